@@ -1,0 +1,38 @@
+import type { Methods, Source } from "./protocol.ts";
+
+/** The Lean that a file is checked with. */
+export interface Environment {
+  version: string;
+  /** A hash of the toolchain and the dependencies. */
+  fingerprint: string;
+  /** The commit of each Lake dependency. */
+  dependencies: Record<string, string>;
+  /** The optional methods that this toolchain's server has. */
+  methods: string[];
+  checker: "full" | "partial" | "core";
+}
+
+export interface RequestOptions {
+  /** The limit on working time. Queueing, imports and loading the file do not count. */
+  seconds?: number;
+  signal?: AbortSignal;
+  /** Higher goes first. */
+  priority?: number;
+}
+
+export type Outcome<Result> = { seconds: number; remote: boolean } & (
+  | { ok: true; result: Result }
+  | { ok: false; cause: "time" | "memory" | "crash" | "cancelled"; message: string }
+);
+
+/** Lean as the rest of the program sees it, on this machine or on others. */
+export interface Checker {
+  /** Throws if the file's toolchain or imports cannot be had. */
+  environment(source: Source): Promise<Environment>;
+  request<Method extends keyof Methods>(
+    method: Method,
+    params: Methods[Method]["params"],
+    options?: RequestOptions,
+  ): Promise<Outcome<Methods[Method]["result"]>>;
+  close(): Promise<void>;
+}

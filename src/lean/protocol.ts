@@ -1,0 +1,194 @@
+/** The JSON-RPC methods of the core of the Lean server. Optional modules add theirs by extending `Methods`. */
+
+/** A file as Lean reads it: no byte order mark, and LF line ends. */
+export interface Source {
+  path: string;
+  text: string;
+}
+
+/** Lean text for each answer slot, by the slot's id. */
+export type Answers = Record<string, string>;
+
+/** Where text is elaborated: just above a target, with the answer slots filled in. */
+export interface Place {
+  source: Source;
+  target: string;
+  answers?: Answers;
+}
+
+/** `answer(sorry)`, the value of a `_solution` abbreviation, or an EVOLVE-VALUE region. */
+export interface Slot {
+  id: string;
+  /** The declaration that holds it. */
+  owner: string;
+  /** Its printed type. `Prop` takes `True` or `False`. */
+  type: string;
+}
+
+/** A declaration with a hole. */
+export interface Target {
+  name: string;
+  line: number;
+  /**
+   * A `definition` has proofs among its holes, and has no negation. An `answer` is a definition that is only an answer
+   * slot: it is never searched, and is settled with the theorems that use it.
+   */
+  kind: "theorem" | "definition" | "answer";
+  statement: string;
+  docstring: string | null;
+  attributes: string;
+  /** The slots that the statement holds or depends on. */
+  slots: Slot[];
+  /** Why it cannot be worked on. */
+  obstacle: { status: "blocked" | "error"; reason: string } | null;
+  warnings: string[];
+}
+
+/** A closed statement. The key is the same everywhere; the texts hold in the place that they came from. */
+export interface Goal {
+  key: string;
+  name: string;
+  /** The declaration up to its proof: `theorem name (n : Nat) : P n`. */
+  header: string;
+  /** Definitions from a blueprint that the header needs. */
+  preamble: string;
+  statement: string;
+  /** Its docstring. */
+  informal: string | null;
+  /** Definitions of the user's project or the preamble that the statement depends on. */
+  definitions: { name: string; recursive: boolean }[];
+  /** The header's binders that are data of an inductive type. */
+  variables: { name: string; type: string }[];
+}
+
+export interface Hole extends Goal {
+  /** False for a lemma that the sketch does not cite. A later lemma's proof may. */
+  needed: boolean;
+  /** False for a `sorry` inside a proof, whose name and header are made up. */
+  stated: boolean;
+}
+
+/** Self-contained Lean text: helpers, then the goal's own declaration. `check` takes it back as `code` anywhere. */
+export interface Sketch {
+  text: string;
+  /** In the order of the text. */
+  holes: Hole[];
+  /** The user's own `sorry`s and axioms that it rests on. */
+  assumes: string[];
+}
+
+export interface Diagnostic {
+  /** From 1, in the `text` that was checked. */
+  line: number;
+  /** From 0, in code points. */
+  column: number;
+  endLine: number;
+  endColumn: number;
+  message: string;
+  /** The goal at the failing step. */
+  goal: string | null;
+  unknownName: string | null;
+}
+
+export type FailureKind = "format" | "unknown_name" | "failed_step" | "wrong_plan" | "resource_limit";
+
+/** A helper lemma that Lean accepted with no hole, whatever became of the rest. */
+export interface VerifiedLemma {
+  goal: Goal;
+  text: string;
+  assumes: string[];
+}
+
+export type Checked =
+  /** A `proof` has no holes. */
+  | { verdict: "proof" | "sketch"; sketch: Sketch; verified: VerifiedLemma[] }
+  | {
+      verdict: "rejected";
+      failure: FailureKind;
+      text: string;
+      errors: Diagnostic[];
+      verified: VerifiedLemma[];
+      /** `text` with its broken steps turned into holes, not yet checked. */
+      salvage: string | null;
+    }
+  | { verdict: "refused"; reason: string };
+
+/** What every request about a goal carries. */
+export interface AtGoal extends Place {
+  goal: Goal;
+  /** Lemmas that may be cited by name, open or proved. Those that are cited come back as holes. */
+  lemmas?: Goal[];
+}
+
+/** What settles a target: the `text` of a sketch for its goal or for its negation. */
+export interface Finding {
+  target: string;
+  kind: "proof" | "disproof";
+  text: string;
+  answers: Answers;
+  /** Lemmas in `text` that a person's plan marks as assumed, and that keep their `sorry`. */
+  assumed: string[];
+}
+
+/** Replaces the UTF-8 bytes from `start` up to `end` of a source's text. */
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+export interface Methods {
+  load: {
+    params: { source: Source };
+    result: {
+      targets: Target[];
+      /** Those of the well-known tactics that parse in this file. */
+      tactics: string[];
+    };
+  };
+  /** With slots, the goals mean something only once `answers` fills them all. */
+  open: {
+    params: Place;
+    result: {
+      goal: Goal;
+      /** Null for a definition, and where the statement cannot be printed faithfully. */
+      negation: Goal | null;
+      /** The user's partial proof, as `code` to check. Null if the proof is one bare `sorry`. */
+      partial: string | null;
+      /** The file above the target as a model may see it: no comments that could leak an answer. */
+      context: string;
+      /** Why `answers` is not acceptable: it does not elaborate, or it restates the question. */
+      refusal: string | null;
+    };
+  };
+  /** Reads `code` (a whole file, a theorem with its lemmas, or a bare proof), gates it and elaborates it. */
+  check: { params: AtGoal & { code: string; allowNative?: boolean }; result: Checked };
+  /** Fills a sketch's holes with proofs, given by goal key, and checks the whole. A hole with no proof stays. */
+  assemble: {
+    params: AtGoal & { sketch: string; proofs: Record<string, string>; allowNative?: boolean };
+    result: Checked;
+  };
+  /** The first of `ancestors` that the goal only rewords, by its index. */
+  restates: { params: AtGoal & { ancestors: Goal[] }; result: number | null };
+  /** The values that `code` gives to the target's slots. */
+  answers: { params: Place & { code: string }; result: Answers };
+  /** The edits, in order and not overlapping, that turn the source into its solved copy. */
+  splice: { params: { source: Source; findings: Finding[] }; result: Edit[] };
+}
+
+/** The judge's word on one target of the original. */
+export interface Verdict {
+  target: string;
+  status: "proved" | "disproved" | "conditional" | "open" | "blocked" | "error";
+  /** Why it is neither proved nor disproved. */
+  reason: string | null;
+  axioms: string[];
+  assumes: string[];
+  answer: string | null;
+}
+
+export interface Judgement {
+  /** What is wrong with the solution as a whole, such as a refused command or a new error outside the targets. */
+  faults: string[];
+  verdicts: Verdict[];
+}

@@ -1,0 +1,41 @@
+export const ROLES = ["proposer", "expert", "decomposer", "strategist", "reviewer", "rater", "critic"] as const;
+
+/** The `expert` is the stronger proposer that takes over when the cheap one fails. */
+export type Role = (typeof ROLES)[number];
+
+export interface Message {
+  role: "system" | "user" | "assistant";
+  content: string;
+  /** What the provider wants back with an assistant message, such as its encrypted reasoning. */
+  replay?: { model: string; data: unknown };
+}
+
+export interface Call {
+  role: Role;
+  /** The row of `targets` that pays. */
+  targetId: number;
+  goal: { key: string; name: string };
+  step: string;
+  messages: Message[];
+  /** From 0 to 1. Sets the reasoning effort and the token limit, unless the user did. */
+  difficulty: number;
+  /** Withdraws a call that has not been sent. One in flight is paid for, so it finishes and is stored. */
+  signal?: AbortSignal;
+}
+
+export type Reply =
+  /** `seconds` leaves out queueing and outages. */
+  | { kind: "reply"; callId: number; message: Message; truncated: boolean; costUsd: number; seconds: number }
+  | { kind: "overflow" }
+  /** Nothing more can be bought, for the target (`target-budget`, `max-calls`) or for the run. */
+  | { kind: "denied"; limit: "target-budget" | "max-calls" | "budget" | "provider" | "cancelled" };
+
+/** Models as the search sees them. Retries, outages and the caps are handled behind it. */
+export interface Model {
+  ask(call: Call): Promise<Reply>;
+  nameOf(role: Role): string;
+  /** Dollars neither spent nor reserved. */
+  remainingUsd(): number;
+  /** What an ordinary call of this role reserves. */
+  reservationUsd(role: Role): number;
+}
