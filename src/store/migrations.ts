@@ -1,0 +1,44 @@
+import type { Database } from "better-sqlite3";
+import { UsageError } from "../errors.ts";
+import { CALLS } from "./format-1/calls.ts";
+import { GRAPH } from "./format-1/graph.ts";
+import { RUNS } from "./format-1/runs.ts";
+import { VIEWS } from "./format-1/views.ts";
+
+/** "PROV" in ASCII. Tells our files from other programs'. */
+const APPLICATION_ID = 0x50524f56;
+
+/** Entry `n` takes a database from format `n` to `n + 1`. A released entry never changes. */
+const MIGRATIONS = [RUNS + CALLS + GRAPH + VIEWS];
+
+/** The format of a database, which is 0 for an empty one. Refuses a file that this release must not touch. */
+export function formatOf(db: Database): number {
+  // One statement, so that all three facts are from before or from after another run's migration.
+  const { owner, format, objects } = db
+    .prepare<[], { owner: number; format: number; objects: number }>(
+      `SELECT application_id AS owner, user_version AS format, (SELECT count(*) FROM sqlite_schema) AS objects
+       FROM pragma_application_id, pragma_user_version`,
+    )
+    .get()!;
+  const empty = owner === 0 && format === 0 && objects === 0;
+  if (!empty && owner !== APPLICATION_ID) {
+    throw new UsageError(`${db.name} is another program's database. Choose another file with --db.`);
+  }
+  if (format > MIGRATIONS.length) {
+    throw new UsageError(
+      `${db.name} is a database from a newer release of prove (format ${format}; this one reads ${MIGRATIONS.length}). ` +
+        "Upgrade, or choose another file with --db.",
+    );
+  }
+  return format;
+}
+
+/** Brings a database to the current format, wholly or not at all. */
+export function migrate(db: Database): void {
+  db.transaction(() => {
+    for (const migration of MIGRATIONS.slice(formatOf(db))) db.exec(migration);
+    db.pragma(`application_id = ${APPLICATION_ID}`);
+    // Written even when unchanged: a store that cannot be written is then found before any work is done.
+    db.pragma(`user_version = ${MIGRATIONS.length}`);
+  }).immediate();
+}
