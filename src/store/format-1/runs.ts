@@ -10,30 +10,37 @@ CREATE TABLE runs (
   stopped TEXT,                   -- null while going, and after a kill
   seconds REAL NOT NULL DEFAULT 0,
   started_at TEXT NOT NULL,
-  updated_at TEXT NOT NULL
+  updated_at TEXT NOT NULL        -- every two seconds while going
 );
+CREATE INDEX runs_by_signature ON runs (signature);
 
 CREATE TABLE files (
   id INTEGER PRIMARY KEY,
   run_id INTEGER NOT NULL REFERENCES runs,
   path TEXT NOT NULL,             -- as shown to the user
-  text TEXT,
+  location TEXT NOT NULL DEFAULT '',  -- its real, absolute path
+  text TEXT,                      -- as Lean reads it
+  edits TEXT NOT NULL DEFAULT '[]',   -- JSON: the edits of text that give the judged solved copy
   error TEXT,                     -- why it could not be loaded
   solution_path TEXT,
   lean_version TEXT,
   dependencies TEXT,              -- JSON: the commit of each
   UNIQUE (run_id, path)
 );
+CREATE INDEX files_by_location ON files (location);
 
 CREATE TABLE targets (
   id INTEGER PRIMARY KEY,
   run_id INTEGER NOT NULL REFERENCES runs,
   file_id INTEGER NOT NULL REFERENCES files,
   name TEXT NOT NULL,
+  kind TEXT NOT NULL DEFAULT 'theorem',
   line INTEGER NOT NULL,
+  start_byte INTEGER NOT NULL DEFAULT 0,  -- the whole command, in files.text
+  end_byte INTEGER NOT NULL DEFAULT 0,
   statement TEXT NOT NULL,
   docstring TEXT,
-  hints TEXT NOT NULL DEFAULT '[]',
+  hints TEXT NOT NULL DEFAULT '[]',     -- JSON: texts
   warnings TEXT NOT NULL DEFAULT '[]',
 
   -- Written after the judge has spoken.

@@ -1,0 +1,38 @@
+/** The flags that several commands share. Their values are checked by `resolveSettings`. */
+import { Option } from "commander";
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function dbOption(): Option {
+  return new Option("--db <file>", "the store (default: runs/prove.db)");
+}
+
+export function jsonOption(): Option {
+  return new Option("--json", "print one JSON document on stdout");
+}
+
+export function checkerOption(): Option {
+  return new Option("--checker <name>", "auto, or core for no optional Lean modules (PROVE_CHECKER)");
+}
+
+export function jobsOption(): Option {
+  return new Option("--jobs <n>", "Lean workers (default: by cores and memory)");
+}
+
+export function theoremOption(description: string): Option {
+  return new Option("--theorem <name>", `${description}; repeatable; * matches any text`).argParser(collect);
+}
+
+export function allowNativeOption(): Option {
+  return new Option("--allow-native", "admit native_decide and its kin, which trust Lean's compiler");
+}
+
+export function modelOptions(): Option[] {
+  return [
+    new Option("--model <name>", "the model for every role (PROVE_MODEL); without one, nothing is spent"),
+    new Option("--base-url <url>", "an OpenAI-compatible endpoint (OPENAI_BASE_URL; key in OPENAI_API_KEY)"),
+    new Option("--price <in,out[,cached]>", "dollars per million tokens (default: the price table)"),
+  ];
+}

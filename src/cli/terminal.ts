@@ -1,0 +1,54 @@
+import { stripVTControlCharacters } from "node:util";
+
+/** Control characters but for tab and line feed, and the marks that reorder text. */
+const UNSAFE = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text from files and models must not drive the terminal. */
+export function safe(text: string): string {
+  return stripVTControlCharacters(text).replace(UNSAFE, "");
+}
+
+export function oneLine(text: string): string {
+  return safe(text).replace(/\s+/g, " ").trim();
+}
+
+/** Results go to stdout. */
+export function print(text: string): void {
+  process.stdout.write(`${safe(text)}\n`);
+}
+
+/** Progress and errors go to stderr. */
+export function note(text: string): void {
+  process.stderr.write(`${safe(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  print(JSON.stringify(value, null, 2).replace(UNSAFE, escape));
+}
+
+/** Rows of cells as aligned columns. */
+export function table(rows: string[][]): string {
+  const cells = rows.map((row) => row.map(oneLine));
+  const widths: number[] = [];
+  for (const row of cells) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+  const align = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ");
+  return cells.map((row) => align(row).trimEnd()).join("\n");
+}
+
+export function dollars(amount: number): string {
+  return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
+}
+
+export function duration(seconds: number): string {
+  const whole = Math.round(seconds);
+  if (seconds < 10) return `${Number(seconds.toFixed(1))}s`;
+  if (whole < 60) return `${whole}s`;
+  const pair = (amount: number, large: string, small: string): string =>
+    `${Math.floor(amount / 60)}${large}${amount % 60 === 0 ? "" : ` ${amount % 60}${small}`}`;
+  return whole < 3600 ? pair(whole, "m", "s") : pair(Math.round(whole / 60), "h", "m");
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+}
