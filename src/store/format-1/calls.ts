@@ -13,18 +13,24 @@ CREATE TABLE calls (
   input_tokens INTEGER NOT NULL DEFAULT 0,
   cached_tokens INTEGER NOT NULL DEFAULT 0,
   output_tokens INTEGER NOT NULL DEFAULT 0,
+  reasoning_tokens INTEGER NOT NULL DEFAULT 0,
+  truncated INTEGER NOT NULL DEFAULT 0,
   seconds REAL,
   created_at TEXT NOT NULL
 );
 CREATE INDEX calls_by_target ON calls (target_id);
 CREATE INDEX calls_by_goal ON calls (goal_key);
+CREATE INDEX calls_in_flight ON calls (run_id) WHERE state = 'sent';
 
 -- Apart from the ledger, so that sums never read the texts.
 CREATE TABLE transcripts (
   call_id INTEGER PRIMARY KEY REFERENCES calls,
-  prompt TEXT NOT NULL,           -- JSON: the messages
+  parent_id INTEGER,              -- the call whose prompt this one goes on from
+  digest TEXT NOT NULL,           -- of the whole prompt
+  prompt TEXT NOT NULL,           -- JSON: the messages after the parent's prompt
   reply TEXT                      -- JSON: the message
 );
+CREATE INDEX transcripts_by_digest ON transcripts (digest);
 
 -- Kept in step with calls by triggers, so that no total needs a scan.
 CREATE TABLE call_totals (
@@ -41,4 +47,26 @@ CREATE TABLE call_totals (
   PRIMARY KEY (target_id, role, step, model)
 );
 CREATE INDEX call_totals_by_run ON call_totals (run_id);
+
+CREATE TRIGGER call_added AFTER INSERT ON calls BEGIN
+  INSERT INTO call_totals VALUES (
+    new.run_id, new.target_id, new.role, new.step, new.model,
+    new.state != 'refused', new.cost_nanos, new.input_tokens, new.cached_tokens, new.output_tokens
+  ) ON CONFLICT (target_id, role, step, model) DO UPDATE SET
+    calls = calls + excluded.calls,
+    cost_nanos = cost_nanos + excluded.cost_nanos,
+    input_tokens = input_tokens + excluded.input_tokens,
+    cached_tokens = cached_tokens + excluded.cached_tokens,
+    output_tokens = output_tokens + excluded.output_tokens;
+END;
+
+CREATE TRIGGER call_settled AFTER UPDATE ON calls BEGIN
+  UPDATE call_totals SET
+    calls = calls + (new.state != 'refused') - (old.state != 'refused'),
+    cost_nanos = cost_nanos + new.cost_nanos - old.cost_nanos,
+    input_tokens = input_tokens + new.input_tokens - old.input_tokens,
+    cached_tokens = cached_tokens + new.cached_tokens - old.cached_tokens,
+    output_tokens = output_tokens + new.output_tokens - old.output_tokens
+  WHERE (target_id, role, step, model) = (new.target_id, new.role, new.step, new.model);
+END;
 `;

@@ -1,0 +1,60 @@
+import { createHash } from "node:crypto";
+import type { Database } from "better-sqlite3";
+import type { Message, Role } from "../model/model.ts";
+
+export interface Transcript {
+  prompt: Message[];
+  reply: Message | null;
+}
+
+export interface StoredReply {
+  callId: number;
+  role: Role;
+  step: string;
+  message: Message;
+  truncated: boolean;
+}
+
+export function digestOf(messages: Message[]): string {
+  const texts = messages.map(({ role, content }) => [role, content]);
+  return createHash("sha256").update(JSON.stringify(texts)).digest("base64url");
+}
+
+/** The whole conversation of a call. A refused call has none. */
+export function transcriptOf(database: Database, callId: number): Transcript | null {
+  const rows = database
+    .prepare<[number], { prompt: string; reply: string | null }>(
+      `WITH RECURSIVE chain AS (
+         SELECT * FROM transcripts WHERE call_id = ?
+         UNION ALL
+         SELECT parent.* FROM transcripts parent, chain
+         WHERE parent.call_id = chain.parent_id AND parent.call_id < chain.call_id
+       )
+       SELECT prompt, reply FROM chain ORDER BY call_id`,
+    )
+    .all(callId);
+  const last = rows.at(-1);
+  if (!last) return null;
+  return {
+    prompt: rows.flatMap(({ prompt }): Message[] => JSON.parse(prompt)),
+    reply: JSON.parse(last.reply ?? "null"),
+  };
+}
+
+/** Replies that were paid for and that no attempt or ranking cites, oldest first. `only` narrows them to one prompt. */
+export function unusedReplies(
+  database: Database,
+  goalKey: string,
+  only?: { runId: number; digest: string },
+): StoredReply[] {
+  return database
+    .prepare<object, Omit<StoredReply, "message" | "truncated"> & { reply: string; truncated: number }>(
+      `SELECT id AS callId, role, step, reply, truncated FROM calls JOIN transcripts ON transcripts.call_id = id
+       WHERE goal_key = @goalKey AND state = 'answered' ${only ? "AND run_id = @runId AND digest = @digest" : ""}
+         AND NOT EXISTS (SELECT 1 FROM attempts WHERE attempts.call_id = calls.id)
+         AND NOT EXISTS (SELECT 1 FROM rankings WHERE rankings.call_id = calls.id)
+       ORDER BY id`,
+    )
+    .all({ goalKey, ...only })
+    .map(({ reply, truncated, ...call }) => ({ ...call, message: JSON.parse(reply), truncated: truncated === 1 }));
+}
