@@ -1,0 +1,83 @@
+import type { Checker, RequestOptions } from "../lean/checker.ts";
+import type { AtGoal, Methods, Place } from "../lean/protocol.ts";
+
+/** What automation has to work with in one file. */
+export interface Toolbox {
+  /** Every request goes through this, so a caller may wrap it to count time. */
+  checker: Pick<Checker, "request">;
+  /** The optional methods of the server. */
+  methods: string[];
+  /** The well-known tactics that parse in the file. */
+  tactics: string[];
+  /** Unproved lemmas of the user's that a proof should not rest on. */
+  avoid?: string[];
+  /** How often each `Candidate.method` has won before. */
+  wins?: Record<string, number>;
+  options?: Omit<RequestOptions, "seconds">;
+}
+
+/** Untrusted Lean text, for the core's `check`. */
+export interface Candidate {
+  code: string;
+  /** The tactic or the idea that it starts with, such as `omega` or `induction`. */
+  method: string;
+  /** A limit that suits its check. */
+  seconds: number;
+}
+
+/** A candidate for the negation of a goal. */
+export interface Refutation extends Candidate {
+  /** Such as `n = 40`. Null where the statement has no variables to give values to. */
+  counterexample: string | null;
+  /** Lean has already checked the disproof, so it counts for a lemma that has no negation to check it against. */
+  checked: boolean;
+}
+
+interface Budget {
+  seconds: number;
+  tactics: string[];
+  avoid: string[];
+}
+
+interface Found {
+  code: string;
+  method: string;
+}
+
+declare module "../lean/protocol.ts" {
+  interface Methods {
+    /** Searches over goal states. Unless `quick`, a failed search may return its best sketch. */
+    search: { params: AtGoal & Budget & { quick: boolean }; result: Found | null };
+    /** The same search, with lemmas that it conjectures and proves. */
+    discover: { params: AtGoal & Budget; result: Found | null };
+    /** Library search, with the term written out. */
+    suggest: { params: AtGoal & Budget; result: Found | null };
+    /** Disproves the goal. With `negated`, the goal is the negation itself. */
+    refute: {
+      params: AtGoal & Budget & { negated: boolean };
+      result: (Found & { counterexample: string | null }) | null;
+    };
+    /** Whether `False` follows from the goal's hypotheses. */
+    contradict: { params: AtGoal & Budget; result: boolean };
+    /** Values for the placeholders in the goal, in their order, that pass its tests. */
+    guess: { params: AtGoal & Budget & { placeholders: number }; result: string[][] };
+  }
+}
+
+type Optional = "search" | "discover" | "suggest" | "refute" | "contradict" | "guess";
+
+/** A method stops itself between steps, so the request's own limit leaves room for the last one. */
+const GRACE_SECONDS = 3;
+
+/** Calls an optional method. Null if the server lacks it or the request fails. */
+export async function call<Method extends Optional>(
+  toolbox: Toolbox,
+  method: Method,
+  params: Omit<Methods[Method]["params"], "tactics" | "avoid"> & Place & { seconds: number },
+): Promise<Methods[Method]["result"] | null> {
+  if (!toolbox.methods.includes(method)) return null;
+  const whole = { ...params, tactics: toolbox.tactics, avoid: toolbox.avoid ?? [] } as Methods[Method]["params"];
+  const limits = { ...toolbox.options, seconds: params.seconds + GRACE_SECONDS };
+  const outcome = await toolbox.checker.request(method, whole, limits);
+  return outcome.ok ? outcome.result : null;
+}
