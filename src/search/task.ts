@@ -1,5 +1,7 @@
-import type { Environment } from "../lean/checker.ts";
+import type { Checker, Environment } from "../lean/checker.ts";
 import type { Finding, Source, Target, Verdict } from "../lean/protocol.ts";
+import type { Model } from "../model/model.ts";
+import type { Database } from "../store/database.ts";
 
 /** One target, as a run hands it to the search. */
 export interface Task {
@@ -20,6 +22,22 @@ export interface Task {
 export interface Referee {
   /** Puts a finding before the judge. Unless the target is then proved or disproved, its search may go on. */
   submit(task: Task, finding: Finding): Promise<Verdict>;
+  /** A doubt about the statement that came out of the search. */
+  warn(task: Task, warning: string): void;
   /** The search of this target is over. `reason` says which limit ended it and what is left, if it is not settled. */
   finish(task: Task, reason: string | null): void;
+}
+
+/** All that the search touches. It has no input or output of its own, so a seed repeats it. */
+export interface Services {
+  db: Database;
+  runId: number;
+  checker: Checker;
+  model: Model | null;
+  referee: Referee;
+  /** Milliseconds since 1970. */
+  now: () => number;
+  /** From 0 up to 1. */
+  random: () => number;
+  signal: AbortSignal;
 }

@@ -21,8 +21,11 @@ CREATE TABLE attempts (
   target_id INTEGER NOT NULL REFERENCES targets,
   goal_key TEXT NOT NULL REFERENCES goals,
   call_id INTEGER REFERENCES calls,
+  parent_id INTEGER REFERENCES attempts,  -- the attempt that this one repairs
+  hint_id INTEGER REFERENCES hints,
   role TEXT NOT NULL,             -- a model's role, or automation, cache, assembly or user
   step TEXT NOT NULL,
+  digest TEXT,                    -- a hash of all that a rejection depends on, so that it is not checked twice
   verdict TEXT NOT NULL,
   failure_kind TEXT,
   text TEXT NOT NULL,
@@ -34,15 +37,43 @@ CREATE TABLE attempts (
 CREATE INDEX attempts_by_goal ON attempts (goal_key);
 CREATE INDEX attempts_by_target ON attempts (target_id);
 CREATE INDEX attempts_by_call ON attempts (call_id) WHERE call_id IS NOT NULL;
+CREATE INDEX attempts_by_digest ON attempts (digest) WHERE digest IS NOT NULL;
+CREATE INDEX proofs_by_goal ON attempts (goal_key) WHERE verdict = 'proof';
+
+-- Kept in step with attempts, so that no total needs a scan.
+CREATE TABLE attempt_totals (
+  run_id INTEGER NOT NULL,
+  target_id INTEGER NOT NULL,
+  role TEXT NOT NULL,
+  step TEXT NOT NULL,
+  verdict TEXT NOT NULL,
+  failure_kind TEXT NOT NULL,     -- empty for none
+  attempts INTEGER NOT NULL,
+  seconds REAL NOT NULL,
+  PRIMARY KEY (target_id, role, step, verdict, failure_kind)
+);
+CREATE INDEX attempt_totals_by_run ON attempt_totals (run_id);
+
+CREATE TRIGGER count_attempt AFTER INSERT ON attempts BEGIN
+  INSERT INTO attempt_totals
+  VALUES (new.run_id, new.target_id, new.role, new.step, new.verdict, coalesce(new.failure_kind, ''), 1, new.seconds)
+  ON CONFLICT DO UPDATE SET attempts = attempts + 1, seconds = seconds + new.seconds;
+  UPDATE goals SET attempts = attempts + 1 WHERE key = new.goal_key AND new.role NOT IN ('cache', 'assembly');
+  UPDATE targets SET attempts = attempts + 1 WHERE id = new.target_id;
+END;
 
 CREATE TABLE sketches (
   id INTEGER PRIMARY KEY,
   goal_key TEXT NOT NULL REFERENCES goals,
   attempt_id INTEGER NOT NULL REFERENCES attempts,
   parent_id INTEGER REFERENCES sketches,
+  role TEXT NOT NULL,             -- those of its attempt
+  step TEXT NOT NULL,
   text TEXT NOT NULL,
+  draft TEXT,                     -- the text with the proofs found so far, below its file's context
   state TEXT NOT NULL DEFAULT 'alive',  -- alive, solved or dead
   death TEXT,                     -- why
+  review TEXT,                    -- the reviewer's words; empty for no opinion, null before one was asked
   elo REAL,
   visits INTEGER NOT NULL DEFAULT 0,
   created_at TEXT NOT NULL
@@ -66,6 +97,7 @@ CREATE TABLE lemmas (
   target_id INTEGER NOT NULL REFERENCES targets,  -- where it was found
   attempt_id INTEGER REFERENCES attempts,
   proof TEXT NOT NULL,            -- self-contained above that target
+  assumes TEXT NOT NULL DEFAULT '[]',  -- JSON: the neighbours that it cites, which were proved in that run
   found_by TEXT NOT NULL,
   cost_nanos INTEGER NOT NULL,
   solved_at TEXT NOT NULL
@@ -85,6 +117,24 @@ CREATE TABLE lessons (
   created_at TEXT NOT NULL
 );
 CREATE INDEX lessons_by_goal ON lessons (goal_key);
+
+-- A strategist's ideas for a goal.
+CREATE TABLE hints (
+  id INTEGER PRIMARY KEY,
+  goal_key TEXT NOT NULL REFERENCES goals,
+  text TEXT NOT NULL,
+  tries INTEGER NOT NULL DEFAULT 0,
+  wins INTEGER NOT NULL DEFAULT 0,
+  UNIQUE (goal_key, text)
+);
+
+-- What each tactic and each step of the search has given so far.
+CREATE TABLE yields (
+  name TEXT PRIMARY KEY,
+  tries INTEGER NOT NULL,
+  wins INTEGER NOT NULL,
+  cost REAL NOT NULL              -- seconds for a tactic, model calls for a step
+);
 
 -- One row for each sketch in a rater's comparison.
 CREATE TABLE rankings (
