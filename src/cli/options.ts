@@ -5,6 +5,11 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+/** Text that is no number stays text, so that the error can show it. */
+export function numeric(text: string): number | string {
+  return /^-?\$?\d*\.?\d+(e-?\d+)?$/.test(text) ? Number(text.replace("$", "")) : text;
+}
+
 export function dbOption(): Option {
   return new Option("--db <file>", "the store (default: runs/prove.db)");
 }
@@ -18,7 +23,7 @@ export function checkerOption(): Option {
 }
 
 export function jobsOption(): Option {
-  return new Option("--jobs <n>", "Lean workers (default: by cores and memory)");
+  return new Option("--jobs <n>", "Lean workers (default: by cores and memory)").argParser(numeric);
 }
 
 export function theoremOption(description: string): Option {

@@ -1,87 +1,49 @@
 /** What a user can set, as a flag, a library option, an environment variable or a key of prove.toml. */
 import { z } from "zod";
+import { modelSettings } from "../model/settings.ts";
+import { searchTable, STRATEGIES } from "../search/settings.ts";
 
-const UNITS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3600 };
+const UNITS: Record<string, number> = { s: 1, m: 60, h: 3600 };
 /** Timers overflow a little above this. */
 const MAX_SECONDS = 24 * 24 * 3600;
+const TIME = "expected a time of up to 24 days, such as 90, 90s, 10m, 8h or 1h30m";
 
-/** A value that is typed as text or given as a number, and that `read` turns into its meaning if it has one. */
-function spelled<T>(expected: string, read: (text: string) => T | undefined) {
-  return z.union([z.string(), z.number()], expected).transform((value, context) => {
-    const meaning = read(String(value).trim());
-    if (meaning === undefined) context.issues.push({ code: "custom", message: expected, input: value });
-    return meaning ?? z.NEVER;
-  });
+function secondsOf(time: string | number): number {
+  const parts = [...String(time).matchAll(/(\d*\.?\d+)([smh]|$)/g)];
+  if (parts.map(([part]) => part).join("") !== String(time)) return NaN;
+  return parts.reduce((sum, [, amount, unit = ""]) => sum + Number(amount) * (UNITS[unit] ?? 1), 0);
 }
 
-function amountOf(text: string): number | undefined {
-  const digits = /^\$?((\d+\.?\d*|\.\d+)(e-\d+)?)$/.exec(text.trim())?.[1];
-  return digits !== undefined && Number(digits) < 1e6 ? Number(digits) : undefined;
-}
+const time = z
+  .custom<string | number>((value) => {
+    const seconds = typeof value === "string" || typeof value === "number" ? secondsOf(value) : NaN;
+    return seconds > 0 && seconds <= MAX_SECONDS;
+  }, TIME)
+  .transform(secondsOf);
 
-function whole(least: number) {
-  return spelled(`a whole number from ${least}`, (text) =>
-    /^\d{1,9}$/.test(text) && Number(text) >= least ? Number(text) : undefined,
-  );
-}
+const text = z.string().min(1, "expected some text");
+const texts = z.union([text.transform((one) => [one]), z.array(text)], "expected some text");
 
-function oneOf<const Name extends string>(...names: Name[]) {
-  return z.enum(names, `one of ${names.join(", ")}`);
-}
-
-function address(expected: string, protocol: RegExp) {
-  return z.url({ protocol, error: expected });
-}
-
-const text = z.string("text").min(1, "text");
-const toggle = z.boolean("true or false");
-const texts = z.union([text.transform((one) => [one]), z.array(text)], "text or a list of texts");
-const dollars = spelled("dollars, such as 5 or 0.50", amountOf);
-
-const seconds = spelled("a time of up to 24 days, such as 90, 90s, 10m or 8h", (time) => {
-  const parts = [...time.matchAll(/(\d+\.?\d*|\.\d+) ?([smh]|$) ?/gy)];
-  const total = parts.reduce((sum, [, amount, unit = ""]) => sum + Number(amount) * (UNITS[unit] ?? 1), 0);
-  return parts.map(([part]) => part).join("") === time && total > 0 && total <= MAX_SECONDS ? total : undefined;
-});
-
-const price = spelled("dollars per million tokens as IN,OUT or IN,OUT,CACHED", (list) => {
-  const amounts = list.split(",").map(amountOf);
-  const [input, output, cached = input] = amounts;
-  if (input === undefined || output === undefined || cached === undefined) return undefined;
-  return amounts.length > 3 || amounts.includes(undefined) ? undefined : { input, output, cached };
-});
-
-/** The options that prove.toml can hold too. */
-export const LASTING = z.strictObject({
-  model: text,
-  baseUrl: address("an http or https URL", /^https?$/),
-  price,
-  budget: dollars,
-  targetBudget: dollars,
-  maxCalls: whole(0),
-  maxTokens: whole(1),
-  effort: text,
-  timeout: seconds,
-  deadline: seconds,
+const lasting = {
+  timeout: time,
+  deadline: time,
   tagged: text,
-  strategy: oneOf("direct", "blueprint", "evolve"),
-  auto: toggle,
-  allowNative: toggle,
-  jobs: whole(1),
-  checker: oneOf("auto", "core"),
-  concurrency: whole(1),
-  redis: address("a redis or rediss URL", /^rediss?$/),
+  strategy: z.enum(STRATEGIES),
+  auto: z.boolean(),
+  allowNative: z.boolean(),
+  jobs: z.int().min(1).max(1024),
+  checker: z.enum(["auto", "core"]),
+  redis: z.url({ protocol: /^rediss?$/, error: "expected an address that starts with redis:// or rediss://" }),
   db: text,
   out: text,
-});
+};
 
-export const FLAGS = LASTING.extend({
-  theorem: texts,
-  hint: texts,
-  plan: text,
-  planOnly: toggle,
-  inPlace: toggle,
-}).partial();
+export const CONFIG = modelSettings.extend({ ...lasting, search: searchTable }).partial();
+
+export const FLAGS = modelSettings
+  .omit({ keyVariable: true, provider: true, parameters: true, roles: true, stall: true })
+  .extend({ ...lasting, theorem: texts, hint: texts, plan: text, planOnly: z.boolean(), inPlace: z.boolean() })
+  .partial();
 
 /** The flags of `prove FILES…`, in camel case. */
 export type Flags = z.input<typeof FLAGS>;

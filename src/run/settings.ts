@@ -1,92 +1,65 @@
-import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { parse, TomlError } from "smol-toml";
+import { dirname, resolve } from "node:path";
 import type { z } from "zod";
-import { UsageError } from "../errors.ts";
-import { readText, shown } from "./disk.ts";
-import { FLAGS, type Flags, LASTING } from "./options.ts";
+import type { EndpointSettings } from "../model/settings.ts";
+import { type Config, nearestConfig, readConfig } from "./config.ts";
+import { FLAGS, type Flags } from "./options.ts";
+import { validate } from "./validate.ts";
 
-const CONFIG = LASTING.partial();
+type Given = z.output<typeof FLAGS>;
+
 const VARIABLES = { model: "PROVE_MODEL", baseUrl: "OPENAI_BASE_URL", checker: "PROVE_CHECKER" };
 
-export type Settings = ReturnType<typeof resolveSettings>;
+const DEFAULTS = {
+  strategy: "evolve",
+  auto: true,
+  allowNative: false,
+  checker: "auto",
+  theorem: [],
+  hint: [],
+  planOnly: false,
+  inPlace: false,
+  db: "runs/prove.db",
+  out: "runs/solved",
+} satisfies Given;
 
-/** A flag beats the environment, which beats the nearest prove.toml. */
-export function resolveSettings(flags: Flags) {
+export type Settings = Config &
+  Given &
+  Required<Pick<Given, keyof typeof DEFAULTS>> & {
+    /** The folder of prove.toml, or else the working folder. */
+    root: string;
+  };
+
+/** A flag beats the environment, which beats the nearest prove.toml. `db` and `out` come back absolute. */
+export function resolveSettings(flags: Flags): Settings {
+  const given = { ...readEnvironment(), ...validate(FLAGS, flags, (key) => `--${key}`) };
   const file = nearestConfig(process.cwd());
   const root = file ? dirname(file) : process.cwd();
-  const config = file ? readConfig(file) : {};
-  const given = { ...readEnvironment(), ...validate(FLAGS, withoutBlanks(flags), (key) => `--${key}`) };
-  const chosen = { ...config, ...given };
-  return {
-    budget: 5,
-    timeout: chosen.model ? 3600 : 20,
-    strategy: "evolve" as const,
-    auto: true,
-    allowNative: false,
-    checker: "auto" as const,
-    concurrency: 8,
-    theorem: [],
-    hint: [],
-    planOnly: false,
-    inPlace: false,
-    ...chosen,
-    /** The folder of prove.toml, or else the working folder. */
-    root,
-    db: given.db ? resolve(given.db) : resolve(root, config.db ?? "runs/prove.db"),
-    out: given.out ? resolve(given.out) : resolve(root, config.out ?? "runs/solved"),
-  };
+  const chosen = { ...DEFAULTS, ...(file ? yielding(readConfig(file), given) : {}), ...given };
+  const path = (key: "db" | "out"): string => resolve(given[key] ? process.cwd() : root, chosen[key]);
+  return { ...chosen, root, db: path("db"), out: path("out") };
 }
 
-function nearestConfig(folder: string): string | null {
-  const file = join(folder, "prove.toml");
-  if (existsSync(file)) return file;
-  return dirname(folder) === folder ? null : nearestConfig(dirname(folder));
-}
-
-function readConfig(file: string): z.output<typeof CONFIG> {
-  try {
-    return validate(CONFIG, camelCased(parse(readText(file))), (key) => `${shown(file)}: ${key}`);
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw new UsageError(`${shown(file)}:${error.line}: ${error.message.split("\n")[0]}`);
-  }
-}
-
-function readEnvironment(): z.output<typeof FLAGS> {
+function readEnvironment(): Given {
   const settings = Object.entries(VARIABLES).map(([option, variable]) =>
-    validate(FLAGS, withoutBlanks({ [option]: process.env[variable] || undefined }), () => variable),
+    validate(FLAGS, { [option]: process.env[variable] || undefined }, () => variable),
   );
   return Object.assign({}, ...settings);
 }
 
-function withoutBlanks(values: object): object {
-  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
+/** Takes out of `config` what `given` beats, with all that was written for it: a model's price, an endpoint's key. */
+function yielding(config: Config, given: Given): Config {
+  const replaces = (key: "model" | "baseUrl"): boolean =>
+    given[key] !== undefined && config[key] !== undefined && given[key] !== config[key];
+  const role = (own: EndpointSettings): EndpointSettings =>
+    given.model && own.model && own.model !== given.model
+      ? {}
+      : without(own, [given.price && "price", given.effort && "effort", given.maxTokens && "maxTokens"]);
+  return {
+    ...without(config, [replaces("model") && "price", ...(replaces("baseUrl") ? ["keyVariable", "provider"] : [])]),
+    roles: Object.fromEntries(Object.entries(config.roles ?? {}).map(([name, own]) => [name, role(own)])),
+  };
 }
 
-/** What is under `extra` goes to the provider as it was written. */
-function camelCased(value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  const rename = (key: string): string => key.replace(/[-_](\w)/g, (_, letter: string) => letter.toUpperCase());
-  return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [rename(key), key === "extra" ? inner : camelCased(inner)]),
-  );
-}
-
-/** `label` says how the user spells a key in the place that `values` came from. */
-function validate<Schema extends z.ZodType>(
-  schema: Schema,
-  values: unknown,
-  label: (key: string) => string,
-): z.output<Schema> {
-  const result = schema.safeParse(values, { reportInput: true });
-  if (result.success) return result.data;
-  const [issue] = result.error.issues as [z.core.$ZodIssue];
-  const name = (path: PropertyKey[]): string =>
-    label(path.join(".").replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`));
-  if (issue.code === "unrecognized_keys")
-    throw new UsageError(`${name([...issue.path, ...issue.keys.slice(0, 1)])} is not a setting.`);
-  // An address may hold a password.
-  const got = issue.code === "invalid_format" ? "" : `, not ${JSON.stringify(issue.input)}`;
-  throw new UsageError(`${name(issue.path)} takes ${issue.message}${got}.`);
+function without<T extends object>(settings: T, keys: unknown[]): Partial<T> {
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => !keys.includes(key))) as Partial<T>;
 }

@@ -1,0 +1,105 @@
+import { rmSync } from "node:fs";
+import Sqlite from "better-sqlite3";
+import type { Database } from "./database.ts";
+import { codeOf, explainFaults } from "./faults.ts";
+
+export type Stopped = "finished" | "budget" | "deadline" | "interrupted" | "provider";
+
+export interface RunSpec {
+  command: string;
+  signature: string;
+  model: string | null;
+  budgetUsd: number;
+  checker: string;
+}
+
+/** A run that this process holds. */
+export interface HeldRun {
+  id: number;
+  resumed: boolean;
+  /** Its time before this start. */
+  seconds: number;
+  release(): void;
+}
+
+/** Resumes the latest run with this signature that was cut short and that no process holds, or else starts one. */
+export function holdRun(db: Database, spec: RunSpec): HeldRun {
+  const values = { ...spec, now: new Date().toISOString() };
+  return db.transaction((): HeldRun => {
+    const unfinished = db
+      .prepare<[string], { id: number; seconds: number }>(
+        `SELECT id, seconds FROM runs
+         WHERE signature = ? AND coalesce(stopped, 'interrupted') IN ('interrupted', 'provider') ORDER BY id DESC`,
+      )
+      .all(spec.signature);
+    for (const { id, seconds } of unfinished) {
+      const release = lock(db, id);
+      if (!release) continue;
+      db.prepare(
+        `UPDATE runs SET stopped = NULL, command = :command, model = :model, budget_usd = :budgetUsd,
+                         checker = :checker, updated_at = :now WHERE id = :id`,
+      ).run({ ...values, id });
+      return { id, resumed: true, seconds, release };
+    }
+    const { lastInsertRowid } = db
+      .prepare(
+        `INSERT INTO runs (command, signature, model, budget_usd, checker, started_at, updated_at)
+         VALUES (:command, :signature, :model, :budgetUsd, :checker, :now, :now)`,
+      )
+      .run(values);
+    const id = Number(lastInsertRowid);
+    return { id, resumed: false, seconds: 0, release: lock(db, id) ?? ((): void => {}) };
+  })();
+}
+
+/** A lock on an empty file, because the system frees it when its process dies. A stored process id could mislead. */
+function lock(db: Database, runId: number): (() => void) | null {
+  const path = `${db.name}-run${runId}`;
+  return explainFaults(db.name, () => {
+    const file = new Sqlite(path, { timeout: 0 });
+    try {
+      file.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+    } catch (error) {
+      file.close();
+      if (codeOf(error) === "SQLITE_BUSY") return null;
+      throw error;
+    }
+    return () => {
+      rmSync(path, { force: true });
+      file.close();
+    };
+  });
+}
+
+/** Records that the run is alive, or with `stopped` how it ended. */
+export function markRun(db: Database, id: number, seconds: number, stopped: Stopped | null): void {
+  db.prepare("UPDATE runs SET seconds = ?, stopped = ?, updated_at = ? WHERE id = ?").run(
+    seconds,
+    stopped,
+    new Date().toISOString(),
+    id,
+  );
+}
+
+export interface RunTotals {
+  costUsd: number;
+  modelCalls: number;
+  inputTokens: number;
+  cachedTokens: number;
+  outputTokens: number;
+  leanChecks: number;
+  remoteChecks: number;
+}
+
+export function runTotals(db: Database, id: number): RunTotals {
+  return db
+    .prepare(
+      `SELECT * FROM
+         (SELECT total(cost_nanos) / 1e9 AS costUsd, total(calls) AS modelCalls, total(input_tokens) AS inputTokens,
+                 total(cached_tokens) AS cachedTokens, total(output_tokens) AS outputTokens
+          FROM call_totals WHERE run_id = :id),
+         (SELECT total(lean_checks) AS leanChecks, total(remote_checks) AS remoteChecks
+          FROM targets WHERE run_id = :id)`,
+    )
+    .get({ id }) as RunTotals;
+}
