@@ -21,7 +21,7 @@ JOIN files ON files.id = targets.file_id;
 CREATE VIEW run_costs AS
 SELECT run_id, role, model, sum(calls) AS calls, sum(input_tokens) AS input_tokens,
        sum(cached_tokens) AS cached_tokens, sum(output_tokens) AS output_tokens, sum(cost_nanos) / 1e9 AS cost_usd
-FROM call_totals
+FROM run_spending
 GROUP BY run_id, role, model;
 
 CREATE VIEW attempt_log AS
