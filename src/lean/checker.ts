@@ -1,4 +1,4 @@
-import type { Methods, Source } from "./protocol.ts";
+import type { Judgement, Methods, Source } from "./protocol.ts";
 
 /** The Lean that a file is checked with. */
 export interface Environment {
@@ -21,8 +21,7 @@ export interface RequestOptions {
 }
 
 export type Outcome<Result> = { seconds: number; remote: boolean } & (
-  | { ok: true; result: Result }
-  | { ok: false; cause: "time" | "memory" | "crash" | "cancelled"; message: string }
+  { ok: true; result: Result } | { ok: false; cause: "time" | "memory" | "crash" | "cancelled"; message: string }
 );
 
 /** Lean as the rest of the program sees it, on this machine or on others. */
@@ -35,4 +34,17 @@ export interface Checker {
     options?: RequestOptions,
   ): Promise<Outcome<Methods[Method]["result"]>>;
   close(): Promise<void>;
+}
+
+export interface JudgeOptions {
+  allowNative?: boolean;
+  /** Lemmas of the solution that may keep their `sorry`. */
+  assumed?: string[];
+  signal?: AbortSignal;
+}
+
+/** The only part that may say "proved". It always runs on this machine. */
+export interface Judge {
+  /** Throws when it reaches no verdict: on a crash, a time-out or an abort. */
+  judge(original: Source, solution: string, options?: JudgeOptions): Promise<Judgement>;
 }

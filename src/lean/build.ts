@@ -1,0 +1,78 @@
+import { realpathSync } from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { UsageError } from "../errors.ts";
+import { cachePath, hashOf, makeOnce, sweepScratch } from "./cache.ts";
+import type { Environment } from "./checker.ts";
+import { CompileError, Compiler } from "./compiler.ts";
+import type { Host } from "./host.ts";
+import { MAPPINGS, type Module, readModules, withImports } from "./modules.ts";
+import type { Toolchain } from "./toolchain.ts";
+
+export type Driver = "Server" | "Compile" | "Judge";
+
+/** Our Lean code, as far as it compiles with one toolchain. */
+export interface Build {
+  toolchain: Toolchain;
+  /** Holds the compiled modules, and a file to run for each driver. */
+  folder: string;
+  checker: Environment["checker"];
+  /** The optional modules in use. */
+  modules: string[];
+  leftOut: { module: string; error: string }[];
+}
+
+type Choice = Pick<Build, "modules" | "leftOut">;
+
+/** Builds what builds, once for each toolchain and each state of the sources. */
+export async function build(toolchain: Toolchain, sources: string, coreOnly: boolean, host: Host): Promise<Build> {
+  const { core, optional: offered } = readModules(sources);
+  const optional = coreOnly ? [] : offered;
+  const hashes = [...core, ...optional].map(({ hash }) => hash);
+  const folder = cachePath("builds", hashOf(realpathSync(toolchain.path), toolchain.commit, hashes));
+  await makeOnce(folder, (draft) => fill(draft, new Compiler(toolchain, host), core, optional), host.signal);
+  const { modules, leftOut } = JSON.parse(await readFile(join(folder, "choice.json"), "utf8")) as Choice;
+  const checker = modules.length === 0 ? "core" : leftOut.length === 0 ? "full" : "partial";
+  return { toolchain, folder, checker, modules, leftOut };
+}
+
+async function fill(draft: string, compiler: Compiler, core: Module[], optional: Module[]): Promise<void> {
+  const { toolchain, host } = compiler;
+  const missing = [...withImports([...core, ...optional])].filter((module) => !compiler.isCompiled(module));
+  if (missing.length > 0) {
+    host.notify(`Building the checker for Lean ${toolchain.version} (${missing.length} modules). This is done once.`);
+  }
+  await sweepScratch();
+  const errorOf = (module: Module): Promise<string | null> =>
+    compiler.compile(module).then(
+      () => null,
+      (error: unknown) => (error instanceof CompileError ? error.message : Promise.reject(error)),
+    );
+  const [coreErrors, errors] = await Promise.all([Promise.all(core.map(errorOf)), Promise.all(optional.map(errorOf))]);
+  const fatal = coreErrors.find((error) => error !== null);
+  if (fatal)
+    throw new UsageError(`The checker does not build with Lean ${toolchain.version} (${toolchain.path}): ${fatal}`);
+
+  const built = optional.filter((_, index) => errors[index] === null);
+  const choice: Choice = {
+    modules: built.map(({ name }) => name),
+    leftOut: optional.flatMap(({ name }, index) => (errors[index] ? [{ module: name, error: errors[index] }] : [])),
+  };
+  await compiler.gather([...core, ...built], draft);
+  await writeFile(join(draft, "choice.json"), JSON.stringify(choice));
+  for (const [name, text] of Object.entries(drivers(choice.modules)))
+    await writeFile(join(draft, `${name}.lean`), text);
+}
+
+function drivers(modules: string[]): Record<Driver, string> {
+  const mappings = modules.filter((name) => name === MAPPINGS);
+  const importer = mappings.length > 0 ? `${MAPPINGS}.importer` : "Prove.Importer.plain";
+  const methods = modules.filter((name) => name !== MAPPINGS).map((name) => `${name}.methods`);
+  const file = (imports: string[], command: string): string =>
+    [...imports.map((name) => `import ${name}`), `run_cmd ${command}`, ""].join("\n");
+  return {
+    Server: file(["Prove.Server", ...modules], `Prove.serve ${importer} (${methods.join(" ++ ") || "[]"})`),
+    Compile: file(["Prove.Compile", ...mappings], `Prove.compile ${importer}`),
+    Judge: file(["Prove.Judge"], "Prove.judge"),
+  };
+}

@@ -1,0 +1,53 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, readdir, rename, rm, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { withLock } from "../setup/lock.js";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** A path in the user's cache folder. All that is there can be made again. */
+export function cachePath(...parts: string[]): string {
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "lean-prove", ...parts);
+}
+
+export function hashOf(...parts: unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 20);
+}
+
+/** Lends `work` an empty folder. */
+export async function withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+  await mkdir(cachePath("scratch"), { recursive: true });
+  const folder = await mkdtemp(cachePath("scratch", "job-"));
+  try {
+    return await work(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** Makes a folder once, whoever else tries at the same time. It appears whole or not at all. */
+export async function makeOnce(
+  folder: string,
+  fill: (draft: string) => Promise<void>,
+  signal?: AbortSignal,
+): Promise<string> {
+  const make = async (draft: string): Promise<void> => {
+    if (existsSync(folder)) return;
+    await fill(draft);
+    await mkdir(dirname(folder), { recursive: true });
+    if (!existsSync(folder)) await rename(draft, folder);
+  };
+  if (!existsSync(folder)) await withLock(`${folder}.lock`, () => withScratch(make), signal);
+  return folder;
+}
+
+/** Removes the scratch folders that killed programs left behind. */
+export async function sweepScratch(): Promise<void> {
+  for (const name of await readdir(cachePath("scratch")).catch(() => [])) {
+    const folder = cachePath("scratch", name);
+    const info = await stat(folder).catch(() => null);
+    if (info && Date.now() - info.mtimeMs > DAY_MS) await rm(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,37 @@
+import { delimiter, join } from "node:path";
+import type { Build, Driver } from "./build.ts";
+import type { Lake, ModuleSetup } from "./lake.ts";
+import type { Command } from "./process.ts";
+import type { Source } from "./protocol.ts";
+import { confine, type Sandbox } from "./sandbox.ts";
+
+/** What the files that can share a worker have in common: one import header in one project. */
+export interface Imports {
+  build: Build;
+  sandbox: Sandbox;
+  lake: Lake | null;
+  /** The first file that had this header, and its whole set-up. */
+  source: Source;
+  setup: ModuleSetup | null;
+}
+
+/** A source with all that Lean needs to read it. Its path is absolute. */
+export interface LeanFile extends Source {
+  id: string;
+  imports: Imports;
+  /** Its own name and options, without the imported files. */
+  setup: ModuleSetup | null;
+}
+
+/** Runs one of our drivers where the imports can be found. */
+export function driverCommand(
+  imports: Imports,
+  driver: Driver,
+  env: Record<string, string>,
+  scratch?: string,
+): Command {
+  const { build, sandbox, lake } = imports;
+  const searchPath = [build.folder, lake?.env.LEAN_PATH ?? process.env.LEAN_PATH].filter(Boolean).join(delimiter);
+  const argv = [build.toolchain.path, join(build.folder, `${driver}.lean`)];
+  return confine(sandbox, { argv, cwd: lake?.root, env: { ...lake?.env, ...env, LEAN_PATH: searchPath } }, scratch);
+}

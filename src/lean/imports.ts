@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { FileError } from "../errors.ts";
+import { type Header, modulePath } from "./header.ts";
+import type { Lake } from "./lake.ts";
+import type { Toolchain } from "./toolchain.ts";
+
+/** The packages that files most often import, by the first part of a module's name. */
+const WELL_KNOWN: Record<string, string> = {
+  Mathlib: "leanprover-community/mathlib4",
+  Batteries: "leanprover-community/batteries",
+  Aesop: "leanprover-community/aesop",
+  Plausible: "leanprover-community/plausible",
+  FormalConjectures: "google-deepmind/formal-conjectures",
+  FormalConjecturesUtil: "google-deepmind/formal-conjectures",
+};
+
+/** Throws for the first import that is neither compiled nor has a source for Lake to build, and says how to get it. */
+export function requireImports(header: Header, toolchain: Toolchain, lake: Lake | null): void {
+  const searchPath = (lake?.env.LEAN_PATH ?? process.env.LEAN_PATH ?? "").split(delimiter).filter(Boolean);
+  const folders = [...searchPath, join(toolchain.prefix, "lib", "lean")];
+  for (const { module } of header.imports) {
+    const isCompiled = folders.some((folder) => existsSync(join(folder, `${modulePath(module)}.olean`)));
+    if (!isCompiled && !lake?.sourceOf(module)) {
+      throw new FileError(`The import ${module} is missing. ${advice(module, lake)}`);
+    }
+  }
+}
+
+function advice(module: string, lake: Lake | null): string {
+  const [library = module] = module.split(".");
+  const origin = Object.hasOwn(WELL_KNOWN, library) ? `${library} (github.com/${WELL_KNOWN[library]})` : library;
+  const download = library === "Mathlib" ? " and `lake exe cache get`" : " and `lake build`";
+  if (!lake) {
+    const start =
+      library === "Mathlib" ? ": `lake new NAME math` makes one, and `lake exe cache get` downloads it" : "";
+    return `The file is in no Lake project. Put it in one that has ${origin}${start}.`;
+  }
+  return `Check its name, or require ${origin} in the lakefile, then run \`lake update\`${download} in ${lake.root}.`;
+}

@@ -1,0 +1,108 @@
+import { freeMemory, WORKER_BYTES } from "./memory.ts";
+import { type Spot, Stopped, Worker } from "./worker.ts";
+
+interface Ticket {
+  spot: Spot;
+  priority: number;
+  /** How often a later ticket went first, because the free worker had its file loaded. */
+  overtaken: number;
+  grant: (worker: Worker) => void;
+  refuse: () => void;
+}
+
+/** Bounds both the look-ahead in the queue and the unfairness that it causes. */
+const MOST_OVERTAKEN = 32;
+/** Idle workers for other import headers, kept beyond `jobs` while there is memory to spare. */
+const MOST_PARKED = 4;
+
+/** Lends out at most `jobs` workers at a time, each where it has the least to load. */
+export class Pool {
+  readonly #busy = new Set<Worker>();
+  /** The one that has rested longest comes first. */
+  #idle: Worker[] = [];
+  /** By priority, and then by age. */
+  readonly #waiting: Ticket[] = [];
+  readonly #dying = new Set<Promise<void>>();
+  #closed = false;
+
+  constructor(readonly jobs: number) {}
+
+  /** The worker must be given back. Throws `Stopped` if the wait is aborted or the pool closes. */
+  acquire(spot: Spot, priority: number, signal?: AbortSignal): Promise<Worker> {
+    return new Promise((resolve, reject) => {
+      const refuse = (): void => {
+        signal?.removeEventListener("abort", refuse);
+        this.#leaveQueue(ticket);
+        reject(new Stopped("cancelled", "The check was cancelled."));
+      };
+      const grant = (worker: Worker): void => {
+        signal?.removeEventListener("abort", refuse);
+        resolve(worker);
+      };
+      const ticket: Ticket = { spot, priority, overtaken: 0, grant, refuse };
+      if (this.#closed || signal?.aborted) return refuse();
+      signal?.addEventListener("abort", refuse);
+      this.#waiting.splice(this.#waiting.findLastIndex((other) => other.priority >= priority) + 1, 0, ticket);
+      this.#dispatch();
+    });
+  }
+
+  release(worker: Worker): void {
+    this.#busy.delete(worker);
+    this.#idle.push(worker);
+    this.#dispatch();
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const ticket of this.#waiting.splice(0)) ticket.refuse();
+    await Promise.all([...[...this.#busy, ...this.#idle].map((worker) => worker.kill()), ...this.#dying]);
+  }
+
+  #dispatch(): void {
+    this.#idle = this.#idle.filter((worker) => worker.alive);
+    while (this.#busy.size < this.jobs) {
+      const ticket = this.#nextTicket();
+      if (!ticket) return;
+      const worker = this.#warmest(ticket.spot) ?? this.#startWorker(ticket.spot);
+      this.#leaveQueue(ticket);
+      this.#idle = this.#idle.filter((other) => other !== worker);
+      this.#busy.add(worker);
+      ticket.grant(worker);
+    }
+  }
+
+  #nextTicket(): Ticket | undefined {
+    const [first] = this.#waiting;
+    if (!first || first.overtaken >= MOST_OVERTAKEN) return first;
+    const peers = this.#waiting.slice(0, MOST_OVERTAKEN).filter(({ priority }) => priority === first.priority);
+    const chosen = best(peers, ({ spot }) => this.#warmest(spot)?.warmth(spot) ?? 0) ?? first;
+    for (const ticket of peers.slice(0, peers.indexOf(chosen))) ticket.overtaken++;
+    return chosen;
+  }
+
+  #warmest(spot: Spot): Worker | undefined {
+    return best(this.#idle.toReversed(), (worker) => worker.warmth(spot));
+  }
+
+  #startWorker(spot: Spot): Worker {
+    const room = this.jobs + (freeMemory() > 2 * WORKER_BYTES ? MOST_PARKED : 0) - this.#busy.size - 1;
+    for (const evicted of this.#idle.splice(0, Math.max(0, this.#idle.length - room))) {
+      const death = evicted.kill().finally(() => this.#dying.delete(death));
+      this.#dying.add(death);
+    }
+    return new Worker(spot.file.imports);
+  }
+
+  #leaveQueue(ticket: Ticket): void {
+    const index = this.#waiting.indexOf(ticket);
+    if (index >= 0) this.#waiting.splice(index, 1);
+  }
+}
+
+/** The first item with the highest score, if that is above zero. */
+function best<Item>(items: Item[], score: (item: Item) => number): Item | undefined {
+  const scores = items.map(score);
+  const highest = Math.max(0, ...scores);
+  return highest > 0 ? items[scores.indexOf(highest)] : undefined;
+}

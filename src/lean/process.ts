@@ -1,0 +1,147 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { constants as os } from "node:os";
+import { delimiter, resolve } from "node:path";
+import type { Readable, Writable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { execa } from "execa";
+import { memoryOf } from "./memory.ts";
+
+export interface Command {
+  argv: string[];
+  cwd?: string;
+  /** Added to the few variables that every child inherits. */
+  env?: Record<string, string>;
+}
+
+export interface Exit {
+  ok: boolean;
+  /** Ended by a signal that is sent, rather than by a fault of its own. */
+  killed: boolean;
+  description: string;
+}
+
+export interface Child {
+  pid: number;
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  exit: Promise<Exit>;
+  kill: () => void;
+}
+
+export interface Finished extends Exit {
+  stdout: string;
+  stderr: string;
+}
+
+export interface RunOptions {
+  signal?: AbortSignal;
+  limits?: { seconds: number; bytes: number };
+}
+
+/** How often work is tried when its process keeps being killed from outside. */
+export const TRIES = 3;
+export const WATCH_MS = 100;
+
+const INHERITED = /^(PATH|HOME|USER|TMPDIR|LANG|LC_\w+|XDG_\w+|(DY)?LD_LIBRARY_PATH|(LEAN|LAKE|ELAN)_\w+)$/;
+const SECRET = /KEY|TOKEN|SECRET|PASSWORD/i;
+const SENT_SIGNALS = [os.signals.SIGKILL, os.signals.SIGTERM, os.signals.SIGINT, os.signals.SIGHUP];
+
+/**
+ * Becomes the command, and leaves beside it a shell that waits on descriptor 3. That closes when this program ends, even
+ * by `kill -9`, and the shell then kills the whole process group.
+ */
+const WATCHDOG = '(read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-';
+
+/** Starts a process that gets no secrets, and that cannot outlive this program. */
+export function start({ argv, cwd, env }: Command): Child {
+  const subprocess = execa("/bin/sh", ["-c", WATCHDOG, "watchdog", ...argv], {
+    cwd,
+    env: { ...variables(INHERITED), ...env },
+    extendEnv: false,
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+    detached: true,
+    buffer: false,
+    reject: false,
+  });
+  const pid = subprocess.pid ?? 0;
+  let alive = pid !== 0;
+  const kill = (): void => {
+    if (alive) killGroup(pid);
+    alive = false;
+  };
+  subprocess.once("exit", kill);
+  subprocess.stdin.on("error", kill);
+  const exit = subprocess.then(({ exitCode, signal, originalMessage }): Exit => {
+    // Bubblewrap, like a shell, reports a signal as 128 plus its number.
+    const signalNumber = signal ? os.signals[signal] : (exitCode ?? 0) - 128;
+    const description = signal ?? (exitCode === undefined ? String(originalMessage) : `exit status ${exitCode}`);
+    return { ok: exitCode === 0, killed: SENT_SIGNALS.includes(signalNumber), description };
+  });
+  return { pid, stdin: subprocess.stdin, stdout: subprocess.stdout, stderr: subprocess.stderr, exit, kill };
+}
+
+/** Runs a command to its end, again if it is killed from outside. Throws only when aborted. */
+export async function run(command: Command, { signal, limits }: RunOptions = {}): Promise<Finished> {
+  for (let tries = 1; ; tries++) {
+    signal?.throwIfAborted();
+    const child = start(command);
+    const started = performance.now();
+    let excess: string | undefined;
+    const watch = setInterval(() => {
+      if (!limits) return;
+      if (performance.now() - started > limits.seconds * 1000) excess = "it ran out of time";
+      if (memoryOf(child.pid) > limits.bytes) excess = "it ran out of memory";
+      if (excess) child.kill();
+    }, WATCH_MS);
+    signal?.addEventListener("abort", child.kill);
+    child.stdin.end();
+    const [exit, stdout, stderr] = await Promise.all([child.exit, read(child.stdout), read(child.stderr)]);
+    clearInterval(watch);
+    signal?.removeEventListener("abort", child.kill);
+    signal?.throwIfAborted();
+    if (excess) return { ...exit, ok: false, description: excess, stdout: "", stderr: "" };
+    if (!exit.killed || tries === TRIES) return { ...exit, stdout, stderr };
+  }
+}
+
+/** What a failed process said, in one line: from its first error on, or else how it ended. */
+export function complaintOf({ stdout, stderr, description }: Finished): string {
+  const lines = `${stdout}\n${stderr}`.split("\n").filter((line) => line.trim() !== "");
+  const firstError = lines.findIndex((line) => /\berror\b/i.test(line));
+  const telling = firstError < 0 ? lines.slice(-3) : lines.slice(firstError, firstError + 3);
+  return telling.join(" ").replaceAll(/\s+/g, " ").slice(0, 500) || description;
+}
+
+/** This program's variables whose names match, but for those that look like secrets. */
+export function variables(names: RegExp): Record<string, string> {
+  const entries = Object.entries(process.env).filter(([name]) => names.test(name) && !SECRET.test(name));
+  return Object.fromEntries(entries.map(([name, value]) => [name, value ?? ""]));
+}
+
+/** Looks for a program on PATH, and then in `folders`. */
+export function which(name: string, ...folders: string[]): string | undefined {
+  const searched = [...(process.env.PATH ?? "").split(delimiter), ...folders].filter(Boolean);
+  return searched.map((folder) => resolve(folder, name)).find(isProgram);
+}
+
+async function read(stream: Readable): Promise<string> {
+  return (await text(stream).catch(() => "")).trim();
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function killGroup(pid: number): void {
+  try {
+    process.kill(-pid, "SIGKILL");
+  } catch {
+    // Nothing of the group is left.
+  }
+}
