@@ -40,24 +40,7 @@ CREATE INDEX attempts_by_call ON attempts (call_id) WHERE call_id IS NOT NULL;
 CREATE INDEX attempts_by_digest ON attempts (digest) WHERE digest IS NOT NULL;
 CREATE INDEX proofs_by_goal ON attempts (goal_key) WHERE verdict = 'proof';
 
--- Kept in step with attempts, so that no total needs a scan.
-CREATE TABLE attempt_totals (
-  run_id INTEGER NOT NULL,
-  target_id INTEGER NOT NULL,
-  role TEXT NOT NULL,
-  step TEXT NOT NULL,
-  verdict TEXT NOT NULL,
-  failure_kind TEXT NOT NULL,     -- empty for none
-  attempts INTEGER NOT NULL,
-  seconds REAL NOT NULL,
-  PRIMARY KEY (target_id, role, step, verdict, failure_kind)
-);
-CREATE INDEX attempt_totals_by_run ON attempt_totals (run_id);
-
 CREATE TRIGGER count_attempt AFTER INSERT ON attempts BEGIN
-  INSERT INTO attempt_totals
-  VALUES (new.run_id, new.target_id, new.role, new.step, new.verdict, coalesce(new.failure_kind, ''), 1, new.seconds)
-  ON CONFLICT DO UPDATE SET attempts = attempts + 1, seconds = seconds + new.seconds;
   UPDATE goals SET attempts = attempts + 1 WHERE key = new.goal_key AND new.role NOT IN ('cache', 'assembly');
   UPDATE targets SET attempts = attempts + 1 WHERE id = new.target_id;
 END;
@@ -128,12 +111,20 @@ CREATE TABLE hints (
   UNIQUE (goal_key, text)
 );
 
+-- The values that models have given to a target's answer slots.
+CREATE TABLE answers (
+  id INTEGER PRIMARY KEY,
+  question_key TEXT NOT NULL REFERENCES goals,  -- the goal with its slots empty
+  answers TEXT NOT NULL,          -- JSON
+  UNIQUE (question_key, answers)
+);
+
 -- What each tactic and each step of the search has given so far.
 CREATE TABLE yields (
   name TEXT PRIMARY KEY,
   tries INTEGER NOT NULL,
   wins INTEGER NOT NULL,
-  cost REAL NOT NULL              -- seconds for a tactic, model calls for a step
+  dollars REAL NOT NULL
 );
 
 -- One row for each sketch in a rater's comparison.

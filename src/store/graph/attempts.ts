@@ -1,0 +1,85 @@
+import type { Diagnostic, FailureKind } from "../../lean/protocol.ts";
+import type { Database } from "../database.ts";
+import { column, sql } from "./statement.ts";
+
+/** Where a candidate came from. */
+export interface Author {
+  /** A model's role, or automation, cache, assembly or user. */
+  role: string;
+  step: string;
+  callId?: number;
+  /** The attempt that it repairs. */
+  parentId?: number;
+  hintId?: number;
+}
+
+/** What became of a candidate. */
+export interface Result {
+  verdict: "proof" | "sketch" | "rejected" | "refused" | "aborted";
+  failure: FailureKind | null;
+  text: string;
+  message: string | null;
+  errors: Diagnostic[];
+}
+
+interface Attempt extends Author, Result {
+  runId: number;
+  targetId: number;
+  key: string;
+  digest: string | null;
+  seconds: number;
+  at: string;
+}
+
+export function saveAttempt(db: Database, attempt: Attempt): number {
+  const { callId = null, parentId = null, hintId = null, errors } = attempt;
+  const saved = sql(
+    db,
+    `INSERT INTO attempts (run_id, target_id, goal_key, call_id, parent_id, hint_id, role, step, digest, verdict,
+                           failure_kind, text, message, errors, seconds, created_at)
+     VALUES (@runId, @targetId, @key, @callId, @parentId, @hintId, @role, @step, @digest, @verdict,
+             @failure, @text, @message, @errors, @seconds, @at)`,
+  ).run({ ...attempt, callId, parentId, hintId, errors: JSON.stringify(errors) });
+  return Number(saved.lastInsertRowid);
+}
+
+/** The earlier attempt that failed with this very candidate. */
+export function findFailure(db: Database, digest: string): (Result & { id: number; callId: number | null }) | null {
+  const row = sql<Omit<Result, "errors"> & { id: number; callId: number | null; errors: string }>(
+    db,
+    `SELECT id, call_id AS callId, verdict, failure_kind AS failure, text, message, errors
+     FROM attempts WHERE digest = ? LIMIT 1`,
+  ).get(digest);
+  return row ? { ...row, errors: JSON.parse(row.errors) } : null;
+}
+
+/** The lemma's proof, then the latest others: those are conditional, or hold only in the file that they came from. */
+export function proofsOf(db: Database, key: string): string[] {
+  const verified = column<string>(db, "SELECT proof FROM lemmas WHERE goal_key = ?", key);
+  const others = column<string>(
+    db,
+    `SELECT text FROM attempts INDEXED BY proofs_by_goal
+     WHERE goal_key = ? AND verdict = 'proof' AND role != 'cache' ORDER BY id DESC LIMIT 8`,
+    key,
+  );
+  return [...new Set([...verified, ...others])];
+}
+
+/** The last call of a step on a goal up to call `before`, unless it brought a sketch. */
+export function unfinishedCall(
+  db: Database,
+  where: { targetId: number; key: string; step: string; before: number },
+): number | null {
+  const query = `
+    SELECT id FROM (
+      SELECT max(id) AS id FROM calls
+      WHERE goal_key = @key AND target_id = @targetId AND step = @step AND state = 'answered' AND id <= @before
+        AND role IN ('proposer', 'expert', 'decomposer')
+    ) AS last
+    WHERE NOT EXISTS (SELECT 1 FROM attempts WHERE call_id = last.id AND verdict IN ('proof', 'sketch'))`;
+  return column<number | null>(db, query, where)[0] ?? null;
+}
+
+export function latestCallId(db: Database): number {
+  return column<number | null>(db, "SELECT max(id) FROM calls")[0] ?? 0;
+}

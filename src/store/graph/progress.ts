@@ -1,0 +1,59 @@
+/** The search's columns of `targets`. */
+
+import type { Database } from "../database.ts";
+import { column, sql } from "./statement.ts";
+
+export interface Progress {
+  goalKey: string | null;
+  step: "cache" | "automation" | "direct" | "blueprint" | "evolution" | null;
+  counterexample: string | null;
+  cached: number;
+  lemmasSolved: number;
+  lemmasTotal: number;
+  leanChecks: number;
+  remoteChecks: number;
+  breadth: number;
+  depth: number;
+  seconds: number;
+}
+
+/** A resumed target goes on from its figures. */
+export function progressOf(db: Database, targetId: number): Progress {
+  return sql<Progress>(
+    db,
+    `SELECT goal_key AS goalKey, step, counterexample, cached, lemmas_solved AS lemmasSolved,
+            lemmas_total AS lemmasTotal, lean_checks AS leanChecks, remote_checks AS remoteChecks, breadth, depth, seconds
+     FROM targets WHERE id = ?`,
+  ).get(targetId) as Progress;
+}
+
+export function saveProgress(db: Database, targetId: number, progress: Progress): void {
+  sql(
+    db,
+    `UPDATE targets SET goal_key = @goalKey, step = @step, counterexample = @counterexample, cached = @cached,
+       lemmas_solved = @lemmasSolved, lemmas_total = @lemmasTotal, lean_checks = @leanChecks,
+       remote_checks = @remoteChecks, breadth = @breadth, depth = @depth, seconds = @seconds
+     WHERE id = @targetId`,
+  ).run({ ...progress, targetId });
+}
+
+/** Those of `names` that the judge has proved in this target's file. */
+export function provedNeighbours(db: Database, targetId: number, names: string[]): string[] {
+  return column<string>(
+    db,
+    `SELECT name FROM targets WHERE file_id = (SELECT file_id FROM targets WHERE id = ?)
+     AND name IN (SELECT value FROM json_each(?)) AND status = 'proved'`,
+    targetId,
+    JSON.stringify(names),
+  );
+}
+
+/** The names of the targets above this one in its file, by whether the judge has proved them. */
+export function neighboursAbove(db: Database, targetId: number): { name: string; proved: number }[] {
+  return sql<{ name: string; proved: number }>(
+    db,
+    `SELECT above.name, above.status = 'proved' AS proved FROM targets
+     JOIN targets AS above ON above.file_id = targets.file_id AND above.line < targets.line AND above.kind = 'theorem'
+     WHERE targets.id = ? ORDER BY above.line DESC LIMIT 40`,
+  ).all(targetId);
+}
