@@ -4,6 +4,7 @@ import { delimiter, resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { execa } from "execa";
+import { watched } from "../setup/watchdog.js";
 import { memoryOf } from "./memory.ts";
 
 export interface Command {
@@ -47,15 +48,9 @@ const INHERITED = /^(PATH|HOME|USER|TMPDIR|LANG|LC_\w+|XDG_\w+|(DY)?LD_LIBRARY_P
 const SECRET = /KEY|TOKEN|SECRET|PASSWORD/i;
 const SENT_SIGNALS = [os.signals.SIGKILL, os.signals.SIGTERM, os.signals.SIGINT, os.signals.SIGHUP];
 
-/**
- * Becomes the command, and leaves beside it a shell that waits on descriptor 3. That closes when this program ends, even
- * by `kill -9`, and the shell then kills the whole process group.
- */
-const WATCHDOG = '(read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-';
-
 /** Starts a process that gets no secrets, and that cannot outlive this program. */
 export function start({ argv, cwd, env }: Command): Child {
-  const subprocess = execa("/bin/sh", ["-c", WATCHDOG, "watchdog", ...argv], {
+  const subprocess = execa("/bin/sh", watched(argv), {
     cwd,
     env: { ...variables(INHERITED), ...env },
     extendEnv: false,

@@ -1,0 +1,14 @@
+import { defineConfig } from "vitest/config";
+
+/** Speed is for the benchmarks. These limits only end a test that hangs, however busy the machine is. */
+const TEN_MINUTES = 600_000;
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/set-up.ts",
+    testTimeout: TEN_MINUTES,
+    hookTimeout: TEN_MINUTES,
+    maxWorkers: "100%",
+  },
+});
