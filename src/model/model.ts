@@ -19,6 +19,8 @@ export interface Call {
   messages: Message[];
   /** From 0 to 1. Sets the reasoning effort and the token limit, unless the user did. */
   difficulty: number;
+  /** The limit on working time. A call that runs past it is cut off, and stays charged. */
+  seconds?: number;
   /** Withdraws a call that has not been sent. One in flight is paid for, so it finishes and is stored. */
   signal?: AbortSignal;
 }
@@ -26,9 +28,10 @@ export interface Call {
 export type Reply =
   /** `seconds` leaves out queueing and outages. */
   | { kind: "reply"; callId: number; message: Message; truncated: boolean; costUsd: number; seconds: number }
+  /** The conversation cannot go on: it is too long, or the provider keeps rejecting it. */
   | { kind: "overflow" }
   /** Nothing more can be bought, for the target (`target-budget`, `max-calls`) or for the run. */
-  | { kind: "denied"; limit: "target-budget" | "max-calls" | "budget" | "provider" | "cancelled" };
+  | { kind: "denied"; limit: "target-budget" | "max-calls" | "budget" | "provider" | "timeout" | "cancelled" };
 
 /** Models as the search sees them. Retries, outages and the caps are handled behind it. */
 export interface Model {

@@ -8,7 +8,7 @@ CREATE TABLE calls (
   role TEXT NOT NULL,
   step TEXT NOT NULL,
   model TEXT NOT NULL,
-  state TEXT NOT NULL,            -- sent, answered, refused (free) or lost (charged at its reservation)
+  state TEXT NOT NULL,            -- sent, answered, refused (free), or with no known outcome: lost, or dropped before any output
   cost_nanos INTEGER NOT NULL,    -- billionths of a dollar: the reservation, until usage settles it
   input_tokens INTEGER NOT NULL DEFAULT 0,
   cached_tokens INTEGER NOT NULL DEFAULT 0,

@@ -1,0 +1,158 @@
+import PQueue from "p-queue";
+import { digestOf, unusedReplies } from "../store/calls.ts";
+import type { Database } from "../store/database.ts";
+import { Ledger } from "../store/ledger.ts";
+import { Budget } from "./budget.ts";
+import { Channel } from "./channel.ts";
+import type { Endpoint } from "./endpoint.ts";
+import type { Call, Model, Reply, Role } from "./model.ts";
+import { inTurn, Pace } from "./pace.ts";
+import { distinctEndpoints, type ModelPlan, reservationUsd } from "./plan.ts";
+import { type Purchase, purchase } from "./purchase.ts";
+
+export interface ModelOptions {
+  plan: ModelPlan;
+  database: Database;
+  runId: number;
+  /** Cuts off the calls in flight, which stay charged. */
+  signal?: AbortSignal;
+  notify?: (line: string) => void;
+}
+
+interface Route {
+  channel: Channel;
+  pace: Pace;
+}
+
+/** A request that fails this often while others are answered is itself the cause. */
+const MOST_LONE_FAILURES = 5;
+/** So many rejections in a row are not about any one request. */
+const MOST_REJECTIONS = 20;
+const CLOSING_MS = 10_000;
+
+export function openModel(options: ModelOptions): MeteredModel {
+  return new MeteredModel(options);
+}
+
+/** The models of one run, within its caps and through its providers' faults. */
+export class MeteredModel implements Model {
+  /** Why no provider is called any more. */
+  failure: string | null = null;
+  private readonly budget: Budget;
+  private readonly queue: PQueue;
+  private readonly routes = new Map<Endpoint, Route>();
+  private readonly stopSending = new AbortController();
+  private readonly cutOff = new AbortController();
+  private readonly said = new Set<string>();
+  /** Calls up to this one were made before the run was resumed. */
+  private readonly resumedAt: number;
+  private readonly replayed = new Set<number>();
+
+  constructor(private readonly options: ModelOptions) {
+    const { plan, database, runId, notify } = options;
+    const ledger = new Ledger(database, runId);
+    this.resumedAt = ledger.lastId();
+    this.budget = new Budget(ledger, plan);
+    this.queue = new PQueue({ concurrency: plan.concurrency });
+    const paces = new Map<string, Pace>();
+    for (const endpoint of distinctEndpoints(plan)) {
+      const name = `${endpoint.model} at ${endpoint.address}`;
+      if (!paces.has(name)) paces.set(name, new Pace(plan.concurrency, (news) => notify?.(`${name} ${news}`)));
+      this.routes.set(endpoint, { channel: new Channel(endpoint, plan.stall), pace: paces.get(name)! });
+    }
+  }
+
+  nameOf(role: Role): string {
+    return this.options.plan.endpoints[role].model;
+  }
+
+  remainingUsd(): number {
+    return this.budget.remainingUsd();
+  }
+
+  reservationUsd(role: Role): number {
+    return reservationUsd(this.options.plan.endpoints[role]);
+  }
+
+  async ask(call: Call): Promise<Reply> {
+    const stored = this.paidBefore(call);
+    if (stored) return stored;
+
+    const route = this.routes.get(this.options.plan.endpoints[call.role])!;
+    const { channel, pace } = route;
+    const cut = anyOf(this.cutOff.signal, this.options.signal);
+    const withdrawn = anyOf(this.stopSending.signal, this.options.signal, call.signal);
+    const answersAtFailure = new Set<number>();
+    // The outcome is acted on before the slot is freed, so that no call slips out after a fatal error or a 429.
+    const attempt = async (): Promise<Reply | "later" | "again"> => {
+      const outcome = await purchase(call, channel, this.budget, { signal: cut, begun: () => pace.widen() });
+      if (outcome.kind === "failed" && cut.aborted) return "again";
+      if (outcome.kind === "failed" && outcome.failure.kind === "outage") answersAtFailure.add(channel.answers);
+      return answersAtFailure.size >= MOST_LONE_FAILURES ? { kind: "overflow" } : this.actOn(outcome, route);
+    };
+
+    while (!withdrawn.aborted) {
+      const result = await inTurn(pace.queue, withdrawn, () => inTurn(this.queue, withdrawn, attempt));
+      if (result === "later") await this.budget.change(withdrawn);
+      else if (result && result !== "again") return result;
+    }
+    return { kind: "denied", limit: this.failure ? "provider" : "cancelled" };
+  }
+
+  /** Gives the calls in flight a moment to finish, since they are paid for, and then cuts them off. */
+  async close(): Promise<void> {
+    this.stopSending.abort();
+    const timer = setTimeout(() => this.cutOff.abort(), CLOSING_MS);
+    await this.queue.onIdle();
+    clearTimeout(timer);
+    for (const { pace } of this.routes.values()) pace.close();
+  }
+
+  private actOn(outcome: Purchase, { channel, pace }: Route): Reply | "later" | "again" {
+    if (outcome.kind === "unsent") {
+      return outcome.obstacle === "later" ? "later" : { kind: "denied", limit: outcome.obstacle };
+    }
+    if (outcome.kind === "answered") {
+      if (outcome.overcharge) this.halt(outcome.overcharge);
+      pace.recovered();
+      return outcome.reply;
+    }
+
+    const { failure, request } = outcome;
+    const change = channel.dialect.adapt(request, failure);
+    if (change) this.sayOnce(`${channel.endpoint.model} ${change}.`);
+    else if (failure.kind === "busy" || failure.kind === "outage") pace.slowDown(failure);
+    else if (failure.kind === "overflow") return { kind: "overflow" };
+    else if (failure.kind === "rejected" && channel.answers > 0 && ++channel.rejections < MOST_REJECTIONS) {
+      this.sayOnce(channel.explain(failure));
+      return { kind: "overflow" };
+    } else this.halt(channel.explain(failure));
+    return "again";
+  }
+
+  /** The reply to this very prompt, if it was stored and the run was killed before using it. */
+  private paidBefore({ goal, role, messages }: Call): Reply | null {
+    const { database, runId } = this.options;
+    const stored = unusedReplies(database, goal.key, { runId, digest: digestOf(messages) }).find(
+      (reply) => reply.role === role && reply.callId <= this.resumedAt && !this.replayed.has(reply.callId),
+    );
+    if (!stored) return null;
+    const { callId, message, truncated } = stored;
+    this.replayed.add(callId);
+    return { kind: "reply", callId, message, truncated, costUsd: 0, seconds: 0 };
+  }
+
+  private halt(message: string): void {
+    this.failure ??= message;
+    this.stopSending.abort();
+  }
+
+  private sayOnce(line: string): void {
+    if (!this.said.has(line)) this.options.notify?.(line);
+    this.said.add(line);
+  }
+}
+
+function anyOf(...signals: (AbortSignal | undefined)[]): AbortSignal {
+  return AbortSignal.any(signals.filter((signal) => signal !== undefined));
+}

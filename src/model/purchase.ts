@@ -1,0 +1,72 @@
+import type { Settlement } from "../store/ledger.ts";
+import type { Budget, Cap } from "./budget.ts";
+import type { Channel } from "./channel.ts";
+import type { PricedRequest } from "./dialect.ts";
+import type { Exchanged, Watch } from "./exchange.ts";
+import type { Failure } from "./failure.ts";
+import type { Call, Message, Reply } from "./model.ts";
+import { NANOS, type Price, toNanos } from "./prices.ts";
+
+export type Purchase =
+  | { kind: "unsent"; obstacle: Cap | "later" | "timeout" }
+  | { kind: "failed"; failure: Failure; request: PricedRequest }
+  /** `overcharge` says how the bill went past its reservation, if it did. */
+  | { kind: "answered"; reply: Reply; overcharge: string | null };
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** One try at a call: reserve its worst case, send it, and settle. */
+export async function purchase(call: Call, channel: Channel, budget: Budget, watch: Watch): Promise<Purchase> {
+  const { seconds: allowed = Infinity, targetId } = call;
+  if (allowed <= 0) return { kind: "unsent", obstacle: "timeout" };
+
+  let request = channel.dialect.request(call, call.difficulty);
+  let obstacle = budget.obstacle(targetId, request.nanos);
+  if (obstacle && obstacle !== "later") {
+    // What is left may still pay for a smaller effort.
+    request = channel.dialect.request(call, 0);
+    obstacle = budget.obstacle(targetId, request.nanos);
+  }
+  if (obstacle) return { kind: "unsent", obstacle };
+
+  const { model, price, address } = channel.endpoint;
+  const reservation = budget.reserve(call, model, request.nanos);
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), Math.min(allowed * 1000, LONGEST_TIMER_MS));
+  const start = performance.now();
+  const exchanged = await channel.send(request, { ...watch, signal: AbortSignal.any([watch.signal, late.signal]) });
+  const seconds = (performance.now() - start) / 1000;
+  clearTimeout(timer);
+
+  const { draft, failure } = exchanged;
+  const { state, nanos } = charge(exchanged, price, request.nanos);
+  if (failure) {
+    const cutByUs = late.signal.aborted || watch.signal.aborted;
+    budget.settle(reservation, { state: cutByUs ? "lost" : state, nanos, seconds, usage: draft.usage });
+    return late.signal.aborted ? { kind: "unsent", obstacle: "timeout" } : { kind: "failed", failure, request };
+  }
+
+  const message: Message = { role: "assistant", content: draft.text };
+  if (draft.replay) message.replay = { model, data: draft.replay };
+  const truncated = draft.ending === "truncated";
+  budget.settle(reservation, { state, nanos, seconds, usage: draft.usage, reply: message, truncated });
+  const costUsd = nanos / NANOS;
+  return {
+    kind: "answered",
+    reply: { kind: "reply", callId: reservation.callId, message, truncated, costUsd, seconds },
+    overcharge:
+      nanos > request.nanos
+        ? `${address} billed $${costUsd} for a call that could cost $${request.nanos / NANOS} at most, so the budget cannot be kept there. Check that it obeys the output limit, and --price.`
+        : null,
+  };
+}
+
+/** Usage settles a call. Without it the reservation stands, unless the request was plainly refused. */
+function charge({ draft, failure }: Exchanged, price: Price, reserved: number): Pick<Settlement, "state" | "nanos"> {
+  const { usage, begun } = draft;
+  if (failure?.free && !usage) return { state: "refused", nanos: 0 };
+  const billed = usage && toNanos(usage.usd ?? price.usd(usage));
+  if (!failure) return { state: "answered", nanos: billed ?? reserved };
+  // Counts seen in a broken stream may not be the last.
+  return { state: begun ? "lost" : "dropped", nanos: Math.max(billed ?? 0, reserved) };
+}
