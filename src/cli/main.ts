@@ -7,6 +7,7 @@ type Loader = () => Promise<{ command: Command }>;
 /** Only the command that is named is loaded, which keeps the start quick. */
 const COMMANDS = new Map<string, Loader>([
   // Each is listed in the help of prove.ts.
+  ["doctor", () => import("./doctor.ts")],
 ]);
 
 /** The flags that every command shares may stand before its name. */

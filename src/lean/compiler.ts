@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { copyFile, link, mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import PQueue from "p-queue";
+import { UsageError } from "../errors.ts";
 import { cachePath, hashOf, makeOnce } from "./cache.ts";
 import { type Host, memo } from "./host.ts";
 import { defaultJobs } from "./memory.ts";
@@ -58,6 +59,8 @@ export class Compiler {
     const output = join(draft, `${module.name.split(".").at(-1)}.olean`);
     const argv = [this.toolchain.path, "-o", output, module.file];
     const result = await run({ argv, cwd: work, env: { LEAN_PATH: work } }, { signal: this.host.signal });
+    if (result.killed)
+      throw new UsageError(`Lean keeps being killed while it compiles ${module.name}. Is memory short?`);
     if (!result.ok) throw new CompileError(complaintOf(result));
     await rm(work, { recursive: true });
   }

@@ -5,6 +5,8 @@ import { type Header, modulePath } from "./header.ts";
 import type { Lake } from "./lake.ts";
 import type { Toolchain } from "./toolchain.ts";
 
+const LEAN_LIBRARIES = ["Init", "Std", "Lean", "Lake"];
+
 /** The packages that files most often import, by the first part of a module's name. */
 const WELL_KNOWN: Record<string, string> = {
   Mathlib: "leanprover-community/mathlib4",
@@ -29,6 +31,7 @@ export function requireImports(header: Header, toolchain: Toolchain, lake: Lake 
 
 function advice(module: string, lake: Lake | null): string {
   const [library = module] = module.split(".");
+  if (LEAN_LIBRARIES.includes(library)) return "Check its name: this version of Lean has no such module.";
   const origin = Object.hasOwn(WELL_KNOWN, library) ? `${library} (github.com/${WELL_KNOWN[library]})` : library;
   const download = library === "Mathlib" ? " and `lake exe cache get`" : " and `lake build`";
   if (!lake) {

@@ -9,7 +9,7 @@ import type { Host } from "./host.ts";
 import { complaintOf, run, variables, which } from "./process.ts";
 
 const VERSION = "4.33.0";
-const SIZE = "a download of under 1 GB, about 4 GB on disk";
+const SIZE = "about 800 MB to download, 4 GB on disk";
 const NETWORK_SETTINGS = /^(\w+_PROXY|SSL_CERT_\w+|\w+_CA_BUNDLE|(CONDA|MAMBA)\w+)$/i;
 
 export const HOW_TO_GET_LEAN =
@@ -45,8 +45,12 @@ export function installPrivateLean(host: Host): Promise<string> {
 }
 
 /** Returns the path of `lean`. `home` takes the place of the user's own elan folder. */
-export async function installWithElan(elan: string, toolchain: string, host: Host, home?: string): Promise<string> {
+export function installWithElan(elan: string, toolchain: string, host: Host, home?: string): Promise<string> {
   host.notify(`Installing ${toolchain} with elan${home ? ` into ${home}` : ""} (${SIZE}).`);
+  return leanOfElan(elan, toolchain, host, home);
+}
+
+export async function leanOfElan(elan: string, toolchain: string, host: Host, home?: string): Promise<string> {
   const argv = [elan, "run", "--install", toolchain, "lean", "--print-prefix"];
   const output = await runInstaller(argv, home ? { ELAN_HOME: home } : {}, toolchain, host);
   return join(output.slice(output.lastIndexOf("\n") + 1), "bin", "lean");

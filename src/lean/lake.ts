@@ -24,14 +24,18 @@ const PASSED_ON = /^(LEAN_PATH|LEAN_SRC_PATH|PATH|(?:DY)?LD_LIBRARY_PATH)=(.*)$/
 export class Lake {
   /** The search paths of `lake env`. */
   env: Record<string, string> = {};
-  readonly #queue = new PQueue({ concurrency: defaultJobs() });
+  readonly #hasManifest: boolean;
+  readonly #queue: PQueue;
 
   private constructor(
     readonly root: string,
     readonly dependencies: Dependency[],
     readonly toolchain: Toolchain,
     readonly host: Host,
-  ) {}
+  ) {
+    this.#hasManifest = existsSync(join(root, MANIFEST));
+    this.#queue = new PQueue({ concurrency: this.#hasManifest ? defaultJobs() : 1 });
+  }
 
   static async open(root: string, toolchain: Toolchain, host: Host): Promise<Lake> {
     const lake = new Lake(root, await readDependencies(root), toolchain, host);
@@ -93,12 +97,10 @@ export class Lake {
   #run(args: string[]): Promise<Finished> {
     const argv = [join(this.toolchain.prefix, "bin", "lake"), ...args];
     return this.#queue.add(async () => {
-      const manifest = join(this.root, MANIFEST);
-      const hadManifest = existsSync(manifest);
       try {
         return await run({ argv, cwd: this.root }, { signal: this.host.signal });
       } finally {
-        if (!hadManifest) await rm(manifest, { force: true });
+        if (!this.#hasManifest) await rm(join(this.root, MANIFEST), { force: true });
       }
     });
   }

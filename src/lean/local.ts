@@ -9,6 +9,7 @@ import type { Host } from "./host.ts";
 import { judge } from "./judge.ts";
 import { defaultJobs } from "./memory.ts";
 import { SOURCES } from "./modules.ts";
+import { commitsOf } from "./project.ts";
 import type { Judgement, Methods, Place, Source } from "./protocol.ts";
 import { Requests } from "./requests.ts";
 import { Workspace } from "./workspace.ts";
@@ -51,13 +52,9 @@ export class LocalLean implements Checker, Judge {
     const { build, lake } = file.imports;
     const methods = this.#methods.get(file.imports) ?? this.#boot(file);
     this.#methods.set(file.imports, methods);
-    const dependencies = Object.fromEntries((lake?.dependencies ?? []).map(({ name, commit }) => [name, commit]));
+    const dependencies = commitsOf(lake?.dependencies ?? []);
     const { version, commit } = build.toolchain;
-    const fingerprint = hashOf(
-      version,
-      commit,
-      Object.entries(dependencies).toSorted(([a], [b]) => (a < b ? -1 : 1)),
-    );
+    const fingerprint = hashOf(version, commit, dependencies);
     return { version, fingerprint, dependencies, methods: await methods, checker: build.checker };
   }
 

@@ -54,6 +54,12 @@ export async function readDependencies(root: string): Promise<Dependency[]> {
   return Promise.all(dependencies);
 }
 
+/** By name, in order. */
+export function commitsOf(dependencies: Dependency[]): Record<string, string> {
+  const sorted = dependencies.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  return Object.fromEntries(sorted.map(({ name, commit }) => [name, commit]));
+}
+
 export function buildAdvice(root: string, dependencies: { name: string }[]): string {
   const hasMathlib = dependencies.some(({ name }) => name === "mathlib");
   return `Run ${hasMathlib ? "`lake exe cache get`, then " : ""}\`lake build\` in ${root}.`;

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../errors.ts";
 import type { Host } from "./host.ts";
-import { findElan, findPrivateLean, installPrivateLean, installWithElan } from "./install.ts";
+import { findElan, findPrivateLean, installPrivateLean, installWithElan, leanOfElan } from "./install.ts";
 import { complaintOf, run, which } from "./process.ts";
 
 export interface Toolchain {
@@ -15,12 +15,12 @@ export interface Toolchain {
   origin: "elan" | "PATH" | "private install";
 }
 
-/** The toolchain that a project pins, through elan; else `lean` on PATH; else our own. Installs nothing. */
-export async function findToolchain(pinned: string | null): Promise<Toolchain | null> {
+/** The pinned toolchain, through elan; else `lean` on PATH; else our own. Null if it has yet to be installed. */
+export async function findToolchain(pinned: string | null, host: Host): Promise<Toolchain | null> {
   const elan = findElan();
   if (elan && pinned) {
-    const lean = await installedByElan(elan, pinned);
-    return lean ? describe(lean, "elan") : null;
+    const isInstalled = (await toolchainsOf(elan)).some((name) => name.endsWith(pinned));
+    return isInstalled ? describe(await leanOfElan(elan, pinned, host), "elan") : null;
   }
   const onPath = await leanOnPath();
   if (onPath) return describe(onPath, "PATH");
@@ -29,13 +29,16 @@ export async function findToolchain(pinned: string | null): Promise<Toolchain | 
 }
 
 export async function provideToolchain(pinned: string | null, host: Host): Promise<Toolchain> {
-  const toolchain = (await findToolchain(pinned)) ?? (await installToolchain(pinned, host));
-  if (pinned && toolchain.origin !== "elan" && !pinned.endsWith(toolchain.version)) {
-    host.notify(
-      `The project pins ${pinned}, but without elan Lean ${toolchain.version} is used. Install elan to mend that.`,
-    );
-  }
+  const toolchain = (await findToolchain(pinned, host)) ?? (await installToolchain(pinned, host));
+  const mismatch = mismatchOf(toolchain, pinned);
+  if (mismatch) host.notify(mismatch);
   return toolchain;
+}
+
+/** A warning, if the toolchain is not the one that the project asks for. */
+export function mismatchOf({ origin, version }: Toolchain, pinned: string | null): string | null {
+  if (!pinned || origin === "elan" || pinned.endsWith(version)) return null;
+  return `The project pins ${pinned}, but Lean ${version} is used. Install elan to check it with its own toolchain.`;
 }
 
 async function installToolchain(pinned: string | null, host: Host): Promise<Toolchain> {
@@ -45,20 +48,21 @@ async function installToolchain(pinned: string | null, host: Host): Promise<Tool
     : describe(await installPrivateLean(host), "private install");
 }
 
-/** elan's `lean` is a proxy that picks a toolchain by the folder, and wants to write: the real one is used instead. */
+/** elan's `lean` is a proxy that picks a toolchain by the folder, and may download one: the real one is used instead. */
 async function leanOnPath(): Promise<string | undefined> {
   const lean = which("lean");
   if (!lean) return undefined;
-  const elan = join(dirname(lean), "elan");
+  const elan = join(dirname(realpathSync(lean)), "elan");
   if (!existsSync(elan)) return lean;
-  const chosen = await run({ argv: [elan, "which", "lean"] });
+  if ((await toolchainsOf(elan)).length === 0) return undefined;
+  const chosen = await run({ argv: [elan, "which", "lean"], cwd: "/" });
   return chosen.ok ? chosen.stdout : undefined;
 }
 
-/** Without `--install`, `elan run` fails on a toolchain that it does not have. */
-async function installedByElan(elan: string, toolchain: string): Promise<string | undefined> {
-  const prefix = await run({ argv: [elan, "run", toolchain, "lean", "--print-prefix"] });
-  return prefix.ok ? join(prefix.stdout, "bin", "lean") : undefined;
+/** Every other command of elan installs a missing toolchain without a word. */
+async function toolchainsOf(elan: string): Promise<string[]> {
+  const { stdout } = await run({ argv: [elan, "toolchain", "list"] });
+  return stdout.match(/^\S+(?= \(|$)/gm) ?? [];
 }
 
 async function describe(path: string, origin: Toolchain["origin"]): Promise<Toolchain> {

@@ -1,0 +1,92 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { readHeader } from "../../src/lean/header.ts";
+import { requireImports } from "../../src/lean/imports.ts";
+import { Lake } from "../../src/lean/lake.ts";
+import { run } from "../../src/lean/process.ts";
+import { commitsOf, findProject } from "../../src/lean/project.ts";
+import { toolchain } from "../support/lean.ts";
+import { commitAll, folderWith, git, listeningHost } from "../support/system.ts";
+
+const lean = await toolchain();
+const lake = (root: string, ...args: string[]) => run({ argv: [join(lean.prefix, "bin/lake"), ...args], cwd: root });
+const open = (root: string) => Lake.open(root, lean, listeningHost());
+const lakefile = (name: string, rest = "") => `name = "${name.toLowerCase()}"\n[[lean_lib]]\nname = "${name}"\n${rest}`;
+
+test("builds the project's own modules, gives each file its options, and adds no file", async () => {
+  const root = folderWith({
+    "lakefile.toml": lakefile("Own", "leanOptions = { autoImplicit = false }"),
+    "Own/Basic.lean": "def one := 1",
+    "Own/Broken.lean": "def two : Nat := true",
+    "Own/1 2.lean": "import Own.Basic",
+  });
+  expect(findProject(join(root, "Own"))).toBe(root);
+  const [project, header] = [await open(root), readHeader("import Own.Basic")];
+  await project.setUpImports(join(root, "Own/1 2.lean"), header);
+  expect(existsSync(join(root, ".lake/build/lib/lean/Own/Basic.olean"))).toBe(true);
+
+  const files = ["Own/1 2.lean", "NotOnDisk.lean"].map((file) => project.setUpFile(join(root, file), header));
+  expect(await Promise.all(files)).toMatchObject([
+    { name: "Own.«1 2»", options: { autoImplicit: false } },
+    { options: {} },
+  ]);
+  await expect(project.setUpImports(join(root, "A.lean"), readHeader("import Own.Broken"))).rejects.toThrow(
+    /could not build the imports.*Broken.lean:1/,
+  );
+  expect(readdirSync(root).toSorted()).toEqual([".lake", "Own", "lakefile.toml"]);
+});
+
+test("never fetches, moves or builds a dependency", async () => {
+  const origin = folderWith({
+    "lakefile.toml": lakefile("Mathlib"),
+    "Mathlib.lean": "def big := 1",
+    ".gitignore": ".lake",
+  });
+  const commit = commitAll(origin);
+  const root = folderWith({
+    "lakefile.toml": lakefile("Own", `[[require]]\nname = "mathlib"\ngit = "${origin}"`),
+    "Own.lean": "import Mathlib",
+  });
+  const [checkout, file, header] = [
+    join(root, ".lake/packages/mathlib"),
+    join(root, "A.lean"),
+    readHeader("import Own"),
+  ];
+  await expect(open(root)).rejects.toThrow(/no lake-manifest.json. Run `lake update`/);
+
+  await lake(root, "update");
+  const project = await open(root);
+  expect(commitsOf(project.dependencies)).toEqual({ mathlib: commit });
+  await expect(project.setUpImports(file, header)).rejects.toThrow(/\(Mathlib\) are not all built.*lake exe cache get/);
+  expect(existsSync(join(checkout, ".lake/build/lib/lean/Mathlib.olean"))).toBe(false);
+
+  await lake(root, "build", "Mathlib");
+  expect(JSON.stringify(await project.setUpImports(file, header))).toContain("Own.olean");
+
+  git(checkout, "commit", "--allow-empty", "--message", "Moved");
+  await expect(open(root)).rejects.toThrow(/mathlib is not at the commit/);
+  expect(git(checkout, "rev-parse", "HEAD")).not.toBe(commit);
+  rmSync(checkout, { recursive: true });
+  await expect(open(root)).rejects.toThrow(/mathlib is not in .*lake exe cache get/);
+  expect(existsSync(checkout)).toBe(false);
+});
+
+test("a broken lakefile or manifest is named", async () => {
+  await expect(open(folderWith({ "lakefile.toml": "name = " }))).rejects.toThrow(/could not load.*lakefile.toml/);
+  const root = folderWith({ "lakefile.toml": lakefile("Own"), "lake-manifest.json": "{" });
+  await expect(open(root)).rejects.toThrow(/lake-manifest.json cannot be read/);
+});
+
+test("a missing import says what is missing and how to get it", async () => {
+  const project = await open(folderWith({ "lakefile.toml": lakefile("Own") }));
+  const attempt = (text: string, within: Lake | null) => () => requireImports(readHeader(text), lean, within);
+  expect(attempt("import Std.Data.HashMap", null)).not.toThrow();
+  expect(attempt("import Std import Mathlib.Tactic", null)).toThrow(
+    /Mathlib.Tactic is missing.*no Lake project.*lake new/,
+  );
+  expect(attempt("import Aesop", project)).toThrow(
+    /require Aesop \(github.com\/leanprover-community\/aesop\).*lake update/,
+  );
+  expect(attempt("import Std.Typo", null)).toThrow(/Std.Typo is missing. Check its name/);
+});

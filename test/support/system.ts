@@ -1,0 +1,56 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+
+/** A folder that is removed after the test. A file that starts with `#!` is a program. */
+export function folderWith(files: Record<string, string> = {}): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "prove-test-")));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+  }
+  return folder;
+}
+
+/** A host that keeps what it is told. */
+export function listeningHost() {
+  const lines: string[] = [];
+  return { lines, notify: (line: string) => void lines.push(line), signal: new AbortController().signal };
+}
+
+/** Every process that is running, which a zombie is not. */
+export function processes() {
+  const rows = execFileSync("ps", ["-axww", "-o", "pid=,ppid=,stat=,args="], { encoding: "utf8" }).trim().split("\n");
+  return rows
+    .map((row) => row.trim().split(/\s+/))
+    .filter(([, , state]) => !state?.startsWith("Z"))
+    .map(([pid, parent, , ...argv]) => ({ pid: Number(pid), parent: Number(parent), argv }));
+}
+
+export function descendantsOf(pid: number, all = processes()): typeof all {
+  return all.filter(({ parent }) => parent === pid).flatMap((child) => [child, ...descendantsOf(child.pid, all)]);
+}
+
+/** Those of `pids` that still run. */
+export function running(pids: number[]): number[] {
+  return processes().flatMap(({ pid }) => (pids.includes(pid) ? [pid] : []));
+}
+
+/** For `expect.poll` and `vi.waitFor`: as long as a busy machine may take. */
+export const PATIENTLY = { timeout: 120_000, interval: 100 };
+
+export function git(folder: string, ...args: string[]): string {
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"];
+  return execFileSync("git", [...identity, ...args], { cwd: folder, encoding: "utf8", stdio: "pipe" }).trim();
+}
+
+/** Makes `folder` a repository with one commit, and returns that commit. */
+export function commitAll(folder: string): string {
+  git(folder, "init");
+  git(folder, "add", "--all");
+  git(folder, "commit", "--message", "All");
+  return git(folder, "rev-parse", "HEAD");
+}
