@@ -3,7 +3,7 @@ import { type Inspection, inspect, notingIn } from "../lean/inspect.ts";
 import { defaultJobs } from "../lean/memory.ts";
 import { assertUsable, planModels } from "../model/plan.ts";
 import { type Probe, probeModels } from "../model/probe.ts";
-import type { Flags } from "../run/options.ts";
+import type { Flags } from "../run/flags.ts";
 import { resolveSettings, type Settings } from "../run/settings.ts";
 import { readDatabase } from "../store/database.ts";
 import { checkerOption, dbOption, jobsOption, jsonOption, modelOptions } from "./options.ts";

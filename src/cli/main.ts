@@ -1,29 +1,15 @@
-import { type Command, CommanderError } from "commander";
+#!/usr/bin/env node
+import { CommanderError } from "commander";
 import { messageOf, UsageError } from "../errors.ts";
+import { findCommand } from "./commands.ts";
 import { note, oneLine } from "./terminal.ts";
 
-type Loader = () => Promise<{ command: Command }>;
-
-/** Only the command that is named is loaded, which keeps the start quick. */
-const COMMANDS = new Map<string, Loader>([
-  // Each is listed in the help of prove.ts.
-  ["doctor", () => import("./doctor.ts")],
-]);
-
-/** The flags that every command shares may stand before its name. */
-function commandPosition(args: string[]): number {
-  return args.findIndex((arg, index) => !/^--(json|db(=.*)?)$/.test(arg) && args[index - 1] !== "--db");
-}
-
 async function dispatch(args: string[]): Promise<void> {
-  const position = commandPosition(args);
-  const load = COMMANDS.get(args[position] ?? "");
-  const { command } = await (load ? load() : import("./prove.ts"));
-  if (load) command.name(`prove ${command.name()}`);
+  const { command, rest } = await findCommand(args);
   await command
     .exitOverride()
     .configureOutput({ outputError: (message) => note(`prove: ${oneLine(message).replace(/^error: /, "")}`) })
-    .parseAsync(load ? args.toSpliced(position, 1) : args, { from: "user" });
+    .parseAsync(rest, { from: "user" });
 }
 
 function exitStatusOf(error: unknown): number {

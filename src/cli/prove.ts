@@ -1,3 +1,66 @@
 import { Command } from "commander";
+import { count, dollars } from "../format.ts";
+import { planModels } from "../model/plan.ts";
+import type { Result } from "../results.ts";
+import { list } from "../run/list.ts";
+import type { Flags } from "../run/flags.ts";
+import { prove } from "../run/prove.ts";
+import { resolveSettings } from "../run/settings.ts";
+import { describeCommands } from "./commands.ts";
+import { describeFault, describeTarget, summary } from "./describe.ts";
+import { Display } from "./display.ts";
+import { withRunFlags } from "./flags.ts";
+import { INTERRUPTED, interruption } from "./signals.ts";
+import { note, print, printJson } from "./terminal.ts";
 
-export const command = new Command("prove").description("Fills the sorrys in Lean 4 files.");
+interface Switches {
+  list?: boolean;
+  strict?: boolean;
+  json?: boolean;
+}
+
+export const command = withRunFlags(new Command("prove"))
+  .description("Fills the sorrys in Lean 4 files. The same command again resumes.")
+  .argument("[files...]", "files, folders and quoted globs")
+  .addHelpText("after", `\nOther commands, each with its own --help:\n${describeCommands()}`)
+  .action(async (files: string[], { list: listOnly, strict, json, auto, ...rest }: Flags & Switches) => {
+    // Commander sets `auto` even when nothing was typed, which would beat prove.toml.
+    const flags = auto ? rest : { ...rest, auto };
+    process.exitCode = listOnly ? await listTargets(files, flags, { json }) : await run(files, flags, { strict, json });
+  });
+
+async function run(files: string[], flags: Flags, { strict, json }: Switches): Promise<number> {
+  const hasModel = planModels(resolveSettings(flags), process.env) !== null;
+  const report = json ? note : print;
+  const display = new Display(report);
+  const result = await prove(files, {
+    ...flags,
+    signal: interruption(),
+    onProgress: (progress) => display.show(progress),
+  }).finally(() => display.close());
+
+  for (const target of result.targets) display.report(target);
+  for (const error of result.errors) report(describeFault(error));
+  report(`\n${summary(result, hasModel)}`);
+  if (json) printJson(result);
+  if (result.run.stopped === "interrupted") return INTERRUPTED;
+  const unproved = result.targets.some(({ status }) => status !== "proved");
+  return hasErrors(result) || result.run.stopped === "provider" || (strict && unproved) ? 1 : 0;
+}
+
+async function listTargets(files: string[], flags: Flags, { json }: Switches): Promise<number> {
+  const listing = await list(files, flags, note);
+  const { targets, errors, budget } = listing;
+  if (json) printJson(listing);
+  else {
+    for (const line of [...targets.map(describeTarget), ...errors.map(describeFault)]) print(line);
+    const calls = budget?.calls == null ? "any number of calls" : `${count(budget.calls, "call")} at their worst case`;
+    const means = budget ? `${dollars(budget.usd)} buys ${calls}.` : "No model is set, so nothing would be spent.";
+    print(`\n${count(targets.length, "target")}. ${means}`);
+  }
+  return hasErrors(listing) ? 1 : 0;
+}
+
+function hasErrors({ targets, errors }: Pick<Result, "errors"> & { targets: { status: string }[] }): boolean {
+  return errors.length > 0 || targets.some(({ status }) => status === "error");
+}

@@ -5,7 +5,7 @@ import { parse, TomlError } from "smol-toml";
 import type { z } from "zod";
 import { UsageError } from "../errors.ts";
 import { readText, shown } from "./disk.ts";
-import { CONFIG } from "./options.ts";
+import { CONFIG } from "./schema.ts";
 import { validate } from "./validate.ts";
 
 export type Config = z.output<typeof CONFIG>;

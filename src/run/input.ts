@@ -1,4 +1,5 @@
 /** The way between a user's bytes and the text that Lean reads, there and back. */
+import { resolve } from "node:path";
 import { FileError } from "../errors.ts";
 import type { Edit, Source } from "../lean/protocol.ts";
 import { readBytes } from "./disk.ts";
@@ -57,7 +58,7 @@ export function readInput(path: string): Input {
     throw new FileError(`has two carriage returns at the end of line ${text.slice(0, doubled).split("\n").length}`);
   if (text.includes("\r") && !text.includes("\n"))
     throw new FileError("ends its lines in a lone carriage return, which Lean refuses: save it with LF or CRLF");
-  return { bytes, source: { path, text } };
+  return { bytes, source: { path: resolve(path), text } };
 }
 
 /** Makes edits of the text in the user's own bytes. New lines end as the line does that they are put into. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { dirname, join, parse, relative } from "node:path";
+import { dirname, join, parse, relative, resolve } from "node:path";
 import { UsageError } from "../errors.ts";
 import { causeOf, shown, within } from "./disk.ts";
 import type { Input } from "./input.ts";
@@ -17,7 +17,7 @@ export function copyPath(path: string, { root, out }: Layout): string {
 export function checkDestinations(paths: string[], settings: Settings): void {
   const inputs = new Set(paths.map((path) => fs.realpathSync(path)));
   for (const path of paths) {
-    const copy = copyPath(path, settings);
+    const copy = copyPath(resolve(path), settings);
     if (!settings.inPlace && fs.existsSync(copy) && inputs.has(fs.realpathSync(copy)))
       throw new UsageError(`The solved copy would replace the input ${shown(copy)}. Use --in-place or another --out.`);
     const destination = settings.inPlace ? fs.realpathSync(path) : copy;

@@ -2,7 +2,8 @@ import { dirname, resolve } from "node:path";
 import type { z } from "zod";
 import type { EndpointSettings } from "../model/settings.ts";
 import { type Config, nearestConfig, readConfig } from "./config.ts";
-import { FLAGS, type Flags } from "./options.ts";
+import type { Flags } from "./flags.ts";
+import { FLAGS } from "./schema.ts";
 import { validate } from "./validate.ts";
 
 type Given = z.output<typeof FLAGS>;
@@ -14,6 +15,7 @@ const DEFAULTS = {
   auto: true,
   allowNative: false,
   checker: "auto",
+  concurrency: 8,
   theorem: [],
   hint: [],
   planOnly: false,
@@ -37,6 +39,11 @@ export function resolveSettings(flags: Flags): Settings {
   const chosen = { ...DEFAULTS, ...(file ? yielding(readConfig(file), given) : {}), ...given };
   const path = (key: "db" | "out"): string => resolve(given[key] ? process.cwd() : root, chosen[key]);
   return { ...chosen, root, db: path("db"), out: path("out") };
+}
+
+/** A target's own working time, in seconds. */
+export function timeoutOf({ timeout }: Settings, withModel: boolean): number {
+  return timeout ?? (withModel ? 3600 : 20);
 }
 
 function readEnvironment(): Given {

@@ -1,9 +1,8 @@
 import { rmSync } from "node:fs";
 import Sqlite from "better-sqlite3";
+import type { RunTotals, Stopped } from "../results.ts";
 import type { Database } from "./database.ts";
 import { codeOf, explainFaults } from "./faults.ts";
-
-export type Stopped = "finished" | "budget" | "deadline" | "interrupted" | "provider";
 
 export interface RunSpec {
   command: string;
@@ -19,7 +18,7 @@ export interface HeldRun {
   resumed: boolean;
   /** Its time before this start. */
   seconds: number;
-  release(): void;
+  release: () => void;
 }
 
 /** Resumes the latest run with this signature that was cut short and that no process holds, or else starts one. */
@@ -79,16 +78,6 @@ export function markRun(db: Database, id: number, seconds: number, stopped: Stop
     new Date().toISOString(),
     id,
   );
-}
-
-export interface RunTotals {
-  costUsd: number;
-  modelCalls: number;
-  inputTokens: number;
-  cachedTokens: number;
-  outputTokens: number;
-  leanChecks: number;
-  remoteChecks: number;
 }
 
 export function runTotals(db: Database, id: number): RunTotals {

@@ -44,6 +44,3 @@ export const FLAGS = modelSettings
   .omit({ keyVariable: true, provider: true, parameters: true, roles: true, stall: true })
   .extend({ ...lasting, theorem: texts, hint: texts, plan: text, planOnly: z.boolean(), inPlace: z.boolean() })
   .partial();
-
-/** The flags of `prove FILES…`, in camel case. */
-export type Flags = z.input<typeof FLAGS>;

@@ -1,0 +1,62 @@
+/** Results in words. */
+import { count, dollars, duration } from "../format.ts";
+import type { FileFault, Result, Status, Stopped, TargetResult } from "../results.ts";
+import { oneLine } from "./terminal.ts";
+
+type Described = Pick<TargetResult, "file" | "name" | "line" | "status" | "reason" | "warnings"> &
+  Partial<TargetResult>;
+
+const STATUSES: Status[] = ["proved", "disproved", "conditional", "open", "blocked", "error"];
+const COLUMN = "conditional  ".length;
+
+const ENDINGS: Record<Stopped, string | null> = {
+  finished: null,
+  budget: "The budget is spent. Another run goes on from all that is stored, with a new budget.",
+  deadline: "The deadline has passed. Another run goes on from all that is stored.",
+  interrupted: "Interrupted. The same command resumes the run.",
+  provider: "The provider stopped the run. Once that is mended, the same command resumes it.",
+};
+
+export function describeTarget(target: Described): string {
+  const { file, line, name, status, reason, answer, warnings, cached, costUsd, seconds } = target;
+  const figures = cached ? ["cached"] : [seconds && duration(seconds), costUsd && dollars(costUsd)].filter(Boolean);
+  const place = `${file}:${line}${figures.map((figure) => `, ${figure}`).join("")}`;
+  const details = [answer && `answer: ${answer}`, reason, ...warnings.map((warning) => `warning: ${warning}`)];
+  return [
+    `${status.padEnd(COLUMN)}${oneLine(`${name} (${place})`)}`,
+    ...details.flatMap((detail) => (detail ? " ".repeat(COLUMN) + oneLine(detail) : [])),
+  ].join("\n");
+}
+
+export function describeFault({ file, message }: FileFault): string {
+  return `${"error".padEnd(COLUMN)}${oneLine(`${file}: ${message}`)}`;
+}
+
+export function tally(statuses: Status[]): string[] {
+  return STATUSES.flatMap((status) => {
+    const amount = statuses.filter((other) => other === status).length;
+    return amount > 0 ? `${amount} ${status}` : [];
+  });
+}
+
+export function summary({ run, targets, errors }: Result, hasModel: boolean): string {
+  const outcome = [
+    ...tally(targets.map(({ status }) => status)),
+    ...(errors.length > 0 ? [`${count(errors.length, "file")} not loaded`] : []),
+  ];
+  const cached =
+    run.inputTokens > 0 ? `, ${Math.round((100 * run.cachedTokens) / run.inputTokens)}% of input cached` : "";
+  const spending = hasModel
+    ? `${dollars(run.costUsd)} for ${count(run.modelCalls, "model call")}${cached}`
+    : "no model";
+  const copies = [...new Set(targets.flatMap(({ solution }) => solution ?? []))];
+  const open = targets.some(({ status }) => status === "open");
+  return [
+    `Run ${run.id}: ${outcome.join(", ") || "no targets"} (${duration(run.seconds)}, ${spending}).`,
+    ...(copies.length > 0 ? ["Solved copies:", ...copies.map((path) => `  ${oneLine(path)}`)] : []),
+    ENDINGS[run.stopped],
+    open && !hasModel && "To put a model to work on the open targets, set OPENAI_API_KEY and add --model NAME.",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

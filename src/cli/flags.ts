@@ -1,0 +1,46 @@
+/** The flags of `prove FILES…`. Their defaults and their checks are in `resolveSettings`. */
+import type { Command } from "commander";
+import * as shared from "./options.ts";
+
+const { collect, numeric } = shared;
+
+export function withRunFlags(command: Command): Command {
+  command
+    .optionsGroup("Targets:")
+    .addOption(shared.theoremOption("only this target or stored lemma"))
+    .option("--tagged <text>", "only targets whose attributes hold this text")
+    .option("--list", "list the targets, and how many calls the budget buys, and stop");
+
+  command.optionsGroup("Model:");
+  for (const option of shared.modelOptions()) command.addOption(option);
+  command
+    .option("--max-tokens <n>", "output tokens per call (default: by model)", numeric)
+    .option("--effort <level>", "reasoning effort (default: rises with difficulty)")
+    .option("--concurrency <n>", "model calls in flight (default: 8)", numeric);
+
+  return command
+    .optionsGroup("Limits:")
+    .option("--budget <usd>", "hard cap for the run (default: 5)", numeric)
+    .option("--target-budget <usd>", "hard cap per target", numeric)
+    .option("--max-calls <n>", "model calls per target (default: none; 200 for a free model)", numeric)
+    .option("--timeout <time>", "working time per target, as 90, 90s, 10m or 8h (default: 20s; 1h with a model)")
+    .option("--deadline <time>", "time for the whole run")
+    .optionsGroup("Search:")
+    .option("--strategy <name>", "the last step allowed: direct, blueprint or evolve (default: evolve)")
+    .option("--no-auto", "no built-in proving or refuting")
+    .addOption(shared.allowNativeOption())
+    .option("--hint <file>", "an informal proof, a paper or advice, as text; repeatable", collect)
+    .option("--plan <file>", "start from this blueprint")
+    .option("--plan-only", "write checked blueprints and stop before paying for lemmas")
+    .optionsGroup("Lean:")
+    .addOption(shared.jobsOption())
+    .addOption(shared.checkerOption())
+    .option("--redis <url>", "send checks to `prove worker`s")
+    .optionsGroup("Output:")
+    .addOption(shared.dbOption())
+    .option("--out <dir>", "where solved copies go (default: runs/solved)")
+    .option("--in-place", "write proofs into the input, unless it changed meanwhile")
+    .option("--strict", "exit with 1 unless every target is proved")
+    .addOption(shared.jsonOption())
+    .helpOption("-h, --help", "show this help");
+}

@@ -1,0 +1,3 @@
+export type { Progress, Result } from "./results.ts";
+export { prove, type ProveOptions } from "./run/prove.ts";
+export { type Verification, verify, type VerifyOptions } from "./run/verify.ts";

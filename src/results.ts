@@ -1,0 +1,78 @@
+/** What a run reports, as `--json` and the library give it. It imports nothing, so a caller needs no other types. */
+
+export type Status = "proved" | "disproved" | "conditional" | "open" | "blocked" | "error";
+
+export type Stopped = "finished" | "budget" | "deadline" | "interrupted" | "provider";
+
+export interface TargetResult {
+  file: string;
+  name: string;
+  line: number;
+  status: Status;
+  /** What is left of an open target, what a conditional one rests on, or the counterexample to a false one. */
+  reason: string | null;
+  /** The path of the solved copy that holds its proof. */
+  solution: string | null;
+  answer: string | null;
+  lemmas: number;
+  cached: boolean;
+  statement: string;
+  axioms: string[];
+  /** Doubts about the statement. */
+  warnings: string[];
+  costUsd: number;
+  modelCalls: number;
+  leanChecks: number;
+  seconds: number;
+}
+
+/** A target that is being searched. */
+export interface Activity {
+  file: string;
+  name: string;
+  step: string;
+  lemmasSolved: number;
+  lemmasTotal: number;
+  attempts: number;
+  costUsd: number;
+  seconds: number;
+}
+
+export interface FileFault {
+  file: string;
+  message: string;
+}
+
+export interface RunTotals {
+  costUsd: number;
+  modelCalls: number;
+  inputTokens: number;
+  cachedTokens: number;
+  outputTokens: number;
+  leanChecks: number;
+  remoteChecks: number;
+}
+
+export interface RunResult extends RunTotals {
+  id: number;
+  stopped: Stopped;
+  checker: "full" | "partial" | "core";
+  seconds: number;
+}
+
+/** Figures count the run across its resumes. */
+export interface Result {
+  run: RunResult;
+  targets: TargetResult[];
+  /** The files that could not be loaded at all. */
+  errors: FileFault[];
+}
+
+export type Progress =
+  /** A line for a person: the plan at the start, an installation, an outage. */
+  | { kind: "notice"; message: string }
+  | { kind: "loading"; loaded: number; files: number }
+  /** A target has been settled or left. A conditional one comes again if it is proved later. */
+  | { kind: "target"; target: TargetResult }
+  /** Twice a second while the search goes on. */
+  | { kind: "working"; targets: number; active: Activity[]; costUsd: number; modelCalls: number; seconds: number };

@@ -1,0 +1,34 @@
+/** The command that a run was started with, whether it was typed or called. */
+import { createHash } from "node:crypto";
+import type { Flags } from "./flags.ts";
+import { kebabCase } from "./validate.ts";
+
+/** These say how the work gets done and not what it is, so they may differ when a run is resumed. */
+const INCIDENTAL = ["baseUrl", "checker", "concurrency", "db", "jobs", "redis"];
+
+export function signatureOf(patterns: string[], flags: Flags): string {
+  const essential = Object.entries(flags).filter(([key, value]) => value !== undefined && !INCIDENTAL.includes(key));
+  const parts = [process.cwd(), patterns.toSorted(), essential.toSorted(([a], [b]) => (a < b ? -1 : 1))];
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+}
+
+/** For a shell, without secrets. */
+export function commandLine(patterns: string[], flags: Flags): string {
+  const words = Object.entries(flags).flatMap(([key, value]: [string, Flags[keyof Flags]]) => {
+    const flag = `--${kebabCase(key)}`;
+    if (key === "auto") return value === false ? ["--no-auto"] : [];
+    if (value === undefined || typeof value === "boolean") return value ? [flag] : [];
+    if (key === "baseUrl" || key === "redis") return [flag, withoutSecrets(String(value))];
+    return (key === "price" ? [value] : [value].flat()).flatMap((one) => [flag, String(one)]);
+  });
+  return ["prove", ...patterns, ...words].map(quoted).join(" ");
+}
+
+function withoutSecrets(address: string): string {
+  const { protocol, host, pathname } = new URL(address);
+  return `${protocol}//${host}${pathname}`;
+}
+
+function quoted(word: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,71 @@
+import { realpathSync } from "node:fs";
+import PQueue from "p-queue";
+import { FileError } from "../errors.ts";
+import type { Checker, Environment } from "../lean/checker.ts";
+import type { Target } from "../lean/protocol.ts";
+import type { FileFault } from "../results.ts";
+import { type Input, readInput } from "./input.ts";
+
+export const MAX_TARGETS = 10_000;
+/** Ends the wait for a file that never finishes elaborating. */
+const LOAD_SECONDS = 1800;
+
+export interface LoadedFile extends Input {
+  /** As the user named it. */
+  name: string;
+  /** Its real path, by which later runs know it. */
+  location: string;
+  environment: Environment;
+  targets: Target[];
+  tactics: string[];
+}
+
+export interface Loaded {
+  files: LoadedFile[];
+  errors: FileFault[];
+}
+
+/** A file that cannot be loaded does not stop the others. After an abort, the files loaded so far come back. */
+export async function loadFiles(
+  names: string[],
+  checker: Checker,
+  signal: AbortSignal,
+  onLoaded: (done: number) => void = () => {},
+): Promise<Loaded> {
+  const queue = new PQueue({ concurrency: 8 });
+  let done = 0;
+  const load = async (name: string): Promise<LoadedFile | FileFault | null> => {
+    try {
+      return await queue.add(() => loadFile(name, checker, signal), { signal });
+    } catch (error) {
+      if (signal.aborted) return null;
+      if (error instanceof FileError) return { file: name, message: error.message };
+      throw error;
+    } finally {
+      onLoaded(++done);
+    }
+  };
+  const outcomes = (await Promise.all(names.map(load))).filter((outcome) => outcome !== null);
+  return {
+    files: outcomes.filter((outcome) => "targets" in outcome),
+    errors: outcomes.filter((outcome) => "message" in outcome),
+  };
+}
+
+export async function loadFile(name: string, checker: Checker, signal: AbortSignal): Promise<LoadedFile> {
+  const { bytes, source } = readInput(name);
+  const location = realpathSync(name);
+  const environment = await checker.environment(source);
+  const outcome = await checker.request("load", { source }, { seconds: LOAD_SECONDS, signal });
+  if (!outcome.ok) throw new FileError(`Lean could not load it: ${outcome.message}`);
+  const { targets, tactics } = outcome.result;
+  if (targets.length > MAX_TARGETS)
+    throw new FileError(`has ${targets.length} targets, and the limit is ${MAX_TARGETS} a file: split it`);
+  return { name, location, bytes, source, environment, targets, tactics };
+}
+
+/** The least that any of the files is checked with. */
+export function checkerOf(files: LoadedFile[]): Environment["checker"] {
+  const used = new Set(files.map(({ environment }) => environment.checker));
+  return (["core", "partial"] as const).find((checker) => used.has(checker)) ?? "full";
+}

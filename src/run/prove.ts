@@ -1,0 +1,67 @@
+import { setMaxListeners } from "node:events";
+import { LocalLean } from "../lean/local.ts";
+import { assertUsable, describePlan, planModels } from "../model/plan.ts";
+import type { Progress, Result } from "../results.ts";
+import { openDatabase } from "../store/database.ts";
+import { holdRun } from "../store/runs.ts";
+import { commandLine, signatureOf } from "./command.ts";
+import { shown } from "./disk.ts";
+import { findFiles } from "./find.ts";
+import { checkerOf, loadFiles } from "./load.ts";
+import type { Flags } from "./flags.ts";
+import { checkDestinations } from "./output.ts";
+import { Run } from "./run.ts";
+import { select } from "./select.ts";
+import { resolveSettings } from "./settings.ts";
+import { readAdvice, steer } from "./steering.ts";
+
+export interface ProveOptions extends Flags {
+  /** Stops the run within seconds. The result still comes, and the same call resumes the run. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/**
+ * Settles every target of the given files, folders and globs, and writes their solved copies. Rejects on wrong usage or
+ * set-up. A file that cannot be loaded is no such fault: it is listed in the result.
+ */
+export async function prove(files: string | string[], options: ProveOptions = {}): Promise<Result> {
+  const startedAt = performance.now();
+  const { signal: given, onProgress: emit = (): void => {}, ...flags } = options;
+  const notice = (message: string): void => emit({ kind: "notice", message });
+  const signal = AbortSignal.any(given ? [given] : []);
+  setMaxListeners(0, signal);
+
+  // Every check that costs nothing comes before Lean starts, which can take minutes.
+  const patterns = [files].flat();
+  const settings = resolveSettings(flags);
+  const names = findFiles(patterns, settings.out);
+  const advice = readAdvice(settings);
+  const models = planModels(settings, process.env);
+  if (models) assertUsable(models);
+  checkDestinations(names, settings);
+  const db = openDatabase(settings.db);
+
+  const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify: notice });
+  try {
+    for (const line of models ? describePlan(models) : ["Model: none, so nothing is spent"]) notice(line);
+    notice(`Database: ${shown(settings.db)}`);
+    const loaded = await loadFiles(names, lean, signal, (done) =>
+      emit({ kind: "loading", loaded: done, files: names.length }),
+    );
+    const selection = select(loaded, settings, db, !signal.aborted);
+    const steering = steer(advice, selection);
+    const held = holdRun(db, {
+      command: commandLine(patterns, flags),
+      signature: signatureOf(patterns, flags),
+      model: models?.name ?? null,
+      budgetUsd: models?.budget ?? 0,
+      checker: checkerOf(loaded.files),
+    });
+    const run = new Run({ db, held, settings, models, lean, signal, emit, startedAt });
+    return await run.carryOut(loaded, selection, steering).finally(held.release);
+  } finally {
+    await lean.close();
+    db.close();
+  }
+}

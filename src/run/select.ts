@@ -1,0 +1,74 @@
+import { resolve } from "node:path";
+import { UsageError } from "../errors.ts";
+import type { Target } from "../lean/protocol.ts";
+import type { Database } from "../store/database.ts";
+import { matchNames } from "../store/names.ts";
+import { targetResults } from "../store/results.ts";
+import type { Loaded, LoadedFile } from "./load.ts";
+import type { Settings } from "./settings.ts";
+
+/** The chosen targets, each with the keys of the stored lemmas that are aimed at, or with none for the whole. */
+export type Selection = Map<Target, string[]>;
+
+/** `complete` is false when loading was cut short, so that a name which fits nothing may still be right. */
+export function select(
+  { files, errors }: Loaded,
+  { theorem, tagged }: Pick<Settings, "theorem" | "tagged">,
+  db: Database,
+  complete = true,
+): Selection {
+  const selection: Selection = new Map(theorem.length > 0 ? [] : files.flatMap((file) => file.targets.map(whole)));
+  for (const query of theorem) {
+    const targets = matchTargets(files, query);
+    const aims = targets.length > 0 ? targets.map(whole) : matchLemmas(files, query, db);
+    if (aims.length === 0 && complete && errors.length === 0)
+      throw new UsageError(
+        `--theorem ${query} fits no target or stored lemma of these files. --list shows the targets.`,
+      );
+    for (const [target, keys] of aims) {
+      const earlier = selection.get(target);
+      selection.set(target, keys.length === 0 || earlier?.length === 0 ? [] : [...(earlier ?? []), ...keys]);
+    }
+  }
+  if (tagged !== undefined) {
+    for (const target of selection.keys()) if (!isTagged(target, tagged)) selection.delete(target);
+  }
+  for (const file of files) pairAnswers(file, selection);
+  return selection;
+}
+
+function whole(target: Target): [Target, string[]] {
+  return [target, []];
+}
+
+/** `NAME` or `FILE:NAME`, where `*` matches any text. The namespace may be left out. */
+export function matchTargets(files: Pick<LoadedFile, "source" | "targets">[], query: string): Target[] {
+  const [, file, name = query] = /^([^«]+):(.+)$/.exec(query) ?? [];
+  const pattern = name.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/\*+/g, ".*");
+  const targets = files.filter(({ source }) => !file || source.path === resolve(file)).flatMap((one) => one.targets);
+  const fitting = (shape: RegExp): Target[] => targets.filter((target) => shape.test(target.name));
+  const exact = fitting(new RegExp(`^${pattern}$`));
+  return exact.length > 0 ? exact : fitting(new RegExp(`\\.${pattern}$`));
+}
+
+function matchLemmas(files: LoadedFile[], query: string, db: Database): [Target, string[]][] {
+  return matchNames(db, query).flatMap(({ kind, location, targetId, goalKey }): [Target, string[]][] => {
+    const [owner] = targetResults(db, [targetId]);
+    const target = files.find((file) => file.location === location)?.targets.find(({ name }) => name === owner?.name);
+    return kind === "lemma" && target && goalKey ? [[target, [goalKey]]] : [];
+  });
+}
+
+function isTagged({ attributes }: Target, tag: string): boolean {
+  const spaced = (text: string): string => text.trim().replace(/\s+/g, " ");
+  return spaced(attributes).includes(spaced(tag));
+}
+
+/** An answer is settled only with a theorem that uses it, so each brings the other along. */
+function pairAnswers({ targets }: LoadedFile, selection: Selection): void {
+  for (const answer of targets.filter(({ kind }) => kind === "answer")) {
+    const users = targets.filter((other) => other !== answer && other.slots.some(({ owner }) => owner === answer.name));
+    if (users.some((user) => selection.has(user))) selection.set(answer, []);
+    else if (selection.has(answer)) for (const user of users) selection.set(user, []);
+  }
+}

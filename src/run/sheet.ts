@@ -1,0 +1,132 @@
+import type { Finding, Target, Verdict } from "../lean/protocol.ts";
+import type { Task } from "../search/task.ts";
+import type { Database } from "../store/database.ts";
+import { hintsOf, inherit, type Precedent, precedentsOf } from "../store/history.ts";
+import * as store from "../store/targets.ts";
+import { isSettled, stands, type Trial } from "./admit.ts";
+import { shown } from "./disk.ts";
+import { type Clerk, Docket } from "./docket.ts";
+import type { LoadedFile } from "./load.ts";
+import { Output } from "./output.ts";
+import type { Selection } from "./select.ts";
+import type { Settings } from "./settings.ts";
+import type { Steering } from "./steering.ts";
+import { type Bench, tryOut, untried } from "./trial.ts";
+
+const FELL_AT_ONCE =
+  "tagged as open, yet automation settled it without a model: the statement may not say what was meant";
+const UNUSED = "no theorem that uses this answer is proved";
+
+/** What the files of a run share. */
+export interface Desk {
+  db: Database;
+  runId: number;
+  settings: Settings;
+  bench: Bench;
+  notice(message: string): void;
+  /** A target's status has changed. */
+  announce(id: number): void;
+  fail(error: unknown): void;
+}
+
+/** One file in a run: its rows, its findings before the judge, and its solved copy. */
+export class Sheet implements Clerk {
+  /** One for each chosen target. */
+  readonly tasks: Task[];
+  readonly docket: Docket = new Docket(this);
+  standing: Trial;
+  readonly file: LoadedFile;
+  readonly #desk: Desk;
+  readonly #fileId: number;
+  readonly #output: Output;
+  readonly #precedents: Map<string, Precedent>;
+
+  constructor(file: LoadedFile, selection: Selection, steering: Steering, desk: Desk) {
+    const { db, runId } = desk;
+    const { location, source, environment, tactics } = file;
+    const oldHints = hintsOf(db, location);
+    this.file = file;
+    this.#desk = desk;
+    this.#precedents = precedentsOf(db, location);
+    this.#output = new Output(file, desk.settings, (message) => desk.notice(message));
+    this.standing = untried(file);
+    this.#fileId = store.saveFile(db, { runId, path: file.name, location, text: source.text, environment });
+    this.tasks = file.targets.flatMap((target) => {
+      const focus = selection.get(target);
+      if (!focus) return [];
+      const hints = [...new Set([...(oldHints.get(target.name) ?? []), ...steering.hints])];
+      const plan = steering.planned.includes(target) ? steering.plan : null;
+      const { status, reason } = target.obstacle ?? {
+        status: "open",
+        reason: target.kind === "answer" ? UNUSED : null,
+      };
+      const id = store.saveTarget(db, { ...target, runId, fileId: this.#fileId, hints, status, reason });
+      return [{ id, source, target, environment, tactics, hints, plan, focus }];
+    });
+  }
+
+  tryOut(findings: Finding[]): Promise<Trial> {
+    return tryOut(this.file, findings, this.#desk.bench);
+  }
+
+  fail(error: unknown): void {
+    this.#desk.fail(error);
+  }
+
+  /** The tasks that there is still a proof or a disproof to search for. */
+  unsettled(): Task[] {
+    return this.tasks.filter(({ target }) => !target.obstacle && target.kind !== "answer" && !this.#isSettled(target));
+  }
+
+  #isSettled({ name }: Target): boolean {
+    return isSettled(this.standing.verdicts.get(name));
+  }
+
+  /** Puts what earlier runs found before the judge again, also for the targets that were not chosen. */
+  async recall(): Promise<void> {
+    // A file that was solved in place holds its disproofs already, beside targets that keep their `sorry`.
+    if (this.file.source.text.includes(".disproof")) {
+      const trial = await this.tryOut([]);
+      if (trial.faults.length === 0 && [...trial.verdicts.values()].some(isSettled)) this.record(trial);
+    }
+    const findings = this.file.targets.flatMap((target) => {
+      const precedent = this.#precedents.get(target.name);
+      return precedent?.statement === target.statement && !this.#isSettled(target) ? [precedent.finding] : [];
+    });
+    await this.docket.submit(findings);
+  }
+
+  /** The copy is written first, so that no row says "proved" of a proof that is not on the disk. */
+  record(trial: Trial): void {
+    const { db } = this.#desk;
+    const before = this.standing;
+    this.#output.write(trial.bytes);
+    this.standing = trial;
+    const findings = new Map(trial.findings.map((finding) => [finding.target, finding]));
+    const judged = this.tasks.flatMap((task) => {
+      const verdict = trial.verdicts.get(task.target.name);
+      return stands(verdict) ? [{ task, verdict }] : [];
+    });
+    db.transaction(() => {
+      store.saveSolution(db, this.#fileId, shown(this.#output.path), trial.edits);
+      for (const { task, verdict } of judged) this.#settle(task, verdict, findings.get(verdict.target) ?? null);
+    })();
+    for (const { task, verdict } of judged)
+      if (before.verdicts.get(verdict.target)?.status !== verdict.status) this.#desk.announce(task.id);
+  }
+
+  #settle({ id, target }: Task, verdict: Verdict, finding: Finding | null): void {
+    const { db } = this.#desk;
+    const refuted = verdict.assumes.filter((name) => this.standing.verdicts.get(name)?.status === "disproved");
+    const reason = refuted.length > 0 ? `${verdict.reason} (disproved: ${refuted.join(", ")})` : verdict.reason;
+    store.settleTarget(db, id, { ...verdict, reason, finding });
+    if (!isSettled(verdict)) return;
+    const precedent = this.#precedents.get(target.name);
+    if (precedent?.finding === finding) {
+      inherit(db, id, precedent.id);
+      for (const warning of precedent.warnings) store.addWarning(db, id, warning);
+    } else if (finding && /\bopen\b/.test(target.attributes) && !store.modelWasAsked(db, id)) {
+      store.addWarning(db, id, FELL_AT_ONCE);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+/** What earlier runs left for a file. All of it is untrusted text. */
+import { z } from "zod";
+import type { Database } from "./database.ts";
+
+const texts = z.array(z.string());
+
+const storedFinding = z.object({
+  target: z.string(),
+  kind: z.enum(["proof", "disproof"]),
+  text: z.string(),
+  answers: z.record(z.string(), z.string()),
+  assumed: texts,
+});
+
+export interface Precedent {
+  /** The row of `targets` that it was settled in. */
+  id: number;
+  statement: string;
+  warnings: string[];
+  finding: z.infer<typeof storedFinding>;
+}
+
+/** Null for a cell that is not what we wrote. */
+function read<T>(schema: z.ZodType<T>, json: string): T | null {
+  try {
+    return schema.parse(JSON.parse(json));
+  } catch {
+    return null;
+  }
+}
+
+/** The latest finding for each of a file's targets, by name. */
+export function precedentsOf(db: Database, location: string): Map<string, Precedent> {
+  const rows = db
+    .prepare<[string], { id: number; name: string; statement: string; warnings: string; finding: string }>(
+      `SELECT max(targets.id) AS id, name, statement, warnings, finding
+       FROM files JOIN targets ON targets.file_id = files.id
+       WHERE location = ? AND finding IS NOT NULL GROUP BY name`,
+    )
+    .all(location);
+  const precedents = new Map<string, Precedent>();
+  for (const { id, name, statement, ...cells } of rows) {
+    const finding = read(storedFinding, cells.finding);
+    const warnings = read(texts, cells.warnings) ?? [];
+    if (finding?.target === name) precedents.set(name, { id, statement, warnings, finding });
+  }
+  return precedents;
+}
+
+/** The hints given so far for each of a file's targets, by name. */
+export function hintsOf(db: Database, location: string): Map<string, string[]> {
+  const rows = db
+    .prepare<[string], { name: string; hints: string }>(
+      `SELECT max(targets.id), name, hints FROM files JOIN targets ON targets.file_id = files.id
+       WHERE location = ? AND hints <> '[]' GROUP BY name`,
+    )
+    .all(location);
+  return new Map(rows.map(({ name, hints }) => [name, read(texts, hints) ?? []]));
+}
+
+/** Gives a target that an earlier run's finding has settled what the search had noted in that run. */
+export function inherit(db: Database, id: number, precedentId: number): void {
+  if (id === precedentId) return;
+  db.prepare(
+    `UPDATE targets SET (cached, goal_key, counterexample, lemmas_solved, lemmas_total) =
+       (SELECT 1, goal_key, counterexample, lemmas_solved, lemmas_total FROM targets WHERE id = ?) WHERE id = ?`,
+  ).run(precedentId, id);
+  db.prepare(
+    `INSERT OR IGNORE INTO reuses (goal_key, target_id)
+     SELECT goal_key, targets.id FROM targets JOIN lemmas USING (goal_key) WHERE targets.id = ?`,
+  ).run(id);
+}

@@ -1,0 +1,33 @@
+/** The rows that a run's result and its live display are made of. */
+import type { Activity, TargetResult } from "../results.ts";
+import type { Database } from "./database.ts";
+import { rows } from "./rows.ts";
+
+const COST = "(SELECT total(cost_nanos) / 1e9 FROM call_totals WHERE target_id = targets.id)";
+
+export function targetResults(db: Database, ids: number[]): TargetResult[] {
+  return rows(
+    db,
+    `SELECT files.path AS file, name, line, status,
+            coalesce(reason, iif(status = 'disproved', 'counterexample: ' || counterexample, NULL)) AS reason,
+            iif(status IN ('proved', 'disproved', 'conditional'), solution_path, NULL) AS solution,
+            answer, lemmas_solved AS lemmas, cached AS "cached:flag", statement, axioms AS "axioms:json",
+            warnings AS "warnings:json", ${COST} AS costUsd,
+            (SELECT total(calls) FROM call_totals WHERE target_id = targets.id) AS modelCalls,
+            lean_checks AS leanChecks, round(seconds, 2) AS seconds
+     FROM json_each(:ids) AS wanted
+     JOIN targets ON targets.id = wanted.value JOIN files ON files.id = targets.file_id ORDER BY wanted.key`,
+    { ids: JSON.stringify(ids) },
+  );
+}
+
+export function activities(db: Database, runId: number): Activity[] {
+  return rows(
+    db,
+    `SELECT files.path AS file, name, step, lemmas_solved AS lemmasSolved, lemmas_total AS lemmasTotal, attempts,
+            ${COST} AS costUsd, seconds
+     FROM targets JOIN files ON files.id = targets.file_id
+     WHERE targets.run_id = :runId AND step IS NOT NULL ORDER BY targets.id`,
+    { runId },
+  );
+}

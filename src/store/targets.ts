@@ -1,0 +1,119 @@
+/** A run's files and targets. */
+import type { Status } from "../results.ts";
+import type { Database } from "./database.ts";
+
+export interface FileRow {
+  runId: number;
+  path: string;
+  location: string;
+  text?: string;
+  error?: string;
+  environment?: { version: string; dependencies: Record<string, string> };
+}
+
+/** A resumed run keeps its rows. */
+export function saveFile(db: Database, { environment, ...file }: FileRow): number {
+  const lean = environment && { version: environment.version, dependencies: JSON.stringify(environment.dependencies) };
+  return db
+    .prepare(
+      `INSERT INTO files (run_id, path, location, text, error, lean_version, dependencies)
+       VALUES (:runId, :path, :location, :text, :error, :version, :dependencies)
+       ON CONFLICT DO UPDATE SET location = :location, text = :text, error = :error, lean_version = :version,
+                                 dependencies = :dependencies, solution_path = NULL, edits = '[]'
+       RETURNING id`,
+    )
+    .pluck()
+    .get({ text: null, error: null, version: null, dependencies: null, ...file, ...lean }) as number;
+}
+
+export function saveSolution(db: Database, fileId: number, path: string, edits: unknown[]): void {
+  db.prepare("UPDATE files SET solution_path = ?, edits = ? WHERE id = ?").run(path, JSON.stringify(edits), fileId);
+}
+
+export interface TargetRow {
+  runId: number;
+  fileId: number;
+  name: string;
+  kind: string;
+  line: number;
+  start: number;
+  end: number;
+  statement: string;
+  docstring: string | null;
+  hints: string[];
+  warnings: string[];
+  status: Status;
+  reason: string | null;
+}
+
+/** A resumed run keeps a target's figures, but not its status: that has to come from the judge again. */
+export function saveTarget(db: Database, target: TargetRow): number {
+  return db
+    .prepare(
+      `INSERT INTO targets (run_id, file_id, name, kind, line, start_byte, end_byte, statement, docstring, hints,
+                            warnings, status, reason)
+       VALUES (:runId, :fileId, :name, :kind, :line, :start, :end, :statement, :docstring, :hints,
+               :warnings, :status, :reason)
+       ON CONFLICT DO UPDATE SET kind = :kind, line = :line, start_byte = :start, end_byte = :end,
+                                 statement = :statement, docstring = :docstring, hints = :hints, warnings = :warnings,
+                                 status = :status, reason = :reason, answer = NULL, axioms = '[]', step = NULL
+       RETURNING id`,
+    )
+    .pluck()
+    .get({ ...target, hints: JSON.stringify(target.hints), warnings: JSON.stringify(target.warnings) }) as number;
+}
+
+export interface Settlement {
+  status: Status;
+  reason: string | null;
+  answer: string | null;
+  axioms: string[];
+  finding: object | null;
+}
+
+export function settleTarget(db: Database, id: number, { status, reason, answer, axioms, finding }: Settlement): void {
+  db.prepare(
+    `UPDATE targets SET status = ?, reason = ?, answer = ?, axioms = ?, finding = ?,
+                        settled_at = coalesce(settled_at, ?) WHERE id = ?`,
+  ).run(
+    status,
+    reason,
+    answer,
+    JSON.stringify(axioms),
+    finding && JSON.stringify(finding),
+    new Date().toISOString(),
+    id,
+  );
+}
+
+/** Says why a target stays open. One that the judge has spoken on keeps the judge's reason. */
+export function leaveOpen(db: Database, id: number, reason: string): void {
+  db.prepare("UPDATE targets SET reason = ? WHERE id = ? AND status = 'open'").run(reason, id);
+}
+
+export function leaveUnexplainedOpen(db: Database, runId: number, reason: string): void {
+  db.prepare("UPDATE targets SET reason = ? WHERE run_id = ? AND status = 'open' AND reason IS NULL").run(
+    reason,
+    runId,
+  );
+}
+
+export function addWarning(db: Database, id: number, warning: string): void {
+  db.prepare(
+    `UPDATE targets SET warnings = json_insert(warnings, '$[#]', :warning)
+     WHERE id = :id AND :warning NOT IN (SELECT value FROM json_each(warnings))`,
+  ).run({ id, warning });
+}
+
+/** Whether a model was ever asked about this target's goal. */
+export function modelWasAsked(db: Database, id: number): boolean {
+  const asked = db.prepare(
+    `SELECT 1 FROM targets, calls
+     WHERE targets.id = ? AND (calls.target_id = targets.id OR calls.goal_key = targets.goal_key) LIMIT 1`,
+  );
+  return asked.get(id) !== undefined;
+}
+
+export function goalKeyOf(db: Database, id: number): string | null {
+  return db.prepare("SELECT goal_key FROM targets WHERE id = ?").pluck().get(id) as string | null;
+}
