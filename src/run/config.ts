@@ -6,7 +6,7 @@ import type { z } from "zod";
 import { UsageError } from "../errors.ts";
 import { readText, shown } from "./disk.ts";
 import { CONFIG } from "./schema.ts";
-import { validate } from "./validate.ts";
+import { kebabCase, validate } from "./validate.ts";
 
 export type Config = z.output<typeof CONFIG>;
 
@@ -17,8 +17,9 @@ export function nearestConfig(folder: string): string | null {
 }
 
 export function readConfig(file: string): Config {
+  const label = (key: string): string => `${shown(file)}: ${key}`;
   try {
-    return validate(CONFIG, camelCased(parse(readText(file))), (key) => `${shown(file)}: ${key}`);
+    return validate(CONFIG, camelCased(parse(readText(file)), label), label);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     throw new UsageError(`${shown(file)}:${error.line}: ${error.message.split("\n")[0]}.`);
@@ -26,14 +27,13 @@ export function readConfig(file: string): Config {
 }
 
 /** What is under `parameters` goes to the provider as it was written. */
-function camelCased(table: object): object {
-  const rename = (key: string): string => key.replace(/[-_]([a-z])/g, (_, letter: string) => letter.toUpperCase());
-  const isTable = (value: unknown): value is object =>
-    typeof value === "object" && !Array.isArray(value) && !(value instanceof Date);
-  return Object.fromEntries(
-    Object.entries(table).map(([key, value]) => [
-      rename(key),
-      key !== "parameters" && isTable(value) ? camelCased(value) : value,
-    ]),
-  );
+function camelCased(table: object, label: (key: string) => string): object {
+  const renamed = new Map<string, unknown>();
+  for (const [written, value] of Object.entries(table)) {
+    const key = written.replace(/[-_]([a-z])/g, (_, letter: string) => letter.toUpperCase());
+    if (renamed.has(key)) throw new UsageError(`${label(kebabCase(key))} is set twice.`);
+    const isTable = typeof value === "object" && !Array.isArray(value) && !(value instanceof Date);
+    renamed.set(key, isTable && key !== "parameters" ? camelCased(value, label) : value);
+  }
+  return Object.fromEntries(renamed);
 }
