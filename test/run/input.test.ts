@@ -67,7 +67,7 @@ describe("splicing into the user's bytes", () => {
 
 test("invalid UTF-8 is read exactly as Lean reads it", async () => {
   const raw = latin1("a\xe9b\xe2\x82c\x80\x80d\xc0\x80e\xed\xa0\x80f\xf4\x90\x80\x80g\xc3\xa9\xa9\xff\xffh");
-  workspace.write("bytes.lean", Buffer.concat([latin1('#eval "'), raw, latin1('".toList.map (·.toNat)')]));
+  workspace.write("bytes.lean", Buffer.concat([latin1('#eval "'), raw, Buffer.from('".toList.map (·.toNat)')]));
   const { output } = await plainLean(workspace.path("bytes.lean"));
   expect(JSON.parse(output)).toEqual(Array.from(decode(raw), (character) => character.codePointAt(0)));
 });
