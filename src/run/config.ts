@@ -18,11 +18,14 @@ export function nearestConfig(folder: string): string | null {
 
 export function readConfig(file: string): Config {
   const label = (key: string): string => `${shown(file)}: ${key}`;
+  const text = readText(file);
   try {
-    return validate(CONFIG, camelCased(parse(readText(file)), label), label);
+    return validate(CONFIG, camelCased(parse(text), label), label);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw new UsageError(`${shown(file)}:${error.line}: ${error.message.split("\n")[0]}.`);
+    const pasted = /[^\S \t]|[\u200b‘’“”]/.test(text.split("\n")[error.line - 1] ?? "");
+    const advice = pasted ? " The line holds a typographic space or quote: type it again." : "";
+    throw new UsageError(`${shown(file)}:${error.line}: ${error.message.split("\n")[0]}.${advice}`);
   }
 }
 

@@ -69,6 +69,7 @@ test.each([
   ["[search]\nturns = 1.5", /search\.turns: expected a whole number/],
   ["max-calls = 1\nmax_calls = 2", /max-calls is set twice/],
   ["budget = 1\nmodel = ", /prove\.toml:2: /],
+  ["budget =\u00a05", /prove\.toml:1: .* typographic space/],
 ])("%j gets an error that names the key or the line", (toml, message) => {
   expect(() => settings(toml)).toThrow(message);
 });
