@@ -33,7 +33,7 @@ export const responses: Api<ResponseStreamEvent | Response> = {
   },
 };
 
-function conclude(draft: Draft, { status, error, output = [], usage }: Response): void {
+function conclude(draft: Draft, { status, error, output = [], usage }: Partial<Response>): void {
   draft.usage = usageOf({
     input: usage?.input_tokens,
     cached: usage?.input_tokens_details?.cached_tokens,

@@ -1,0 +1,46 @@
+import type { Queue } from "bullmq";
+import type { Environment } from "../lean/checker.ts";
+import { type Order, type Presence, PROTOCOL } from "./messages.ts";
+import { Trust } from "./trust.ts";
+
+/** A worker, as one coordinator knows it. */
+export class Member {
+  readonly trust = new Trust();
+  /** The files that it has been sent. */
+  readonly parcels = new Set<string>();
+  /** The files that it cannot check, and why. */
+  readonly refusals = new Map<string, string>();
+  /** Orders sent and not yet answered. */
+  load = 0;
+
+  constructor(
+    readonly id: string,
+    readonly presence: Presence,
+    readonly queue: Queue<Order>,
+  ) {}
+
+  /** Why it gets no work on this file. */
+  objection(environment: Environment, parcelId: string): string | null {
+    const { protocol, fingerprint, methods } = this.presence;
+    if (this.trust.broken) return "it gave a wrong answer";
+    if (protocol !== PROTOCOL) return "it runs another release of prove";
+    if (fingerprint !== environment.fingerprint) return difference(this.presence, environment);
+    const missing = environment.methods.filter((method) => !methods.includes(method));
+    return missing.length > 0 ? `its checker lacks ${missing.join(", ")}` : (this.refusals.get(parcelId) ?? null);
+  }
+
+  /** Higher is better: a free Lean first, then one that has the file warm, then the shorter wait. */
+  appeal(parcelId: string): number {
+    const busy = this.load / this.presence.jobs;
+    return (busy < 1 ? 2 : 0) + (this.parcels.has(parcelId) ? 1 : 0) - busy;
+  }
+}
+
+function difference(theirs: Presence, ours: Environment): string {
+  if (theirs.version !== ours.version) return `it has Lean ${theirs.version}, not ${ours.version}`;
+  const names = Object.keys({ ...ours.dependencies, ...theirs.dependencies });
+  const name = names.find((other) => theirs.dependencies[other] !== ours.dependencies[other]);
+  if (name === undefined) return `it has another build of Lean ${ours.version}`;
+  const [there, here] = [theirs, ours].map(({ dependencies }) => dependencies[name]?.slice(0, 10) ?? "absent");
+  return `the dependency ${name} is ${there} there and ${here} here`;
+}

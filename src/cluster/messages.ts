@@ -1,0 +1,77 @@
+/** What coordinators and workers say to each other, and under which names on the server. */
+import { z } from "zod";
+
+/** Raised whenever these messages or the Lean server's methods change. */
+export const PROTOCOL = 1;
+export const HEARTBEAT_MS = 1000;
+/** A worker that has been silent this long is taken for dead. */
+export const SILENCE_MS = 8000;
+
+/** BullMQ's prefix. Each worker has a queue of its own, named by its id, so that work can go where its file is warm. */
+export const PREFIX = "prove";
+export const ROSTER = "prove-workers";
+export const presenceKey = (worker: string): string => `prove-worker:${worker}`;
+export const cancelChannel = (worker: string): string => `prove-cancel:${worker}`;
+
+export const presenceSchema = z.object({
+  protocol: z.number(),
+  jobs: z.int().min(1).max(4096),
+  version: z.string(),
+  fingerprint: z.string(),
+  dependencies: z.record(z.string(), z.string()),
+  methods: z.array(z.string()),
+});
+
+/** What a worker says of itself at each heartbeat. */
+export type Presence = z.infer<typeof presenceSchema>;
+
+/** A problem file, in a form that means the same on every machine. */
+export interface Parcel {
+  /** From the root of its Lake project. Outside a project, only its name. */
+  path: string;
+  inProject: boolean;
+  text: string;
+  fingerprint: string;
+  /** A hash of each of the project's own files that it imports. */
+  modules: Record<string, string>;
+}
+
+export interface Order {
+  method: string;
+  /** Without `source`. */
+  params: object;
+  parcelId: string;
+  /** Sent to each worker once. */
+  parcel?: Parcel;
+  seconds?: number;
+  priority?: number;
+  /** The channel for the report. */
+  replyTo: string;
+}
+
+const seconds = z.number().nonnegative();
+const outcome = z.discriminatedUnion("ok", [
+  z.object({ ok: z.literal(true), result: z.unknown(), seconds }),
+  z.object({ ok: z.literal(false), cause: z.enum(["time", "memory", "crash"]), message: z.string(), seconds }),
+]);
+
+export const reportSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("done"), outcome }),
+  /** This worker cannot check this file. */
+  z.object({ kind: z.literal("unable"), reason: z.string() }),
+  /** It was not done, and is to be sent again. */
+  z.object({ kind: z.literal("lost") }),
+]);
+
+export type Report = z.infer<typeof reportSchema>;
+
+export const envelopeSchema = z.object({ job: z.string(), report: reportSchema });
+
+/** Null for text that is not such a message. */
+export function decode<Schema extends z.ZodType>(schema: Schema, text: string | null): z.output<Schema> | null {
+  try {
+    return schema.parse(JSON.parse(text ?? ""));
+  } catch {
+    return null;
+  }
+}

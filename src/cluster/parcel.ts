@@ -1,0 +1,48 @@
+import { existsSync, readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { hashOf } from "../lean/cache.ts";
+import type { Checker } from "../lean/checker.ts";
+import { modulePath, readHeader } from "../lean/header.ts";
+import { findProject } from "../lean/project.ts";
+import type { Source } from "../lean/protocol.ts";
+import type { Parcel } from "./messages.ts";
+
+export function pack({ path, text }: Source, fingerprint: string): Parcel {
+  const root = findProject(dirname(resolve(path)));
+  if (!root) return { path: basename(path), inProject: false, text, fingerprint, modules: {} };
+  return { path: relative(root, path), inProject: true, text, fingerprint, modules: ownModules(root, text) };
+}
+
+/** The file in a worker's copy of the project, which is never written to. Throws if it would mean something else there. */
+export async function unpack(parcel: Parcel, root: string | null, lean: Checker): Promise<Source> {
+  const folder = parcel.inProject ? root : tmpdir();
+  if (!folder) throw new Error("it was not started in a Lake project");
+  const source = { path: resolve(folder, parcel.path), text: parcel.text };
+  if (!source.path.startsWith(join(folder, sep))) throw new Error("the file lies outside its project");
+
+  const modules = parcel.inProject ? ownModules(folder, parcel.text) : {};
+  const differing = Object.keys({ ...parcel.modules, ...modules }).find(
+    (file) => modules[file] !== parcel.modules[file],
+  );
+  if (differing) throw new Error(`its copy of ${differing} differs`);
+  const { fingerprint, version } = await lean.environment(source);
+  if (fingerprint !== parcel.fingerprint) throw new Error(`it has another environment for it, with Lean ${version}`);
+  return source;
+}
+
+/** Follows the imports through the sources that lie in the project itself. */
+function ownModules(root: string, text: string): Record<string, string> {
+  const hashes: Record<string, string> = {};
+  const texts = [text];
+  for (const importer of texts) {
+    for (const { module } of readHeader(importer).imports) {
+      const file = `${modulePath(module)}.lean`;
+      if (file in hashes || !existsSync(join(root, file))) continue;
+      const imported = readFileSync(join(root, file), "utf8").replaceAll("\r\n", "\n");
+      hashes[file] = hashOf(imported);
+      texts.push(imported);
+    }
+  }
+  return hashes;
+}

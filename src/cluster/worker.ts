@@ -1,0 +1,96 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { type Job, Worker } from "bullmq";
+import { messageOf } from "../errors.ts";
+import type { Checker } from "../lean/checker.ts";
+import { findProject } from "../lean/project.ts";
+import type { Methods, Source } from "../lean/protocol.ts";
+import {
+  cancelChannel,
+  HEARTBEAT_MS,
+  type Order,
+  PREFIX,
+  type Presence,
+  presenceKey,
+  PROTOCOL,
+  type Report,
+  ROSTER,
+  SILENCE_MS,
+} from "./messages.ts";
+import { unpack } from "./parcel.ts";
+import { connect, ignore, queueOf, shownAddress, subscribe } from "./redis.ts";
+
+export interface WorkerOptions {
+  url: string;
+  lean: Checker & { jobs: number };
+  /** In a copy of the Lake project, or in none. */
+  folder: string;
+  signal: AbortSignal;
+  notify: (line: string) => void;
+}
+
+/** Jobs go straight on to the pool, which orders them by priority and by what it has loaded. */
+const JOBS_TAKEN = 1024;
+
+/** Serves checks until the signal. What it has not finished by then goes back to the coordinators. */
+export async function serveChecks({ url, lean, folder, signal, notify }: WorkerOptions): Promise<void> {
+  const id = `${hostname().replaceAll(/[^\w.-]/g, "")}-${randomBytes(4).toString("hex")}`;
+  const root = findProject(folder);
+  const sources = new Map<string, Promise<Source>>();
+
+  async function fulfil(order: Order, cancelled?: AbortSignal): Promise<Report> {
+    const { method, params, parcel, parcelId, seconds, priority } = order;
+    if (parcel && !sources.has(parcelId)) sources.set(parcelId, unpack(parcel, root, lean));
+    try {
+      const source = await sources.get(parcelId);
+      if (!source) return { kind: "lost" };
+      const options = { seconds, priority, signal: cancelled };
+      const outcome = await lean.request(method as keyof Methods, { ...params, source }, options);
+      if (outcome.ok) return { kind: "done", outcome };
+      const { cause } = outcome;
+      return cause === "cancelled" ? { kind: "lost" } : { kind: "done", outcome: { ...outcome, cause } };
+    } catch (error) {
+      sources.delete(parcelId);
+      return { kind: "unable", reason: messageOf(error) };
+    }
+  }
+
+  const redis = await connect(url);
+  const work = async ({ id: job, data }: Job<Order>, _?: string, cancelled?: AbortSignal): Promise<void> => {
+    const report = await fulfil(data, cancelled);
+    await redis.publish(data.replyTo, JSON.stringify({ job, report }));
+  };
+  const queue = queueOf(id, redis);
+  const options = { connection: redis, prefix: PREFIX, concurrency: JOBS_TAKEN, runRetryDelay: HEARTBEAT_MS };
+  const worker = new Worker(id, work, { ...options, skipVersionCheck: true }).on("error", ignore);
+  const cancellations = await subscribe(url, cancelChannel(id), (job) => worker.cancelJob(job));
+  let heartbeat: NodeJS.Timeout | undefined;
+  try {
+    const { checker: _, ...environment } = await lean.environment({
+      path: join(root ?? folder, "Worker.lean"),
+      text: "",
+    });
+    const presence = JSON.stringify({ ...environment, protocol: PROTOCOL, jobs: lean.jobs } satisfies Presence);
+    const beat = (): Promise<unknown> =>
+      redis.multi().set(presenceKey(id), presence, "PX", SILENCE_MS).sadd(ROSTER, id).exec();
+    await beat();
+    heartbeat = setInterval(() => redis.status === "ready" && void beat().catch(ignore), HEARTBEAT_MS);
+    notify(
+      `Worker ${id} is ready at ${shownAddress(url)}: Lean ${environment.version}, --jobs ${lean.jobs}, ${root ?? "no Lake project"}.`,
+    );
+    if (!signal.aborted) await once(signal, "abort");
+  } finally {
+    clearInterval(heartbeat);
+    worker.cancelAllJobs();
+    const leave = async (): Promise<void> => {
+      await redis.multi().del(presenceKey(id)).srem(ROSTER, id).exec();
+      await worker.close(true);
+      await queue.obliterate({ force: true });
+    };
+    await (redis.status === "ready" ? leave() : worker.close(true)).catch(ignore);
+    redis.disconnect();
+    cancellations.disconnect();
+  }
+}
