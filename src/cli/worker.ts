@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { serveChecks } from "../cluster/worker.ts";
 import { UsageError } from "../errors.ts";
 import { LocalLean } from "../lean/local.ts";
-import type { Flags } from "../run/options.ts";
+import type { Flags } from "../run/flags.ts";
 import { resolveSettings } from "../run/settings.ts";
 import { checkerOption, jobsOption } from "./options.ts";
 import { note } from "./terminal.ts";

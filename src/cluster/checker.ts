@@ -35,6 +35,11 @@ const LOCAL_METHODS = ["load", "open", "assemble", "splice"];
 const ORDERS_PER_JOB = 2;
 const LOOK_AGAIN_MS = 200;
 
+/** Throws a `UsageError` if the server cannot be used. */
+export async function openCluster(options: ClusterOptions): Promise<ClusterChecker> {
+  return new ClusterChecker(await Fleet.open(options.url), options);
+}
+
 /** Lean on other machines, behind the same interface as the local pool. */
 export class ClusterChecker implements Checker {
   readonly #queue = new PQueue();
@@ -44,15 +49,10 @@ export class ClusterChecker implements Checker {
   readonly #unmatched = new Map<string, number>();
   readonly #said = new Set<string>();
 
-  private constructor(
+  constructor(
     readonly fleet: Fleet,
     readonly options: ClusterOptions,
   ) {}
-
-  /** Throws a `UsageError` if the server cannot be used. */
-  static async open(options: ClusterOptions): Promise<ClusterChecker> {
-    return new ClusterChecker(await Fleet.open(options.url), options);
-  }
 
   /** How many requests the workers can run at once. */
   get jobs(): number {

@@ -34,8 +34,8 @@ export function textOf(reply: Reply): string {
   return reply.kind === "reply" ? reply.message.content : `<${reply.kind === "denied" ? reply.limit : reply.kind}>`;
 }
 
-/** The real model layer and store, on a scripted server. */
-export class Rig {
+/** The real model layer and store, on a scripted server or a real one. */
+export class Rig<Server extends { url: string } = ScriptedModel> {
   readonly notices: string[] = [];
   readonly interrupt = new AbortController();
   readonly model: MeteredModel;
@@ -45,7 +45,7 @@ export class Rig {
   }
 
   constructor(
-    readonly server: ScriptedModel,
+    readonly server: Server,
     readonly settings: ModelSettings = {},
     env: NodeJS.ProcessEnv = {},
     readonly db = storeWithRun(),
@@ -60,7 +60,7 @@ export class Rig {
   }
 
   /** The same run in a later process. */
-  resume(): Rig {
+  resume(): Rig<Server> {
     return new Rig(this.server, this.settings, {}, this.db);
   }
 

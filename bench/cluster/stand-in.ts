@@ -1,0 +1,28 @@
+import { tmpdir } from "node:os";
+import { serveChecks } from "../../src/cluster/worker.ts";
+import type { Checker, Environment } from "../../src/lean/checker.ts";
+
+const ENVIRONMENT: Environment = {
+  version: "stand-in",
+  fingerprint: "stand-in",
+  dependencies: {},
+  methods: [],
+  checker: "core",
+};
+
+/** Answers at once with a result of a real check's size, so that only the cluster's own work is measured. */
+export const standIn: Checker & { jobs: number } = {
+  jobs: 8,
+  environment: async () => ENVIRONMENT,
+  async request(_, params) {
+    const verdict = "code" in params && params.code === "right" ? "proof" : "rejected";
+    return { ok: true, result: { verdict, verified: [], text: "x".repeat(1500) } as never, seconds: 0, remote: false };
+  },
+  close: async () => {},
+};
+
+if (process.argv[1] === import.meta.filename) {
+  const [url = "", count = "1"] = process.argv.slice(2);
+  const options = { url, lean: standIn, folder: tmpdir(), signal: new AbortController().signal, notify: () => {} };
+  await Promise.all(Array.from({ length: Number(count) }, () => serveChecks(options)));
+}

@@ -1,0 +1,85 @@
+/** The model layer against llama.cpp's server, which we did not write. `PROVE_GGUF` names any small chat model. */
+import { execa } from "execa";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import type { Message, Reply } from "../../src/model/model.ts";
+import { planModels } from "../../src/model/plan.ts";
+import { probeModels } from "../../src/model/probe.ts";
+import type { ModelSettings } from "../../src/model/settings.ts";
+import { Rig, user } from "../model/rig.ts";
+import { Workspace } from "../support/cli.ts";
+import { freePort } from "../support/port.ts";
+
+const KEY = "trial-key-0123456789";
+const PATIENT = { timeout: 120_000, interval: 200 };
+const port = await freePort();
+const url = `http://127.0.0.1:${port}/v1`;
+const SETTINGS: ModelSettings = {
+  provider: "llama.cpp",
+  price: [1, 2, 0.1],
+  maxTokens: 24,
+  parameters: { temperature: 0 },
+};
+let stop: () => Promise<unknown>;
+
+function startServer(): void {
+  const model = process.env.PROVE_GGUF;
+  if (!model) throw new Error("Set PROVE_GGUF to a model file, and put llama-server on PATH.");
+  const sizes = ["--ctx-size", "4096", "--parallel", "1", "--threads", "1"];
+  const address = ["--host", "127.0.0.1", "--port", String(port), "--api-key", KEY];
+  const server = execa("llama-server", ["--model", model, ...sizes, ...address], { reject: false, stdio: "ignore" });
+  stop = () => (server.kill("SIGKILL"), server);
+}
+
+function rig(key = KEY) {
+  return new Rig({ url }, SETTINGS, { OPENAI_API_KEY: key });
+}
+
+beforeAll(async () => {
+  startServer();
+  const plan = planModels({ ...SETTINGS, model: "small", baseUrl: url }, { OPENAI_API_KEY: KEY })!;
+  await vi.waitFor(async () => expect(await probeModels(plan)).toMatchObject([{ ok: true }]), PATIENT);
+});
+afterAll(() => stop());
+
+test("a conversation is streamed, cut at the limit, billed, and served from the prefix cache", async () => {
+  const trial = rig();
+  const question = user("Write a long story about ∀ and ∃.");
+  const first = (await trial.ask({ messages: [question] })) as Reply & { message: Message };
+  expect(first).toMatchObject({ kind: "reply", truncated: true });
+  await trial.ask({ messages: [question, first.message, user("Go on.")] });
+  const [one, two] = trial.db.prepare<[], Record<string, number>>("SELECT * FROM calls ORDER BY id").all();
+  expect(one!.output_tokens).toBe(24);
+  expect(two!.cached_tokens).toBeGreaterThanOrEqual(one!.input_tokens!);
+  expect(trial.model.failure).toBeNull();
+});
+
+test("an overflow costs nothing", async () => {
+  const trial = rig();
+  expect(await trial.say({ messages: [user("one two three ".repeat(3000))] })).toBe("<overflow>");
+  expect(trial.spentUsd()).toBe(0);
+});
+
+test("a wrong key stops the calls", async () => {
+  const trial = rig("wrong");
+  expect(await trial.say()).toBe("<provider>");
+  expect(trial.model.failure).toContain("refused the key");
+});
+
+test("a call outlives a restart of the server", async () => {
+  const trial = rig();
+  await stop();
+  const reply = trial.ask();
+  await vi.waitUntil(() => trial.notices.length > 0, PATIENT);
+  startServer();
+  expect(await reply).toMatchObject({ kind: "reply" });
+});
+
+test("the model's garbage proves nothing and breaks nothing", async () => {
+  const workspace = new Workspace({
+    "a.lean": "theorem hard (n : Nat) : ∃ p > n, ∀ d, d ∣ p → d = 1 ∨ d = p := sorry\n",
+  });
+  onTestFinished(() => workspace.remove());
+  const model = ["--model", "small", "--base-url", url, "--max-calls", "3", "--max-tokens", "100"];
+  const result = await workspace.prove(["a.lean", "--no-auto", ...model], { env: { OPENAI_API_KEY: KEY } });
+  expect(result).toMatchObject({ exitCode: 0, statuses: { hard: "open" }, run: { modelCalls: 3 } });
+});
