@@ -82,6 +82,7 @@ CREATE TABLE lemmas (
   proof TEXT NOT NULL,            -- self-contained above that target
   assumes TEXT NOT NULL DEFAULT '[]',  -- JSON: the neighbours that it cites, which were proved in that run
   found_by TEXT NOT NULL,
+  times_reused INTEGER NOT NULL DEFAULT 0,
   cost_nanos INTEGER NOT NULL,
   solved_at TEXT NOT NULL
 );

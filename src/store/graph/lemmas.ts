@@ -47,3 +47,7 @@ export function lemmasNear(db: Database, targetId: number): { key: string; heade
      ORDER BY lemmas.solved_at DESC LIMIT 200`,
   ).all(targetId);
 }
+
+export function isProved(db: Database, key: string): boolean {
+  return sql(db, "SELECT 1 FROM lemmas WHERE goal_key = ?").get(key) !== undefined;
+}

@@ -1,5 +1,6 @@
 /** The search's columns of `targets`. */
 
+import type { Answers } from "../../lean/protocol.ts";
 import type { Database } from "../database.ts";
 import { column, sql } from "./statement.ts";
 
@@ -56,4 +57,11 @@ export function neighboursAbove(db: Database, targetId: number): { name: string;
      JOIN targets AS above ON above.file_id = targets.file_id AND above.line < targets.line AND above.kind = 'theorem'
      WHERE targets.id = ? ORDER BY above.line DESC LIMIT 40`,
   ).all(targetId);
+}
+
+/** The answers of the proved targets in this target's file. */
+export function settledAnswers(db: Database, targetId: number): Answers {
+  const query = `SELECT finding ->> 'answers' FROM targets WHERE file_id = (SELECT file_id FROM targets WHERE id = ?)
+                 AND status = 'proved' AND answer IS NOT NULL AND finding IS NOT NULL`;
+  return Object.assign({}, ...column<string>(db, query, targetId).map((text): Answers => JSON.parse(text)));
 }

@@ -1,0 +1,31 @@
+/** The decomposer writes a blueprint: lemmas left as `sorry`, and a proof of the goal from them. */
+
+import { HOW_TO_EDIT, isWorthEditing } from "./edits.ts";
+import { bullets, fenced, paragraphs } from "./markdown.ts";
+
+const TASK = `Direct tries have failed, so plan the proof. Other provers will each be given one of your lemmas.
+
+First work out the proof informally. Then write the blueprint in one Lean block:
+- any definitions that the lemmas share;
+- the lemmas, each as a \`theorem\` with a docstring that says what it claims and how to prove it, and \`sorry\` for its proof. A lemma's prover may cite the lemmas above it;
+- the goal, proved from the lemmas with no \`sorry\` of its own.
+
+Every lemma is tested for counterexamples, so mind the edge cases and give it all the hypotheses that it needs. Each should be one idea, provable in some 20 lines, and general enough for its induction to go through. A lemma that only rewords the goal, or hides all of its difficulty, is refused.`;
+
+export interface Setback {
+  text: string;
+  /** Which lemmas were proved, refuted or stuck. */
+  diagnosis: string;
+}
+
+export function decompose(last: Setback | null, earlier: string[]): string {
+  return paragraphs(
+    TASK,
+    bullets("Why earlier plans were given up:", earlier),
+    last && `The last plan:\n${fenced(last.text)}`,
+    last?.diagnosis,
+    last &&
+      "Write a new plan. Correct or drop a false lemma, and split or restate a stuck one. Keep the exact statement of each proved lemma that you still need, and its proof is filled in.",
+    last && isWorthEditing(last.text) && HOW_TO_EDIT,
+  );
+}

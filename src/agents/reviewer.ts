@@ -1,0 +1,23 @@
+/** The reviewer says whether a blueprint's lemmas are worth paying for. */
+
+import type { Message } from "../model/model.ts";
+import { fenced, labelled, readMarkdown } from "./markdown.ts";
+import { consultation, type Situation } from "./situation.ts";
+
+export function askReviewer(situation: Situation, text: string, standing: string): Message[] {
+  return consultation(
+    situation,
+    `Lean has checked that this plan proves the goal, given its \`sorry\`s:\n${fenced(text)}`,
+    standing,
+    `Is each open lemma true, and really easier than the goal? Object only if one is false, is the goal in disguise, or is a deep result passed off as a step. Answer in two lines:
+REASON: one or two sentences, naming any lemma at fault
+VERDICT: accept or reject`,
+  );
+}
+
+/** The objection to the plan. A reply that cannot be read makes none. */
+export function readObjection(reply: string): string | null {
+  const { prose } = readMarkdown(reply);
+  if (!/^reject\b/i.test(labelled(prose, "verdict") ?? "")) return null;
+  return (labelled(prose, "reason") ?? prose).slice(0, 1000);
+}

@@ -1,0 +1,123 @@
+/** How every conversation about a goal opens. What changes least comes first, for the provider's prefix cache. */
+
+import type { Goal, Slot } from "../lean/protocol.ts";
+import type { Message } from "../model/model.ts";
+import { bullets, fenced, paragraphs, shortened } from "./markdown.ts";
+import { HOW_TO_ASK } from "./questions.ts";
+
+export interface Situation {
+  version: string;
+  tactics: string[];
+  allowNative: boolean;
+  /** Whether this toolchain's server answers questions. */
+  canAsk: boolean;
+  /** The file above the target. */
+  context: string;
+  /** Definitions that the goal needs and the context does not show. */
+  definitions: string[];
+  /** The user's. */
+  hints: string[];
+  goal: Goal;
+  /** The target that the goal serves, unless it is the goal. */
+  serves: string | null;
+  /** The user's unfinished proof. */
+  partial: string | null;
+  /** The slots that are still to be filled. */
+  slots: Slot[];
+  wrongAnswers: string[];
+  /** Headers of lemmas that can be cited as they are. */
+  citable: string[];
+  /** Headers of verified lemmas that have to be stated before they are cited. */
+  stored: string[];
+  /** Theorems that stand with `sorry` in the context. */
+  neighbours: { name: string; proved: boolean }[];
+  lessons: string[];
+}
+
+/** In characters. Beyond it the middle of the file is left out, and the goal's definitions are listed apart. */
+export const CONTEXT_LIMIT = 24_000;
+const HINT_LIMIT = 120_000;
+
+/** Tactics that models reach for by habit, and that only some imports bring. */
+const HABITS = ["ring", "ring_nf", "linarith", "nlinarith", "norm_num", "positivity", "field_simp", "aesop"];
+
+function rules({ allowNative, canAsk }: Situation): string {
+  return paragraphs(
+    "You are an expert in mathematics and Lean 4. Lean checks what you write, and you are told what it found.",
+    `Put Lean in one fenced \`lean\` block at the end of your reply: any helper lemmas and definitions, then the goal with its statement unchanged. The block is placed below the file that you are shown, so do not repeat the file or add imports. Axioms, macros, notation, \`#eval\`${allowNative ? "" : ", `native_decide`"} and search tactics such as \`exact?\` are refused. Be brief outside the block.`,
+    canAsk && HOW_TO_ASK,
+  );
+}
+
+function environment({ version, tactics }: Situation): string {
+  const missing = HABITS.filter((tactic) => !tactics.includes(tactic));
+  const absent = ` Mathlib is not fully imported: there is no ${missing.join(", ")}, and its lemmas and notation may be missing too.`;
+  return `Lean ${version}. Among the tactics here: ${tactics.join(", ")}.${missing.length > 0 ? absent : ""}`;
+}
+
+/** The file and the goal, for any role. */
+export function problem(situation: Situation): string {
+  const { context, definitions, hints, goal, serves } = situation;
+  const docstring = goal.informal ? `/-- ${goal.informal.trim()} -/` : null;
+  return paragraphs(
+    environment(situation),
+    context.trim() && `The file so far:\n${fenced(shortened(context.trim(), CONTEXT_LIMIT))}`,
+    ...hints.map((hint) => `A hint from the user:\n${fenced(shortened(hint, HINT_LIMIT), "text")}`),
+    definitions.length > 0 && `Definitions that the goal depends on:\n${fenced(definitions.join("\n\n"))}`,
+    goal.preamble.trim() && `Definitions from the plan, already in scope:\n${fenced(goal.preamble.trim())}`,
+    `The goal${serves ? `, a step towards \`${serves}\`` : ""}:\n${fenced([docstring, `${goal.header} := by\n  sorry`].filter(Boolean).join("\n"))}`,
+  );
+}
+
+function slotsToFill({ slots, wrongAnswers }: Situation): string | null {
+  if (slots.length === 0) return null;
+  return paragraphs(
+    bullets(
+      "The statement asks a question. Work out the answer and write it in place of the placeholder, repeating the declaration that holds it. Give an explicit value (`True` or `False` for a proposition), not a rewording of the question:",
+      slots.map(({ owner, type }) => `a value of type \`${type}\` in \`${owner}\``),
+    ),
+    bullets("Lean has shown these answers to be wrong:", wrongAnswers),
+  );
+}
+
+function neighbourhood({ neighbours }: Situation): string | null {
+  const named = (proved: boolean): string =>
+    neighbours
+      .filter((each) => each.proved === proved)
+      .map(({ name }) => `\`${name}\``)
+      .join(", ");
+  return paragraphs(
+    named(true) && `Shown with \`sorry\` above, but proved by now and free to use: ${named(true)}.`,
+    named(false) &&
+      `Not proved, and perhaps false: ${named(false)}. A proof that uses them, also through \`simp\`, is only conditional, so prefer one that does not.`,
+  );
+}
+
+/** The first messages for a role that writes Lean. */
+export function opening(situation: Situation, task: string): Message[] {
+  const { partial, citable, stored, lessons } = situation;
+  const content = paragraphs(
+    problem(situation),
+    slotsToFill(situation),
+    partial && `The user's unfinished proof. Keep what is sound of it:\n${fenced(partial)}`,
+    neighbourhood(situation),
+    citable.length > 0 &&
+      `Lemmas that you may cite by name, without stating or proving them:\n${fenced(citable.join("\n\n"))}`,
+    stored.length > 0 &&
+      `Lemmas proved earlier. To use one, state it again with \`sorry\`, and its proof is filled in:\n${fenced(stored.join("\n\n"))}`,
+    bullets("Lessons from earlier tries:", lessons),
+    task,
+  );
+  return [
+    { role: "system", content: rules(situation) },
+    { role: "user", content },
+  ];
+}
+
+/** The messages for a role that gives an opinion. */
+export function consultation(situation: Situation, ...task: (string | null)[]): Message[] {
+  return [
+    { role: "system", content: "You are an expert in mathematics and Lean 4, advising a search for a formal proof." },
+    { role: "user", content: paragraphs(problem(situation), ...task) },
+  ];
+}

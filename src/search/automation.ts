@@ -1,0 +1,77 @@
+import { type Candidate, contradictory, deep, quick, refute, type Toolbox } from "../auto/index.ts";
+import { saveCounterexample } from "../store/graph/goals.ts";
+import { countYield, yields } from "../store/graph/opinions.ts";
+import { attempt } from "./attempt.ts";
+import type { Node } from "./node.ts";
+
+const AUTHOR = { role: "automation", step: "automation" };
+const REFUTE_SECONDS = 4;
+
+/** Less than this is not enough to do anything with. */
+const LEAST_SECONDS = 0.5;
+
+export function toolboxOf({ job, signal }: Node, priority = 0): Toolbox {
+  const { environment, tactics } = job.task;
+  return {
+    checker: { request: (method, params, options) => job.request(method, params, options) },
+    methods: environment.methods,
+    tactics,
+    avoid: job.unproved([...job.avoid]),
+    wins: Object.fromEntries(yields(job.db).map(({ name, wins }) => [name, wins])),
+    options: { signal, priority },
+  };
+}
+
+function wanted({ open, job }: Node): boolean {
+  return open && job.options.auto && job.secondsLeft > 0;
+}
+
+/** The short pass. */
+export function automateQuickly(node: Node): Promise<void> {
+  return tryEach(node, () => quick(toolboxOf(node), node.at()));
+}
+
+/** The long pass, for about `seconds`. The cases that it leaves get the short one. */
+export function automateDeeply(node: Node, seconds: number): Promise<void> {
+  const end = node.job.secondsLeft - seconds;
+  return tryEach(node, () => {
+    const left = Math.max(LEAST_SECONDS, node.job.secondsLeft - Math.max(0, end));
+    return deep(toolboxOf(node, -1), node.at(), left);
+  });
+}
+
+/** If a proof rests on one of the user's `sorry`s, the pass starts again without that one. */
+async function tryEach(node: Node, candidates: () => AsyncGenerator<Candidate>): Promise<void> {
+  const { job } = node;
+  if (!wanted(node)) return;
+  const avoided = job.avoid.size;
+  for await (const { code, method, seconds } of candidates()) {
+    const { branch } = await attempt(node, code, AUTHOR, seconds);
+    await branch?.pursue((child) => child.once("quick", () => automateQuickly(child)));
+    if (job.signal.aborted) return;
+    countYield(job.db, method, node.proof !== null);
+    if (!wanted(node)) return;
+    if (job.avoid.size > avoided) return tryEach(node, candidates);
+  }
+}
+
+/** Looks for a counterexample. A target is false only by a proof of its negation, which goes to the judge. */
+export async function testForFalsity(node: Node, negation: Node | null): Promise<void> {
+  const { job, goal } = node;
+  if (!wanted(node)) return;
+  const seconds = Math.min(REFUTE_SECONDS, job.secondsLeft);
+  for await (const found of refute(toolboxOf(node), node.at(), negation?.goal ?? null, seconds)) {
+    if (!node.open) return;
+    if (found.checked && found.counterexample) saveCounterexample(job.db, goal.key, found.counterexample);
+    if (negation) await attempt(negation, found.code, AUTHOR, found.seconds);
+    if (node.refutation) {
+      node.refutation.counterexample ??= found.counterexample;
+      if (found.counterexample) saveCounterexample(job.db, goal.key, found.counterexample);
+    } else if (found.checked && !node.isTarget) node.refute(found.counterexample, null);
+    if (!wanted(node)) return;
+  }
+}
+
+export function isVacuous(node: Node): Promise<boolean> {
+  return contradictory({ ...toolboxOf(node), options: {} }, node.at());
+}

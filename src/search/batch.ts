@@ -1,0 +1,89 @@
+import { createHash } from "node:crypto";
+import { EventEmitter } from "node:events";
+import PQueue from "p-queue";
+import type { Source } from "../lean/protocol.ts";
+import { latestCallId } from "../store/graph/attempts.ts";
+import { Scheduler } from "./scheduler.ts";
+import type { SearchOptions } from "./settings.ts";
+import { controllerBelow, latch, onAbort } from "./signals.ts";
+import type { Services } from "./task.ts";
+
+/** What the targets of one search share. */
+export class Batch {
+  readonly scheduler: Scheduler;
+  /** Emits a goal's key when it is proved, with the node that proved it. */
+  readonly proofs = new EventEmitter().setMaxListeners(0);
+  /** Deep automation takes one Lean worker at most while replies are waiting for theirs. */
+  readonly background = new PQueue({ concurrency: 1 });
+  /** Calls up to this one were made by an earlier process. */
+  readonly lastOldCall: number;
+  /** The calls whose replies somebody has taken up. */
+  readonly taken = new Set<number>();
+  readonly spent = { calls: 0, dollars: 0 };
+  stopped: "budget" | "provider" | null = null;
+  failure: { error: unknown } | null = null;
+  private readonly controller: AbortController;
+  private readonly digests = new Map<Source, string>();
+  private readonly locks = new Map<string, { owner: object; holders: number } & ReturnType<typeof latch>>();
+
+  constructor(
+    readonly options: SearchOptions,
+    readonly services: Services,
+    targets: number,
+  ) {
+    this.controller = controllerBelow(services.signal);
+    this.scheduler = new Scheduler(options.concurrency, () => services.model?.remainingUsd() ?? 0, targets);
+    this.lastOldCall = latestCallId(services.db);
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  close(): void {
+    this.controller.abort();
+  }
+
+  /** For work that nobody awaits. A failure in it, such as a full disk, still ends the search. */
+  detach(work: Promise<unknown>): Promise<unknown> {
+    return work.catch((error: unknown) => {
+      if (!this.signal.aborted) this.failure = { error };
+      this.close();
+    });
+  }
+
+  /** Waits for `work`, but no longer than `signal` lasts: a call in flight must not hold up what no longer needs it. */
+  async race(work: Promise<unknown>, signal: AbortSignal): Promise<void> {
+    const { opened, open } = latch();
+    onAbort(signal, open);
+    await Promise.race([this.detach(work), opened]);
+    signal.removeEventListener("abort", open);
+  }
+
+  /** Keeps two nodes from paying for one goal at the same time. One owner may hold a key many times over. */
+  async exclusively(key: string, owner: object, work: () => Promise<void>): Promise<void> {
+    let lock = this.locks.get(key);
+    for (; lock && lock.owner !== owner; lock = this.locks.get(key)) await lock.opened;
+    lock ??= { owner, holders: 0, ...latch() };
+    this.locks.set(key, lock);
+    lock.holders++;
+    try {
+      await work();
+    } finally {
+      if (--lock.holders === 0) {
+        this.locks.delete(key);
+        lock.open();
+      }
+    }
+  }
+
+  digestOf(source: Source): string {
+    const digest = this.digests.get(source) ?? digestOf([source.path, source.text]);
+    this.digests.set(source, digest);
+    return digest;
+  }
+}
+
+export function digestOf(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("base64url");
+}

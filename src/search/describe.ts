@@ -1,0 +1,82 @@
+/** Nodes and branches, in the terms that the prompts take. */
+
+import { gist } from "../agents/feedback.ts";
+import { bullets } from "../agents/markdown.ts";
+import type { Question } from "../agents/questions.ts";
+import { lastPart } from "../agents/reply.ts";
+import { CONTEXT_LIMIT, type Situation } from "../agents/situation.ts";
+import { lessonsOf } from "../store/graph/goals.ts";
+import { lemmasNear } from "../store/graph/lemmas.ts";
+import { neighboursAbove } from "../store/graph/progress.ts";
+import type { Branch } from "./branch.ts";
+import type { Node } from "./node.ts";
+import { Riddle } from "./riddle.ts";
+import { similarity } from "./similarity.ts";
+
+const SHOWN = { citable: 40, stored: 6, definitions: 12 };
+
+export async function situationOf(node: Node): Promise<Situation> {
+  const { job, goal, site, citable } = node;
+  const { db, task } = job;
+  const keys = [...node.lineage.map((each) => each.goal), ...citable].map(({ key }) => key);
+  const stored = lemmasNear(db, task.id)
+    .filter(({ key }) => !keys.includes(key))
+    .map(({ header }) => ({ header, likeness: similarity(header, goal.header) }))
+    .toSorted((a, b) => b.likeness - a.likeness);
+  const known = {
+    version: task.environment.version,
+    tactics: task.tactics,
+    allowNative: job.options.allowNative,
+    canAsk: task.environment.methods.includes("ask"),
+    context: site.context,
+    hints: task.hints,
+    goal: node.isTarget ? { ...goal, informal: goal.informal ?? task.target.docstring } : goal,
+    serves: node.depth > 0 ? task.target.name : null,
+    partial: node.isTarget ? site.partial : null,
+    slots: node instanceof Riddle ? task.target.slots : [],
+    wrongAnswers: node instanceof Riddle ? node.wrongAnswers : [],
+    citable: citable.slice(-SHOWN.citable).map(({ header }) => header),
+    stored: stored.slice(0, SHOWN.stored).map(({ header }) => header),
+    neighbours: neighboursAbove(db, task.id).map(({ name, proved }) => ({ name, proved: proved === 1 })),
+    lessons: [...new Set(lessonsOf(db, goal.key))],
+  };
+  return { ...known, definitions: await node.once("definitions", () => unseenDefinitions(node)) };
+}
+
+/** Definitions that the goal depends on, from the project's other files or from a part of this one that is left out. */
+async function unseenDefinitions(node: Node): Promise<string[]> {
+  const { goal, site } = node;
+  const seen = `${site.context.length > CONTEXT_LIMIT ? "" : site.context}\n${goal.preamble}`;
+  const heads = seen.match(/\b(?:def|abbrev|inductive|structure|class|instance) +\S+/g) ?? [];
+  const names = goal.definitions
+    .map(({ name }) => name)
+    .filter((name) => !heads.some((head) => head.endsWith(lastPart(name))));
+  return askLean(
+    node,
+    names.slice(0, SHOWN.definitions).map((text) => ({ kind: "show", text })),
+  );
+}
+
+/** Empty if this toolchain's server answers no questions. */
+export async function askLean(node: Node, questions: Question[]): Promise<string[]> {
+  if (questions.length === 0 || !node.job.task.environment.methods.includes("ask")) return [];
+  return (await node.job.lookUp("ask", { ...node.subject.at(), questions })) ?? [];
+}
+
+/** What has become of each hole. */
+export function standingOf(branch: Branch): string {
+  const lines = branch.children.map((child, index) => {
+    const { name, statement } = child.goal;
+    const hole = branch.sketch.holes[index]?.stated ? `\`${name}\`` : `the \`sorry\` for \`${statement}\``;
+    return `${hole}: ${stateOf(child)}`;
+  });
+  return bullets("Its holes:", lines) ?? "";
+}
+
+function stateOf({ job, goal, proof, fallback, refutation, lastFailure }: Node): string {
+  if (proof || fallback) return "proved.";
+  if (job.assumed.has(goal.key)) return "assumed by the user.";
+  if (refutation) return `FALSE.${refutation.counterexample ? ` Counterexample: ${refutation.counterexample}` : ""}`;
+  const diagnosis = lessonsOf(job.db, goal.key).at(-1) ?? (lastFailure && gist(lastFailure));
+  return diagnosis ? `STUCK. ${diagnosis}` : "open.";
+}

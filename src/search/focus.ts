@@ -1,0 +1,27 @@
+import { goalsBelow, holesOf, populationOf } from "../store/graph/sketches.ts";
+import { probe } from "./free.ts";
+import { revive } from "./cache.ts";
+import { solve } from "./ladder.ts";
+import type { Node } from "./node.ts";
+
+/** Goes down the stored sketches to the lemmas that `--theorem` names, and pays for those alone. */
+export async function aim(node: Node): Promise<void> {
+  const { db, task } = node.job;
+  if (task.focus.includes(node.goal.key)) {
+    while (node.payable && !node.fallback) {
+      await solve(node);
+      node.reopen();
+    }
+    return solve(node);
+  }
+  const leadsThere = (key: string): boolean => goalsBelow(db, [key]).some((each) => task.focus.includes(each));
+  for (const sketch of node.open ? populationOf(db, node.goal.key) : []) {
+    if (!node.open || !holesOf(db, sketch.id).some(({ key, solved }) => !solved && leadsThere(key))) continue;
+    const branch = await revive(node, sketch);
+    if (branch) await probe(branch);
+    return branch?.pursue(
+      aim,
+      branch.children.filter(({ goal }) => leadsThere(goal.key)),
+    );
+  }
+}

@@ -1,0 +1,87 @@
+/** All that costs no money. */
+
+import { versionsOf } from "../store/graph/goals.ts";
+import { populationOf } from "../store/graph/sketches.ts";
+import { attempt, type Trial } from "./attempt.ts";
+import { automateDeeply, automateQuickly, testForFalsity } from "./automation.ts";
+import { listen, recallProofs, recallReplies, revive } from "./cache.ts";
+import type { Branch } from "./branch.ts";
+import type { Stage } from "./job.ts";
+import type { Node } from "./node.ts";
+import { accept } from "./record.ts";
+
+/** How many of a goal's stored sketches are taken up at once. Evolution takes up the others as it needs them. */
+const REVIVED = 3;
+
+/** Deep automation beside a model, on a target and on a lemma. */
+const DEEP_SECONDS = { target: 20, lemma: 8 };
+
+/** The cache, quick automation, a test for counterexamples, and the stored sketches. */
+export function freePass(node: Node): Promise<void> {
+  return node.once("free", async () => {
+    listen(node);
+    const broken = await recallProofs(node);
+    await recallReplies(node);
+    if (node.isTarget && node.open && node.job.options.auto) node.job.report({ step: "automation" });
+    await automateQuickly(node);
+    if (!node.open) return;
+    const negation = await node.negation();
+    if (negation) {
+      listen(negation);
+      await recallProofs(negation);
+      await recallReplies(negation);
+    }
+    await testForFalsity(node, negation);
+    for (const trial of broken) await salvage(trial);
+    await reviveBest(node);
+  });
+}
+
+async function reviveBest(node: Node): Promise<void> {
+  const { db } = node.job;
+  if (!node.open) return;
+  const stored = versionsOf(db, node.goal).flatMap((key) => populationOf(db, key));
+  for (const sketch of stored.slice(0, REVIVED)) if (node.open) await revive(node, sketch);
+  for (const branch of node.branches) if (branch.stored.step !== "automation") await probe(branch);
+}
+
+/** Gives every lemma of a sketch, cited or not, the free pass. */
+export function probe(branch: Branch): Promise<void> {
+  return branch.pursue(freePass, branch.children);
+}
+
+/** Keeps what works of a failed proof: its broken steps become holes, and get the free pass. */
+export async function salvage({ node, salvage: code, id }: Trial): Promise<void> {
+  if (!code || !node.open || !node.job.options.salvage) return;
+  const { branch } = await attempt(node, code, { role: "automation", step: "salvage", parentId: id });
+  if (branch) await probe(branch);
+}
+
+/** Queues deep automation beside the model's calls. The function that it returns skips the queue, and awaits it. */
+export function automateBeside(node: Node): () => Promise<void> {
+  const { batch } = node.job;
+  const run = (): Promise<void> =>
+    node.once("deep", () => {
+      const seconds = DEEP_SECONDS[node.isTarget ? "target" : "lemma"];
+      return automateDeeply(node, Math.min(seconds, node.job.secondsLeft / 2));
+    });
+  if (node.job.options.auto) void batch.detach(batch.background.add(run));
+  return run;
+}
+
+/** The free pass on a target. The user's partial proof is its first sketch, and is kept if it leads anywhere. */
+export async function freeStart(root: Node): Promise<void> {
+  const { partial } = root.site;
+  const branch = partial ? (await attempt(root, partial, { role: "user", step: "partial" })).branch : undefined;
+  if (branch) await probe(branch);
+  await hearNeighbours(root, "free");
+  await freePass(root);
+}
+
+/** Waits for the targets that a fallback rests on, as it becomes a proof if they are proved. */
+export async function hearNeighbours(node: Node, stage: Stage): Promise<void> {
+  if (!node.fallback || !node.open) return;
+  await node.job.awaitNeighbours(node.fallback.assumes, stage);
+  const { subject } = node;
+  if (subject.open && subject.fallback) accept(subject, subject.fallback);
+}

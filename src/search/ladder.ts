@@ -1,0 +1,82 @@
+/** The escalation. Each goal starts at the cheapest step, and moves on only when that has failed. */
+
+import { countYield, yields } from "../store/graph/opinions.ts";
+import { blueprint, follow, remains, type Solve, waitingPlan } from "./blueprint.ts";
+import { breadth } from "./breadth.ts";
+import { firstEpisode, freshEpisode, hasExpert, negationEpisode } from "./direct.ts";
+import { generation } from "./evolution.ts";
+import { automateBeside, freePass, hearNeighbours } from "./free.ts";
+import type { Node } from "./node.ts";
+
+type Step = (node: Node, solve: Solve) => Promise<void>;
+
+/** The steps between `direct` and evolution, with the wins in ten tries that each is credited with at first. */
+const MIDDLE: { name: string; step: Step; prior: number }[] = [
+  { name: "step:remains", step: remains, prior: 4 },
+  { name: "step:blueprint", step: blueprint, prior: 3 },
+  { name: "step:breadth", step: breadth, prior: 1 },
+];
+
+/** A plan that is already there comes before any new try. */
+const direct: Step = async (node) => follow(waitingPlan(node) ?? (await firstEpisode(node).run()), solve);
+const restart: Step = async (node) => follow(await freshEpisode(node).run(), solve);
+
+/** Works on a lemma until it is settled or stuck. */
+export function solve(lemma: Node): Promise<void> {
+  return lemma.once("solve", async () => {
+    await freePass(lemma);
+    if (!lemma.open) return;
+    const automation = automateBeside(lemma);
+    await climb(lemma);
+    await automation();
+  });
+}
+
+export async function climb(node: Node): Promise<void> {
+  const { strategy, planOnly } = node.job.options;
+  // The free pass may have found a proof from siblings that nobody has started on.
+  await node.branches.find((branch) => branch.waitsForSiblings)?.pursue(solve);
+  if (planOnly) return climbToPlan(node);
+  await take(node, direct);
+  if (hasExpert(node) || (node.isTarget && node.fallback)) await take(node, restart);
+  if (strategy !== "direct") for (const step of middleSteps(node)) await take(node, step);
+  const endless = { direct: restart, blueprint: null, evolve: generation }[strategy];
+  while (endless && node.isTarget && node.payable && !node.fallback) await take(node, endless);
+}
+
+async function climbToPlan(root: Node): Promise<void> {
+  await follow(waitingPlan(root), solve);
+  await blueprint(root, solve);
+}
+
+/** Between two steps, a target hears from the neighbours that it rests on, and its negation gets its share. */
+async function take(node: Node, step: Step): Promise<void> {
+  // A conditional proof of a lemma will do, once the plain loop has looked for a better one.
+  if (!node.payable || (node.fallback && !node.isTarget && step !== direct)) return;
+  await step(node, solve);
+  if (!node.isTarget || !node.payable || (node.fallback && step === direct)) return;
+  await hearNeighbours(node, "done");
+  if (node.payable && !node.fallback) await follow(await (await negationEpisode(node))?.run(), solve);
+}
+
+/** In the order of the wins per dollar that the store has seen, and counting what they give now. */
+function middleSteps({ job }: Node): Step[] {
+  if (job.signal.aborted) return [];
+  const seen = yields(job.db).filter(({ name }) => name.startsWith("step:"));
+  const usual =
+    seen.reduce((sum, { dollars }) => sum + dollars, 0) /
+    Math.max(
+      1,
+      seen.reduce((sum, { tries }) => sum + tries, 0),
+    );
+  const worth = ({ name, prior }: (typeof MIDDLE)[number]): number => {
+    const { tries = 0, wins = 0, dollars = 0 } = seen.find((each) => each.name === name) ?? {};
+    return (wins + prior) / (10 + (usual > 0 ? dollars / usual : tries));
+  };
+  return MIDDLE.toSorted((a, b) => worth(b) - worth(a)).map(({ name, step }) => async (node) => {
+    const before = { ...job.spent };
+    await job.batch.race(step(node, solve), node.signal);
+    if (job.spent.calls === before.calls || job.signal.aborted) return;
+    countYield(job.db, name, node.proof !== null, job.spent.dollars - before.dollars);
+  });
+}

@@ -1,0 +1,23 @@
+import { setMaxListeners } from "node:events";
+
+/** A controller that also aborts with its parent. */
+export function controllerBelow(parent: AbortSignal): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  onAbort(parent, () => controller.abort(), controller.signal);
+  return controller;
+}
+
+/** Calls `listener` once `signal` is aborted, unless `until` was first. */
+export function onAbort(signal: AbortSignal, listener: () => void, until?: AbortSignal): void {
+  if (signal.aborted) return listener();
+  signal.addEventListener("abort", listener, { once: true });
+  until?.addEventListener("abort", () => signal.removeEventListener("abort", listener), { once: true });
+}
+
+/** A promise with its `resolve`. */
+export function latch(): { opened: Promise<void>; open: () => void } {
+  let open = (): void => {};
+  const opened = new Promise<void>((resolve) => (open = resolve));
+  return { opened, open };
+}
