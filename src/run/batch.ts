@@ -48,9 +48,12 @@ function refereeOf(desk: Desk, sheetOf: (task: Task) => Sheet): Referee {
     finish(task, reason) {
       const { docket, standing } = sheetOf(task);
       docket.leave(task.target.name);
-      if (stands(standing.verdicts.get(task.target.name))) return;
+      if (stands(standing.verdicts.get(task.target.name))) {
+        if (reason) desk.notice(`${task.target.name}: ${reason}`);
+        return;
+      }
       const plan = settings.planOnly ? writePlan(task, desk) : null;
-      leaveOpen(db, task.id, [reason ?? "not settled", ...(plan ? [`its plan is in ${plan}`] : [])].join("; "));
+      leaveOpen(db, task.id, [reason, plan && `The plan is in ${plan}`].filter(Boolean).join(" "));
       desk.announce(task.id);
     },
   };

@@ -84,7 +84,7 @@ export class Docket {
     try {
       const trial = await admit(this.#clerk.standing, candidates, {
         tryOut: (findings) => this.#clerk.tryOut(findings),
-        reject: (finding, reason) => refusals.set(finding, `the judge refused what was found: ${reason}`),
+        reject: (finding, reason) => refusals.set(finding, reason),
       });
       if (trial !== this.#clerk.standing) this.#clerk.record(trial);
     } catch (error) {
@@ -93,7 +93,7 @@ export class Docket {
     for (const { finding, decide } of cases) {
       const { target } = finding;
       const verdict = refusals.has(finding) ? undefined : this.#clerk.standing.verdicts.get(target);
-      const reason = refusals.get(finding) ?? "the run stopped before the judge had spoken";
+      const reason = refusals.get(finding) ?? "The run was stopped.";
       decide(verdict ?? { target, status: "open", reason, axioms: [], assumes: [], answer: null });
     }
   }

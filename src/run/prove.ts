@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import type { Checker } from "../lean/checker.ts";
 import { LocalLean } from "../lean/local.ts";
 import { assertUsable, describePlan, planModels } from "../model/plan.ts";
 import type { Progress, Result } from "../results.ts";
@@ -43,7 +44,12 @@ export async function prove(files: string | string[], options: ProveOptions = {}
   const db = openDatabase(settings.db);
 
   const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify: notice });
+  let checker: Checker = lean;
   try {
+    if (settings.redis) {
+      const { openCluster } = await import("../cluster/checker.ts");
+      checker = await openCluster({ url: settings.redis, local: lean, notify: notice });
+    }
     for (const line of models ? describePlan(models) : ["Model: none, so nothing is spent"]) notice(line);
     notice(`Database: ${shown(settings.db)}`);
     const loaded = await loadFiles(names, lean, signal, (done) =>
@@ -58,9 +64,10 @@ export async function prove(files: string | string[], options: ProveOptions = {}
       budgetUsd: models?.budget ?? 0,
       checker: checkerOf(loaded.files),
     });
-    const run = new Run({ db, held, settings, models, lean, signal, emit, startedAt });
+    const run = new Run({ db, held, settings, models, lean, checker, signal, emit, startedAt });
     return await run.carryOut(loaded, selection, steering).finally(held.release);
   } finally {
+    if (checker !== lean) await checker.close();
     await lean.close();
     db.close();
   }

@@ -26,6 +26,8 @@ export interface RunParts {
   settings: Settings;
   models: ModelPlan | null;
   lean: Checker & Judge;
+  /** What the search checks with: `lean`, or the workers of a cluster. */
+  checker: Checker;
   /** The user's wish to stop. */
   signal: AbortSignal;
   emit: (progress: Progress) => void;
@@ -84,7 +86,7 @@ export class Run implements Desk {
     const limit = await this.#work(sheets, ids.length);
     this.#failure.signal.throwIfAborted();
     const stopped = this.#parts.signal.aborted ? "interrupted" : limit;
-    leaveUnexplainedOpen(db, runId, "the run stopped before it was tried");
+    leaveUnexplainedOpen(db, runId, "The run was stopped.");
     const seconds = Number(this.#seconds().toFixed(2));
     markRun(db, runId, seconds, stopped);
     const run = { id: runId, stopped, ...runTotals(db, runId), checker: checkerOf(files), seconds };
@@ -107,7 +109,7 @@ export class Run implements Desk {
     const timer = deadline && setTimeout(() => this.#deadline.abort(), Math.max(0, deadline - this.#seconds()) * 1000);
     try {
       const worked = sheets.filter(({ tasks }) => tasks.length > 0);
-      const limit = await settle(worked, this, { checker: this.bench.lean, model, signal: this.#searchSignal });
+      const limit = await settle(worked, this, { checker: this.#parts.checker, model, signal: this.#searchSignal });
       const cutShort = this.#deadline.signal.aborted && worked.some((sheet) => sheet.unsettled().length > 0);
       return limit ?? (cutShort ? "deadline" : "finished");
     } catch (error) {

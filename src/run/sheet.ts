@@ -13,9 +13,7 @@ import type { Settings } from "./settings.ts";
 import type { Steering } from "./steering.ts";
 import { type Bench, tryOut, untried } from "./trial.ts";
 
-const FELL_AT_ONCE =
-  "tagged as open, yet automation settled it without a model: the statement may not say what was meant";
-const UNUSED = "no theorem that uses this answer is proved";
+const UNUSED = "No theorem that uses this answer is proved.";
 
 /** What the files of a run share. */
 export interface Desk {
@@ -120,13 +118,9 @@ export class Sheet implements Clerk {
     const refuted = verdict.assumes.filter((name) => this.standing.verdicts.get(name)?.status === "disproved");
     const reason = refuted.length > 0 ? `${verdict.reason} (disproved: ${refuted.join(", ")})` : verdict.reason;
     store.settleTarget(db, id, { ...verdict, reason, finding });
-    if (!isSettled(verdict)) return;
     const precedent = this.#precedents.get(target.name);
-    if (precedent?.finding === finding) {
-      inherit(db, id, precedent.id);
-      for (const warning of precedent.warnings) store.addWarning(db, id, warning);
-    } else if (finding && /\bopen\b/.test(target.attributes) && !store.modelWasAsked(db, id)) {
-      store.addWarning(db, id, FELL_AT_ONCE);
-    }
+    if (!isSettled(verdict) || precedent?.finding !== finding) return;
+    inherit(db, id, precedent.id);
+    for (const warning of precedent.warnings) store.addWarning(db, id, warning);
   }
 }

@@ -9,7 +9,7 @@ export function targetResults(db: Database, ids: number[]): TargetResult[] {
   return rows(
     db,
     `SELECT files.path AS file, name, line, status,
-            coalesce(reason, iif(status = 'disproved', 'counterexample: ' || counterexample, NULL)) AS reason,
+            coalesce(reason, iif(status = 'disproved', 'Counterexample: ' || counterexample, NULL)) AS reason,
             iif(status IN ('proved', 'disproved', 'conditional'), solution_path, NULL) AS solution,
             answer, lemmas_solved AS lemmas, cached AS "cached:flag", statement, axioms AS "axioms:json",
             warnings AS "warnings:json", ${COST} AS costUsd,
