@@ -59,7 +59,7 @@ export class Dialect {
   }
 
   /** Changes later requests to avoid this failure, and says how. Null if nothing in the wording caused it. */
-  adapt({ body, maxTokens, optional }: PricedRequest, { kind, message, field = "" }: Failure): string | null {
+  adapt({ body, maxTokens, optional }: PricedRequest, { kind, message, field }: Failure): string | null {
     if (kind === "overflow") {
       // Some servers count the output limit against the context, and ours may leave no room for any prompt.
       const half = Math.floor(Number(/context length is (\d+)/.exec(message)?.[1]) / 2);
@@ -68,7 +68,7 @@ export class Dialect {
     if (kind !== "rejected") return null;
 
     const limitField = OTHER_LIMIT_FIELD in body ? OTHER_LIMIT_FIELD : this.endpoint.provider.limitField;
-    const words = `${field} ${message}`.replace(/support thinking/, "reasoning_effort").split(/\W+/);
+    const words = (field || message).replace(/support thinking/, "reasoning_effort").split(/\W+/);
     const blamed = words.find((word) => word === limitField || optional.includes(word));
     if (blamed === undefined) return null;
     if (blamed !== limitField) {

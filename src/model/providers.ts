@@ -49,10 +49,13 @@ const generic: Provider = {
 
 const THINKING_SHARE: Record<string, number> = { none: 0, minimal: 0, low: 0.25, medium: 0.5 };
 
-/** Claude takes a number of thinking tokens, from 1,024, in place of an effort. */
-function thinking({ effort, maxTokens }: Particulars): unknown {
+/** Claude takes an effort from version 4.6 on, and before that a number of thinking tokens from 1,024. */
+function thinking({ model, effort, maxTokens }: Particulars): Record<string, unknown> {
   const tokens = Math.floor(maxTokens * (THINKING_SHARE[effort] ?? 0.75));
-  return tokens < 1024 ? undefined : { type: "enabled", budget_tokens: tokens };
+  if (tokens < 1024) return {};
+  return /claude-[a-z]+-(4-[6-9]|[5-9])\b/.test(model)
+    ? { thinking: { type: "adaptive" }, output_config: { effort } }
+    : { thinking: { type: "enabled", budget_tokens: tokens } };
 }
 
 export const PROVIDERS: Record<ProviderName, Provider> = {
@@ -73,7 +76,7 @@ export const PROVIDERS: Record<ProviderName, Provider> = {
     ...generic,
     baseUrl: "https://api.anthropic.com/v1",
     keyVariable: "ANTHROPIC_API_KEY",
-    fields: (call) => ({ ...WITH_USAGE, thinking: thinking(call) }),
+    fields: (call) => ({ ...WITH_USAGE, ...thinking(call) }),
     warning:
       "Anthropic's compatible endpoint has no prefix cache, so each turn pays for the whole conversation. Claude through OpenRouter has one.",
   },

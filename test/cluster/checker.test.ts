@@ -139,7 +139,7 @@ describe("no check is lost", () => {
     await vi.waitUntil(() => worker.requests === 1, PATIENT);
     await redis.stop();
     const during = check(WRONG);
-    await server(redis.port);
+    await server({ port: redis.port });
     expect([await before, await during]).toEqual(["proof there", "rejected there"]);
   });
 });
@@ -193,7 +193,7 @@ describe("with no matching worker, the check runs here and the user is told why:
 });
 
 test("a wrong password or an absent server is refused, and the password is not shown", async () => {
-  const redis = await server(undefined, () => ["--requirepass", "right"]);
+  const redis = await server({ settings: ["--requirepass", "right"] });
   const url = `redis://:hunter2@127.0.0.1:${redis.port}`;
   await expect(coordinate(url)).rejects.toThrow(`The server at ${redis.url} cannot be used: WRONGPASS`);
   await redis.stop();

@@ -38,6 +38,7 @@ describe("requests", () => {
       "chat/completions",
       { cache_control: { type: "ephemeral" }, provider: { max_price: { prompt: 3, completion: 15 } } },
     ],
+    [{ provider: "anthropic", model: "claude-opus-5" }, "chat/completions", { thinking: { type: "adaptive" } }],
     [{ provider: "llama.cpp", parameters: { top_p: 0.9 } }, "chat/completions", { cache_prompt: true, top_p: 0.9 }],
   ])("are worded for %j", async (settings, path, fields) => {
     const rig = await Rig.start(() => "ok", settings);

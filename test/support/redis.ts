@@ -15,10 +15,13 @@ export interface RedisServer {
   stop(): Promise<void>;
 }
 
-/** A server on loopback. `settings` are more of its arguments, given the port. */
-export async function startRedis(port?: number, settings = (_port: number): string[] => []): Promise<RedisServer> {
+/** A server on loopback. `settings` are more of its arguments. */
+export async function startRedis({
+  port,
+  settings = [],
+}: { port?: number; settings?: string[] } = {}): Promise<RedisServer> {
   port ??= await freePort();
-  const args = ["--bind", "127.0.0.1", "--port", String(port), "--save", "", ...settings(port)];
+  const args = ["--bind", "127.0.0.1", "--port", String(port), "--save", "", ...settings];
   const server = execa(await findServer(), args, { cwd: tmpdir(), reject: false });
   await new Promise<void>((resolve, reject) => {
     server.stdout.on("data", (text) => /ready to accept connections/i.test(String(text)) && resolve());
