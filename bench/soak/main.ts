@@ -47,7 +47,8 @@ async function live(seconds: number, then: "kill" | "drain") {
   }
   strays.push(...(await survivors(processes)));
   takeStock();
-  return { ...(await program), memory };
+  const { signal, exitCode, stdout, stderr } = await program;
+  return { signal, exitCode, stdout, stderr, memory };
 }
 
 function killed({ pid }: Process): number {

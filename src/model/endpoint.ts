@@ -69,7 +69,7 @@ function priceOf(model: string, url: URL, given: EndpointSettings["price"]): Pri
   if (listed) return listed;
   if (isLoopback(url)) return flatPrice("loopback", 0, 0);
   throw new UsageError(
-    `No price is known for ${model} at ${url.host}, so the budget could not be kept. Give --price IN,OUT in dollars per million tokens.`,
+    `No price is known for ${model} at ${url.host}, so the budget could not be kept. Give --price IN,OUT in dollars per million tokens, or --base-url if it is served elsewhere.`,
   );
 }
 

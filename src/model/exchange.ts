@@ -30,19 +30,19 @@ export interface Exchanged {
 /** One request and its reply. Never throws: whatever goes wrong is a failure beside what had arrived. */
 export async function exchange(line: Line, request: Request, watch: Watch): Promise<Exchanged> {
   const draft: Draft = { begun: false, text: "", replay: undefined, ending: null, usage: null, error: undefined };
-  const stalled = new AbortController();
+  const hangUp = new AbortController();
   const deadline = Date.now() + LONGEST_SECONDS * 1000;
   let timer: NodeJS.Timeout | undefined;
   const alive = (): void => {
     const seconds = line.stall ?? SILENCE_SECONDS[draft.text ? "writing" : "reasoning"];
     clearTimeout(timer);
-    timer = setTimeout(() => stalled.abort(), Math.min(seconds * 1000, deadline - Date.now()));
+    timer = setTimeout(() => hangUp.abort(), Math.min(seconds * 1000, deadline - Date.now()));
   };
 
   let failure: Failure | null = { kind: "outage", message: "the reply was cut short", free: false };
   try {
     alive();
-    const response = await line.post(request, AbortSignal.any([watch.signal, stalled.signal]));
+    const response = await line.post(request, AbortSignal.any([watch.signal, hangUp.signal]));
     const refusal = await refusalIn(response);
     if (refusal) return { draft, failure: refusal };
     for await (const payload of payloadsOf(response, alive)) {
@@ -59,9 +59,11 @@ export async function exchange(line: Line, request: Request, watch: Watch): Prom
       alive();
     }
   } catch (error) {
-    failure = stalled.signal.aborted ? { ...failure, message: "the stream stalled" } : diagnoseNetwork(error);
+    failure = hangUp.signal.aborted ? { ...failure, message: "the stream stalled" } : diagnoseNetwork(error);
   } finally {
     clearTimeout(timer);
+    // Also frees the client's listener, which would keep the request in memory for the whole run.
+    hangUp.abort();
   }
 
   if (!draft.error) return { draft, failure: draft.ending ? null : failure };
