@@ -13,6 +13,21 @@ export function duration(seconds: number): string {
   return whole < 3600 ? pair(whole, "m", "s") : pair(Math.round(whole / 60), "h", "m");
 }
 
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+export function figure(amount: number): string {
+  return amount.toLocaleString("en-US");
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${figure(amount)} ${amount === 1 ? noun : plural}`;
+}
+
+/** A stored time on the local clock, such as `2026-03-01 07:30`. */
+export function moment(iso: string): string {
+  const time = new Date(iso);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
+}
+
+/** One word of a command, quoted if a shell would otherwise change it. */
+export function shellWord(word: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -66,10 +66,15 @@ CREATE TRIGGER progress_made AFTER INSERT ON lemmas BEGIN
   FROM targets JOIN runs ON runs.id = targets.run_id WHERE targets.id = new.target_id;
 END;
 
+ALTER TABLE lemmas ADD COLUMN times_reused INTEGER NOT NULL DEFAULT 0;
+
+CREATE TRIGGER lemma_reused AFTER INSERT ON reuses BEGIN
+  UPDATE lemmas SET times_reused = times_reused + 1 WHERE goal_key = new.goal_key;
+END;
+
 -- For the orders in which the dashboard lists.
 CREATE INDEX targets_by_status ON targets (run_id, status);
-CREATE INDEX lemmas_by_time ON lemmas (solved_at, goal_key);
-CREATE INDEX lemmas_by_cost ON lemmas (cost_nanos, goal_key);
-CREATE INDEX reuses_by_target ON reuses (target_id);
-CREATE INDEX rated_sketches ON sketches (goal_key) WHERE elo IS NOT NULL OR parent_id IS NOT NULL;
+CREATE INDEX lemmas_by_cost ON lemmas (cost_nanos);
+CREATE INDEX lemmas_by_reuse ON lemmas (times_reused);
+CREATE INDEX evolved_sketches ON sketches (id) WHERE elo IS NOT NULL OR parent_id IS NOT NULL;
 `;

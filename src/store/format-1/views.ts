@@ -2,9 +2,7 @@
 export const VIEWS = `
 CREATE VIEW solved_lemmas AS
 SELECT goals.name, goals.statement, lemmas.proof, files.path AS file, lemmas.found_by, goals.attempts,
-       lemmas.cost_nanos / 1e9 AS cost_usd,
-       (SELECT count(*) FROM reuses WHERE reuses.goal_key = lemmas.goal_key) AS times_reused,
-       lemmas.solved_at
+       lemmas.cost_nanos / 1e9 AS cost_usd, lemmas.times_reused, lemmas.solved_at
 FROM lemmas
 JOIN goals ON goals.key = lemmas.goal_key
 JOIN targets ON targets.id = lemmas.target_id

@@ -1,0 +1,114 @@
+import { Command } from "commander";
+import type { Blueprint } from "../dashboard/data/blueprint.ts";
+import { describeGoal, type GoalDetail, type Work } from "../dashboard/data/goals.ts";
+import { describeTarget, type TargetDetail } from "../dashboard/data/target-detail.ts";
+import { count, dollars, duration } from "../format.ts";
+import { resolveSettings } from "../run/settings.ts";
+import { readDatabase } from "../store/database.ts";
+import { findNamed } from "../store/names.ts";
+import { dbOption, jsonOption } from "./options.ts";
+import { describeProgress } from "./status.ts";
+import { oneLine, print, printJson, table } from "./terminal.ts";
+
+type Part = string | false | null;
+
+export const command = new Command("show")
+  .description("Show one target or lemma: its blueprint, proof, attempts and cost.")
+  .argument("<name>", "a target or a lemma, as NAME or FILE:NAME")
+  .addOption(dbOption())
+  .addOption(jsonOption())
+  .action((query: string, flags: { db?: string; json?: boolean }) => {
+    const found = readDatabase(resolveSettings({ db: flags.db }).db, (db) => {
+      const { kind, name, file, targetId, goalKey } = findNamed(db, query);
+      return kind === "target"
+        ? { kind, ...describeTarget(db, targetId)! }
+        : { kind, ...describeGoal(db, goalKey!)!, name, file };
+    });
+    if (flags.json) return printJson(found);
+    const parts = found.kind === "target" ? targetParts(found) : lemmaParts(found);
+    print(parts.filter(Boolean).join("\n\n"));
+  });
+
+function titled(title: string, text: Part): Part {
+  return text && `${title}\n${text.trimEnd().replace(/^(?=.)/gm, "  ")}`;
+}
+
+function targetParts(target: TargetDetail): Part[] {
+  const { status, proof, history } = target;
+  const axioms = target.axioms.join(", ") || "none";
+  const spending = history.map((run) => [
+    `run ${run.runId}`,
+    run.status,
+    dollars(run.costUsd),
+    count(run.modelCalls, "model call"),
+    count(run.attempts, "attempt"),
+    duration(run.seconds),
+  ]);
+  return [
+    describeProgress(target),
+    titled("Statement", target.statement),
+    titled("Counterexample", target.counterexample),
+    titled("Blueprint", target.blueprint && outline(target.blueprint)),
+    titled(status === "disproved" ? "Disproof" : "Proof", proof),
+    titled(
+      "Judged",
+      proof &&
+        table([
+          ["axioms", axioms],
+          ["Lean", target.leanVersion ?? "unknown"],
+          ["copy", target.solution ?? "none"],
+        ]),
+    ),
+    ...workParts(target, status === "open"),
+    titled("Cost", table(spending)),
+    ...target.commands.map(({ purpose, command: line }) => titled(purpose, line)),
+  ];
+}
+
+function lemmaParts(goal: GoalDetail): Part[] {
+  const { name, state, serves, lemma } = goal;
+  const origin = lemma && `, found by ${lemma.foundBy}, reused ${count(lemma.timesReused, "time")}`;
+  return [
+    oneLine(`${state}  ${name} (a lemma of ${serves?.name}${origin ?? ""})`),
+    titled("Statement", goal.statement),
+    titled("In words", goal.informal),
+    titled("Counterexample", goal.counterexample),
+    titled("Blueprint", goal.blueprint && outline(goal.blueprint)),
+    titled("Proof", goal.proof),
+    titled("Disproof", goal.disproof),
+    ...workParts(goal, goal.commands.length > 0),
+    titled("Cost", `${dollars(goal.costUsd)}, ${count(goal.attempts, "attempt")}`),
+    ...goal.commands.map(({ purpose, command: line }) => titled(purpose, line)),
+  ];
+}
+
+function workParts({ otherSketches, commonestErrors, lessons, latestAttempts }: Work, open: boolean): Part[] {
+  const dead = otherSketches.flatMap(({ id, death }) => (death ? [[`#${id}`, death]] : []));
+  const attempts = latestAttempts.items.map(({ id, verdict, role, goal, complaint }) => [
+    `#${id}`,
+    verdict,
+    role,
+    goal,
+    complaint ?? "",
+  ]);
+  return [
+    titled("Blueprints that died", table(dead)),
+    titled("Commonest errors", open && table(commonestErrors.map(({ times, complaint }) => [`${times}×`, complaint]))),
+    titled("Lessons", open && lessons.map(({ goal, text }) => oneLine(`${goal}: ${text}`)).join("\n")),
+    titled("Latest attempts", table(attempts)),
+  ];
+}
+
+/** The lemmas, each indented under the first goal that rests on it. */
+function outline({ nodes, edges }: Blueprint): string {
+  const unseen = new Map(nodes.slice(1).map((node) => [node.key, node]));
+  const below = (key: string, indent: string): string[] =>
+    edges
+      .flatMap(({ from, to }) => (from === key ? (unseen.get(to) ?? []) : []))
+      .filter((node) => unseen.delete(node.key))
+      .flatMap(({ key: next, state, name, statement }) => [
+        `${state.padEnd(9)} ${indent}${oneLine(`${name} : ${statement}`)}`,
+        ...below(next, `${indent}  `),
+      ]);
+  return below(nodes[0]!.key, "").join("\n");
+}

@@ -1,0 +1,59 @@
+import { Command } from "commander";
+import { fileFaults, listRuns, type Run, settledCount, targetCount } from "../dashboard/data/runs.ts";
+import { currentTargets, type TargetRow } from "../dashboard/data/targets.ts";
+import { count, dollars, duration, moment } from "../format.ts";
+import { shown } from "../run/disk.ts";
+import { resolveSettings } from "../run/settings.ts";
+import { readDatabase } from "../store/database.ts";
+import { describeFault, describeTarget } from "./describe.ts";
+import { dbOption, jsonOption } from "./options.ts";
+import { print, printJson, table } from "./terminal.ts";
+
+const RUNS_SHOWN = 10;
+
+export const command = new Command("status")
+  .description("Show the runs, their spending, and each target as its latest run left it. Works while a run is going.")
+  .addOption(dbOption())
+  .addOption(jsonOption())
+  .action((flags: { db?: string; json?: boolean }) => {
+    const path = resolveSettings({ db: flags.db }).db;
+    const status = readDatabase(path, (db) => {
+      const runs = listRuns(db, { after: null, size: Number.MAX_SAFE_INTEGER }).items;
+      const errors = runs[0] ? fileFaults(db, runs[0].id) : [];
+      return { runs, targets: currentTargets(db), errors, costUsd: runs.reduce((sum, run) => sum + run.costUsd, 0) };
+    });
+    const { runs, targets, errors, costUsd } = status;
+    if (flags.json) return printJson(status);
+    if (runs.length === 0) return print(`No runs in ${shown(path)} yet. Start one with: prove FILES…`);
+    const parts = [
+      describeRuns(runs.slice(0, RUNS_SHOWN)),
+      [...targets.map(describeProgress), ...errors.map(describeFault)].join("\n"),
+      `${dollars(costUsd)} spent in ${count(runs.length, "run")}. For one target: prove show NAME`,
+    ];
+    print(parts.filter(Boolean).join("\n\n"));
+  });
+
+function describeRuns(runs: Run[]): string {
+  return table([
+    ["Run", "State", "Started", "Time", "Settled", "Model", "Calls", "Spent"],
+    ...runs.map((run) => [
+      `${run.id}`,
+      run.state,
+      moment(run.startedAt),
+      duration(run.seconds),
+      `${settledCount(run)} of ${targetCount(run)}`,
+      run.model ?? "none",
+      `${run.modelCalls}`,
+      `${dollars(run.costUsd)} of ${dollars(run.budgetUsd)}`,
+    ]),
+  ]);
+}
+
+/** A target that is being worked on has its progress where its reason will be. */
+export function describeProgress(target: TargetRow): string {
+  const { step, lemmasSolved, lemmasTotal, attempts } = target;
+  const lemmas = lemmasTotal > 0 ? `, ${lemmasSolved} of ${count(lemmasTotal, "lemma")}` : "";
+  return describeTarget(
+    step === null ? target : { ...target, reason: `now at ${step}${lemmas}, ${count(attempts, "attempt")}` },
+  );
+}

@@ -1,0 +1,85 @@
+import type { Database } from "../../store/database.ts";
+import { bestSketch } from "../../store/graph/sketches.ts";
+import { firstRow, rows } from "../../store/rows.ts";
+import { RUNNING } from "./runs.ts";
+
+/** `planned` has a sketch that Lean accepts, whose lemmas are not all verified. `failed` has been tried in vain so far. */
+export type GoalState = "verified" | "refuted" | "assumed" | "running" | "planned" | "failed" | "ready";
+
+export interface GoalRow {
+  key: string;
+  name: string;
+  statement: string;
+  informal: string | null;
+  counterexample: string | null;
+  attempts: number;
+  state: GoalState;
+}
+
+export interface Blueprint {
+  sketchId: number;
+  /** The goal, then its lemmas, nearest first. */
+  nodes: GoalRow[];
+  /** A lemma that is not `needed` was stated for other lemmas to cite. */
+  edges: { from: string; to: string; needed: boolean }[];
+  /** Whether the deepest lemmas were left out. Their own pages go on. */
+  cut: boolean;
+}
+
+const MAX_NODES = 400;
+
+export const GOAL_COLUMNS = `
+  goals.key, goals.statement, goals.informal, goals.counterexample, goals.attempts,
+  CASE WHEN EXISTS (SELECT 1 FROM lemmas WHERE goal_key = goals.key) THEN 'verified'
+       WHEN EXISTS (SELECT 1 FROM lemmas WHERE goal_key = goals.negation_key) OR goals.counterexample IS NOT NULL
+         THEN 'refuted'
+       WHEN goals.key IN (SELECT goal_key FROM runs CROSS JOIN calls ON run_id = runs.id AND state = 'sent'
+                          WHERE ${RUNNING}) THEN 'running'
+       WHEN EXISTS (SELECT 1 FROM sketches WHERE goal_key = goals.key AND state != 'dead'
+                    AND step NOT IN ('automation', 'partial')) THEN 'planned'
+       WHEN goals.attempts > 0 THEN 'failed'
+       ELSE 'ready' END AS state`;
+
+/** The lemmas of a sketch, under the names that it gives them. */
+export function lemmasOfSketch(db: Database, id: number): (GoalRow & { needed: boolean })[] {
+  return rows<GoalRow & { needed: boolean; assumed: boolean }>(
+    db,
+    `SELECT ${GOAL_COLUMNS}, holes.name, needed AS "needed:flag", assumed AS "assumed:flag"
+     FROM holes JOIN goals ON goals.key = holes.goal_key WHERE sketch_id = @id ORDER BY position`,
+    { id },
+  ).map(({ assumed, ...lemma }) => (assumed && lemma.state !== "verified" ? { ...lemma, state: "assumed" } : lemma));
+}
+
+/** The sketch that solved a goal or is its best hope, and so on down through its lemmas. */
+export function blueprintOf(db: Database, root: GoalRow): Blueprint | null {
+  const sketchId = leadingSketch(db, root);
+  if (sketchId === undefined) return null;
+  const nodes = new Map([[root.key, root]]);
+  const edges: Blueprint["edges"] = [];
+  let cut = false;
+  // The loop also visits the nodes that it adds.
+  for (const goal of nodes.values()) {
+    const id = leadingSketch(db, goal);
+    for (const { needed, ...lemma } of id === undefined ? [] : lemmasOfSketch(db, id)) {
+      if (!nodes.has(lemma.key) && nodes.size < MAX_NODES) nodes.set(lemma.key, lemma);
+      if (nodes.has(lemma.key)) edges.push({ from: goal.key, to: lemma.key, needed });
+      else cut = true;
+    }
+  }
+  return edges.length === 0 ? null : { sketchId, nodes: [...nodes.values()], edges, cut };
+}
+
+function leadingSketch(db: Database, { key, state }: GoalRow): number | undefined {
+  if (state === "refuted" || state === "assumed") return undefined;
+  if (state === "verified") {
+    return firstRow<{ id: number }>(db, "SELECT id FROM sketches WHERE goal_key = @key AND state = 'solved'", { key })
+      ?.id;
+  }
+  const best = bestSketch(db, key);
+  return best?.death === null ? best.id : undefined;
+}
+
+/** The lemmas that still want a proof. */
+export function lemmasLeft(blueprint: Blueprint | null): GoalRow[] {
+  return blueprint?.nodes.slice(1).filter(({ state }) => state !== "verified") ?? [];
+}

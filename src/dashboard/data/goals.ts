@@ -1,0 +1,80 @@
+import type { Database } from "../../store/database.ts";
+import { firstRow, rows } from "../../store/rows.ts";
+import { type AttemptRow, type CommonError, commonestErrors, listAttempts, type Scope } from "./attempts.ts";
+import { type Blueprint, blueprintOf, GOAL_COLUMNS, type GoalRow, lemmasLeft } from "./blueprint.ts";
+import { type LemmaRow, lemmaOfGoal, type TargetLink } from "./lemmas.ts";
+import { type Command, waysOn } from "./next-steps.ts";
+import type { Stretch } from "./paging.ts";
+import { hasEvolved, type SketchRow, sketchesOf } from "./sketches.ts";
+
+/** What the search has made of a goal, be it a target or a lemma. */
+export interface Work {
+  blueprint: Blueprint | null;
+  otherSketches: SketchRow[];
+  /** The goal whose population can be looked at. */
+  evolvedKey: string | null;
+  commonestErrors: CommonError[];
+  /** Of the goal and of the lemmas that are left, newest first. */
+  lessons: { goal: string; text: string }[];
+  latestAttempts: Stretch<AttemptRow>;
+}
+
+export interface Goal extends GoalRow {
+  negationKey: string | null;
+}
+
+export interface GoalDetail extends Goal, Work {
+  lemma: LemmaRow | null;
+  proof: string | null;
+  /** The verified proof of its negation. */
+  disproof: string | null;
+  costUsd: number;
+  /** The target that last worked on it or planned it. */
+  serves: TargetLink | null;
+  commands: Command[];
+}
+
+export function findGoal(db: Database, key: string | null): Goal | undefined {
+  return firstRow(db, `SELECT ${GOAL_COLUMNS}, name, negation_key AS negationKey FROM goals WHERE key = @key`, { key });
+}
+
+/** `root` is missing for a target that the search has not opened. */
+export function workOn(db: Database, root: GoalRow | undefined, scope: Scope): Work {
+  const blueprint = root ? blueprintOf(db, root) : null;
+  const sketches = root ? sketchesOf(db, root.key, 20) : [];
+  const keys = [root?.key, ...lemmasLeft(blueprint).map(({ key }) => key)];
+  return {
+    blueprint,
+    otherSketches: sketches.filter(({ id }) => id !== blueprint?.sketchId),
+    evolvedKey: root && hasEvolved(db, root.key) ? root.key : null,
+    commonestErrors: commonestErrors(db, scope),
+    lessons: rows(
+      db,
+      `SELECT name AS goal, text FROM lessons JOIN goals ON goals.key = goal_key
+       WHERE goal_key IN (SELECT value FROM json_each(@keys)) ORDER BY lessons.id DESC LIMIT 10`,
+      { keys: JSON.stringify(keys) },
+    ),
+    latestAttempts: listAttempts(db, scope, { after: null, size: 12 }),
+  };
+}
+
+export function describeGoal(db: Database, key: string): GoalDetail | undefined {
+  const goal = findGoal(db, key);
+  if (!goal) return undefined;
+  const facts = firstRow<Pick<GoalDetail, "proof" | "disproof" | "costUsd" | "serves">>(
+    db,
+    `SELECT (SELECT proof FROM lemmas WHERE goal_key = @key) AS proof,
+            (SELECT proof FROM lemmas WHERE goal_key = @negationKey) AS disproof,
+            (SELECT total(cost_nanos) / 1e9 FROM calls WHERE goal_key = @key) AS costUsd,
+            (SELECT json_object('id', id, 'name', name, 'runId', run_id) FROM targets WHERE id = coalesce(
+               (SELECT target_id FROM attempts WHERE goal_key = @key ORDER BY id DESC LIMIT 1),
+               (SELECT max(target_id) FROM holes JOIN sketches ON sketches.id = sketch_id
+                JOIN attempts ON attempts.id = attempt_id WHERE holes.goal_key = @key),
+               (SELECT target_id FROM lemmas WHERE goal_key = @key))) AS "serves:json"`,
+    { key, negationKey: goal.negationKey },
+  )!;
+  const work = workOn(db, goal, { goalKey: key });
+  const settled = goal.state === "verified" || goal.state === "refuted";
+  const commands = settled || !facts.serves ? [] : waysOn(db, facts.serves.id, goal.name, work.blueprint);
+  return { ...goal, ...facts, ...work, lemma: lemmaOfGoal(db, key) ?? null, commands };
+}

@@ -1,0 +1,109 @@
+import type { FileFault, Status, Stopped } from "../../results.ts";
+import type { Database } from "../../store/database.ts";
+import { firstRow, rows } from "../../store/rows.ts";
+import { stretch, type Stretch, type Window } from "./paging.ts";
+
+/** Those that need the user come first. */
+export const STATUSES: Status[] = ["open", "conditional", "error", "blocked", "disproved", "proved"];
+
+export interface Run {
+  id: number;
+  command: string;
+  model: string | null;
+  checker: string;
+  state: Stopped | "running" | "killed";
+  startedAt: string;
+  seconds: number;
+  budgetUsd: number;
+  costUsd: number;
+  modelCalls: number;
+  inputTokens: number;
+  cachedTokens: number;
+  outputTokens: number;
+  /** Verified for the first time in this run. */
+  lemmas: number;
+  attempts: number;
+  statuses: Partial<Record<Status, number>>;
+}
+
+/** A run writes every two seconds, so one that has long been silent was killed. */
+export const RUNNING = "(runs.stopped IS NULL AND julianday('now') - julianday(runs.updated_at) < 20.0 / 86400)";
+
+const RUNS = `
+  SELECT id, command, model, checker, started_at AS startedAt, seconds, budget_usd AS budgetUsd,
+         coalesce(stopped, iif(${RUNNING}, 'running', 'killed')) AS state,
+         (SELECT total(cost_nanos) / 1e9 FROM run_spending WHERE run_id = runs.id) AS costUsd,
+         (SELECT total(calls) FROM run_spending WHERE run_id = runs.id) AS modelCalls,
+         (SELECT total(input_tokens) FROM run_spending WHERE run_id = runs.id) AS inputTokens,
+         (SELECT total(cached_tokens) FROM run_spending WHERE run_id = runs.id) AS cachedTokens,
+         (SELECT total(output_tokens) FROM run_spending WHERE run_id = runs.id) AS outputTokens,
+         coalesce((SELECT max(lemmas) FROM run_progress WHERE run_id = runs.id), 0) AS lemmas,
+         (SELECT total(attempts) FROM run_verdicts WHERE run_id = runs.id) AS attempts,
+         (SELECT json_group_object(status, amount)
+          FROM (SELECT status, count(*) AS amount FROM targets WHERE run_id = runs.id GROUP BY status)
+         ) AS "statuses:json"
+  FROM runs`;
+
+/** The run with this id, or with null the latest. */
+export function findRun(db: Database, id: number | null): Run | undefined {
+  return firstRow(db, `${RUNS} WHERE id = coalesce(@id, (SELECT max(id) FROM runs))`, { id });
+}
+
+/** The newest first. */
+export function listRuns(db: Database, window: Window): Stretch<Run> {
+  const sql = `${RUNS} WHERE id < coalesce(@after, 9e99) ORDER BY id DESC LIMIT @size + 1`;
+  return stretch(rows<Run>(db, sql, { ...window }), window);
+}
+
+export function runBefore(db: Database, id: number): number | null {
+  return firstRow<{ id: number | null }>(db, "SELECT max(id) AS id FROM runs WHERE id < @id", { id })!.id;
+}
+
+export function targetCount({ statuses }: Run, only: Status[] = STATUSES): number {
+  return only.reduce((sum, status) => sum + (statuses[status] ?? 0), 0);
+}
+
+export function settledCount(run: Run): number {
+  return targetCount(run, ["proved", "disproved"]);
+}
+
+export function fileFaults(db: Database, runId: number): FileFault[] {
+  return rows(db, "SELECT path AS file, error AS message FROM files WHERE run_id = @runId AND error IS NOT NULL", {
+    runId,
+  });
+}
+
+export interface Progress {
+  lemmas: number;
+  costUsd: number;
+  seconds: number;
+}
+
+/** What the run had used at each new lemma, or at a hundred evenly spaced ones. */
+export function progressOf(db: Database, run: Run): Progress[] {
+  const samples = Array.from({ length: 100 }, (_, index) => Math.ceil((run.lemmas * (index + 1)) / 100));
+  return rows(
+    db,
+    `SELECT lemmas, cost_nanos / 1e9 AS costUsd, seconds FROM run_progress
+     WHERE run_id = @id AND lemmas IN (SELECT value FROM json_each(@samples)) ORDER BY lemmas`,
+    { id: run.id, samples: JSON.stringify(samples) },
+  );
+}
+
+/** What bears on trust in a run's settled targets. */
+export interface Doubts {
+  withWarnings: number;
+  /** Those whose proof needs an axiom beyond Lean's three standard ones. */
+  withExtraAxioms: number;
+}
+
+export function doubtsOf(db: Database, runId: number): Doubts {
+  return firstRow<Doubts>(
+    db,
+    `SELECT total(warnings != '[]') AS withWarnings,
+            total(EXISTS (SELECT 1 FROM json_each(axioms)
+                          WHERE value NOT IN ('propext', 'Classical.choice', 'Quot.sound'))) AS withExtraAxioms
+     FROM targets WHERE run_id = @runId AND status IN ('proved', 'disproved')`,
+    { runId },
+  )!;
+}

@@ -1,0 +1,75 @@
+import type { Finding } from "../../lean/protocol.ts";
+import type { Database } from "../../store/database.ts";
+import { firstRow, rows } from "../../store/rows.ts";
+import { findGoal, type Work, workOn } from "./goals.ts";
+import { type LemmaRow, lemmasOfTargets } from "./lemmas.ts";
+import { type Command, waysOn } from "./next-steps.ts";
+import { findTarget, historyOf, type TargetRow } from "./targets.ts";
+
+interface Facts {
+  docstring: string | null;
+  hints: string[];
+  axioms: string[];
+  leanVersion: string | null;
+  /** The commit of each. */
+  dependencies: Record<string, string> | null;
+  solution: string | null;
+  settledAt: string | null;
+}
+
+export interface TargetDetail extends TargetRow, Facts, Work {
+  /** What the judge accepted: a proof, a disproof or a conditional proof. */
+  proof: string | null;
+  counterexample: string | null;
+  /** The lemmas that were verified on its way, in any run. */
+  lemmas: LemmaRow[];
+  /** Every model that was called for it, in any run. */
+  models: string[];
+  history: TargetRow[];
+  commands: Command[];
+}
+
+export function describeTarget(db: Database, id: number): TargetDetail | undefined {
+  const target = findTarget(db, id);
+  if (!target) return undefined;
+  const { finding, ...facts } = firstRow<Facts & { finding: Finding | null }>(
+    db,
+    `SELECT docstring, hints AS "hints:json", axioms AS "axioms:json", finding AS "finding:json",
+            lean_version AS leanVersion, dependencies AS "dependencies:json", solution_path AS solution,
+            settled_at AS settledAt
+     FROM targets JOIN files ON files.id = file_id WHERE targets.id = @id`,
+    { id },
+  )!;
+
+  // A run that only judges a stored proof again does no search, so what was done may be in earlier runs.
+  const history = historyOf(db, id);
+  const targetIds = history.map((row) => row.id).filter((other) => other <= id);
+  const ids = JSON.stringify(targetIds);
+  const searched = firstRow<{ key: string; counterexample: string | null }>(
+    db,
+    `SELECT goal_key AS key, counterexample FROM targets
+     WHERE id IN (SELECT value FROM json_each(@ids)) AND goal_key IS NOT NULL ORDER BY id DESC`,
+    { ids },
+  );
+  const goal = findGoal(db, searched?.key ?? null);
+  const root =
+    target.status === "disproved" ? findGoal(db, goal?.negationKey ?? null) : goal && { ...goal, name: target.name };
+  const work = workOn(db, root, { targetIds });
+  const judged = ["proved", "disproved", "conditional"].includes(target.status);
+
+  return {
+    ...target,
+    ...facts,
+    ...work,
+    proof: judged ? (finding?.text ?? null) : null,
+    counterexample: searched?.counterexample ?? goal?.counterexample ?? null,
+    lemmas: lemmasOfTargets(db, targetIds).filter(({ key }) => key !== root?.key),
+    models: rows<{ model: string }>(
+      db,
+      "SELECT DISTINCT model FROM call_totals WHERE target_id IN (SELECT value FROM json_each(@ids)) AND calls > 0",
+      { ids },
+    ).map(({ model }) => model),
+    history,
+    commands: target.status === "open" ? waysOn(db, id, target.name, work.blueprint) : [],
+  };
+}

@@ -1,0 +1,32 @@
+import { evidenceFor, type LeanFile } from "../data/evidence.ts";
+import { page, rowId } from "../page.ts";
+import { badge, warnings } from "../parts/badges.ts";
+import { copyable, leanBlock, plainBlock } from "../parts/code.ts";
+import { columns, heading, type Html, html, section } from "../parts/html.ts";
+import { targetLink } from "../parts/tables.ts";
+
+export const evidencePage = page({
+  tab: "Run",
+  load: (db, { id }) => evidenceFor(db, rowId(id)),
+  title: ({ target }) => `Check ${target.name}`,
+  view: ({ target, original, solution, command }, site) => [
+    heading(solution ? "Check it yourself" : "The Lean file", [
+      [targetLink(site, target), " ", badge(target.status)],
+      `from ${target.file}, without the targets that it does not use`,
+    ]),
+    warnings(target.warnings),
+    solution &&
+      section("Judge it again", [
+        html`<p>
+          Save both files, inside the Lake project if the input had one. Read the statement in the first, then run:
+        </p>`,
+        copyable(plainBlock(command)),
+      ]),
+    columns(file("The problem", original), solution && file("The solution", solution)),
+  ],
+});
+
+function file(title: string, { name, text }: LeanFile): Html {
+  const address = `data:text/plain;charset=utf-8;base64,${Buffer.from(text).toString("base64")}`;
+  return section(title, copyable(leanBlock(text)), html`<a download="${name}" href="${address}">Save ${name}</a>`);
+}

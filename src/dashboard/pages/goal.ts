@@ -1,0 +1,54 @@
+import { dollars, figure } from "../../format.ts";
+import { describeGoal, type GoalDetail } from "../data/goals.ts";
+import { page, type Site } from "../page.ts";
+import { badge } from "../parts/badges.ts";
+import { copyable, leanBlock } from "../parts/code.ts";
+import { facts, heading, type Html, html, name, section, when } from "../parts/html.ts";
+import { prose } from "../parts/prose.ts";
+import { reuses, targetLink } from "../parts/tables.ts";
+import { blueprintSection, counterexampleSection, historySections, stuckSections } from "../parts/work.ts";
+
+export const goalPage = page({
+  tab: "Lemmas",
+  load: (db, { id = "" }) => describeGoal(db, id),
+  title: (goal) => goal.name,
+  view(goal, site) {
+    const download = site.served && html`<a href="/lemmas.lean?key=${goal.key}">Download as a Lean file</a>`;
+    const story = [
+      section("Statement", [goal.informal && prose(goal.informal), leanBlock(goal.statement)]),
+      counterexampleSection(goal.counterexample),
+      blueprintSection(site, goal.blueprint),
+      goal.proof && section("Proof", copyable(leanBlock(goal.proof)), download),
+      goal.disproof && section("Disproof", copyable(leanBlock(goal.disproof))),
+      goal.commands.length > 0 && stuckSections(site, goal, goal.commands),
+      historySections(site, goal, `/attempts?goal=${goal.key}`),
+    ];
+    return [
+      heading(
+        [name(goal.name), " ", badge(goal.state)],
+        [goal.serves && ["A goal of ", targetLink(site, goal.serves)]],
+      ),
+      html`<div class="with-margin">
+        <div>${story}</div>
+        <aside>${record(site, goal)}</aside>
+      </div>`,
+    ];
+  },
+});
+
+function record(site: Site, { lemma, costUsd, attempts }: GoalDetail): Html {
+  return section("Record", [
+    facts({
+      "Found by": lemma?.foundBy,
+      "Found for": lemma?.foundFor && targetLink(site, lemma.foundFor),
+      Verified: lemma && when(lemma.solvedAt),
+      "Reused in": lemma && lemma.reusedIn.length > 0 && reuses(site, lemma),
+      Cost: dollars(costUsd),
+      Attempts: figure(attempts),
+    }),
+    lemma &&
+      html`<p class="remark">
+        Lean accepted this proof during the search. Only a target’s status is the judge’s word.
+      </p>`,
+  ]);
+}

@@ -1,0 +1,115 @@
+import { count, dollars, duration, figure } from "../../format.ts";
+import { describeTarget, type TargetDetail } from "../data/target-detail.ts";
+import { page, rowId, type Site } from "../page.ts";
+import { badge, warnings } from "../parts/badges.ts";
+import { copyable, formula, leanBlock } from "../parts/code.ts";
+import {
+  type Content,
+  facts,
+  heading,
+  type Html,
+  html,
+  joined,
+  link,
+  name,
+  optionalLink,
+  section,
+  table,
+  when,
+} from "../parts/html.ts";
+import { prose } from "../parts/prose.ts";
+import { stated } from "../parts/tables.ts";
+import { blueprintSection, counterexampleSection, historySections, stuckSections } from "../parts/work.ts";
+
+export const targetPage = page({
+  tab: "Run",
+  load: (db, { id }) => describeTarget(db, rowId(id)),
+  title: (target) => target.name,
+  view: (target, site) => [
+    heading(
+      [name(target.name), " ", badge(target.status)],
+      [
+        `${target.file}:${target.line}`,
+        link(site, `/runs/${target.runId}`, `Run ${target.runId}`),
+        target.step && `now at: ${target.step}`,
+      ],
+    ),
+    html`<div class="with-margin">
+      <div>${statement(target)}${story(site, target)}</div>
+      <aside>${record(site, target)}${effort(site, target)}</aside>
+    </div>`,
+  ],
+});
+
+function statement(target: TargetDetail): Html {
+  return section("Statement", [
+    target.docstring && prose(target.docstring),
+    leanBlock(target.statement),
+    warnings(target.warnings),
+    target.answer !== null && html`<p class="reason">The answer is ${formula(target.answer)}</p>`,
+    target.reason && html`<p class="reason">${target.reason}</p>`,
+  ]);
+}
+
+function story(site: Site, target: TargetDetail): Content {
+  const inBlueprint = new Set(target.blueprint?.nodes.map(({ key }) => key));
+  const others = target.lemmas.filter(({ key }) => !inBlueprint.has(key));
+  const lemmas = table(others, [
+    { title: "Lemma", style: "wide", cell: (lemma) => stated(site, lemma) },
+    { title: "Found by", style: "minor", cell: ({ foundBy }) => foundBy },
+  ]);
+  return [
+    counterexampleSection(target.counterexample),
+    blueprintSection(site, target.blueprint),
+    target.proof && section(target.status === "disproved" ? "Disproof" : "Proof", copyable(leanBlock(target.proof))),
+    target.status === "open" && stuckSections(site, target, target.commands),
+    others.length > 0 && section("Lemmas verified on the way", lemmas),
+    target.hints.length > 0 &&
+      section(
+        "Hints given",
+        target.hints.map((hint) => html`<blockquote>${prose(hint)}</blockquote>`),
+      ),
+    historySections(site, target, `/attempts?target=${target.id}`),
+  ];
+}
+
+function record(site: Site, target: TargetDetail): Html {
+  const judged = target.proof !== null;
+  const commits = Object.entries(target.dependencies ?? {}).map(
+    ([dependency, commit]) => html`<p>${dependency} ${name(commit)}</p>`,
+  );
+  return section(judged ? "The judge’s record" : "Environment", [
+    facts({
+      Verdict: judged && badge(target.status),
+      Axioms: judged && (target.axioms.length === 0 ? "none" : joined(target.axioms.map(name), ", ")),
+      Lean: target.leanVersion,
+      Packages: commits.length > 0 && commits,
+      Judged: judged && target.settledAt && when(target.settledAt),
+      Copy: judged && target.solution && name(target.solution),
+    }),
+    html`<p class="more">
+      ${optionalLink(site, `/targets/${target.id}/evidence`, judged ? "Check it yourself →" : "The Lean file →")}
+    </p>`,
+  ]);
+}
+
+function effort(site: Site, target: TargetDetail): Content {
+  const runs = table(target.history, [
+    { title: "Run", style: "wide", cell: ({ id, runId }) => link(site, `/targets/${id}`, `Run ${runId}`) },
+    { title: "Status", cell: ({ status }) => badge(status) },
+    { title: "Cost", style: "figure", cell: ({ costUsd }) => dollars(costUsd) },
+  ]);
+  return [
+    section(
+      "In this run",
+      facts({
+        Cost: `${dollars(target.costUsd)} for ${count(target.modelCalls, "model call")}`,
+        Attempts: figure(target.attempts),
+        Time: duration(target.seconds),
+        Source: target.cached && "a stored proof",
+        Models: target.models.length > 0 && target.models.join(", "),
+      }),
+    ),
+    target.history.length > 1 && section("In all runs", runs),
+  ];
+}

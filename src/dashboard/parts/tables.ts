@@ -1,0 +1,116 @@
+/** The lists that stand on more than one page. */
+import { dollars, duration, figure } from "../../format.ts";
+import type { AttemptRow } from "../data/attempts.ts";
+import type { GoalRow } from "../data/blueprint.ts";
+import type { LemmaRow, TargetLink } from "../data/lemmas.ts";
+import type { SketchRow } from "../data/sketches.ts";
+import type { TargetRow } from "../data/targets.ts";
+import type { Site } from "../page.ts";
+import { badge, warnings } from "./badges.ts";
+import { meter } from "./charts.ts";
+import { formula } from "./code.ts";
+import { type Column, type Content, type Html, html, joined, link, name, quiet, table } from "./html.ts";
+import { prose } from "./prose.ts";
+
+export function targetLink(site: Site, target: Pick<TargetLink, "id" | "name">): Content {
+  return link(site, `/targets/${target.id}`, name(target.name));
+}
+
+export function goalLink(site: Site, goal: Pick<GoalRow, "key" | "name">): Content {
+  return link(site, `/goals/${goal.key}`, name(goal.name));
+}
+
+export function lemmaProgress({ lemmasSolved, lemmasTotal }: Pick<TargetRow, "lemmasSolved" | "lemmasTotal">): Content {
+  const text = `${lemmasSolved}/${lemmasTotal}`;
+  return lemmasTotal === 0
+    ? quiet("–")
+    : html`<span class="lemmas">${meter(lemmasSolved, lemmasTotal, `${text} lemmas`)}${text}</span>`;
+}
+
+function remark(content: Content): Content {
+  return content && html`<p class="remark">${content}</p>`;
+}
+
+export function targetsTable(site: Site, targets: TargetRow[]): Html {
+  const about = (target: TargetRow): Content => [
+    joined([targetLink(site, target), quiet(`${target.file}:${target.line}`)], " "),
+    remark(target.answer !== null && ["Answer: ", formula(target.answer)]),
+    remark(target.step === null ? target.reason : `Now at: ${target.step}`),
+    warnings(target.warnings),
+  ];
+  return table(
+    targets,
+    [
+      { title: "Status", cell: ({ status }) => badge(status) },
+      { title: "Target", style: "wide", cell: about },
+      { title: "Lemmas", style: "figure", cell: lemmaProgress },
+      { title: "Attempts", style: "figure minor", cell: ({ attempts }) => figure(attempts) },
+      { title: "Time", style: "figure minor", cell: ({ seconds }) => duration(seconds) },
+      { title: "Cost", style: "figure minor", cell: ({ costUsd }) => dollars(costUsd) },
+    ],
+    ({ id }) => id,
+  );
+}
+
+/** A lemma's name over its formal and its informal statement. */
+export function stated(site: Site, goal: GoalRow | LemmaRow): Content {
+  return [goalLink(site, goal), html`<p>${formula(goal.statement)}</p>`, goal.informal && prose(goal.informal)];
+}
+
+export function goalsTable(site: Site, goals: GoalRow[]): Html {
+  const about = (goal: GoalRow): Content => [
+    stated(site, goal),
+    remark(goal.counterexample && ["Fails at ", formula(goal.counterexample)]),
+  ];
+  return table(
+    goals,
+    [
+      { title: "State", cell: ({ state }) => badge(state) },
+      { title: "Lemma", style: "wide", cell: about },
+      { title: "Attempts", style: "figure minor", cell: ({ attempts }) => figure(attempts) },
+    ],
+    ({ key }) => key,
+  );
+}
+
+export function reuses(site: Site, { reusedIn }: LemmaRow): Content {
+  return joined(
+    reusedIn.map((target) => [targetLink(site, target), quiet(` run ${target.runId}`)]),
+    ", ",
+  );
+}
+
+export function attemptsTable(site: Site, attempts: AttemptRow[]): Html {
+  const about = ({ goal, goalKey, complaint }: AttemptRow): Content => [
+    goalLink(site, { key: goalKey, name: goal }),
+    remark(complaint),
+  ];
+  return table(
+    attempts,
+    [
+      { title: "Attempt", cell: ({ id }) => link(site, `/attempts/${id}`, `#${id}`) },
+      { title: "Verdict", cell: ({ verdict }) => badge(verdict) },
+      { title: "Goal", style: "wide", cell: about },
+      { title: "By", style: "minor", cell: ({ role }) => role },
+      { title: "Step", style: "minor", cell: ({ step }) => step },
+      { title: "Cost", style: "figure minor", cell: ({ costUsd }) => dollars(costUsd) },
+    ],
+    ({ id }) => id,
+  );
+}
+
+export function sketchLink(site: Site, id: number): Content {
+  return link(site, `/sketches/${id}`, `#${id}`);
+}
+
+export function sketchesTable(site: Site, sketches: SketchRow[]): Html {
+  const layout: Column<SketchRow>[] = [
+    { title: "Sketch", cell: ({ id }) => sketchLink(site, id) },
+    { title: "State", cell: ({ state }) => badge(state) },
+    { title: "Why it died", style: "wide", cell: ({ death }) => death ?? quiet("–") },
+    { title: "By", style: "minor", cell: ({ role }) => role },
+    { title: "Lemmas", style: "figure minor", cell: lemmaProgress },
+    { title: "Elo", style: "figure minor", cell: ({ elo }) => (elo === null ? quiet("–") : Math.round(elo)) },
+  ];
+  return table(sketches, layout, ({ id }) => id);
+}

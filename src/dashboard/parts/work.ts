@@ -1,0 +1,111 @@
+/** The sections that a target's page and a lemma's share. */
+import { count } from "../../format.ts";
+import { RECENT_ATTEMPTS } from "../data/attempts.ts";
+import { type Blueprint, type GoalState, lemmasLeft } from "../data/blueprint.ts";
+import type { Work } from "../data/goals.ts";
+import type { Command } from "../data/next-steps.ts";
+import type { Site } from "../page.ts";
+import { caption } from "./badges.ts";
+import { copyable, formula, plainBlock } from "./code.ts";
+import { graph } from "./graph.ts";
+import {
+  columns,
+  type Content,
+  empty,
+  folded,
+  html,
+  joined,
+  link,
+  name,
+  optionalLink,
+  section,
+  table,
+} from "./html.ts";
+import { prose } from "./prose.ts";
+import { attemptsTable, goalsTable, sketchesTable } from "./tables.ts";
+
+const LEGEND: [GoalState, string][] = [
+  ["verified", "with all that it rests on"],
+  ["planned", "follows from lemmas that are not all verified"],
+  ["ready", "not tried yet"],
+  ["running", "a model is at it"],
+  ["failed", "tried without success"],
+  ["refuted", "false"],
+  ["assumed", "cited, not proved"],
+];
+
+export function blueprintSection(site: Site, blueprint: Blueprint | null): Content {
+  if (!blueprint) return null;
+  const { nodes, edges, sketchId, cut } = blueprint;
+  const lemmas = nodes.slice(1);
+  const figure = graph(
+    "The blueprint",
+    nodes.map(({ key, name: label, statement, state }) => ({
+      id: key,
+      label,
+      note: caption(state),
+      detail: `${label} : ${statement}`,
+      style: state,
+      href: site.href(`/goals/${key}`),
+    })),
+    edges.map(({ from, to, needed }) => ({ from, to, dashed: !needed })),
+  );
+  const legend = LEGEND.filter(([state]) => nodes.some((node) => node.state === state)).map(
+    ([state, meaning]) => html`<li><span class="swatch ${state}">${caption(state)}</span> ${meaning}</li>`,
+  );
+  const content = [
+    figure,
+    html`<ul class="legend">
+      ${legend}
+      <li>Each goal rests on the lemmas to its right.</li>
+    </ul>`,
+    cut && empty("The deepest lemmas are left out. Open a lemma to see those below it."),
+    folded(`The statements of ${count(lemmas.length, "lemma")}`, goalsTable(site, lemmas)),
+  ];
+  const progress = `${lemmas.length - lemmasLeft(blueprint).length} of ${lemmas.length} verified`;
+  return section("Blueprint", content, joined([progress, link(site, `/sketches/${sketchId}`, "Lean text")]));
+}
+
+export function counterexampleSection(counterexample: string | null): Content {
+  return counterexample && section("Counterexample", html`<p class="counterexample">${formula(counterexample)}</p>`);
+}
+
+/** Where an open goal is stuck, and what the user can do. */
+export function stuckSections(site: Site, work: Work, commands: Command[]): Content {
+  const left = lemmasLeft(work.blueprint);
+  const errors = table(work.commonestErrors, [
+    { title: "Times", style: "figure", cell: ({ times }) => times },
+    {
+      title: "Error",
+      style: "wide",
+      cell: ({ complaint, attemptId }) => link(site, `/attempts/${attemptId}`, name(complaint)),
+    },
+  ]);
+  const lessons = work.lessons.map(
+    ({ goal, text }) =>
+      html`<blockquote>
+        ${prose(text)}
+        <footer>${name(goal)}</footer>
+      </blockquote>`,
+  );
+  const ways = commands.map(({ purpose, command }) => [html`<h3>${purpose}</h3>`, copyable(plainBlock(command))]);
+  return [
+    left.length > 0 && section("Lemmas left", goalsTable(site, left)),
+    columns(
+      work.commonestErrors.length > 0 && section("Commonest errors", errors, `in the last ${RECENT_ATTEMPTS} attempts`),
+      lessons.length > 0 && section("Lessons", lessons),
+    ),
+    ways.length > 0 && section("What you can do", ways),
+  ];
+}
+
+/** `allAttempts` is the path of the whole list. */
+export function historySections(site: Site, work: Work, allAttempts: string): Content {
+  const { otherSketches, evolvedKey, latestAttempts } = work;
+  const tree = evolvedKey !== null && link(site, `/goals/${evolvedKey}/evolution`, "Family tree");
+  const rest = latestAttempts.next !== null && optionalLink(site, allAttempts, "All attempts");
+  return [
+    otherSketches.length > 0 && section("Other blueprints", sketchesTable(site, otherSketches), tree),
+    latestAttempts.items.length > 0 && section("Latest attempts", attemptsTable(site, latestAttempts.items), rest),
+  ];
+}

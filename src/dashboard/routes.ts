@@ -1,0 +1,42 @@
+import type { Database } from "../store/database.ts";
+import { type LoadedPage, type Page, rowId } from "./page.ts";
+import { attemptPage, attemptsPage } from "./pages/attempt.ts";
+import { costsPage } from "./pages/costs.ts";
+import { evidencePage } from "./pages/evidence.ts";
+import { populationPage, populationsPage, sketchPage } from "./pages/evolution.ts";
+import { goalPage } from "./pages/goal.ts";
+import { lemmasPage } from "./pages/lemmas.ts";
+import { runListPage, runPage } from "./pages/run.ts";
+import { comparePage, runsPage } from "./pages/runs.ts";
+import { startPage } from "./pages/start.ts";
+import { targetPage } from "./pages/target.ts";
+
+/** `*` stands for an id. Of several pages for one path, the first that has something to show is taken. */
+const ROUTES = new Map<string, Page[]>([
+  ["/", [runPage, startPage]],
+  ["/runs", [runsPage]],
+  ["/runs/*", [runPage]],
+  ["/runs/*/targets", [runListPage]],
+  ["/runs/*/costs", [costsPage]],
+  ["/costs", [costsPage, startPage]],
+  ["/compare", [comparePage]],
+  ["/targets/*", [targetPage]],
+  ["/targets/*/evidence", [evidencePage]],
+  ["/goals/*", [goalPage]],
+  ["/goals/*/evolution", [populationPage]],
+  ["/evolution", [populationsPage]],
+  ["/sketches/*", [sketchPage]],
+  ["/lemmas", [lemmasPage]],
+  ["/attempts", [attemptsPage]],
+  ["/attempts/*", [attemptPage]],
+]);
+
+/** The page at a path, with at most `size` rows in its main list. */
+export function loadPage(db: Database, path: string, size: number): LoadedPage | undefined {
+  const { pathname, searchParams: query } = new URL(`http://localhost${path}`);
+  const parts = pathname.split("/");
+  const id = parts[2];
+  const address = { id, query, window: { after: query.has("after") ? rowId(query.get("after")) : null, size } };
+  const pages = ROUTES.get((id === undefined ? parts : parts.with(2, "*")).join("/")) ?? [];
+  return pages.reduce<LoadedPage | undefined>((found, next) => found ?? next(db, address), undefined);
+}

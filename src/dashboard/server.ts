@@ -1,0 +1,86 @@
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { type Context, Hono } from "hono";
+import { messageOf } from "../errors.ts";
+import { readDatabase } from "../store/database.ts";
+import { document, securityPolicy } from "./document.ts";
+import { lemmaFile } from "./source/lemma-file.ts";
+import type { Site } from "./page.ts";
+import { heading, html } from "./parts/html.ts";
+import { loadPage } from "./routes.ts";
+
+export interface Dashboard {
+  url: string;
+  close(): Promise<void>;
+}
+
+const SITE: Site = { served: true, href: (path) => path };
+const ROWS = 50;
+
+/** Any port will do, since a tunnel may change it. A name that merely resolves to loopback is another site's. */
+const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+const HEADERS = {
+  "Content-Security-Policy": `${securityPolicy(SITE)}; frame-ancestors 'none'`,
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "X-Content-Type-Options": "nosniff",
+  "Referrer-Policy": "no-referrer",
+  "Cache-Control": "no-cache",
+};
+
+/** Serves the store at `path` on loopback. The file is opened for each request, so it may come and go. */
+export async function serveDashboard(path: string, port: number): Promise<Dashboard> {
+  const listener = getRequestListener(application(path).fetch, { overrideGlobalObjects: false });
+  const server = createServer((request, response) => void listener(request, response));
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    async close() {
+      server.close().closeAllConnections();
+      await once(server, "close");
+    },
+  };
+}
+
+function application(path: string): Hono {
+  return new Hono()
+    .use(async (c, next) => {
+      for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
+      if (!OWN_HOST.test(c.req.header("Host") ?? ""))
+        return c.text("Open the dashboard as 127.0.0.1 or localhost.", 403);
+      return next();
+    })
+    .get("/lemmas.lean", (c) => {
+      const text = readDatabase(path, (db) => lemmaFile(db, c.req.queries("key") ?? []));
+      if (text === null) return problem(c, 400, "No lemma chosen", "Go back and tick the lemmas to download.");
+      return c.text(text, 200, { "Content-Disposition": 'attachment; filename="Lemmas.lean"' });
+    })
+    .get("*", (c) => answer(c, path))
+    .all("*", (c) => c.text("The dashboard is read-only.", 405, { Allow: "GET, HEAD" }))
+    .onError((error, c) => problem(c, 500, "The store cannot be read", messageOf(error)));
+}
+
+async function answer(c: Context, path: string): Promise<Response> {
+  const { pathname, search } = new URL(c.req.url);
+  const pagePath = pathname.replace(/(index)?\.json$/, "");
+  const loaded = readDatabase(path, (db) => loadPage(db, pagePath + search, ROWS));
+  if (!loaded) return problem(c, 404, "Not found", "The store holds nothing at this address.");
+
+  const json = JSON.stringify(loaded.data);
+  const version = `"${createHash("sha256").update(HEADERS["Content-Security-Policy"]).update(json).digest("base64url")}"`;
+  c.header("ETag", version);
+  if (c.req.header("If-None-Match") === version) return c.body(null, 304);
+  if (pagePath !== pathname) return c.body(json, 200, { "Content-Type": "application/json" });
+
+  const aside = html`<span class="when-online">Live</span><span class="when-offline">Not connected</span>
+    <a href="${pathname === "/" ? "/index" : pathname}.json${search}">JSON</a>`;
+  return c.html(document({ ...loaded, aside, version }, SITE, loaded.view(SITE)));
+}
+
+async function problem(c: Context, status: 400 | 404 | 500, title: string, message: string): Promise<Response> {
+  if (c.req.path.endsWith(".json")) return c.json({ error: message }, status);
+  return c.html(document({ title, tab: null, aside: null }, SITE, heading(title, [message])), status);
+}
