@@ -29,6 +29,9 @@ export interface Slot {
 export interface Target {
   name: string;
   line: number;
+  /** The UTF-8 byte offsets of its whole command, with docstring, attributes and `… in`. */
+  start: number;
+  end: number;
   /**
    * A `definition` has proofs among its holes, and has no negation. An `answer` is a definition that is only an answer
    * slot: it is never searched, and is settled with the theorems that use it.
@@ -168,6 +171,8 @@ export interface Methods {
     params: AtGoal & { sketch: string; proofs: Record<string, string>; allowNative?: boolean };
     result: Checked;
   };
+  /** The goal `NAME.disproof`. Null where the statement cannot be printed faithfully. */
+  negate: { params: AtGoal; result: Goal | null };
   /** The first of `ancestors` that the goal only rewords, by its index. */
   restates: { params: AtGoal & { ancestors: Goal[] }; result: number | null };
   /** The values that `code` gives to the target's slots. */

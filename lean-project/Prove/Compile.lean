@@ -1,0 +1,127 @@
+import Prove.Gate
+import Prove.Targets
+
+/-!
+The judge's first process. It elaborates a solution afresh, gating each command that differs from the original before it
+runs, and writes the constants of both as data. Unlike `lean -o`, it does so past a broken declaration.
+-/
+
+namespace Prove
+open Lean
+
+/-- A solution, as far as it has been elaborated. -/
+private structure Progress where
+  parser : Parser.ModuleParserState
+  state : State
+  /-- The first command of the original that has not been met. -/
+  next : Nat := 0
+  /-- Until a command differs, the original's own states serve. -/
+  isUnchanged := true
+  /-- The solution's command for each of the original's. -/
+  counterparts : Std.HashMap Nat Parsed := {}
+  /-- The first error in a command of the original, or in what was added just above it. -/
+  errors : Std.HashMap Nat String := {}
+
+private def sameDeclarations (a b : Parsed) : Bool :=
+  !a.decls.isEmpty && a.decls.size == b.decls.size && (a.decls.zip b.decls).all fun (a, b) =>
+    a.id == b.id && (!a.id.isAnonymous || a.keyword == b.keyword && tokens a.signature == tokens b.signature)
+
+/-- The command of the original that this one is, or is a changed form of. Those between have been left out. -/
+private def matching (original : Document) (names : NameMap Nat) (progress : Progress) (command : Parsed) : Option Nat :=
+  let fits index := original.steps[index]?.any fun step => step.stx.structEq command.stx || sameDeclarations step.toParsed command
+  let named := command.decls[0]?.bind fun decl => names.find? ((scopeOf progress.state).currNamespace ++ decl.id)
+  let unnamed := if command.decls.all (!·.id.isAnonymous) then none else (List.range' progress.next (original.steps.size - progress.next)).find? fits
+  [some progress.next, named, unnamed].findSome? (·.filter fun index => progress.next ≤ index && fits index)
+
+private partial def gateChange (policy : Policy) (state : State) (old new : Syntax) : GateM Unit := do
+  if let (some oldInner, some newInner) := (wrapped? old, wrapped? new) then
+    if old.getKind == new.getKind && (mkNullNode old.getArgs.pop).structEq (mkNullNode new.getArgs.pop) then
+      return ← gateChange policy state oldInner newInner
+  let isSameCommand := (wrapped? new).isNone && old.getKind == new.getKind && (declsOf old).map (·.keyword) == (declsOf new).map (·.keyword)
+  if isSameCommand then Gate.walk policy state new else gateCommand policy state new
+
+private def advance (job : Job) (original : Document) (names : NameMap Nat) (progress : Progress) (command : Parsed) : GateM Progress := do
+  let index? := matching original names progress command
+  let old? := index?.bind (original.steps[·]?)
+  let isCopy := old?.any (·.stx.structEq command.stx) || old?.isNone && original.steps.any (·.stx.structEq command.stx)
+  let policy : Policy := { allowNative := job.allowNative, trusted := (old?.map (·.stx)).getD .missing }
+  unless isCopy do
+    match old? with
+    | some old => gateChange policy progress.state old.stx command.stx
+    | none => gateCommand policy progress.state command.stx
+  let isUnchanged := progress.isUnchanged && isCopy && index? == some progress.next
+  let step ← match old?.filter fun _ => isUnchanged with
+    | some old => pure old
+    | none => Step.run command progress.parser progress.state (old?.bind (·.openExample?))
+  unless isCopy do gateDefinitions progress.state step.after (step.declared.filter fun name => old?.all (!·.declared.contains name))
+  let hadErrors := isCopy && old?.any (!·.errors.isEmpty)
+  let errors ← match step.errors[0]?.filter fun _ => !hadErrors with
+    | some error => pure (progress.errors.insertIfNew (index?.getD progress.next) (← describeError error))
+    | none => pure progress.errors
+  return { progress with
+    state := step.after, isUnchanged, errors, next := (index?.map (· + 1)).getD progress.next
+    counterparts := index?.elim progress.counterparts (progress.counterparts.insert · command) }
+
+private partial def elaborateSolution (job : Job) (original : Document) : GateM Progress := do
+  let text := Text.of job.solution job.path
+  let (header, parser, log) ← Parser.parseHeader text.input
+  unless !log.hasErrors && tokens header == tokens original.header do refuse "the imports differ from the original's"
+  let names := original.steps.zipIdx.foldl (init := {}) fun names (step, index) =>
+    step.decls.foldl (fun (names : NameMap Nat) decl => names.insert ((scopeOf step.before).currNamespace ++ decl.id) index) names
+  let mut progress : Progress := { parser, state := original.start.2 }
+  repeat
+    let (command, parser) := parseNext text progress.state progress.parser
+    if command.isEnd then break
+    let start := (spanOf command.stx).start
+    if Parser.isTerminalCommand command.stx && job.original.endsWith (text.get ⟨start, text.size⟩) then break
+    progress ← tryCatchThe String (advance job original names progress command) fun reason =>
+      refuse s!"line {(text.position start).line}: {reason}"
+    progress := { progress with parser }
+  return progress
+
+private def answersIn (original : Document) (targets : Array Target) (solution : Progress) : Answers :=
+  Array.toList <| (targets.flatMap fun target => target.slots.filter (·.owner == target.name) |>.map (target, ·)).filterMap fun (target, slot) => do
+    let command ← solution.counterparts[slot.step]?
+    let answer ← answerIn slot.span (← (← original.steps[slot.step]?).decls[target.index]?) (← command.decls[target.index]?)
+    return (slot.id, command.text.block (spanOf answer))
+
+private def writeConstants (name : String) (env : Environment) : IO (Array ConstantInfo) := do
+  let constants := env.toKernelEnv.constants.foldStage2 (fun all _ info => all.push info) #[]
+  saveModuleData (← jobFile s!"{name}.olean") (.mkSimple name)
+    { (default : ModuleData) with imports := env.header.imports, constants, constNames := constants.map (·.name) }
+  return constants
+
+private def claimsOf (job : Job) (original : Document) : SessionM Claims := do
+  let targets ← original.targets
+  let claim (target : Target) : Claim :=
+    { target := target.name, constant := none, kind := target.kind, obstacle := target.obstacle, objection := none, answer := none,
+      owners := target.slots.map (·.owner) }
+  let solution ← match ← (elaborateSolution job original).run with
+    | .ok solution => pure solution
+    | .error fault => return { faults := #[fault], claims := targets.map claim }
+  -- With the answers written into it, the original has no data left open, so the two can be compared exactly.
+  let answers := answersIn original targets solution
+  let edits := targets.flatMap fun target => answerEdits original.text (target.slots.filter (·.owner == target.name)) answers
+  let answered ← original.edit edits
+  let positions := (← writeConstants "original" answered.final.env).zipIdx.foldl (init := {}) fun (all : NameMap Nat) (info, index) =>
+    all.insert info.name index
+  discard (writeConstants "solution" solution.state.env)
+  let claims ← targets.mapM fun target => do
+    let refusal ← if target.slots.isEmpty || target.kind == .answer then pure none else answerRefusal answered target edits
+    let given := target.slots.filterMap (answers.lookup ·.id)
+    return { claim target with
+      constant := (answered.steps[target.step]?.bind (·.constants[target.index]?)).bind positions.find?
+      objection := solution.errors[target.step]? <|> refusal
+      answer := if given.isEmpty then none else ", ".intercalate given.toList }
+  let faults := solution.errors.toArray.filter fun (index, _) => targets.all (·.step != index)
+  return { faults := (faults.qsort (·.1 < ·.1)).map (·.2), claims }
+
+def compile (importer : Importer) : Elab.Command.CommandElabM Unit := do
+  let job : Job ← readJobFile "job.json"
+  let setup := job.setup.getD defaultSetup
+  let text := Text.of job.original job.path
+  let imported ← importFor importer (← getEnv) text setup
+  let claims ← (do claimsOf job (← Document.load imported text setup)).run (← Session.new (job.root.map (⟨·⟩)))
+  writeJobFile "claims.json" claims
+
+end Prove

@@ -1,0 +1,163 @@
+import Prove.Job
+import Prove.Same
+
+/-!
+The judge's second process, and the only source of "proved". It reads both compiled files as data and runs no code of
+either. It trusts the kernel and the imports.
+-/
+
+namespace Prove
+open Lean
+
+structure Verdict where
+  target : String
+  status : String
+  reason : Option String := none
+  axioms : Array String := #[]
+  assumes : Array String := #[]
+  answer : Option String := none
+  deriving ToJson
+
+private abbrev Constants := Std.HashMap Name ConstantInfo
+
+private def tableOf (constants : Array ConstantInfo) : Constants := constants.foldl (fun table info => table.insert info.name info) {}
+
+/-- For each constant under `roots`, the axioms and the constants with a `sorry` that it rests on, itself included. -/
+private def foundations (env : Kernel.Environment) (roots : Array Name) : Std.HashMap Name (Array Name) := Id.run do
+  -- Constants can refer to one another in a circle, so each axiom is followed up to its users, not the other way.
+  let mut users : Std.HashMap Name (List Name) := roots.foldl (·.insert · []) {}
+  let mut bases := #[]
+  let mut pending := roots
+  while let some name := pending.back? do
+    pending := pending.pop
+    let info? := env.find? name
+    let used := (info?.map references).getD #[]
+    if name != ``sorryAx && (info?.all (· matches .axiomInfo _) || used.contains ``sorryAx) then bases := bases.push name
+    for other in used do
+      let known := users[other]?
+      if known.isNone then pending := pending.push other
+      users := users.insert other (name :: known.getD [])
+  let mut found : Std.HashMap Name (Array Name) := {}
+  for base in bases do
+    let mut above := [base]
+    while let name :: rest := above do
+      above := rest
+      let known := found.getD name #[]
+      if known.back? == some base then continue
+      found := found.insert name (known.push base)
+      above := users.getD name [] ++ above
+  return found
+
+private structure Court where
+  job : Job
+  original : Constants
+  /-- The names in the original, and those of its targets, as the user writes them. -/
+  declared : NameSet
+  targets : NameSet
+  /-- The imports, and what the kernel has just accepted of the solution. -/
+  env : Environment
+  foundations : Std.HashMap Name (Array Name)
+
+private def Court.find (court : Court) (name : Name) : Option ConstantInfo := court.env.toKernelEnv.find? name
+
+/-- The target that a declaration is a part of, as a `where` lemma is. -/
+private def Court.holderOf (court : Court) (name : Name) : Name :=
+  if !court.targets.contains name && court.targets.contains name.getPrefix then name.getPrefix else name
+
+/-- The verdict on a constant that has the right statement. `own` is the declaration whose `sorry` leaves it open. -/
+private def Court.weigh (court : Court) (claim : Claim) (status : String) (name own : Name) : Verdict := Id.run do
+  let mut verdict : Verdict := { target := claim.target, status, answer := claim.answer }
+  let refusal (reason : String) : Verdict := { target := claim.target, status := "open", reason }
+  for base in court.foundations.getD name #[] do
+    let isAxiom := (court.find base).all (· matches .axiomInfo _)
+    let isImported := (court.env.getModuleIdxFor? base).isSome
+    let owner := if court.declared.contains (ownerOf base) && !isAxiom then court.holderOf (ownerOf base) else ownerOf base
+    let isUsers := isImported || court.original.contains base || !isAxiom && court.declared.contains (ownerOf base)
+    if isAxiom && (isImported && standardAxioms.contains base || court.job.allowNative && isNativeAxiom base) then
+      verdict := { verdict with axioms := verdict.axioms.push (toString base) }
+    else if !isAxiom && owner == own then return refusal "it still has a `sorry`"
+    else if isAxiom && isNativeAxiom base && !court.original.contains base then return refusal "it trusts the compiler, which needs --allow-native"
+    else if isUsers || !isAxiom && court.job.assumed.any (·.toName.isSuffixOf (ownerOf base)) then
+      unless verdict.assumes.contains (toString owner) do verdict := { verdict with assumes := verdict.assumes.push (toString owner) }
+    else return refusal (if isAxiom then s!"it rests on the new axiom {base}" else s!"it rests on {owner}, which has a `sorry`")
+  verdict := { verdict with axioms := verdict.axioms.qsort (· < ·), assumes := verdict.assumes.qsort (· < ·) }
+  if verdict.assumes.isEmpty then return verdict
+  let names := ", ".intercalate verdict.assumes.toList
+  return if status == "proved" then { verdict with status := "conditional", reason := s!"it rests on {names}" }
+    else { verdict with status := "open", reason := s!"its disproof rests on {names}" }
+
+/-- Whether the kernel takes a constant of the solution as a proof of the negation, in its own universes or the lowest. -/
+private def Court.refutes (court : Court) (target disproof : ConstantInfo) : Bool :=
+  let accepts (type : Expr) (levels : List Level) :=
+    let theorem_ := { name := `_judge ++ `_disproof, levelParams := target.levelParams, type, value := mkConst disproof.name levels }
+    (court.env.toKernelEnv.addDeclCore 0 0 (.thmDecl theorem_) none).toBool
+  accepts (negated target) (disproof.levelParams.map fun _ => .zero) || accepts (mkNot target.type) (target.levelParams.map .param)
+
+private def isDisproofOf (claim : Claim) (target name : Name) : Bool :=
+  match userName name with
+  | .str (.str space stem) "disproof" =>
+    if claim.target.startsWith "example@" then stem.startsWith "example_" else .str space stem == userName target
+  | _ => false
+
+private def Court.decide (court : Court) (claim : Claim) (old : ConstantInfo) (disproofs : Array Name) : Same.SameM Verdict := do
+  let refusal (reason : String) : Verdict := { target := claim.target, status := "open", reason }
+  modify ({ · with changed := none })
+  let changed : Same.SameM Verdict := return refusal <| match (← get).changed with
+    | some name => s!"it depends on {ownerOf name}, which is not the original's"
+    | none => if claim.kind == .theorem then "its statement is not the original's" else "it differs from the original outside its holes"
+  let proof ← match court.find old.name with
+    | none => pure (refusal "the solution does not declare it")
+    | some new =>
+      if ← if claim.kind == .theorem then Same.parts old new (·.type) else Same.contents old new then
+        pure (court.weigh claim "proved" old.name (ownerOf old.name))
+      else changed
+  if proof.status == "proved" || claim.kind != .theorem || !claim.owners.isEmpty then return proof
+  for name in disproofs.filter (isDisproofOf claim old.name) do
+    let some disproof := court.find name | continue
+    -- The solution's own copy of the statement has the auxiliary names that its environment knows.
+    let stated := (court.find old.name).getD old
+    unless ← Same.parts old stated (·.type) do return ← changed
+    if court.refutes stated disproof then return court.weigh claim "disproved" name (ownerOf name)
+    unless claim.target.startsWith "example@" do return refusal s!"{userName name} is not its negation"
+  return proof
+
+/-- An answer is right if a theorem that asks for it is proved. -/
+private def withAnswers (claims : Array Claim) (verdicts : Array Verdict) : Array Verdict :=
+  (claims.zip verdicts).map fun (claim, verdict) =>
+    if claim.kind != .answer || claim.obstacle.isSome || verdict.status != "proved" then verdict else
+      let askers := (claims.zip verdicts).filter fun (asker, _) => asker.kind != .answer && asker.owners.contains claim.target
+      match askers.find? (·.2.status == "proved") <|> askers.find? (·.2.status == "conditional") with
+      | some (_, asker) => { verdict with status := asker.status, reason := asker.reason, assumes := asker.assumes }
+      | none => { target := claim.target, status := "open", reason := "no theorem that asks for this answer is proved" }
+
+private def verdictsOn (job : Job) (claims : Array Claim) : IO (Array Verdict) := do
+  let (original, _) ← readModuleData (← jobFile "original.olean")
+  let (solution, _) ← readModuleData (← jobFile "solution.olean")
+  let compiled := tableOf solution.constants
+  let constantOf (claim : Claim) := claim.constant.bind (original.constants[·]?)
+  let disproofs := solution.constNames.filter (· matches .str _ "disproof")
+  let roots := (claims.filterMap constantOf).map (·.name) ++ disproofs
+  let needed := Id.run <| reach (fun name => compiled[name]?) references (roots ++ (claims.filterMap constantOf).flatMap (·.type.getUsedConstants))
+  let env ← (← importModules original.imports {} (leakEnv := true)).replay (tableOf needed)
+  let namesOf (constants : Array ConstantInfo) : NameSet := constants.foldl (·.insert <| ownerOf ·.name) {}
+  let court : Court := {
+    job, env, original := tableOf original.constants, foundations := foundations env.toKernelEnv roots
+    declared := namesOf original.constants, targets := namesOf (claims.filterMap constantOf) }
+  let judgeAll := Same.run (court.original[·]?) <| claims.mapM fun claim => do
+    if let some obstacle := claim.obstacle then return { target := claim.target, status := obstacle.status, reason := obstacle.reason }
+    if let some reason := claim.objection then return { target := claim.target, status := "open", reason }
+    let some old := constantOf claim | return { target := claim.target, status := "open", reason := "its statement does not elaborate" }
+    court.decide claim old disproofs
+  let (verdicts, _) ← judgeAll.run'.toIO { fileName := "", fileMap := default, maxHeartbeats := 0, maxRecDepth := 100000 } { env }
+  return withAnswers claims verdicts
+
+def judge : Elab.Command.CommandElabM Unit := do
+  let { faults, claims } : Claims ← readJobFile "claims.json"
+  let job : Job ← readJobFile "job.json"
+  let outcome ← if faults.isEmpty then (verdictsOn job claims).toBaseIO else pure (.ok #[])
+  let faults := match outcome with | .error error => #[s!"the kernel refuses the solution: {error}"] | .ok _ => faults
+  let verdicts := if faults.isEmpty then outcome.toOption.getD #[] else claims.map fun claim =>
+    { target := claim.target, status := (claim.obstacle.map (·.status)).getD "open", reason := claim.obstacle.map (·.reason) <|> faults[0]? }
+  writeJobFile "judgement.json" (Json.mkObj [("faults", toJson faults), ("verdicts", toJson verdicts)])
+
+end Prove

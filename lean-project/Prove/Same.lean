@@ -1,0 +1,78 @@
+import Prove.Constants
+
+/-!
+Whether constants of one compiled file mean the same in another. Terms must agree node for node, with two exceptions:
+any proof stands for any other, and auxiliary constants are compared by what they hold, since their names shift.
+-/
+
+namespace Prove.Same
+open Lean Meta
+
+structure Context where
+  /-- The first file's own constants. The second file's are in the environment. -/
+  original : Name → Option ConstantInfo
+
+structure Known where
+  /-- Pairs that are the same, or are taken to be while they are being compared. -/
+  pairs : Std.HashSet (Expr × Expr) := {}
+  /-- The last constant that was found to differ. -/
+  changed : Option Name := none
+
+abbrev SameM := ReaderT Context (StateRefT Known MetaM)
+
+mutual
+
+partial def terms (old new : Expr) : SameM Bool := do
+  let (old, new) := (old.consumeMData, new.consumeMData)
+  if (← get).pairs.contains (old, new) then return true
+  let under (name : Name) (type oldBody newBody : Expr) (value? : Option Expr := none) : SameM Bool :=
+    let bodies (bound : Expr) := terms (oldBody.instantiate1 bound) (newBody.instantiate1 bound)
+    match value? with
+    | some value => withLetDecl name type value bodies
+    | none => withLocalDeclD name type bodies
+  let alike := match old, new with
+    | .const a us, .const b vs => pure (us == vs) <&&> constants a b
+    | .app f a, .app g b => terms f g <&&> terms a b
+    | .lam _ s a _, .lam name t b _ | .forallE _ s a _, .forallE name t b _ => terms s t <&&> under name t a b
+    | .letE _ s u a _, .letE name t v b _ => terms s t <&&> terms u v <&&> under name t a b v
+    | .proj _ i a, .proj _ j b => pure (i == j) <&&> terms a b
+    | _, _ => pure (old == new)
+  unless ← alike <||> isProof new do return false
+  modify fun known => { known with pairs := known.pairs.insert (old, new) }
+  return true
+
+/-- Compares closed terms of two constants, whatever their universes are called. -/
+partial def parts (old new : ConstantInfo) (part : ConstantInfo → Expr) : SameM Bool :=
+  pure (old.levelParams.length == new.levelParams.length) <&&>
+    terms ((part old).instantiateLevelParams old.levelParams (new.levelParams.map .param)) (part new)
+
+partial def contents (old new : ConstantInfo) : SameM Bool :=
+  parts old new (·.type) <&&> match old, new with
+    | .defnInfo a, .defnInfo b => pure (a.safety == b.safety) <&&> parts old new (valueOf? · |>.get!)
+    | .opaqueInfo _, .opaqueInfo _ => parts old new (valueOf? · |>.get!)
+    | .inductInfo a, .inductInfo b =>
+      pure (a.numParams == b.numParams && a.ctors == b.ctors && a.all == b.all) <&&> (a.ctors ++ a.all).allM fun name => constants name name
+    | .ctorInfo a, .ctorInfo b => pure (a.cidx == b.cidx) <&&> constants a.induct b.induct
+    | .recInfo a, .recInfo b => pure (a.all == b.all) <&&> a.all.allM fun name => constants name name
+    | .thmInfo _, .thmInfo _ | .axiomInfo _, .axiomInfo _ => pure true
+    | _, _ => pure false
+
+partial def constants (oldName newName : Name) : SameM Bool := do
+  let env ← getEnv
+  let some old := (← read).original oldName | return oldName == newName && (env.getModuleIdxFor? newName).isSome
+  let some new := env.find? newName | return false
+  unless oldName == newName || isAuxiliary oldName && isAuxiliary newName do return false
+  let pair := (mkConst oldName, mkConst newName)
+  if (← get).pairs.contains pair then return true
+  let before := (← get).pairs
+  modify fun known => { known with pairs := known.pairs.insert pair }
+  if ← contents old new then return true
+  -- What was concluded meanwhile may rest on this pair.
+  modify fun known => { pairs := before, changed := if new matches .thmInfo _ then known.changed else known.changed <|> oldName }
+  return false
+
+end
+
+def run (original : Name → Option ConstantInfo) (action : SameM α) : MetaM α := (action.run { original }).run' {}
+
+end Prove.Same

@@ -1,0 +1,101 @@
+import Prove.Document
+import Prove.Markers
+
+/-! Answer slots: the only holes that take data. -/
+
+namespace Prove
+open Lean Meta Elab
+
+structure Slot where
+  id : String
+  owner : String
+  /-- The index of its command. -/
+  step : Nat
+  /-- Its placeholder. -/
+  span : Span
+  deriving Inhabited
+
+abbrev Answers := List (String × String)
+
+private def isAnswer (stx : Syntax) : Bool :=
+  stx.getNumArgs == 3 && stx[0].getAtomVal == "answer(" || stx.getNumArgs == 4 && stx[0].getAtomVal == "answer"
+
+private def insideAnswer (stx : Syntax) : Syntax := stx[stx.getNumArgs - 2]
+
+/-- The placeholders of a declaration, given the file's EVOLVE-VALUE regions. -/
+def placeholders (decl : Decl) (valueRegions : Array Span) : Array Span :=
+  let marked := valueRegions.filterMap fun region =>
+    if region.start < decl.span.start || decl.span.stop < region.start then none else
+      match nodesIn region decl.node with
+      | #[node] => some (spanOf node)
+      | _ => none
+  let answers := ((nodes isAnswer decl.node).map insideAnswer).filter isHole
+  let solution := if !decl.isTheorem && (toString decl.id).endsWith "_solution" && decl.bareHole?.isSome then decl.term? else none
+  let all := (answers ++ solution.toArray).map spanOf ++ marked
+  (all.foldl (fun all span => if all.contains span then all else all.push span) #[]).qsort (·.start < ·.start)
+
+/-- What stands in `changed` where `original` has a placeholder. -/
+partial def counterpart (placeholder : Span) (original changed : Syntax) : Option Syntax := do
+  if spanOf original == placeholder || isAnswer original && !isAnswer changed then return changed
+  guard (original.getKind == changed.getKind && original.getNumArgs == changed.getNumArgs)
+  let index ← original.getArgs.findIdx? fun child => child.getPos?.isSome && (spanOf child).contains placeholder
+  counterpart placeholder original[index] changed[index]
+
+/-- The value that `changed` gives to a slot of `original`. -/
+def answerIn (placeholder : Span) (original changed : Decl) : Option Syntax := do
+  let byOrder := do
+    let index ← (nodes isAnswer original.node).findIdx? fun stx => (spanOf stx).contains placeholder
+    insideAnswer <$> (nodes isAnswer changed.node)[index]?
+  let byPlace :=
+    if (spanOf original.value).contains placeholder then counterpart placeholder original.value changed.value
+    else counterpart placeholder original.signature changed.signature
+  let answer ← byOrder <|> byPlace
+  guard ((holesIn answer).isEmpty && !answer.hasMissing)
+  return answer
+
+def Slot.edit (slot : Slot) (text : Text) (answer : String) : Edit :=
+  ⟨slot.span, hang (text.position slot.span.start).column answer⟩
+
+/-- Runs `action` on the term that was elaborated at `span`, in its local context. -/
+def withTermAt (step : Step) (span : Span) (action : Expr → MetaM α) : SessionM (Option α) := do
+  let effect ← elaborate step.toParsed step.before
+  let innermostLast := effect.trees.foldl (init := #[]) fun found tree => tree.foldInfo (init := found) fun context info found =>
+    match info with
+    | .ofTermInfo term => if (spanOf term.stx).contains span then found.push (context, term) else found
+    | _ => found
+  let some (context, term) := innermostLast.find? (spanOf ·.2.stx == span) <|> innermostLast.back? | return none
+  context.runMetaM term.lctx do action (← instantiateMVars term.expr)
+
+def Slot.type (slot : Slot) (step : Step) : SessionM String := do
+  return (← withTermAt step slot.span fun term => return toString (← ppExpr (← inferType term))).getD "?"
+
+/-- Operators that describe a value without saying what it is. -/
+private def descriptions : List Name :=
+  [``Classical.choose, ``Classical.choice, ``Classical.epsilon, ``Exists.choose, ``Inhabited.default, ``Classical.ofNonempty,
+   `Nat.find, `SupSet.sSup, `InfSet.sInf, `iSup, `iInf, `Filter.limUnder, `limUnder, `Nat.card, `Set.ncard, `Set.encard]
+
+/-- Why a value does not answer a question: `statement` is what is asked with the value in it. -/
+def restatement (session : Session) (statement answer : Expr) : MetaM (Option String) := do
+  let answer := answer.consumeMData
+  if (← inferType answer).isProp then
+    return if answer.isConstOf ``True || answer.isConstOf ``False then none else "a yes-or-no answer must be `True` or `False`"
+  let env ← getEnv
+  for name in answer.getUsedConstants do
+    if descriptions.contains name then return s!"`{name}` describes a value without giving it"
+    if (← session.owns env name) && (env.find? name matches some (.defnInfo _)) && !isAuxiliary name && !(← isInstance name) then
+      return s!"it is given in terms of the problem's own `{userName name}`"
+  let arithmetic := [``OfNat.ofNat, ``OfScientific.ofScientific, ``Neg.neg, ``HDiv.hDiv]
+  let isCompound := answer.isApp && !answer.getAppFn.constName?.any arithmetic.contains && !(← isConstructorApp answer)
+  -- Bound variables differ between the two, so terms are compared by the constants that they are made of.
+  let shape := answer.getUsedConstants
+  let isCopy (part : Expr) := part.consumeMData.getUsedConstants == shape
+  let copies := statement.find? fun part =>
+    (part.isAppOfArity ``Eq 3 || part.isAppOfArity ``LE.le 4) && isCopy part.appArg! && isCopy part.appFn!.appArg!
+  if (isCompound || answer.isLambda) && copies.isSome then return "it repeats the other side of the statement"
+  let isProperty (part : Expr) := part.isAppOf ``Exists || part.isForall && !part.isArrow
+  let asked := statement.replace fun part => if part.consumeMData == answer then mkConst ``Unit.unit else none
+  if (answer.find? isProperty).isSome && shape.all fun name => name == `setOf || asked.getUsedConstants.contains name then
+    return "it repeats the property that the statement asks about"
+  return none
+
+end Prove

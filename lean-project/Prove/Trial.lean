@@ -1,0 +1,97 @@
+import Prove.Draft
+import Prove.Same
+
+/-! A draft, gated and elaborated from the saved state above the target. -/
+
+namespace Prove
+open Lean
+
+/-- An item as Lean ran it. -/
+structure Run where
+  item : Item
+  before : State
+  effect : Effect
+  /-- Where its part of the sketch's text starts and stops. The target's attributes and the like lie outside. -/
+  span : Span
+  decl : Decl
+
+def Run.code (run : Run) : String := run.item.text.get run.span
+
+def Run.constants (run : Run) : Array Name :=
+  let declared := (run.effect.declared.map (·.1)).filter (!run.before.env.contains ·)
+  (constantOf? run.before run.effect.after run.decl.id).elim declared fun name => #[name] ++ declared.filter (· != name)
+
+def Run.constant? (run : Run) : Option ConstantInfo :=
+  (constantOf? run.before run.effect.after run.decl.id <|> run.constants[0]?).bind run.effect.after.env.find?
+
+def Run.holes (run : Run) : Array Syntax := (holesIn run.item.stx).filter (run.span.contains <| spanOf ·)
+
+structure Trial where
+  helpers : Array Run
+  main : Run
+
+def Trial.runs (trial : Trial) : Array Run := trial.helpers.push trial.main
+
+def Trial.text (trial : Trial) : String := paragraphs (trial.runs.map (·.code))
+
+def Trial.failed (trial : Trial) : Bool := trial.runs.any (!·.effect.errors.isEmpty)
+
+def runHelpers (subject : Subject) (items : Array Item) : GateM (Array Run) := do
+  let mut runs := #[]
+  let mut state := subject.place.state
+  for item in items do
+    gateCommand subject.policy state item.stx
+    let effect ← elaborate item state
+    gateDefinitions state effect.after (effect.declared.map (·.1))
+    runs := runs.push { item, before := state, effect, span := item.text.all, decl := item.decl }
+    state := effect.after
+  return runs
+
+def stateAfter (subject : Subject) (runs : Array Run) : State := (runs.back?.map (·.effect.after)).getD subject.place.state
+
+/-- The target is run inside its own command, of which only the value is new. -/
+def runMain (subject : Subject) (state : State) (value : String) : GateM Run := do
+  let place := subject.place
+  let (lead, trail) := if subject.isRoot then (place.lead, place.trail) else ("", "")
+  let code := subject.goal.header ++ value
+  let item : Item := parseOne (lead ++ code ++ trail) state
+  let span : Span := ⟨lead.utf8ByteSize, lead.utf8ByteSize + code.utf8ByteSize⟩
+  let some decl := item.decls[if subject.isRoot then place.target.index else 0]? | refuse "the proof does not parse"
+  let valueStart := span.start + subject.goal.header.utf8ByteSize
+  if decl.headerStop != valueStart && item.syntaxErrors.isEmpty || decl.headerStop > valueStart then
+    refuse "the proof must start with `:=`, and leave the statement as it is"
+  if subject.isRoot then
+    for part in nodes (fun stx => stx.getPos?.any (·.byteIdx ≥ valueStart)) item.stx do
+      if (spanOf part).start < span.stop then Gate.walk subject.policy state part
+  else gateCommand subject.policy state item.stx
+  let effect ← elaborate item state
+  if (decl.value.find? (·.isOfKind ``Parser.Term.letRecDecls)).isSome then gateDefinitions state effect.after (effect.declared.map (·.1))
+  return { item, before := state, effect, span, decl }
+
+/-- Whether the goal's header still says what it said without the helpers. -/
+def Trial.keepsMeaning (trial : Trial) (subject : Subject) : SessionM Bool := do
+  let some new := trial.main.constant? | return false
+  let after := trial.main.effect.after
+  if subject.isRoot && subject.place.target.kind == .definition then
+    let old ← subject.place.constant
+    let env := subject.place.step.after.env
+    runMeta after <| Same.run (fun name => if isImported env name then none else env.find? name) (Same.contents old new)
+  else if subject.isRoot && trial.helpers.isEmpty then return true
+  else return (← keyOf after.env new.type) == subject.goal.key
+
+def tryDraft (subject : Subject) (draft : Draft) : GateM Trial := do
+  let parsed := mkNullNode (draft.values.map fun value => (parseOne (subject.goal.header ++ value) subject.place.state).stx)
+  let needed := if draft.helpers.isEmpty then #[] else neededBy parsed draft.helpers
+  -- An open lemma that nothing cites yet may be meant for the proof of a later one.
+  let spare := mkNullNode ((draft.helpers.filter (·.isOpen)).map (·.stx))
+  let wanted := (draft.helpers.zip (needed.zip (neededBy spare draft.helpers))).filter fun (_, needed, spare) => needed || spare
+  let helpers ← runHelpers subject (wanted.map (·.1))
+  let some first := draft.values[0]? | refuse "only the text between the EVOLVE-BLOCK markers may change"
+  let main ← runMain subject (stateAfter subject helpers) first
+  unless main.effect.errors.isEmpty do
+    for value in draft.values.extract 1 draft.values.size do
+      let main ← runMain subject (stateAfter subject helpers) value
+      if main.effect.errors.isEmpty then return { helpers, main }
+  return { helpers, main }
+
+end Prove
