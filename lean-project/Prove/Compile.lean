@@ -46,9 +46,13 @@ private def advance (job : Job) (original : Document) (names : NameMap Nat) (pro
   let isCopy := old?.any (·.stx.structEq command.stx) || old?.isNone && original.steps.any (·.stx.structEq command.stx)
   let policy : Policy := { allowNative := job.allowNative, trusted := (old?.map (·.stx)).getD .missing }
   unless isCopy do
-    match old? with
-    | some old => gateChange policy progress.state old.stx command.stx
-    | none => gateCommand policy progress.state command.stx
+    if let (some old, some index) := (old?, index?) then
+      -- A refused proof costs its own target only: the original's command runs in its place.
+      if let .error reason ← liftM (m := SessionM) (gateChange policy progress.state old.stx command.stx).run then
+        let step ← Step.run old.toParsed progress.parser progress.state old.openExample?
+        let errors := progress.errors.insert index s!"line {(command.text.position (spanOf command.stx).start).line}: {reason}"
+        return { progress with state := step.after, isUnchanged := false, errors, next := index + 1 }
+    else gateCommand policy progress.state command.stx
   let isUnchanged := progress.isUnchanged && isCopy && index? == some progress.next
   let step ← match old?.filter fun _ => isUnchanged with
     | some old => pure old
