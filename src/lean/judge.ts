@@ -33,6 +33,7 @@ export function judge(original: LeanFile, solution: string, options: JudgeOption
   const { allowNative = false, assumed = [], signal } = options;
   const { path, text, imports } = original;
   const setup = original.setup && { ...imports.setup, name: original.setup.name, options: original.setup.options };
+  const job = { path, original: text, solution, setup, root: imports.lake?.root ?? null, allowNative, assumed };
   return withScratch(async (folder) => {
     const verdictFile = join(folder, "judgement.json");
     const step = async (driver: "Compile" | "Judge"): Promise<void> => {
@@ -42,10 +43,7 @@ export function judge(original: LeanFile, solution: string, options: JudgeOption
       });
       if (!result.ok) throw new Error(`The judge reached no verdict: ${complaintOf(result)}`);
     };
-    await writeFile(
-      join(folder, "job.json"),
-      JSON.stringify({ path, original: text, solution, setup, allowNative, assumed }),
-    );
+    await writeFile(join(folder, "job.json"), JSON.stringify(job));
     await step("Compile");
     if (existsSync(verdictFile)) throw new Error("The judge reached no verdict: the solution wrote its own.");
     await step("Judge");
