@@ -66,8 +66,6 @@ CREATE TRIGGER progress_made AFTER INSERT ON lemmas BEGIN
   FROM targets JOIN runs ON runs.id = targets.run_id WHERE targets.id = new.target_id;
 END;
 
-ALTER TABLE lemmas ADD COLUMN times_reused INTEGER NOT NULL DEFAULT 0;
-
 CREATE TRIGGER lemma_reused AFTER INSERT ON reuses BEGIN
   UPDATE lemmas SET times_reused = times_reused + 1 WHERE goal_key = new.goal_key;
 END;
