@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { type Build, build } from "./build.ts";
+import type { Build } from "./build.ts";
 import { hashOf } from "./cache.ts";
 import type { Imports, LeanFile } from "./context.ts";
 import { readHeader } from "./header.ts";
@@ -9,6 +9,7 @@ import { Lake } from "./lake.ts";
 import { findProject, pinnedToolchain } from "./project.ts";
 import type { Source } from "./protocol.ts";
 import { findSandbox, type Sandbox } from "./sandbox.ts";
+import { testedBuild } from "./self-test.ts";
 import { provideToolchain, type Toolchain } from "./toolchain.ts";
 
 /** Finds what each source is checked with. Whatever sources have in common is set up once. */
@@ -35,22 +36,22 @@ export class Workspace {
   async #open(source: Source): Promise<LeanFile> {
     const header = readHeader(source.text);
     const root = findProject(dirname(source.path));
-    const pinned = root && pinnedToolchain(root);
+    const pinned = pinnedToolchain(root ?? dirname(source.path));
     const sandbox = (this.#sandbox ??= findSandbox());
     const toolchain = await this.#toolchains(pinned ?? "", () => provideToolchain(pinned, this.host));
     const lake = root ? await this.#lakes(root, () => Lake.open(root, toolchain, this.host)) : null;
     const imports = await this.#imports(hashOf(root, header), async () => {
       requireImports(header, toolchain, lake);
       const setup = (await lake?.setUpImports(source.path, header)) ?? null;
-      return { build: await this.#build(toolchain), sandbox: await sandbox, lake, source, setup };
+      return { build: await this.#build(toolchain, await sandbox), sandbox: await sandbox, lake, source, setup };
     });
     const setup = (await lake?.setUpFile(source.path, header)) ?? null;
     return { ...source, id: hashOf(source), imports, setup };
   }
 
-  #build(toolchain: Toolchain): Promise<Build> {
+  #build(toolchain: Toolchain, sandbox: Sandbox): Promise<Build> {
     return this.#builds(toolchain.path, async () => {
-      const built = await build(toolchain, this.sources, this.coreOnly, this.host);
+      const built = await testedBuild(toolchain, sandbox, this.sources, this.coreOnly, this.host);
       const leftOut = built.leftOut.map(({ module }) => module).join(", ");
       if (leftOut) this.host.notify(`Left out with Lean ${toolchain.version}: ${leftOut}. \`prove doctor\` says why.`);
       return built;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { modulePath, readHeader } from "../../src/lean/header.ts";
 import { run } from "../../src/lean/process.ts";
-import { toolchain } from "../support/lean.ts";
+import { toolchain } from "../support/toolchain.ts";
 import { folderWith } from "../support/system.ts";
 
 const TEXTS = [

@@ -6,7 +6,7 @@ import { requireImports } from "../../src/lean/imports.ts";
 import { Lake } from "../../src/lean/lake.ts";
 import { run } from "../../src/lean/process.ts";
 import { commitsOf, findProject } from "../../src/lean/project.ts";
-import { toolchain } from "../support/lean.ts";
+import { toolchain } from "../support/toolchain.ts";
 import { commitAll, folderWith, git, listeningHost } from "../support/system.ts";
 
 const lean = await toolchain();

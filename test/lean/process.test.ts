@@ -6,7 +6,8 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { defaultJobs, GIGABYTE } from "../../src/lean/memory.ts";
 import { complaintOf, run } from "../../src/lean/process.ts";
 import { confine, findSandbox } from "../../src/lean/sandbox.ts";
-import { folderWith, PATIENTLY, running } from "../support/system.ts";
+import { running } from "../support/processes.ts";
+import { folderWith, PATIENTLY } from "../support/system.ts";
 
 const shell = (script: string, cwd?: string) => ({ argv: ["/bin/sh", "-c", script], cwd });
 

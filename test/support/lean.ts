@@ -5,10 +5,7 @@ import type { Checker, RequestOptions } from "../../src/lean/checker.ts";
 import { LocalLean, type LocalOptions } from "../../src/lean/local.ts";
 import { run } from "../../src/lean/process.ts";
 import type { Methods, Source } from "../../src/lean/protocol.ts";
-import { provideToolchain } from "../../src/lean/toolchain.ts";
-
-/** `npm run test:toolchain` names a Lake project, and the tests' sources then lie in it. */
-const folder = process.env.PROVE_TEST_PROJECT ?? tmpdir();
+import { project, toolchain } from "./toolchain.ts";
 
 /** Lean for a test file or a `describe` block, closed after its last test. Call it outside the tests. */
 export function sharedLean(options: LocalOptions = {}): LocalLean {
@@ -18,7 +15,7 @@ export function sharedLean(options: LocalOptions = {}): LocalLean {
 }
 
 /** A source that need not be on disk. */
-export function source(text: string, path = join(folder, "Example.lean")): Source {
+export function source(text: string, path = join(project ?? tmpdir(), "Example.lean")): Source {
   return { path, text };
 }
 
@@ -32,11 +29,6 @@ export async function ask<Method extends keyof Methods>(
   const outcome = await lean.request(method, params, options);
   if (!outcome.ok) throw new Error(`${method}: ${outcome.cause}: ${outcome.message}`);
   return outcome.result;
-}
-
-/** The Lean that the product uses outside Lake projects. */
-export function toolchain() {
-  return provideToolchain(null, { notify: console.error, signal: new AbortController().signal });
 }
 
 /** What `lean FILE` says, with nothing of ours involved. */

@@ -1,8 +1,20 @@
-import { dirname, delimiter } from "node:path";
-import { provideToolchain } from "../../src/lean/toolchain.ts";
+import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { inspect } from "../../src/lean/inspect.ts";
+import { project, toolchain } from "./toolchain.ts";
 
-/** Finds or installs Lean before any test, and puts it on PATH for the tests that give themselves another cache folder. */
-export default async function setUp(): Promise<void> {
-  const { path } = await provideToolchain(null, { notify: console.error, signal: new AbortController().signal });
-  process.env.PATH = `${process.env.PATH}${delimiter}${dirname(path)}`;
+/** Installs Lean and builds the checker before any test, and makes that Lean the one on PATH. */
+export default async function setUp() {
+  const { path, prefix } = await toolchain();
+  const programs = mkdtempSync(join(tmpdir(), "prove-path-"));
+  symlinkSync(path, join(programs, "lean"));
+  symlinkSync(join(prefix, "bin/lake"), join(programs, "lake"));
+  process.env.PATH = `${programs}${delimiter}${process.env.PATH}`;
+
+  const host = { notify: console.error, signal: new AbortController().signal };
+  const { problems, leftOut } = await inspect(project ?? programs, process.env.PROVE_CHECKER === "core", host);
+  for (const problem of problems) console.error(problem);
+  for (const { module, error } of leftOut) console.error(`Left out ${module}: ${error}`);
+  return () => rmSync(programs, { recursive: true });
 }
