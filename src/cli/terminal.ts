@@ -22,9 +22,14 @@ export function note(text: string): void {
   process.stderr.write(`${safe(text)}\n`);
 }
 
-export function printJson(value: unknown): void {
+/** JSON that keeps such text whole, by escaping it. */
+export function safeJson(value: unknown, indent?: number): string {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  print(JSON.stringify(value, null, 2).replace(UNSAFE, escape));
+  return JSON.stringify(value, null, indent).replace(UNSAFE, escape);
+}
+
+export function printJson(value: unknown): void {
+  print(safeJson(value, 2));
 }
 
 /** Rows of cells as aligned columns. */

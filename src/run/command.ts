@@ -1,5 +1,6 @@
 /** The command that a run was started with, whether it was typed or called. */
 import { createHash } from "node:crypto";
+import { shellWord } from "../format.ts";
 import type { Flags } from "./flags.ts";
 import { kebabCase } from "./validate.ts";
 
@@ -21,14 +22,10 @@ export function commandLine(patterns: string[], flags: Flags): string {
     if (key === "baseUrl" || key === "redis") return [flag, withoutSecrets(String(value))];
     return (key === "price" ? [value] : [value].flat()).flatMap((one) => [flag, String(one)]);
   });
-  return ["prove", ...patterns, ...words].map(quoted).join(" ");
+  return ["prove", ...patterns, ...words].map(shellWord).join(" ");
 }
 
 function withoutSecrets(address: string): string {
   const { protocol, host, pathname } = new URL(address);
   return `${protocol}//${host}${pathname}`;
-}
-
-function quoted(word: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -13,6 +13,11 @@ const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(OPENAI_|PROVE_MODEL$)|_API_KEY$/.test(name)),
 );
 
+interface RunOptions extends Pick<Options, "env" | "cwd"> {
+  /** A command that starts `prove`, such as one that sets a limit first. */
+  through?: string[];
+}
+
 /** A scratch folder in which a user runs `prove`. */
 export class Workspace {
   readonly dir = realpathSync(mkdtempSync(join(tmpdir(), "prove-test-")));
@@ -41,8 +46,9 @@ export class Workspace {
   }
 
   /** Starts the command. Await it for `exitCode`, `stdout` and `stderr`, or send it a signal first. */
-  run(args: string[], options: Pick<Options, "env" | "cwd"> = {}) {
-    return execa(join(ROOT, "prove"), args, {
+  run(args: string[], options: RunOptions = {}) {
+    const [program, ...rest] = [...(options.through ?? []), join(ROOT, "prove"), ...args];
+    return execa(program!, rest, {
       cwd: options.cwd ?? this.dir,
       env: { ...env, ...options.env },
       extendEnv: false,
@@ -51,7 +57,7 @@ export class Workspace {
   }
 
   /** Runs the command with `--json`. `statuses` has each target's status by its name. */
-  async prove(args: string[], options: Pick<Options, "env" | "cwd"> = {}) {
+  async prove(args: string[], options: RunOptions = {}) {
     const { exitCode, stdout, stderr } = await this.run([...args, "--json"], options);
     if (stdout === "") throw new Error(`prove exited with ${exitCode} and no result:\n${stderr}`);
     const result = JSON.parse(stdout) as Result;
