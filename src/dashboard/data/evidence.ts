@@ -3,7 +3,7 @@ import { shellWord } from "../../format.ts";
 import type { Database } from "../../store/database.ts";
 import { firstRow } from "../../store/rows.ts";
 import { closed } from "../source/outline.ts";
-import { type Passage, passagesAround, withoutBystanders } from "../source/passages.ts";
+import { passagesAround, withoutBystanders } from "../source/passages.ts";
 import { findTarget, type TargetRow } from "./targets.ts";
 
 export interface LeanFile {
@@ -32,13 +32,13 @@ export function evidenceFor(db: Database, id: number): Evidence | undefined {
     { id },
   )!;
   const all = passagesAround(db, id);
-  const position = all.findIndex(({ targetIds }) => targetIds.includes(id));
+  const position = all.findLastIndex(({ targetIds }) => targetIds.includes(id));
   // What follows the last target is about no other.
-  const isLast = position === all.length - 2;
+  const isLast = position === all.findLastIndex(({ targetIds }) => targetIds.length > 0);
   const alsoCited = `${cites ?? ""} ${target.status === "conditional" ? target.reason : ""}`;
   const passages = withoutBystanders(isLast ? all : all.slice(0, position + 1), [id], alsoCited);
   const stem = basename(target.file, ".lean");
-  const file = (name: string, form: keyof Passage & ("original" | "solved")): LeanFile => {
+  const file = (name: string, form: "original" | "solved"): LeanFile => {
     const text = passages.map((passage) => passage[form]).join("");
     return { name, text: isLast ? text : closed(text) };
   };

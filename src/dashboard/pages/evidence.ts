@@ -1,7 +1,7 @@
 import { evidenceFor, type LeanFile } from "../data/evidence.ts";
 import { page, rowId } from "../page.ts";
 import { badge, warnings } from "../parts/badges.ts";
-import { copyable, leanBlock, plainBlock } from "../parts/code.ts";
+import { commandBlock, copyable, leanBlock } from "../parts/code.ts";
 import { columns, heading, type Html, html, section } from "../parts/html.ts";
 import { targetLink } from "../parts/tables.ts";
 
@@ -20,7 +20,7 @@ export const evidencePage = page({
         html`<p>
           Save both files, inside the Lake project if the input had one. Read the statement in the first, then run:
         </p>`,
-        copyable(plainBlock(command)),
+        commandBlock(command),
       ]),
     columns(file("The problem", original), solution && file("The solution", solution)),
   ],

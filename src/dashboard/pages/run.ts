@@ -19,7 +19,7 @@ import { newlySettled, type TargetRow, targetsWithStatus } from "../data/targets
 import { type Address, page, rowId, type Site } from "../page.ts";
 import { badge, warnings } from "../parts/badges.ts";
 import { meter, percent, stepPlot } from "../parts/charts.ts";
-import { formula, plainBlock } from "../parts/code.ts";
+import { commandBlock, formula } from "../parts/code.ts";
 import {
   type Content,
   empty,
@@ -87,7 +87,7 @@ export const runPage = page({
       answers(site, overview),
       html`<div class="with-margin">
         <div>${news(site, overview)}${targets(site, overview)}</div>
-        <aside>${plots(overview)}${run.command && section("Command", plainBlock(run.command))}</aside>
+        <aside>${plots(overview)}${run.command && section("Command", commandBlock(run.command))}</aside>
       </div>`,
     ];
   },
@@ -136,7 +136,6 @@ function answers(site: Site, { run, doubts }: Overview): Html {
       <p class="remark">${joined(notes)}</p>
     </div>`;
   const { withWarnings, withExtraAxioms } = doubts;
-  const budget = Number.isFinite(run.budgetUsd) && `of ${dollars(run.budgetUsd)}`;
   return html`<div class="cards">
     ${card("Settled", settled, `of ${count(all, "target")}`, meter(settled, all, "Targets settled"), amounts(["proved", "disproved"]))}
     ${card("Trust", settled, "passed the judge", null, [
@@ -146,17 +145,23 @@ function answers(site: Site, { run, doubts }: Overview): Html {
           : `${withExtraAxioms} also trust Lean’s compiler.`),
       withWarnings > 0 && html`<span class="warning">⚠ ${withWarnings} with doubts about the statement</span>`,
     ])}
-    ${card("Spent", dollars(run.costUsd), budget || "", meter(run.costUsd, run.budgetUsd, "Budget spent"), [
-      link(site, `/runs/${run.id}/costs`, count(run.modelCalls, "model call")),
-      run.inputTokens > 0 && `${percent(run.cachedTokens, run.inputTokens)} cached`,
-    ])}
+    ${card(
+      "Spent",
+      dollars(run.costUsd),
+      `of ${dollars(run.budgetUsd)}`,
+      meter(run.costUsd, run.budgetUsd, "Budget spent"),
+      [
+        link(site, `/runs/${run.id}/costs`, count(run.modelCalls, "model call")),
+        run.inputTokens > 0 && `${percent(run.cachedTokens, run.inputTokens)} cached`,
+      ],
+    )}
     ${card("Left", all - settled, "unsettled", null, amounts(["open", "conditional", "error", "blocked"]))}
   </div>`;
 }
 
 function news(site: Site, { run, previousId, news: found }: Overview): Html {
   const about = (target: TargetRow): Content => [
-    html`<p class="one-line">${targetLink(site, target)} ${formula(target.statement)}</p>`,
+    html`<p class="one-line">${targetLink(site, target)} : ${formula(target.statement)}</p>`,
     warnings(target.warnings),
   ];
   const list = html`<ul class="news">

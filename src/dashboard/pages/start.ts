@@ -1,5 +1,5 @@
 import { page } from "../page.ts";
-import { copyable, plainBlock } from "../parts/code.ts";
+import { commandBlock } from "../parts/code.ts";
 import { heading, html, section } from "../parts/html.ts";
 
 export const startPage = page({
@@ -8,9 +8,9 @@ export const startPage = page({
   title: () => "No runs yet",
   view: () => [
     heading("No runs yet", ["Start one in a terminal, and this page will follow it."]),
-    section("Prove what automation can, for free", copyable(plainBlock("prove problems/erdos_*.lean"))),
+    section("Prove what automation can, for free", commandBlock("prove problems/erdos_*.lean")),
     section("Add a model, with a cap on spending", [
-      copyable(plainBlock("prove problems/erdos_*.lean --model MODEL --budget 5")),
+      commandBlock("prove problems/erdos_*.lean --model MODEL --budget 5"),
       html`<p class="remark">
         Any Lean 4 files with <code>sorry</code> in them will do. If your runs are in another store, name it:
         <code>prove dashboard --db FILE</code>.

@@ -35,8 +35,13 @@ export const targetPage = page({
       ],
     ),
     html`<div class="with-margin">
-      <div>${statement(target)}${story(site, target)}</div>
-      <aside>${record(site, target)}${effort(site, target)}</aside>
+      <div>${statement(target)}${counterexampleSection(target.counterexample)}</div>
+      <aside>${record(site, target)}</aside>
+    </div>`,
+    blueprintSection(site, target.blueprint),
+    html`<div class="with-margin">
+      <div>${story(site, target)}</div>
+      <aside>${effort(site, target)}</aside>
     </div>`,
   ],
 });
@@ -59,8 +64,6 @@ function story(site: Site, target: TargetDetail): Content {
     { title: "Found by", style: "minor", cell: ({ foundBy }) => foundBy },
   ]);
   return [
-    counterexampleSection(target.counterexample),
-    blueprintSection(site, target.blueprint),
     target.proof && section(target.status === "disproved" ? "Disproof" : "Proof", copyable(leanBlock(target.proof))),
     target.status === "open" && stuckSections(site, target, target.commands),
     others.length > 0 && section("Lemmas verified on the way", lemmas),

@@ -34,11 +34,19 @@ export function plainBlock(content: Content): Html {
 }
 
 export function leanBlock(text: string): Html {
-  return plainBlock(highlight(text));
+  return plainBlock(highlight(text.trimEnd()));
 }
 
 export function copyable(block: Html): Html {
   return html`<div class="copyable"><button type="button" data-copy>Copy</button>${block}</div>`;
+}
+
+/** A line breaks between words, never after the dashes of a flag. */
+export function commandBlock(command: string): Html {
+  const parts = command.split(/(--\S+)/);
+  return copyable(
+    plainBlock(parts.map((part, index) => (index % 2 === 0 ? part : html`<span class="unbroken">${part}</span>`))),
+  );
 }
 
 export function diagnostic({ message, goal }: Pick<Diagnostic, "message" | "goal">): Html {

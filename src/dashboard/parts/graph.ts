@@ -43,12 +43,17 @@ export function graph(title: string, nodes: GraphNode[], edges: GraphEdge[]): Ht
     marginy: 12,
   });
   for (const node of nodes) plan.setNode(node.id, { width: widthOf(node), height: HEIGHT });
-  for (const { from, to } of edges) plan.setEdge(from, to, {});
+  // The layout stacks children from the last to the first.
+  for (const { from, to } of edges.toReversed()) plan.setEdge(from, to, {});
   layout(plan);
 
+  // The nodes of a column all get the width of its widest.
+  const widths = new Map<number, number>();
+  for (const { x, width } of nodes.map(({ id }) => plan.node(id))) widths.set(x, Math.max(widths.get(x) ?? 0, width));
   const side = (id: string, direction: number): Point => {
-    const { x, y, width } = plan.node(id);
-    return { x: x + (direction * width) / 2, y };
+    const { x, y } = plan.node(id);
+    return { x: x + (direction * widths.get(x)!) / 2, y };
+  };
   };
   const paths = edges.map(({ from, to, dashed }) => {
     const bends: Point[] = plan.edge(from, to).points.slice(2, -2);
@@ -56,7 +61,7 @@ export function graph(title: string, nodes: GraphNode[], edges: GraphEdge[]): Ht
   });
   const { width, height } = plan.graph();
   return html`<div class="graph" tabindex="0" role="group" aria-label="${title}">
-    <svg width="${width}" height="${height}">${paths}${nodes.map((node) => box(node, side(node.id, -1)))}</svg>
+    <svg width="${width}" height="${height}">${paths}${nodes.map((node) => box(node, side(node.id, -1), side(node.id, 1)))}</svg>
   </div>`;
 }
 
@@ -70,8 +75,8 @@ function widthOf({ label, note }: GraphNode): number {
   return Math.ceil(shortened(label).length * 7.3 + note.length * 6.1) + 2 * PADDING + 8;
 }
 
-function box(node: GraphNode, left: Point): Html {
-  const width = widthOf(node);
+function box(node: GraphNode, left: Point, right: Point): Html {
+  const width = right.x - left.x;
   const corner = `${Math.round(left.x)} ${Math.round(left.y - HEIGHT / 2)}`;
   return html`<a
     class="node ${node.style}"

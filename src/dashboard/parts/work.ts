@@ -6,7 +6,7 @@ import type { Work } from "../data/goals.ts";
 import type { Command } from "../data/next-steps.ts";
 import type { Site } from "../page.ts";
 import { caption } from "./badges.ts";
-import { copyable, formula, plainBlock } from "./code.ts";
+import { commandBlock, formula } from "./code.ts";
 import { graph } from "./graph.ts";
 import {
   columns,
@@ -72,7 +72,9 @@ export function counterexampleSection(counterexample: string | null): Content {
 
 /** Where an open goal is stuck, and what the user can do. */
 export function stuckSections(site: Site, work: Work, commands: Command[]): Content {
-  const left = lemmasLeft(work.blueprint);
+  // One that is planned only waits for others.
+  const left = lemmasLeft(work.blueprint).filter(({ state }) => state !== "planned");
+  const [first, rest] = [left.slice(0, 8), left.slice(8)];
   const errors = table(work.commonestErrors, [
     { title: "Times", style: "figure", cell: ({ times }) => times },
     {
@@ -88,9 +90,13 @@ export function stuckSections(site: Site, work: Work, commands: Command[]): Cont
         <footer>${name(goal)}</footer>
       </blockquote>`,
   );
-  const ways = commands.map(({ purpose, command }) => [html`<h3>${purpose}</h3>`, copyable(plainBlock(command))]);
+  const ways = commands.map(({ purpose, command }) => [html`<h3>${purpose}</h3>`, commandBlock(command)]);
   return [
-    left.length > 0 && section("Lemmas left", goalsTable(site, left)),
+    left.length > 0 &&
+      section("Lemmas left", [
+        goalsTable(site, first),
+        rest.length > 0 && folded(`${rest.length} more`, goalsTable(site, rest)),
+      ]),
     columns(
       work.commonestErrors.length > 0 && section("Commonest errors", errors, `in the last ${RECENT_ATTEMPTS} attempts`),
       lessons.length > 0 && section("Lessons", lessons),

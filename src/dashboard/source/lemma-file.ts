@@ -1,6 +1,6 @@
 import type { Database } from "../../store/database.ts";
 import { rows } from "../../store/rows.ts";
-import { closed, declared, splitHeader } from "./outline.ts";
+import { cited, closed, declared, splitHeader } from "./outline.ts";
 import { type Passage, passagesAround, withoutBystanders } from "./passages.ts";
 
 interface Lemma {
@@ -48,8 +48,8 @@ function excerpt(db: Database, all: Lemma[]): string {
   const added = new Set<Passage>();
   const passages = passagesAround(db, all[0]!.targetId).flatMap((passage) => {
     const above = lemmas
-      .filter(({ targetId }) => passage.targetIds.includes(targetId))
-      .map(({ proof }): Passage => ({ targetIds: [], original: "", solved: proof.trim() }));
+      .filter(({ targetId }) => passage.original && passage.targetIds.includes(targetId))
+      .map(passageOf);
     for (const lemma of above) added.add(lemma);
     return [...above, passage];
   });
@@ -60,6 +60,16 @@ function excerpt(db: Database, all: Lemma[]): string {
     kept.flatMap((passage) => (added.has(passage) ? [] : declared(passage.solved))),
   );
   return closed(kept.map((passage) => (added.has(passage) ? `${apart(passage.solved)}\n\n` : passage.solved)).join(""));
+}
+
+function passageOf({ proof }: Lemma): Passage {
+  const own = declared(proof);
+  return {
+    targetIds: [],
+    original: "",
+    solved: proof.trim(),
+    cites: cited(proof).filter((name) => !own.includes(name)),
+  };
 }
 
 /** Gives a function that puts a text in a namespace of its own if it declares a name that is already taken. */

@@ -26,9 +26,9 @@ function words(text: string): string[] {
   return tokenize(text).flatMap((token) => (token.kind === "word" ? token.text : []));
 }
 
-/** Every part of every name in the text. */
+/** Every part of every name in the text, but for the names at the heads of its declarations. */
 export function cited(text: string): string[] {
-  return words(text).flatMap((word) => word.split("."));
+  return words(text).flatMap((word, index, all) => (DECLARING.has(all[index - 1] ?? "") ? [] : word.split(".")));
 }
 
 /** The last part of each name that the text declares. */

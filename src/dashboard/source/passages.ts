@@ -3,12 +3,21 @@ import type { Database } from "../../store/database.ts";
 import { firstRow, rows } from "../../store/rows.ts";
 import { cited, declared, holdsInstance } from "./outline.ts";
 
-/** A stretch of an input file: the command of some targets, or the text between two such commands. */
+/** A stretch of an input file: a target's command, the lemmas that were added for it, or text that is no target's. */
 export interface Passage {
+  /** One command can hold several targets. */
   targetIds: number[];
   original: string;
   /** As the judged solved copy has it. */
   solved: string;
+  /** The names that it needs from above. */
+  cites: string[];
+}
+
+interface Command {
+  start: number;
+  end: number;
+  targetIds: number[];
 }
 
 /** The file of a target, cut at all its targets. Reads the tables themselves, which a narrowed report hides. */
@@ -19,34 +28,47 @@ export function passagesAround(db: Database, targetId: number): Passage[] {
      WHERE id = (SELECT file_id FROM targets WHERE id = @targetId)`,
     { targetId },
   )!;
-  const commands = rows<{ start: number; end: number; targetIds: number[] }>(
+  const commands = rows<Command>(
     db,
     `SELECT start_byte AS start, max(end_byte) AS "end", json_group_array(id) AS "targetIds:json"
      FROM main.targets WHERE file_id = @id GROUP BY start ORDER BY start`,
     { id: file.id },
   );
-  const bytes = Buffer.from(file.text);
-  const pending = file.edits.toReversed();
+  return cut(Buffer.from(file.text), commands, file.edits);
+}
+
+function cut(bytes: Buffer, commands: Command[], edits: Edit[]): Passage[] {
+  const passages: Passage[] = [];
+  const pending = edits.toReversed();
   let at = 0;
 
-  /** Takes the text up to `end`, with the edits that start before `limit`. */
-  function take(targetIds: number[], end: number, limit: number): Passage {
+  /** The text up to `end`, with these edits of it. */
+  function take(targetIds: number[], end: number, changes: Edit[] = []): void {
     const original = bytes.toString("utf8", at, end);
     let solved = "";
-    while ((pending.at(-1)?.start ?? Infinity) < limit) {
-      const edit = pending.pop()!;
+    for (const edit of changes) {
       solved += bytes.toString("utf8", at, edit.start) + edit.text;
       at = edit.end;
     }
     solved += bytes.toString("utf8", at, end);
-    at = Math.max(at, end);
-    return { targetIds, original, solved };
+    at = end;
+    if (original || solved) passages.push({ targetIds, original, solved, cites: cited(solved) });
   }
 
-  return [
-    ...commands.flatMap(({ start, end, targetIds }) => [take([], start, start), take(targetIds, end, end + 1)]),
-    take([], bytes.length, Infinity),
-  ];
+  function editsUpTo(end: number): Edit[] {
+    return pending.splice(pending.findLastIndex((edit) => edit.end > end) + 1).toReversed();
+  }
+
+  for (const { start, end, targetIds } of commands) {
+    for (const edit of editsUpTo(start)) {
+      take([], edit.start);
+      take(edit.start === edit.end ? targetIds : [], edit.end, [edit]);
+    }
+    take([], start);
+    take(targetIds, end, editsUpTo(end));
+  }
+  take([], bytes.length, editsUpTo(bytes.length));
+  return passages;
 }
 
 /**
@@ -62,12 +84,13 @@ export function withoutBystanders(passages: Passage[], wanted: number[], alsoCit
     declared(solved).some((name) => names.has(name));
   const kept: Passage[] = [];
   for (const passage of passages.toReversed()) {
-    if (!needed(passage)) continue;
-    for (const name of cited(passage.solved)) names.add(name);
-    // A target that was left out leaves no blank lines behind.
-    const spare =
-      passage.solved.trim() === "" && kept.at(-1)?.targetIds.length === 0 && /^\s/.test(kept.at(-1)!.solved);
-    if (!spare) kept.push(passage);
+    if (needed(passage)) {
+      for (const name of passage.cites) names.add(name);
+      kept.push(passage);
+    } else if (passage.original && kept.at(-1)?.solved.trim() === "") {
+      // The blank lines below a target go with it.
+      kept.pop();
+    }
   }
   return kept.toReversed();
 }
