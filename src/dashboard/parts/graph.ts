@@ -54,14 +54,15 @@ export function graph(title: string, nodes: GraphNode[], edges: GraphEdge[]): Ht
     const { x, y } = plan.node(id);
     return { x: x + (direction * widths.get(x)!) / 2, y };
   };
-  };
   const paths = edges.map(({ from, to, dashed }) => {
     const bends: Point[] = plan.edge(from, to).points.slice(2, -2);
     return html`<path class="edge ${dashed && "dashed"}" d="${curve([side(from, 1), ...bends, side(to, -1)])}" />`;
   });
   const { width, height } = plan.graph();
   return html`<div class="graph" tabindex="0" role="group" aria-label="${title}">
-    <svg width="${width}" height="${height}">${paths}${nodes.map((node) => box(node, side(node.id, -1), side(node.id, 1)))}</svg>
+    <svg width="${width}" height="${height}">
+      ${paths}${nodes.map((node) => box(node, side(node.id, -1), side(node.id, 1)))}
+    </svg>
   </div>`;
 }
 
