@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { Redis } from "ioredis";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -175,21 +174,26 @@ describe("with no matching worker, the check runs here and the user is told why:
     expect(notices).toEqual([expect.stringContaining(why)]);
     expect(worker.requests).toBe(0);
   });
+});
 
-  test("its copy of an imported module differs", async () => {
-    const [ours, theirs] = [0, 1].map(() => new Workspace().copy("test/cases/files/lake-project")) as [
-      Workspace,
-      Workspace,
-    ];
-    onTestFinished(() => [ours, theirs].forEach((copy) => copy.remove()));
-    theirs.write("Puzzles/Basic.lean", `${readFileSync(theirs.path("Puzzles/Basic.lean"), "utf8")}\ndef extra := 1\n`);
-    const { url } = await server();
-    await join(url, tapped(), theirs.dir);
-    const { check, notices } = await coordinate(url, 0);
-    const file = source(`import Puzzles\n${place.source.text}`, ours.path("Problems/New.lean"));
-    expect(await check(WRONG, {}, file)).toMatch(/here$/);
-    expect(notices).toEqual([expect.stringContaining("its copy of Puzzles/Basic.lean differs")]);
+test("a project's file travels to a copy whose own modules are the same, and to no other", async () => {
+  const [ours, same, stale] = [1, 1, 2].map((value) => {
+    const copy = new Workspace({
+      "lakefile.toml": 'name = "p"\n[[lean_lib]]\nname = "Own"\n',
+      "Own.lean": `def own := ${value}\n`,
+    });
+    onTestFinished(() => copy.remove());
+    return copy;
   });
+  const file = source(`import Own\n${place.source.text}`, ours!.path("Problems/New.lean"));
+  const { url } = await server();
+  await join(url, tapped(), stale!.dir);
+  const { check, notices } = await coordinate(url);
+  const checked = check(RIGHT, {}, file);
+  await vi.waitUntil(() => notices.length > 0, PATIENT);
+  expect(notices).toEqual([expect.stringContaining("its copy of Own.lean differs")]);
+  await join(url, tapped(), same!.dir);
+  expect(await checked).toBe("proof there");
 });
 
 test("a wrong password or an absent server is refused, and the password is not shown", async () => {
