@@ -1,12 +1,12 @@
-import { realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { UsageError } from "../errors.ts";
-import { cachePath, hashOf, makeOnce, sweepScratch } from "./cache.ts";
+import { cachePath, hashOf, makeOnce, prune } from "./cache.ts";
 import type { Environment } from "./checker.ts";
 import { CompileError, Compiler } from "./compiler.ts";
 import type { Host } from "./host.ts";
-import { MAPPINGS, type Module, readModules, withImports } from "./modules.ts";
+import { CORE, MAPPINGS, type Module, readModules, withImports } from "./modules.ts";
 import type { Toolchain } from "./toolchain.ts";
 
 export type Driver = "Server" | "Compile" | "Judge";
@@ -29,7 +29,11 @@ export async function build(toolchain: Toolchain, sources: string, coreOnly: boo
   const { core, optional: offered } = readModules(sources);
   const optional = coreOnly ? [] : offered;
   const hashes = [...core, ...optional].map(({ hash }) => hash);
-  const folder = cachePath("builds", hashOf(realpathSync(toolchain.path), toolchain.commit, hashes));
+  const names = optional.map(({ name }) => name);
+  const folder = cachePath(
+    "builds",
+    hashOf(realpathSync(toolchain.path), statSync(toolchain.path).size, toolchain.commit, hashes, drivers(names)),
+  );
   await makeOnce(folder, (draft) => fill(draft, new Compiler(toolchain, host), core, optional), host.signal);
   const { modules, leftOut } = JSON.parse(await readFile(join(folder, "choice.json"), "utf8")) as Choice;
   const checker = modules.length === 0 ? "core" : leftOut.length === 0 ? "full" : "partial";
@@ -42,7 +46,8 @@ async function fill(draft: string, compiler: Compiler, core: Module[], optional:
   if (missing.length > 0) {
     host.notify(`Building the checker for Lean ${toolchain.version} (${missing.length} modules). This is done once.`);
   }
-  await sweepScratch();
+  // Only a killed program leaves scratch folders.
+  await prune("scratch", (days) => days > 1);
   const errorOf = (module: Module): Promise<string | null> =>
     compiler.compile(module).then(
       () => null,
@@ -64,15 +69,15 @@ async function fill(draft: string, compiler: Compiler, core: Module[], optional:
     await writeFile(join(draft, `${name}.lean`), text);
 }
 
-function drivers(modules: string[]): Record<Driver, string> {
-  const mappings = modules.filter((name) => name === MAPPINGS);
-  const importer = mappings.length > 0 ? `${MAPPINGS}.importer` : "Prove.Importer.plain";
+/** All have the same imports, so that one snapshot serves them. */
+function drivers(modules: string[]): Record<Driver | "Header", string> {
+  const header = [...CORE, ...modules].map((name) => `import ${name}\n`).join("");
+  const importer = modules.includes(MAPPINGS) ? `${MAPPINGS}.importer` : "Prove.Importer.plain";
   const methods = modules.filter((name) => name !== MAPPINGS).map((name) => `${name}.methods`);
-  const file = (imports: string[], command: string): string =>
-    [...imports.map((name) => `import ${name}`), `run_cmd ${command}`, ""].join("\n");
   return {
-    Server: file(["Prove.Server", ...modules], `Prove.serve ${importer} (${methods.join(" ++ ") || "[]"})`),
-    Compile: file(["Prove.Compile", ...mappings], `Prove.compile ${importer}`),
-    Judge: file(["Prove.Judge"], "Prove.judge"),
+    Header: header,
+    Server: `${header}run_cmd Prove.serve ${importer} (${methods.join(" ++ ") || "[]"})\n`,
+    Compile: `${header}run_cmd Prove.compile ${importer}\n`,
+    Judge: `${header}run_cmd Prove.judge\n`,
   };
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, rename, rm, stat } from "node:fs/promises";
+import { existsSync, lstatSync } from "node:fs";
+import { mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { withLock } from "../setup/lock.js";
@@ -43,11 +43,14 @@ export async function makeOnce(
   return folder;
 }
 
-/** Removes the scratch folders that killed programs left behind. */
-export async function sweepScratch(): Promise<void> {
-  for (const name of await readdir(cachePath("scratch")).catch(() => [])) {
-    const folder = cachePath("scratch", name);
-    const info = await stat(folder).catch(() => null);
-    if (info && Date.now() - info.mtimeMs > DAY_MS) await rm(folder, { recursive: true, force: true });
+/** Removes folders from one room of the cache, by their age and by how many are newer. */
+export async function prune(room: string, isSpare: (days: number, newer: number) => boolean): Promise<void> {
+  const names = await readdir(cachePath(room)).catch(() => []);
+  const folders = names.flatMap((name) => {
+    const info = lstatSync(cachePath(room, name), { throwIfNoEntry: false });
+    return info?.isDirectory() ? { path: cachePath(room, name), days: (Date.now() - info.mtimeMs) / DAY_MS } : [];
+  });
+  for (const [newer, { path, days }] of folders.toSorted((a, b) => a.days - b.days).entries()) {
+    if (isSpare(days, newer)) await rm(path, { recursive: true, force: true });
   }
 }

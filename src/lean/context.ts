@@ -4,6 +4,7 @@ import type { Lake, ModuleSetup } from "./lake.ts";
 import type { Command } from "./process.ts";
 import type { Source } from "./protocol.ts";
 import { confine, type Sandbox } from "./sandbox.ts";
+import { snapshotFlags } from "./snapshot.ts";
 
 /** What the files that can share a worker have in common: one import header in one project. */
 export interface Imports {
@@ -32,6 +33,6 @@ export function driverCommand(
 ): Command {
   const { build, sandbox, lake } = imports;
   const searchPath = [build.folder, lake?.env.LEAN_PATH ?? process.env.LEAN_PATH].filter(Boolean).join(delimiter);
-  const argv = [build.toolchain.path, join(build.folder, `${driver}.lean`)];
+  const argv = [build.toolchain.path, ...snapshotFlags(build), join(build.folder, `${driver}.lean`)];
   return confine(sandbox, { argv, cwd: lake?.root, env: { ...lake?.env, ...env, LEAN_PATH: searchPath } }, scratch);
 }

@@ -18,8 +18,8 @@ export interface Module {
 
 export const SOURCES = fileURLToPath(new URL("../../lean-project", import.meta.url));
 export const MAPPINGS = "Prove.Mappings";
+export const CORE = ["Prove.Server", "Prove.Compile", "Prove.Judge"];
 
-const CORE = ["Prove.Server", "Prove.Compile", "Prove.Judge"];
 const DEFINES_METHODS = /^def (\S+\.)?methods\b/m;
 
 /** The entry modules. An optional one is the importer, or defines `methods` outside the core. */

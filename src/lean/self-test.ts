@@ -8,6 +8,7 @@ import { judge } from "./judge.ts";
 import type { Methods } from "./protocol.ts";
 import { Requests } from "./requests.ts";
 import type { Sandbox } from "./sandbox.ts";
+import { saveSnapshot } from "./snapshot.ts";
 import type { Toolchain } from "./toolchain.ts";
 
 const TRIALS = [
@@ -27,6 +28,7 @@ export async function testedBuild(
   host: Host,
 ): Promise<Build> {
   const built = await build(toolchain, sources, coreOnly, host);
+  if (built.modules.length > 0) await saveSnapshot(built, host);
   try {
     await makeOnce(cachePath("tested", basename(built.folder)), () => selfTest(built, sandbox, host), host.signal);
     return built;

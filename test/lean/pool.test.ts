@@ -20,7 +20,7 @@ const place = { source: source(THEOREM), target: "t" };
 
 function workers() {
   const servers = descendantsOf(process.pid).filter(
-    ({ argv }) => argv.length === 2 && argv[1]?.endsWith("Server.lean"),
+    ({ argv }) => argv[0]?.endsWith("lean") && argv.at(-1)?.endsWith("Server.lean"),
   );
   return servers.map(({ pid }) => pid);
 }
