@@ -25,12 +25,12 @@ export function problemFiles(targets: number): Record<string, string> {
   return files;
 }
 
-/** A target is only ever proved from its three lemmas. Half of the replies are wrong. */
+/** A target is only ever proved from its three lemmas. A third of the replies are wrong. */
 export function replyTo(role: string, goal: string): string {
   const [, kind, index, part] = /^(target|part)_(\d+)(?:_(\d))?$/.exec(goal) ?? [];
   if (!["proposer", "expert", "decomposer"].includes(role)) return "I have no opinion.";
   const hopeless = Number(index) % HOPELESS === 0 && part === "2";
-  if (!kind || hopeless || Math.random() < 0.5) return lean(`by exact guess_${Math.floor(Math.random() * 1e9)}`);
+  if (!kind || hopeless || Math.random() < 1 / 3) return lean(`by exact guess_${Math.floor(Math.random() * 1e9)}`);
   if (kind === "part") return lean(LEMMA_PROOF);
   const lemmas = parts(Number(index)).map(
     (claim, position) => `theorem part_${index}_${position} (n : Nat) : ${claim} := sorry`,

@@ -10,7 +10,7 @@ import { replyTo } from "./problems.ts";
 export const PRICE = { input: 1, output: 20 };
 export const MAX_TOKENS = 2000;
 const FAULT_SHARE = 0.15;
-const MEAN_DELAY_MS = 4000;
+const MEAN_DELAY_MS = 2500;
 
 const FAULTS: ((text: string) => Answer)[] = [
   () => ({ status: 429, headers: { "retry-after": "2" } }),
