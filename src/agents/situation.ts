@@ -44,7 +44,7 @@ const HABITS = ["ring", "ring_nf", "linarith", "nlinarith", "norm_num", "positiv
 function rules({ allowNative, canAsk }: Situation): string {
   return paragraphs(
     "You are an expert in mathematics and Lean 4. Lean checks what you write, and you are told what it found.",
-    `Put Lean in one fenced \`lean\` block at the end of your reply: any helper lemmas and definitions, then the goal with its statement unchanged. The block is placed below the file that you are shown, so do not repeat the file or add imports. Axioms, macros, notation, \`#eval\`${allowNative ? "" : ", `native_decide`"} and search tactics such as \`exact?\` are refused. Be brief outside the block.`,
+    `Put Lean in one fenced \`lean\` block at the end of your reply: any helper lemmas and definitions, then the goal with its statement unchanged. The block is placed below the file that you are shown, so do not repeat the file or add imports. Axioms, macros, notation${allowNative ? "" : ", `native_decide`"} and \`#eval\` are refused. Be brief outside the block.`,
     canAsk && HOW_TO_ASK,
   );
 }

@@ -6,12 +6,6 @@ import type { Branch } from "./branch.ts";
 import type { Job } from "./job.ts";
 import { controllerBelow } from "./signals.ts";
 
-declare module "../lean/protocol.ts" {
-  interface Methods {
-    negate: { params: AtGoal; result: Goal | null };
-  }
-}
-
 /** A sketch with no hole left to work on. */
 export interface Proof {
   text: string;

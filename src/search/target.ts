@@ -137,9 +137,6 @@ async function submit(root: Node, { text, answers, assumed, role }: Proof): Prom
   if (proved && task.target.kind === "theorem" && (await isVacuous(proved))) {
     referee.warn(task, "Its hypotheses contradict each other, so it holds whatever it concludes.");
   }
-  if (role === "automation" && /\b(?:open|unsolved)\b/.test(task.target.attributes)) {
-    referee.warn(task, "It is tagged as open, yet automation settled it at once. It may not say what was meant.");
-  }
   job.report({ cached: Number(role === "cache"), counterexample: refutation?.counterexample ?? null });
   const finding: Finding = {
     target: task.target.name,

@@ -1,0 +1,134 @@
+import Prove.Extension
+
+/-!
+A model's questions about the environment. With Mathlib there are some 400,000 constants and this code is interpreted,
+so each scan does one cheap test for a constant and keeps the dear ones for those that pass it.
+-/
+
+namespace Prove.Ask
+open Lean Meta Elab
+
+private def listed := 10
+private def heartbeats := 20000 * 1000
+private def scanMilliseconds := 25000
+
+private def wordsOf (text : String) : List String :=
+  ((text.toLower.splitOn ".").flatMap (·.splitOn "_")).filter (· != "")
+
+private def holds (text word : String) : Bool := (text.splitOn word).length > 1
+
+/-- The constants that pass `test` and that a proof could name, as far as the time allows. -/
+private def scan (test : Name → ConstantInfo → Bool) : MetaM (Array ConstantInfo) := do
+  let env ← getEnv
+  let own := env.constants.map₂.toArray.map fun (name, info) => (privateToUserName? name |>.getD name, info)
+  let mut found := (own.filter fun (name, info) => test name info && !name.isInternalDetail).map (·.2)
+  let stop := (← IO.monoMsNow) + scanMilliseconds
+  for (module, data) in env.header.moduleNames.zip env.header.moduleData do
+    if (← IO.monoMsNow) > stop then break
+    if module.getRoot == `Lean then continue
+    Core.checkInterrupted
+    for info in data.constants do
+      if test info.name info && !info.name.isInternalDetail && !(`Lean).isPrefixOf info.name then found := found.push info
+  return found.filter fun info => !Linter.isDeprecated env info.name
+
+private def signature (name : Name) : MetaM String :=
+  return (← PrettyPrinter.ppSignature name).fmt.pretty 200
+
+private def listing (found : Array ConstantInfo) : MetaM String := withCurrHeartbeats do
+  if found.isEmpty then return "Nothing was found."
+  let lines ← (found.extract 0 listed).mapM (signature ·.name)
+  return "\n".intercalate (lines.toList ++ if found.size > listed then ["(and more)"] else [])
+
+private def sortedBy (cost : ConstantInfo → Nat) (found : Array ConstantInfo) : Array ConstantInfo :=
+  ((found.map fun info => (cost info, info)).qsort (·.1 < ·.1)).map (·.2)
+
+/-- Short names first, and before them those about the types of the goal. -/
+private def remoteness (spaces : Array Name) (info : ConstantInfo) : Nat :=
+  (toString info.name).length + if info.name.getPrefix.isAnonymous || spaces.contains info.name.getRoot then 0 else 100
+
+private def byName (spaces : Array Name) (words : List String) : MetaM String := do
+  let words := words.map (·.toLower)
+  let found ← scan fun name _ => let text := (name.toString false).toLower; words.all (holds text)
+  listing (sortedBy (remoteness spaces) found)
+
+/-- Theorems whose statement has a subterm that the pattern matches. -/
+private def byPattern (spaces : Array Name) (pattern : Syntax) : TermElabM String := do
+  let pattern ← Term.elabTerm pattern none
+  Term.synthesizeSyntheticMVars (postpone := .no) (ignoreStuckTC := true)
+  let pattern ← instantiateMVars pattern
+  if pattern.hasFVar then throwError "write _ in place of the goal's variables"
+  let needed ← pattern.getUsedConstants.filterM fun name => return !(← isInstance name) && !isClass (← getEnv) name
+  let abstracted ← abstractMVars pattern
+  let candidates ← scan fun _ info => info matches .thmInfo _ && let used := info.type.getUsedConstants; needed.all used.contains
+  let occursIn (statement : Expr) : MetaM Bool := forallTelescope statement fun binders conclusion => do
+    (#[conclusion] ++ (← binders.mapM inferType)).anyM fun part => withNewMCtxDepth <| withReducible do
+      return (← kabstract part (← openAbstractMVarsResult abstracted).2.2).hasLooseBVars
+  let mut found := #[]
+  for info in (sortedBy (remoteness spaces) candidates).extract 0 3000 do
+    if ← withCurrHeartbeats (occursIn info.type) then found := found.push info
+    if found.size > listed then break
+  listing found
+
+/-- Real names in the namespaces that an unknown one may have meant, by the words that they share with it. -/
+private def near (spaces : Array Name) (unknown : Name) : MetaM String := do
+  let .str space last := unknown | return "Nothing was found."
+  let wanted := wordsOf last
+  let start := String.join ((last.toList.take 3).map toString)
+  let found ← scan fun name _ => match name with
+    | .str other text =>
+      text == last || (other == space || other.isAnonymous || spaces.contains other) &&
+        (text.startsWith start || 2 * wanted.countP (holds text) ≥ wanted.length)
+    | _ => false
+  let distance (info : ConstantInfo) : Nat :=
+    let text := info.name.getString!
+    let words := wordsOf text
+    let edits := (EditDistance.levenshtein text last 20).getD 20
+    let strange := (wanted.filter (!words.contains ·)).length + (words.filter (!wanted.contains ·)).length
+    let elsewhere := if info.name.getPrefix == space then 0 else if spaces.contains info.name.getPrefix then 1 else 6
+    2 * strange + edits + elsewhere
+  listing ((sortedBy distance found).extract 0 5)
+
+private def declaration (name : Name) : MetaM String := do
+  let details ← match ← getConstInfo name with
+    | .inductInfo info => info.ctors.mapM fun constructor => return s!"| {← signature constructor}"
+    | .defnInfo info => match ← getEqnsFor? name with
+      | some equations => equations.toList.mapM fun equation => do
+        forallTelescope (← getConstInfo equation).type fun _ statement => return s!"  {(← ppExpr statement).pretty 200}"
+      | none => pure [s!"  := {(← ppExpr info.value).pretty 200}"]
+    | _ => pure []
+  return "\n".intercalate ((← signature name) :: details)
+
+/-- By reduction alone: the gate refuses the constants that would run compiled code. A proposition is decided. -/
+private def valueOf (term : Syntax) : TermElabM String := do
+  let term ← instantiateMVars (← Term.elabTermAndSynthesize term none)
+  let term ← if ← isProp term then mkDecide term else pure term
+  let value ← withTransparency .all (reduce term (skipTypes := true) (skipProofs := true))
+  return (← ppExpr value).pretty 200
+
+private def answer (request : GoalRequest) (kind text : String) : TermElabM String := do
+  let statement ← instantiateMVars (← mkForallFVars (← getLCtx).getFVars (← request.goal.getType))
+  let spaces := (statement.getUsedConstants.map (·.getRoot)).push (← getCurrNamespace)
+  let words := (text.splitOn " ").filter (· != "")
+  match kind with
+  | "search" =>
+    let isName (word : String) := word != "_" && word.all fun letter => isIdRest letter || letter == '.'
+    if words.all isName then byName spaces words else byPattern spaces (← request.parseTerm text)
+  | "show" =>
+    let name := text.toName
+    match ← observing? (realizeGlobalConstNoOverloadCore name) with
+    | some found => declaration found
+    | none => return s!"There is no {name}. Near it:\n{← near spaces name}"
+  | "reduce" => valueOf (← request.parseTerm text)
+  | _ => near spaces text.toName
+
+private def ask (request : GoalRequest) : TermElabM Json := do
+  let questions ← ofExcept (request.params.getObjValAs? (Array Json) "questions")
+  toJson <$> questions.mapM fun (question : Json) => do
+    let field (name : String) : TermElabM String := ofExcept (question.getObjValAs? String name)
+    let limits (context : Core.Context) := { context with maxHeartbeats := heartbeats, maxRecDepth := 4000 }
+    withCurrHeartbeats <| withTheReader Core.Context limits <| Term.withoutErrToSorry <|
+      tryCatchRuntimeEx (do answer request (← field "kind") (← field "text")) (·.toMessageData.toString)
+
+def methods : List Method := [{ name := "ask", run := ask }]
+
+end Prove.Ask

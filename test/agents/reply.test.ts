@@ -1,0 +1,121 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { fenced } from "../../src/agents/markdown.ts";
+import { CODE_LIMIT, readReply, REPLY_LIMIT } from "../../src/agents/reply.ts";
+
+const PROOF = "theorem goal : 1 = 1 := by\n  rfl";
+const HELPER = "theorem helper : 2 = 2 := rfl";
+const codeOf = (reply: string, draft: string | null = null) => readReply(reply, "Space.goal", draft).code;
+
+describe("the code of a reply", () => {
+  test.each([
+    ["a lean4 fence", `\`\`\`lean4\n${PROOF}\n\`\`\``],
+    ["a capital letter and a title", `\`\`\`Lean title="a"\n${PROOF}\n\`\`\``],
+    ["no language", `\`\`\`\n${PROOF}\n\`\`\``],
+    ["tildes", `~~~lean\n${PROOF}\n~~~`],
+    ["no closing fence", `\`\`\`lean\n${PROOF}`],
+    ["a closing fence on the last line of code", `\`\`\`lean\n${PROOF}\`\`\``],
+    ["an opening fence after words", `Here it is: \`\`\`lean\n${PROOF}\n\`\`\``],
+    ["a list item", `1. So:\n${fenced(PROOF).replaceAll(/^/gm, "   ")}`],
+    ["no fence at all", PROOF],
+    ["an earlier draft", `${fenced("theorem goal : 1 = 1 := by\n  simp")}\nBetter:\n${fenced(PROOF)}`],
+    ["a later block of output", `${fenced(PROOF)}\n${fenced("no goals", "")}\n${fenced("#print axioms goal")}`],
+    ["a later example of its use", `${fenced(PROOF)}\nUse it so:\n${fenced("example := goal")}`],
+    ["a thought that the template opened", `${fenced("by simp")}\n</think>\n${fenced(PROOF)}`],
+    ["a thought with an open fence", `<think>\n\`\`\`lean\nby simp\n</think>${fenced(PROOF)}`],
+  ])("is found despite %s", (_, reply) => expect(codeOf(reply)).toBe(PROOF));
+
+  test("takes the lemmas that it cites from other blocks", () => {
+    const main = "theorem goal : 2 = 2 := helper";
+    expect(codeOf([HELPER, "theorem spare : True := trivial", main].map((code) => fenced(code)).join("\nThen\n"))).toBe(
+      `${HELPER}\n\n${main}`,
+    );
+  });
+
+  test("is a bare proof that follows the quoted statement", () => {
+    expect(codeOf(`${fenced("theorem goal : 1 = 1 := by sorry")}\n${fenced("by rfl")}`)).toBe("by rfl");
+  });
+
+  test("keeps fences and think tags that stand in its comments", () => {
+    const code = `/-- Use:\n\`\`\`\ngoal\n\`\`\`\n-/\n-- <think> "\n${PROOF}`;
+    expect(codeOf(`\`\`\`lean\n${code}\n\`\`\`\nDone.`)).toBe(code);
+  });
+
+  test.each(["", "I cannot prove this.", `<think>${fenced(PROOF)}`, fenced("print(1)", "python")])(
+    "is missing from %j",
+    (reply) =>
+      expect(readReply(reply, "goal")).toMatchObject({ code: null, fault: expect.stringContaining("no fenced") }),
+  );
+
+  test("is refused past the limits", () => {
+    expect(readReply("x".repeat(REPLY_LIMIT + 1), "goal").fault).toContain("2,000,000");
+    expect(readReply(fenced("x".repeat(CODE_LIMIT + 1)), "goal").fault).toContain("200,000");
+  });
+});
+
+describe("edits", () => {
+  const edit = (from: string, to: string) => `<<<<<<< SEARCH\n${from}\n=======\n${to}\n>>>>>>> REPLACE`;
+
+  test("apply to the last text, inside a fence or not", () => {
+    expect(codeOf(edit("  rfl", "  simp $&"), PROOF)).toBe("theorem goal : 1 = 1 := by\n  simp $&");
+    expect(codeOf(fenced(`${edit("rfl", "omega")}\n${edit("1 = 1", "2 = 2")}`), PROOF)).toBe(
+      "theorem goal : 2 = 2 := by\n  omega",
+    );
+  });
+
+  test("are refused as a whole unless each fits once", () => {
+    expect(readReply(edit("1", "2"), "goal", PROOF).fault).toContain("more than once");
+    expect(readReply(edit("omega", "simp"), "goal", PROOF).fault).toContain("does not occur");
+    expect(readReply(edit("rfl", "simp"), "goal").fault).toContain("no earlier text");
+  });
+});
+
+test("questions and a lesson are read beside the code", () => {
+  const reply = `**Lesson:** avoid simp\n${fenced("search dvd gcd -- why\nrun rm\nreduce 1 + 1", "ask")}\n${fenced(PROOF)}`;
+  expect(readReply(reply, "goal")).toMatchObject({
+    code: PROOF,
+    lesson: "avoid simp",
+    questions: [
+      { kind: "search", text: "dvd gcd" },
+      { kind: "reduce", text: "1 + 1" },
+    ],
+  });
+});
+
+describe("properties", () => {
+  const seeded = { seed: 7, numRuns: 300 };
+  const words = (pieces: string[], joint: string) => fc.array(fc.constantFrom(...pieces)).map((all) => all.join(joint));
+  const code = words(
+    ["  simp", "  exact ⟨x, h⟩", "", "-- ```", "/- <think> -/", '  exact "/-"', "/-\n```\n-/", "  · 𝔽"],
+    "\n",
+  ).map((body) => `theorem goal : P := by\n${body}\n  done`);
+  const prose = words(["Hence", "`x`", "\n", "a ~ b", "/-", "# Proof", "sorry"], " ");
+  const noise = words(
+    ["```", "```lean", "~~~", "\n", "\r", "<think>", "</think>", "/-", "-/", "x", "<<<<<<< SEARCH\n", "=======\n"],
+    "",
+  );
+
+  test("the last block comes back byte for byte, whatever the prose, the thoughts and the line ends", () => {
+    const property = fc.property(code, prose, prose, noise, fc.boolean(), (wanted, before, after, thought, crlf) => {
+      const reply = `<think>${thought.replaceAll("</think>", "")}</think>${before}\n${fenced(wanted)}\n${after}`;
+      expect(codeOf(crlf ? reply.replaceAll("\n", "\r\n") : reply)).toBe(wanted);
+    });
+    fc.assert(property, seeded);
+  });
+
+  test("a draft inside a thought is never the answer", () => {
+    const property = fc.property(code, prose, fc.boolean(), (draft, after, closed) => {
+      expect(codeOf(`<think>\n${fenced(draft)}\n${closed ? "</think>" : ""}${after}`)).toBeNull();
+    });
+    fc.assert(property, seeded);
+  });
+
+  test("any text gives either code made of its own lines, or a fault", () => {
+    const property = fc.property(fc.oneof(noise, fc.string({ unit: "binary" })), (reply) => {
+      const reading = readReply(reply, "goal");
+      expect(reading.code === null).toBe(reading.fault !== null);
+      for (const line of reading.code?.split("\n") ?? []) expect(reply).toContain(line);
+    });
+    fc.assert(property, seeded);
+  });
+});
