@@ -90,6 +90,11 @@ def constantOf? (before after : State) (id : Name) : Option Name :=
   let name := if id.getRoot == `_root_ then id.replacePrefix `_root_ .anonymous else (scopeOf before).currNamespace ++ id
   [name, mkPrivateName after.env name].find? fun name => after.env.contains name && !before.env.contains name
 
-def describeError (error : Message) : IO String := return s!"line {error.pos.line}: {← error.data.toString}"
+/-- An error without the hints that follow it. -/
+def describeError (error : Message) : IO String := return s!"line {error.pos.line}: {((← error.data.toString).splitOn "\n\n").head!}"
+
+/-- A name as it has to be written: in guillemets if it is a keyword. -/
+def spell (env : Environment) (name : Name) : String :=
+  if ((Parser.getTokenTable env).find? (toString name)).isSome then s!"«{name}»" else toString name
 
 end Prove

@@ -8,7 +8,7 @@ open Lean Parser
 /-- The nodes whose last term needs no brackets, and those that bracket it themselves. -/
 private def roomyParents : List Name :=
   [``Command.declValSimple, ``Term.matchAlt, ``Term.structInstFieldDef, ``Term.letIdDecl, ``Term.anonymousCtor, ``Term.paren,
-   ``Term.typeAscription, ``calcStep, ``calcFirstStep]
+   ``Term.typeAscription, ``Term.basicFun, ``Term.fromTerm, ``calcStep, ``calcFirstStep]
 
 /-- Puts `tactics`, a block at the left margin, at `span`: a hole or a whole tactic sequence of `command`. -/
 def fillWithTactics (text : Text) (command : Syntax) (span : Span) (tactics : String) : Edit :=

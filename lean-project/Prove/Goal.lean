@@ -40,12 +40,12 @@ def definitionsUnder (session : Session) (statement : Expr) : MetaM (Array Name)
 def describe (session : Session) (name header preamble : String) (informal : Option String) (statement : Expr)
     (binders : Nat) : MetaM Goal := do
   let definitions ← (← definitionsUnder session statement).mapM fun name =>
-    return { name := toString (userName (← unresolveNameGlobal name)), recursive := ← isRecursiveDefinition name }
+    return { name := spell (← getEnv) (userName (← unresolveNameGlobal name)), recursive := ← isRecursiveDefinition name }
   let variables ← forallBoundedTelescope statement binders fun variables _ => variables.filterMapM fun variable_ => do
     let local_ ← variable_.fvarId!.getDecl
     let isData := !local_.binderInfo.isInstImplicit && !local_.userName.hasMacroScopes && !(← isProp local_.type)
     unless isData && (← (← whnfR local_.type).getAppFn.constName?.mapM isInductive) == some true do return none
-    return some { name := toString local_.userName, type := ← printStatement local_.type }
+    return some { name := spell (← getEnv) local_.userName, type := ← printStatement local_.type }
   return { key := ← (keyOf (← getEnv) statement).run session, name, header, preamble, informal, definitions, variables,
            statement := ← printStatement statement }
 

@@ -130,7 +130,7 @@ private def withAnswers (claims : Array Claim) (verdicts : Array Verdict) : Arra
       | some (_, asker) => { verdict with status := asker.status, reason := asker.reason, assumes := asker.assumes }
       | none => { target := claim.target, status := "open", reason := "no theorem that asks for this answer is proved" }
 
-private def verdictsOn (job : Job) (claims : Array Claim) : IO (Array Verdict) := do
+private def verdictsOn (load : Array Import → IO Environment) (job : Job) (claims : Array Claim) : IO (Array Verdict) := do
   let (original, _) ← readModuleData (← jobFile "original.olean")
   let (solution, _) ← readModuleData (← jobFile "solution.olean")
   let compiled := tableOf solution.constants
@@ -138,23 +138,23 @@ private def verdictsOn (job : Job) (claims : Array Claim) : IO (Array Verdict) :
   let disproofs := solution.constNames.filter (· matches .str _ "disproof")
   let roots := (claims.filterMap constantOf).map (·.name) ++ disproofs
   let needed := Id.run <| reach (fun name => compiled[name]?) references (roots ++ (claims.filterMap constantOf).flatMap (·.type.getUsedConstants))
-  let env ← (← importModules original.imports {} (leakEnv := true)).replay (tableOf needed)
+  let env ← (← load original.imports).replay (tableOf needed)
   let namesOf (constants : Array ConstantInfo) : NameSet := constants.foldl (·.insert <| ownerOf ·.name) {}
   let court : Court := {
     job, env, original := tableOf original.constants, foundations := foundations env.toKernelEnv roots
     declared := namesOf original.constants, targets := namesOf (claims.filterMap constantOf) }
-  let judgeAll := Same.run (court.original[·]?) <| claims.mapM fun claim => do
+  return withAnswers claims <| Same.run (court.original[·]?) env <| claims.mapM fun claim => do
     if let some obstacle := claim.obstacle then return { target := claim.target, status := obstacle.status, reason := obstacle.reason }
     if let some reason := claim.objection then return { target := claim.target, status := "open", reason }
     let some old := constantOf claim | return { target := claim.target, status := "open", reason := "its statement does not elaborate" }
     court.decide claim old disproofs
-  let (verdicts, _) ← judgeAll.run'.toIO { fileName := "", fileMap := default, maxHeartbeats := 0, maxRecDepth := 100000 } { env }
-  return withAnswers claims verdicts
 
-def judge : Elab.Command.CommandElabM Unit := do
+/-- `load` gives the constants of some imports, without their extensions. It is handed this process's own environment. -/
+def judge (load : Environment → Array Import → IO Environment := fun _ imports => importModules imports {} (leakEnv := true)) :
+    Elab.Command.CommandElabM Unit := do
   let { faults, claims } : Claims ← readJobFile "claims.json"
   let job : Job ← readJobFile "job.json"
-  let outcome ← if faults.isEmpty then (verdictsOn job claims).toBaseIO else pure (.ok #[])
+  let outcome ← if faults.isEmpty then (verdictsOn (load (← getEnv)) job claims).toBaseIO else pure (.ok #[])
   let faults := match outcome with | .error error => #[s!"the kernel refuses the solution: {error}"] | .ok _ => faults
   let verdicts := if faults.isEmpty then outcome.toOption.getD #[] else claims.map fun claim =>
     { target := claim.target, status := (claim.obstacle.map (·.status)).getD "open", reason := claim.obstacle.map (·.reason) <|> faults[0]? }

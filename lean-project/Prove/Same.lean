@@ -6,35 +6,47 @@ any proof stands for any other, and auxiliary constants are compared by what the
 -/
 
 namespace Prove.Same
-open Lean Meta
+open Lean
 
 structure Context where
-  /-- The first file's own constants. The second file's are in the environment. -/
+  /-- The first file's own constants. -/
   original : Name → Option ConstantInfo
+  /-- The second file's, with the imports of both. -/
+  env : Environment
+  bound : LocalContext := {}
 
 structure Known where
   /-- Pairs that are the same, or are taken to be while they are being compared. -/
   pairs : Std.HashSet (Expr × Expr) := {}
   /-- The last constant that was found to differ. -/
   changed : Option Name := none
+  variables : Nat := 0
 
-abbrev SameM := ReaderT Context (StateRefT Known MetaM)
+abbrev SameM := ReaderT Context (StateM Known)
+
+private def isProof (term : Expr) : SameM Bool := do
+  let { env, bound, .. } ← read
+  return (Kernel.check env bound term >>= Kernel.check env bound >>= Kernel.whnf env bound).toOption.any fun
+    | .sort level => level.isAlwaysZero
+    | _ => false
+
+private def withVariable (type : Expr) (value? : Option Expr) (action : Expr → SameM α) : SameM α := do
+  let id : FVarId := ⟨.num `_bound (← modifyGet fun known => (known.variables, { known with variables := known.variables + 1 }))⟩
+  let extend (bound : LocalContext) := value?.elim (bound.mkLocalDecl id id.name type) (bound.mkLetDecl id id.name type ·)
+  withReader (fun context => { context with bound := extend context.bound }) (action (.fvar id))
 
 mutual
 
 partial def terms (old new : Expr) : SameM Bool := do
   let (old, new) := (old.consumeMData, new.consumeMData)
   if (← get).pairs.contains (old, new) then return true
-  let under (name : Name) (type oldBody newBody : Expr) (value? : Option Expr := none) : SameM Bool :=
-    let bodies (bound : Expr) := terms (oldBody.instantiate1 bound) (newBody.instantiate1 bound)
-    match value? with
-    | some value => withLetDecl name type value bodies
-    | none => withLocalDeclD name type bodies
+  let under (type oldBody newBody : Expr) (value? : Option Expr := none) : SameM Bool :=
+    withVariable type value? fun bound => terms (oldBody.instantiate1 bound) (newBody.instantiate1 bound)
   let alike := match old, new with
     | .const a us, .const b vs => pure (us == vs) <&&> constants a b
     | .app f a, .app g b => terms f g <&&> terms a b
-    | .lam _ s a _, .lam name t b _ | .forallE _ s a _, .forallE name t b _ => terms s t <&&> under name t a b
-    | .letE _ s u a _, .letE name t v b _ => terms s t <&&> terms u v <&&> under name t a b v
+    | .lam _ s a _, .lam _ t b _ | .forallE _ s a _, .forallE _ t b _ => terms s t <&&> under t a b
+    | .letE _ s u a _, .letE _ t v b _ => terms s t <&&> terms u v <&&> under t a b v
     | .proj _ i a, .proj _ j b => pure (i == j) <&&> terms a b
     | _, _ => pure (old == new)
   unless ← alike <||> isProof new do return false
@@ -58,9 +70,9 @@ partial def contents (old new : ConstantInfo) : SameM Bool :=
     | _, _ => pure false
 
 partial def constants (oldName newName : Name) : SameM Bool := do
-  let env ← getEnv
+  let env := (← read).env
   let some old := (← read).original oldName | return oldName == newName && (env.getModuleIdxFor? newName).isSome
-  let some new := env.find? newName | return false
+  let some new := env.toKernelEnv.find? newName | return false
   unless oldName == newName || isAuxiliary oldName && isAuxiliary newName do return false
   let pair := (mkConst oldName, mkConst newName)
   if (← get).pairs.contains pair then return true
@@ -68,11 +80,11 @@ partial def constants (oldName newName : Name) : SameM Bool := do
   modify fun known => { known with pairs := known.pairs.insert pair }
   if ← contents old new then return true
   -- What was concluded meanwhile may rest on this pair.
-  modify fun known => { pairs := before, changed := if new matches .thmInfo _ then known.changed else known.changed <|> oldName }
+  modify fun known => { known with pairs := before, changed := if new matches .thmInfo _ then known.changed else known.changed <|> oldName }
   return false
 
 end
 
-def run (original : Name → Option ConstantInfo) (action : SameM α) : MetaM α := (action.run { original }).run' {}
+def run (original : Name → Option ConstantInfo) (env : Environment) (action : SameM α) : α := (action.run { original, env }).run' {}
 
 end Prove.Same

@@ -93,9 +93,7 @@ private def Server.dispatch (server : Server) (booted : Booted) (method : String
   | "assemble" => verdict (assemble · (← field params "sketch") fun key => ((params.getObjValD "proofs").getObjValAs? String key).toOption)
   | "negate" => orElse (return toJson (← (← subject).negation)) fun _ => return .null
   | "restates" => orElse (return toJson (← (← subject).restates (← field params "ancestors"))) fun _ => return .null
-  | "splice" =>
-    let edits ← splice (← file) (← field params "findings")
-    return toJson <| edits.map fun edit => Json.mkObj [("start", toJson edit.span.start), ("end", toJson edit.span.stop), ("text", edit.text)]
+  | "splice" => return toJson (← splice (← file) (← field params "findings"))
   | _ =>
     let some optional := server.methods.find? (·.name == method) | refuse s!"no method is named {method}"
     (← subject).answer optional params

@@ -63,10 +63,17 @@ private def narrowed (text : Text) (edit : Edit) : Edit := Id.run do
   return ⟨⟨edit.span.start + bytes (old.take head), edit.span.stop - bytes (old.reverse.take tail)⟩,
     "\n".intercalate ((new.drop head).take (new.length - head - tail))⟩
 
-def splice (file : File) (findings : Array Finding) : GateM (Array Edit) := do
+structure Change extends Edit where
+  target : String
+
+instance : ToJson Change where
+  toJson change := Json.mkObj [("start", toJson change.span.start), ("end", toJson change.span.stop), ("text", change.text), ("target", change.target)]
+
+/-- In the order of the text. Insertions at one offset are in the order in which they are to be read. -/
+def splice (file : File) (findings : Array Finding) : GateM (Array Change) := do
   let text := file.document.text
   let found ← findings.mapM fun finding => return (← file.target finding.target, finding)
-  let mut edits : Array Edit := #[]
+  let mut changes : Array Change := #[]
   let mut added : Array (Name × Item) := #[]
   for (target, finding) in found.qsort (·.1.line < ·.1.line) do
     let place ← Place.of file target []
@@ -77,19 +84,19 @@ def splice (file : File) (findings : Array Finding) : GateM (Array Edit) := do
     let (helpers, main) := settleNames place earlier items.pop main fun id => added.any fun (other, item) => other != space && item.ids.contains id
     let isDisproof := finding.kind == "disproof"
     let site := lemmaSite place
+    let mut edits : Array Edit := #[]
     let above := if isDisproof then helpers.push main else if site.isSome then helpers else #[]
     unless above.isEmpty do
       let offset := site.getD (spanOf place.step.stx).start
       let indent := if offset == text.lineStart offset then indentOf (text.lineBefore (spanOf place.step.stx).start) else 0
       let block := spaces indent ++ hang indent (paragraphs (above.map (·.code))) ++ "\n\n"
-      match edits.findIdx? (·.span == ⟨offset, offset⟩) with
-      | some index => edits := edits.modify index fun edit => { edit with text := edit.text ++ block }
-      | none => edits := edits.push ⟨⟨offset, offset⟩, if isBlank (text.lineBefore offset) then block else "\n" ++ block⟩
+      edits := edits.push ⟨⟨offset, offset⟩, if isBlank (text.lineBefore offset) then block else "\n" ++ block⟩
       added := added ++ above.map (space, ·)
     unless isDisproof do
       let value := if site.isSome || helpers.isEmpty then main.value else asSteps helpers main
       edits := edits.push (narrowed text ⟨⟨place.decl.headerStop, (spanOf place.decl.value).stop⟩, value⟩)
-      edits := edits ++ (answerEdits text target.slots (answersOf finding.answers)).filter fun edit => edits.all (·.span != edit.span)
-  return edits.qsort fun a b => a.span.start < b.span.start || a.span.start == b.span.start && a.span.stop < b.span.stop
+      edits := edits ++ (answerEdits text target.slots (answersOf finding.answers)).filter fun edit => changes.all (·.span != edit.span)
+    changes := changes ++ edits.map ({ toEdit := ·, target := target.name })
+  return (changes.toList.mergeSort fun a b => a.span.start < b.span.start || a.span.start == b.span.start && a.span.stop ≤ b.span.stop).toArray
 
 end Prove

@@ -28,7 +28,7 @@ private def signatureOf (statement : Expr) (binders : Nat) (style : List Name) :
       groups := if joins then groups.modify (groups.size - 1) fun (names, last) => (names.push local_.userName, last)
         else groups.push (#[local_.userName], local_)
     let printed ← groups.mapM fun (names, local_) => do
-      let binding := s!"{" ".intercalate (names.map toString).toList} : {← print local_.type}"
+      let binding := s!"{" ".intercalate (names.map (spell (← getEnv))).toList} : {← print local_.type}"
       return if local_.binderInfo.isInstImplicit then s!" [{binding}]" else s!" ({binding})"
     let (left, right) := (String.join printed.toList, ← print body)
     return if left.length + right.length ≤ 80 then s!"{left} : {right}" else s!"{left} :\n    {right}"

@@ -47,7 +47,7 @@ private def obstacleOf (session : Session) (info : ConstantInfo) (isClaim : Bool
 
 private def nameOf (step : Step) (decl : Decl) (constant : Name) : String :=
   if decl.isExample then s!"example@{step.lineOf decl}"
-  else if !constant.isAnonymous then toString (userName constant)
+  else if !constant.isAnonymous then spell step.after.env (userName constant)
   else if decl.id.isAnonymous then s!"{decl.keyword}@{step.lineOf decl}"
   else toString (((scopeOf step.before).currNamespace ++ decl.id).replacePrefix ((scopeOf step.before).currNamespace ++ `_root_) .anonymous)
 

@@ -75,7 +75,7 @@ def Trial.keepsMeaning (trial : Trial) (subject : Subject) : SessionM Bool := do
   if subject.isRoot && subject.place.target.kind == .definition then
     let old ← subject.place.constant
     let env := subject.place.step.after.env
-    runMeta after <| Same.run (fun name => if isImported env name then none else env.find? name) (Same.contents old new)
+    return Same.run (fun name => if isImported env name then none else env.find? name) after.env (Same.contents old new)
   else if subject.isRoot && trial.helpers.isEmpty then return true
   else return (← keyOf after.env new.type) == subject.goal.key
 

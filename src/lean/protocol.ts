@@ -138,6 +138,8 @@ export interface Edit {
   start: number;
   end: number;
   text: string;
+  /** Whose finding made it. */
+  target: string;
 }
 
 export interface Methods {
