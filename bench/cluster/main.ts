@@ -27,7 +27,7 @@ async function withCluster<Result>(
   const workers = startWorkers(server.url);
   const cluster = await openCluster({ url: server.url, local, notify: console.error });
   try {
-    while (cluster.jobs < jobs) await Promise.race([sleep(100), workers]);
+    while (cluster.dispatcher.jobs < jobs) await Promise.race([sleep(100), workers]);
     return await measure(cluster, server.url);
   } finally {
     await cluster.close();
@@ -83,7 +83,7 @@ function feed(workers: number): Promise<object> {
   return withCluster(standIn, workers * standIn.jobs, start, async (cluster, url) => {
     const at = { source, target: "t", goal: { header: "x".repeat(500) } as Goal };
     const wrong = "x".repeat(500);
-    const lanes = Array.from({ length: 2 * cluster.jobs });
+    const lanes = Array.from({ length: 2 * cluster.dispatcher.jobs });
     // Takes every worker through its probation.
     for (const code of ["right", wrong]) await Promise.all(lanes.map(() => time(cluster, at, code)));
 

@@ -19,7 +19,7 @@ const MOST_GROWTH = 1.15;
 
 const provider = new Provider();
 await provider.start();
-const workspace = new Workspace({ ...problemFiles(3 * minutes), "prove.toml": "stall = 10\n" });
+const workspace = new Workspace({ ...problemFiles(4 * minutes), "prove.toml": "stall = 10\n" });
 const command = `problems --json --no-auto --jobs 1 --concurrency 4 --model scripted --base-url ${provider.url}
   --price ${PRICE.input},${PRICE.output} --max-tokens ${MAX_TOKENS} --budget ${budget}`.split(/\s+/);
 

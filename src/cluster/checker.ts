@@ -1,66 +1,26 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import PQueue from "p-queue";
-import { hashOf } from "../lean/cache.ts";
 import type { Checker, Environment, Outcome, RequestOptions } from "../lean/checker.ts";
-import { memo } from "../lean/host.ts";
 import type { Checked, Methods, Source } from "../lean/protocol.ts";
+import { type ClusterOptions, Dispatcher } from "./dispatcher.ts";
 import { Fleet } from "./fleet.ts";
-import type { Member } from "./member.ts";
-import type { Order, Parcel } from "./messages.ts";
-import { pack } from "./parcel.ts";
-import { ignore, shownAddress } from "./redis.ts";
 import type { Claim } from "./trust.ts";
-
-export interface ClusterOptions {
-  url: string;
-  /** Does what must be trusted, and all else while no worker matches. Its owner closes it. */
-  local: Checker;
-  notify: (line: string) => void;
-  /** How long a file waits for a matching worker before it is checked here. */
-  patienceMs?: number;
-}
-
-/** A file on its way to workers. */
-interface Shipment {
-  id: string;
-  parcel: Parcel;
-  environment: Environment;
-}
-
-type Answer = { member: Member; outcome: Outcome<unknown> };
 
 /** These say what the targets are, or write what the judge will read. */
 const LOCAL_METHODS = ["load", "open", "assemble", "splice"];
-/** A second order waits at each Lean, so that none idles while a report travels. */
-const ORDERS_PER_JOB = 2;
-const LOOK_AGAIN_MS = 200;
 
 /** Throws a `UsageError` if the server cannot be used. */
 export async function openCluster(options: ClusterOptions): Promise<ClusterChecker> {
-  return new ClusterChecker(await Fleet.open(options.url), options);
+  return new ClusterChecker(new Dispatcher(await Fleet.open(options.url), options), options.local);
 }
 
-/** Lean on other machines, behind the same interface as the local pool. */
+/** Lean on other machines, behind the same interface as the local pool. What is in doubt is done again here. */
 export class ClusterChecker implements Checker {
-  readonly #queue = new PQueue();
-  readonly #closing = new AbortController();
-  readonly #shipments = memo<ReturnType<typeof memo<Promise<Shipment>>>>();
-  /** Since when no worker has matched, by environment. */
-  readonly #unmatched = new Map<string, number>();
-  readonly #said = new Set<string>();
-
   constructor(
-    readonly fleet: Fleet,
-    readonly options: ClusterOptions,
+    readonly dispatcher: Dispatcher,
+    readonly local: Checker,
   ) {}
 
-  /** How many requests the workers can run at once. */
-  get jobs(): number {
-    return this.fleet.members.reduce((sum, { presence, trust }) => sum + (trust.broken ? 0 : presence.jobs), 0);
-  }
-
   environment(source: Source): Promise<Environment> {
-    return this.options.local.environment(source);
+    return this.local.environment(source);
   }
 
   async request<Method extends keyof Methods>(
@@ -68,8 +28,8 @@ export class ClusterChecker implements Checker {
     params: Methods[Method]["params"],
     options: RequestOptions = {},
   ): Promise<Outcome<Methods[Method]["result"]>> {
-    const { local } = this.options;
-    const answer = LOCAL_METHODS.includes(method) ? null : await this.#askWorkers(method, params, options);
+    const { local } = this;
+    const answer = LOCAL_METHODS.includes(method) ? null : await this.dispatcher.ask(method, params, options);
     if (!answer) return local.request(method, params, options);
     const { member, outcome } = answer;
     if (!member.trust.doubts(method, outcome)) return outcome as Outcome<Methods[Method]["result"]>;
@@ -77,90 +37,11 @@ export class ClusterChecker implements Checker {
     const truth = await local.request(method, params, options);
     if (method === "check" && outcome.ok && truth.ok)
       member.trust.compare(outcome.result as Claim, truth.result as Checked);
-    if (member.trust.broken) this.#sayOnce(`Worker ${member.id} gave a wrong answer, and gets no more work.`);
+    if (member.trust.broken) this.dispatcher.sayOnce(`Worker ${member.id} gave a wrong answer, and gets no more work.`);
     return { ...truth, remote: !member.trust.broken };
   }
 
-  async close(): Promise<void> {
-    this.#closing.abort();
-    await this.fleet.close();
-  }
-
-  /** Null if the request was cancelled, or no worker can take it. */
-  async #askWorkers(
-    method: string,
-    { source, ...params }: { source: Source },
-    options: RequestOptions,
-  ): Promise<Answer | null> {
-    const shipment = await this.#ship(source);
-    const { seconds, priority } = options;
-    const order = { method, params, parcelId: shipment.id, seconds, priority };
-    const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
-    while (!signal.aborted) {
-      if (this.#choose(shipment)) {
-        this.#unmatched.delete(shipment.parcel.fingerprint);
-        this.#queue.concurrency = ORDERS_PER_JOB * this.jobs;
-        const answer = await this.#queue
-          .add(() => this.#dispatch(order, shipment, signal), { priority, signal })
-          .catch((error: unknown) => {
-            if (!signal.aborted) throw error;
-          });
-        if (answer) return answer;
-      } else if (this.#keepsWaiting(shipment)) await sleep(LOOK_AGAIN_MS, null, { signal }).catch(ignore);
-      else break;
-    }
-    return null;
-  }
-
-  async #dispatch(order: Omit<Order, "replyTo">, shipment: Shipment, signal: AbortSignal): Promise<Answer | null> {
-    const member = this.#choose(shipment);
-    if (!member) return null;
-    const { id, parcel } = shipment;
-    const whole = member.parcels.has(id) ? order : { ...order, parcel };
-    member.parcels.add(id);
-    const report = await this.fleet.send(member, whole, signal);
-    if (report.kind === "done") return { member, outcome: { ...report.outcome, remote: true } };
-    if (report.kind === "unable") member.refusals.set(id, report.reason);
-    if (!signal.aborted) member.parcels.delete(id);
-    return null;
-  }
-
-  #ship(source: Source): Promise<Shipment> {
-    return this.#shipments(source.path, memo)(source.text, async () => {
-      const environment = await this.environment(source);
-      const parcel = pack(source, environment.fingerprint);
-      return { id: hashOf(parcel), parcel, environment };
-    });
-  }
-
-  #choose({ id, environment }: Shipment): Member | undefined {
-    const matching = this.fleet.members.filter((member) => member.objection(environment, id) === null);
-    return matching.reduce<Member | undefined>(
-      (best, member) => (best && best.appeal(id) >= member.appeal(id) ? best : member),
-      undefined,
-    );
-  }
-
-  /** Workers may be starting, or the server restarting. Says why none matches. */
-  #keepsWaiting({ id, environment }: Shipment): boolean {
-    const { url, patienceMs = 15_000 } = this.options;
-    const { members, redis } = this.fleet;
-    const objections = members.map((member) => member.objection(environment, id));
-    const absent =
-      redis.status === "ready"
-        ? "none is running; start `prove worker --redis URL` in a copy of the project"
-        : "the server is away";
-    const why = [...new Set(objections)].slice(0, 3).join("; ") || absent;
-    this.#sayOnce(
-      `No matching worker at ${shownAddress(url)}: ${why}. Unless one joins within ${patienceMs / 1000} s, Lean runs here.`,
-    );
-    const since = this.#unmatched.get(environment.fingerprint) ?? performance.now();
-    this.#unmatched.set(environment.fingerprint, since);
-    return performance.now() - since < patienceMs;
-  }
-
-  #sayOnce(line: string): void {
-    if (!this.#said.has(line)) this.options.notify(line);
-    this.#said.add(line);
+  close(): Promise<void> {
+    return this.dispatcher.close();
   }
 }
