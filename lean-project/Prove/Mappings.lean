@@ -32,16 +32,23 @@ partial def listInUse (state : ImportState) (imported : Import) : StateM (NameSe
   if let some data := entry.mainModule? then data.imports.forM (listInUse state)
   modify fun (seen, order) => (seen, order.push imported.module)
 
+def importShared (host : Environment) (imports : Array Import) (opts : Options) (level : OLeanLevel)
+    (arts : NameMap ImportArtifacts) (loadExts : Bool) : IO Environment := do
+  let (_, state) ← (importModulesCore imports level arts).run { moduleNameMap := ← mappedModules host }
+  let (_, _, moduleNames) := (imports.forM (listInUse state)).run ({}, #[])
+  finalizeImport { state with moduleNames } imports opts (leakEnv := true) (loadExts := loadExts) (level := level)
+
 /-- A `Prove.Importer`. A `module` cannot import the file that names that type. -/
 public def importer (host : Environment) (imports : Array Import) (opts : Options) (isModule : Bool)
     (setup : ModuleSetup) : IO Environment := do
-  let level : OLeanLevel := if isModule then .exported else .private
   setup.dynlibs.forM loadDynlib
   unsafe enableInitializersExecution
   withImporting do
     setup.plugins.forM fun plugin => loadPlugin plugin.path plugin.initFn?
-    let (_, state) ← (importModulesCore imports level setup.importArts).run { moduleNameMap := ← mappedModules host }
-    let (_, _, moduleNames) := (imports.forM (listInUse state)).run ({}, #[])
-    finalizeImport { state with moduleNames } imports opts (leakEnv := true) (loadExts := true) (level := level)
+    importShared host imports opts (if isModule then .exported else .private) setup.importArts (loadExts := true)
+
+/-- For the judge: every constant of the imports, with none of their code run. -/
+public def constants (host : Environment) (imports : Array Import) : IO Environment :=
+  withImporting (importShared host imports {} .private {} (loadExts := false))
 
 end Prove.Mappings
