@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { Command } from "commander";
 import { count, dollars } from "../format.ts";
 import { planModels } from "../model/plan.ts";
@@ -19,8 +20,11 @@ interface Switches {
   json?: boolean;
 }
 
+const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+
 export const command = withRunFlags(new Command("prove"))
   .description("Fills the sorrys in Lean 4 files. The same command again resumes.")
+  .version(version, "-V, --version", "show the version")
   .argument("[files...]", "files, folders and quoted globs")
   .addHelpText("after", `\nOther commands, each with its own --help:\n${describeCommands()}`)
   .action(async (files: string[], { list: listOnly, strict, json, auto, ...rest }: Flags & Switches) => {

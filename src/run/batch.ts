@@ -36,7 +36,7 @@ export async function settle(
     );
     return stopped;
   } finally {
-    await Promise.all(sheets.map((sheet) => sheet.docket.close()));
+    await Promise.all(sheets.map((sheet) => sheet.close()));
   }
 }
 
@@ -44,6 +44,7 @@ function refereeOf(desk: Desk, sheetOf: (task: Task) => Sheet): Referee {
   const { db, settings } = desk;
   return {
     submit: async (task, finding) => (await sheetOf(task).docket.submit([finding]))[0] as Verdict,
+    isProved: (task, name) => sheetOf(task).standing.verdicts.get(name)?.status === "proved",
     warn: ({ id }, warning) => addWarning(db, id, warning),
     finish(task, reason) {
       const { docket, standing } = sheetOf(task);

@@ -23,7 +23,7 @@ export function select(
     const aims = targets.length > 0 ? targets.map(whole) : matchLemmas(files, query, db);
     if (aims.length === 0 && complete && errors.length === 0)
       throw new UsageError(
-        `--theorem ${query} fits no target or stored lemma of these files. --list shows the targets.`,
+        `--theorem ${query} fits no target or stored lemma of these files. --list shows what still has a sorry.`,
       );
     for (const [target, keys] of aims) {
       const earlier = selection.get(target);

@@ -37,7 +37,8 @@ export class Sheet implements Clerk {
   readonly #desk: Desk;
   readonly #fileId: number;
   readonly #output: Output;
-  readonly #precedents: Map<string, Precedent>;
+  /** What other runs, and this one before it was resumed, have found. */
+  #precedents: Map<string, Precedent>;
 
   constructor(file: LoadedFile, selection: Selection, steering: Steering, desk: Desk) {
     const { db, runId } = desk;
@@ -87,9 +88,22 @@ export class Sheet implements Clerk {
       const trial = await this.tryOut([]);
       if (trial.faults.length === 0 && [...trial.verdicts.values()].some(isSettled)) this.record(trial);
     }
+    await this.#submitPrecedents(() => true);
+  }
+
+  /** Hears what is still waiting, and takes in what a run beside this one has found, since both write one copy. */
+  async close(): Promise<void> {
+    await this.docket.close();
+    const tried = new Set([...this.#precedents.values(), ...this.tasks].map(({ id }) => id));
+    this.#precedents = precedentsOf(this.#desk.db, this.file.location);
+    await this.#submitPrecedents(({ id }) => !tried.has(id));
+  }
+
+  async #submitPrecedents(wanted: (precedent: Precedent) => boolean): Promise<void> {
     const findings = this.file.targets.flatMap((target) => {
       const precedent = this.#precedents.get(target.name);
-      return precedent?.statement === target.statement && !this.#isSettled(target) ? [precedent.finding] : [];
+      const fits = precedent?.statement === target.statement && wanted(precedent) && !this.#isSettled(target);
+      return fits ? [precedent.finding] : [];
     });
     await this.docket.submit(findings);
   }

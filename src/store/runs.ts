@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { realpathSync, rmSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import type { RunTotals, Stopped } from "../results.ts";
 import type { Database } from "./database.ts";
@@ -53,7 +53,7 @@ export function holdRun(db: Database, spec: RunSpec): HeldRun {
 
 /** A lock on an empty file, because the system frees it when its process dies. A stored process id could mislead. */
 function lock(db: Database, runId: number): (() => void) | null {
-  const path = `${db.name}-run${runId}`;
+  const path = `${realpathSync(db.name)}-run${runId}`;
   return explainFaults(db.name, () => {
     const file = new Sqlite(path, { timeout: 0 });
     try {
