@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { hashOf } from "../lean/cache.ts";
 import type { Checker, Environment, Outcome, RequestOptions } from "../lean/checker.ts";
+import { readHeader } from "../lean/header.ts";
 import { memo } from "../lean/host.ts";
 import type { Source } from "../lean/protocol.ts";
 import type { Fleet } from "./fleet.ts";
@@ -24,6 +25,8 @@ interface Shipment {
   id: string;
   parcel: Parcel;
   environment: Environment;
+  /** Equal for files that the same workers can check. */
+  needs: string;
 }
 
 type Answer = { member: Member; outcome: Outcome<unknown> };
@@ -31,13 +34,15 @@ type Answer = { member: Member; outcome: Outcome<unknown> };
 /** A second order waits at each Lean, so that none idles while a report travels. */
 const ORDERS_PER_JOB = 2;
 const LOOK_AGAIN_MS = 200;
+/** A request that is lost this often is run here, so that no worker can keep it going round. */
+const MOST_TRIES = 5;
 
 /** Finds each request a matching worker, and another if that one is lost. */
 export class Dispatcher {
   readonly #queue = new PQueue();
   readonly #closing = new AbortController();
   readonly #shipments = memo<ReturnType<typeof memo<Promise<Shipment>>>>();
-  /** Since when no worker has matched, by environment. */
+  /** Since when no worker has matched, by what the files need. */
   readonly #unmatched = new Map<string, number>();
   readonly #said = new Set<string>();
 
@@ -66,9 +71,9 @@ export class Dispatcher {
     const { seconds, priority } = options;
     const order = { method, params, parcelId: shipment.id, seconds, priority };
     const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
-    while (!signal.aborted) {
+    for (let tries = 0; tries < MOST_TRIES && !signal.aborted;) {
       if (this.#choose(shipment)) {
-        this.#unmatched.delete(shipment.parcel.fingerprint);
+        this.#unmatched.delete(shipment.needs);
         this.#queue.concurrency = ORDERS_PER_JOB * this.jobs;
         const answer = await this.#queue
           .add(() => this.#dispatch(order, shipment, signal), { priority, signal })
@@ -76,6 +81,7 @@ export class Dispatcher {
             if (!signal.aborted) throw error;
           });
         if (answer) return answer;
+        tries++;
       } else if (this.#keepsWaiting(shipment)) await sleep(LOOK_AGAIN_MS, null, { signal }).catch(ignore);
       else break;
     }
@@ -99,7 +105,8 @@ export class Dispatcher {
     return this.#shipments(source.path, memo)(source.text, async () => {
       const environment = await this.options.local.environment(source);
       const parcel = pack(source, environment.fingerprint);
-      return { id: hashOf(parcel), parcel, environment };
+      const needs = hashOf(parcel.fingerprint, parcel.modules, readHeader(source.text));
+      return { id: hashOf(parcel), parcel, environment, needs };
     });
   }
 
@@ -112,7 +119,7 @@ export class Dispatcher {
   }
 
   /** Workers may be starting, or the server restarting. Says why none matches. */
-  #keepsWaiting({ id, environment }: Shipment): boolean {
+  #keepsWaiting({ id, environment, needs }: Shipment): boolean {
     const { url, patienceMs = 15_000 } = this.options;
     const { members, redis } = this.fleet;
     const objections = members.map((member) => member.objection(environment, id));
@@ -124,8 +131,8 @@ export class Dispatcher {
     this.sayOnce(
       `No matching worker at ${shownAddress(url)}: ${why}. Unless one joins within ${patienceMs / 1000} s, Lean runs here.`,
     );
-    const since = this.#unmatched.get(environment.fingerprint) ?? performance.now();
-    this.#unmatched.set(environment.fingerprint, since);
+    const since = this.#unmatched.get(needs) ?? performance.now();
+    this.#unmatched.set(needs, since);
     return performance.now() - since < patienceMs;
   }
 

@@ -13,19 +13,15 @@ export function shownAddress(url: string): string {
 
 /** The first try must succeed. After that the connection comes back by itself, however long it takes. */
 export async function connect(url: string, options: RedisOptions = {}): Promise<Redis> {
-  const redis = new Redis(url, {
-    lazyConnect: true,
-    maxRetriesPerRequest: null,
-    retryStrategy: () => RECONNECT_MS,
-    ...options,
-  });
+  const usual = { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MS };
+  let redis: Redis | undefined;
   let cause: unknown;
-  redis.on("error", (error) => (cause ??= error));
   try {
+    redis = new Redis(url, { ...usual, ...options }).on("error", (error) => (cause ??= error));
     await redis.connect();
     return redis;
   } catch (error) {
-    redis.disconnect();
+    redis?.disconnect();
     throw new UsageError(`The server at ${shownAddress(url)} cannot be used: ${messageOf(cause ?? error)}`);
   }
 }

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { tmpdir } from "node:os";
 import { Redis } from "ioredis";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -67,13 +68,10 @@ async function coordinate(url: string, patienceMs = PATIENT) {
   return { notices, local, check };
 }
 
+const CANCELLED: Outcome<unknown> = { ok: false, cause: "cancelled", message: "", seconds: 0, remote: false };
+
 /** Holds a request until it is cancelled. */
-const hang: Meddle = (_, { signal }) =>
-  new Promise((resolve) =>
-    signal?.addEventListener("abort", () =>
-      resolve({ ok: false, cause: "cancelled", message: "", seconds: 0, remote: false }),
-    ),
-  );
+const hang: Meddle = (_, { signal }) => once(signal!, "abort").then(() => CANCELLED);
 
 test("a worker that has proved itself is believed, except when it claims a proof", async () => {
   const { url } = await server();
@@ -125,6 +123,15 @@ describe("no check is lost", () => {
     const redis = new Redis(url);
     onTestFinished(() => redis.disconnect());
     expect(await redis.keys("*")).toEqual([]);
+  });
+
+  test("when a worker keeps handing it back", async () => {
+    const { url } = await server();
+    await join(
+      url,
+      tapped(async () => CANCELLED),
+    );
+    expect(await (await coordinate(url)).check(RIGHT)).toBe("proof here");
   });
 
   test("when the server restarts and forgets it", async () => {
@@ -200,6 +207,7 @@ test("a wrong password or an absent server is refused, and the password is not s
   const redis = await server({ settings: ["--requirepass", "right"] });
   const url = `redis://:hunter2@127.0.0.1:${redis.port}`;
   await expect(coordinate(url)).rejects.toThrow(`The server at ${redis.url} cannot be used: WRONGPASS`);
+  await expect(coordinate(redis.url)).rejects.toThrow(/cannot be used: NOAUTH/);
   await redis.stop();
   await expect(join(url)).rejects.toThrow(`The server at ${redis.url} cannot be used: connect ECONNREFUSED`);
 });
