@@ -8,8 +8,10 @@ export const SHOWN_ERRORS = 8;
 
 export const GO_ON =
   "Go on, even if the problem is hard or known to be open: Lean decides what is proved, and a partial result is kept. End your reply with your best try in a Lean block.";
+export const REPAIR = "Send the corrected block.";
+export const STILL_STUCK = "This is the plan that is stuck. Change it.";
 export const CUT_SHORT = "Your reply was cut off by the token limit. Think less and write a shorter proof.";
-export const REPEATED = "You have sent this before, and it was not checked again. Take a different approach.";
+export const REPEATED = "This very text has been tried before, so change it. Here is what came of it.";
 export const PROVE_THE_REST = "Lean accepts this apart from the `sorry`s. Send it again with all of them proved.";
 export const ASK_LESSON =
   'This may be your last try here. Add a line that starts with "Lesson:" and tells the next prover what was tried and what to avoid.';
@@ -26,7 +28,6 @@ export function feedback({ verdict, failure, text, message, errors }: Result): s
     ...errors.slice(0, SHOWN_ERRORS).map((error) => described(error, lines)),
     hidden > 0 && `There are ${hidden} more errors.`,
     failure === "resource_limit" && "The limits cannot be raised much. Find a cheaper step.",
-    "Send the corrected block.",
   );
 }
 

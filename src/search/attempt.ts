@@ -1,12 +1,13 @@
 /** The one way into the graph: every source of ideas hands its text to `attempt`. */
 
+import { shortened } from "../agents/markdown.ts";
 import type { Sketch } from "../lean/protocol.ts";
 import { type Author, findFailure, type Result } from "../store/graph/attempts.ts";
 import { saveGoal } from "../store/graph/goals.ts";
-import { isProved } from "../store/graph/lemmas.ts";
-import { findSketch, goalsBelow, saveSketch, updateSketch } from "../store/graph/sketches.ts";
+import { findSketch, saveSketch, updateSketch } from "../store/graph/sketches.ts";
 import { digestOf } from "./batch.ts";
 import { Branch, draftOf } from "./branch.ts";
+import { assumedIn, flawOf } from "./vet.ts";
 import type { Node } from "./node.ts";
 import { failed, harvest, note, resultOf, sketchOf } from "./record.ts";
 
@@ -22,9 +23,6 @@ export interface Trial extends Result {
   salvage?: string | null;
   assumes?: string[];
 }
-
-/** The mark on a lemma of a person's plan: the first word of its docstring. */
-const ASSUMED = /^\W*(?:ASSUMED\b|[Aa]ssumed\s*(?:[:.,]|$))/;
 
 /** A reply that arrives as the time runs out is paid for, and still gets this long. */
 const LEAST_SECONDS = 5;
@@ -62,7 +60,7 @@ export async function offer(node: Node, code: string, author: Author): Promise<T
 
 /** Records a candidate that never reaches Lean. */
 export function refuse(node: Node, author: Author, text: string, reason: string): Trial {
-  const result = failed("refused", "format", text, reason);
+  const result = failed("refused", "format", shortened(text, 4000), reason);
   return { ...result, node, repeated: false, id: node.job.signal.aborted ? undefined : note(node, author, result) };
 }
 
@@ -79,10 +77,8 @@ async function check(node: Node, code: string, author: Author, digest: string, s
     { ...limits, seconds: Math.min(seconds ?? checkSeconds, left) },
   );
   const sketch = sketchOf(outcome);
-  const marked =
-    author.step === "plan" ? (sketch?.holes.filter(({ informal }) => ASSUMED.test(informal ?? "")) ?? []) : [];
   const flaw = sketch && (await flawOf(node, sketch, author));
-  if (!flaw) for (const { key } of marked) job.assumed.add(key);
+  if (sketch && !flaw && author.step === "plan") for (const { key } of assumedIn(sketch)) job.assumed.add(key);
   const result = flaw ? failed("rejected", "wrong_plan", sketch.text, flaw) : resultOf(node, code, outcome);
   const trial = { ...result, node, repeated: false, callId: author.callId, assumes: sketch?.assumes };
   if (job.signal.aborted || (!outcome.ok && outcome.cause === "cancelled")) return trial;
@@ -94,29 +90,6 @@ async function check(node: Node, code: string, author: Author, digest: string, s
     const branch = sketch && result.verdict === "sketch" ? grow(node, sketch, author, id) : undefined;
     return { ...trial, id, branch, salvage: outcome.ok && "salvage" in outcome.result ? outcome.result.salvage : null };
   })();
-}
-
-/** Why a sketch that Lean accepts is no step forward. */
-async function flawOf(node: Node, { holes }: Sketch, { step }: Author): Promise<string | null> {
-  const { job, lineage, position } = node;
-  if (step === "partial") return null;
-  const ancestors = lineage.map(({ goal }) => goal);
-  for (const hole of holes) {
-    if (!hole.needed || position.siblings?.some(({ goal }) => goal.key === hole.key)) continue;
-    const same = ancestors.findIndex(({ key }) => key === hole.key);
-    const quick = same >= 0 || step === "automation" || job.verified.has(hole.key);
-    const index = quick ? same : await job.lookUp("restates", { ...node.at(), goal: hole, ancestors });
-    const restated = ancestors[index ?? -1];
-    const what = hole.stated ? `The lemma \`${hole.name}\`` : "A `sorry`";
-    if (restated)
-      return `${what} only restates \`${restated.name}\`. Each hole has to be a real step, easier than the goal.`;
-  }
-  // After the last wait, so that no other sketch can slip in before this one is stored.
-  const below = goalsBelow(
-    job.db,
-    holes.flatMap(({ key }) => (key === node.goal.key || isProved(job.db, key) ? [] : key)),
-  );
-  return below.includes(node.goal.key) ? "This is circular: the plan for one of its lemmas needs the goal." : null;
 }
 
 function grow(node: Node, sketch: Sketch, { role, step, hintId }: Author, attemptId: number): Branch {

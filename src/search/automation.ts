@@ -10,7 +10,7 @@ const REFUTE_SECONDS = 4;
 /** Less than this is not enough to do anything with. */
 const LEAST_SECONDS = 0.5;
 
-export function toolboxOf({ job, signal }: Node, priority = 0): Toolbox {
+export function toolboxOf({ job, signal }: Node, options: Toolbox["options"] = { signal }): Toolbox {
   const { environment, tactics } = job.task;
   return {
     checker: { request: (method, params, options) => job.request(method, params, options) },
@@ -18,7 +18,7 @@ export function toolboxOf({ job, signal }: Node, priority = 0): Toolbox {
     tactics,
     avoid: job.unproved([...job.avoid]),
     wins: Object.fromEntries(yields(job.db).map(({ name, wins }) => [name, wins])),
-    options: { signal, priority },
+    options,
   };
 }
 
@@ -31,12 +31,13 @@ export function automateQuickly(node: Node): Promise<void> {
   return tryEach(node, () => quick(toolboxOf(node), node.at()));
 }
 
-/** The long pass, for about `seconds`. The cases that it leaves get the short one. */
-export function automateDeeply(node: Node, seconds: number): Promise<void> {
+/** The long pass, for about `seconds` or until `interrupt`. The cases that it leaves get the short one. */
+export function automateDeeply(node: Node, seconds: number, interrupt?: AbortSignal): Promise<void> {
   const end = node.job.secondsLeft - seconds;
+  const signal = interrupt ? AbortSignal.any([node.signal, interrupt]) : node.signal;
   return tryEach(node, () => {
     const left = Math.max(LEAST_SECONDS, node.job.secondsLeft - Math.max(0, end));
-    return deep(toolboxOf(node, -1), node.at(), left);
+    return deep(toolboxOf(node, { signal, priority: -1 }), node.at(), left);
   });
 }
 
@@ -46,12 +47,12 @@ async function tryEach(node: Node, candidates: () => AsyncGenerator<Candidate>):
   if (!wanted(node)) return;
   const avoided = job.avoid.size;
   for await (const { code, method, seconds } of candidates()) {
-    const { branch } = await attempt(node, code, AUTHOR, seconds);
+    const { branch, assumes = [] } = await attempt(node, code, AUTHOR, seconds);
     await branch?.pursue((child) => child.once("quick", () => automateQuickly(child)));
     if (job.signal.aborted) return;
     countYield(job.db, method, node.proof !== null);
     if (!wanted(node)) return;
-    if (job.avoid.size > avoided) return tryEach(node, candidates);
+    if (assumes.length > 0 && job.avoid.size > avoided) return tryEach(node, candidates);
   }
 }
 
@@ -62,16 +63,15 @@ export async function testForFalsity(node: Node, negation: Node | null): Promise
   const seconds = Math.min(REFUTE_SECONDS, job.secondsLeft);
   for await (const found of refute(toolboxOf(node), node.at(), negation?.goal ?? null, seconds)) {
     if (!node.open) return;
-    if (found.checked && found.counterexample) saveCounterexample(job.db, goal.key, found.counterexample);
+    // Written first, so that the sketches that die of it can say where.
+    if (found.counterexample) saveCounterexample(job.db, goal.key, found.counterexample);
     if (negation) await attempt(negation, found.code, AUTHOR, found.seconds);
-    if (node.refutation) {
-      node.refutation.counterexample ??= found.counterexample;
-      if (found.counterexample) saveCounterexample(job.db, goal.key, found.counterexample);
-    } else if (found.checked && !node.isTarget) node.refute(found.counterexample, null);
+    if (found.checked && !node.isTarget && node.open) node.refute(null);
+    if (!node.refutation && !job.signal.aborted) saveCounterexample(job.db, goal.key, null);
     if (!wanted(node)) return;
   }
 }
 
 export function isVacuous(node: Node): Promise<boolean> {
-  return contradictory({ ...toolboxOf(node), options: {} }, node.at());
+  return contradictory(toolboxOf(node, {}), node.at());
 }

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { EventEmitter } from "node:events";
-import PQueue from "p-queue";
 import type { Source } from "../lean/protocol.ts";
 import { latestCallId } from "../store/graph/attempts.ts";
+import { Background } from "./background.ts";
 import { Scheduler } from "./scheduler.ts";
 import type { SearchOptions } from "./settings.ts";
 import { controllerBelow, latch, onAbort } from "./signals.ts";
@@ -13,8 +13,7 @@ export class Batch {
   readonly scheduler: Scheduler;
   /** Emits a goal's key when it is proved, with the node that proved it. */
   readonly proofs = new EventEmitter().setMaxListeners(0);
-  /** Deep automation takes one Lean worker at most while replies are waiting for theirs. */
-  readonly background = new PQueue({ concurrency: 1 });
+  readonly background = new Background((work) => this.detach(work));
   /** Calls up to this one were made by an earlier process. */
   readonly lastOldCall: number;
   /** The calls whose replies somebody has taken up. */

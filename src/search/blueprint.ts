@@ -8,6 +8,7 @@ import type { Branch } from "./branch.ts";
 import { opinion } from "./consult.ts";
 import { situationOf, standingOf } from "./describe.ts";
 import { Episode } from "./episode.ts";
+import { salvage } from "./free.ts";
 import type { Node } from "./node.ts";
 
 /** Works on a lemma until it is settled or stuck. */
@@ -46,24 +47,31 @@ async function objectionTo(branch: Branch): Promise<string | null> {
   return stored.review;
 }
 
-/** A plan that is waiting for its turn: from an earlier run, or from a proposer. A new hint calls for a new one. */
-export function waitingPlan({ branches, job }: Node): Branch | undefined {
+/** The living plans that were made with today's hints. A new hint calls for a new plan. */
+function currentPlans({ branches, job }: Node): Branch[] {
   const hints = JSON.stringify(job.task.hints);
-  return branches.find(
-    ({ alive, isPlan, tried, stored }) => alive && isPlan && !tried && !stored.review && stored.hints === hints,
-  );
+  return branches.filter(({ alive, isPlan, stored }) => alive && isPlan && stored.hints === hints);
+}
+
+/** A plan that is waiting for its turn, from an earlier run or from a proposer. */
+export function waitingPlan(node: Node): Branch | undefined {
+  if (node.job.options.strategy === "direct") return undefined;
+  return currentPlans(node).find(({ tried, stored }) => !tried && !stored.review);
 }
 
 /** Decomposes the goal, and again with the diagnosis of each plan that fails. */
 export async function blueprint(node: Node, solve: Solve): Promise<void> {
-  const { options } = node.job;
-  if (node.depth >= options.depth) return;
-  const stuck = (): number => node.branches.filter(({ alive, isPlan, tried }) => alive && isPlan && tried).length;
-  for (let plans = 0; plans <= (node.isTarget ? options.replans : 0) && node.payable; plans++) {
-    if (node.isTarget) node.job.report({ step: "blueprint" });
-    await follow(await planning(node).run(), solve);
+  const { depth, replans, strategy, planOnly } = node.job.options;
+  if (node.depth >= depth) return;
+  for (let plans = 0; plans <= (node.isTarget ? replans : 0) && node.payable; plans++) {
     // Two stuck plans are a population, and choosing between them is evolution's job.
-    if (node.fallback || (options.strategy === "evolve" && stuck() >= 2)) return;
+    const stuck = currentPlans(node).filter(({ tried, stored }) => tried || stored.elo !== null);
+    if (strategy === "evolve" && !planOnly && stuck.length >= 2) return;
+    if (node.isTarget) node.job.report({ step: "blueprint" });
+    const plan = await planning(node).run();
+    if (!plan && node.staleCalls > 0) break;
+    await follow(plan, solve);
+    if (node.fallback) return;
   }
   const postponed = node.branches.findLast(({ alive, isPlan, tried }) => alive && isPlan && !tried);
   if (postponed && node.payable) await fund(postponed, solve);
@@ -86,6 +94,7 @@ function planning(node: Node): Episode {
 
 /** The user's partial proof, or else the failed proof of which most stands. Its holes become goals. */
 export async function remains(node: Node, solve: Solve): Promise<void> {
+  if (node.wreck) await salvage(node.wreck);
   const kept = node.branches.filter(({ alive, stored }) => alive && ["partial", "salvage"].includes(stored.step));
   const best = kept.toReversed().toSorted((a, b) => a.left.length - b.left.length)[0];
   const branch = kept.find(({ stored }) => stored.step === "partial") ?? best;

@@ -68,6 +68,11 @@ export class Branch {
     const { batch, assumed } = this.node.job;
     const open = children.filter((child) => child.open && !assumed.has(child.goal.key));
     await Promise.all(open.map((child) => batch.race(work(child), child.signal)));
+    await this.assembled();
+  }
+
+  /** A sibling that it cites may have been settled before the branch was there to hear it. */
+  async assembled(): Promise<void> {
     for (const child of this.needed) this.hear(child, false);
     await this.assembling;
   }
@@ -82,6 +87,7 @@ export class Branch {
   private hear(child: Node, stated: boolean): void {
     const { job } = this.node;
     const { proof, refutation, goal } = child;
+    if (job.signal.aborted) return;
     if (stated && proof?.assumed.length === 0) job.verified.set(goal.key, goal);
     if (refutation && this.needed.includes(child)) {
       const at = refutation.counterexample ? ` Counterexample: ${refutation.counterexample}` : "";
@@ -124,10 +130,12 @@ export class Branch {
     const author = { role: "assembly", step: stored.step };
     const result = resultOf(node, sketch.text, outcome);
     const id = note(node, author, result, outcome.seconds);
+    // A limit that was hit says nothing about the sketch, which a later run may take up again.
+    if (result.verdict === "aborted") return this.controller.abort();
     if (result.verdict !== "proof")
       return this.kill(`Its proofs do not fit together: ${result.message ?? "a hole is left."}`);
     this.solved = true;
-    updateSketch(job.db, stored.id, { state: "solved" });
+    updateSketch(job.db, stored.id, { state: "solved", death: null });
     if (this.hintId) countHint(job.db, this.hintId, { wins: 1 });
     harvest(node, author, id, result, outcome);
   }

@@ -21,7 +21,7 @@ interface Lead {
 
 /** Conditions a proposer on each strategy. A lemma gets only the most promising one. */
 export async function breadth(node: Node, solve: Solve): Promise<void> {
-  if (node.job.options.hints === 0 || !node.payable) return;
+  if (node.job.options.breadth === 0 || !node.payable) return;
   const leads = (await leadsFor(node)).toSorted((a, b) => burdenOf(a) - burdenOf(b));
   const chosen = node.isTarget ? leads : leads.slice(0, 1);
   const branches = await Promise.all(chosen.map((lead) => tryLead(node, lead)));
@@ -35,8 +35,13 @@ async function leadsFor(node: Node): Promise<Lead[]> {
   const untried = known.filter(({ tries }) => tries === 0);
   if (untried.length > 0) return untried.map((hint) => ({ hint }));
   const tried = known.slice(-8).map(({ text }) => text);
-  const reply = await opinion(node, "strategist", "hint", askStrategist(await situationOf(node), options.hints, tried));
-  const strategies = readStrategies(reply?.message.content ?? "").slice(0, options.hints);
+  const reply = await opinion(
+    node,
+    "strategist",
+    "hint",
+    askStrategist(await situationOf(node), options.breadth, tried),
+  );
+  const strategies = readStrategies(reply?.message.content ?? "").slice(0, options.breadth);
   const leads = strategies.map(async ({ hint: text, steps }): Promise<Lead> => {
     const hint = saveHint(db, node.goal.key, text);
     return { hint, ahead: await lookAhead(node.subject, hint, steps) };

@@ -43,11 +43,11 @@ export async function ask(
   const about = { targetId: job.task.id, goal: { key: goal.key, name: goal.name } };
   const reply = await batch.services.model.ask({ ...call, ...about, seconds: job.secondsLeft, signal });
   if (job.signal.aborted) return null;
+  node.staleCalls++;
   if (reply.kind === "denied") {
     if (reply.limit !== "cancelled") job.stop(reply.limit);
     return null;
   }
-  node.staleCalls++;
   for (const each of node.lineage) each.idleCalls++;
   if (reply.kind === "overflow") return "overflow";
   batch.taken.add(reply.callId);

@@ -1,10 +1,10 @@
 /** Nodes and branches, in the terms that the prompts take. */
 
-import { gist } from "../agents/feedback.ts";
 import { bullets } from "../agents/markdown.ts";
 import type { Question } from "../agents/questions.ts";
 import { lastPart } from "../agents/reply.ts";
 import { CONTEXT_LIMIT, type Situation } from "../agents/situation.ts";
+import type { Goal } from "../lean/protocol.ts";
 import { lessonsOf } from "../store/graph/goals.ts";
 import { lemmasNear } from "../store/graph/lemmas.ts";
 import { neighboursAbove } from "../store/graph/progress.ts";
@@ -35,12 +35,18 @@ export async function situationOf(node: Node): Promise<Situation> {
     partial: node.isTarget ? site.partial : null,
     slots: node instanceof Riddle ? task.target.slots : [],
     wrongAnswers: node instanceof Riddle ? node.wrongAnswers : [],
-    citable: citable.slice(-SHOWN.citable).map(({ header }) => header),
+    citable: headersOf(citable.slice(-SHOWN.citable), goal),
     stored: stored.slice(0, SHOWN.stored).map(({ header }) => header),
     neighbours: neighboursAbove(db, task.id).map(({ name, proved }) => ({ name, proved: proved === 1 })),
     lessons: [...new Set(lessonsOf(db, goal.key))],
   };
   return { ...known, definitions: await node.once("definitions", () => unseenDefinitions(node)) };
+}
+
+/** Each after the definitions that it needs, unless those have been shown. */
+function headersOf(lemmas: Goal[], { preamble: shown }: Goal): string[] {
+  const needs = (preamble: string): string[] => (shown.includes(preamble) ? [] : [preamble]);
+  return [...new Set(lemmas.flatMap(({ preamble, header }) => [...needs(preamble), header]))];
 }
 
 /** Definitions that the goal depends on, from the project's other files or from a part of this one that is left out. */
@@ -73,10 +79,10 @@ export function standingOf(branch: Branch): string {
   return bullets("Its holes:", lines) ?? "";
 }
 
-function stateOf({ job, goal, proof, fallback, refutation, lastFailure }: Node): string {
+function stateOf({ job, goal, proof, fallback, refutation }: Node): string {
   if (proof || fallback) return "proved.";
   if (job.assumed.has(goal.key)) return "assumed by the user.";
   if (refutation) return `FALSE.${refutation.counterexample ? ` Counterexample: ${refutation.counterexample}` : ""}`;
-  const diagnosis = lessonsOf(job.db, goal.key).at(-1) ?? (lastFailure && gist(lastFailure));
+  const diagnosis = lessonsOf(job.db, goal.key).at(-1);
   return diagnosis ? `STUCK. ${diagnosis}` : "open.";
 }

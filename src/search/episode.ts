@@ -1,20 +1,20 @@
 import { HOW_TO_EDIT, isWorthEditing } from "../agents/edits.ts";
-import { ASK_LESSON, CUT_SHORT, feedback, gist, GO_ON, PROVE_THE_REST, REPEATED, restsOn } from "../agents/feedback.ts";
+import { ASK_LESSON, CUT_SHORT, feedback, gist, GO_ON, REPAIR, REPEATED } from "../agents/feedback.ts";
 import { correction, type Format, formatNamed, formatted } from "../agents/formats.ts";
-import { labelled, paragraphs, shortened } from "../agents/markdown.ts";
+import { paragraphs } from "../agents/markdown.ts";
 import { answered, type Question } from "../agents/questions.ts";
 import { readReply, type Reading } from "../agents/reply.ts";
 import { opening } from "../agents/situation.ts";
 import type { Message } from "../model/model.ts";
 import { transcriptOf } from "../store/calls.ts";
-import { type Author, unfinishedCall } from "../store/graph/attempts.ts";
-import { saveCounterexample, saveLesson } from "../store/graph/goals.ts";
-import { offer, refuse, type Trial } from "./attempt.ts";
+import { unfinishedCall } from "../store/graph/attempts.ts";
+import { saveLesson } from "../store/graph/goals.ts";
+import type { Trial } from "./attempt.ts";
 import type { Branch } from "./branch.ts";
 import { recallProofs } from "./cache.ts";
 import { type Answer, ask, difficultyOf, inTurn } from "./consult.ts";
 import { askLean, situationOf } from "./describe.ts";
-import { probe, salvage } from "./free.ts";
+import { examine } from "./examine.ts";
 import type { Node } from "./node.ts";
 import { Triage } from "./triage.ts";
 
@@ -78,12 +78,8 @@ export class Episode {
   private async begin(): Promise<void> {
     const { node, brief } = this;
     const { db, task, batch } = node.job;
-    const callId = unfinishedCall(db, {
-      targetId: task.id,
-      key: node.goal.key,
-      step: brief.step,
-      before: batch.lastOldCall,
-    });
+    const where = { targetId: task.id, key: node.goal.key, step: brief.step };
+    const callId = unfinishedCall(db, { ...where, before: batch.lastOldCall });
     const old = callId === null || batch.taken.has(callId) ? null : transcriptOf(db, callId);
     if (callId !== null && old?.reply) {
       batch.taken.add(callId);
@@ -106,12 +102,11 @@ export class Episode {
   }
 
   private async hear({ callId, message, truncated }: Pick<Answer, "callId" | "message" | "truncated">): Promise<void> {
-    const { node, brief } = this;
+    const { node } = this;
     const reading = readReply(message.content, node.goal.name, this.draft);
-    const author = { role: brief.role, step: brief.step, hintId: brief.hintId, callId, parentId: this.last?.id };
     this.lesson = reading.lesson ?? this.lesson;
     const onlyAsks = !reading.code && reading.questions.length > 0 && this.questionRounds++ < QUESTION_ROUNDS;
-    const verdict = onlyAsks ? "" : await this.examine(reading, author, message.content, truncated);
+    const verdict = onlyAsks ? "" : await this.respondTo(reading, callId, truncated);
     if (verdict === null || !node.open) return this.end();
     const questions = [...reading.questions, ...(onlyAsks ? [] : unknownNames(this.last))];
     const answers = this.format ? [] : await askLean(node, questions);
@@ -119,62 +114,40 @@ export class Episode {
     this.messages = [...this.messages, message, { role: "user", content }];
   }
 
-  /** Puts a reply before Lean. Returns what to tell the model, or null if the episode is over. */
-  private async examine(reading: Reading, author: Author, reply: string, truncated: boolean): Promise<string | null> {
-    const { node, brief, triage } = this;
-    const { job } = node;
-    const { code, fault, prose } = reading;
+  /** What to tell the model about its try, or null if the episode is over. */
+  private async respondTo(reading: Reading, callId: number, truncated: boolean): Promise<string | null> {
+    const { node, triage } = this;
+    const { role, step, hintId, mayDecline } = this.brief;
     const hadFallback = node.fallback !== null;
-    const claimed = labelled(prose, "counterexample");
-    const trial = code ? await offer(node, code, author) : refuse(node, author, shortened(reply, 4000), fault ?? "");
-    const { branch, repeated, failure } = trial;
-    const disproved = trial.node.position.negates;
-    if (claimed && disproved?.refutation && !job.signal.aborted) {
-      disproved.refutation.counterexample ??= claimed;
-      saveCounterexample(job.db, disproved.goal.key, claimed);
-    }
+    const { trial, plan, complaint } = await examine(node, reading, {
+      role,
+      step,
+      hintId,
+      callId,
+      parentId: this.last?.id,
+    });
     this.last = trial;
-    this.draft = code ?? this.draft;
-    if (code && !repeated && trial.verdict !== "refused" && failure !== "wrong_plan") node.staleCalls = 0;
-    if (failure && code) node.lastFailure = trial;
-
-    const plain = job.options.strategy === "direct" && !job.options.planOnly;
-    if (branch) await (plain ? branch.pursue(recallProofs) : probe(branch));
-    else if (!plain) await salvage(trial);
-    if (branch?.alive && (branch.waitsForSiblings || !(plain || branch.tried))) this.branch = branch;
-    if (this.branch || !node.open || (node.fallback && !hadFallback) || (!code && brief.mayDecline)) return null;
-
-    const complaint = complaintAbout(trial, plain);
+    this.branch = plan;
+    this.draft = reading.code ?? this.draft;
+    if (plan || (node.fallback && !hadFallback) || (mayDecline && !reading.code)) return null;
     if (!triage.goesOn(complaint ?? gist(trial), trial.errors.length, truncated)) return null;
     if (this.format) return correction({ ...trial, message: complaint ?? trial.message }, triage.turns);
+    const knowsEdits = this.messages.some(({ content }) => content.includes(HOW_TO_EDIT));
     return paragraphs(
-      repeated && REPEATED,
-      complaint ?? (code ? feedback(trial) : `${fault} ${GO_ON}`),
+      trial.repeated && REPEATED,
+      complaint ?? (reading.code ? `${feedback(trial)}\n\n${REPAIR}` : `${reading.fault} ${GO_ON}`),
       truncated && CUT_SHORT,
-      isWorthEditing(this.draft) && !this.messages.some(({ content }) => content.includes(HOW_TO_EDIT)) && HOW_TO_EDIT,
+      isWorthEditing(this.draft) && !knowsEdits && HOW_TO_EDIT,
       triage.nearsEnd && ASK_LESSON,
     );
   }
 
   private end(): void {
-    const { node, last, over } = this;
+    const { node, last, lesson, over } = this;
     this.over = true;
-    if (over || this.branch || !node.open || !last?.failure) return;
-    saveLesson(
-      node.job.db,
-      node.goal.key,
-      paragraphs(this.lesson, `Last error: ${gist(last)}`).replace("\n\n", " "),
-      node.job.time,
-    );
+    if (over || !node.open || !last?.failure) return;
+    saveLesson(node.job.db, node.goal.key, `${lesson ?? ""} Last error: ${gist(last)}`.trim(), node.job.time);
   }
-}
-
-/** What is wrong with a candidate that Lean accepted. */
-function complaintAbout({ node, verdict, branch, assumes = [] }: Trial, plain: boolean): string | null {
-  if (branch?.death) return `${branch.death}\nCorrect the plan, and send it again.`;
-  if (branch && !branch.solved) return plain ? PROVE_THE_REST : "This plan is the one that is stuck. Change it.";
-  if (verdict !== "proof" && !branch) return null;
-  return restsOn(node.job.unproved(verdict === "proof" ? assumes : (node.fallback?.assumes ?? [])));
 }
 
 function unknownNames(trial: Trial | null): Question[] {

@@ -88,10 +88,8 @@ function drop({ job, branches }: Node, id: number, death: string): void {
 async function fundBest(node: Node, solve: Solve): Promise<void> {
   if (!node.payable) return;
   const tried = node.branches.filter((branch) => branch.tried).map(({ stored }) => stored.id);
-  const best = eliteOf(
-    membersOf(node).filter(({ id }) => !tried.includes(id)),
-    1,
-  )[0];
+  const untried = strongestFirst(membersOf(node)).filter(({ id }) => !tried.includes(id));
+  const best = untried.find(({ review }) => !review) ?? untried[0];
   const branch = best && (await revive(node, best));
   if (best && !branch && node.open) drop(node, best.id, "It no longer checks.");
   if (!branch) return;
@@ -122,7 +120,7 @@ async function breed(node: Node): Promise<Branch[]> {
   return (await Promise.all(children)).flat();
 }
 
-/** The critic's flaws keep a child from being paid for. It stays in the population, and may still be a parent. */
+/** A child that the critic faults is paid for last. It stays in the population, and may still be a parent. */
 async function screen(node: Node, children: Branch[]): Promise<void> {
   if (!node.job.options.critic || children.length < 2 || !node.payable) return;
   const entries = children.map(({ stored }) => entryOf(node, stored));
@@ -130,8 +128,6 @@ async function screen(node: Node, children: Branch[]): Promise<void> {
   const flaws = readFlaws(reply?.message.content ?? "", children.length);
   for (const [index, child] of children.entries()) {
     const review = flaws[index];
-    if (!review) continue;
-    child.tried = true;
-    updateSketch(node.job.db, child.stored.id, { review });
+    if (review) updateSketch(node.job.db, child.stored.id, { review });
   }
 }

@@ -7,14 +7,9 @@ import type { Node } from "./node.ts";
 /** Goes down the stored sketches to the lemmas that `--theorem` names, and pays for those alone. */
 export async function aim(node: Node): Promise<void> {
   const { db, task } = node.job;
-  if (task.focus.includes(node.goal.key)) {
-    while (node.payable && !node.fallback) {
-      await solve(node);
-      node.reopen();
-    }
-    return solve(node);
-  }
-  const leadsThere = (key: string): boolean => goalsBelow(db, [key]).some((each) => task.focus.includes(each));
+  if (task.focus.includes(node.goal.key)) return persist(node);
+  const leadsThere = (key: string): boolean =>
+    goalsBelow(db, [key], { uncited: true }).some((each) => task.focus.includes(each));
   for (const sketch of node.open ? populationOf(db, node.goal.key) : []) {
     if (!node.open || !holesOf(db, sketch.id).some(({ key, solved }) => !solved && leadsThere(key))) continue;
     const branch = await revive(node, sketch);
@@ -23,5 +18,14 @@ export async function aim(node: Node): Promise<void> {
       aim,
       branch.children.filter(({ goal }) => leadsThere(goal.key)),
     );
+  }
+}
+
+/** A lemma that was asked for by name has no decomposer to go back to, so it gets round after round. */
+async function persist(lemma: Node): Promise<void> {
+  const { spent } = lemma.job;
+  for (let calls = -1; calls < spent.calls && lemma.open && !lemma.fallback; lemma.reopen()) {
+    calls = spent.calls;
+    await solve(lemma);
   }
 }

@@ -6,9 +6,8 @@ import { attempt, type Trial } from "./attempt.ts";
 import { automateDeeply, automateQuickly, testForFalsity } from "./automation.ts";
 import { listen, recallProofs, recallReplies, revive } from "./cache.ts";
 import type { Branch } from "./branch.ts";
-import type { Stage } from "./job.ts";
 import type { Node } from "./node.ts";
-import { accept } from "./record.ts";
+import { hearNeighbours } from "./submit.ts";
 
 /** How many of a goal's stored sketches are taken up at once. Evolution takes up the others as it needs them. */
 const REVIVED = 3;
@@ -53,20 +52,17 @@ export function probe(branch: Branch): Promise<void> {
 /** Keeps what works of a failed proof: its broken steps become holes, and get the free pass. */
 export async function salvage({ node, salvage: code, id }: Trial): Promise<void> {
   if (!code || !node.open || !node.job.options.salvage) return;
-  const { branch } = await attempt(node, code, { role: "automation", step: "salvage", parentId: id });
+  const { branch } = await attempt(node, code, { role: "salvage", step: "salvage", parentId: id });
   if (branch) await probe(branch);
 }
 
-/** Queues deep automation beside the model's calls. The function that it returns skips the queue, and awaits it. */
+/** Queues deep automation beside the model's calls. The function that it returns sees it done. */
 export function automateBeside(node: Node): () => Promise<void> {
-  const { batch } = node.job;
-  const run = (): Promise<void> =>
-    node.once("deep", () => {
-      const seconds = DEEP_SECONDS[node.isTarget ? "target" : "lemma"];
-      return automateDeeply(node, Math.min(seconds, node.job.secondsLeft / 2));
-    });
-  if (node.job.options.auto) void batch.detach(batch.background.add(run));
-  return run;
+  const { job } = node;
+  const seconds = DEEP_SECONDS[node.isTarget ? "target" : "lemma"];
+  return node.once("deep", () =>
+    job.batch.background.add((interrupt) => automateDeeply(node, Math.min(seconds, job.secondsLeft / 2), interrupt)),
+  );
 }
 
 /** The free pass on a target. The user's partial proof is its first sketch, and is kept if it leads anywhere. */
@@ -76,12 +72,4 @@ export async function freeStart(root: Node): Promise<void> {
   if (branch) await probe(branch);
   await hearNeighbours(root, "free");
   await freePass(root);
-}
-
-/** Waits for the targets that a fallback rests on, as it becomes a proof if they are proved. */
-export async function hearNeighbours(node: Node, stage: Stage): Promise<void> {
-  if (!node.fallback || !node.open) return;
-  await node.job.awaitNeighbours(node.fallback.assumes, stage);
-  const { subject } = node;
-  if (subject.open && subject.fallback) accept(subject, subject.fallback);
 }

@@ -1,5 +1,5 @@
 import type { Outcome, RequestOptions } from "../lean/checker.ts";
-import type { Hole, Methods } from "../lean/protocol.ts";
+import type { Goal, Methods } from "../lean/protocol.ts";
 import type { Reply } from "../model/model.ts";
 import type { Database } from "../store/database.ts";
 import { type Progress, progressOf, provedNeighbours, saveProgress } from "../store/graph/progress.ts";
@@ -25,7 +25,7 @@ export class Job {
   readonly progress: Progress;
   readonly spent = { calls: 0, negationCalls: 0, dollars: 0 };
   /** Stated lemmas that were verified on the way, by key. */
-  readonly verified = new Map<string, Omit<Hole, "needed" | "stated">>();
+  readonly verified = new Map<string, Goal>();
   /** The keys of the lemmas that a person's plan marks as assumed. */
   readonly assumed = new Set<string>();
   /** The user's unproved lemmas that some proof has rested on. */
@@ -78,14 +78,17 @@ export class Job {
     if (limit === "budget" || limit === "provider") this.batch.stopped ??= limit;
   }
 
+  leaveCheapPass(): void {
+    if (!this.cheap) return;
+    this.cheap = false;
+    this.batch.scheduler.endCheapPass();
+  }
+
   reach(stage: Stage): void {
     this.stages.free.open();
     if (stage === "free") return;
     this.stages.cheap.open();
-    if (this.cheap) {
-      this.cheap = false;
-      this.batch.scheduler.endCheapPass();
-    }
+    this.leaveCheapPass();
     if (stage === "cheap") return;
     this.stages.done.open();
     this.controller.abort();
@@ -128,7 +131,9 @@ export class Job {
     const cancelled = { ok: false, cause: "cancelled", message: "Cancelled.", seconds: 0, remote: false } as const;
     if (signal.aborted) return cancelled;
     const limits = { seconds, signal, priority: priority + this.priority };
-    const outcome = await this.batch.services.checker.request(method, params, limits);
+    const { services, background } = this.batch;
+    const request = services.checker.request(method, params, limits);
+    const outcome = await (priority < 0 ? request : background.giveWayTo(request));
     if (this.signal.aborted) return cancelled;
     this.countTime(outcome.seconds);
     if (!LOOKUPS.includes(method)) {

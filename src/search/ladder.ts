@@ -5,15 +5,16 @@ import { blueprint, follow, remains, type Solve, waitingPlan } from "./blueprint
 import { breadth } from "./breadth.ts";
 import { firstEpisode, freshEpisode, hasExpert, negationEpisode } from "./direct.ts";
 import { generation } from "./evolution.ts";
-import { automateBeside, freePass, hearNeighbours } from "./free.ts";
+import { automateBeside, freePass } from "./free.ts";
 import type { Node } from "./node.ts";
+import { hearNeighbours } from "./submit.ts";
 
 type Step = (node: Node, solve: Solve) => Promise<void>;
 
 /** The steps between `direct` and evolution, with the wins in ten tries that each is credited with at first. */
 const MIDDLE: { name: string; step: Step; prior: number }[] = [
-  { name: "step:remains", step: remains, prior: 4 },
-  { name: "step:blueprint", step: blueprint, prior: 3 },
+  { name: "step:blueprint", step: blueprint, prior: 4 },
+  { name: "step:remains", step: remains, prior: 2 },
   { name: "step:breadth", step: breadth, prior: 1 },
 ];
 
@@ -29,6 +30,7 @@ export function solve(lemma: Node): Promise<void> {
     const automation = automateBeside(lemma);
     await climb(lemma);
     await automation();
+    await lemma.assembled();
   });
 }
 

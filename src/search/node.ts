@@ -1,7 +1,7 @@
 import { lastPart } from "../agents/reply.ts";
 import type { Answers, AtGoal, Goal, Place } from "../lean/protocol.ts";
-import type { Result } from "../store/graph/attempts.ts";
-import { saveCounterexample, saveGoal, saveNegation } from "../store/graph/goals.ts";
+import { counterexampleOf, saveCounterexample, saveGoal, saveNegation } from "../store/graph/goals.ts";
+import type { Trial } from "./attempt.ts";
 import type { Branch } from "./branch.ts";
 import type { Job } from "./job.ts";
 import { controllerBelow } from "./signals.ts";
@@ -47,7 +47,8 @@ export class Node {
   /** Set once the goal is known to be false. */
   refutation: { counterexample: string | null; proof: Proof | null } | null = null;
   branches: Branch[] = [];
-  lastFailure: Result | null = null;
+  /** Its latest failed proof that has parts worth keeping. */
+  wreck: Trial | null = null;
   /** Calls on it and below it since a lemma was last proved there. */
   idleCalls = 0;
   /** Calls on it in a row that brought nothing new. */
@@ -137,9 +138,14 @@ export class Node {
     return this.memos.get(name) as T;
   }
 
+  /** Resolves when its branches have put together what they have. */
+  async assembled(): Promise<void> {
+    await Promise.all(this.branches.map((branch) => branch.assembled()));
+  }
+
   /** Gives a stuck goal another round of paid work. */
   reopen(): void {
-    this.idleCalls = 0;
+    for (const each of this.lineage.slice(1)) each.idleCalls = 0;
     for (const name of ["solve", "direct"]) this.memos.delete(name);
   }
 
@@ -160,11 +166,18 @@ export class Node {
     this.notify();
   }
 
-  refute(counterexample: string | null, proof: Proof | null): void {
+  /** `proof` is that of the negation, if the goal has one. */
+  refute(proof: Proof | null): void {
     if (this.proof || this.refutation) return;
-    if (counterexample) saveCounterexample(this.job.db, this.goal.key, counterexample);
-    this.refutation = { counterexample, proof };
+    this.refutation = { counterexample: counterexampleOf(this.job.db, this.goal.key), proof };
     this.close();
+  }
+
+  /** Names the values at which a refuted goal fails. */
+  witness(counterexample: string | null): void {
+    if (!counterexample || !this.refutation || this.refutation.counterexample) return;
+    this.refutation.counterexample = counterexample.slice(0, 300);
+    saveCounterexample(this.job.db, this.goal.key, this.refutation.counterexample);
   }
 
   close(): void {

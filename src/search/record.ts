@@ -3,7 +3,7 @@
 import type { Outcome } from "../lean/checker.ts";
 import type { Checked, Goal, Sketch } from "../lean/protocol.ts";
 import { type Author, type Result, saveAttempt } from "../store/graph/attempts.ts";
-import { counterexampleOf, saveGoal } from "../store/graph/goals.ts";
+import { saveGoal } from "../store/graph/goals.ts";
 import { saveLemma, saveReuse } from "../store/graph/lemmas.ts";
 import { countHint } from "../store/graph/opinions.ts";
 import type { Node, Proof } from "./node.ts";
@@ -72,7 +72,7 @@ export function accept(node: Node, proof: Proof): void {
   for (const name of unproved) job.avoid.add(name);
   if (unproved.length > 0) return node.fallBackOn(proof);
   if (proof.role === "cache") saveReuse(job.db, goal.key, job.task.id);
-  position.negates?.refute(counterexampleOf(job.db, position.negates.goal.key), proof);
+  position.negates?.refute(proof);
   node.settle(proof);
   if (proof.assumed.length === 0) publish(node, goal, proof);
 }

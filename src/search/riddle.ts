@@ -5,6 +5,7 @@ import { settledAnswers } from "../store/graph/progress.ts";
 import { toolboxOf } from "./automation.ts";
 import { recallReplies } from "./cache.ts";
 import { freeStart } from "./free.ts";
+import type { Job } from "./job.ts";
 import { Node } from "./node.ts";
 
 /**
@@ -12,11 +13,16 @@ import { Node } from "./node.ts";
  * refuted choice is only a wrong answer.
  */
 export class Riddle extends Node {
-  readonly choices: Node[] = [];
+  private readonly choices: Node[] = [];
   private latest: Node | null = null;
 
   override get subject(): Node {
-    return (this.latest?.open ? this.latest : this.choices.find(({ open }) => open)) ?? this;
+    return this.choices.find(({ proof }) => proof) ?? this.openChoices[0] ?? this;
+  }
+
+  /** The likeliest few: the model's latest, then the earliest. */
+  get openChoices(): Node[] {
+    return [...new Set([this.latest, ...this.choices])].flatMap((choice) => (choice?.open ? choice : [])).slice(0, 3);
   }
 
   get wrongAnswers(): string[] {
@@ -32,16 +38,19 @@ export class Riddle extends Node {
 
   /** Gives the free pass to the answers that models gave before, to both truth values, and to automation's guesses. */
   async guess(): Promise<void> {
-    const { db, task, options } = this.job;
+    const { db, task, options, neighbours } = this.job;
     const { slots } = task.target;
+    const shares = (other: Job): boolean =>
+      other.task.target.slots.some(({ id }) => slots.some((slot) => slot.id === id));
+    await this.job.awaitNeighbours(
+      [...neighbours.values()].filter(shares).map((other) => other.task.target.name),
+      "free",
+    );
+    if (!this.open) return;
     const truths = slots.every(({ type }) => type === "Prop") ? ["True", "False"] : [];
+    const uniform = truths.map((value) => Object.fromEntries(slots.map(({ id }) => [id, value])));
     const settled = settledAnswers(db, task.id);
-    const known = slots.every(({ id }) => id in settled)
-      ? [settled]
-      : [
-          ...answersTo(db, this.goal.key),
-          ...truths.map((value) => Object.fromEntries(slots.map(({ id }) => [id, value]))),
-        ];
+    const known = slots.every(({ id }) => id in settled) ? [settled] : [...answersTo(db, this.goal.key), ...uniform];
     for (const answers of known) if (this.open) await this.choose(answers);
     await recallReplies(this);
     if (!options.auto || !this.open) return;
@@ -56,9 +65,9 @@ export class Riddle extends Node {
     const { job, site } = this;
     const answers = (await job.lookUp("answers", { ...site.place, code })) ?? {};
     if (job.task.target.slots.some(({ id }) => !(id in answers))) {
-      const open = [...new Set([this.subject, ...this.choices])].filter((node) => node !== this && node.open);
-      return open.length > 0
-        ? open.slice(0, 3)
+      const { openChoices } = this;
+      return openChoices.length > 0
+        ? openChoices
         : "The reply does not give the answer. Write it in place of the placeholder.";
     }
     const choice = await this.choose(answers);

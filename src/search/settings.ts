@@ -15,7 +15,7 @@ export const searchTable = z.strictObject({
   /** The share of a target's calls that go to its negation. */
   negationShare: z.number().min(0).max(1).default(0.1),
   /** Strategies asked for at once, each with first steps that Lean tries out. */
-  hints: z.int().min(0).max(4).default(3),
+  breadth: z.int().min(0).max(4).default(3),
   /** Turn the broken steps of a failed proof into goals. */
   salvage: z.boolean().default(true),
   /** Ask a reviewer before paying for a blueprint's lemmas. */

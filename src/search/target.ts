@@ -1,20 +1,21 @@
 /** The way of one target, from `open` to the judge. */
 
 import { feedback } from "../agents/feedback.ts";
-import type { Finding } from "../lean/protocol.ts";
 import { dropLemma } from "../store/graph/lemmas.ts";
 import { offer } from "./attempt.ts";
 import { automateDeeply, isVacuous } from "./automation.ts";
 import { digestOf } from "./batch.ts";
 import { fund, waitingPlan } from "./blueprint.ts";
+import type { Branch } from "./branch.ts";
 import { firstEpisode } from "./direct.ts";
 import { aim } from "./focus.ts";
-import { automateBeside, freeStart, hearNeighbours, probe } from "./free.ts";
+import { automateBeside, freeStart, probe } from "./free.ts";
 import type { Job } from "./job.ts";
 import { climb, solve } from "./ladder.ts";
-import { Node, type Proof } from "./node.ts";
+import { Node } from "./node.ts";
 import { whyOpen } from "./reason.ts";
 import { Riddle } from "./riddle.ts";
+import { hearNeighbours, submit } from "./submit.ts";
 
 /** The calls that every target gets before any target gets more. */
 const CHEAP_CALLS = 3;
@@ -37,14 +38,14 @@ export async function searchTarget(job: Job): Promise<string | null> {
         : new Node(site, goal, job);
     await root.negation(negation);
     job.report({ goalKey: root.goal.key, step: "cache" });
-    const refusal = await followPlan(root);
-    if (refusal) return refusal;
-    await batch.race(work(root), root.signal);
+    const plan = round === 1 ? await readPlan(root) : undefined;
+    if (typeof plan === "string") return `The plan was refused. ${plan}`;
+    await batch.race(work(root, plan), root.signal);
     if (job.signal.aborted) return null;
     const proof = root.proof ?? root.refutation?.proof ?? root.fallback;
-    const reason = whyOpen(root);
+    if (!proof) return whyOpen(root);
     root.close();
-    if (!proof) return reason;
+    await warnIfVacuous(root);
     const objection = await submit(root, proof);
     if (objection === null || job.signal.aborted) return null;
     job.overruled.set(proof.text, objection);
@@ -53,98 +54,69 @@ export async function searchTarget(job: Job): Promise<string | null> {
   }
 }
 
-/** Takes in a person's plan. Returns why it is refused. */
-async function followPlan(root: Node): Promise<string | null> {
+/** The branch of a person's plan, or why it is refused. */
+async function readPlan(root: Node): Promise<Branch | string | undefined> {
   const { plan } = root.job.task;
-  if (plan === null || root.job.overruled.size > 0) return null;
-  if (root instanceof Riddle) await root.guess();
-  if (!root.open) return null;
+  if (plan !== null && root instanceof Riddle) await root.guess();
+  if (plan === null || !root.open) return undefined;
   const trial = await offer(root, plan, { role: "user", step: "plan" });
   if (trial.branch) await probe(trial.branch);
-  const refusal = trial.failure ? feedback(trial).replace(/\s*Send the corrected block\.$/, "") : trial.branch?.death;
-  root.once("plan", () => trial.branch);
-  return refusal ? `The plan was refused. ${refusal}` : null;
+  return trial.failure ? feedback(trial) : (trial.branch?.death ?? trial.branch);
 }
 
-async function work(root: Node): Promise<void> {
+async function work(root: Node, plan: Branch | undefined): Promise<void> {
   const { job } = root;
-  const { model } = job.batch.services;
-  if (root instanceof Riddle) {
-    await job.awaitNeighbours(sharingSlots(job), "free");
-    await root.guess();
-  } else await freeStart(root);
+  const focused = job.task.focus.length > 0;
+  const alone = job.batch.services.model === null;
+  await (root instanceof Riddle ? root.guess() : freeStart(root));
   await hearNeighbours(root, "free");
-  if (!model && job.task.focus.length === 0) await automateAlone(root);
+  if (alone && !focused) await automateAlone(root);
   if (!root.open) return;
-  job.reach("free");
-  if (job.task.focus.length > 0) {
-    job.reach("cheap");
-    return aim(root.subject);
-  }
-  if (!model) return;
+  job.reach(focused ? "cheap" : "free");
+  if (focused) return aim(root.subject);
+  if (alone) return;
   const automation = goalsOf(root).map(automateBeside);
-  await pay(root);
-  if (root.open) job.report({ step: "automation" });
+  await pay(root, plan);
+  if (root.open && job.options.auto) job.report({ step: "automation" });
   for (const finish of automation) await finish();
+  await root.assembled();
   await hearNeighbours(root, "done");
 }
 
-function sharingSlots({ task, neighbours }: Job): string[] {
-  const ids = task.target.slots.map(({ id }) => id);
-  return [...neighbours].flatMap(([name, other]) =>
-    other.task.target.slots.some(({ id }) => ids.includes(id)) ? name : [],
-  );
-}
-
-/** What deep automation is given: the holes of the target's sketches first, then the target. */
+/** What deep automation is given: the holes of the target's first sketch, then the target. */
 function goalsOf(root: Node): Node[] {
   const sketch = root.branches.find(({ alive, stored }) => alive && stored.step !== "automation");
-  const whole = root instanceof Riddle ? root.choices.filter(({ open }) => open).slice(0, 3) : [root];
-  return [...(sketch?.left ?? []), ...whole];
+  return [...(sketch?.left ?? []), ...(root instanceof Riddle ? root.openChoices : [root])];
 }
 
 async function automateAlone(root: Node): Promise<void> {
   const goals = goalsOf(root);
   for (const [index, goal] of goals.entries()) {
     await automateDeeply(goal, root.job.secondsLeft / (goals.length - index));
-    await Promise.all(root.branches.map((branch) => branch.pursue(() => Promise.resolve())));
+    await root.assembled();
     await hearNeighbours(root, "free");
   }
 }
 
-async function pay(root: Node): Promise<void> {
+/** A plan that is there comes first, then the holes of the user's partial proof, then the target as a whole. */
+async function pay(root: Node, plan: Branch | undefined): Promise<void> {
   const { job } = root;
-  const plan = root.branches.find((branch) => branch === root.once("plan", () => null));
-  const partial = job.options.planOnly ? undefined : root.branches.find(({ stored }) => stored.step === "partial");
-  if (!plan && !waitingPlan(root)) {
-    if (partial?.alive) await partial.pursue((hole) => firstEpisode(hole).run(CHEAP_CALLS));
-    else await firstEpisode(root).run(CHEAP_CALLS);
-  }
+  const planned = plan ?? waitingPlan(root);
+  const partial = root.branches.find(({ alive, stored }) => alive && stored.step === "partial");
+  const holes = planned || job.options.planOnly ? undefined : partial;
+  if (holes) await holes.pursue((hole) => firstEpisode(hole).run(CHEAP_CALLS));
+  else if (!planned) await firstEpisode(root).run(CHEAP_CALLS);
   await hearNeighbours(root, "cheap");
   if (!root.open) return;
   job.reach("cheap");
   if (plan) await fund(plan, solve);
-  else if (!waitingPlan(root)) await partial?.pursue((hole) => firstEpisode(hole).run());
+  await holes?.pursue((hole) => firstEpisode(hole).run());
   await climb(root);
 }
 
-/** Returns the judge's objection, if it has one. */
-async function submit(root: Node, { text, answers, assumed, role }: Proof): Promise<string | null> {
-  const { job, refutation } = root;
-  const { task } = job;
-  const { referee } = job.batch.services;
-  const proved = root instanceof Riddle ? root.choices.find(({ proof }) => proof) : root.proof && root;
-  if (proved && task.target.kind === "theorem" && (await isVacuous(proved))) {
-    referee.warn(task, "Its hypotheses contradict each other, so it holds whatever it concludes.");
-  }
-  job.report({ cached: Number(role === "cache"), counterexample: refutation?.counterexample ?? null });
-  const finding: Finding = {
-    target: task.target.name,
-    kind: refutation ? "disproof" : "proof",
-    text,
-    answers,
-    assumed,
-  };
-  const { status, reason } = await referee.submit(task, finding);
-  return ["proved", "disproved", "conditional"].includes(status) ? null : (reason ?? status);
+async function warnIfVacuous(root: Node): Promise<void> {
+  const { task, batch } = root.job;
+  const proved = [root.subject, root].find(({ proof }) => proof);
+  if (!proved || task.target.kind !== "theorem" || !(await isVacuous(proved))) return;
+  batch.services.referee.warn(task, "its hypotheses contradict each other, so it holds whatever it concludes");
 }

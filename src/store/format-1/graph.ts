@@ -23,7 +23,7 @@ CREATE TABLE attempts (
   call_id INTEGER REFERENCES calls,
   parent_id INTEGER REFERENCES attempts,  -- the attempt that this one repairs
   hint_id INTEGER REFERENCES hints,
-  role TEXT NOT NULL,             -- a model's role, or automation, cache, assembly or user
+  role TEXT NOT NULL,             -- a model's role, or automation, salvage, cache, assembly or user
   step TEXT NOT NULL,
   digest TEXT,                    -- a hash of all that a rejection depends on, so that it is not checked twice
   verdict TEXT NOT NULL,

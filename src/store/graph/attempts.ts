@@ -4,7 +4,7 @@ import { column, sql } from "./statement.ts";
 
 /** Where a candidate came from. */
 export interface Author {
-  /** A model's role, or automation, cache, assembly or user. */
+  /** A model's role, or automation, salvage, cache, assembly or user. */
   role: string;
   step: string;
   callId?: number;

@@ -11,7 +11,7 @@ interface Lemma {
   at: string;
 }
 
-/** The first proof of a goal stays. Returns whether this was it. */
+/** The first proof of a goal stays, and ends the goal's other sketches. Returns whether this was it. */
 export function saveLemma(db: Database, lemma: Lemma): boolean {
   const saved = sql(
     db,
@@ -19,6 +19,10 @@ export function saveLemma(db: Database, lemma: Lemma): boolean {
      VALUES (@key, @targetId, @attemptId, @proof, @assumes, @foundBy,
              (SELECT coalesce(sum(cost_nanos), 0) FROM calls WHERE goal_key = @key), @at)`,
   ).run({ ...lemma, assumes: JSON.stringify(lemma.assumes) });
+  sql(
+    db,
+    "UPDATE sketches SET state = 'dead', death = 'The goal was proved another way.' WHERE goal_key = ? AND state = 'alive'",
+  ).run(lemma.key);
   return saved.changes > 0;
 }
 
@@ -46,8 +50,4 @@ export function lemmasNear(db: Database, targetId: number): { key: string; heade
      WHERE files.location = (SELECT location FROM files JOIN targets ON file_id = files.id WHERE targets.id = ?)
      ORDER BY lemmas.solved_at DESC LIMIT 200`,
   ).all(targetId);
-}
-
-export function isProved(db: Database, key: string): boolean {
-  return sql(db, "SELECT 1 FROM lemmas WHERE goal_key = ?").get(key) !== undefined;
 }

@@ -72,7 +72,8 @@ export function populationOf(db: Database, key: string): StoredSketch[] {
   return sql<StoredSketch>(
     db,
     `SELECT ${COLUMNS} FROM sketches WHERE goal_key = ? AND state != 'dead' AND ${WORTH_KEEPING}
-     ORDER BY state = 'solved' DESC, iif(role = 'user', id, 0) DESC, coalesce(elo, 1200) DESC, step = 'salvage',
+     ORDER BY state = 'solved' DESC, iif(role = 'user', id, 0) DESC, coalesce(elo, 1200) DESC,
+       step IN ('salvage', 'lookahead'),
        (SELECT avg(goal_key IN (SELECT goal_key FROM lemmas)) FROM holes WHERE sketch_id = id) DESC, id DESC`,
   ).all(key);
 }
@@ -98,18 +99,18 @@ export function holesOf(db: Database, sketchId: number): { key: string; name: st
   ).all(sketchId);
 }
 
-/** These goals, and all that their living sketches lead to. */
-export function goalsBelow(db: Database, keys: string[]): string[] {
+/** These goals, and all that their living sketches need. With `uncited`, also the lemmas that those only state. */
+export function goalsBelow(db: Database, keys: string[], { uncited = false } = {}): string[] {
   return column<string>(
     db,
     `WITH RECURSIVE below (key) AS (
-       SELECT value FROM json_each(?)
+       SELECT value FROM json_each(@keys)
        UNION
        SELECT holes.goal_key FROM below
        JOIN sketches ON sketches.goal_key = below.key AND state != 'dead'
-       JOIN holes ON sketch_id = sketches.id
+       JOIN holes ON sketch_id = sketches.id AND (needed OR @uncited)
      )
      SELECT key FROM below`,
-    JSON.stringify(keys),
+    { keys: JSON.stringify(keys), uncited: Number(uncited) },
   );
 }

@@ -1,0 +1,43 @@
+/** What becomes of one reply from a role that writes Lean. */
+
+import { PROVE_THE_REST, restsOn, STILL_STUCK } from "../agents/feedback.ts";
+import { labelled } from "../agents/markdown.ts";
+import type { Reading } from "../agents/reply.ts";
+import type { Author } from "../store/graph/attempts.ts";
+import { offer, refuse, type Trial } from "./attempt.ts";
+import type { Branch } from "./branch.ts";
+import { recallProofs } from "./cache.ts";
+import { probe, salvage } from "./free.ts";
+import type { Node } from "./node.ts";
+
+export interface Examination {
+  trial: Trial;
+  /** A sketch that has passed the free tests, and is worth following. */
+  plan: Branch | null;
+  /** What is wrong with a text that Lean accepted. */
+  complaint: string | null;
+}
+
+/** Puts the reply's code before Lean, and does all with the result that costs nothing. */
+export async function examine(node: Node, { code, fault, prose }: Reading, author: Author): Promise<Examination> {
+  const { options, signal } = node.job;
+  const trial = code ? await offer(node, code, author) : refuse(node, author, prose, fault ?? "");
+  const { branch, repeated, failure, verdict } = trial;
+  if (!signal.aborted) trial.node.position.negates?.witness(labelled(prose, "counterexample"));
+  if (!repeated && verdict !== "refused" && failure !== "wrong_plan") node.staleCalls = 0;
+  if (trial.salvage && author.role !== "decomposer") node.wreck = trial;
+
+  // The plain loop takes from the cache, and does no work of its own on holes.
+  const plain = options.strategy === "direct";
+  if (branch) await (plain ? branch.pursue(recallProofs) : probe(branch));
+  else if (options.auto && !plain) await salvage(trial);
+  const stands = branch?.alive && (branch.waitsForSiblings || !(plain || branch.tried));
+  return { trial, plan: stands ? branch : null, complaint: node.open ? complaintAbout(trial, plain) : null };
+}
+
+function complaintAbout({ node, failure, branch, assumes }: Trial, plain: boolean): string | null {
+  if (failure) return null;
+  if (branch?.death) return `${branch.death}\nCorrect the plan, and send it again.`;
+  if (branch && !branch.solved) return plain ? PROVE_THE_REST : STILL_STUCK;
+  return restsOn(node.job.unproved((branch ? node.fallback?.assumes : assumes) ?? []));
+}

@@ -1,0 +1,252 @@
+import { describe, expect, test } from "vitest";
+import { fenced } from "../../src/agents/markdown.ts";
+import { planFile } from "../../src/search/plan-file.ts";
+import { sharedLean } from "../support/lean.ts";
+import { lean } from "../support/scripted-model.ts";
+import { blueprint, BY_INDUCTION, byGoal, CLOSED, GROWS, MAIN, PLAN, PROBLEM, Study, WHOLE, WRONG } from "./harness.ts";
+
+const checker = sharedLean();
+const LEMMAS = { closed: BY_INDUCTION, grows: BY_INDUCTION };
+const count = (calls: string[], call: string) => calls.filter((each) => each === call).length;
+
+const STRICT = "theorem strict (n : Nat) : n < twice n";
+const FALSE_PLAN = blueprint([CLOSED, STRICT], "exact ⟨by simp only [closed]; omega, Nat.le_of_lt (strict n)⟩");
+
+describe("a theorem that the model can only prove lemma by lemma", () => {
+  const script = () => byGoal({ "proposer main": WRONG, "decomposer main": lean(PLAN), ...LEMMAS });
+
+  test("is proved by blueprint", async () => {
+    const study = new Study(checker, PROBLEM);
+    const { statuses, calls, findings } = await study.run({ script: script(), strategy: "blueprint" });
+    expect(statuses).toEqual({ main: "proved" });
+    expect(calls[0]).toBe("proposer main");
+    expect(calls.slice(-4).toSorted()).toEqual([
+      "decomposer main",
+      "proposer closed",
+      "proposer grows",
+      "reviewer main",
+    ]);
+    expect(findings.main!.text).not.toContain("sorry");
+    expect(study.all("SELECT lemmas_solved, lemmas_total, depth FROM targets")).toEqual([
+      { lemmas_solved: 2, lemmas_total: 2, depth: 1 },
+    ]);
+    expect(await study.run({ script: script() })).toMatchObject({ statuses: { main: "proved" }, calls: [] });
+  });
+
+  test("is not proved by direct, even when the proposer writes the blueprint", async () => {
+    const replies = byGoal({ main: lean(PLAN), ...LEMMAS });
+    const { statuses, calls } = await new Study(checker, PROBLEM).run({
+      script: replies,
+      strategy: "direct",
+      patience: 4,
+    });
+    expect(statuses).toEqual({ main: "open" });
+    expect(new Set(calls)).toEqual(new Set(["proposer main", "proposer main.disproof"]));
+  });
+});
+
+test("a false lemma leads to a new plan that reuses the true ones", async () => {
+  const disproof = lean("theorem strict.disproof : ¬ ∀ n, n < twice n := fun h => absurd (h 0) (by decide)");
+  const script = byGoal({
+    "decomposer main": [lean(FALSE_PLAN), lean(PLAN)],
+    strict: [WRONG, `Counterexample: n = 0\n${disproof}`],
+    ...LEMMAS,
+  });
+  const study = new Study(checker, PROBLEM);
+  const { statuses, calls, requests } = await study.run({ script });
+  expect(statuses).toEqual({ main: "proved" });
+  expect(requests.findLast(({ role }) => role === "decomposer")!.prompt).toContain(
+    "`strict`: FALSE. Counterexample: n = 0",
+  );
+  expect(count(calls, "proposer closed")).toBe(1);
+  expect(study.all("SELECT state FROM sketches WHERE role = 'decomposer'")).toEqual([
+    { state: "dead" },
+    { state: "solved" },
+  ]);
+});
+
+test("a stuck lemma goes back to the decomposer with the diagnosis", async () => {
+  const script = byGoal({
+    "decomposer main": [lean(FALSE_PLAN), lean(PLAN)],
+    strict: lean("exact nonsense"),
+    ...LEMMAS,
+  });
+  const { statuses, requests, calls } = await new Study(checker, PROBLEM).run({ script, lemmaCalls: 4 });
+  expect(requests.findLast(({ role }) => role === "decomposer")!.prompt).toMatch(/`strict`: STUCK.*nonsense/);
+  expect(calls.filter((call) => call.endsWith("strict"))).toHaveLength(4);
+  expect(statuses).toEqual({ main: "proved" });
+});
+
+test("a model that only restates the goal ends open with bounded calls", async () => {
+  const reworded = (name: string) =>
+    blueprint(
+      [`theorem ${name} : ∀ k, 0 = twice (twice k) % 4 ∧ k ≤ twice k`],
+      `exact ⟨(${name} n).1.symm, (${name} n).2⟩`,
+    );
+  const study = new Study(checker, PROBLEM);
+  const { statuses, calls } = await study.run({ script: ({ index }) => lean(reworded(`aux${index}`)) });
+  expect(statuses).toEqual({ main: "open" });
+  expect(calls.length).toBeLessThan(30);
+  expect(calls.filter((call) => call.includes("aux"))).toEqual([]);
+  expect(study.all("SELECT DISTINCT failure_kind FROM attempt_log WHERE goal = 'main'")).toEqual([
+    { failure_kind: "wrong_plan" },
+  ]);
+});
+
+test("a lemma is decomposed again, and may rest on a sibling that is still open", async () => {
+  const step = "theorem step (n : Nat) : twice (n + 1) = twice n + 2";
+  const inner = `${step} := sorry\n\n${CLOSED} := by\n  induction n with\n  | zero => rfl\n  | succ n ih => rw [step]; omega`;
+  const script = byGoal({
+    "proposer main": lean(PLAN),
+    "decomposer closed": lean(inner),
+    step: lean("rfl"),
+    grows: lean("rw [closed]; omega"),
+  });
+  const study = new Study(checker, PROBLEM);
+  const { statuses, calls, findings } = await study.run({ script });
+  expect(statuses).toEqual({ main: "proved" });
+  expect(count(calls, "proposer grows")).toBe(1);
+  expect(findings.main!.text.match(/^theorem \w+/gm)).toEqual([
+    "theorem step",
+    "theorem closed",
+    "theorem grows",
+    "theorem main",
+  ]);
+});
+
+test("a reviewer's objection goes to the decomposer before any lemma is paid for", async () => {
+  const script = byGoal({
+    decomposer: [lean(FALSE_PLAN), lean(PLAN)],
+    reviewer: ["REASON: strict fails at zero.\nVERDICT: reject", "VERDICT: accept"],
+    ...LEMMAS,
+  });
+  const { statuses, calls, requests } = await new Study(checker, PROBLEM).run({ script });
+  expect(requests.findLast(({ role }) => role === "decomposer")!.prompt).toContain("strict fails at zero");
+  expect(calls).not.toContain("proposer strict");
+  expect(statuses).toEqual({ main: "proved" });
+});
+
+test("the broken step of a failed proof becomes a goal", async () => {
+  const halfRight = WHOLE.replace("simp only [closed]; omega", "constructor\n  · simp only [closed]; omega\n  · rfl");
+  const script = byGoal({ "proposer main": halfRight, main_step: BY_INDUCTION });
+  const { statuses, calls } = await new Study(checker, PROBLEM).run({ script });
+  expect(statuses).toEqual({ main: "proved" });
+  expect(calls.at(-1)).toBe("proposer main_step");
+});
+
+test("proposers get distinct hints, with what Lean made of their first steps", async () => {
+  const strategies = `STRATEGY: Guess.\n${fenced("exact 1")}\nSTRATEGY: Split it.\n${fenced("constructor")}`;
+  const study = new Study(checker, PROBLEM);
+  const { statuses, requests } = await study.run({
+    script: ({ role, prompt }) => (role === "strategist" ? strategies : prompt.includes("Split it.") ? WHOLE : "No."),
+    replans: 0,
+    concurrency: 1,
+  });
+  expect(statuses).toEqual({ main: "proved" });
+  expect(requests.at(-1)!.prompt).toMatch(/It leaves:[^]*n ≤ twice n/);
+  expect(study.all("SELECT text, tries, wins FROM hints WHERE tries > 0")).toEqual([
+    { text: "Split it.", tries: 1, wins: 1 },
+  ]);
+});
+
+describe("people steer", () => {
+  const planned = async () => {
+    const study = new Study(checker, PROBLEM);
+    const result = await study.run({ script: byGoal({ decomposer: lean(PLAN), ...LEMMAS }), planOnly: true });
+    return { study, ...result };
+  };
+
+  test("plan-only stops before the lemmas, and the next run starts with them", async () => {
+    const { study, calls, reasons } = await planned();
+    expect(calls.filter((call) => !call.endsWith(" main"))).toEqual([]);
+    expect(reasons.main).toContain("--plan-only");
+    const next = await study.run({ script: byGoal(LEMMAS) });
+    expect(next.calls.toSorted()).toEqual(["proposer closed", "proposer grows"]);
+    expect(next.statuses).toEqual({ main: "proved" });
+  });
+
+  test("one lemma can be aimed at, the plan then shows its proof, and the edited plan is followed", async () => {
+    const { study } = await planned();
+    expect((await study.run({ script: byGoal(LEMMAS), focus: [study.keyOf("closed")] })).calls).toEqual([
+      "proposer closed",
+    ]);
+    const file = planFile(study.db, study.keyOf("main"))!;
+    expect(file).toMatch(/def twice[^]*theorem closed[^]*induction n[^]*theorem grows/);
+    const edited = file
+      .replace(GROWS, "theorem mine (n : Nat) : n < twice n + 1")
+      .replace("grows n", "Nat.le_of_lt_succ (mine n)");
+    const { statuses, calls } = await study.run({ script: byGoal({ mine: BY_INDUCTION }), plan: edited });
+    expect([statuses.main, calls]).toEqual(["proved", ["proposer mine"]]);
+  });
+
+  test("an assumed lemma is never attacked, and makes the result conditional", async () => {
+    const plan = `/-- ASSUMED: well known. -/\n${PLAN}`;
+    const script = byGoal({ grows: lean("rw [closed]; omega") });
+    const { statuses, calls, findings } = await new Study(checker, PROBLEM).run({ script, plan });
+    expect([statuses.main, calls, findings.main!.assumed]).toEqual(["conditional", ["proposer grows"], ["closed"]]);
+  });
+
+  test("a plan that does not check is refused with Lean's error, and costs nothing", async () => {
+    const { reasons, calls } = await new Study(checker, PROBLEM).run({
+      script: () => WHOLE,
+      plan: blueprint([GROWS], "exact grows n"),
+    });
+    expect(reasons.main).toMatch(/plan was refused[^]*mismatch/);
+    expect(calls).toEqual([]);
+  });
+
+  test("a new hint reopens a stuck goal at the decomposer", async () => {
+    const study = new Study(checker, PROBLEM);
+    const stuck = await study.run({
+      script: byGoal({ "decomposer main": lean(FALSE_PLAN), ...LEMMAS }),
+      strategy: "blueprint",
+      replans: 0,
+    });
+    expect(stuck.reasons.main).toContain("Left: 1 of 2 lemmas (strict)");
+    const script = byGoal({ "decomposer main": lean(PLAN), ...LEMMAS });
+    const { statuses, requests, calls } = await study.run({ script, hints: ["Equality may hold."] });
+    expect(requests.find(({ role }) => role === "decomposer")!.prompt).toContain("Equality may hold.");
+    expect(calls).not.toContain("proposer strict");
+    expect(statuses).toEqual({ main: "proved" });
+  });
+});
+
+test("evolution rates a population, breeds from the best with its critique, and goes on in the next run", async () => {
+  const weaker = (slack: number) =>
+    lean(
+      blueprint(
+        [CLOSED, `theorem slack${slack} (n : Nat) : n + ${slack} ≤ twice n`],
+        `exact ⟨by simp only [closed]; omega, by have := slack${slack} n; omega⟩`,
+      ),
+    );
+  const rater = ({ prompt }: { prompt: string }) => {
+    const order = [...prompt.matchAll(/^Sketch (\d+):[^]*?slack(\d+)/gm)].toSorted(
+      (a, b) => Number(a[2]) - Number(b[2]),
+    );
+    return `CRITIQUE ${order[0]![1]}: drop the slack\nRANKING: ${order.map(([, place]) => place).join(" > ")}`;
+  };
+  const study = new Study(checker, PROBLEM);
+  const first = byGoal({ "decomposer main": [weaker(7), weaker(1)], ...LEMMAS });
+  const limits = { lemmaCalls: 1, breadth: 0, turns: 1, review: false, negationShare: 0 };
+  await study.run({
+    ...limits,
+    patience: 6,
+    script: (request) => (request.role === "rater" ? rater(request) : first(request)),
+  });
+  const [low, high] = study.all("SELECT id, elo, visits FROM sketches WHERE role = 'decomposer' ORDER BY id");
+  expect(high!.elo).toBeGreaterThan(low!.elo);
+  expect(high!.visits).toBeGreaterThan(low!.visits);
+
+  const second = byGoal(LEMMAS);
+  const { statuses } = await study.run({
+    ...limits,
+    script: (request) => (request.prompt.includes("A critique of it: drop the slack") ? lean(PLAN) : second(request)),
+  });
+  expect(statuses).toEqual({ main: "proved" });
+  expect(study.all("SELECT parent_id, step FROM sketches WHERE state = 'solved'")).toEqual([
+    { parent_id: high!.id, step: "evolution" },
+  ]);
+  expect(study.all("SELECT statement FROM solved_lemmas WHERE name = 'main'")).toEqual([
+    { statement: expect.stringContaining(MAIN.slice(-11)) },
+  ]);
+});

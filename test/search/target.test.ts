@@ -1,0 +1,93 @@
+import { describe, expect, test } from "vitest";
+import { sharedLean } from "../support/lean.ts";
+import { lean } from "../support/scripted-model.ts";
+import { BY_INDUCTION, byGoal, CLOSED, GROWS, Study, TWICE, WRONG } from "./harness.ts";
+
+const checker = sharedLean();
+
+describe("a proof that rests on another sorry", () => {
+  const file = `${TWICE}\n${CLOSED} := sorry\n\n${GROWS} := sorry`;
+  const citing = lean("rw [closed]; omega");
+
+  test("is proved once that one is, with no more calls", async () => {
+    const { statuses, calls } = await new Study(checker, file).run({
+      script: byGoal({ closed: [WRONG, BY_INDUCTION], grows: citing }),
+    });
+    expect(statuses).toEqual({ closed: "proved", grows: "proved" });
+    expect(calls.filter((call) => call.endsWith("grows"))).toHaveLength(1);
+  });
+
+  test("gives way to one that does not", async () => {
+    const { statuses, requests } = await new Study(checker, file).run({
+      script: byGoal({ grows: [citing, citing, BY_INDUCTION] }),
+      only: ["grows"],
+    });
+    expect(requests.at(-1)!.messages.at(-1)!.content).toContain("rests on `closed`");
+    expect(statuses).toEqual({ grows: "proved" });
+  });
+
+  test("is kept as conditional if there is no other", async () => {
+    const { statuses, calls } = await new Study(checker, file).run({ script: () => citing, only: ["grows"] });
+    expect(statuses).toEqual({ grows: "conditional" });
+    expect(calls.length).toBeLessThan(12);
+  });
+});
+
+describe("a false statement", () => {
+  const file = `${TWICE}\ntheorem strict (n : Nat) : n < twice n := sorry`;
+  const disproof = `Counterexample: n = 0\n${lean("exact fun h => absurd (h 0) (by decide)")}`;
+
+  test("is disproved with a share of the model's calls, and the disproof is cached", async () => {
+    const study = new Study(checker, file);
+    const { statuses, calls } = await study.run({ script: byGoal({ strict: WRONG, "strict.disproof": disproof }) });
+    expect([statuses.strict, calls.at(-1)]).toEqual(["disproved", "proposer strict.disproof"]);
+    expect((await study.run()).statuses).toEqual({ strict: "disproved" });
+    expect(study.all("SELECT DISTINCT counterexample FROM targets")).toEqual([{ counterexample: "n = 0" }]);
+  });
+});
+
+describe("an answer slot", () => {
+  const file = `${TWICE}\nabbrev half_solution : Nat := sorry\n-- 21\ntheorem half : twice half_solution = 42 := sorry`;
+  const answer = (value: number) =>
+    lean(`abbrev half_solution : Nat := ${value}\ntheorem half : twice half_solution = 42 := by decide`);
+
+  test("is filled by the model, which never sees the comment that gives it away", async () => {
+    const { statuses, findings, requests } = await new Study(checker, file).run({
+      script: byGoal({ half: [lean("decide"), answer(20), answer(21)] }),
+    });
+    expect([statuses.half, Object.values(findings.half!.answers)]).toEqual(["proved", ["21"]]);
+    expect(requests[0]!.prompt).not.toContain("21");
+    expect(requests[1]!.messages.at(-1)!.content).toContain("does not give the answer");
+  });
+
+  test("of type Prop is tried with both values", async () => {
+    const question =
+      "abbrev odd_solution : Prop := sorry\ntheorem odd : (∃ n : Nat, 2 * n = 7) ↔ odd_solution := sorry";
+    const { statuses, findings } = await new Study(checker, question).run({
+      script: () => lean("simp [odd_solution]; omega"),
+    });
+    expect([statuses.odd, Object.values(findings.odd!.answers)]).toEqual(["proved", ["False"]]);
+  });
+});
+
+describe("the user's partial proof", () => {
+  test("is kept, even where its hole is the whole goal", async () => {
+    const file = "theorem kept : ∀ n : Nat, n ≤ n + 1 := by\n  intro first\n  sorry";
+    const { findings } = await new Study(checker, file).run({ script: () => lean("omega") });
+    expect(findings.kept!.text).toContain("intro first\n  omega");
+  });
+
+  test("is replaced where it leads nowhere", async () => {
+    const file = "theorem le (n : Nat) : n ≤ 2 * n := by\n  have strict : n < 2 * n := by sorry\n  omega";
+    const { statuses, findings } = await new Study(checker, file).run({ script: () => lean("omega") });
+    expect(statuses).toEqual({ le: "proved" });
+    expect(findings.le!.text).not.toContain("strict");
+  });
+});
+
+test("automation comes before the model, and tells of hypotheses that contradict each other", async () => {
+  const study = new Study(checker, "theorem empty (n : Nat) (h : n < 0) : n = 5 := sorry");
+  const { statuses, calls } = await study.run({ script: () => WRONG, auto: true });
+  expect([statuses.empty, calls]).toEqual(["proved", []]);
+  expect(study.all("SELECT found_by FROM solved_lemmas")).toEqual([{ found_by: "automation" }]);
+});
