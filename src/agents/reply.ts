@@ -50,7 +50,7 @@ function chooseCode(blocks: Block[], name: string): string | null {
     blocks.filter(({ language, code }) => pattern.test(language) && code).map(({ code }) => code);
   const tagged = written(/^lean/);
   const all = (tagged.length > 0 ? tagged : written(/^$/)).slice(-50);
-  const isGoal = (code: string): boolean => declaredIn(code).includes(lastPart(name));
+  const isGoal = (code: string): boolean => declares(code, name);
   const isFinished = (code: string): boolean => !/:=\s*(?:by\s+)?sorry$/.test(code);
   const main =
     all.findLast((code) => isGoal(code) && isFinished(code)) ??
@@ -66,6 +66,10 @@ function chooseCode(blocks: Block[], name: string): string | null {
     }
   }
   return code;
+}
+
+export function declares(code: string, name: string): boolean {
+  return declaredIn(code).includes(lastPart(name));
 }
 
 function declaredIn(code: string): string[] {

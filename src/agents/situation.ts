@@ -29,8 +29,8 @@ export interface Situation {
   citable: string[];
   /** Headers of verified lemmas that have to be stated before they are cited. */
   stored: string[];
-  /** Theorems that stand with `sorry` in the context. */
-  neighbours: { name: string; proved: boolean }[];
+  /** Theorems that stand with `sorry` in the context, and have been proved. */
+  proved: string[];
   lessons: string[];
 }
 
@@ -80,16 +80,12 @@ function slotsToFill({ slots, wrongAnswers }: Situation): string | null {
   );
 }
 
-function neighbourhood({ neighbours }: Situation): string | null {
-  const named = (proved: boolean): string =>
-    neighbours
-      .filter((each) => each.proved === proved)
-      .map(({ name }) => `\`${name}\``)
-      .join(", ");
-  return paragraphs(
-    named(true) && `Shown with \`sorry\` above, but proved by now and free to use: ${named(true)}.`,
-    named(false) &&
-      `Not proved, and perhaps false: ${named(false)}. A proof that uses them, also through \`simp\`, is only conditional, so prefer one that does not.`,
+function neighbourhood({ context, proved }: Situation): string | false {
+  const exception = ` These have been proved by now, and are free to use: ${proved.join(", ")}.`;
+  return (
+    /\b(?:theorem|lemma|axiom)\b/.test(context) &&
+    /\b(?:sorry|admit|axiom)\b/.test(context) &&
+    `A theorem that the file leaves as \`sorry\` may be false. A proof that uses one, also through \`simp\`, is only conditional, so prefer one that does not.${proved.length > 0 ? exception : ""}`
   );
 }
 

@@ -7,7 +7,7 @@ import { CONTEXT_LIMIT, type Situation } from "../agents/situation.ts";
 import type { Goal } from "../lean/protocol.ts";
 import { lessonsOf } from "../store/graph/goals.ts";
 import { lemmasNear } from "../store/graph/lemmas.ts";
-import { neighboursAbove } from "../store/graph/progress.ts";
+import { provedAbove } from "../store/graph/progress.ts";
 import type { Branch } from "./branch.ts";
 import type { Node } from "./node.ts";
 import { Riddle } from "./riddle.ts";
@@ -37,7 +37,7 @@ export async function situationOf(node: Node): Promise<Situation> {
     wrongAnswers: node instanceof Riddle ? node.wrongAnswers : [],
     citable: headersOf(citable.slice(-SHOWN.citable), goal),
     stored: stored.slice(0, SHOWN.stored).map(({ header }) => header),
-    neighbours: neighboursAbove(db, task.id).map(({ name, proved }) => ({ name, proved: proved === 1 })),
+    proved: provedAbove(db, task.id).filter((name) => job.unproved([name]).length === 0),
     lessons: [...new Set(lessonsOf(db, goal.key))],
   };
   return { ...known, definitions: await node.once("definitions", () => unseenDefinitions(node)) };

@@ -1,8 +1,10 @@
 import { goalsBelow, holesOf, populationOf } from "../store/graph/sketches.ts";
-import { probe } from "./free.ts";
+import { fund } from "./blueprint.ts";
 import { revive } from "./cache.ts";
+import { probe } from "./free.ts";
 import { solve } from "./ladder.ts";
 import type { Node } from "./node.ts";
+import { readPlan } from "./plan.ts";
 
 /** Goes down the stored sketches to the lemmas that `--theorem` names, and pays for those alone. */
 export async function aim(node: Node): Promise<void> {
@@ -24,6 +26,8 @@ export async function aim(node: Node): Promise<void> {
 /** A lemma that was asked for by name has no decomposer to go back to, so it gets round after round. */
 async function persist(lemma: Node): Promise<void> {
   const { spent } = lemma.job;
+  const plan = await readPlan(lemma);
+  if (plan) await fund(plan, solve);
   for (let calls = -1; calls < spent.calls && lemma.open && !lemma.fallback; lemma.reopen()) {
     calls = spent.calls;
     await solve(lemma);

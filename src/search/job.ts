@@ -2,7 +2,7 @@ import type { Outcome, RequestOptions } from "../lean/checker.ts";
 import type { Goal, Methods } from "../lean/protocol.ts";
 import type { Reply } from "../model/model.ts";
 import type { Database } from "../store/database.ts";
-import { type Progress, progressOf, provedNeighbours, saveProgress } from "../store/graph/progress.ts";
+import { type Progress, progressOf, saveProgress } from "../store/graph/progress.ts";
 import type { Batch } from "./batch.ts";
 import { Clock } from "./clock.ts";
 import type { SearchOptions } from "./settings.ts";
@@ -10,7 +10,8 @@ import { controllerBelow, latch } from "./signals.ts";
 import type { Task } from "./task.ts";
 
 /** Why nothing more is paid for. */
-export type Limit = Exclude<Extract<Reply, { kind: "denied" }>["limit"], "cancelled"> | "plan-only";
+export type Limit =
+  Exclude<Extract<Reply, { kind: "denied" }>["limit"], "cancelled"> | "plan-only" | { refusedPlan: string };
 
 /** How far a target has come: through its free pass, through its cheap pass, or to its end. */
 export type Stage = "free" | "cheap" | "done";
@@ -102,10 +103,9 @@ export class Job {
     await Promise.all(above.map(({ stages }) => stages[stage].opened));
   }
 
-  /** Those of the user's `sorry`s and axioms that the judge has not proved in this run. */
+  /** Those of the user's `sorry`s and axioms that the judge has not proved. */
   unproved(names: string[]): string[] {
-    const proved = names.length > 0 ? provedNeighbours(this.db, this.task.id, names) : [];
-    return names.filter((name) => !proved.includes(name));
+    return names.filter((name) => !this.batch.services.referee.isProved(this.task, name));
   }
 
   /** Work that outlives the job, such as a call in flight, reports nothing. */

@@ -2,7 +2,7 @@ import { count, duration } from "../format.ts";
 import type { Limit } from "./job.ts";
 import type { Node } from "./node.ts";
 
-const LIMITS: Record<Exclude<Limit, "timeout">, string> = {
+const LIMITS: Record<Exclude<Limit, "timeout" | object>, string> = {
   budget: "The budget is spent (--budget).",
   "target-budget": "Its budget is spent (--target-budget).",
   "max-calls": "Its model calls are used up (--max-calls).",
@@ -24,15 +24,15 @@ export function whyOpen(root: Node): string {
 
 function limitOf({ job, staleCalls }: Node): string {
   const { limit, options, batch, task } = job;
-  if (limit === "timeout") return `The time limit of ${duration(options.timeoutSeconds)} is reached (--timeout).`;
-  if (limit) return LIMITS[limit];
-  if (task.focus.length > 0) return "Only the lemmas named by --theorem were worked on.";
-  if (!batch.services.model) {
-    const time = duration(options.timeoutSeconds);
-    return options.auto
-      ? `Automation found no proof within the time limit of ${time}.`
-      : "Automation is off, and no model is set.";
+  if (limit instanceof Object) return `The plan was refused. ${limit.refusedPlan}`;
+  if (limit && limit !== "timeout") return LIMITS[limit];
+  // Automation stops itself just short of the limit.
+  if (job.secondsLeft < (batch.services.model ? 0 : options.timeoutSeconds / 10) || limit) {
+    return `The time limit of ${duration(options.timeoutSeconds)} is reached (--timeout).`;
   }
+  if (task.focus.length > 0) return "Only the lemmas named by --theorem were worked on.";
+  if (!batch.services.model)
+    return options.auto ? "Automation found no proof." : "Automation is off, and no model is set.";
   if (staleCalls >= options.patience) return `The model's last ${count(staleCalls, "call")} brought nothing new.`;
   return "The limit on replanning is reached (search.replans).";
 }

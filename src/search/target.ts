@@ -1,18 +1,17 @@
 /** The way of one target, from `open` to the judge. */
 
-import { feedback } from "../agents/feedback.ts";
 import { dropLemma } from "../store/graph/lemmas.ts";
-import { offer } from "./attempt.ts";
 import { automateDeeply, isVacuous } from "./automation.ts";
 import { digestOf } from "./batch.ts";
 import { fund, waitingPlan } from "./blueprint.ts";
 import type { Branch } from "./branch.ts";
 import { firstEpisode } from "./direct.ts";
 import { aim } from "./focus.ts";
-import { automateBeside, freeStart, probe } from "./free.ts";
+import { automateBeside, freeStart } from "./free.ts";
 import type { Job } from "./job.ts";
 import { climb, solve } from "./ladder.ts";
 import { Node } from "./node.ts";
+import { readPlan } from "./plan.ts";
 import { whyOpen } from "./reason.ts";
 import { Riddle } from "./riddle.ts";
 import { hearNeighbours, submit } from "./submit.ts";
@@ -38,9 +37,7 @@ export async function searchTarget(job: Job): Promise<string | null> {
         : new Node(site, goal, job);
     await root.negation(negation);
     job.report({ goalKey: root.goal.key, step: "cache" });
-    const plan = round === 1 ? await readPlan(root) : undefined;
-    if (typeof plan === "string") return `The plan was refused. ${plan}`;
-    await batch.race(work(root, plan), root.signal);
+    await batch.race(work(root), root.signal);
     if (job.signal.aborted) return null;
     const proof = root.proof ?? root.refutation?.proof ?? root.fallback;
     if (!proof) return whyOpen(root);
@@ -54,21 +51,14 @@ export async function searchTarget(job: Job): Promise<string | null> {
   }
 }
 
-/** The branch of a person's plan, or why it is refused. */
-async function readPlan(root: Node): Promise<Branch | string | undefined> {
-  const { plan } = root.job.task;
-  if (plan !== null && root instanceof Riddle) await root.guess();
-  if (plan === null || !root.open) return undefined;
-  const trial = await offer(root, plan, { role: "user", step: "plan" });
-  if (trial.branch) await probe(trial.branch);
-  return trial.failure ? feedback(trial) : (trial.branch?.death ?? trial.branch);
-}
-
-async function work(root: Node, plan: Branch | undefined): Promise<void> {
+async function work(root: Node): Promise<void> {
   const { job } = root;
   const focused = job.task.focus.length > 0;
   const alone = job.batch.services.model === null;
-  await (root instanceof Riddle ? root.guess() : freeStart(root));
+  if (root instanceof Riddle) await root.guess();
+  const plan = await readPlan(root);
+  if (job.limit instanceof Object) return;
+  if (!(root instanceof Riddle)) await freeStart(root);
   await hearNeighbours(root, "free");
   if (alone && !focused) await automateAlone(root);
   if (!root.open) return;

@@ -22,6 +22,8 @@ export interface Task {
 export interface Referee {
   /** Puts a finding before the judge. Unless the target is then proved or disproved, its search may go on. */
   submit(task: Task, finding: Finding): Promise<Verdict>;
+  /** Whether the judge has proved the target of this name in the task's file, in this run or an earlier one. */
+  isProved(task: Task, name: string): boolean;
   /** A doubt about the statement that came out of the search. */
   warn(task: Task, warning: string): void;
   /** The search of this target is over. `reason` says which limit ended it and what is left, if it is not settled. */

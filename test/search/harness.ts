@@ -107,6 +107,7 @@ export class Study {
         settleTarget(db, id, { ...verdict, finding });
         return verdict;
       },
+      isProved: (_: Task, name: string) => statuses[name] === "proved",
       warn: (_: Task, warning: string) => void warnings.push(warning),
       finish({ target }: Task, reason: string | null) {
         statuses[target.name] ??= "open";

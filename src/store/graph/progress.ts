@@ -38,25 +38,17 @@ export function saveProgress(db: Database, targetId: number, progress: Progress)
   ).run({ ...progress, targetId });
 }
 
-/** Those of `names` that the judge has proved in this target's file. */
-export function provedNeighbours(db: Database, targetId: number, names: string[]): string[] {
+/** The names of the nearest theorems above this target in its file that have been proved, in any run. */
+export function provedAbove(db: Database, targetId: number): string[] {
   return column<string>(
     db,
-    `SELECT name FROM targets WHERE file_id = (SELECT file_id FROM targets WHERE id = ?)
-     AND name IN (SELECT value FROM json_each(?)) AND status = 'proved'`,
+    `SELECT DISTINCT above.name FROM targets
+     JOIN files ON files.id = targets.file_id
+     JOIN files AS same ON same.location = files.location
+     JOIN targets AS above ON above.file_id = same.id AND above.line < targets.line
+     WHERE targets.id = ? AND above.kind = 'theorem' AND above.status = 'proved' ORDER BY above.line DESC LIMIT 40`,
     targetId,
-    JSON.stringify(names),
   );
-}
-
-/** The names of the targets above this one in its file, by whether the judge has proved them. */
-export function neighboursAbove(db: Database, targetId: number): { name: string; proved: number }[] {
-  return sql<{ name: string; proved: number }>(
-    db,
-    `SELECT above.name, above.status = 'proved' AS proved FROM targets
-     JOIN targets AS above ON above.file_id = targets.file_id AND above.line < targets.line AND above.kind = 'theorem'
-     WHERE targets.id = ? ORDER BY above.line DESC LIMIT 40`,
-  ).all(targetId);
 }
 
 /** The answers of the proved targets in this target's file. */
