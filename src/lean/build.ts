@@ -30,10 +30,8 @@ export async function build(toolchain: Toolchain, sources: string, coreOnly: boo
   const optional = coreOnly ? [] : offered;
   const hashes = [...core, ...optional].map(({ hash }) => hash);
   const names = optional.map(({ name }) => name);
-  const folder = cachePath(
-    "builds",
-    hashOf(realpathSync(toolchain.path), statSync(toolchain.path).size, toolchain.commit, hashes, drivers(names)),
-  );
+  const program = [realpathSync(toolchain.path), statSync(toolchain.path).size, toolchain.commit];
+  const folder = cachePath("builds", hashOf(program, hashes, drivers(names)));
   await makeOnce(folder, (draft) => fill(draft, new Compiler(toolchain, host), core, optional), host.signal);
   const { modules, leftOut } = JSON.parse(await readFile(join(folder, "choice.json"), "utf8")) as Choice;
   const checker = modules.length === 0 ? "core" : leftOut.length === 0 ? "full" : "partial";
@@ -55,8 +53,9 @@ async function fill(draft: string, compiler: Compiler, core: Module[], optional:
     );
   const [coreErrors, errors] = await Promise.all([Promise.all(core.map(errorOf)), Promise.all(optional.map(errorOf))]);
   const fatal = coreErrors.find((error) => error !== null);
-  if (fatal)
+  if (fatal) {
     throw new UsageError(`The checker does not build with Lean ${toolchain.version} (${toolchain.path}): ${fatal}`);
+  }
 
   const built = optional.filter((_, index) => errors[index] === null);
   const choice: Choice = {
@@ -65,19 +64,21 @@ async function fill(draft: string, compiler: Compiler, core: Module[], optional:
   };
   await compiler.gather([...core, ...built], draft);
   await writeFile(join(draft, "choice.json"), JSON.stringify(choice));
-  for (const [name, text] of Object.entries(drivers(choice.modules)))
+  for (const [name, text] of Object.entries(drivers(choice.modules))) {
     await writeFile(join(draft, `${name}.lean`), text);
+  }
 }
 
 /** All have the same imports, so that one snapshot serves them. */
 function drivers(modules: string[]): Record<Driver | "Header", string> {
   const header = [...CORE, ...modules].map((name) => `import ${name}\n`).join("");
-  const importer = modules.includes(MAPPINGS) ? `${MAPPINGS}.importer` : "Prove.Importer.plain";
+  const shares = modules.includes(MAPPINGS);
+  const importer = shares ? `${MAPPINGS}.importer` : "Prove.Importer.plain";
   const methods = modules.filter((name) => name !== MAPPINGS).map((name) => `${name}.methods`);
   return {
     Header: header,
     Server: `${header}run_cmd Prove.serve ${importer} (${methods.join(" ++ ") || "[]"})\n`,
     Compile: `${header}run_cmd Prove.compile ${importer}\n`,
-    Judge: `${header}run_cmd Prove.judge\n`,
+    Judge: `${header}run_cmd Prove.judge ${shares ? `${MAPPINGS}.constants` : ""}\n`,
   };
 }

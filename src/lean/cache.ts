@@ -1,15 +1,27 @@
 import { createHash } from "node:crypto";
-import { existsSync, lstatSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, mkdirSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { messageOf, UsageError } from "../errors.ts";
 import { withLock } from "../setup/lock.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** A path in the user's cache folder. All that is there can be made again. */
 export function cachePath(...parts: string[]): string {
-  return join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "lean-prove", ...parts);
+  return resolve(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "lean-prove", ...parts);
+}
+
+export function requireCache(): void {
+  try {
+    mkdirSync(cachePath(), { recursive: true });
+    accessSync(cachePath(), constants.W_OK);
+  } catch (error) {
+    throw new UsageError(
+      `The cache folder cannot be written (${messageOf(error)}). Set XDG_CACHE_HOME to one that can.`,
+    );
+  }
 }
 
 export function hashOf(...parts: unknown[]): string {

@@ -1,5 +1,6 @@
 import { delimiter, join } from "node:path";
 import type { Build, Driver } from "./build.ts";
+import type { Header } from "./header.ts";
 import type { Lake, ModuleSetup } from "./lake.ts";
 import type { Command } from "./process.ts";
 import type { Source } from "./protocol.ts";
@@ -11,8 +12,8 @@ export interface Imports {
   build: Build;
   sandbox: Sandbox;
   lake: Lake | null;
-  /** The first file that had this header, and its whole set-up. */
-  source: Source;
+  header: Header;
+  /** The whole set-up of the first file that had this header. */
   setup: ModuleSetup | null;
 }
 

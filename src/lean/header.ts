@@ -28,6 +28,15 @@ export function readHeader(text: string): Header {
   }
 }
 
+/** A file that has nothing but this header. */
+export function headerText({ isModule, prelude, imports }: Header): string {
+  const lines = imports.map(({ module, importAll, isExported, isMeta }) => {
+    const words = [isModule && isExported && "public", isMeta && "meta", "import", importAll && "all", module];
+    return words.filter(Boolean).join(" ");
+  });
+  return [isModule && "module", prelude && "prelude", ...lines].filter(Boolean).join("\n");
+}
+
 /** `A.«1.2»` lies at `A/1.2`. */
 export function modulePath(module: string): string {
   const parts = module.match(new RegExp(NAME_PART, "gu")) ?? [];

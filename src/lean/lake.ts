@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { delimiter, join, relative, resolve } from "node:path";
 import PQueue from "p-queue";
@@ -75,7 +75,7 @@ export class Lake {
     for (const module of reached) {
       const source = this.sourceOf(module);
       if (!source || source.startsWith(join(this.toolchain.prefix, "src"))) continue;
-      if (this.#isInDependency(source)) foreign.push(module);
+      if (this.#isInDependency(realpathSync(source))) foreign.push(module);
       else for (const imported of readHeader(readFileSync(source, "utf8")).imports) reached.add(imported.module);
     }
     if (foreign.length === 0 || (await this.#run(["build", "--no-build", ...foreign.map((name) => `+${name}`)])).ok)

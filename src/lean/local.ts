@@ -4,7 +4,6 @@ import { FileError, messageOf } from "../errors.ts";
 import { hashOf } from "./cache.ts";
 import type { Checker, Environment, Judge, JudgeOptions, Outcome, RequestOptions } from "./checker.ts";
 import type { Imports, LeanFile } from "./context.ts";
-import { readHeader } from "./header.ts";
 import type { Host } from "./host.ts";
 import { judge } from "./judge.ts";
 import { defaultJobs } from "./memory.ts";
@@ -80,7 +79,7 @@ export class LocalLean implements Checker, Judge {
 
   /** Cold imports of Mathlib take minutes, so the user hears of them. */
   async #boot(file: LeanFile): Promise<string[]> {
-    const names = readHeader(file.text).imports.map(({ module }) => module);
+    const names = file.imports.header.imports.map(({ module }) => module);
     let seconds = 0;
     const progress = setInterval(() => {
       seconds += PROGRESS_SECONDS;

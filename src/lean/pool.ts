@@ -33,7 +33,7 @@ export class Pool {
       const refuse = (): void => {
         signal?.removeEventListener("abort", refuse);
         this.#leaveQueue(ticket);
-        reject(new Stopped("cancelled", "The check was cancelled."));
+        reject(new Stopped("cancelled"));
       };
       const grant = (worker: Worker): void => {
         signal?.removeEventListener("abort", refuse);

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { FileError, messageOf } from "../errors.ts";
@@ -23,7 +23,8 @@ const manifestSchema = z.object({
 
 /** The nearest Lake project that holds `folder`. */
 export function findProject(folder: string): string | null {
-  return findAbove(folder, LAKEFILES);
+  const root = findAbove(folder, LAKEFILES);
+  return root && realpathSync(root);
 }
 
 /** The toolchain that elan would pick in `folder`, if a file says so. */
@@ -49,7 +50,7 @@ export async function readDependencies(root: string): Promise<Dependency[]> {
     if (rev && head.stdout !== rev) {
       throw new FileError(`The dependency ${name} is not at the commit that ${MANIFEST} names. ${advice}`);
     }
-    return { name, folder, commit: head.ok ? head.stdout : "path" };
+    return { name, folder: realpathSync(folder), commit: head.ok ? head.stdout : "path" };
   });
   return Promise.all(dependencies);
 }

@@ -27,21 +27,18 @@ export class Requests {
   }
 
   async send<Result>(spot: Spot, method: string, params: object, options: RequestOptions): Promise<Outcome<Result>> {
-    const { seconds: limit = DEFAULT_SECONDS, signal } = options;
+    const { signal } = options;
+    const limits = { seconds: options.seconds ?? DEFAULT_SECONDS, bytes: this.#bytes, signal };
     let started: number | undefined;
     const seconds = (): number => (started === undefined ? 0 : (performance.now() - started) / 1000);
     try {
       const result = await this.#withWorker(spot, options, async (worker) => {
         started = undefined;
-        await worker.reach(spot);
+        await worker.reach(spot, signal);
         signal?.throwIfAborted();
         started = performance.now();
         try {
-          return await worker.request<Result>(
-            method,
-            { ...params, source: spot.file.id },
-            { seconds: limit, bytes: this.#bytes, signal },
-          );
+          return await worker.request<Result>(method, { ...params, source: spot.file.id }, limits);
         } finally {
           if (seconds() > LONG_SECONDS && worker.bloat > this.#bytes / 2) void worker.kill();
         }
@@ -79,7 +76,7 @@ export class Requests {
 
 function unlessAborted<Result>(work: Promise<Result>, signal?: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
-    const abort = (): void => reject(new Stopped("cancelled", "The check was cancelled."));
+    const abort = (): void => reject(new Stopped("cancelled"));
     if (signal?.aborted) abort();
     signal?.addEventListener("abort", abort);
     void work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));

@@ -3,8 +3,14 @@ import { type Command, complaintOf, run, which } from "./process.ts";
 /** Bubblewrap, or why Lean runs without it. */
 export type Sandbox = { active: true; program: string } | { active: false; reason: string };
 
+/** Not /tmp, where the toolchain or the project may lie. */
+const TEMPORARY = "/dev/tmp";
+
 /** Its own process table hides this program's environment, and with it the keys. */
-const CONFINED = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--unshare-all", "--die-with-parent"];
+const CONFINED = [
+  ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--ro-bind", "/", "/", "--proc", "/proc"],
+  ["--dev", "/dev", "--ro-bind-try", "/dev/shm", "/dev/shm", "--tmpfs", TEMPORARY],
+].flat();
 
 /** Bubblewrap can be installed and yet be denied namespaces, as in most containers, so it is tried. */
 export async function findSandbox(): Promise<Sandbox> {
@@ -22,6 +28,6 @@ export function confine(sandbox: Sandbox, command: Command, scratch?: string): C
   return {
     ...command,
     argv: [sandbox.program, ...CONFINED, ...writable, ...command.argv],
-    env: { ...command.env, TMPDIR: "/dev/shm" },
+    env: { ...command.env, TMPDIR: TEMPORARY },
   };
 }

@@ -3,6 +3,7 @@ import { messageOf, UsageError } from "../errors.ts";
 import { type Build, build } from "./build.ts";
 import { cachePath, makeOnce } from "./cache.ts";
 import type { LeanFile } from "./context.ts";
+import { readHeader } from "./header.ts";
 import type { Host } from "./host.ts";
 import { judge } from "./judge.ts";
 import type { Methods } from "./protocol.ts";
@@ -42,7 +43,7 @@ export async function testedBuild(
 
 async function selfTest(built: Build, sandbox: Sandbox, { signal }: Host): Promise<void> {
   const source = { path: cachePath("SelfTest.lean"), text: fileWith(() => "sorry") };
-  const imports = { build: built, sandbox, lake: null, source, setup: null };
+  const imports = { build: built, sandbox, lake: null, header: readHeader(source.text), setup: null };
   const file: LeanFile = { ...source, id: "self-test", imports, setup: null };
   const results = await Promise.allSettled([testServer(file, signal), testJudge(file, signal)]);
   signal.throwIfAborted();

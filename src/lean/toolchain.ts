@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../errors.ts";
+import { requireCache } from "./cache.ts";
 import type { Host } from "./host.ts";
 import { findElan, findPrivateLean, installPrivateLean, installWithElan, leanOfElan } from "./install.ts";
 import { complaintOf, run, which } from "./process.ts";
@@ -17,6 +18,7 @@ export interface Toolchain {
 
 /** The pinned toolchain, through elan; else `lean` on PATH; else our own. Null if it has yet to be installed. */
 export async function findToolchain(pinned: string | null, host: Host): Promise<Toolchain | null> {
+  requireCache();
   const elan = findElan();
   if (elan && pinned) {
     const isInstalled = (await toolchainsOf(elan)).some((name) => name.endsWith(pinned));

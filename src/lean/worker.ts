@@ -1,5 +1,6 @@
 import { CancellationTokenSource } from "vscode-jsonrpc/node";
 import type { Imports, LeanFile } from "./context.ts";
+import { headerText } from "./header.ts";
 import { GIGABYTE, memoryOf } from "./memory.ts";
 import { WATCH_MS } from "./process.ts";
 import type { Answers } from "./protocol.ts";
@@ -23,7 +24,7 @@ export interface Limits {
 export class Stopped extends Error {
   constructor(
     override readonly cause: "time" | "memory" | "cancelled",
-    message: string,
+    message = "The check was cancelled.",
   ) {
     super(message);
   }
@@ -67,8 +68,8 @@ export class Worker {
 
   /** Loads the imports, and returns the optional methods. */
   async boot(): Promise<string[]> {
-    const { source, setup, lake } = this.imports;
-    const params = { source, setup, root: lake?.root ?? null };
+    const { header, setup, lake } = this.imports;
+    const params = { source: { path: "", text: headerText(header) }, setup, root: lake?.root ?? null };
     this.#methods ??= await this.#load<{ methods: string[] }>("boot", params, IMPORTING).then(
       ({ methods }) => methods,
       async (error: unknown) => {
@@ -79,8 +80,11 @@ export class Worker {
     return this.#methods;
   }
 
-  /** Elaborates the file up to `spot`, so that this time stays out of a request's limit. */
-  async reach(spot: Spot): Promise<void> {
+  /**
+   * Elaborates the file up to `spot`, so that this time stays out of a request's limit. The next request will want the
+   * file too, so `signal` stops only the work on the target.
+   */
+  async reach(spot: Spot, signal?: AbortSignal): Promise<void> {
     const { id, path, text, setup } = spot.file;
     await this.boot();
     const places = this.#files.get(id) ?? new Set();
@@ -91,8 +95,11 @@ export class Worker {
       this.#files.delete(oldest);
       await this.request("drop", { id: oldest }, LOADING);
     }
+    if (places.size === 0) await this.#load("reach", { source: id }, LOADING);
+    places.add(placeKey({ file: spot.file }));
     if (places.has(placeKey(spot))) return;
-    await this.#load("reach", { source: id, target: spot.target, answers: spot.answers }, LOADING);
+    signal?.throwIfAborted();
+    await this.#load("reach", { source: id, target: spot.target, answers: spot.answers }, { ...LOADING, signal });
     places.add(placeKey(spot));
   }
 
@@ -103,13 +110,13 @@ export class Worker {
       const deadline = performance.now() + seconds * 1000;
       let lastChance: NodeJS.Timeout | undefined;
       // The elaborator obeys a cancellation at once. The kernel may not, and then it is cheaper to start again.
-      const stop = (cause: Stopped["cause"], message: string): void => {
+      const stop = (cause: Stopped["cause"], message?: string): void => {
         reject(new Stopped(cause, message));
         cancellation.cancel();
         const grace = Math.min(Math.max(this.#warmUpMs, GRACE_MS.least), GRACE_MS.most);
         lastChance ??= setTimeout(() => void this.kill(), grace);
       };
-      const abort = (): void => stop("cancelled", "The check was cancelled.");
+      const abort = (): void => stop("cancelled");
       const watch = setInterval(() => {
         if (performance.now() > deadline) stop("time", `Lean did not finish within ${+seconds.toFixed(1)} s.`);
         if (this.bloat < bytes) return;

@@ -43,7 +43,7 @@ export class Workspace {
     const imports = await this.#imports(hashOf(root, header), async () => {
       requireImports(header, toolchain, lake);
       const setup = (await lake?.setUpImports(source.path, header)) ?? null;
-      return { build: await this.#build(toolchain, await sandbox), sandbox: await sandbox, lake, source, setup };
+      return { build: await this.#build(toolchain, await sandbox), sandbox: await sandbox, lake, header, setup };
     });
     const setup = (await lake?.setUpFile(source.path, header)) ?? null;
     return { ...source, id: hashOf(source), imports, setup };

@@ -1,13 +1,14 @@
 // Plain JavaScript, like all of this folder: it runs before the npm packages are installed.
-import { mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { lstatSync, lutimes, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 
 const POLL_MS = 100;
+const SILENCE_MS = 60_000;
 
 /**
  * Runs `work` while no other process holds the lock. The lock is a link that names its holder's process, so one that
- * was left by a killed process is taken over at once.
+ * was left by a killed process is taken over at once. Process ids are reused, so the holder also keeps it fresh.
  *
  * @template Result
  * @param {string} path
@@ -18,9 +19,11 @@ const POLL_MS = 100;
 export async function withLock(path, work, signal) {
   mkdirSync(dirname(path), { recursive: true });
   while (!tryLock(path)) await setTimeout(POLL_MS, undefined, { signal });
+  const heartbeat = setInterval(() => lutimes(path, new Date(), new Date(), () => {}), SILENCE_MS / 10);
   try {
     return await work();
   } finally {
+    clearInterval(heartbeat);
     rmSync(path, { force: true });
   }
 }
@@ -41,10 +44,10 @@ function tryLock(path) {
 function isAbandoned(path) {
   try {
     process.kill(Number(readlinkSync(path)), 0);
-    return false;
   } catch (error) {
-    return codeOf(error) === "ESRCH";
+    if (codeOf(error) === "ESRCH") return true;
   }
+  return Date.now() - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > SILENCE_MS;
 }
 
 /** @param {unknown} error */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { modulePath, readHeader } from "../../src/lean/header.ts";
+import { headerText, modulePath, readHeader } from "../../src/lean/header.ts";
 import { run } from "../../src/lean/process.ts";
 import { toolchain } from "../support/toolchain.ts";
 import { folderWith } from "../support/system.ts";
@@ -23,6 +23,7 @@ test("reads each header as Lean does", async () => {
     const { isModule, imports: all } = imports[index].result;
     const expected = all.filter(({ module }: { module: string }) => module !== "Init");
     const header = readHeader(text);
+    expect(readHeader(headerText(header)), text).toEqual(header);
     expect(header.isModule, text).toBe(isModule);
     expect(
       header.imports.map(({ module }) => modulePath(module)),

@@ -116,6 +116,11 @@ describe("one worker", () => {
     const { seconds } = await lean.request("open", slow);
     expect((performance.now() - started) / 1000 - seconds).toBeGreaterThan(1.4);
   });
+
+  test("a file with a broken header does not spoil its imports for others", async () => {
+    expect(await lean.request("load", { source: source("import Init.Core import") })).toMatchObject({ ok: false });
+    expect(await lean.request("load", { source: source("import Init.Core") })).toMatchObject({ ok: true });
+  });
 });
 
 test("closing answers every request and ends every process", async () => {

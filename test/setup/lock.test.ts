@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { symlinkSync } from "node:fs";
+import { lutimesSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -25,4 +25,8 @@ test("the lock of a dead process is taken over, and a live one's is waited for",
   symlinkSync(String(process.ppid), join(folder, "live"));
   expect(await withLock(join(folder, "dead"), async () => "held")).toBe("held");
   await expect(withLock(join(folder, "live"), async () => "held", AbortSignal.timeout(300))).rejects.toThrow(/abort/);
+
+  // Its process id now belongs to another program.
+  lutimesSync(join(folder, "live"), 0, 0);
+  expect(await withLock(join(folder, "live"), async () => "held")).toBe("held");
 });
