@@ -9,7 +9,7 @@ export const SHOWN_ERRORS = 8;
 export const GO_ON =
   "Go on, even if the problem is hard or known to be open: Lean decides what is proved, and a partial result is kept. End your reply with your best try in a Lean block.";
 export const REPAIR = "Send the corrected block.";
-export const STILL_STUCK = "This is the plan that is stuck. Change it.";
+export const STILL_STUCK = "This plan leaves the very lemmas that are stuck. Split or restate them.";
 export const CUT_SHORT = "Your reply was cut off by the token limit. Think less and write a shorter proof.";
 export const REPEATED = "This very text has been tried before, so change it. Here is what came of it.";
 export const PROVE_THE_REST = "Lean accepts this apart from the `sorry`s. Send it again with all of them proved.";

@@ -1,5 +1,4 @@
 import { type Candidate, contradictory, deep, quick, refute, type Toolbox } from "../auto/index.ts";
-import { saveCounterexample } from "../store/graph/goals.ts";
 import { countYield, yields } from "../store/graph/opinions.ts";
 import { attempt } from "./attempt.ts";
 import type { Node } from "./node.ts";
@@ -58,16 +57,15 @@ async function tryEach(node: Node, candidates: () => AsyncGenerator<Candidate>):
 
 /** Looks for a counterexample. A target is false only by a proof of its negation, which goes to the judge. */
 export async function testForFalsity(node: Node, negation: Node | null): Promise<void> {
-  const { job, goal } = node;
+  const { job } = node;
   if (!wanted(node)) return;
   const seconds = Math.min(REFUTE_SECONDS, job.secondsLeft);
   for await (const found of refute(toolboxOf(node), node.at(), negation?.goal ?? null, seconds)) {
     if (!node.open) return;
-    // Written first, so that the sketches that die of it can say where.
-    if (found.counterexample) saveCounterexample(job.db, goal.key, found.counterexample);
+    node.suspicion = found.counterexample;
     if (negation) await attempt(negation, found.code, AUTHOR, found.seconds);
     if (found.checked && !node.isTarget && node.open) node.refute(null);
-    if (!node.refutation && !job.signal.aborted) saveCounterexample(job.db, goal.key, null);
+
     if (!wanted(node)) return;
   }
 }

@@ -2,7 +2,7 @@
 
 import { followHint } from "../agents/proposer.ts";
 import { askStrategist, readStrategies } from "../agents/strategist.ts";
-import { countHint, type Hint, hintsOf, saveHint } from "../store/graph/opinions.ts";
+import { type Hint, hintsOf, saveHint } from "../store/graph/opinions.ts";
 import { attempt } from "./attempt.ts";
 import { follow, type Solve } from "./blueprint.ts";
 import type { Branch } from "./branch.ts";
@@ -74,9 +74,7 @@ function burdenOf({ ahead }: Lead): number {
   return ahead.left.length / ahead.needed.length + size / (size + 1000) / 10;
 }
 
-async function tryLead(node: Node, { hint, ahead }: Lead): Promise<Branch | null> {
-  if (!node.payable) return null;
-  countHint(node.job.db, hint.id, { tries: 1 });
+function tryLead(node: Node, { hint, ahead }: Lead): Promise<Branch | null> {
   const start = ahead ? { text: ahead.sketch.text, left: ahead.left.map(({ goal }) => goal.statement) } : null;
   const task = followHint(hint.text, start);
   return new Episode(node, { ...laterProver(node), step: "hint", task, hintId: hint.id }).run();

@@ -4,6 +4,7 @@ import { PROVE_THE_REST, restsOn, STILL_STUCK } from "../agents/feedback.ts";
 import { labelled } from "../agents/markdown.ts";
 import type { Reading } from "../agents/reply.ts";
 import type { Author } from "../store/graph/attempts.ts";
+import { countHint } from "../store/graph/opinions.ts";
 import { offer, refuse, type Trial } from "./attempt.ts";
 import type { Branch } from "./branch.ts";
 import { recallProofs } from "./cache.ts";
@@ -20,19 +21,31 @@ export interface Examination {
 
 /** Puts the reply's code before Lean, and does all with the result that costs nothing. */
 export async function examine(node: Node, { code, fault, prose }: Reading, author: Author): Promise<Examination> {
-  const { options, signal } = node.job;
+  const { db, options } = node.job;
+  if (author.hintId && !author.parentId) countHint(db, author.hintId, { tries: 1 });
+  (node.position.negates ?? node).suspicion = labelled(prose, "counterexample")?.slice(0, 300) ?? null;
   const trial = code ? await offer(node, code, author) : refuse(node, author, prose, fault ?? "");
   const { branch, repeated, failure, verdict } = trial;
-  if (!signal.aborted) trial.node.position.negates?.witness(labelled(prose, "counterexample"));
-  if (!repeated && verdict !== "refused" && failure !== "wrong_plan") node.staleCalls = 0;
+  const stuck = branch !== undefined && node.branches.some((other) => other.tried && leavesTheSame(other, branch));
+  if (!repeated && !stuck && verdict !== "refused" && failure !== "wrong_plan") node.staleCalls = 0;
   if (trial.salvage && author.role !== "decomposer") node.wreck = trial;
 
   // The plain loop takes from the cache, and does no work of its own on holes.
   const plain = options.strategy === "direct";
   if (branch) await (plain ? branch.pursue(recallProofs) : probe(branch));
   else if (options.auto && !plain) await salvage(trial);
-  const stands = branch?.alive && (branch.waitsForSiblings || !(plain || branch.tried));
+  const stands = branch?.alive && (branch.waitsForSiblings || !(plain || stuck));
   return { trial, plan: stands ? branch : null, complaint: node.open ? complaintAbout(trial, plain) : null };
+}
+
+/** Under whatever names, and with the same advice on how to prove them. */
+function leavesTheSame(a: Branch, b: Branch): boolean {
+  const left = (branch: Branch): string =>
+    branch.left
+      .map(({ goal }) => `${goal.key} ${goal.informal}`)
+      .toSorted()
+      .join();
+  return a.alive && left(a) === left(b);
 }
 
 function complaintAbout({ node, failure, branch, assumes }: Trial, plain: boolean): string | null {

@@ -1,4 +1,4 @@
-import { lastPart } from "../agents/reply.ts";
+import { declares, lastPart } from "../agents/reply.ts";
 import type { Answers, AtGoal, Goal, Place } from "../lean/protocol.ts";
 import { counterexampleOf, saveCounterexample, saveGoal, saveNegation } from "../store/graph/goals.ts";
 import type { Trial } from "./attempt.ts";
@@ -46,6 +46,8 @@ export class Node {
   fallback: Proof | null = null;
   /** Set once the goal is known to be false. */
   refutation: { counterexample: string | null; proof: Proof | null } | null = null;
+  /** The values that the next disproof is said to use. */
+  suspicion: string | null = null;
   branches: Branch[] = [];
   /** Its latest failed proof that has parts worth keeping. */
   wreck: Trial | null = null;
@@ -110,7 +112,7 @@ export class Node {
 
   /** What a request about `code` carries. */
   at(code = ""): AtGoal {
-    const lemmas = this.citable.filter(({ name }) => code.includes(lastPart(name)));
+    const lemmas = this.citable.filter(({ name }) => code.includes(lastPart(name)) && !declares(code, name));
     return { ...this.site.place, goal: this.goal, lemmas };
   }
 
@@ -169,15 +171,10 @@ export class Node {
   /** `proof` is that of the negation, if the goal has one. */
   refute(proof: Proof | null): void {
     if (this.proof || this.refutation) return;
-    this.refutation = { counterexample: counterexampleOf(this.job.db, this.goal.key), proof };
+    const { db } = this.job;
+    if (this.suspicion) saveCounterexample(db, this.goal.key, this.suspicion);
+    this.refutation = { counterexample: counterexampleOf(db, this.goal.key), proof };
     this.close();
-  }
-
-  /** Names the values at which a refuted goal fails. */
-  witness(counterexample: string | null): void {
-    if (!counterexample || !this.refutation || this.refutation.counterexample) return;
-    this.refutation.counterexample = counterexample.slice(0, 300);
-    saveCounterexample(this.job.db, this.goal.key, this.refutation.counterexample);
   }
 
   close(): void {

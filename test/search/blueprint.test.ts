@@ -128,10 +128,12 @@ test("a reviewer's objection goes to the decomposer before any lemma is paid for
 
 test("the broken step of a failed proof becomes a goal", async () => {
   const halfRight = WHOLE.replace("simp only [closed]; omega", "constructor\n  · simp only [closed]; omega\n  · rfl");
-  const script = byGoal({ "proposer main": halfRight, main_step: BY_INDUCTION });
-  const { statuses, calls } = await new Study(checker, PROBLEM).run({ script });
+  const script = byGoal({ "proposer main": halfRight, main_step_1: BY_INDUCTION });
+  const study = new Study(checker, PROBLEM);
+  const { statuses, calls } = await study.run({ script });
   expect(statuses).toEqual({ main: "proved" });
-  expect(calls.at(-1)).toBe("proposer main_step");
+  expect(calls.at(-1)).toBe("proposer main_step_1");
+  expect(study.all("SELECT role FROM attempt_log WHERE verdict = 'rejected'")).toEqual([{ role: "proposer" }]);
 });
 
 test("proposers get distinct hints, with what Lean made of their first steps", async () => {

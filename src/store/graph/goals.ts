@@ -15,7 +15,7 @@ export function saveNegation(db: Database, key: string, negationKey: string): vo
   sql(db, "UPDATE goals SET negation_key = ? WHERE key = ?").run(negationKey, key);
 }
 
-export function saveCounterexample(db: Database, key: string, counterexample: string | null): void {
+export function saveCounterexample(db: Database, key: string, counterexample: string): void {
   sql(db, "UPDATE goals SET counterexample = ? WHERE key = ?").run(counterexample, key);
 }
 
