@@ -16,6 +16,9 @@ const OPENING = /^(.*?)(`{3,}|~{3,})[ \t]*([\w+-]*)[^`~]*$/;
 const THINKING = /<think(?:ing)?>/;
 const THOUGHT = /<\/think(?:ing)?>/;
 
+/** How far a comment is followed past a fence. Without a limit, reading would take quadratic time. */
+const COMMENT_LINES = 100;
+
 /** Splits a reply into prose and fenced blocks. What the model only thought is left out. */
 export function readMarkdown(reply: string): Markdown {
   const lines = reply.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
@@ -37,7 +40,7 @@ export function readMarkdown(reply: string): Markdown {
     }
     const end = closingOf(lines, index + 1, fence.marker);
     const body = lines.slice(index + 1, end);
-    const last = lines[end]?.trimEnd().replace(/`{3,}$|~{3,}$/, "") ?? "";
+    const last = lines[end]?.trimEnd().replace(/(?<![`~])(?:`+|~+)$/, "") ?? "";
     blocks.push({ language: fence.language, code: dedent([...body, last]) });
     index = end;
   }
@@ -57,6 +60,7 @@ function closingOf(lines: string[], start: number, marker: string): number {
   let depth = 0;
   let first: number | null = null;
   for (let index = start; index < lines.length; index++) {
+    if (first !== null && index > first + COMMENT_LINES) break;
     const line = lines[index] ?? "";
     depth = commentDepth(line, depth);
     if (!line.trimEnd().endsWith(marker) || line.trimStart().startsWith("--")) continue;

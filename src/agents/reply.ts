@@ -17,7 +17,7 @@ export interface Reading {
 
 const DECLARED =
   /^(?:@\[[^\]\n]*\] *)?(?:(?:private|protected|noncomputable) )*(?:theorem|lemma|def|abbrev) +([^\s:({[]+)/gm;
-const BARE_LEAN = /^(?:import [A-Z]|by\s|(?:theorem|lemma) \S+[^]*:=)/;
+const BARE_LEAN = /^(?:import [A-Z]|by\s|(?:theorem|lemma) \S[^]*:=)/;
 
 /** What a proposer or a decomposer said about the goal called `name`. Its edits apply to `draft`. */
 export function readReply(reply: string, name: string, draft: string | null = null): Reading {
@@ -38,7 +38,7 @@ function tooLong(what: string, limit: number): string {
 
 /** A name without its namespace. */
 export function lastPart(name: string): string {
-  return /«[^»]*»$|[^.]*$/.exec(name)?.[0] ?? name;
+  return name.slice(name.endsWith("»") ? Math.max(0, name.lastIndexOf("«")) : name.lastIndexOf(".") + 1);
 }
 
 /**

@@ -23,7 +23,7 @@ export async function fund(branch: Branch, solve: Solve): Promise<void> {
   if (node.job.options.planOnly) return isPlan ? node.job.stop("plan-only") : undefined;
   if (tried) for (const child of branch.left) if (child.position.parent === node) child.reopen();
   branch.tried = true;
-  if (node.isTarget && isPlan && node.job.progress.step !== "evolution") node.job.report({ step: "blueprint" });
+  if (node.isAim && isPlan && node.job.progress.step !== "evolution") node.job.report({ step: "blueprint" });
   branch.reportLemmas();
   await branch.pursue(solve);
 }
@@ -37,7 +37,8 @@ export async function follow(branch: Branch | null | undefined, solve: Solve): P
 async function objectionTo(branch: Branch): Promise<string | null> {
   const { node, stored, sketch } = branch;
   const { db, options } = node.job;
-  if (!options.review || stored.review !== null || stored.role === "user" || branch.waitsForSiblings) return null;
+  const vouched = ["user", "cache"].includes(stored.role) || branch.waitsForSiblings;
+  if (!options.review || stored.review !== null || vouched) return null;
   if (!node.payable) return null;
   const messages = askReviewer(await situationOf(node), sketch.text, standingOf(branch));
   const reply = await opinion(node, "reviewer", "blueprint", messages);
@@ -63,11 +64,11 @@ export function waitingPlan(node: Node): Branch | undefined {
 export async function blueprint(node: Node, solve: Solve): Promise<void> {
   const { depth, replans, strategy, planOnly } = node.job.options;
   if (node.depth >= depth) return;
-  for (let plans = 0; plans <= (node.isTarget ? replans : 0) && node.payable; plans++) {
+  for (let plans = 0; plans <= (node.isAim ? replans : 0) && node.payable; plans++) {
     // Two stuck plans are a population, and choosing between them is evolution's job.
     const stuck = currentPlans(node).filter(({ tried, stored }) => tried || stored.elo !== null);
     if (strategy === "evolve" && !planOnly && stuck.length >= 2) return;
-    if (node.isTarget) node.job.report({ step: "blueprint" });
+    if (node.isAim) node.job.report({ step: "blueprint" });
     const plan = await planning(node).run();
     if (!plan && node.staleCalls > 0) break;
     await follow(plan, solve);

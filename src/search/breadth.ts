@@ -23,7 +23,7 @@ interface Lead {
 export async function breadth(node: Node, solve: Solve): Promise<void> {
   if (node.job.options.breadth === 0 || !node.payable) return;
   const leads = (await leadsFor(node)).toSorted((a, b) => burdenOf(a) - burdenOf(b));
-  const chosen = node.isTarget ? leads : leads.slice(0, 1);
+  const chosen = node.isAim ? leads : leads.slice(0, 1);
   const branches = await Promise.all(chosen.map((lead) => tryLead(node, lead)));
   for (const branch of branches) await follow(branch, solve);
 }

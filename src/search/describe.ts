@@ -31,7 +31,7 @@ export async function situationOf(node: Node): Promise<Situation> {
     context: site.context,
     hints: task.hints,
     goal: node.isTarget ? { ...goal, informal: goal.informal ?? task.target.docstring } : goal,
-    serves: node.depth > 0 ? task.target.name : null,
+    serves: node.lineage.length > 1 ? task.target.name : null,
     partial: node.isTarget ? site.partial : null,
     slots: node instanceof Riddle ? task.target.slots : [],
     wrongAnswers: node instanceof Riddle ? node.wrongAnswers : [],

@@ -21,7 +21,7 @@ export function laterProver(node: Node): Pick<Brief, "role" | "turns"> {
 function proving(node: Node, prover: Pick<Brief, "role" | "turns">): Episode {
   const { kind, slots } = node.job.task.target;
   const refutable = node.isTarget ? kind === "theorem" && slots.length === 0 : !node.position.negates;
-  node.job.report(node.isTarget ? { step: "direct" } : {});
+  if (node.isAim) node.job.report({ step: "direct" });
   return new Episode(node, { ...prover, step: "direct", task: prove(node.goal.name, refutable) });
 }
 

@@ -9,7 +9,11 @@ import { readPlan } from "./plan.ts";
 /** Goes down the stored sketches to the lemmas that `--theorem` names, and pays for those alone. */
 export async function aim(node: Node): Promise<void> {
   const { db, task } = node.job;
-  if (task.focus.includes(node.goal.key)) return persist(node);
+  if (node.isAim) {
+    const plan = await readPlan(node);
+    if (plan) await fund(plan, solve);
+    return solve(node);
+  }
   const leadsThere = (key: string): boolean =>
     goalsBelow(db, [key], { uncited: true }).some((each) => task.focus.includes(each));
   for (const sketch of node.open ? populationOf(db, node.goal.key) : []) {
@@ -20,16 +24,5 @@ export async function aim(node: Node): Promise<void> {
       aim,
       branch.children.filter(({ goal }) => leadsThere(goal.key)),
     );
-  }
-}
-
-/** A lemma that was asked for by name has no decomposer to go back to, so it gets round after round. */
-async function persist(lemma: Node): Promise<void> {
-  const { spent } = lemma.job;
-  const plan = await readPlan(lemma);
-  if (plan) await fund(plan, solve);
-  for (let calls = -1; calls < spent.calls && lemma.open && !lemma.fallback; lemma.reopen()) {
-    calls = spent.calls;
-    await solve(lemma);
   }
 }

@@ -40,10 +40,10 @@ export async function climb(node: Node): Promise<void> {
   await node.branches.find((branch) => branch.waitsForSiblings)?.pursue(solve);
   if (planOnly) return climbToPlan(node);
   await take(node, direct);
-  if (hasExpert(node) || (node.isTarget && node.fallback)) await take(node, restart);
+  if (hasExpert(node) || (node.isAim && node.fallback)) await take(node, restart);
   if (strategy !== "direct") for (const step of middleSteps(node)) await take(node, step);
   const endless = { direct: restart, blueprint: null, evolve: generation }[strategy];
-  while (endless && node.isTarget && node.payable && !node.fallback) await take(node, endless);
+  while (endless && node.isAim && node.payable && !node.fallback) await take(node, endless);
 }
 
 async function climbToPlan(root: Node): Promise<void> {
@@ -54,10 +54,10 @@ async function climbToPlan(root: Node): Promise<void> {
 /** Between two steps, a target hears from the neighbours that it rests on, and its negation gets its share. */
 async function take(node: Node, step: Step): Promise<void> {
   // A conditional proof of a lemma will do, once the plain loop has looked for a better one.
-  if (!node.payable || (node.fallback && !node.isTarget && step !== direct)) return;
+  if (!node.payable || (node.fallback && !node.isAim && step !== direct)) return;
   await step(node, solve);
-  if (!node.isTarget || !node.payable || (node.fallback && step === direct)) return;
-  await hearNeighbours(node, "done");
+  if (!node.isAim || !node.payable || (node.fallback && step === direct)) return;
+  if (node.isTarget) await hearNeighbours(node, "done");
   if (node.payable && !node.fallback) await follow(await (await negationEpisode(node))?.run(), solve);
 }
 

@@ -79,18 +79,33 @@ export class Node {
     return !this.signal.aborted;
   }
 
-  get depth(): number {
-    return this.lineage.length - 1;
+  get isTarget(): boolean {
+    return this.lineage.length === 1 && !this.position.negates;
   }
 
-  get isTarget(): boolean {
-    return this.depth === 0 && !this.position.negates;
+  /** Whether the user asked for this goal. Such a goal has no decomposer to go back to, so it is never stuck. */
+  get isAim(): boolean {
+    const { focus } = this.job.task;
+    return focus.length > 0 ? focus.includes(this.goal.key) : this.isTarget;
+  }
+
+  /** How many sketches lie between the aim and this goal. */
+  get depth(): number {
+    return (
+      this.lineage.length -
+      1 -
+      Math.max(
+        0,
+        this.lineage.findLastIndex(({ isAim }) => isAim),
+      )
+    );
   }
 
   /** Whether a model call on this goal could be worth its price. */
   get payable(): boolean {
     const { batch, limit, options } = this.job;
-    const stuck = this.lineage.some(({ depth, idleCalls }) => depth > 0 && idleCalls >= options.lemmaCalls);
+    const lemmas = this.lineage.slice(this.lineage.length - this.depth);
+    const stuck = lemmas.some(({ idleCalls }) => idleCalls >= options.lemmaCalls);
     const waiting = this.branches.some((branch) => branch.waitsForSiblings);
     const stale = this.staleCalls >= options.patience;
     return this.open && batch.services.model !== null && !limit && !stuck && !waiting && !stale;
@@ -147,7 +162,7 @@ export class Node {
 
   /** Gives a stuck goal another round of paid work. */
   reopen(): void {
-    for (const each of this.lineage.slice(1)) each.idleCalls = 0;
+    this.idleCalls = 0;
     for (const name of ["solve", "direct"]) this.memos.delete(name);
   }
 

@@ -17,7 +17,7 @@ export class Riddle extends Node {
   private latest: Node | null = null;
 
   override get subject(): Node {
-    return this.choices.find(({ proof }) => proof) ?? this.openChoices[0] ?? this;
+    return this.choices.find(({ proof, fallback, open }) => proof ?? (open && fallback)) ?? this.openChoices[0] ?? this;
   }
 
   /** The likeliest few: the model's latest, then the earliest. */

@@ -47,6 +47,12 @@ describe("the code of a reply", () => {
       expect(readReply(reply, "goal")).toMatchObject({ code: null, fault: expect.stringContaining("no fenced") }),
   );
 
+  test.each([
+    ["comments that never end", "```lean\n/-\n```\n".repeat(20_000)],
+    ["a line of backticks", `\`\`\`lean\n${"`".repeat(150_000)}x\`\`\``],
+    ["one long name", fenced(`theorem ${"a".repeat(150_000)}.b`)],
+  ])("is still read from %s", (_, reply) => expect(codeOf(reply)).not.toBeNull());
+
   test("is refused past the limits", () => {
     expect(readReply("x".repeat(REPLY_LIMIT + 1), "goal").fault).toContain("2,000,000");
     expect(readReply(fenced("x".repeat(CODE_LIMIT + 1)), "goal").fault).toContain("200,000");

@@ -1,9 +1,23 @@
 import { describe, expect, test } from "vitest";
 import { fenced } from "../../src/agents/markdown.ts";
 import { planFile } from "../../src/search/plan-file.ts";
-import { sharedLean } from "../support/lean.ts";
+import { latch } from "../../src/search/signals.ts";
+import { sharedLean, source } from "../support/lean.ts";
 import { lean } from "../support/scripted-model.ts";
-import { blueprint, BY_INDUCTION, byGoal, CLOSED, GROWS, MAIN, PLAN, PROBLEM, Study, WHOLE, WRONG } from "./harness.ts";
+import {
+  blueprint,
+  BY_INDUCTION,
+  byGoal,
+  CLOSED,
+  GROWS,
+  MAIN,
+  PLAN,
+  PROBLEM,
+  Study,
+  TWICE,
+  WHOLE,
+  WRONG,
+} from "./harness.ts";
 
 const checker = sharedLean();
 const LEMMAS = { closed: BY_INDUCTION, grows: BY_INDUCTION };
@@ -151,6 +165,48 @@ test("proposers get distinct hints, with what Lean made of their first steps", a
   ]);
 });
 
+test("automation refutes a lemma before any is paid for, and the decomposer hears the counterexample", async ({
+  skip,
+}) => {
+  skip(!(await checker.environment(source(PROBLEM))).methods.includes("refute"));
+  const goal = "theorem hard (f : Nat → Nat) (n : Nat) : f n < f (twice n)";
+  const plan = `${STRICT} := sorry\ntheorem rises (f : Nat → Nat) (a b : Nat) (h : a < b) : f a < f b := sorry`;
+  const { reasons, calls } = await new Study(checker, `${TWICE}\n${goal} := sorry`).run({
+    script: () => WRONG,
+    plan: `${plan}\n${goal} := rises f _ _ (strict n)`,
+    auto: true,
+  });
+  expect(reasons.hard).toMatch(/is false/);
+  expect(calls).toEqual([]);
+});
+
+test("a refuted lemma cancels the work on its siblings, but a reply that was paid for is kept", async () => {
+  const disproof = lean("theorem strict.disproof : ¬ ∀ n, n < twice n := fun h => absurd (h 0) (by decide)");
+  const replanned = latch();
+  const others = byGoal({ "proposer main": lean(FALSE_PLAN), strict: disproof, ...LEMMAS });
+  const { statuses, calls } = await new Study(checker, PROBLEM).run({
+    script: async (request) => {
+      if (request.role === "decomposer") return (replanned.open(), lean(PLAN));
+      if (request.goal === "closed") await replanned.opened;
+      return others(request);
+    },
+  });
+  expect(statuses).toEqual({ main: "proved" });
+  expect(count(calls, "proposer closed")).toBe(1);
+});
+
+test("two targets cannot rest on each other's statement", async () => {
+  const sub = "theorem sub (n : Nat) : n - twice n = 0";
+  const study = new Study(checker, `${TWICE}\n${GROWS} := sorry\n${sub} := sorry`);
+  const script = byGoal({
+    "proposer grows": lean(`${sub.replace("sub", "a")} := sorry\n${GROWS} := by have := a n; omega`),
+    "proposer sub": lean(`theorem b (k : Nat) : k ≤ twice k := sorry\n${sub} := by have := b n; omega`),
+  });
+  await study.run({ script, strategy: "blueprint", depth: 1, lemmaCalls: 1, breadth: 0 });
+  expect(study.all("SELECT id FROM sketches")).toHaveLength(1);
+  expect(study.all("SELECT id FROM attempts WHERE message LIKE 'This is circular%'")).toHaveLength(1);
+});
+
 describe("people steer", () => {
   const planned = async () => {
     const study = new Study(checker, PROBLEM);
@@ -179,6 +235,14 @@ describe("people steer", () => {
       .replace("grows n", "Nat.le_of_lt_succ (mine n)");
     const { statuses, calls } = await study.run({ script: byGoal({ mine: BY_INDUCTION }), plan: edited });
     expect([statuses.main, calls]).toEqual(["proved", ["proposer mine"]]);
+  });
+
+  test("a plan can be for the one lemma that is aimed at", async () => {
+    const { study } = await planned();
+    const plan = `theorem mine (n : Nat) : 2 * n ≤ twice n := sorry\n${GROWS} := by have := mine n; omega`;
+    const { calls } = await study.run({ script: () => BY_INDUCTION, focus: [study.keyOf("grows")], plan });
+    expect(calls).toEqual(["proposer mine"]);
+    expect(study.all("SELECT found_by FROM solved_lemmas WHERE name = 'grows'")).toEqual([{ found_by: "user" }]);
   });
 
   test("an assumed lemma is never attacked, and makes the result conditional", async () => {
