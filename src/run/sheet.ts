@@ -13,6 +13,8 @@ import type { Settings } from "./settings.ts";
 import type { Steering } from "./steering.ts";
 import { type Bench, tryOut, untried } from "./trial.ts";
 
+const OPEN_TAG = /\b(open|unsolved)\b/;
+const FELL_AT_ONCE = "It is tagged as open, yet automation settled it at once. It may not say what was meant.";
 const UNUSED = "No theorem that uses this answer is proved.";
 
 /** What the files of a run share. */
@@ -127,14 +129,18 @@ export class Sheet implements Clerk {
       if (before.verdicts.get(verdict.target)?.status !== verdict.status) this.#desk.announce(task.id);
   }
 
-  #settle({ id, target }: Task, verdict: Verdict, finding: Finding | null): void {
+  #settle({ id, target, plan }: Task, verdict: Verdict, finding: Finding | null): void {
     const { db } = this.#desk;
     const refuted = verdict.assumes.filter((name) => this.standing.verdicts.get(name)?.status === "disproved");
     const reason = refuted.length > 0 ? `${verdict.reason} (disproved: ${refuted.join(", ")})` : verdict.reason;
     store.settleTarget(db, id, { ...verdict, reason, finding });
+    if (!isSettled(verdict)) return;
     const precedent = this.#precedents.get(target.name);
-    if (!isSettled(verdict) || precedent?.finding !== finding) return;
-    inherit(db, id, precedent.id);
-    for (const warning of precedent.warnings) store.addWarning(db, id, warning);
+    if (precedent?.finding === finding) {
+      inherit(db, id, precedent.id);
+      for (const warning of precedent.warnings) store.addWarning(db, id, warning);
+    } else if (finding && plan === null && OPEN_TAG.test(target.attributes) && !store.modelWasAsked(db, id)) {
+      store.addWarning(db, id, FELL_AT_ONCE);
+    }
   }
 }

@@ -105,6 +105,15 @@ export function addWarning(db: Database, id: number, warning: string): void {
   ).run({ id, warning });
 }
 
+/** Whether a model was ever asked about this target's goal. */
+export function modelWasAsked(db: Database, id: number): boolean {
+  const asked = db.prepare(
+    `SELECT 1 FROM targets, calls
+     WHERE targets.id = ? AND (calls.target_id = targets.id OR calls.goal_key = targets.goal_key) LIMIT 1`,
+  );
+  return asked.get(id) !== undefined;
+}
+
 export function goalKeyOf(db: Database, id: number): string | null {
   return db.prepare("SELECT goal_key FROM targets WHERE id = ?").pluck().get(id) as string | null;
 }
