@@ -5,9 +5,10 @@ import { searchTable } from "../search/settings.ts";
 import type { Referee, Services, Task } from "../search/task.ts";
 import { addWarning, leaveOpen } from "../store/targets.ts";
 import { stands } from "./admit.ts";
+import type { Desk } from "./desk.ts";
 import { writePlan } from "./plans.ts";
 import { timeoutOf } from "./settings.ts";
-import type { Desk, Sheet } from "./sheet.ts";
+import type { Sheet } from "./sheet.ts";
 
 /** Resolves to the limit that ended the search for the whole run, if one did. */
 export async function settle(
@@ -18,7 +19,7 @@ export async function settle(
   const { db, runId, settings } = desk;
   await Promise.all(sheets.map((sheet) => sheet.recall()));
 
-  for (const { id, target } of sheets.flatMap((sheet) => sheet.tasks)) if (target.obstacle) desk.announce(id);
+  for (const sheet of sheets) sheet.announce(sheet.tasks.filter(({ target }) => target.obstacle));
   const sheetOf = new Map(sheets.map((sheet) => [sheet.file.source, sheet]));
   const tasks = sheets.flatMap((sheet) => sheet.unsettled());
   for (const { source, target } of tasks) sheetOf.get(source)?.docket.enter(target.name);
@@ -47,15 +48,15 @@ function refereeOf(desk: Desk, sheetOf: (task: Task) => Sheet): Referee {
     isProved: (task, name) => sheetOf(task).standing.verdicts.get(name)?.status === "proved",
     warn: ({ id }, warning) => addWarning(db, id, warning),
     finish(task, reason) {
-      const { docket, standing } = sheetOf(task);
-      docket.leave(task.target.name);
-      if (stands(standing.verdicts.get(task.target.name))) {
+      const sheet = sheetOf(task);
+      sheet.docket.leave(task.target.name);
+      if (stands(sheet.standing.verdicts.get(task.target.name))) {
         if (reason) desk.notice(`${task.target.name}: ${reason}`);
         return;
       }
       const plan = settings.planOnly ? writePlan(task, desk) : null;
       leaveOpen(db, task.id, [reason, plan && `The plan is in ${plan}`].filter(Boolean).join(" "));
-      desk.announce(task.id);
+      sheet.announce([task]);
     },
   };
 }

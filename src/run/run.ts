@@ -4,16 +4,17 @@ import { count, dollars, duration } from "../format.ts";
 import type { Checker, Judge } from "../lean/checker.ts";
 import type { MeteredModel } from "../model/open.ts";
 import type { ModelPlan } from "../model/plan.ts";
-import type { Progress, Result, Stopped } from "../results.ts";
+import type { Progress, Result, Stopped, TargetResult } from "../results.ts";
 import type { Database } from "../store/database.ts";
-import { activities, targetResults } from "../store/results.ts";
+import { activities } from "../store/results.ts";
 import { type HeldRun, markRun, runTotals } from "../store/runs.ts";
 import { leaveUnexplainedOpen, saveFile } from "../store/targets.ts";
 import { settle } from "./batch.ts";
+import type { Desk } from "./desk.ts";
 import { checkerOf, type Loaded } from "./load.ts";
 import type { Selection } from "./select.ts";
 import { type Settings, timeoutOf } from "./settings.ts";
-import { type Desk, Sheet } from "./sheet.ts";
+import { Sheet } from "./sheet.ts";
 import type { Steering } from "./steering.ts";
 import type { Bench } from "./trial.ts";
 
@@ -63,8 +64,8 @@ export class Run implements Desk {
     this.#parts.emit({ kind: "notice", message });
   }
 
-  announce(id: number): void {
-    for (const target of targetResults(this.db, [id])) this.#parts.emit({ kind: "target", target });
+  announce(target: TargetResult): void {
+    this.#parts.emit({ kind: "target", target });
   }
 
   /** After an interrupt, what throws is only the work being called off. */
@@ -80,17 +81,16 @@ export class Run implements Desk {
         saveFile(db, { runId, path: file, location: resolve(file), error: message });
       return files.map((file) => new Sheet(file, selection, steering, this));
     })();
-    const ids = sheets.flatMap(({ tasks }) => tasks.map(({ id }) => id));
-    this.#introduce(ids.length, files.length);
+    this.#introduce(selection.size, files.length);
 
-    const limit = await this.#work(sheets, ids.length);
+    const limit = await this.#work(sheets, selection.size);
     this.#failure.signal.throwIfAborted();
     const stopped = this.#parts.signal.aborted ? "interrupted" : limit;
     leaveUnexplainedOpen(db, runId, "The run was stopped.");
     const seconds = Number(this.#seconds().toFixed(2));
     markRun(db, runId, seconds, stopped);
     const run = { id: runId, stopped, ...runTotals(db, runId), checker: checkerOf(files), seconds };
-    return { run, targets: targetResults(db, ids), errors };
+    return { run, targets: sheets.flatMap((sheet) => sheet.results()), errors };
   }
 
   #introduce(targets: number, files: number): void {
@@ -110,8 +110,8 @@ export class Run implements Desk {
     try {
       const worked = sheets.filter(({ tasks }) => tasks.length > 0);
       const limit = await settle(worked, this, { checker: this.#parts.checker, model, signal: this.#searchSignal });
-      const cutShort = this.#deadline.signal.aborted && worked.some((sheet) => sheet.unsettled().length > 0);
-      return limit ?? (cutShort ? "deadline" : "finished");
+      if (limit !== "provider" && worked.every((sheet) => sheet.unsettled().length === 0)) return "finished";
+      return limit ?? (this.#deadline.signal.aborted ? "deadline" : "finished");
     } catch (error) {
       this.fail(error);
       return "interrupted";

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import type { z } from "zod";
 import type { EndpointSettings } from "../model/settings.ts";
@@ -37,7 +38,8 @@ export function resolveSettings(flags: Flags): Settings {
   const file = nearestConfig(process.cwd());
   const root = file ? dirname(file) : process.cwd();
   const chosen = { ...DEFAULTS, ...(file ? yielding(readConfig(file), given) : {}), ...given };
-  const path = (key: "db" | "out"): string => resolve(given[key] ? process.cwd() : root, chosen[key]);
+  const path = (key: "db" | "out"): string =>
+    resolve(given[key] ? process.cwd() : root, chosen[key].replace(/^~(?=\/)/, homedir));
   return { ...chosen, root, db: path("db"), out: path("out") };
 }
 

@@ -1,33 +1,22 @@
 import type { Finding, Target, Verdict } from "../lean/protocol.ts";
+import type { TargetResult } from "../results.ts";
 import type { Task } from "../search/task.ts";
-import type { Database } from "../store/database.ts";
 import { hintsOf, inherit, type Precedent, precedentsOf } from "../store/history.ts";
+import { targetResults } from "../store/results.ts";
 import * as store from "../store/targets.ts";
 import { isSettled, stands, type Trial } from "./admit.ts";
+import type { Desk } from "./desk.ts";
 import { shown } from "./disk.ts";
 import { type Clerk, Docket } from "./docket.ts";
 import type { LoadedFile } from "./load.ts";
 import { Output } from "./output.ts";
 import type { Selection } from "./select.ts";
-import type { Settings } from "./settings.ts";
 import type { Steering } from "./steering.ts";
-import { type Bench, tryOut, untried } from "./trial.ts";
+import { tryOut, untried } from "./trial.ts";
 
 const OPEN_TAG = /\b(open|unsolved)\b/;
 const FELL_AT_ONCE = "It is tagged as open, yet automation settled it at once. It may not say what was meant.";
 const UNUSED = "No theorem that uses this answer is proved.";
-
-/** What the files of a run share. */
-export interface Desk {
-  db: Database;
-  runId: number;
-  settings: Settings;
-  bench: Bench;
-  notice(message: string): void;
-  /** A target's status has changed. */
-  announce(id: number): void;
-  fail(error: unknown): void;
-}
 
 /** One file in a run: its rows, its findings before the judge, and its solved copy. */
 export class Sheet implements Clerk {
@@ -79,6 +68,21 @@ export class Sheet implements Clerk {
     return this.tasks.filter(({ target }) => !target.obstacle && target.kind !== "answer" && !this.#isSettled(target));
   }
 
+  /** The figures are the rows'. The status is not, since anyone can edit a row. */
+  results(tasks = this.tasks): TargetResult[] {
+    const ids = tasks.map(({ id }) => id);
+    const obstacles = new Map(tasks.map(({ target }) => [target.name, target.obstacle]));
+    return targetResults(this.#desk.db, ids).map((row) => {
+      const verdict = this.standing.verdicts.get(row.name);
+      if (stands(verdict)) return { ...row, status: verdict.status, solution: shown(this.#output.path) };
+      return { ...row, status: obstacles.get(row.name)?.status ?? "open", solution: null };
+    });
+  }
+
+  announce(tasks: Task[]): void {
+    for (const result of this.results(tasks)) this.#desk.announce(result);
+  }
+
   #isSettled({ name }: Target): boolean {
     return isSettled(this.standing.verdicts.get(name));
   }
@@ -125,8 +129,8 @@ export class Sheet implements Clerk {
       store.saveSolution(db, this.#fileId, shown(this.#output.path), trial.edits);
       for (const { task, verdict } of judged) this.#settle(task, verdict, findings.get(verdict.target) ?? null);
     })();
-    for (const { task, verdict } of judged)
-      if (before.verdicts.get(verdict.target)?.status !== verdict.status) this.#desk.announce(task.id);
+    const news = judged.filter(({ verdict }) => before.verdicts.get(verdict.target)?.status !== verdict.status);
+    this.announce(news.map(({ task }) => task));
   }
 
   #settle({ id, target, plan }: Task, verdict: Verdict, finding: Finding | null): void {

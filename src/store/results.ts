@@ -10,7 +10,7 @@ export function targetResults(db: Database, ids: number[]): TargetResult[] {
     db,
     `SELECT files.path AS file, name, line, status,
             coalesce(reason, iif(status = 'disproved', 'Counterexample: ' || counterexample, NULL)) AS reason,
-            iif(status IN ('proved', 'disproved', 'conditional'), solution_path, NULL) AS solution,
+            solution_path AS solution,
             answer, lemmas_solved AS lemmas, cached AS "cached:flag", statement, axioms AS "axioms:json",
             warnings AS "warnings:json", ${COST} AS costUsd,
             (SELECT total(calls) FROM call_totals WHERE target_id = targets.id) AS modelCalls,
