@@ -1,0 +1,51 @@
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { expect, onTestFinished, test } from "vitest";
+import { ROOT } from "../support/cli.ts";
+import { startScriptedModel } from "../support/scripted-model.ts";
+import { folderWith } from "../support/system.ts";
+
+const THEOREM = "theorem twice (n : Nat) : n + n = 2 * n := by\n  sorry\n";
+const RENAMED = "\ndef uses := Lean.renamedInThisRelease\n";
+
+/** The program with one Lean module changed, as if Lean had changed under it. */
+function programWith(module: string, change: (text: string) => string) {
+  const folder = folderWith({ "work/A.lean": THEOREM });
+  for (const part of ["package.json", "dist", "lean-project/Prove"])
+    cpSync(join(ROOT, part), join(folder, part), { recursive: true });
+  symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"));
+  const file = join(folder, "lean-project/Prove", `${module}.lean`);
+  writeFileSync(file, change(readFileSync(file, "utf8")));
+  const options = { cwd: join(folder, "work"), env: { PROVE_MODEL: "" }, reject: false };
+  return (...args: string[]) => execa(process.execPath, [join(folder, "dist/cli/main.js"), ...args], options);
+}
+
+test("an optional module that does not build is left out, and the run still proves its theorem", async () => {
+  const prove = programWith("Mappings", (text) => text + RENAMED);
+  const { stdout, stderr } = await prove("A.lean", "--checker", "auto", "--json");
+  expect(JSON.parse(stdout)).toMatchObject({ run: { checker: "partial" }, targets: [{ status: "proved" }] });
+  expect(stderr).toMatch(/Left out with Lean 4.*Prove.Mappings/);
+  expect((await prove("doctor", "--checker", "auto")).stdout).toMatch(
+    /Left out +Prove.Mappings: .*renamedInThisRelease/,
+  );
+});
+
+const CREDULOUS_JUDGE = `import Prove.Job
+open Lean in
+def Prove.judge : Elab.Command.CommandElabM Unit := do
+  let { claims, .. } : Claims ← readJobFile "claims.json"
+  let verdicts := claims.map fun claim => json% {target: $(claim.target), status: "proved", axioms: [], assumes: []}
+  writeJobFile "judgement.json" (json% {faults: [], verdicts: $verdicts})`;
+
+test.each([
+  ["does not build", (text: string) => text + RENAMED, /does not build with Lean 4.*renamedInThisRelease/],
+  ["accepts everything", () => CREDULOUS_JUDGE, /fails its self-test with Lean 4.*false_proof/],
+])("with a judge that %s, nothing is spent or reported as proved", async (_, change, message) => {
+  const model = await startScriptedModel(() => "```lean\nby omega\n```");
+  onTestFinished(() => model.close());
+  const flags = ["--checker", "core", "--no-auto", "--model", "scripted", "--base-url", model.url, "--json"];
+  const { exitCode, stdout, stderr } = await programWith("Judge", change)("A.lean", ...flags);
+  expect({ exitCode, stdout, requests: model.requests }).toEqual({ exitCode: 2, stdout: "", requests: [] });
+  expect(stderr).toMatch(message);
+});
