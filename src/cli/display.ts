@@ -15,9 +15,7 @@ export class Display {
   readonly #write: (text: string) => void;
   readonly #reported = new Map<string, TargetResult>();
   readonly #steps = new Map<string, string>();
-  // A hidden cursor would stay hidden after a kill.
-  readonly #live =
-    process.stderr.isTTY && process.env.TERM !== "dumb" ? createLogUpdate(process.stderr, { showCursor: true }) : null;
+  readonly #live = openPanel();
   #panel = "";
   #totalsAt = performance.now();
 
@@ -66,7 +64,7 @@ export class Display {
 
   #panelOf(working: Working): string {
     const { active } = working;
-    const room = Math.max(1, Math.min(PANEL_ROWS, (process.stderr.rows || 24) - 5));
+    const room = Math.max(1, Math.min(PANEL_ROWS, process.stderr.rows - 5));
     const rows = [["target", "step", "lemmas", "attempts", "cost", "time"], ...active.slice(0, room).map(cellsOf)];
     const more = active.length > room ? [`and ${active.length - room} more`] : [];
     return ["", ...(active.length > 0 ? [table(rows)] : []), ...more, this.#totals(working)].join("\n");
@@ -90,6 +88,16 @@ export class Display {
     const spending = modelCalls > 0 ? [`${dollars(costUsd)} for ${count(modelCalls, "call")}`] : [];
     return [`${statuses.length} of ${targets} done`, ...tally(statuses), ...spending, duration(seconds)].join(", ");
   }
+}
+
+function openPanel(): ReturnType<typeof createLogUpdate> | null {
+  const { stderr } = process;
+  if (!stderr.isTTY || process.env.TERM === "dumb") return null;
+  // A terminal in a container may not know its size.
+  stderr.rows ||= 24;
+  stderr.columns ||= 80;
+  // A hidden cursor would stay hidden after a kill.
+  return createLogUpdate(stderr, { showCursor: true });
 }
 
 function cellsOf({ name, step, lemmasSolved, lemmasTotal, attempts, costUsd, seconds }: Activity): string[] {
