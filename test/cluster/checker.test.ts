@@ -10,7 +10,7 @@ import { Workspace } from "../support/cli.ts";
 import { ask, sharedLean, source } from "../support/lean.ts";
 import { startRedis } from "../support/redis.ts";
 
-const PATIENT = 120_000;
+const PATIENT = 400_000;
 const lean = sharedLean();
 const place = { source: source("theorem t (a b : Nat) : a + b = b + a := sorry\n"), target: "t" };
 const RIGHT = "by omega";

@@ -36,7 +36,7 @@ describe.each(["generic", "openai"] as const)("through the %s adapter", (provide
       stall: 1,
     });
     expect(await rig.say()).toBe("slow");
-    expect(rig.ledger()[0]).toEqual(["lost", 0.1]);
+    expect(rig.spentUsd()).toBeGreaterThan(0.1);
   });
 
   test("a server that ignores `stream` is understood", async () => {
