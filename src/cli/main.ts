@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+import { closeSync } from "node:fs";
+import { isatty } from "node:tty";
 import { CommanderError } from "commander";
 import { messageOf, UsageError } from "../errors.ts";
 import { findCommand } from "./commands.ts";
@@ -21,6 +23,11 @@ function exitStatusOf(error: unknown): number {
 const streams = [process.stdout, process.stderr];
 // A closed terminal or a broken pipe must not end the work.
 for (const stream of streams) stream.on("error", () => {});
+// Node aborts at exit if it cannot reset a terminal, so one that has been closed is let go first.
+const terminals = [0, 1, 2].filter(isatty);
+process.on("exit", () =>
+  terminals.filter((descriptor) => !isatty(descriptor)).forEach((descriptor) => closeSync(descriptor)),
+);
 
 try {
   await dispatch(process.argv.slice(2));

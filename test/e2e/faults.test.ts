@@ -4,9 +4,8 @@ import { expect, test } from "vitest";
 import type { Result } from "../../src/index.ts";
 import { openDatabase } from "../../src/store/database.ts";
 import { lean } from "../support/scripted-model.ts";
-import { gate, lemmaByLemma, PROBLEM, scripted, workspace } from "./scene.ts";
+import { gate, lemmaByLemma, PATIENTLY, PROBLEM, scripted, workspace } from "./scene.ts";
 
-const PATIENTLY = { timeout: 300_000, interval: 100 };
 const TWO = "theorem quick (n : Nat) : n ≤ n + 1 := sorry\ntheorem slow (n : Nat) : n < n + 2 := sorry\n";
 
 /** Proves `quick` at once, and `slow` when the test lets it. */
@@ -91,7 +90,7 @@ test("a second signal stops at once", async () => {
   expect(stdout).not.toContain("Run 1");
 });
 
-test("a closed terminal and a broken pipe lose nothing", async () => {
+test("a hang-up and a broken pipe lose nothing", async () => {
   const { space, args, reply } = await halfway();
   const child = space.run(args);
   await reply.reached;

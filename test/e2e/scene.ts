@@ -3,6 +3,9 @@ import { onTestFinished } from "vitest";
 import { Workspace } from "../support/cli.ts";
 import { lean, type Script, type ScriptedRequest, startScriptedModel } from "../support/scripted-model.ts";
 
+/** For a poll, however busy the machine is. */
+export const PATIENTLY = { timeout: 300_000, interval: 100 };
+
 export const PROBLEM = `def total : Nat → Nat
   | 0 => 0
   | n + 1 => total n + (n + 1)
