@@ -33,15 +33,15 @@ export class Sheet implements Clerk {
 
   constructor(file: LoadedFile, selection: Selection, steering: Steering, desk: Desk) {
     const { db, runId } = desk;
-    const { location, source, environment, tactics } = file;
+    const { location, source, targets, environment, tactics } = file;
     const oldHints = hintsOf(db, location);
     this.file = file;
     this.#desk = desk;
     this.#precedents = precedentsOf(db, location);
     this.#output = new Output(file, desk.settings, (message) => desk.notice(message));
     this.standing = untried(file);
-    this.#fileId = store.saveFile(db, { runId, path: file.name, location, text: source.text, environment });
-    this.tasks = file.targets.flatMap((target) => {
+    this.#fileId = store.saveFile(db, { runId, path: file.name, location, text: source.text, targets, environment });
+    this.tasks = targets.flatMap((target) => {
       const focus = selection.get(target);
       if (!focus) return [];
       const hints = [...new Set([...(oldHints.get(target.name) ?? []), ...steering.hints])];

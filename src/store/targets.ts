@@ -7,23 +7,26 @@ export interface FileRow {
   path: string;
   location: string;
   text?: string;
+  targets?: { name: string; start: number; end: number }[];
   error?: string;
   environment?: { version: string; dependencies: Record<string, string> };
 }
 
 /** A resumed run keeps its rows. */
-export function saveFile(db: Database, { environment, ...file }: FileRow): number {
+export function saveFile(db: Database, { environment, targets = [], ...file }: FileRow): number {
+  const spans = JSON.stringify(targets.map(({ name, start, end }) => ({ name, start, end })));
   const lean = environment && { version: environment.version, dependencies: JSON.stringify(environment.dependencies) };
   return db
     .prepare(
-      `INSERT INTO files (run_id, path, location, text, error, lean_version, dependencies)
-       VALUES (:runId, :path, :location, :text, :error, :version, :dependencies)
-       ON CONFLICT DO UPDATE SET location = :location, text = :text, error = :error, lean_version = :version,
-                                 dependencies = :dependencies, solution_path = NULL, edits = '[]'
+      `INSERT INTO files (run_id, path, location, text, spans, error, lean_version, dependencies)
+       VALUES (:runId, :path, :location, :text, :spans, :error, :version, :dependencies)
+       ON CONFLICT DO UPDATE SET location = :location, text = :text, spans = :spans, error = :error,
+                                 lean_version = :version, dependencies = :dependencies,
+                                 solution_path = NULL, edits = '[]'
        RETURNING id`,
     )
     .pluck()
-    .get({ text: null, error: null, version: null, dependencies: null, ...file, ...lean }) as number;
+    .get({ text: null, error: null, version: null, dependencies: null, spans, ...file, ...lean }) as number;
 }
 
 export function saveSolution(db: Database, fileId: number, path: string, edits: unknown[]): void {

@@ -20,6 +20,7 @@ CREATE TABLE files (
   path TEXT NOT NULL,             -- as shown to the user
   location TEXT NOT NULL DEFAULT '',  -- its real, absolute path
   text TEXT,                      -- as Lean reads it
+  spans TEXT NOT NULL DEFAULT '[]',   -- JSON: name, start and end in text of every target, chosen or not
   edits TEXT NOT NULL DEFAULT '[]',   -- JSON: the edits of text that give the judged solved copy
   error TEXT,                     -- why it could not be loaded
   solution_path TEXT,
