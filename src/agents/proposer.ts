@@ -1,11 +1,12 @@
 /** The proposer writes a whole proof. Each function gives the task that ends its first message. */
 
+import type { Goal } from "../lean/protocol.ts";
 import { HOW_TO_EDIT, isWorthEditing } from "./edits.ts";
 import { fenced, paragraphs } from "./markdown.ts";
-import { lastPart } from "./reply.ts";
+import { idOf } from "./reply.ts";
 
-export function prove(name: string, refutable: boolean): string {
-  const escape = ` If it is false, prove \`theorem ${lastPart(name)}.disproof : ¬ (the whole statement)\` instead.`;
+export function prove(goal: Goal, refutable: boolean): string {
+  const escape = ` If it is false, prove \`theorem ${idOf(goal)}.disproof : ¬ (the whole statement)\` instead.`;
   return `Prove the goal, with no \`sorry\`.${refutable ? escape : ""}`;
 }
 

@@ -1,3 +1,4 @@
+import type { Goal } from "../lean/protocol.ts";
 import { applyEdits } from "./edits.ts";
 import { type Block, labelled, readMarkdown } from "./markdown.ts";
 import { type Question, readQuestions } from "./questions.ts";
@@ -66,6 +67,11 @@ function chooseCode(blocks: Block[], name: string): string | null {
     }
   }
   return code;
+}
+
+/** The name that Lean text calls a goal by. That of an example is made up. */
+export function idOf({ header, name }: Goal): string {
+  return declaredIn(header)[0] ?? lastPart(name);
 }
 
 export function declares(code: string, name: string): boolean {

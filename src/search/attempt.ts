@@ -87,19 +87,21 @@ async function check(node: Node, code: string, author: Author, digest: string, s
     const final = outcome.ok && !sketch;
     const id = note(node, author, result, outcome.seconds, final ? digest : null);
     harvest(node, author, id, result, outcome);
-    const branch = sketch && result.verdict === "sketch" ? grow(node, sketch, author, id) : undefined;
+    // A plan whose every hole is assumed is finished, and is still kept for the next edit.
+    const kept = result.verdict === "sketch" || (author.step === "plan" && !result.failure && sketch?.holes.length);
+    const branch = sketch && kept ? grow(node, sketch, author, id) : undefined;
     return { ...trial, id, branch, salvage: outcome.ok && "salvage" in outcome.result ? outcome.result.salvage : null };
   })();
 }
 
 function grow(node: Node, sketch: Sketch, { role, step, hintId }: Author, attemptId: number): Branch {
-  const { db, time, assumed, progress } = node.job;
+  const { db, time, progress } = node.job;
   const known = node.branches.find((branch) => branch.node === node && branch.sketch.text === sketch.text);
   if (known) return known;
   for (const hole of sketch.holes) saveGoal(db, hole, time);
-  const holes = sketch.holes.map((hole) => ({ ...hole, assumed: assumed.has(hole.key) }));
+
   const row = { key: node.goal.key, attemptId, role, step, text: sketch.text, at: time };
-  const stored = findSketch(db, row.key, row.text) ?? saveSketch(db, row, holes);
+  const stored = findSketch(db, row.key, row.text) ?? saveSketch(db, row, sketch.holes);
   const branch = new Branch(node, sketch, stored, hintId);
   node.branches.push(branch);
   if (stored.death) updateSketch(db, stored.id, { state: "alive", death: null });

@@ -52,17 +52,14 @@ async function leadsFor(node: Node): Promise<Lead[]> {
 /** Runs the steps one after another, and gives the goals that they leave the free pass. */
 async function lookAhead(node: Node, hint: Hint, steps: string[]): Promise<Branch | undefined> {
   let deepest: Branch | undefined;
+  const author = { role: "strategist", step: "lookahead", hintId: hint.id };
   for (let depth = 1; depth <= steps.length && node.open; depth++) {
-    const script = [...steps.slice(0, depth), "all_goals sorry"].join("\n").replaceAll(/^/gm, "  ");
-    const { branch, failure } = await attempt(node, `by\n${script}`, {
-      role: "strategist",
-      step: "lookahead",
-      hintId: hint.id,
-    });
+    const script = steps.slice(0, depth).join("\n").replaceAll(/^/gm, "  ");
+    const { salvage } = await attempt(node, `by\n${script}`, author);
+    if (!salvage) break;
+    const { branch } = await attempt(node, salvage, author);
     if (branch) await probe(branch);
     if (branch?.alive) deepest = branch;
-    // A step such as `intro` only restates the goal, and the next one may still lead somewhere.
-    else if (failure !== "wrong_plan") break;
   }
   return deepest;
 }

@@ -1,6 +1,6 @@
 /** The store as a source of candidates. It is not trusted: whatever it holds is checked like any other text. */
 
-import { readReply } from "../agents/reply.ts";
+import { idOf, readReply } from "../agents/reply.ts";
 import { unusedReplies } from "../store/calls.ts";
 import { proofsOf } from "../store/graph/attempts.ts";
 import { versionsOf } from "../store/graph/goals.ts";
@@ -31,7 +31,7 @@ export async function recallReplies(node: Node): Promise<void> {
   if (!node.open) return;
   for (const { callId, role, step, message } of unusedReplies(db, node.goal.key)) {
     if (!node.open || !WRITERS.includes(role) || batch.taken.has(callId)) continue;
-    const { code } = readReply(message.content, node.goal.name);
+    const { code } = readReply(message.content, idOf(node.goal));
     if (code) await offer(node, code, { role, step, callId });
   }
 }
@@ -51,6 +51,6 @@ export function listen(node: Node): void {
 /** The branch of a stored sketch. */
 export async function revive(node: Node, { id, text, step }: StoredSketch): Promise<Branch | undefined> {
   const known = node.branches.find(({ stored }) => stored.id === id);
-  // A person's marks of "assumed" count only in the run that was given the plan.
+  // Which lemmas are assumed is for the latest plan to say, and not for the marks in an older one.
   return known ?? (await attempt(node, text, { role: "cache", step: step === "plan" ? "blueprint" : step })).branch;
 }

@@ -14,7 +14,7 @@ const OPINION_DIFFICULTY = 0.1;
 
 /** From 0 to 1. Each episode that failed on the goal, in any run, has left a lesson. */
 export function difficultyOf({ job, goal }: Node): number {
-  return 1 - 0.7 ** lessonsOf(job.db, goal.key).length;
+  return 1 - 0.65 ** lessonsOf(job.db, goal.key).length;
 }
 
 /** Does `work`, which makes about `calls` calls, when the scheduler finds that worth the money. */

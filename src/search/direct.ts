@@ -22,7 +22,7 @@ function proving(node: Node, prover: Pick<Brief, "role" | "turns">): Episode {
   const { kind, slots } = node.job.task.target;
   const refutable = node.isTarget ? kind === "theorem" && slots.length === 0 : !node.position.negates;
   if (node.isAim) node.job.report({ step: "direct" });
-  return new Episode(node, { ...prover, step: "direct", task: prove(node.goal.name, refutable) });
+  return new Episode(node, { ...prover, step: "direct", task: prove(node.goal, refutable) });
 }
 
 /** The goal's first episode, which the cheap pass may have begun. */

@@ -3,7 +3,7 @@ import { ASK_LESSON, CUT_SHORT, feedback, gist, GO_ON, REPAIR, REPEATED } from "
 import { correction, type Format, formatNamed, formatted } from "../agents/formats.ts";
 import { paragraphs } from "../agents/markdown.ts";
 import { answered, type Question } from "../agents/questions.ts";
-import { readReply, type Reading } from "../agents/reply.ts";
+import { idOf, readReply, type Reading } from "../agents/reply.ts";
 import { opening } from "../agents/situation.ts";
 import type { Message } from "../model/model.ts";
 import { transcriptOf } from "../store/calls.ts";
@@ -103,7 +103,7 @@ export class Episode {
 
   private async hear({ callId, message, truncated }: Pick<Answer, "callId" | "message" | "truncated">): Promise<void> {
     const { node } = this;
-    const reading = readReply(message.content, node.goal.name, this.draft);
+    const reading = readReply(message.content, idOf(node.goal), this.draft);
     this.lesson = reading.lesson ?? this.lesson;
     const onlyAsks = !reading.code && reading.questions.length > 0 && this.questionRounds++ < QUESTION_ROUNDS;
     const verdict = onlyAsks ? "" : await this.respondTo(reading, callId, truncated);

@@ -1,4 +1,4 @@
-import { declares, lastPart } from "../agents/reply.ts";
+import { declares, idOf, lastPart } from "../agents/reply.ts";
 import type { Answers, AtGoal, Goal, Place } from "../lean/protocol.ts";
 import { counterexampleOf, saveCounterexample, saveGoal, saveNegation } from "../store/graph/goals.ts";
 import type { Trial } from "./attempt.ts";
@@ -133,7 +133,7 @@ export class Node {
 
   /** The goals that a reply's code may be meant for, or why there is none. */
   async addressees(code: string): Promise<Node[] | string> {
-    const negation = code.includes(`${lastPart(this.goal.name)}.disproof`) ? await this.negation() : null;
+    const negation = code.includes(`${idOf(this.goal)}.disproof`) ? await this.negation() : null;
     return [negation ?? this];
   }
 

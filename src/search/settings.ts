@@ -11,7 +11,7 @@ export const searchTable = z.strictObject({
   /** Calls in one conversation before it is restarted from its lesson. */
   turns: count(6),
   /** Calls in a row that bring nothing new, after which a target is left open. */
-  patience: count(24),
+  patience: count(36),
   /** The share of a target's calls that go to its negation. */
   negationShare: z.number().min(0).max(1).default(0.1),
   /** Strategies asked for at once, each with first steps that Lean tries out. */
@@ -37,7 +37,7 @@ export const searchTable = z.strictObject({
   /** The weight of exploration in P-UCB. */
   exploration: z.number().min(0).default(0.2),
   /** The limit on one check. */
-  checkSeconds: z.number().positive().default(120),
+  checkSeconds: z.number().positive().default(60),
   /** The prompt that a specialised prover was trained on. */
   formats: z.strictObject({ proposer: format.optional(), expert: format.optional() }).default({}),
 });

@@ -42,12 +42,16 @@ async function scheduled(targets: ReturnType<typeof batchOf>, budget: number) {
 }
 
 describe("simulation: the scheduler beats an even split", () => {
-  test.each([2, 15, 60])("with $%d for 60 targets", async (budget) => {
+  test.each([
+    [2, [0, 1]],
+    [15, [10.85, 13.6]],
+    [60, [29.75, 34.95]],
+  ])("with $%d for 60 targets", async (budget, documented) => {
     const batches = Array.from({ length: 20 }, (_, seed) => batchOf(seed));
     const sum = (counts: number[]) => counts.reduce((a, b) => a + b);
     const even = sum(batches.map((targets) => evenSplit(targets, budget)));
     const ours = sum(await Promise.all(batches.map((targets) => scheduled(targets, budget))));
-    if (process.env.PROVE_SHOW_SIMULATION) console.log({ budget, even: even / 20, scheduled: ours / 20 });
+    expect([even / batches.length, ours / batches.length]).toEqual(documented);
     expect(ours).toBeGreaterThan(even);
   });
 });

@@ -35,19 +35,16 @@ export function findSketch(db: Database, key: string, text: string): StoredSketc
   return sql<StoredSketch>(db, `SELECT ${COLUMNS} FROM sketches WHERE goal_key = ? AND text = ?`).get(key, text);
 }
 
-export function saveSketch(db: Database, sketch: NewSketch, holes: (Hole & { assumed: boolean })[]): StoredSketch {
+export function saveSketch(db: Database, sketch: NewSketch, holes: Hole[]): StoredSketch {
   const { lastInsertRowid: id } = sql(
     db,
     `INSERT INTO sketches (goal_key, attempt_id, role, step, text, created_at)
      VALUES (@key, @attemptId, @role, @step, @text, @at)`,
   ).run(sketch);
-  const insert = sql(
-    db,
-    "INSERT INTO holes (sketch_id, position, goal_key, name, needed, assumed) VALUES (?, ?, ?, ?, ?, ?)",
-  );
-  for (const [position, { key, name, needed, assumed }] of holes.entries()) {
+  const insert = sql(db, "INSERT INTO holes (sketch_id, position, goal_key, name, needed) VALUES (?, ?, ?, ?, ?)");
+  for (const [position, { key, name, needed }] of holes.entries()) {
     // A partial proof such as `intro n; sorry` has its own goal as its hole. That edge would be a cycle.
-    if (key !== sketch.key) insert.run(id, position, key, name, Number(needed), Number(assumed));
+    if (key !== sketch.key) insert.run(id, position, key, name, Number(needed));
   }
   return sql<StoredSketch>(db, `SELECT ${COLUMNS} FROM sketches WHERE id = ?`).get(id) as StoredSketch;
 }
@@ -97,6 +94,21 @@ export function holesOf(db: Database, sketchId: number): { key: string; name: st
     `SELECT goal_key AS key, name, goal_key IN (SELECT goal_key FROM lemmas) AS solved
      FROM holes WHERE sketch_id = ? ORDER BY position`,
   ).all(sketchId);
+}
+
+/** Marks these lemmas, and no others, as assumed in the goal's sketches. */
+export function saveAssumed(db: Database, key: string, assumed: string[]): void {
+  sql(
+    db,
+    `UPDATE holes SET assumed = goal_key IN (SELECT value FROM json_each(?))
+     WHERE sketch_id IN (SELECT id FROM sketches WHERE goal_key = ?)`,
+  ).run(JSON.stringify(assumed), key);
+}
+
+export function assumedFor(db: Database, key: string): string[] {
+  const query =
+    "SELECT holes.goal_key FROM sketches JOIN holes ON sketch_id = id WHERE sketches.goal_key = ? AND assumed";
+  return column<string>(db, query, key);
 }
 
 /** These goals, and all that their living sketches need. With `uncited`, also the lemmas that those only state. */
