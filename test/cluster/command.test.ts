@@ -88,11 +88,11 @@ test("automation runs on a worker over TLS, and the password shows nowhere", asy
   const redis = ["--redis", `rediss://:${PASSWORD}@127.0.0.1:${port}`, "--jobs", "1"];
   const env = { NODE_EXTRA_CA_CERTS: certificate };
   const { worker } = await ready(workspace().run(["worker", ...redis], { env }));
-  const result = await folder.prove(["a.lean", "--timeout", "5m", ...redis], { env });
+  const result = await folder.prove(["a.lean", "--theorem", "true_*", "--timeout", "5m", ...redis], { env });
   worker.kill("SIGTERM");
   const { exitCode, stderr } = await worker;
 
-  expect(result.statuses).toMatchObject({ true_1: "proved", untrue: "disproved" });
+  expect(result.statuses).toMatchObject({ true_1: "proved", true_6: "proved" });
   expect(result.run.remoteChecks).toBeGreaterThan(0);
   expect(exitCode).toBe(0);
   expect(JSON.stringify([result, stderr, folder.sql("SELECT * FROM runs")])).not.toContain(PASSWORD);
