@@ -3,7 +3,7 @@
 import { HOW_TO_EDIT, isWorthEditing } from "./edits.ts";
 import { bullets, fenced, paragraphs } from "./markdown.ts";
 
-const TASK = `Direct tries have failed, so plan the proof. Other provers will each be given one of your lemmas.
+const TASK = `Plan the proof, along the user's hints if there are any. Other provers will each be given one of your lemmas.
 
 First work out the proof informally. Then write the blueprint in one Lean block:
 - any definitions that the lemmas share;

@@ -9,6 +9,7 @@ export interface Situation {
   version: string;
   tactics: string[];
   allowNative: boolean;
+  checkSeconds: number;
   /** Whether this toolchain's server answers questions. */
   canAsk: boolean;
   /** The file above the target. */
@@ -41,17 +42,20 @@ const HINT_LIMIT = 120_000;
 /** Tactics that models reach for by habit, and that only some imports bring. */
 const HABITS = ["ring", "ring_nf", "linarith", "nlinarith", "norm_num", "positivity", "field_simp", "aesop"];
 
-function rules({ allowNative, canAsk }: Situation): string {
+function rules({ allowNative, canAsk, checkSeconds }: Situation): string {
   return paragraphs(
     "You are an expert in mathematics and Lean 4. Lean checks what you write, and you are told what it found.",
-    `Put Lean in one fenced \`lean\` block at the end of your reply: any helper lemmas and definitions, then the goal with its statement unchanged. The block is placed below the file that you are shown, so do not repeat the file or add imports. Axioms, macros, notation${allowNative ? "" : ", `native_decide`"} and \`#eval\` are refused. Be brief outside the block.`,
+    `Put Lean in one fenced \`lean\` block at the end of your reply: any helper lemmas and definitions, then the goal with its statement unchanged. The block is placed below the file that you are shown, so do not repeat the file or add imports. Axioms, macros, notation${allowNative ? "" : ", `native_decide`"} and \`#eval\` are refused. Classical reasoning and \`decide +kernel\` are welcome. A check has the usual heartbeats and ${checkSeconds} seconds. Be brief outside the block.`,
     canAsk && HOW_TO_ASK,
   );
 }
 
 function environment({ version, tactics }: Situation): string {
   const missing = HABITS.filter((tactic) => !tactics.includes(tactic));
-  const absent = ` Mathlib is not fully imported: there is no ${missing.join(", ")}, and its lemmas and notation may be missing too.`;
+  const absent =
+    missing.length === HABITS.length
+      ? ` Mathlib is not imported. None of its lemmas, notation or tactics exist here (no ${missing.join(", ")}), so use those of core Lean and of the file.`
+      : ` These do not exist here: ${missing.join(", ")}.`;
   return `Lean ${version}. Among the tactics here: ${tactics.join(", ")}.${missing.length > 0 ? absent : ""}`;
 }
 

@@ -16,12 +16,12 @@ export type Solve = (lemma: Node) => Promise<void>;
 
 const DECOMPOSER_TURNS = 4;
 
-/** Pays for the holes of a branch. A branch that was stuck before gets another round. */
+/** Pays for the holes of a branch.  */
 export async function fund(branch: Branch, solve: Solve): Promise<void> {
-  const { node, isPlan, tried } = branch;
+  const { node, isPlan } = branch;
   if (!branch.alive) return;
   if (node.job.options.planOnly) return isPlan ? node.job.stop("plan-only") : undefined;
-  if (tried) for (const child of branch.left) if (child.position.parent === node) child.reopen();
+
   branch.tried = true;
   if (node.isAim && isPlan && node.job.progress.step !== "evolution") node.job.report({ step: "blueprint" });
   branch.reportLemmas();
@@ -30,7 +30,7 @@ export async function fund(branch: Branch, solve: Solve): Promise<void> {
 
 /** Pays for a model's plan, unless the reviewer objects. An objection only postpones it. */
 export async function follow(branch: Branch | null | undefined, solve: Solve): Promise<void> {
-  if (branch?.alive && !(await objectionTo(branch))) await fund(branch, solve);
+  if (branch?.alive && !branch.tried && !(await objectionTo(branch))) await fund(branch, solve);
 }
 
 /** The reviewer is asked once. A plan that is brought again after its objection is paid for. */
@@ -68,7 +68,6 @@ export async function blueprint(node: Node, solve: Solve): Promise<void> {
     // Two stuck plans are a population, and choosing between them is evolution's job.
     const stuck = currentPlans(node).filter(({ tried, stored }) => tried || stored.elo !== null);
     if (strategy === "evolve" && !planOnly && stuck.length >= 2) return;
-    if (node.isAim) node.job.report({ step: "blueprint" });
     const plan = await planning(node).run();
     if (!plan && node.staleCalls > 0) break;
     await follow(plan, solve);
@@ -78,7 +77,8 @@ export async function blueprint(node: Node, solve: Solve): Promise<void> {
   if (postponed && node.payable) await fund(postponed, solve);
 }
 
-function planning(node: Node): Episode {
+export function planning(node: Node): Episode {
+  if (node.isAim) node.job.report({ step: "blueprint" });
   const last = node.branches.findLast(({ isPlan }) => isPlan);
   const objection = last?.stored.review && !last.tried && `A reviewer objected to it: ${last.stored.review}`;
   const setback = last ? { text: last.sketch.text, diagnosis: paragraphs(standingOf(last), objection) } : null;

@@ -27,6 +27,7 @@ export async function situationOf(node: Node): Promise<Situation> {
     version: task.environment.version,
     tactics: task.tactics,
     allowNative: job.options.allowNative,
+    checkSeconds: job.options.checkSeconds,
     canAsk: task.environment.methods.includes("ask"),
     context: site.context,
     hints: task.hints,

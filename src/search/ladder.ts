@@ -18,8 +18,12 @@ const MIDDLE: { name: string; step: Step; prior: number }[] = [
   { name: "step:breadth", step: breadth, prior: 1 },
 ];
 
+const first: Step = async (node) => follow(await firstEpisode(node).run(), solve);
 /** A plan that is already there comes before any new try. */
-const direct: Step = async (node) => follow(waitingPlan(node) ?? (await firstEpisode(node).run()), solve);
+const direct: Step = (node) => {
+  const plan = waitingPlan(node);
+  return plan ? follow(plan, solve) : first(node, solve);
+};
 const restart: Step = async (node) => follow(await freshEpisode(node).run(), solve);
 
 /** Works on a lemma until it is settled or stuck. */
@@ -42,6 +46,8 @@ export async function climb(node: Node): Promise<void> {
   await take(node, direct);
   if (hasExpert(node) || (node.isAim && node.fallback)) await take(node, restart);
   if (strategy !== "direct") for (const step of middleSteps(node)) await take(node, step);
+  // Does nothing, unless a plan took its place above.
+  await take(node, first);
   const endless = { direct: restart, blueprint: null, evolve: generation }[strategy];
   while (endless && node.isAim && node.payable && !node.fallback) await take(node, endless);
 }

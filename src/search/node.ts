@@ -160,12 +160,6 @@ export class Node {
     await Promise.all(this.branches.map((branch) => branch.assembled()));
   }
 
-  /** Gives a stuck goal another round of paid work. */
-  reopen(): void {
-    this.idleCalls = 0;
-    for (const name of ["solve", "direct"]) this.memos.delete(name);
-  }
-
   /** `watcher` hears of each proof, fallback and refutation. */
   watch(watcher: () => void): void {
     this.watchers.push(watcher);

@@ -3,7 +3,7 @@
 import { dropLemma } from "../store/graph/lemmas.ts";
 import { automateDeeply, isVacuous } from "./automation.ts";
 import { digestOf } from "./batch.ts";
-import { fund, waitingPlan } from "./blueprint.ts";
+import { fund, planning, waitingPlan } from "./blueprint.ts";
 import type { Branch } from "./branch.ts";
 import { firstEpisode } from "./direct.ts";
 import { aim } from "./focus.ts";
@@ -88,14 +88,18 @@ async function automateAlone(root: Node): Promise<void> {
   }
 }
 
-/** A plan that is there comes first, then the holes of the user's partial proof, then the target as a whole. */
+/**
+ * A plan that is there comes first, then the holes of the user's partial proof, then the whole target. A hint
+ * goes to the decomposer first.
+ */
 async function pay(root: Node, plan: Branch | undefined): Promise<void> {
   const { job } = root;
   const planned = plan ?? waitingPlan(root);
   const partial = root.branches.find(({ alive, stored }) => alive && stored.step === "partial");
+  const hinted = job.task.hints.length > 0 && job.options.strategy !== "direct";
   const holes = planned || job.options.planOnly ? undefined : partial;
   if (holes) await holes.pursue((hole) => firstEpisode(hole).run(CHEAP_CALLS));
-  else if (!planned) await firstEpisode(root).run(CHEAP_CALLS);
+  else if (!planned) await (hinted ? planning(root) : firstEpisode(root)).run(CHEAP_CALLS);
   await hearNeighbours(root, "cheap");
   if (!root.open) return;
   job.reach("cheap");

@@ -272,7 +272,7 @@ describe("people steer", () => {
     expect(stuck.reasons.main).toContain("Left: 1 of 2 lemmas (strict)");
     const script = byGoal({ "decomposer main": lean(PLAN), ...LEMMAS });
     const { statuses, requests, calls } = await study.run({ script, hints: ["Equality may hold."] });
-    expect(requests.find(({ role }) => role === "decomposer")!.prompt).toContain("Equality may hold.");
+    expect(requests[0]).toMatchObject({ role: "decomposer", prompt: expect.stringContaining("Equality may hold.") });
     expect(calls).not.toContain("proposer strict");
     expect(statuses).toEqual({ main: "proved" });
   });
