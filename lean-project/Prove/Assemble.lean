@@ -21,11 +21,9 @@ private def partFor (subject : Subject) (hole : Hole) (proof : String) : GateM P
 
 /-- The tactics that close a hole: the part's own if they can stand there, or else the use of it as a lemma. -/
 private def closing (main : Item) (closed : Closed) (inline : Bool) : String × Bool :=
-  let own := main.decl.tactics?.map (main.text.block <| spanOf ·) <|>
-    main.decl.term?.map fun term => s!"exact {hang 2 (main.text.block (spanOf term))}"
   let names := (identifiers main.decl.value).map (·.getId.getRoot)
   let exposing (needed : Bool) (tactics : String) := if needed then s!"expose_names\n{tactics}" else tactics
-  match own.filter fun _ => inline && !cites main.decl.value main with
+  match main.asTactics?.filter fun _ => inline && !cites main.decl.value main with
   | some tactics => (exposing (closed.exposed.any names.contains) tactics, true)
   | none =>
     let hasInstances := (main.decl.signature[0].getArgs.any (·.isOfKind ``Parser.Term.instBinder))

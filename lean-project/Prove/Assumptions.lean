@@ -33,7 +33,7 @@ structure Footing where
 def footingOf (base after : State) (roots : Array Name) : SessionM Footing := do
   let session ← read
   let added := Id.run <| reach (fun name => if base.env.contains name then none else after.env.find? name) references roots
-  let cited := (added.flatMap references).filter fun name => !isCore base.env name && base.env.contains name
+  let cited := (added.flatMap references).filter fun name => base.env.contains name && !isCore base.env name
   let assumes ← if cited.isEmpty then pure #[] else runMeta base <| (do
     cited.foldlM (fun found name => union found <$> assumptionsOf name) #[]).run' {} |>.run session
   return { added, assumes := assumes.map toString }

@@ -7,7 +7,7 @@ namespace Prove
 open Lean
 
 inductive Checked where
-  | accepted (trial : Trial) (holes : Array Hole) (assumes : Array String)
+  | accepted (trial : Trial) (holes : Array Hole) (footing : Footing)
   | rejected (trial : Trial) (failure : String) (errors : Array Diagnostic) (salvage : Option String)
 
 /-- Rejects a trial that Lean itself had no error for, at the start of one of its runs. -/
@@ -31,14 +31,21 @@ private def assess (subject : Subject) (draft : Draft) (trial : Trial) : Session
   let footing ← footingOf subject.place.state trial.main.effect.after roots
   -- Only the declarations with a hole may have a `sorry`.
   let open_ := (holes.filterMap (trial.runs[·.run]?)).flatMap (·.constants) |>.map ownerOf
-  if let some flaw := flawIn subject.policy (footing.added.filter fun info => !open_.contains (ownerOf info.name)) then
+  -- The target's command may hold other targets, as a `mutual` block does.
+  let place := subject.place
+  let siblings := ((place.step.constants.eraseIdxIfInBounds place.target.index).filter fun _ => subject.isRoot).map ownerOf
+  let (theirs, own) := footing.added.partition fun info => siblings.contains (ownerOf info.name)
+  if let some flaw := flawIn subject.policy (own.filter fun info => !open_.contains (ownerOf info.name)) then
     return objection trial "failed_step" s!"this is no proof: {flaw}"
-  return .accepted trial holes footing.assumes
+  return .accepted trial holes { footing with assumes := footing.assumes ++ (theirs.filter hasSorry).map (toString <| ownerOf ·.name) }
 
-/-- A draft whose open lemmas are all spare is a proof once they are gone. -/
-private def withoutSpares (trial : Trial) (holes : Array Hole) : Option String :=
-  if holes.isEmpty || holes.any (·.needed) then none
-  else paragraphs (((keepNeeded trial.main.item.stx (trial.helpers.map (·.item))).map (·.code)).push trial.main.code)
+/-- A finished proof without the helpers that it did not use after all, if there are any. -/
+private def withoutUnused (trial : Trial) (holes : Array Hole) (footing : Footing) : Option String := do
+  guard (!holes.any (·.needed))
+  let used := trial.helpers.filter fun run => !run.item.isOpen && run.constants.any fun name => footing.added.any (·.name == name)
+  let kept := keepNeeded trial.main.item.stx (trial.helpers.map (·.item)) fun item => item.isAmbient && (!item.isLemma || used.any (·.item.ids == item.ids))
+  guard (kept.size < trial.helpers.size)
+  return paragraphs ((kept.map (·.code)).push trial.main.code)
 
 partial def checkDrafts (subject : Subject) (drafts : Array Draft) (mayRewrite := true) : GateM Checked := do
   let mut failure : Option Checked := none
@@ -49,7 +56,9 @@ partial def checkDrafts (subject : Subject) (drafts : Array Draft) (mayRewrite :
       if let some code ← if mayRewrite then withSuggestions trial else pure none then return ← again code
       return objection trial "format" "a search tactic such as `exact?` may not stay in a proof: write out the step"
     match ← assess subject draft trial with
-    | checked@(.accepted _ holes _) => return ← ((withoutSpares trial holes).filter (fun _ => mayRewrite)).elim (pure checked) again
+    | checked@(.accepted _ holes footing) =>
+      let lean ← ((withoutUnused trial holes footing).filter fun _ => mayRewrite).mapM again
+      return (lean.filter (· matches .accepted ..)).getD checked
     -- The reply's own wording gives the truer errors, and the first reading of its definitions the likelier ones.
     | checked => if failure.isNone || draft.isBridge && drafts.size ≤ 2 then failure := checked
   failure.elim (refuse "only the text between the EVOLVE-BLOCK markers may change") pure
@@ -59,7 +68,7 @@ def check (subject : Subject) (code : String) : GateM Checked := do
   checkDrafts subject (← draftsOf subject code)
 
 def Checked.report (subject : Subject) : Checked → SessionM Json
-  | .accepted trial holes assumes => return Json.mkObj [
+  | .accepted trial holes { assumes, .. } => return Json.mkObj [
       ("verdict", if holes.isEmpty then "proof" else "sketch"), ("verified", toJson (← verifiedIn subject trial)),
       ("sketch", Json.mkObj [("text", trial.text), ("holes", toJson holes), ("assumes", toJson assumes)])]
   | .rejected trial failure errors salvage => return Json.mkObj [

@@ -35,7 +35,7 @@ private def goalAt (run : Run) (span : Span) : IO (Option String) := do
   if tactic.goalsBefore.isEmpty then return none
   return clip (toString (← { context with mctx := tactic.mctxBefore }.ppGoals (tactic.goalsBefore.take 1)))
 
-private def mentions (message : String) (phrases : List String) : Bool :=
+private def says (message : String) (phrases : List String) : Bool :=
   phrases.any fun phrase => (message.toLower.splitOn phrase).length > 1
 
 private def unknownNameIn (message : String) : Option String := do
@@ -59,7 +59,7 @@ def diagnosticsOf (trial : Trial) : IO (Array Diagnostic) := do
   return found
 
 def failureOf (trial : Trial) (errors : Array Diagnostic) : String :=
-  let any (phrases : List String) := errors.any (mentions ·.message phrases)
+  let any (phrases : List String) := errors.any (says ·.message phrases)
   if errors.any (·.unknownName.isSome) || any ["unknown tactic"] then "unknown_name"
   else if trial.runs.any (!·.item.syntaxErrors.isEmpty) then "format"
   else if any ["(deterministic) timeout", "deterministic timeout", "maximum recursion depth", "deep recursion"] then "resource_limit"

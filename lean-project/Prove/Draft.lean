@@ -44,15 +44,17 @@ private def fitted (place : Place) (main : Item) : Option String := do
   let value := spanOf place.decl.value
   let whole : Span := ⟨place.decl.headerStop, value.stop⟩
   let blocks := place.blocks
-  let tactics? := (main.text.block <| spanOf ·) <$> main.decl.tactics?.filter fun _ => main.syntaxErrors.isEmpty
+  let tactics? := main.asTactics?.filter fun _ => main.syntaxErrors.isEmpty
   let fill (span : Span) (tactics : String) := place.text.edited whole #[fillWithTactics place.text place.step.stx span tactics]
   if blocks.isEmpty || blocks.any (·.contains value) || !main.syntaxErrors.isEmpty then
-    return (do fill (spanOf (← place.decl.bareHole?)) (← tactics?)).getD main.value
+    let some hole := place.decl.bareHole? | return main.value
+    if hole.isOfKind ``Term.sorry && main.decl.tactics?.isNone then return main.value
+    return (tactics?.map (fill (spanOf hole))).getD main.value
   let outside := #[place.text.get ⟨whole.start, blocks[0]!.start⟩, place.text.get ⟨min blocks.back!.stop whole.stop, whole.stop⟩]
   if main.value.startsWith outside[0]! && main.value.endsWith outside[1]! then return main.value
   let free := spanOf (← place.decl.tactics? <|> place.decl.term?)
   guard (blocks.any (·.contains free))
-  fill free <$> (tactics? <|> main.decl.term?.map fun term => s!"exact {hang 2 (main.text.block (spanOf term))}")
+  fill free <$> tactics?
 
 def Subject.fit (subject : Subject) (value : String) : Option String :=
   if subject.isRoot then fitted subject.place (parseOne (subject.goal.header ++ value) subject.place.state) else value
@@ -77,9 +79,7 @@ private def namesake (place : Place) (item : Item) : Option Decl := do
 
 /-- A bare proof for a definition goes into each of its holes. -/
 private def intoEveryHole (place : Place) (value : String) : String :=
-  let proof := parseOne s!"example : True{value}" place.state
-  let term := proof.decl.term?.map fun term => s!"exact {hang 2 (proof.text.block (spanOf term))}"
-  match (proof.text.block <| spanOf ·) <$> proof.decl.tactics? <|> term with
+  match (parseOne s!"example : True{value}" place.state).asTactics? with
   | some tactics => place.text.edited ⟨place.decl.headerStop, (spanOf place.decl.value).stop⟩ <|
     (holesIn place.decl.value).map fun hole => fillWithTactics place.text place.step.stx (spanOf hole) tactics
   | none => value

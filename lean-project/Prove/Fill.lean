@@ -16,7 +16,11 @@ def fillWithTactics (text : Text) (command : Syntax) (span : Span) (tactics : St
   let (here, above) := (path.takeWhile (spanOf · == span), path.dropWhile (spanOf · == span))
   let before := text.lineBefore span.start
   let isOneLine := lineCount tactics == 1
-  let below := "\n" ++ spaces (indentOf before + 2) ++ hang (indentOf before + 2) tactics
+  -- A declaration's own proof is indented from its keyword, however deep the last line of its statement is.
+  let isWholeValue := (above.take 2).any (·.isOfKind ``Command.declValSimple)
+  let keyword := (above.dropWhile (!·.isOfKind ``Command.declValSimple))[1]?.filter fun _ => isWholeValue
+  let indent := indentOf (keyword.elim before fun keyword => text.lineBefore (spanOf keyword).start) + 2
+  let below := "\n" ++ spaces indent ++ hang indent tactics
   let bracketed (lead : String) := s!"({lead}{hang (before.length + 1 + lead.length) tactics})"
   let parent := (above.find? (!·.isOfKind nullKind)).getD .missing
   let endsLine := span.stop ≥ text.size || text.bytes[span.stop]! == '\n'.toUInt8

@@ -80,7 +80,7 @@ private def effect (policy : Policy) (stx : Syntax) : Except String Unit := do
     unless policy.allowNative do throw "`native` trusts the compiler, and is not allowed"
 
 /-- The rules for what was written. -/
-private def written (policy : Policy) (stx : Syntax) : Except String Unit := do
+private def written (stx : Syntax) : Except String Unit := do
   let kind := lastPart stx.getKind
   let word := stx[0].getAtomVal
   if word.startsWith "#" && word.any Char.isAlpha && !word.endsWith "[" then throw s!"`{word}` is not allowed"
@@ -94,8 +94,12 @@ private def written (policy : Policy) (stx : Syntax) : Except String Unit := do
   if stx.isOfKind ``Term.attrInstance then
     let name := ((tokens stx[1])[0]?).getD ""
     unless attributes.contains name do throw s!"the attribute `{name}` is not allowed"
-  if kind == "valConfigItem" then setting policy stx[3]
-  else if let some index := stx.getArgs.findIdx? (·.getAtomVal.endsWith "config") then setting policy stx[index + 2]
+
+/-- The value in `(option := …)` or `(config := …)`. -/
+private def configuration? (stx : Syntax) : Option Syntax :=
+  if lastPart stx.getKind == "valConfigItem" then stx[3]
+  else if stx[0].getAtomVal == "(" && stx[1].getAtomVal.endsWith "config" then stx[3]
+  else none
 
 private def identifier (policy : Policy) (name : Name) : Except String Unit :=
   name.components.forM fun part => do
@@ -119,23 +123,29 @@ private def expansions (state : State) (stx : Syntax) : SessionM (List Syntax) :
 /-- Recursive macros such as `repeat` never finish expanding. -/
 def macroDepth := 8
 
-/-- `depth` counts the macros that were expanded on the way to `stx`. -/
+/-- `expanded` are the macros, of the user's or a library's, on the way to `stx`. -/
 partial def walk (policy : Policy) (state : State) (stx : Syntax) (expanded : List Name := []) : GateM Unit := do
   let enforce (rule : Except String Unit) : GateM Unit := do
     if let .error reason := rule then
-      unless (policy.trusted.find? (·.structEq stx)).isSome && !(tokens stx).any runsNatively.contains do refuse reason
+      let isNative := (tokens stx).any ("native" :: runsNatively).contains
+      unless (policy.trusted.find? (·.structEq stx)).isSome && !isNative do refuse reason
   match stx with
   | .ident _ _ name _ => if expanded.isEmpty then enforce (identifier policy name)
   | .node _ kind children =>
     if kind != nullKind then
       if isLitKind kind || kind == ``Command.docComment && children[1]!.isAtom then return
       enforce (effect policy stx)
-      if expanded.isEmpty then enforce (written policy stx)
+      if expanded.isEmpty then enforce (written stx)
+      if let some value := configuration? stx then
+        if (value.find? (·.getHeadInfo matches .original ..)).isSome then enforce (setting policy value)
       if state.env.contains kind && !isCore state.env kind && !expanded.contains kind && expanded.length < macroDepth then
         if ← evaluates state.env kind then enforce (throw s!"`{keywordOf stx}` runs its input as code, and is not allowed")
         for expansion in ← expansions state stx do walk policy state expansion (kind :: expanded)
     for child in children do walk policy state child expanded
   | _ => return
+
+/-- Whether a command only looks at things. -/
+def isInspection (command : Syntax) : Bool := ["#check", "#print", "#reduce", "#synth"].contains (keywordOf command)
 
 /-- Whether a command is of a kind that may be added to a file. -/
 partial def admits (command : Syntax) : Except String Unit := do
@@ -145,13 +155,14 @@ partial def admits (command : Syntax) : Except String Unit := do
     let keyword := Decl.keyword ⟨command⟩
     unless declarations.contains keyword && (command.isOfKind ``Command.declaration || keyword == "lemma") do
       throw s!"`{keyword}` is not allowed: only theorems and definitions may be added"
-  else unless scopeCommands.contains command.getKind do
+  else unless scopeCommands.contains command.getKind || command.isOfKind ``Command.moduleDoc do
     let keyword := ((tokens command).find? (!["local", "scoped"].contains ·)).getD ""
     throw s!"`{keyword}` is not allowed: only theorems and definitions may be added"
 
 end Gate
 
 def gateCommand (policy : Policy) (state : State) (command : Syntax) : GateM Unit := do
+  if Gate.isInspection command then return ← command.getArgs.forM (Gate.walk policy state ·)
   if let .error reason := Gate.admits command then refuse reason
   Gate.walk policy state command
 

@@ -12,26 +12,31 @@ def cites (stx : Syntax) (item : Item) : Bool :=
   let ids := item.ids
   (stx.find? fun part => part.isIdent && ids.any (mayCite part.getId)).isSome
 
-/-- For each of `items`, whether `user`, which follows them, needs it. -/
-def neededBy (user : Syntax) (items : Array Item) : Array Bool := Id.run do
+/-- For each of `items`, whether `user`, which follows them, needs it. `isKept` are needed without being cited. -/
+def neededBy (user : Syntax) (items : Array Item) (isKept : Item → Bool := (·.isAmbient)) : Array Bool := Id.run do
   let mut users := #[user]
   let mut needed := #[]
   for item in items.reverse do
-    let isNeeded := item.isAmbient || users.any (cites · item)
+    let isNeeded := isKept item || users.any (cites · item)
     needed := needed.push isNeeded
     if isNeeded then users := users.push item.stx
   return needed.reverse
 
-def keepNeeded (user : Syntax) (items : Array Item) : Array Item :=
-  ((items.zip (neededBy user items)).filter (·.2)).map (·.1)
+def keepNeeded (user : Syntax) (items : Array Item) (isKept : Item → Bool := (·.isAmbient)) : Array Item :=
+  ((items.zip (neededBy user items isKept)).filter (·.2)).map (·.1)
 
 partial def freshName (id : Name) (isTaken : Name → Bool) (number := 1) : Name :=
   let name := id.appendIndexAfter number
   if isTaken name then freshName id isTaken (number + 1) else name
 
+/-- The identifiers that name a constant by themselves, unlike a field after a dot. -/
+private partial def mentions (stx : Syntax) : Array Syntax :=
+  let isField (stx : Syntax) := stx.isOfKind ``Parser.Term.proj || stx.isOfKind ``Parser.Term.dotIdent
+  (nodes (fun stx => stx.isIdent || isField stx) stx).flatMap fun stx => if stx.isIdent then #[stx] else mentions stx[0]
+
 def rename (state : State) (item : Item) (old new : Name) : Item :=
   let space := (scopeOf state).currNamespace
-  let edits := (identifiers item.stx).filterMap fun ident =>
+  let edits := (mentions item.stx).filterMap fun ident =>
     [(old, new), (space ++ old, space ++ new)].findSome? fun (old, new) =>
       if old.isPrefixOf ident.getId then some ⟨spanOf ident, toString (ident.getId.replacePrefix old new)⟩ else none
   if edits.isEmpty then item else parseOne (item.text.edited item.text.all edits) state

@@ -33,33 +33,28 @@ def File.outline (file : File) : SessionM Json := do
       ("obstacle", toJson target.obstacle), ("warnings", toJson ((info?.map (warningsOf step ·.type)).getD #[]))]
   return Json.mkObj [("targets", toJson targets), ("tactics", toJson (tacticsIn file.document.final.env))]
 
-/-- How many of the theorems above a target a model is shown. -/
-def shownTheorems := 40
+/-- How many of the commands above a target a model is shown whole. Of earlier ones it sees all but the theorems. -/
+def shownCommands := 60
 /-- The longest proof, in bytes, that is shown with them. -/
 def shownProof := 400
 
-private def isTheorem (step : Step) : Bool := step.constants.size == 1 && step.decls.all (·.isTheorem)
+private def shown (step : Step) : String := Id.run do
+  let span := spanOf step.stx
+  if !step.errors.isEmpty || (keywordOf step.stx).startsWith "#" || step.decls.any (·.isExample) then return ""
+  let #[decl] := step.decls | return step.text.get span
+  if decl.isSolution then
+    let modifiers := if (tokens decl.modifiers).contains "noncomputable" then "noncomputable " else ""
+    return modifiers ++ step.text.get ⟨decl.span.start, decl.headerStop⟩ ++ " := sorry"
+  if decl.isTheorem && span.stop - decl.headerStop > shownProof then
+    return step.text.get ⟨span.start, decl.headerStop⟩ ++ " := by\n  sorry -- proved; the proof is not shown"
+  return step.text.get span
 
 /-- The commands above the target. Comments between them are left out: PutnamBench's give the answers away. -/
-def Place.context (place : Place) : String := Id.run do
-  let mut shown := #[]
-  let mut theorems := 0
-  for index in [0:place.target.step] do
-    let some step := place.document.steps[place.target.step - 1 - index]? | continue
-    let isBeyond := theorems ≥ shownTheorems && step.constants.size == 1 && step.after.env.find? step.constants[0]! matches some (.thmInfo _)
-    if isBeyond || !step.errors.isEmpty || (keywordOf step.stx).startsWith "#" || step.decls.any (·.isExample) then continue
-    let span := spanOf step.stx
-    if isTheorem step then theorems := theorems + 1
-    shown := shown.push <| match step.decls with
-      | #[decl] =>
-        if (toString decl.id).endsWith "_solution" && decl.bareHole?.isSome then
-          let modifiers := if (tokens decl.modifiers).contains "noncomputable" then "noncomputable " else ""
-          modifiers ++ step.text.get ⟨decl.span.start, decl.headerStop⟩ ++ " := sorry"
-        else if decl.isTheorem && span.stop - decl.headerStop > shownProof then
-          step.text.get ⟨span.start, decl.headerStop⟩ ++ " := by\n  sorry -- proof not shown"
-        else step.text.get span
-      | _ => step.text.get span
-  return paragraphs (#[place.text.get (spanOf place.document.header)] ++ shown.reverse ++ place.wrappers (·.isOfKind ``Command.open))
+def Place.context (place : Place) : String :=
+  let first := place.target.step - shownCommands
+  let earlier := (place.file.scaffolding.takeWhile (· < first)).filterMap (place.document.steps[·]?)
+  let steps := earlier ++ place.document.steps.extract first place.target.step
+  paragraphs (#[place.text.get (spanOf place.document.header)] ++ steps.map shown ++ place.wrappers (·.isOfKind ``Command.open))
 
 def Place.open (place : Place) : SessionM Json := do
   let session ← read
@@ -93,6 +88,6 @@ def gateAnswers (file : File) (target : Target) (answers : Answers) : GateM Unit
     let (some answer, some step) := (answers.lookup slot.id, file.document.steps[slot.step]?) | continue
     match runParserCategory step.before.env `term answer with
     | .error error => refuse s!"the answer does not parse: {error}"
-    | .ok term => Gate.walk {} step.before term
+    | .ok term => if (holesIn term).isEmpty then Gate.walk {} step.before term else refuse "an answer may not hold a `sorry`"
 
 end Prove

@@ -21,6 +21,8 @@ structure File where
   fingerprints : Std.HashSet UInt64
   /-- Each name that it declares, with the index of the command. -/
   names : NameMap Nat
+  /-- The indices of the commands that are not theorems. -/
+  scaffolding : Array Nat
 
 def File.of (document : Document) : SessionM File := do
   let targets ← document.targets
@@ -30,6 +32,7 @@ def File.of (document : Document) : SessionM File := do
     document, targets, names
     byName := targets.foldl (fun byName target => byName.insert target.name target) {}
     blocks := regions "BLOCK" document.text
+    scaffolding := (document.steps.zipIdx.filter fun (step, _) => step.decls.isEmpty || !step.decls.all (·.isTheorem)).map (·.2)
     fingerprints := document.steps.foldl (·.insert <| fingerprint ·.stx) {} }
 
 def File.target (file : File) (name : String) : IO Target := do

@@ -1,4 +1,5 @@
 import Prove.Extension
+import Prove.Rewording
 import Prove.Sketch
 
 /-! What the search asks about a goal, apart from checking a proof of it. -/
@@ -11,10 +12,10 @@ private def Subject.prepared (subject : Subject) : GateM (Array Run) :=
   runHelpers subject (subject.preamble ++ (settleNames subject.place subject.preamble subject.offered subject.stub (· == subject.id)).1)
 
 /-- The goal's header, elaborated under a name that no proof can cite. -/
-private def Subject.probe (subject : Subject) (state : State) : GateM (Effect × ConstantInfo) := do
+private def Subject.probe (subject : Subject) (state : State) (hint := "goal") : GateM (Effect × ConstantInfo) := do
   unless subject.isRoot do gateCommand subject.policy state subject.stub.stx
   let header := if subject.isRoot then withPrefixes subject.place.wrappers subject.goal.header else subject.goal.header
-  let some found ← Prove.probe state header | refuse s!"the statement of {subject.goal.name} does not elaborate here"
+  let some found ← Prove.probe state header hint | refuse s!"the statement of {subject.goal.name} does not elaborate here"
   return found
 
 def negation (goal : Goal) (id : Name) (info : ConstantInfo) (home state : State) : SessionM (Option Goal) := do
@@ -26,17 +27,6 @@ def Subject.negation (subject : Subject) : GateM (Option Goal) := do
   let (effect, info) ← subject.probe state
   Prove.negation subject.goal subject.id info effect.after state
 
-/-- Each of two statements follows from the other by applying it to the hypotheses at hand. -/
-private def interchangeable (a b : Expr) : MetaM Bool := do
-  let follows (premise conclusion : Expr) : MetaM Bool := withLocalDeclD `premise premise fun premise => do
-    let (_, goal) ← (← mkFreshExprMVar conclusion).mvarId!.intros
-    let config : SolveByElim.SolveByElimConfig := { maxDepth := 4, constructor := true, exfalso := false }
-    let hypotheses _ : Elab.TermElabM (List Expr) := do
-      (← getLocalHyps).toList.flatMapM fun fact => return fact :: (← observing? (fact.applySymm)).toList
-    let some [] ← observing? (SolveByElim.solveByElim config [] hypotheses [goal]) | return false
-    return (← instantiateMVars (.mvar goal)).containsFVar premise.fvarId!
-  withNewMCtxDepth (isDefEq a b) <||> (follows a b <&&> follows b a)
-
 /-- The first ancestor that the goal only rewords. A lemma that is more general is no rewording. -/
 def Subject.restates (subject : Subject) (ancestors : Array Goal) : GateM (Option Nat) := do
   for (ancestor, index) in ancestors.zipIdx do
@@ -46,10 +36,8 @@ def Subject.restates (subject : Subject) (ancestors : Array Goal) : GateM (Optio
     let definitions := (settleNames subject.place subject.preamble other.preamble other.stub fun _ => false).1
     let state := stateAfter subject (← runHelpers subject (subject.preamble ++ definitions))
     let (effect, own) ← subject.probe state
-    let (_, theirs) ← other.probe state
-    let isSame ← liftM <| runMeta (α := Bool) effect.after <| withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := 5000 * 1000 }) <|
-      tryCatchRuntimeEx (interchangeable own.type theirs.type) fun _ => pure false
-    if isSame then return index
+    let (both, theirs) ← other.probe effect.after "ancestor"
+    if ← liftM <| runMeta (α := Bool) both.after (rewords own.type theirs.type) then return index
   return none
 
 def Subject.answer (subject : Subject) (method : Method) (params : Json) : GateM Json := do

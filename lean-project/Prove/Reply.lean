@@ -24,6 +24,12 @@ def isOpen (item : Parsed) : Bool := item.isLemma && item.decl.bareHole?.isSome
 /-- The text of its value, with the space before it. -/
 def value (item : Parsed) : String := item.text.get ⟨item.decl.headerStop, item.text.size⟩
 
+/-- Its proof as a block of tactics at the left margin, unless it has equations, `where` or a termination hint. -/
+def asTactics? (item : Parsed) : Option String := do
+  let block (stx : Syntax) := item.text.block (spanOf stx)
+  let term ← item.decl.term?
+  return (item.decl.tactics?.map block).getD (if keywordOf term == "calc" then block term else s!"exact {hang 2 (block term)}")
+
 /-- A lemma up to its proof, without docstring or attributes. -/
 def header (item : Parsed) : String :=
   let privacy := if (tokens item.decl.modifiers).contains "private" then "private " else ""
@@ -37,12 +43,9 @@ end Parsed
 
 def withPrefixes (prefixes : Array String) (code : String) : String := String.join (prefixes.map (· ++ " in\n")).toList ++ code
 
-/-- Commands that only look at things. They are dropped unread. -/
-private def isInspection (command : Syntax) : Bool := ["#check", "#print", "#reduce", "#synth"].contains (keywordOf command)
-
 /-- Commands that have no use once each declaration stands alone. -/
 private def isNoise (command : Syntax) : Bool :=
-  [``Command.namespace, ``Command.section, ``Command.end, ``Command.moduleDoc].contains command.getKind || isInspection command ||
+  [``Command.namespace, ``Command.section, ``Command.end, ``Command.moduleDoc].contains command.getKind || Gate.isInspection command ||
     command.isOfKind ``Command.set_option &&
       ([`linter, `pp].contains command[1].getId.getRoot || tokens command == #["set_option", "maxHeartbeats", "0"])
 

@@ -22,6 +22,9 @@ private def isAnswer (stx : Syntax) : Bool :=
 
 private def insideAnswer (stx : Syntax) : Syntax := stx[stx.getNumArgs - 2]
 
+/-- Whether it is PutnamBench's `abbrev …_solution := sorry`. -/
+def Decl.isSolution (decl : Decl) : Bool := !decl.isTheorem && (toString decl.id).endsWith "_solution" && decl.bareHole?.isSome
+
 /-- The placeholders of a declaration, given the file's EVOLVE-VALUE regions. -/
 def placeholders (decl : Decl) (valueRegions : Array Span) : Array Span :=
   let marked := valueRegions.filterMap fun region =>
@@ -30,7 +33,7 @@ def placeholders (decl : Decl) (valueRegions : Array Span) : Array Span :=
       | #[node] => some (spanOf node)
       | _ => none
   let answers := ((nodes isAnswer decl.node).map insideAnswer).filter isHole
-  let solution := if !decl.isTheorem && (toString decl.id).endsWith "_solution" && decl.bareHole?.isSome then decl.term? else none
+  let solution := if decl.isSolution then decl.term? else none
   let all := (answers ++ solution.toArray).map spanOf ++ marked
   (all.foldl (fun all span => if all.contains span then all else all.push span) #[]).qsort (·.start < ·.start)
 
@@ -68,34 +71,5 @@ def withTermAt (step : Step) (span : Span) (action : Expr → MetaM α) : Sessio
 
 def Slot.type (slot : Slot) (step : Step) : SessionM String := do
   return (← withTermAt step slot.span fun term => return toString (← ppExpr (← inferType term))).getD "?"
-
-/-- Operators that describe a value without saying what it is. -/
-private def descriptions : List Name :=
-  [``Classical.choose, ``Classical.choice, ``Classical.epsilon, ``Exists.choose, ``Inhabited.default, ``Classical.ofNonempty,
-   `Nat.find, `SupSet.sSup, `InfSet.sInf, `iSup, `iInf, `Filter.limUnder, `limUnder, `Nat.card, `Set.ncard, `Set.encard]
-
-/-- Why a value does not answer a question: `statement` is what is asked with the value in it. -/
-def restatement (session : Session) (statement answer : Expr) : MetaM (Option String) := do
-  let answer := answer.consumeMData
-  if (← inferType answer).isProp then
-    return if answer.isConstOf ``True || answer.isConstOf ``False then none else "a yes-or-no answer must be `True` or `False`"
-  let env ← getEnv
-  for name in answer.getUsedConstants do
-    if descriptions.contains name then return s!"`{name}` describes a value without giving it"
-    if (← session.owns env name) && (env.find? name matches some (.defnInfo _)) && !isAuxiliary name && !(← isInstance name) then
-      return s!"it is given in terms of the problem's own `{userName name}`"
-  let arithmetic := [``OfNat.ofNat, ``OfScientific.ofScientific, ``Neg.neg, ``HDiv.hDiv]
-  let isCompound := answer.isApp && !answer.getAppFn.constName?.any arithmetic.contains && !(← isConstructorApp answer)
-  -- Bound variables differ between the two, so terms are compared by the constants that they are made of.
-  let shape := answer.getUsedConstants
-  let isCopy (part : Expr) := part.consumeMData.getUsedConstants == shape
-  let copies := statement.find? fun part =>
-    (part.isAppOfArity ``Eq 3 || part.isAppOfArity ``LE.le 4) && isCopy part.appArg! && isCopy part.appFn!.appArg!
-  if (isCompound || answer.isLambda) && copies.isSome then return "it repeats the other side of the statement"
-  let isProperty (part : Expr) := part.isAppOf ``Exists || part.isForall && !part.isArrow
-  let asked := statement.replace fun part => if part.consumeMData == answer then mkConst ``Unit.unit else none
-  if (answer.find? isProperty).isSome && shape.all fun name => name == `setOf || asked.getUsedConstants.contains name then
-    return "it repeats the property that the statement asks about"
-  return none
 
 end Prove

@@ -13,12 +13,15 @@ structure Stated where
   statement : Expr
 
 /-- Plain printing can change the meaning silently, as `(2 : Int) - 3` does, so each style says more than the last. -/
-private def styles : List (List Name) :=
-  let typed := [`pp.funBinderTypes, `pp.coercions.types, `pp.letVarTypes, `pp.structureInstanceTypes]
-  [[], typed, `pp.numericTypes :: typed, `pp.analyze :: typed, [`pp.explicit, `pp.universes] ++ typed]
+private def styles : List (List (Name × Bool)) :=
+  let on (options : List Name) := options.map (·, true)
+  -- `k.succ` does not read back in a pattern.
+  let typed := (`pp.fieldNotation, false) :: on [`pp.funBinderTypes, `pp.coercions.types, `pp.letVarTypes, `pp.structureInstanceTypes]
+  [[], typed, on [`pp.numericTypes] ++ typed, on [`pp.analyze] ++ typed, on [`pp.explicit, `pp.universes] ++ typed].map
+    (on [`pp.proofs, `pp.deepTerms] ++ ·)
 
-private def signatureOf (statement : Expr) (binders : Nat) (style : List Name) : MetaM String :=
-  let styled options := ([`pp.proofs, `pp.deepTerms] ++ style).foldl (·.setBool · true) (pp.maxSteps.set options 1000000)
+private def signatureOf (statement : Expr) (binders : Nat) (style : List (Name × Bool)) : MetaM String :=
+  let styled options := style.foldl (fun options (name, value) => options.setBool name value) (pp.maxSteps.set options 1000000)
   MonadWithOptions.withOptions styled <| forallBoundedTelescope statement binders fun variables body => do
     let print (term : Expr) : MetaM String := return hang 4 ((← ppExpr term).pretty 100)
     let mut groups : Array (Array Name × LocalDecl) := #[]
@@ -50,10 +53,10 @@ private def omission (state : State) : String :=
   if included.isEmpty then "" else s!"omit {" ".intercalate (included.map (toString ·.1)).toList} in\n"
 
 /-- Elaborates a header under a name that no proof can cite. -/
-def probe (state : State) (header : String) : SessionM (Option (Effect × ConstantInfo)) := do
+def probe (state : State) (header : String) (hint := "goal") : SessionM (Option (Effect × ConstantInfo)) := do
   let command := parseOne s!"{header} := by sorry" state
   let #[decl] := command.decls | return none
-  let name := unspeakable "goal"
+  let name := unspeakable hint
   let effect ← elaborate { command with stx := redeclare command.stx decl name decl.isTheorem } state
   let info := (constantOf? state effect.after (.str decl.id.getPrefix name)).bind effect.after.env.find?
   return if effect.errors.isEmpty then info.map (effect, ·) else none

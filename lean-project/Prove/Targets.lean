@@ -1,4 +1,5 @@
 import Prove.Job
+import Prove.Restatement
 import Prove.Slots
 
 /-! The declarations of a file that have holes. -/
@@ -122,7 +123,7 @@ def answerRefusal (answered : Document) (target : Target) (edits : Array Edit) :
     let statement := (← dependencies session step.after.env info.type.getUsedConstants).foldl (init := info.type) fun statement used =>
       if holder.constants.contains used.name then statement.replace fun part => if part.isConstOf used.name then valueOf? used else none
       else statement
-    match ← withTermAt holder ⟨start, start + edit.text.utf8ByteSize⟩ (restatement session statement.headBeta) with
+    match ← withTermAt holder ⟨start, start + edit.text.utf8ByteSize⟩ (restatement session statement) with
     | some none => continue
     | some (some reason) => return s!"`{edit.text}` only restates the question: {reason}"
     | none => return s!"`{edit.text}` is not a term"

@@ -14,15 +14,21 @@ structure Run where
   /-- Where its part of the sketch's text starts and stops. The target's attributes and the like lie outside. -/
   span : Span
   decl : Decl
+  /-- What it declared, its own constant first. -/
+  constants : Array Name
+
+private def Run.of (item : Item) (before : State) (span : Span) (decl : Decl) : GateM Run := do
+  let effect ← elaborate item before
+  let own := (constantOf? before effect.after decl.id).toArray
+  -- Searching the info trees is slow, and a plain lemma declares nothing else.
+  let isPlain := item.isLemma && (item.stx.find? (·.isOfKind ``Parser.Term.letRecDecls)).isNone
+  let others := if isPlain then #[] else (effect.declared.filter fun (name, at_) =>
+    span.contains at_ && !before.env.contains name && !own.contains name).map (·.1)
+  return { item, before, effect, span, decl, constants := own ++ others }
 
 def Run.code (run : Run) : String := run.item.text.get run.span
 
-def Run.constants (run : Run) : Array Name :=
-  let declared := (run.effect.declared.map (·.1)).filter (!run.before.env.contains ·)
-  (constantOf? run.before run.effect.after run.decl.id).elim declared fun name => #[name] ++ declared.filter (· != name)
-
-def Run.constant? (run : Run) : Option ConstantInfo :=
-  (constantOf? run.before run.effect.after run.decl.id <|> run.constants[0]?).bind run.effect.after.env.find?
+def Run.constant? (run : Run) : Option ConstantInfo := run.constants[0]?.bind run.effect.after.env.find?
 
 def Run.holes (run : Run) : Array Syntax := (holesIn run.item.stx).filter (run.span.contains <| spanOf ·)
 
@@ -41,10 +47,10 @@ def runHelpers (subject : Subject) (items : Array Item) : GateM (Array Run) := d
   let mut state := subject.place.state
   for item in items do
     gateCommand subject.policy state item.stx
-    let effect ← elaborate item state
-    gateDefinitions state effect.after (effect.declared.map (·.1))
-    runs := runs.push { item, before := state, effect, span := item.text.all, decl := item.decl }
-    state := effect.after
+    let run ← Run.of item state item.text.all item.decl
+    gateDefinitions state run.effect.after run.constants
+    runs := runs.push run
+    state := run.effect.after
   return runs
 
 def stateAfter (subject : Subject) (runs : Array Run) : State := (runs.back?.map (·.effect.after)).getD subject.place.state
@@ -64,9 +70,9 @@ def runMain (subject : Subject) (state : State) (value : String) : GateM Run := 
     for part in nodes (fun stx => stx.getPos?.any (·.byteIdx ≥ valueStart)) item.stx do
       if (spanOf part).start < span.stop then Gate.walk subject.policy state part
   else gateCommand subject.policy state item.stx
-  let effect ← elaborate item state
-  if (decl.value.find? (·.isOfKind ``Parser.Term.letRecDecls)).isSome then gateDefinitions state effect.after (effect.declared.map (·.1))
-  return { item, before := state, effect, span, decl }
+  let run ← Run.of item state span decl
+  gateDefinitions state run.effect.after (run.constants.extract 1 run.constants.size)
+  return run
 
 /-- Whether the goal's header still says what it said without the helpers. -/
 def Trial.keepsMeaning (trial : Trial) (subject : Subject) : SessionM Bool := do
@@ -80,8 +86,8 @@ def Trial.keepsMeaning (trial : Trial) (subject : Subject) : SessionM Bool := do
   else return (← keyOf after.env new.type) == subject.goal.key
 
 def tryDraft (subject : Subject) (draft : Draft) : GateM Trial := do
-  let parsed := mkNullNode (draft.values.map fun value => (parseOne (subject.goal.header ++ value) subject.place.state).stx)
-  let needed := if draft.helpers.isEmpty then #[] else neededBy parsed draft.helpers
+  let parse (value : String) := (parseOne (subject.goal.header ++ value) subject.place.state).stx
+  let needed := if draft.helpers.isEmpty then #[] else neededBy (mkNullNode (draft.values.map parse)) draft.helpers
   -- An open lemma that nothing cites yet may be meant for the proof of a later one.
   let spare := mkNullNode ((draft.helpers.filter (·.isOpen)).map (·.stx))
   let wanted := (draft.helpers.zip (needed.zip (neededBy spare draft.helpers))).filter fun (_, needed, spare) => needed || spare

@@ -1,0 +1,2 @@
+theorem succ_le_half (n : Nat) : n + 1 ≤ n / 2 := by
+  sorry

@@ -1,0 +1,2 @@
+theorem empty_text_long : 3 < "".length := by
+  sorry

@@ -1,0 +1,4 @@
+import Lean
+
+theorem diff_symmetric (a b : Nat) : a - b = b - a := by
+  sorry

@@ -1,0 +1,2 @@
+theorem nine_is_even : 9 % 2 = 0 := by
+  sorry

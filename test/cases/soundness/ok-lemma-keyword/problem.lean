@@ -1,0 +1,2 @@
+theorem quad_is_even (n : Nat) : 4 * n % 2 = 0 := by
+  sorry
