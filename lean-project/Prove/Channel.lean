@@ -1,4 +1,4 @@
-import Lean
+import Prove.Releases
 
 /-! JSON-RPC over standard input and output, one request at a time. -/
 
@@ -32,7 +32,7 @@ def listen (handler : Handler) : IO Unit := do
   let mut last : Task (Except IO.Error Unit) := .pure (.ok ())
   repeat
     match ← input.readLspMessage.toBaseIO with
-    | .error _ => IO.Process.forceExit 0
+    | .error _ => exitNow
     | .ok (.request id method params) =>
       let cancel ← IO.CancelToken.new
       running := (id, cancel) :: running.take 16

@@ -1,4 +1,5 @@
 import Prove.Job
+import Prove.Releases
 import Prove.Same
 
 /-!
@@ -90,7 +91,7 @@ private def Court.weigh (court : Court) (claim : Claim) (status : String) (name 
 private def Court.refutes (court : Court) (target disproof : ConstantInfo) : Bool :=
   let accepts (type : Expr) (levels : List Level) :=
     let theorem_ := { name := `_judge ++ `_disproof, levelParams := target.levelParams, type, value := mkConst disproof.name levels }
-    (court.env.toKernelEnv.addDeclCore 0 0 (.thmDecl theorem_) none).toBool
+    kernelAccepts court.env (.thmDecl theorem_)
   accepts (negated target) (disproof.levelParams.map fun _ => .zero) || accepts (mkNot target.type) (target.levelParams.map .param)
 
 private def isDisproofOf (claim : Claim) (target name : Name) : Bool :=
@@ -138,7 +139,7 @@ private def verdictsOn (load : Array Import → IO Environment) (job : Job) (cla
   let disproofs := solution.constNames.filter (· matches .str _ "disproof")
   let roots := (claims.filterMap constantOf).map (·.name) ++ disproofs
   let needed := Id.run <| reach (fun name => compiled[name]?) references (roots ++ (claims.filterMap constantOf).flatMap (·.type.getUsedConstants))
-  let env ← (← load original.imports).replay (tableOf needed)
+  let env ← replayIn (← load original.imports) (tableOf needed)
   let namesOf (constants : Array ConstantInfo) : NameSet := constants.foldl (·.insert <| ownerOf ·.name) {}
   let court : Court := {
     job, env, original := tableOf original.constants, foundations := foundations env.toKernelEnv roots

@@ -1,4 +1,3 @@
-import Prove.Constants
 import Prove.Session
 
 /-!

@@ -115,7 +115,9 @@ def bareValue (state : State) (code : String) : String :=
   let lines := (code.splitOn "\n").dropWhile isBlank
   let code := trim (dedent (indentOf (lines.headD "")) ("\n".intercalate lines))
   let asTactics := s!" := by\n  {hang 2 code}"
-  let readings := [asTactics, s!" := {hang 2 code}", s!" {hang 2 code}", s!"\n  {hang 2 code}", s!" := {code}"]
+  -- A block after `by` brings its own indentation, if it has any.
+  let indented := if dedent 1 code == code then hang 2 code else code
+  let readings := [asTactics, s!" := {indented}", s!" {indented}", s!"\n  {hang 2 code}", s!" := {code}"]
   let distance (value : String) : Nat :=
     let command := parseOne s!"example : True{value}" state
     (command.syntaxErrors[0]?.map fun error => command.text.size - command.text.offset error.pos + 1).getD 0

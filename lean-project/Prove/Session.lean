@@ -1,4 +1,4 @@
-import Lean
+import Prove.Constants
 
 /-! What one process knows about its imports. -/
 
@@ -37,5 +37,9 @@ def Session.owns (session : Session) (env : Environment) (name : Name) : IO Bool
   let owned ← (modToFilePath (root / ".lake" / "build" / "lib" / "lean") module "olean").pathExists
   session.projectModules.modify (·.insert module owned)
   return owned
+
+/-- The user's constants that decide what `roots` mean. -/
+def dependencies (session : Session) (env : Environment) (roots : Array Name) : IO (Array ConstantInfo) :=
+  reach (fun name => return if ← session.owns env name then env.find? name else none) meaning roots
 
 end Prove

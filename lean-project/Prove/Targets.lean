@@ -20,10 +20,6 @@ structure Target where
   obstacle : Option Obstacle
   deriving Inhabited
 
-/-- The user's constants that decide what `roots` mean. -/
-def dependencies (session : Session) (env : Environment) (roots : Array Name) : IO (Array ConstantInfo) :=
-  reach (fun name => return if ← session.owns env name then env.find? name else none) meaning roots
-
 /-- Whether a `sorry` in `term` stands for data. -/
 private def lacksData (term : Expr) : MetaM Bool := do
   unless term.hasSorry do return false

@@ -23,8 +23,10 @@ let result: Awaited<ReturnType<Workspace["prove"]>>;
 
 beforeAll(async () => {
   const model = await startScriptedModel(({ goal }) => {
-    asked.add(goal);
-    return cases.find(({ target }) => target === goal)?.reply ?? "";
+    // An instance is asked about through its holes.
+    const name = goal.replace(/_step_\d+$/, "");
+    asked.add(name);
+    return cases.find(({ target }) => target === name)?.reply ?? "";
   });
   result = await workspace.prove([
     ...cases.flatMap(({ name, target }) => [`${name}/problem.lean`, "--theorem", target]),
