@@ -1,8 +1,8 @@
-import { realpathSync, type Stats, statSync } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 import { basename, isAbsolute, join, normalize, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { UsageError } from "../errors.ts";
-import { causeOf, within } from "./disk.ts";
+import { causeOf, realPath, within } from "./disk.ts";
 
 const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
@@ -11,7 +11,7 @@ export function findFiles(patterns: string[], out: string): string[] {
   if (patterns.length === 0) throw new UsageError("Name the Lean files to work on. See prove --help.");
   const byRealPath = new Map<string, string>();
   for (const path of patterns.flatMap((pattern) => expand(pattern, out))) {
-    const real = realpathSync(path);
+    const real = realPath(path);
     if (!byRealPath.has(real)) byRealPath.set(real, normalize(path));
   }
   return [...byRealPath.values()];

@@ -1,12 +1,12 @@
-import { realpathSync } from "node:fs";
 import PQueue from "p-queue";
 import { FileError } from "../errors.ts";
 import type { Checker, Environment } from "../lean/checker.ts";
 import type { Target } from "../lean/protocol.ts";
 import type { FileFault } from "../results.ts";
+import { realPath } from "./disk.ts";
 import { type Input, readInput } from "./input.ts";
 
-export const MAX_TARGETS = 10_000;
+const MAX_HOLES = 10_000;
 /** Ends the wait for a file that never finishes elaborating. */
 const LOAD_SECONDS = 1800;
 
@@ -54,14 +54,13 @@ export async function loadFiles(
 
 export async function loadFile(name: string, checker: Checker, signal: AbortSignal): Promise<LoadedFile> {
   const { bytes, source } = readInput(name);
-  const location = realpathSync(name);
+  // Counted in the text, since Lean would take minutes to find that many.
+  const holes = source.text.match(/\b(?:sorry|admit)\b/g)?.length ?? 0;
+  if (holes > MAX_HOLES) throw new FileError(`has ${holes} sorrys, and the limit is ${MAX_HOLES} a file: split it`);
   const environment = await checker.environment(source);
   const outcome = await checker.request("load", { source }, { seconds: LOAD_SECONDS, signal });
   if (!outcome.ok) throw new FileError(`Lean could not load it: ${outcome.message}`);
-  const { targets, tactics } = outcome.result;
-  if (targets.length > MAX_TARGETS)
-    throw new FileError(`has ${targets.length} targets, and the limit is ${MAX_TARGETS} a file: split it`);
-  return { name, location, bytes, source, environment, targets, tactics };
+  return { name, location: realPath(name), bytes, source, environment, ...outcome.result };
 }
 
 /** The least that any of the files is checked with. */

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join, parse, relative, resolve } from "node:path";
 import { UsageError } from "../errors.ts";
-import { causeOf, shown, within } from "./disk.ts";
+import { causeOf, realPath, shown, within } from "./disk.ts";
 import type { Input } from "./input.ts";
 import type { Settings } from "./settings.ts";
 
@@ -15,12 +15,12 @@ export function copyPath(path: string, { root, out }: Layout): string {
 
 /** Finds out before anything is spent that the proofs will have somewhere to go. */
 export function checkDestinations(paths: string[], settings: Settings): void {
-  const inputs = new Set(paths.map((path) => fs.realpathSync(path)));
+  const inputs = new Set(paths.map(realPath));
   for (const path of paths) {
     const copy = copyPath(resolve(path), settings);
-    if (!settings.inPlace && fs.existsSync(copy) && inputs.has(fs.realpathSync(copy)))
+    if (!settings.inPlace && inputs.has(realPath(copy)))
       throw new UsageError(`The solved copy would replace the input ${shown(copy)}. Use --in-place or another --out.`);
-    const destination = settings.inPlace ? fs.realpathSync(path) : copy;
+    const destination = settings.inPlace ? realPath(path) : copy;
     explainFaults(destination, () => {
       let folder = dirname(destination);
       while (!fs.existsSync(folder)) folder = dirname(folder);
@@ -56,7 +56,7 @@ export class Output {
   private writeInPlace(bytes: Buffer): boolean {
     const untouched = (): boolean => fs.existsSync(this.path) && fs.readFileSync(this.path).equals(this.written);
     if (!untouched()) return false;
-    if (!bytes.equals(this.written) && !writeAtomically(fs.realpathSync(this.path), bytes, untouched)) return false;
+    if (!bytes.equals(this.written) && !writeAtomically(realPath(this.path), bytes, untouched)) return false;
     this.written = bytes;
     return true;
   }

@@ -51,11 +51,13 @@ export async function prove(files: string | string[], options: ProveOptions = {}
       checker = await openCluster({ url: settings.redis, local: lean, notify: notice });
     }
     for (const line of models ? describePlan(models) : ["Model: none, so nothing is spent"]) notice(line);
+    if (settings.configFile) notice(`Settings: ${shown(settings.configFile)}`);
     notice(`Database: ${shown(settings.db)}`);
     const loaded = await loadFiles(names, lean, signal, (done) =>
       emit({ kind: "loading", loaded: done, files: names.length }),
     );
     const selection = select(loaded, settings, db, !signal.aborted);
+    if (selection.size === 0 && settings.tagged) notice(`No target's attributes hold "${settings.tagged}".`);
     const steering = steer(advice, selection);
     const held = holdRun(db, {
       command: commandLine(patterns, flags),

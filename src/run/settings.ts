@@ -30,6 +30,7 @@ export type Settings = Config &
   Required<Pick<Given, keyof typeof DEFAULTS>> & {
     /** The folder of prove.toml, or else the working folder. */
     root: string;
+    configFile: string | null;
   };
 
 /** A flag beats the environment, which beats the nearest prove.toml. `db` and `out` come back absolute. */
@@ -40,7 +41,7 @@ export function resolveSettings(flags: Flags): Settings {
   const chosen = { ...DEFAULTS, ...(file ? yielding(readConfig(file), given) : {}), ...given };
   const path = (key: "db" | "out"): string =>
     resolve(given[key] ? process.cwd() : root, chosen[key].replace(/^~(?=\/)/, homedir));
-  return { ...chosen, root, db: path("db"), out: path("out") };
+  return { ...chosen, root, configFile: file, db: path("db"), out: path("out") };
 }
 
 /** A target's own working time, in seconds. */
