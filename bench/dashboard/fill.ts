@@ -53,7 +53,6 @@ export function fill(db: Database, targets: number): void {
           file_id,
           name,
           line: 1,
-          end_byte: Buffer.byteLength(text),
           statement: `∀ (n : Nat), ${claim(index)}`,
           goal_key: keyOf(name),
           status: proved ? "proved" : "open",

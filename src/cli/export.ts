@@ -6,7 +6,7 @@ import { openReadOnly } from "../store/database.ts";
 import { codeOf } from "../store/faults.ts";
 import { trainingData } from "../store/training-data.ts";
 import { dbOption, jsonOption } from "./options.ts";
-import { note } from "./terminal.ts";
+import { note, safeJson } from "./terminal.ts";
 
 export const command = new Command("export")
   .description("Print verified proofs, attempts, repairs, blueprints, hints and ranked pairs as JSON Lines.")
@@ -19,8 +19,7 @@ export const command = new Command("export")
 
     function* lines(): Generator<string> {
       if (flags.json) yield "[\n";
-      for (const record of trainingData(db))
-        yield `${written++ > 0 && flags.json ? "," : ""}${JSON.stringify(record)}\n`;
+      for (const record of trainingData(db)) yield `${written++ > 0 && flags.json ? "," : ""}${safeJson(record)}\n`;
       if (flags.json) yield "]\n";
     }
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
 import { codeOf, explainFaults } from "./faults.ts";
@@ -12,14 +12,18 @@ const BUSY_MS = 30_000;
 /** Opens the store for writing, and makes or migrates it if need be. `:memory:` gives one that is never saved. */
 export function openDatabase(path: string): Database {
   explainFaults(path, () => mkdirSync(dirname(path), { recursive: true }));
-  return connect(path, { readonly: false }, (db) => {
-    // Comes first, so that a file which is not ours is refused before anything is written to it.
-    migrate(db);
-    enableWal(db);
-    db.pragma("synchronous = NORMAL");
-    db.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
-    return db;
-  });
+  return connect(
+    path,
+    () => new Sqlite(path, { timeout: BUSY_MS }),
+    (db) => {
+      // Comes first, so that a file which is not ours is refused before anything is written to it.
+      migrate(db);
+      enableWal(db);
+      db.pragma("synchronous = NORMAL");
+      db.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
+      return db;
+    },
+  );
 }
 
 /** Hands `read` one consistent state of the store, without changing or making it. A missing store reads as empty. */
@@ -35,11 +39,18 @@ export function readDatabase<T>(path: string, read: (db: Database) => T): T {
 /** The connection of `readDatabase`, for a reader that has to wait between rows. The caller closes it. */
 export function openReadOnly(path: string): Database {
   if (!existsSync(path)) return openDatabase(":memory:");
-  return connect(path, { readonly: true }, (db) => {
-    if (formatOf(db) > 0) return db;
+  const orEmpty = (db: Database): Database => {
+    if (formatOf(db, path) > 0) return db;
     db.close();
     return openDatabase(":memory:");
-  });
+  };
+  try {
+    return connect(path, () => new Sqlite(path, { readonly: true, timeout: BUSY_MS }), orEmpty);
+  } catch (error) {
+    if (causeCode(error) !== "SQLITE_READONLY_DIRECTORY") throw error;
+    // Even a reader of a write-ahead log makes files beside it. Where it may not, it reads a copy that has no log.
+    return connect(path, () => new Sqlite(readFileSync(path).fill(1, 18, 20), { readonly: true }), orEmpty);
+  }
 }
 
 /**
@@ -55,8 +66,8 @@ export function durably<T>(db: Database, write: () => T): T {
   }
 }
 
-function connect(path: string, options: { readonly: boolean }, setUp: (db: Database) => Database): Database {
-  const db = explainFaults(path, () => explaining(path, new Sqlite(path, { ...options, timeout: BUSY_MS })));
+function connect(path: string, open: () => Database, setUp: (db: Database) => Database): Database {
+  const db = explainFaults(path, () => explaining(path, open()));
   try {
     return setUp(db);
   } catch (error) {
@@ -72,11 +83,14 @@ function enableWal(db: Database): void {
       db.pragma("journal_mode = WAL");
       return;
     } catch (error) {
-      const busy = error instanceof Error && codeOf(error.cause) === "SQLITE_BUSY";
-      if (!busy || Date.now() > giveUp) throw error;
+      if (causeCode(error) !== "SQLITE_BUSY" || Date.now() > giveUp) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
     }
   }
+}
+
+function causeCode(error: unknown): string {
+  return error instanceof Error ? codeOf(error.cause) : "";
 }
 
 /** The disk can fill under any statement, so every way of running one explains its faults. */

@@ -13,7 +13,7 @@ const APPLICATION_ID = 0x50524f56;
 const MIGRATIONS = [RUNS + CALLS + GRAPH + TOTALS + VIEWS];
 
 /** The format of a database, which is 0 for an empty one. Refuses a file that this release must not touch. */
-export function formatOf(db: Database): number {
+export function formatOf(db: Database, path = db.name): number {
   // One statement, so that all three facts are from before or from after another run's migration.
   const { owner, format, objects } = db
     .prepare<[], { owner: number; format: number; objects: number }>(
@@ -23,11 +23,11 @@ export function formatOf(db: Database): number {
     .get()!;
   const empty = owner === 0 && format === 0 && objects === 0;
   if (!empty && owner !== APPLICATION_ID) {
-    throw new UsageError(`${db.name} is another program's database. Choose another file with --db.`);
+    throw new UsageError(`${path} is another program's database. Choose another file with --db.`);
   }
   if (format > MIGRATIONS.length) {
     throw new UsageError(
-      `${db.name} is a database from a newer release of prove (format ${format}; this one reads ${MIGRATIONS.length}). ` +
+      `${path} is a database from a newer release of prove (format ${format}; this one reads ${MIGRATIONS.length}). ` +
         "Upgrade, or choose another file with --db.",
     );
   }

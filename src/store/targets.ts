@@ -39,8 +39,6 @@ export interface TargetRow {
   name: string;
   kind: string;
   line: number;
-  start: number;
-  end: number;
   statement: string;
   docstring: string | null;
   hints: string[];
@@ -53,11 +51,11 @@ export interface TargetRow {
 export function saveTarget(db: Database, target: TargetRow): number {
   return db
     .prepare(
-      `INSERT INTO targets (run_id, file_id, name, kind, line, start_byte, end_byte, statement, docstring, hints,
+      `INSERT INTO targets (run_id, file_id, name, kind, line, statement, docstring, hints,
                             warnings, status, reason)
-       VALUES (:runId, :fileId, :name, :kind, :line, :start, :end, :statement, :docstring, :hints,
+       VALUES (:runId, :fileId, :name, :kind, :line, :statement, :docstring, :hints,
                :warnings, :status, :reason)
-       ON CONFLICT DO UPDATE SET kind = :kind, line = :line, start_byte = :start, end_byte = :end,
+       ON CONFLICT DO UPDATE SET kind = :kind, line = :line,
                                  statement = :statement, docstring = :docstring, hints = :hints, warnings = :warnings,
                                  status = :status, reason = :reason, answer = NULL, axioms = '[]', step = NULL
        RETURNING id`,

@@ -7,6 +7,7 @@ export const HOSTILE = `</script></pre>--><img src=x onerror="document.title='ha
 export const REPLY_PROSE = "Let me think about this one.";
 export const HINT = "Multiply out, and use induction on $n$.";
 export const LESSON = "Unfolding alone gets nowhere.";
+export const OBJECTION = "The second lemma is the goal in disguise.";
 export const CRITIQUE = "Its lemma hides the whole difficulty.";
 
 const SUM = `def sumTo : Nat → Nat
@@ -15,6 +16,7 @@ const SUM = `def sumTo : Nat → Nat
 
 const FILES = {
   "hint.md": HINT,
+  "prove.toml": "[search]\nlemma-calls = 2\nreplans = 1\nturns = 2\nbreadth = 0\nsalvage = false\ndepth = 1\n",
   "sums.lean": `namespace Sums
 
 ${SUM}
@@ -43,69 +45,69 @@ end Sums
   "broken.lean": "import NoSuchModule\n",
 };
 
-const GAUSS_PLAN = `/-- One step of the sum. ${HOSTILE} -/
+const GAUSS_PLAN = `theorem known : 2 * 4 < sumTo 4 := by sorry
+
+/-- One step of the sum. ${HOSTILE} -/
 theorem sum_step (n : Nat) : 2 * sumTo (n + 1) = 2 * sumTo n + 2 * (n + 1) := by sorry
 
 /-- The formula without division: $2 S_n = n(n+1)$. -/
 theorem twice_sum (n : Nat) : 2 * sumTo n = n * (n + 1) := by sorry
 
 theorem gauss (n : Nat) : sumTo n = n * (n + 1) / 2 := by
+  have := known
   have := twice_sum n
   omega`;
 
+const DISPROOF = `theorem sum_four : 2 * 4 < sumTo 4 := by decide
+
+theorem too_small.disproof : ¬ ∀ n : Nat, sumTo n ≤ 2 * n := fun h => Nat.not_le.mpr sum_four (h 4)`;
+const WRONG = "by\n  unfold sumTo\n  exact no_such_lemma n";
+
 const PROOFS: Record<string, string> = {
   bystander: "by decide",
+  latecomer: "by decide",
   sum_step: `by\n  have note : ${JSON.stringify(HOSTILE)} = ${JSON.stringify(HOSTILE)} := rfl\n  rw [sumTo]\n  omega`,
   twice_sum: "by\n  induction n with\n  | zero => rfl\n  | succ n ih => rw [sum_step, ih]; grind",
   square_le: "by\n  exact Nat.mul_le_mul_left n (Nat.le_succ n)",
 };
 
 /** A new plan for each `variant`, with a lemma that the model never proves. */
-function stubbornPlan(variant: number) {
+function stubbornPlan(stem: string, variant: number) {
   return `/-- A square is at most the next oblong number. -/
 theorem square_le (n : Nat) : n * n ≤ n * (n + 1) := by sorry
 
 /-- The lower half of the closed form. -/
-theorem lower_${variant} (n : Nat) : n * (n + 1) + ${variant} ≤ 2 * sumTo n + ${variant} := by sorry
+theorem ${stem}_${variant} (n : Nat) : n * (n + 1) + ${variant} ≤ 2 * sumTo n + ${variant} := by sorry
 
 theorem stubborn (n : Nat) : n * n ≤ 2 * sumTo n := by
   have := square_le n
-  have := lower_${variant} n
+  have := ${stem}_${variant} n
   omega`;
 }
 
-export function script({ role, goal, index }: ScriptedRequest) {
+export function script({ role, goal, index, messages, prompt }: ScriptedRequest) {
   const name = goal.replace("Sums.", "");
   const reply = (code: string) => `${REPLY_PROSE}\n${lean(code)}`;
   if (role === "rater") return `CRITIQUE 1: ${CRITIQUE}\nCRITIQUE 2: ${CRITIQUE}\nRANKING: 2 > 1 > 3`;
-  if (role === "reviewer") return "REASON: The lemmas are easier.\nVERDICT: accept";
+  if (role === "reviewer")
+    return prompt.includes("theorem disguise_") ? `REASON: ${OBJECTION}\nVERDICT: reject` : "VERDICT: accept";
+  if (name === "bystander" && messages.every((message) => message.role !== "assistant")) return reply(WRONG);
+  if (name === "too_small") return `${reply(DISPROOF)}\nCounterexample: n = 4`;
   if (name === "gauss") return reply(GAUSS_PLAN);
-  if (name === "stubborn") return reply(stubbornPlan(index));
-  return `${reply(PROOFS[name] ?? "by\n  unfold sumTo\n  exact no_such_lemma n")}\nLESSON: ${LESSON}`;
+  if (name === "stubborn") return reply(stubbornPlan(role === "decomposer" ? "disguise" : "lower", index));
+  return `${reply(PROOFS[name] ?? WRONG)}\nLESSON: ${LESSON}`;
 }
 
-/** Run 1 is automation's, which disproves `too_small`. Run 2 is the model's, on everything. */
+/** Run 1 disproves `too_small`. Run 2 takes everything: it proves three more, and `stubborn` evolves in vain. */
 export async function night(): Promise<Workspace> {
-  const workspace = new Workspace({
-    ...FILES,
-    "prove.toml": "[search]\nlemma-calls = 2\nreplans = 1\nturns = 2\nhints = 0\nsalvage = false\ndepth = 1\n",
-  });
+  const workspace = new Workspace(FILES);
   const model = await startScriptedModel(script);
+  const flags = `--no-auto --jobs 1 --model scripted --base-url ${model.url} --price 3,15,0.3 --max-calls 30`.split(
+    " ",
+  );
   try {
-    await workspace.prove(["sums.lean", "--theorem", "too_small"]);
-    const flags = [
-      "--model",
-      "scripted",
-      "--base-url",
-      model.url,
-      "--price",
-      "3,15,0.3",
-      "--max-calls",
-      "30",
-      "--hint",
-      "hint.md",
-    ];
-    await workspace.prove(["sums.lean", "hard.lean", "broken.lean", "--no-auto", "--jobs", "1", ...flags]);
+    await workspace.prove(["sums.lean", "--theorem", "too_small", ...flags]);
+    await workspace.prove(["sums.lean", "hard.lean", "broken.lean", "--hint", "hint.md", ...flags]);
   } finally {
     await model.close();
   }

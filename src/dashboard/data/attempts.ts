@@ -67,13 +67,13 @@ export interface CommonError {
   attemptId: number;
 }
 
-/** How many of the latest attempts `commonestErrors` reads. */
-export const RECENT_ATTEMPTS = 200;
-
-export function commonestErrors(db: Database, scope: Scope): CommonError[] {
+/** Automation fails in the same dull ways everywhere, so its errors count only where no model has tried. */
+export function commonestErrors(attempts: AttemptRow[]): CommonError[] {
+  const byModels = attempts.filter(({ model }) => model !== null);
   const errors = new Map<string, CommonError>();
-  for (const { id, complaint } of listAttempts(db, scope, { after: null, size: RECENT_ATTEMPTS }).items) {
-    if (!complaint) continue;
+  for (const { id, complaint } of byModels.length > 0 ? byModels : attempts) {
+    // A repeated candidate was not checked again, and has no error of its own.
+    if (!complaint || complaint.startsWith("The same as attempt")) continue;
     const error = errors.get(complaint) ?? { complaint, times: 0, attemptId: id };
     errors.set(complaint, { ...error, times: error.times + 1 });
   }

@@ -1,10 +1,11 @@
 import type { Database } from "../../store/database.ts";
 import { bestSketch } from "../../store/graph/sketches.ts";
 import { firstRow, rows } from "../../store/rows.ts";
+import { citedByLast, declared } from "../source/outline.ts";
 import { RUNNING } from "./runs.ts";
 
-/** `planned` has a sketch that Lean accepts, whose lemmas are not all verified. `failed` has been tried in vain so far. */
-export type GoalState = "verified" | "refuted" | "assumed" | "running" | "planned" | "failed" | "ready";
+/** `planned` has a sketch that Lean accepts, whose lemmas are not all verified. `unsolved` has been tried in vain so far. */
+export type GoalState = "verified" | "refuted" | "assumed" | "running" | "planned" | "unsolved" | "ready";
 
 export interface GoalRow {
   key: string;
@@ -17,7 +18,8 @@ export interface GoalRow {
 }
 
 export interface Blueprint {
-  sketchId: number;
+  /** Null for a proof that was written whole, with its lemmas. */
+  sketchId: number | null;
   /** The goal, then its lemmas, nearest first. */
   nodes: GoalRow[];
   /** A lemma that is not `needed` was stated for other lemmas to cite. */
@@ -37,7 +39,7 @@ export const GOAL_COLUMNS = `
                           WHERE ${RUNNING}) THEN 'running'
        WHEN EXISTS (SELECT 1 FROM sketches WHERE goal_key = goals.key AND state != 'dead'
                     AND step NOT IN ('automation', 'partial')) THEN 'planned'
-       WHEN goals.attempts > 0 THEN 'failed'
+       WHEN goals.attempts > 0 THEN 'unsolved'
        ELSE 'ready' END AS state`;
 
 /** The lemmas of a sketch, under the names that it gives them. */
@@ -52,21 +54,21 @@ export function lemmasOfSketch(db: Database, id: number): (GoalRow & { needed: b
 
 /** The sketch that solved a goal or is its best hope, and so on down through its lemmas. */
 export function blueprintOf(db: Database, root: GoalRow): Blueprint | null {
-  const sketchId = leadingSketch(db, root);
-  if (sketchId === undefined) return null;
   const nodes = new Map([[root.key, root]]);
   const edges: Blueprint["edges"] = [];
   let cut = false;
   // The loop also visits the nodes that it adds.
   for (const goal of nodes.values()) {
     const id = leadingSketch(db, goal);
-    for (const { needed, ...lemma } of id === undefined ? [] : lemmasOfSketch(db, id)) {
+    for (const { needed, ...lemma } of id === undefined ? helpersOf(db, goal) : lemmasOfSketch(db, id)) {
       if (!nodes.has(lemma.key) && nodes.size < MAX_NODES) nodes.set(lemma.key, lemma);
       if (nodes.has(lemma.key)) edges.push({ from: goal.key, to: lemma.key, needed });
       else cut = true;
     }
   }
-  return edges.length === 0 ? null : { sketchId, nodes: [...nodes.values()], edges, cut };
+  return edges.length === 0
+    ? null
+    : { sketchId: leadingSketch(db, root) ?? null, nodes: [...nodes.values()], edges, cut };
 }
 
 function leadingSketch(db: Database, { key, state }: GoalRow): number | undefined {
@@ -77,6 +79,25 @@ function leadingSketch(db: Database, { key, state }: GoalRow): number | undefine
   }
   const best = bestSketch(db, key);
   return best?.death === null ? best.id : undefined;
+}
+
+/** The lemmas that came within a goal's proof, were verified with it, and are cited by the goal itself. */
+function helpersOf(db: Database, { key }: GoalRow): (GoalRow & { needed: boolean })[] {
+  const { proof = "" } =
+    firstRow<{ proof: string }>(db, "SELECT proof FROM lemmas WHERE goal_key = @key", { key }) ?? {};
+  const used = new Set(citedByLast(proof));
+  const names = declared(proof)
+    .slice(0, -1)
+    .filter((name) => used.has(name));
+  if (names.length === 0) return [];
+  const siblings = rows<GoalRow & { needed: boolean }>(
+    db,
+    `SELECT ${GOAL_COLUMNS}, goals.name, TRUE AS "needed:flag" FROM lemmas JOIN goals ON goals.key = goal_key
+     WHERE target_id = (SELECT target_id FROM lemmas WHERE goal_key = @key) AND goal_key != @key
+     ORDER BY lemmas.rowid`,
+    { key },
+  );
+  return names.flatMap((wanted) => siblings.findLast(({ name }) => name.split(".").at(-1) === wanted) ?? []);
 }
 
 /** The lemmas that still want a proof. */

@@ -32,11 +32,11 @@ export function evidenceFor(db: Database, id: number): Evidence | undefined {
     { id },
   )!;
   const all = passagesAround(db, id);
-  const position = all.findLastIndex(({ targetIds }) => targetIds.includes(id));
+  const position = all.findLastIndex(({ targets }) => targets.includes(target.name));
   // What follows the last target is about no other.
-  const isLast = position === all.findLastIndex(({ targetIds }) => targetIds.length > 0);
+  const isLast = position === all.findLastIndex(({ targets }) => targets.length > 0);
   const alsoCited = `${cites ?? ""} ${target.status === "conditional" ? target.reason : ""}`;
-  const passages = withoutBystanders(isLast ? all : all.slice(0, position + 1), [id], alsoCited);
+  const passages = withoutBystanders(isLast ? all : all.slice(0, position + 1), [target.name], alsoCited);
   const stem = basename(target.file, ".lean");
   const file = (name: string, form: "original" | "solved"): LeanFile => {
     const text = passages.map((passage) => passage[form]).join("");

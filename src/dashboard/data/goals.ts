@@ -4,8 +4,8 @@ import { type AttemptRow, type CommonError, commonestErrors, listAttempts, type 
 import { type Blueprint, blueprintOf, GOAL_COLUMNS, type GoalRow, lemmasLeft } from "./blueprint.ts";
 import { type LemmaRow, lemmaOfGoal, type TargetLink } from "./lemmas.ts";
 import { type Command, waysOn } from "./next-steps.ts";
-import type { Stretch } from "./paging.ts";
-import { hasEvolved, type SketchRow, sketchesOf } from "./sketches.ts";
+import { stretch, type Stretch } from "./paging.ts";
+import { hasEvolved, type SketchRow, sketchesTried } from "./sketches.ts";
 
 /** What the search has made of a goal, be it a target or a lemma. */
 export interface Work {
@@ -14,10 +14,13 @@ export interface Work {
   /** The goal whose population can be looked at. */
   evolvedKey: string | null;
   commonestErrors: CommonError[];
-  /** Of the goal and of the lemmas that are left, newest first. */
+  /** Of the goals that are still open, newest first. */
   lessons: { goal: string; text: string }[];
   latestAttempts: Stretch<AttemptRow>;
 }
+
+/** How many of the latest attempts the errors and the lessons are drawn from. */
+export const RECENT_ATTEMPTS = 200;
 
 export interface Goal extends GoalRow {
   negationKey: string | null;
@@ -41,20 +44,21 @@ export function findGoal(db: Database, key: string | null): Goal | undefined {
 /** `root` is missing for a target that the search has not opened. */
 export function workOn(db: Database, root: GoalRow | undefined, scope: Scope): Work {
   const blueprint = root ? blueprintOf(db, root) : null;
-  const sketches = root ? sketchesOf(db, root.key, 20) : [];
-  const keys = [root?.key, ...lemmasLeft(blueprint).map(({ key }) => key)];
+  const recent = listAttempts(db, scope, { after: null, size: RECENT_ATTEMPTS }).items;
+  const keys = [root?.key, ...lemmasLeft(blueprint).map(({ key }) => key), ...recent.map(({ goalKey }) => goalKey)];
   return {
     blueprint,
-    otherSketches: sketches.filter(({ id }) => id !== blueprint?.sketchId),
+    otherSketches: root ? sketchesTried(db, root.key).filter(({ id }) => id !== blueprint?.sketchId) : [],
     evolvedKey: root && hasEvolved(db, root.key) ? root.key : null,
-    commonestErrors: commonestErrors(db, scope),
+    commonestErrors: commonestErrors(recent),
     lessons: rows(
       db,
       `SELECT name AS goal, text FROM lessons JOIN goals ON goals.key = goal_key
-       WHERE goal_key IN (SELECT value FROM json_each(@keys)) ORDER BY lessons.id DESC LIMIT 10`,
+       WHERE goal_key IN (SELECT value FROM json_each(@keys)) AND goal_key NOT IN (SELECT goal_key FROM lemmas)
+       GROUP BY text ORDER BY max(lessons.id) DESC LIMIT 6`,
       { keys: JSON.stringify(keys) },
     ),
-    latestAttempts: listAttempts(db, scope, { after: null, size: 12 }),
+    latestAttempts: stretch(recent, { after: null, size: 12 }),
   };
 }
 

@@ -16,6 +16,8 @@ export interface LemmaRow {
   statement: string;
   informal: string | null;
   foundBy: string;
+  /** The model behind `foundBy`, if that is a role. */
+  model: string | null;
   costUsd: number;
   solvedAt: string;
   /** Null in a narrowed report, for a lemma that another target found. */
@@ -33,7 +35,7 @@ export const SORTS = {
 };
 
 export interface LemmaQuery {
-  /** Words that must all occur in the name, the statement, the informal statement, the finder or the file. */
+  /** Words that must all occur in the name, the statement, the informal statement or the finder. */
   search: string;
   sort: keyof typeof SORTS;
   descending: boolean;
@@ -44,6 +46,8 @@ const TABLES = "lemmas JOIN goals ON goals.key = lemmas.goal_key";
 const LEMMAS = `
   SELECT lemmas.rowid AS id, goals.key, goals.name, goals.statement, informal, found_by AS foundBy,
          cost_nanos / 1e9 AS costUsd, solved_at AS solvedAt, times_reused AS timesReused,
+         (SELECT model FROM calls WHERE goal_key = goals.key AND role = found_by AND created_at <= solved_at
+          ORDER BY id DESC) AS model,
          (SELECT json_object('id', targets.id, 'name', name, 'runId', targets.run_id, 'file', path)
           FROM targets JOIN files ON files.id = file_id WHERE targets.id = lemmas.target_id) AS "foundFor:json",
          (SELECT json_group_array(json_object('id', id, 'name', name, 'runId', run_id))

@@ -25,7 +25,7 @@ export function waysOn(db: Database, targetId: number, name: string, blueprint: 
   ];
   if (!blueprint) return commands;
 
-  const stuck = lemmasLeft(blueprint).find(({ state }) => state === "failed");
+  const stuck = lemmasLeft(blueprint).find(({ state }) => state === "unsolved");
   return [
     ...commands,
     ...(stuck ? [{ purpose: "Work on one lemma only", command: goOn(stuck.name) }] : []),

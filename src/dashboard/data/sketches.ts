@@ -16,6 +16,7 @@ export interface SketchRow {
   visits: number;
   lemmasSolved: number;
   lemmasTotal: number;
+  lemmaNames: string[];
 }
 
 /** What a sketch says, and what was said of it. */
@@ -55,7 +56,8 @@ export interface PopulationRow {
 const COLUMNS = `
   id, parent_id AS parentId, attempt_id AS attemptId, role, step, state, death, elo, visits,
   (SELECT count(*) FROM holes JOIN lemmas USING (goal_key) WHERE sketch_id = id) AS lemmasSolved,
-  (SELECT count(*) FROM holes WHERE sketch_id = id) AS lemmasTotal`;
+  (SELECT count(*) FROM holes WHERE sketch_id = id) AS lemmasTotal,
+  (SELECT json_group_array(name) FROM holes WHERE sketch_id = id) AS "lemmaNames:json"`;
 
 const TEXTS = `
   SELECT ${COLUMNS}, goal_key AS goalKey, (SELECT name FROM goals WHERE key = goal_key) AS goal, text,
@@ -70,11 +72,10 @@ const TEXTS = `
 /** Evolution has touched a sketch that has a rating or a parent. */
 const EVOLVED = "(elo IS NOT NULL OR parent_id IS NOT NULL)";
 
-/** A goal's sketches, best first, with automation's many last. */
-export function sketchesOf(db: Database, key: string, limit: number): SketchRow[] {
-  const sql = `SELECT ${COLUMNS} FROM sketches WHERE goal_key = @key
-               ORDER BY state = 'solved' DESC, step = 'automation', elo DESC, id DESC LIMIT @limit`;
-  return rows(db, sql, { key, limit });
+/** Twenty of a goal's sketches: those that died, then the best, with automation's many last. */
+export function sketchesTried(db: Database, key: string): SketchRow[] {
+  const order = "step = 'automation', state != 'dead', elo DESC, id DESC";
+  return rows(db, `SELECT ${COLUMNS} FROM sketches WHERE goal_key = @key ORDER BY ${order} LIMIT 20`, { key });
 }
 
 export function findSketch(db: Database, id: number): Sketch | undefined {
@@ -92,7 +93,12 @@ export function findPopulation(db: Database, key: string): Population | undefine
     "SELECT name, statement FROM goals WHERE key = @key",
     { key },
   );
-  const members = sketchesOf(db, key, 200).filter(({ step }) => step !== "automation");
+  const members = rows<SketchRow>(
+    db,
+    `SELECT ${COLUMNS} FROM sketches WHERE goal_key = @key AND step != 'automation'
+     ORDER BY state = 'solved' DESC, state = 'dead', elo DESC, id DESC LIMIT 200`,
+    { key },
+  );
   const leaders = members.slice(0, 20).map(({ id }) => firstRow<SketchText>(db, `${TEXTS} WHERE id = @id`, { id })!);
   return goal && { key, ...goal, members, leaders };
 }

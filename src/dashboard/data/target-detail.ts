@@ -62,7 +62,7 @@ export function describeTarget(db: Database, id: number): TargetDetail | undefin
     ...facts,
     ...work,
     proof: judged ? (finding?.text ?? null) : null,
-    counterexample: searched?.counterexample ?? goal?.counterexample ?? null,
+    counterexample: target.status === "disproved" ? (searched?.counterexample ?? goal?.counterexample ?? null) : null,
     lemmas: lemmasOfTargets(db, targetIds).filter(({ key }) => key !== root?.key),
     models: rows<{ model: string }>(
       db,

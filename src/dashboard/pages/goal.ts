@@ -6,7 +6,13 @@ import { copyable, leanBlock } from "../parts/code.ts";
 import { facts, heading, type Html, html, name, section, when } from "../parts/html.ts";
 import { prose } from "../parts/prose.ts";
 import { reuses, targetLink } from "../parts/tables.ts";
-import { blueprintSection, counterexampleSection, historySections, stuckSections } from "../parts/work.ts";
+import {
+  attemptsSection,
+  blueprintSection,
+  counterexampleSection,
+  otherSketchesSection,
+  stuckSections,
+} from "../parts/work.ts";
 
 export const goalPage = page({
   tab: "Lemmas",
@@ -14,6 +20,7 @@ export const goalPage = page({
   title: (goal) => goal.name,
   view(goal, site) {
     const download = site.served && html`<a href="/lemmas.lean?key=${goal.key}">Download as a Lean file</a>`;
+    const attempts = `/attempts?goal=${goal.key}`;
     const story = [
       section("Statement", [goal.informal && prose(goal.informal), leanBlock(goal.statement)]),
       counterexampleSection(goal.counterexample),
@@ -21,7 +28,9 @@ export const goalPage = page({
       goal.proof && section("Proof", copyable(leanBlock(goal.proof)), download),
       goal.disproof && section("Disproof", copyable(leanBlock(goal.disproof))),
       goal.commands.length > 0 && stuckSections(site, goal, goal.commands),
-      historySections(site, goal, `/attempts?goal=${goal.key}`),
+      otherSketchesSection(site, goal),
+      // These lists would be most of a report, for little use where their attempts cannot be opened.
+      site.href(attempts) !== null && attemptsSection(site, goal, attempts),
     ];
     return [
       heading(
@@ -40,6 +49,7 @@ function record(site: Site, { lemma, costUsd, attempts }: GoalDetail): Html {
   return section("Record", [
     facts({
       "Found by": lemma?.foundBy,
+      Model: lemma?.model,
       "Found for": lemma?.foundFor && targetLink(site, lemma.foundFor),
       Verified: lemma && when(lemma.solvedAt),
       "Reused in": lemma && lemma.reusedIn.length > 0 && reuses(site, lemma),

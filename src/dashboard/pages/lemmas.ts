@@ -78,7 +78,11 @@ function layout(site: Site, query: LemmaQuery): Column<LemmaRow>[] {
       style: "wide",
       cell: (lemma) => [stated(site, lemma), uses(site, lemma)],
     }),
-    { title: "Found by", style: "minor", cell: ({ foundBy }) => html`<span class="unbroken">${foundBy}</span>` },
+    {
+      title: "Found by",
+      style: "minor",
+      cell: ({ foundBy, model }) => [foundBy, html`<p class="remark unbroken">${model}</p>`],
+    },
     sortable("Cost", "cost", ({ costUsd }) => costUsd, { style: "figure", cell: ({ costUsd }) => dollars(costUsd) }),
     sortable("Reused", "reuse", ({ timesReused }) => timesReused, {
       style: "figure minor",

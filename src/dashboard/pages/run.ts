@@ -124,38 +124,40 @@ function listPath(run: Run, status: Status | "new"): string {
 /** What was solved, can it be trusted, what did it cost, and what is left. */
 function answers(site: Site, { run, doubts }: Overview): Html {
   const [all, settled] = [targetCount(run), settledCount(run)];
-  const amounts = (statuses: Status[]): Content[] =>
-    statuses.map(
-      (status) => run.statuses[status] && link(site, listPath(run, status), `${run.statuses[status]} ${status}`),
-    );
-  const card = (title: string, main: Content, rest: string, bar: Content, notes: Content[]): Html =>
-    html`<div class="card">
-      <h2>${title}</h2>
-      <p><strong>${main}</strong> ${rest}</p>
-      ${bar}
-      <p class="remark">${joined(notes)}</p>
-    </div>`;
+  const amount = (status: Status): Content =>
+    run.statuses[status] && link(site, listPath(run, status), `${run.statuses[status]} ${status}`);
+  const amounts = (statuses: Status[]): Content => joined(statuses.map(amount));
   const { withWarnings, withExtraAxioms } = doubts;
-  return html`<div class="cards">
-    ${card("Settled", settled, `of ${count(all, "target")}`, meter(settled, all, "Targets settled"), amounts(["proved", "disproved"]))}
-    ${card("Trust", settled, "passed the judge", null, [
-      settled > 0 &&
-        (withExtraAxioms === 0
-          ? "Replayed by Lean’s kernel, with its standard axioms only."
-          : `${withExtraAxioms} also trust Lean’s compiler.`),
-      withWarnings > 0 && html`<span class="warning">⚠ ${withWarnings} with doubts about the statement</span>`,
-    ])}
-    ${card(
-      "Spent",
-      dollars(run.costUsd),
-      `of ${dollars(run.budgetUsd)}`,
+  const axioms =
+    withExtraAxioms === 0 ? "Kernel-checked, standard axioms only" : `${withExtraAxioms} also trust Lean’s compiler`;
+  const trust = [
+    settled > 0 && axioms,
+    warnings(withWarnings > 0 ? [`${withWarnings} with doubts about the statement`] : []),
+  ];
+  const calls = [
+    link(site, `/runs/${run.id}/costs`, count(run.modelCalls, "model call")),
+    run.inputTokens > 0 && `${percent(run.cachedTokens, run.inputTokens)} cached`,
+  ];
+  const cards = [
+    card("Settled", settled, `of ${count(all, "target")}`, [
+      meter(settled, all, "Targets settled"),
+      amounts(["proved", "disproved"]),
+    ]),
+    card("Trust", settled, "passed the judge", trust),
+    card("Spent", dollars(run.costUsd), `of ${dollars(run.budgetUsd)}`, [
       meter(run.costUsd, run.budgetUsd, "Budget spent"),
-      [
-        link(site, `/runs/${run.id}/costs`, count(run.modelCalls, "model call")),
-        run.inputTokens > 0 && `${percent(run.cachedTokens, run.inputTokens)} cached`,
-      ],
-    )}
-    ${card("Left", all - settled, "unsettled", null, amounts(["open", "conditional", "error", "blocked"]))}
+      joined(calls),
+    ]),
+    card("Left", all - settled, "unsettled", amounts(["open", "conditional", "error", "blocked"])),
+  ];
+  return html`<div class="cards">${cards}</div>`;
+}
+
+function card(title: string, main: Content, rest: string, details: Content): Html {
+  return html`<div class="card">
+    <h2>${title}</h2>
+    <p><strong>${main}</strong> ${rest}</p>
+    <div class="remark">${details}</div>
   </div>`;
 }
 

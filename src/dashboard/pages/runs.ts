@@ -76,7 +76,7 @@ const MEASURES: [string, (run: Run) => Content][] = [
   ["Started", ({ startedAt }) => when(startedAt)],
   ["Model", ({ model }) => model ?? "none"],
   ...STATUSES.toReversed().map((status): [string, (run: Run) => Content] => [
-    `Targets ${status}`,
+    `Targets: ${status}`,
     (run) => targetCount(run, [status]),
   ]),
   ["New lemmas", ({ lemmas }) => figure(lemmas)],

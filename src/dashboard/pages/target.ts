@@ -6,6 +6,7 @@ import { copyable, formula, leanBlock } from "../parts/code.ts";
 import {
   type Content,
   facts,
+  folded,
   heading,
   type Html,
   html,
@@ -19,7 +20,13 @@ import {
 } from "../parts/html.ts";
 import { prose } from "../parts/prose.ts";
 import { stated } from "../parts/tables.ts";
-import { blueprintSection, counterexampleSection, historySections, stuckSections } from "../parts/work.ts";
+import {
+  attemptsSection,
+  blueprintSection,
+  counterexampleSection,
+  otherSketchesSection,
+  stuckSections,
+} from "../parts/work.ts";
 
 export const targetPage = page({
   tab: "Run",
@@ -67,13 +74,16 @@ function story(site: Site, target: TargetDetail): Content {
     target.proof && section(target.status === "disproved" ? "Disproof" : "Proof", copyable(leanBlock(target.proof))),
     target.status === "open" && stuckSections(site, target, target.commands),
     others.length > 0 && section("Lemmas verified on the way", lemmas),
-    target.hints.length > 0 &&
-      section(
-        "Hints given",
-        target.hints.map((hint) => html`<blockquote>${prose(hint)}</blockquote>`),
-      ),
-    historySections(site, target, `/attempts?target=${target.id}`),
+    target.hints.length > 0 && section("Hints given", target.hints.map(hint)),
+    otherSketchesSection(site, target),
+    attemptsSection(site, target, `/attempts?target=${target.id}`),
   ];
+}
+
+/** A hint can be a whole paper. */
+function hint(text: string): Html {
+  const quoted = html`<blockquote>${prose(text)}</blockquote>`;
+  return text.length > 800 ? folded(`${text.slice(0, 80)}…`, quoted) : quoted;
 }
 
 function record(site: Site, target: TargetDetail): Html {

@@ -21,7 +21,7 @@ const LOOKS: Record<State, [sign: string, tone: string, label?: string]> = {
   assumed: ["◐", "doubt"],
   running: ["▸", "open"],
   planned: ["◇", "good"],
-  failed: ["✗", "bad", "unsolved"],
+  unsolved: ["✗", "bad"],
   ready: ["○", "open"],
 
   finished: ["■", "plain"],

@@ -50,7 +50,7 @@ export function commandBlock(command: string): Html {
 }
 
 export function diagnostic({ message, goal }: Pick<Diagnostic, "message" | "goal">): Html {
-  const text = goal === null || message.includes(goal) ? message : `${message}\n\n${goal}`;
+  const text = goal === null || message.includes(goal) ? message : `${message.trimEnd()}\n\n${goal}`;
   return html`<samp class="diagnostic">${text}</samp>`;
 }
 

@@ -107,7 +107,11 @@ export function sketchesTable(site: Site, sketches: SketchRow[]): Html {
   const layout: Column<SketchRow>[] = [
     { title: "Sketch", cell: ({ id }) => sketchLink(site, id) },
     { title: "State", cell: ({ state }) => badge(state) },
-    { title: "Why it died", style: "wide", cell: ({ death }) => death ?? quiet("–") },
+    {
+      title: "Its lemmas, and why it died",
+      style: "wide",
+      cell: ({ lemmaNames, death }) => [name(lemmaNames.join(", ")), remark(death)],
+    },
     { title: "By", style: "minor", cell: ({ role }) => role },
     { title: "Lemmas", style: "figure minor", cell: lemmaProgress },
     { title: "Elo", style: "figure minor", cell: ({ elo }) => (elo === null ? quiet("–") : Math.round(elo)) },

@@ -1,8 +1,6 @@
 /** The sections that a target's page and a lemma's share. */
-import { count } from "../../format.ts";
-import { RECENT_ATTEMPTS } from "../data/attempts.ts";
 import { type Blueprint, type GoalState, lemmasLeft } from "../data/blueprint.ts";
-import type { Work } from "../data/goals.ts";
+import { RECENT_ATTEMPTS, type Work } from "../data/goals.ts";
 import type { Command } from "../data/next-steps.ts";
 import type { Site } from "../page.ts";
 import { caption } from "./badges.ts";
@@ -29,7 +27,7 @@ const LEGEND: [GoalState, string][] = [
   ["planned", "follows from lemmas that are not all verified"],
   ["ready", "not tried yet"],
   ["running", "a model is at it"],
-  ["failed", "tried without success"],
+  ["unsolved", "tried without success"],
   ["refuted", "false"],
   ["assumed", "cited, not proved"],
 ];
@@ -60,10 +58,14 @@ export function blueprintSection(site: Site, blueprint: Blueprint | null): Conte
       <li>Each goal rests on the lemmas to its right.</li>
     </ul>`,
     cut && empty("The deepest lemmas are left out. Open a lemma to see those below it."),
-    folded(`The statements of ${count(lemmas.length, "lemma")}`, goalsTable(site, lemmas)),
+    folded("All statements, formal and informal", goalsTable(site, lemmas)),
   ];
   const progress = `${lemmas.length - lemmasLeft(blueprint).length} of ${lemmas.length} verified`;
-  return section("Blueprint", content, joined([progress, link(site, `/sketches/${sketchId}`, "Lean text")]));
+  return section(
+    "Blueprint",
+    content,
+    joined([progress, sketchId !== null && link(site, `/sketches/${sketchId}`, "Lean text")]),
+  );
 }
 
 export function counterexampleSection(counterexample: string | null): Content {
@@ -105,13 +107,13 @@ export function stuckSections(site: Site, work: Work, commands: Command[]): Cont
   ];
 }
 
-/** `allAttempts` is the path of the whole list. */
-export function historySections(site: Site, work: Work, allAttempts: string): Content {
-  const { otherSketches, evolvedKey, latestAttempts } = work;
+export function otherSketchesSection(site: Site, { otherSketches, evolvedKey }: Work): Content {
   const tree = evolvedKey !== null && link(site, `/goals/${evolvedKey}/evolution`, "Family tree");
-  const rest = latestAttempts.next !== null && optionalLink(site, allAttempts, "All attempts");
-  return [
-    otherSketches.length > 0 && section("Other blueprints", sketchesTable(site, otherSketches), tree),
-    latestAttempts.items.length > 0 && section("Latest attempts", attemptsTable(site, latestAttempts.items), rest),
-  ];
+  return otherSketches.length > 0 && section("Other blueprints", sketchesTable(site, otherSketches), tree);
+}
+
+/** `path` is that of the whole list. */
+export function attemptsSection(site: Site, { latestAttempts: { items, next } }: Work, path: string): Content {
+  const rest = next !== null && optionalLink(site, path, "All attempts");
+  return items.length > 0 && section("Latest attempts", attemptsTable(site, items), rest);
 }

@@ -6,6 +6,7 @@ import { type Passage, passagesAround, withoutBystanders } from "./passages.ts";
 interface Lemma {
   proof: string;
   assumes: string;
+  target: string;
   targetId: number;
   fileId: number;
   path: string;
@@ -16,7 +17,7 @@ export function lemmaFile(db: Database, keys: string[]): string | null {
   const lemmas = rows<Lemma>(
     db,
     `SELECT proof, (SELECT group_concat(value, ' ') FROM json_each(assumes)) AS assumes, target_id AS targetId,
-            file_id AS fileId, path
+            name AS target, file_id AS fileId, path
      FROM lemmas JOIN targets ON targets.id = target_id JOIN files ON files.id = file_id
      WHERE lemmas.goal_key IN (SELECT value FROM json_each(@keys)) ORDER BY lemmas.rowid`,
     { keys: JSON.stringify(keys) },
@@ -47,9 +48,7 @@ function excerpt(db: Database, all: Lemma[]): string {
   );
   const added = new Set<Passage>();
   const passages = passagesAround(db, all[0]!.targetId).flatMap((passage) => {
-    const above = lemmas
-      .filter(({ targetId }) => passage.original && passage.targetIds.includes(targetId))
-      .map(passageOf);
+    const above = lemmas.filter(({ target }) => passage.original && passage.targets.includes(target)).map(passageOf);
     for (const lemma of above) added.add(lemma);
     return [...above, passage];
   });
@@ -65,7 +64,7 @@ function excerpt(db: Database, all: Lemma[]): string {
 function passageOf({ proof }: Lemma): Passage {
   const own = declared(proof);
   return {
-    targetIds: [],
+    targets: [],
     original: "",
     solved: proof.trim(),
     cites: cited(proof).filter((name) => !own.includes(name)),

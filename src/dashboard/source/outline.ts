@@ -31,6 +31,12 @@ export function cited(text: string): string[] {
   return words(text).flatMap((word, index, all) => (DECLARING.has(all[index - 1] ?? "") ? [] : word.split(".")));
 }
 
+/** Every part of every name in the last declaration of the text. */
+export function citedByLast(text: string): string[] {
+  const all = words(text);
+  return all.slice(all.findLastIndex((word) => DECLARING.has(word)) + 2).flatMap((word) => word.split("."));
+}
+
 /** The last part of each name that the text declares. */
 export function declared(text: string): string[] {
   return words(text)

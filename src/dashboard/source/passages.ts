@@ -1,12 +1,12 @@
-import type { Edit } from "../../lean/protocol.ts";
+import type { Edit, Target } from "../../lean/protocol.ts";
 import type { Database } from "../../store/database.ts";
-import { firstRow, rows } from "../../store/rows.ts";
+import { firstRow } from "../../store/rows.ts";
 import { cited, declared, holdsInstance } from "./outline.ts";
 
 /** A stretch of an input file: a target's command, the lemmas that were added for it, or text that is no target's. */
 export interface Passage {
-  /** One command can hold several targets. */
-  targetIds: number[];
+  /** Their names: one command can hold several. */
+  targets: string[];
   original: string;
   /** As the judged solved copy has it. */
   solved: string;
@@ -14,36 +14,26 @@ export interface Passage {
   cites: string[];
 }
 
-interface Command {
-  start: number;
-  end: number;
-  targetIds: number[];
-}
+type Span = Pick<Target, "name" | "start" | "end">;
 
-/** The file of a target, cut at all its targets. Reads the tables themselves, which a narrowed report hides. */
+/** The file of a target, cut at all its targets, also those that the run did not choose. */
 export function passagesAround(db: Database, targetId: number): Passage[] {
-  const file = firstRow<{ id: number; text: string; edits: Edit[] }>(
+  const { text, spans, edits } = firstRow<{ text: string; spans: Span[]; edits: Edit[] }>(
     db,
-    `SELECT id, coalesce(text, '') AS text, edits AS "edits:json" FROM main.files
+    `SELECT coalesce(text, '') AS text, spans AS "spans:json", edits AS "edits:json" FROM files
      WHERE id = (SELECT file_id FROM targets WHERE id = @targetId)`,
     { targetId },
   )!;
-  const commands = rows<Command>(
-    db,
-    `SELECT start_byte AS start, max(end_byte) AS "end", json_group_array(id) AS "targetIds:json"
-     FROM main.targets WHERE file_id = @id GROUP BY start ORDER BY start`,
-    { id: file.id },
-  );
-  return cut(Buffer.from(file.text), commands, file.edits);
+  return cut(Buffer.from(text), spans, edits);
 }
 
-function cut(bytes: Buffer, commands: Command[], edits: Edit[]): Passage[] {
+function cut(bytes: Buffer, spans: Span[], edits: Edit[]): Passage[] {
   const passages: Passage[] = [];
   const pending = edits.toReversed();
   let at = 0;
 
   /** The text up to `end`, with these edits of it. */
-  function take(targetIds: number[], end: number, changes: Edit[] = []): void {
+  function take(targets: string[], end: number, changes: Edit[] = []): void {
     const original = bytes.toString("utf8", at, end);
     let solved = "";
     for (const edit of changes) {
@@ -52,20 +42,24 @@ function cut(bytes: Buffer, commands: Command[], edits: Edit[]): Passage[] {
     }
     solved += bytes.toString("utf8", at, end);
     at = end;
-    if (original || solved) passages.push({ targetIds, original, solved, cites: cited(solved) });
+    if (original || solved) passages.push({ targets, original, solved, cites: cited(solved) });
   }
 
   function editsUpTo(end: number): Edit[] {
     return pending.splice(pending.findLastIndex((edit) => edit.end > end) + 1).toReversed();
   }
 
-  for (const { start, end, targetIds } of commands) {
+  for (const { name, start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    if (start < at) {
+      passages.at(-1)!.targets.push(name);
+      continue;
+    }
     for (const edit of editsUpTo(start)) {
       take([], edit.start);
-      take(edit.start === edit.end ? targetIds : [], edit.end, [edit]);
+      take(edit.start === edit.end ? [edit.target] : [], edit.end, [edit]);
     }
     take([], start);
-    take(targetIds, end, editsUpTo(end));
+    take([name], end, editsUpTo(end));
   }
   take([], bytes.length, editsUpTo(bytes.length));
   return passages;
@@ -75,11 +69,11 @@ function cut(bytes: Buffer, commands: Command[], edits: Edit[]): Passage[] {
  * Leaves out each target that is not `wanted` and that nothing below it cites. `alsoCited` is text that names
  * what is used without being written, as `simp` uses a lemma.
  */
-export function withoutBystanders(passages: Passage[], wanted: number[], alsoCited: string): Passage[] {
+export function withoutBystanders(passages: Passage[], wanted: string[], alsoCited: string): Passage[] {
   const names = new Set(cited(alsoCited));
-  const needed = ({ targetIds, original, solved }: Passage): boolean =>
-    targetIds.length === 0 ||
-    targetIds.some((id) => wanted.includes(id)) ||
+  const needed = ({ targets, original, solved }: Passage): boolean =>
+    targets.length === 0 ||
+    targets.some((name) => wanted.includes(name)) ||
     holdsInstance(original) ||
     declared(solved).some((name) => names.has(name));
   const kept: Passage[] = [];

@@ -37,8 +37,6 @@ CREATE TABLE targets (
   name TEXT NOT NULL,
   kind TEXT NOT NULL DEFAULT 'theorem',
   line INTEGER NOT NULL,
-  start_byte INTEGER NOT NULL DEFAULT 0,  -- the whole command, in files.text
-  end_byte INTEGER NOT NULL DEFAULT 0,
   statement TEXT NOT NULL,
   docstring TEXT,
   hints TEXT NOT NULL DEFAULT '[]',     -- JSON: texts

@@ -48,7 +48,7 @@ CREATE TRIGGER verdict_added AFTER INSERT ON attempts BEGIN
   ON CONFLICT (run_id, verdict, failure_kind) DO UPDATE SET attempts = attempts + 1;
 END;
 
--- What a run had used when it verified its first lemma, its second, and so on.
+-- What a run had used when it verified its first lemma, its second, and so on. Reservations do not count.
 CREATE TABLE run_progress (
   run_id INTEGER NOT NULL,
   lemmas INTEGER NOT NULL,
@@ -61,7 +61,8 @@ CREATE TRIGGER progress_made AFTER INSERT ON lemmas BEGIN
   INSERT INTO run_progress
   SELECT runs.id,
          (SELECT coalesce(max(lemmas), 0) + 1 FROM run_progress WHERE run_id = runs.id),
-         (SELECT total(cost_nanos) FROM run_spending WHERE run_id = runs.id),
+         (SELECT total(cost_nanos) FROM run_spending WHERE run_id = runs.id)
+           - (SELECT total(cost_nanos) FROM calls WHERE run_id = runs.id AND state = 'sent'),
          runs.seconds + max(0, coalesce(julianday(new.solved_at) - julianday(runs.updated_at), 0) * 86400)
   FROM targets JOIN runs ON runs.id = targets.run_id WHERE targets.id = new.target_id;
 END;

@@ -1,0 +1,305 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Browser, Page } from "playwright-core";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { fill } from "../../bench/dashboard/fill.ts";
+import { type Dashboard, serveDashboard } from "../../src/dashboard/server.ts";
+import { openDatabase } from "../../src/store/database.ts";
+import type { Workspace } from "../support/cli.ts";
+import { plainLean } from "../support/lean.ts";
+import { startScriptedModel } from "../support/scripted-model.ts";
+import { PATIENTLY } from "../support/system.ts";
+import { launchBrowser, noBrowser } from "./browser.ts";
+import { CRITIQUE, HINT, HOSTILE, LESSON, night, OBJECTION, REPLY_PROSE, script } from "./night.ts";
+
+describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
+  let workspace: Workspace;
+  let dashboard: Dashboard;
+  let browser: Browser;
+  let page: Page;
+  const complaints: string[] = [];
+
+  beforeAll(async () => {
+    [workspace, browser] = await Promise.all([night(), launchBrowser()]);
+    dashboard = await serveDashboard(workspace.path("runs/prove.db"), 0);
+    page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
+    page.setDefaultTimeout(PATIENTLY.timeout);
+    page.on("pageerror", (error) => complaints.push(error.message));
+    page.on("console", (message) => /Security Policy/.test(message.text()) && complaints.push(message.text()));
+    page.on("request", (request) => {
+      if (!/^(file:|data:|http:\/\/127\.0\.0\.1:)/.test(request.url())) complaints.push(`fetched ${request.url()}`);
+    });
+  });
+
+  afterAll(async () => {
+    await Promise.all([browser.close(), dashboard.close()]);
+    workspace.remove();
+  });
+
+  beforeEach(async () => {
+    await page.setViewportSize({ width: 1280, height: 800 });
+    await page.goto(dashboard.url);
+  });
+
+  afterEach(() => expect(complaints.splice(0)).toEqual([]));
+
+  const section = (title: string) => page.locator(`section[data-key="${title}"]:visible`);
+  const textOf = (title: string) => section(title).innerText();
+  const firstColumn = () => page.locator("tbody tr:visible td.wide > div > a").allInnerTexts();
+
+  async function follow(name: string | RegExp) {
+    const from = page.url();
+    await page.getByRole("link", { name, exact: true }).first().click();
+    await page.waitForURL((url) => url.href !== from);
+  }
+
+  async function save(click: Promise<void>, folder: string) {
+    const [download] = await Promise.all([page.waitForEvent("download"), click]);
+    const path = workspace.path(join(folder, download.suggestedFilename()));
+    await download.saveAs(path);
+    return path;
+  }
+
+  async function openReport(...flags: string[]) {
+    expect(await workspace.run(["report", "--out", "report.html", ...flags])).toMatchObject({ exitCode: 0 });
+    await page.goto(pathToFileURL(workspace.path("report.html")).href);
+    return workspace.read("report.html");
+  }
+
+  test("the first screen says what was solved, whether to trust it, what it cost and what is left", async () => {
+    const [bill] = workspace.sql<{ usd: number }>("SELECT sum(cost_usd) AS usd FROM run_costs WHERE run_id = 2");
+    const [settled, trust, spent, left] = await page.locator(".card").allInnerTexts();
+    expect(settled).toMatch(/4 of 5 targets[^]*3 proved · 1 disproved/);
+    expect(trust).toMatch(/standard axioms only[^]*1 with doubts/);
+    expect(Number(/\$([\d.]+) of \$5\.00/.exec(spent!)?.[1])).toBeCloseTo(bill!.usd, 2);
+    expect(left).toContain("1 open");
+    expect(await textOf("New since run 1")).toMatch(/Sums\.gauss[^]*⚠ division/);
+    expect(await textOf("New since run 1")).not.toContain("too_small");
+    expect(await textOf("Targets")).toMatch(/○ open\s+Sums\.stubborn[^]*1\/2/);
+    expect(await textOf("Files that could not be loaded")).toMatch(/broken\.lean[^]*NoSuchModule/);
+    expect(await section("Lemmas solved").getByRole("img").count()).toBe(2);
+  });
+
+  test("earlier runs can be picked and compared", async () => {
+    await follow("All runs");
+    await page.getByRole("button", { name: "Compare A with B" }).click();
+    expect(await textOf("Targets that differ")).toMatch(/Sums\.gauss[^]*absent\s+✓ proved/);
+    expect(await textOf("Targets that differ")).not.toContain("too_small");
+    await follow("Run 1");
+    expect(await textOf("New in this run")).toMatch(/disproved\s+Sums\.too_small/);
+  });
+
+  test("a proved target has its blueprint, its proof to copy and the judge's record", async () => {
+    await follow("Sums.gauss");
+    expect(await section("Statement").locator("math mfrac").count()).toBe(1);
+    expect(await textOf("The judge’s record")).toMatch(/propext[^]*Lean\s+4\.\d+/);
+    expect(await section("Proof").locator(".keyword").first().innerText()).toBe("theorem");
+    await section("Proof").getByRole("button", { name: "Copy" }).click();
+    await page.getByText("Copied").waitFor();
+    const [stored] = workspace.sql<{ text: string }>(
+      "SELECT finding ->> 'text' AS text FROM targets WHERE name = 'Sums.gauss'",
+    );
+    expect(await page.evaluate("navigator.clipboard.readText()")).toBe(stored!.text.trimEnd());
+
+    const node = page.locator(".node", { hasText: "twice_sum" });
+    expect(await node.textContent()).toContain("✓ verified");
+    expect(await page.evaluate("getComputedStyle(document.querySelector('.node rect')).fill")).toBe(
+      "rgb(28, 172, 120)",
+    );
+    await node.focus();
+    await page.keyboard.press("Enter");
+    await page.waitForURL(/goals/);
+    expect(await textOf("Statement")).toMatch(/The formula without division[^]*2 \* sumTo n = n \* \(n \+ 1\)/);
+  });
+
+  test("a false target has its counterexample, also in a run that only judged it again", async () => {
+    await follow("Sums.too_small");
+    expect(await textOf("Counterexample")).toMatch(/n :?= \d+/);
+    expect(await textOf("Disproof")).toContain("too_small.disproof");
+    // Its lemma came within the one reply, in no sketch.
+    expect(await page.locator(".node").last().textContent()).toContain("sum_four");
+  });
+
+  test("an open target says where it is stuck and what to do, and leads to its evolution", async () => {
+    await follow("Sums.stubborn");
+    expect(await textOf("Lemmas left")).toContain("The lower half of the closed form.");
+    expect(await textOf("Lemmas left")).not.toContain("square_le");
+    expect(await textOf("Commonest errors")).toContain("no_such_lemma");
+    expect(await textOf("Lessons")).toContain(LESSON);
+    expect(await textOf("Other blueprints")).toContain(OBJECTION);
+    expect(await textOf("What you can do")).toMatch(
+      /prove hard\.lean --theorem Sums\.stubborn --model scripted[^]*prove plan/,
+    );
+
+    await follow("Family tree");
+    expect(await textOf("Family tree")).toMatch(/Elo \d+/);
+    expect(await page.locator(".edge").count()).toBeGreaterThan(0);
+    expect(await section("The best sketches").textContent()).toContain(CRITIQUE);
+    expect(await page.locator("del").first().textContent()).toMatch(/theorem \w+_\d+/);
+    expect(await page.locator("ins").first().textContent()).toMatch(/theorem \w+_\d+/);
+  });
+
+  test("an attempt has the prompt, the reply, and the error under its line", async () => {
+    await follow("Sums.stubborn");
+    await follow(/no_such_lemma/);
+    expect(await page.locator(".line.faulty").innerText()).toContain("exact no_such_lemma n");
+    expect(await page.locator(".line.faulty + .diagnostic").innerText()).toMatch(/unknown identifier/i);
+    expect(await section("Prompt").textContent()).toContain("def sumTo");
+    expect(await textOf("Reply")).toContain(REPLY_PROSE);
+  });
+
+  test("costs are broken down", async () => {
+    await follow("Costs");
+    expect(await textOf("By role")).toMatch(/proposer[^]*rater/);
+    expect(await textOf("By model")).toMatch(/scripted[^]*[1-9]\d*%/);
+    expect(await textOf("By step")).toContain("evolution");
+    expect(await textOf("Failure kinds")).toContain("unknown name");
+    expect(await textOf("Depth of the search")).toMatch(/^2\s/m);
+  });
+
+  test("lemmas are searched and sorted, and a selection from two files compiles", async () => {
+    await follow("Lemmas");
+    await follow("Lemma");
+    const names = await firstColumn();
+    expect(names).toEqual(names.toSorted());
+    await page.getByLabel("Select all").check();
+    const file = await save(page.getByRole("button", { name: "Download the selection" }).click(), "download");
+    expect(await plainLean(file)).toEqual({ ok: true, output: expect.not.stringContaining("sorry") });
+    for (const name of names) expect(readFileSync(file, "utf8")).toContain(`theorem ${name.replace("Sums.", "")}`);
+
+    await page.getByRole("searchbox").fill("WITHOUT division");
+    await page.keyboard.press("Enter");
+    await page.waitForURL(/WITHOUT/);
+    expect(await firstColumn()).toEqual(["twice_sum"]);
+  });
+
+  test("on every kind of page text stays text, and a narrow screen needs no sideways scrolling", async () => {
+    await page.setViewportSize({ width: 360, height: 700 });
+    const paths = new Set(["/"]);
+    const shapes = new Map<string, number>();
+    let hostile = 0;
+    for (const path of paths) {
+      const shape = path.replace(/(?<=[/=])[^/&]*\d[^/&]*/g, "*");
+      shapes.set(shape, (shapes.get(shape) ?? 0) + 1);
+      if (shapes.get(shape)! > 2) continue;
+      expect((await page.goto(new URL(path, dashboard.url).href))?.status(), path).toBe(200);
+      expect(await page.locator("img, #hostile, main script").count(), path).toBe(0);
+      expect(await page.evaluate("document.documentElement.scrollWidth"), path).toBe(360);
+      if ((await page.locator("main").textContent())?.includes(HOSTILE)) hostile++;
+      const links = await page.evaluate<string[]>(
+        "[...document.querySelectorAll('[href^=\"/\"]')].map(a => a.getAttribute('href'))",
+      );
+      for (const link of links) if (!/\.(json|lean)|order=/.test(link)) paths.add(link);
+    }
+    expect(shapes.size).toBeGreaterThanOrEqual(15);
+    expect(hostile).toBeGreaterThanOrEqual(2);
+  });
+
+  test("it follows the system into the dark", async () => {
+    const background = async (colorScheme: "light" | "dark") => {
+      await page.emulateMedia({ colorScheme });
+      return Number(/\d+/.exec(await page.evaluate<string>("getComputedStyle(document.body).backgroundColor")));
+    };
+    expect(await background("light")).toBeGreaterThan(200);
+    expect(await background("dark")).toBeLessThan(50);
+  });
+
+  test("a graph of 200 lemmas keeps its type size, and no node covers another", async () => {
+    const db = openDatabase(workspace.path("large.db"));
+    fill(db, 1);
+    const large = await serveDashboard(db.close().name, 0);
+    await page.goto(`${large.url}targets/2`);
+    const boxes = await page.evaluate<{ left: number; right: number; top: number; bottom: number }[]>(
+      "[...document.querySelectorAll('.node')].map(node => node.getBoundingClientRect().toJSON())",
+    );
+    await large.close();
+    expect(boxes).toHaveLength(201);
+    for (const box of boxes) {
+      expect(box.bottom - box.top).toBeGreaterThan(24);
+      expect(
+        boxes.filter(
+          (other) =>
+            other.left < box.right && box.left < other.right && other.top < box.bottom && box.top < other.bottom,
+        ),
+      ).toHaveLength(1);
+    }
+  });
+
+  test("the report works as a lone file, and has replies only on request", async () => {
+    expect(await openReport()).not.toMatch(new RegExp(`${REPLY_PROSE}|${workspace.dir}`));
+    expect(await textOf("New since run 1")).toContain("Sums.gauss");
+    expect(await page.locator("img, #hostile").count()).toBe(0);
+    const broken =
+      "[...document.querySelectorAll('a[href]')].map(a => a.getAttribute('href')).filter(href => !document.getElementById(href.slice(1)))";
+    expect(await page.evaluate(broken)).toEqual([]);
+
+    await follow("Lemmas");
+    await page.getByRole("searchbox").fill("one step");
+    expect(await firstColumn()).toContain("sum_step");
+    expect(await firstColumn()).not.toContain("square_le");
+    await page.getByRole("searchbox").fill("");
+    await page.getByRole("button", { name: "Lemma" }).click();
+    const names = await firstColumn();
+    expect(names).toEqual(names.toSorted((a, b) => a.localeCompare(b)));
+    await follow("sum_step");
+    expect(await textOf("Statement")).toContain(HOSTILE);
+
+    expect(await openReport("--transcripts")).toContain(REPLY_PROSE);
+  });
+
+  test("a narrowed report holds nothing of other targets, and its files pass its command", async () => {
+    expect(await openReport("--theorem", "gauss")).not.toMatch(
+      /bystander|neighbour|too_small|stubborn|square_le|hard\.lean|broken\.lean/,
+    );
+    expect(await page.locator("main").innerText()).toMatch(/Lean\s+4\.\d+[^]*scripted/);
+    expect(await textOf("Hints given")).toContain(HINT.slice(0, 20));
+    for (const link of await page.getByRole("link", { name: /^Save / }).all()) await save(link.click(), "colleague");
+    const [, ...args] = (await section("Judge it again").locator("pre").innerText()).split(" ");
+    const verified = await workspace.run(args, { cwd: workspace.path("colleague") });
+    expect(verified).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/proved\s+Sums\.gauss/) });
+  });
+
+  test("open pages follow a run as it goes, and keep what the user was doing", async () => {
+    let answer = () => {};
+    const gate = new Promise<void>((resolve) => (answer = resolve));
+    const model = await startScriptedModel((request) => gate.then(() => script(request)));
+    const lemmas = await browser.newPage();
+    await lemmas.goto(`${dashboard.url}lemmas`);
+    await lemmas.getByLabel("Select twice_sum").check();
+    await lemmas.getByRole("searchbox").fill("half a thought");
+    await page.evaluate("window.neverReloaded = true");
+
+    workspace.write("late.lean", "theorem latecomer : 2 + 3 = 5 := by sorry\n");
+    const run = workspace.prove([
+      "late.lean",
+      "--no-auto",
+      "--jobs",
+      "1",
+      "--model",
+      "scripted",
+      "--base-url",
+      model.url,
+    ]);
+    await page.getByRole("heading", { name: /Run 3.*running/ }).waitFor();
+    await section("Targets").getByText("Now at: direct").waitFor();
+    answer();
+    expect((await run).statuses).toEqual({ latecomer: "proved" });
+    await model.close();
+    await section("New since run 2").getByText("latecomer").waitFor();
+    expect(await page.evaluate("window.neverReloaded")).toBe(true);
+
+    await lemmas.getByLabel("Select latecomer").waitFor({ timeout: PATIENTLY.timeout });
+    expect(await lemmas.locator("input:checked").getAttribute("aria-label")).toBe("Select twice_sum");
+    expect(await lemmas.locator(":focus").inputValue()).toBe("half a thought");
+    await lemmas.close();
+  });
+
+  test("an empty store shows how to start, and a stopped server is noticed", async () => {
+    const fresh = await serveDashboard(workspace.path("none/prove.db"), 0);
+    await page.goto(fresh.url);
+    expect(await page.locator("main").innerText()).toMatch(/No runs yet[^]*prove problems\//);
+    await fresh.close();
+    await page.getByText("Not connected").waitFor();
+  });
+});

@@ -1,0 +1,100 @@
+import { readFileSync } from "node:fs";
+import { get } from "node:http";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { fill } from "../../bench/dashboard/fill.ts";
+import { serveDashboard } from "../../src/dashboard/server.ts";
+import { openDatabase } from "../../src/store/database.ts";
+import { storedNight } from "../store/fixture.ts";
+
+const workspace = storedNight();
+const dashboard = await serveDashboard(workspace.path("runs/prove.db"), 0);
+const { url } = dashboard;
+afterAll(() => dashboard.close());
+
+function request(path: string, options?: RequestInit) {
+  return fetch(new URL(path, url), options);
+}
+
+async function json(path: string) {
+  return (await (await request(path)).json()) as any;
+}
+
+function statusAs(host: string) {
+  return new Promise((resolve) => get(url, { headers: { host } }, (response) => resolve(response.resume().statusCode)));
+}
+
+test("it answers only to the names of loopback", async () => {
+  expect(new URL(url).hostname).toBe("127.0.0.1");
+  for (const host of ["localhost:8000", "127.0.0.1"]) expect(await statusAs(host), host).toBe(200);
+  for (const host of ["site.example", "localhost.site.example", "127.0.0.1.example:80"]) {
+    expect(await statusAs(host), host).toBe(403);
+  }
+});
+
+test("it changes nothing, and lets a page load nothing", async () => {
+  const before = readFileSync(workspace.path("runs/prove.db"));
+  for (const method of ["POST", "PUT", "DELETE"]) expect((await request("/runs/1", { method })).status).toBe(405);
+  const policy = (await request("/")).headers.get("content-security-policy");
+  expect(policy).toMatch(/^default-src 'none'/);
+  expect(policy).not.toMatch(/unsafe|\*/);
+  expect(readFileSync(workspace.path("runs/prove.db")).equals(before)).toBe(true);
+});
+
+test.each([
+  ["/runs/99", 404],
+  ["/runs/1e0", 404],
+  ["/runs/1/targets?status=constructor", 404],
+  ["/targets/x", 404],
+  ["/goals/%E0%A4%A", 404],
+  ["/compare?a=1", 404],
+  ["/attempts", 404],
+  ["/nothing.json", 404],
+  ["/lemmas.lean?key=none", 400],
+  ["/lemmas?sort=constructor&after=x&q=%25'%22%5C", 200],
+])("%s answers %i", async (path, status) => {
+  expect((await request(path)).status).toBe(status);
+});
+
+test("a page is sent again only when its JSON twin has changed", async () => {
+  const headers = { "If-None-Match": (await request("/runs/1")).headers.get("etag")! };
+  workspace.sql("UPDATE runs SET model = 'elsewhere' WHERE id = 2");
+  expect((await request("/runs/1", { headers })).status).toBe(304);
+  workspace.sql("UPDATE runs SET model = 'here' WHERE id = 1");
+  expect((await request("/runs/1", { headers })).status).toBe(200);
+  expect((await json("/runs/1.json")).run.model).toBe("here");
+});
+
+test("a run that has no ending is running until it falls silent", async () => {
+  const stateAt = async (age: number) => {
+    workspace.sql(
+      "UPDATE runs SET stopped = NULL, updated_at = ? WHERE id = 2",
+      new Date(Date.now() - age).toISOString(),
+    );
+    return (await json("/index.json")).run.state;
+  };
+  expect(await stateAt(-3_600_000)).toBe("running");
+  expect(await stateAt(3_600_000)).toBe("killed");
+});
+
+test("paging visits every row once, in order", async () => {
+  const db = openDatabase(workspace.path("large.db"));
+  fill(db, 3);
+  const large = await serveDashboard(db.name, 0);
+  onTestFinished(() => large.close());
+  const lists = {
+    "lemmas.json?sort=cost": "SELECT rowid FROM lemmas ORDER BY cost_nanos DESC, rowid DESC",
+    "lemmas.json?sort=reuse&order=asc": "SELECT rowid FROM lemmas ORDER BY times_reused, rowid",
+    "lemmas.json?sort=name&q=step_1":
+      "SELECT lemmas.rowid FROM lemmas JOIN goals ON key = goal_key WHERE instr(name, 'step_1') ORDER BY name",
+    "attempts.json?target=5": "SELECT id FROM attempts WHERE target_id = 5 ORDER BY id DESC",
+  };
+  for (const [path, sql] of Object.entries(lists)) {
+    const pages = [await json(large.url + path)];
+    while (pages.at(-1).next !== null) pages.push(await json(`${large.url}${path}&after=${pages.at(-1).next}`));
+    expect(pages.length, path).toBeGreaterThan(1);
+    expect(
+      pages.flatMap(({ items }) => items.map(({ id }: { id: number }) => id)),
+      path,
+    ).toEqual(db.prepare(sql).pluck().all());
+  }
+});

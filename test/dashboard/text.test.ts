@@ -1,0 +1,70 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { leanBlock, listing } from "../../src/dashboard/parts/code.ts";
+import { prose } from "../../src/dashboard/parts/prose.ts";
+import { cited, closed, declared, splitHeader } from "../../src/dashboard/source/outline.ts";
+import { tokenize } from "../../src/dashboard/source/tokens.ts";
+
+const PIECES = [
+  "/-",
+  "-/",
+  "--",
+  '"',
+  "'",
+  "\\",
+  "\n",
+  " ",
+  "«",
+  "»",
+  "𝔽",
+  "x",
+  "1",
+  "$",
+  "`",
+  "{",
+  "}",
+  "<img>",
+  "\\text{<img>}",
+];
+const awkward = fc.array(fc.constantFrom(...PIECES), { maxLength: 30 }).map((pieces) => pieces.join(""));
+
+test("tokens join to the text that they came from, and no view lets a tag through", () => {
+  fc.assert(
+    fc.property(awkward, (text) => {
+      expect(
+        tokenize(text)
+          .map((token) => token.text)
+          .join(""),
+      ).toBe(text);
+      for (const markup of [leanBlock(text), listing(text, []), prose(text)])
+        expect(markup.toString()).not.toContain("<img");
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
+test("LaTeX is set as mathematics, but not prices, broken formulas or links", () => {
+  expect(prose("For $n \\in \\mathbb{N}$.").toString()).toMatch(/<math>.*ℕ.*<\/math>/);
+  for (const text of ["He offered $500, later $1000.", "$\\frac{1$", "$\\href{javascript:alert(1)}{x}$"]) {
+    expect(prose(text).toString()).toContain(`<p>${text}</p>`);
+  }
+});
+
+test("open scopes are closed, whatever comments and strings say", () => {
+  const text =
+    'namespace A.B\n/- end A.B /- nested -/\nend -/\nnoncomputable section\nmutual\ndef s := "\nend"\nend\nsection C\nend C';
+  expect(closed(text)).toBe(`${text}\n\nend\n\nend B\n\nend A\n`);
+});
+
+test("a variant of a theorem does not cite it by being named after it", () => {
+  const text = "/-- See other. -/ theorem erdos_10.variants.two : P := helper.mp h";
+  expect(declared(text)).toEqual(["two"]);
+  expect(cited(text)).toEqual(["theorem", "P", "helper", "mp", "h"]);
+});
+
+test("a header gives its imports and keeps its licence", () => {
+  expect(splitHeader("/- Licence -/\nmodule\npublic import A.B\nimport all C\n\ndef imported := 1")).toEqual({
+    imports: ["A.B", "C"],
+    body: "/- Licence -/\ndef imported := 1",
+  });
+});
