@@ -77,7 +77,7 @@ function slotsToFill({ slots, wrongAnswers }: Situation): string | null {
   if (slots.length === 0) return null;
   return paragraphs(
     bullets(
-      "The statement asks a question. Work out the answer and write it in place of the placeholder, repeating the declaration that holds it. Give an explicit value (`True` or `False` for a proposition), not a rewording of the question:",
+      "The statement asks a question. Work out the answer and write it in place of the placeholder, which is a `sorry` or the text after an EVOLVE-VALUE-START comment. Put the whole declaration that holds it in your block. Give an explicit value (`True` or `False` for a proposition), not a rewording of the question:",
       slots.map(({ owner, type }) => `a value of type \`${type}\` in \`${owner}\``),
     ),
     bullets("Lean has shown these answers to be wrong:", wrongAnswers),

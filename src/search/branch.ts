@@ -28,9 +28,10 @@ export class Branch {
     const above = node.position.siblings ?? [];
     let siblings = above;
     for (const hole of sketch.holes) {
+      const partOf = stored.step === "partial" && !hole.stated ? node : undefined;
       const child =
         [...above, ...this.children].find(({ goal }) => goal.key === hole.key) ??
-        new Node(node.site, hole, { signal: this.signal, parent: node, siblings });
+        new Node(node.site, hole, { signal: this.signal, parent: node, siblings, partOf });
       if (hole.stated && !siblings.includes(child)) siblings = [...siblings, child];
       this.children.push(child);
       if (hole.needed && !node.job.assumed.has(hole.key)) this.needed.push(child);

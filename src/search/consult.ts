@@ -40,7 +40,7 @@ export async function ask(
   const { job, goal, signal } = node;
   const { batch } = job;
   if (!node.payable || !batch.services.model) return null;
-  const about = { targetId: job.task.id, goal: { key: goal.key, name: goal.name } };
+  const about = { targetId: job.task.id, goal: { key: goal.key, name: (node.position.partOf ?? node).goal.name } };
   const reply = await batch.services.model.ask({ ...call, ...about, seconds: job.secondsLeft, signal });
   if (job.signal.aborted) return null;
   node.staleCalls++;

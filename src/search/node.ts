@@ -34,6 +34,8 @@ export interface Position {
   siblings?: Node[];
   /** The node that it is the negation of. */
   negates?: Node;
+  /** The target, for a hole in the user's own proof of it. Such a hole is no lemma, and goes by the target's name. */
+  partOf?: Node;
 }
 
 /** A goal as one target meets it: an OR node. Nodes with equal keys share their results through the store. */
@@ -133,6 +135,8 @@ export class Node {
 
   /** The goals that a reply's code may be meant for, or why there is none. */
   async addressees(code: string): Promise<Node[] | string> {
+    const { partOf } = this.position;
+    if (partOf && declares(code, idOf(partOf.goal)) && !declares(code, idOf(this.goal))) return [partOf];
     const negation = code.includes(`${idOf(this.goal)}.disproof`) ? await this.negation() : null;
     return [negation ?? this];
   }

@@ -77,6 +77,13 @@ describe("the user's partial proof", () => {
     expect(findings.kept!.text).toContain("intro first\n  omega");
   });
 
+  test("has its holes asked about in the target's name, and a whole theorem answers them", async () => {
+    const header = "theorem both (n : Nat) : n ≤ n + 1 ∧ n < n + 2";
+    const study = new Study(checker, `${header} := ⟨sorry, by omega⟩`);
+    const { statuses, calls } = await study.run({ script: () => lean(`${header} := ⟨Nat.le_succ n, by omega⟩`) });
+    expect([statuses.both, calls]).toEqual(["proved", ["proposer both"]]);
+  });
+
   test("is replaced where it leads nowhere", async () => {
     const file = "theorem le (n : Nat) : n ≤ 2 * n := by\n  have strict : n < 2 * n := by sorry\n  omega";
     const { statuses, findings } = await new Study(checker, file).run({ script: () => lean("omega") });
