@@ -1,6 +1,6 @@
 /** Compares the strategies at equal budget. Each starts from an empty store. */
 
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -33,6 +33,7 @@ const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each,
 
 async function prove(name: string, args: string[], cwd: string, env = {}) {
   const db = join(folder, `${name}.db`);
+  if (existsSync(db)) program.error(`${db} is from an earlier run. Give --keep an empty folder.`);
   const all = [...paths, ...args, "--db", db, "--out", join(folder, name), "--json"];
   const { stdout } = await execa(PROVE, all, { cwd, env, stderr: "inherit", reject: false });
   if (stdout === "") process.exit(2);
@@ -49,7 +50,7 @@ function tokensByTarget(db: string): Map<string, number> {
 }
 
 // An empty prove.toml keeps the user's own, and so any model, out of the pass without one.
-writeFileSync(join(folder, "prove.toml"), "");
+writeFileSync(join(folder, "prove.toml"), "", { flag: "a" });
 const free = flags.includes("--no-auto") ? null : await prove("automation", [], folder, { PROVE_MODEL: "" });
 const left = free?.targets.filter((target) => !isSettled(target)) ?? [];
 if (free) console.log(`Automation alone settles ${free.solved.length} of ${free.targets.length}. They are left out.`);

@@ -8,13 +8,18 @@ export const SHOWN_ERRORS = 8;
 
 export const GO_ON =
   "Go on, even if the problem is hard or known to be open: Lean decides what is proved, and a partial result is kept. End your reply with your best try in a Lean block.";
-export const REPAIR = "Send the corrected block.";
+
 export const STILL_STUCK = "This plan leaves the very lemmas that are stuck. Split or restate them.";
 export const CUT_SHORT = "Your reply was cut off by the token limit. Think less and write a shorter proof.";
 export const REPEATED = "This very text has been tried before, so change it. Here is what came of it.";
 export const PROVE_THE_REST = "Lean accepts this apart from the `sorry`s. Send it again with all of them proved.";
 export const ASK_LESSON =
   'This may be your last try here. Add a line that starts with "Lesson:" and tells the next prover what was tried and what to avoid.';
+
+export function repair(deadEnd: string | null): string {
+  const warning = `The mistake lies before the failing step, whose goal cannot be proved: ${deadEnd}\n`;
+  return `${deadEnd ? warning : ""}Send the corrected block.`;
+}
 
 export function restsOn(names: string[]): string {
   return `Lean accepts this, but it rests on ${names.map((name) => `\`${name}\``).join(", ")}, which nobody has proved. Find a proof that does without. \`simp\` may use such a lemma silently, and \`simp only\` does not.`;

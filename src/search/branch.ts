@@ -92,7 +92,7 @@ export class Branch {
     if (stated && proof?.assumed.length === 0) job.verified.set(goal.key, goal);
     if (refutation && this.needed.includes(child)) {
       const at = refutation.counterexample ? ` Counterexample: ${refutation.counterexample}` : "";
-      this.kill(`\`${goal.name}\` is false: \`${goal.statement}\`.${at}`);
+      this.kill(`\`${goal.name} : ${goal.statement}\` is false.${at}`);
     }
     if (this.tried) this.reportLemmas();
     this.assembling = job.batch.detach(this.assembling.then(() => this.assemble()));

@@ -8,7 +8,7 @@ import { type Bid, progressPerDollar } from "./scheduler.ts";
 export type Answer = Extract<Reply, { kind: "reply" }>;
 
 /** Before any call has been paid for, one is expected to cost this share of its reservation. */
-const EXPECTED_SHARE = 0.25;
+const EXPECTED_SHARE = 0.5;
 
 const OPINION_DIFFICULTY = 0.1;
 

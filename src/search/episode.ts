@@ -1,5 +1,5 @@
 import { HOW_TO_EDIT, isWorthEditing } from "../agents/edits.ts";
-import { ASK_LESSON, CUT_SHORT, feedback, gist, GO_ON, REPAIR, REPEATED } from "../agents/feedback.ts";
+import { ASK_LESSON, CUT_SHORT, feedback, gist, GO_ON, repair, REPEATED } from "../agents/feedback.ts";
 import { correction, type Format, formatNamed, formatted } from "../agents/formats.ts";
 import { paragraphs } from "../agents/markdown.ts";
 import { answered, type Question } from "../agents/questions.ts";
@@ -94,7 +94,7 @@ export class Episode {
   private async exchange(): Promise<void> {
     const { node, brief, messages } = this;
     if (!node.payable) return this.end();
-    const planning = brief.role === "decomposer" ? 0.3 : 0;
+    const planning = brief.role === "decomposer" ? 0.35 : 0;
     const difficulty = Math.min(1, difficultyOf(node) + planning + this.triage.strain);
     const reply = await ask(node, { role: brief.role, step: brief.step, messages, difficulty });
     if (reply && reply !== "overflow") await this.hear(reply);
@@ -119,13 +119,8 @@ export class Episode {
     const { node, triage } = this;
     const { role, step, hintId, mayDecline } = this.brief;
     const hadFallback = node.fallback !== null;
-    const { trial, plan, complaint } = await examine(node, reading, {
-      role,
-      step,
-      hintId,
-      callId,
-      parentId: this.last?.id,
-    });
+    const author = { role, step, hintId, callId, parentId: this.last?.id };
+    const { trial, plan, complaint, deadEnd } = await examine(node, reading, author);
     this.last = trial;
     this.branch = plan;
     this.draft = reading.code ?? this.draft;
@@ -135,7 +130,7 @@ export class Episode {
     const knowsEdits = this.messages.some(({ content }) => content.includes(HOW_TO_EDIT));
     return paragraphs(
       trial.repeated && REPEATED,
-      complaint ?? (reading.code ? `${feedback(trial)}\n\n${REPAIR}` : `${reading.fault} ${GO_ON}`),
+      complaint ?? (reading.code ? paragraphs(feedback(trial), repair(deadEnd)) : `${reading.fault} ${GO_ON}`),
       truncated && CUT_SHORT,
       isWorthEditing(this.draft) && !knowsEdits && HOW_TO_EDIT,
       triage.nearsEnd && ASK_LESSON,

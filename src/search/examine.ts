@@ -17,6 +17,8 @@ export interface Examination {
   plan: Branch | null;
   /** What is wrong with a text that Lean accepted. */
   complaint: string | null;
+  /** Why a failing step cannot be repaired: its goal is false. */
+  deadEnd: string | null;
 }
 
 /** Puts the reply's code before Lean, and does all with the result that costs nothing. */
@@ -33,9 +35,10 @@ export async function examine(node: Node, { code, fault, prose }: Reading, autho
   // The plain loop takes from the cache, and does no work of its own on holes.
   const plain = options.strategy === "direct";
   if (branch) await (plain ? branch.pursue(recallProofs) : probe(branch));
-  else if (options.auto && !plain) await salvage(trial);
+  const remains = options.auto && !plain ? await salvage(trial) : undefined;
   const stands = branch?.alive && (branch.waitsForSiblings || !(plain || stuck));
-  return { trial, plan: stands ? branch : null, complaint: node.open ? complaintAbout(trial, plain) : null };
+  const complaint = node.open ? complaintAbout(trial, plain) : null;
+  return { trial, plan: stands ? branch : null, complaint, deadEnd: remains?.death ?? null };
 }
 
 /** Under whatever names, and with the same advice on how to prove them. */

@@ -50,10 +50,11 @@ export function probe(branch: Branch): Promise<void> {
 }
 
 /** Keeps what works of a failed proof: its broken steps become holes, and get the free pass. */
-export async function salvage({ node, salvage: code, id }: Trial): Promise<void> {
-  if (!code || !node.open || !node.job.options.salvage) return;
+export async function salvage({ node, salvage: code, id }: Trial): Promise<Branch | undefined> {
+  if (!code || !node.open || !node.job.options.salvage) return undefined;
   const { branch } = await attempt(node, code, { role: "salvage", step: "salvage", parentId: id });
   if (branch) await probe(branch);
+  return branch;
 }
 
 /** Queues deep automation beside the model's calls. The function that it returns sees it done. */

@@ -27,7 +27,7 @@ export class Triage {
     this.turns++;
     this.repeats = (this.complaints.get(complaint) ?? 0) + 1;
     this.complaints.set(complaint, this.repeats);
-    if (truncated) this.strain += 0.3;
+    if (truncated) this.strain += 0.35;
     if (errors > 0 && errors < this.fewestErrors) {
       const closing = this.elastic && this.fewestErrors < Infinity;
       if (closing) this.limit = Math.min(2 * this.allowed, Math.max(this.limit, this.turns + 2));
