@@ -22,10 +22,10 @@ export async function fund(branch: Branch, solve: Solve): Promise<void> {
   if (!branch.alive) return;
   if (node.job.options.planOnly) return isPlan ? node.job.stop("plan-only") : undefined;
 
-  branch.tried = true;
+  branch.paidFor = branch.expected;
   if (node.isAim && isPlan && node.job.progress.step !== "evolution") node.job.report({ step: "blueprint" });
   branch.reportLemmas();
-  await branch.pursue(solve);
+  await branch.pursue(solve, branch.paidFor);
 }
 
 /** Pays for a model's plan, unless the reviewer objects. An objection only postpones it. */

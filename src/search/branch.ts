@@ -1,3 +1,4 @@
+import { lastPart } from "../agents/reply.ts";
 import type { Sketch } from "../lean/protocol.ts";
 import { countHint } from "../store/graph/opinions.ts";
 import { type StoredSketch, updateSketch } from "../store/graph/sketches.ts";
@@ -12,8 +13,8 @@ export class Branch {
   readonly needed: Node[] = [];
   death: string | null = null;
   solved = false;
-  /** Whether a model has been paid to work on its holes. */
-  tried = false;
+  /** The holes that a model has been put to work on. */
+  paidFor: Node[] = [];
   private readonly controller: AbortController;
   private assembling: Promise<unknown> = Promise.resolve();
   private assembledWith = "{}";
@@ -43,6 +44,10 @@ export class Branch {
     return this.controller.signal;
   }
 
+  get tried(): boolean {
+    return this.paidFor.length > 0;
+  }
+
   get alive(): boolean {
     return !this.signal.aborted;
   }
@@ -50,6 +55,21 @@ export class Branch {
   /** The needed holes that have no proof. */
   get left(): Node[] {
     return this.needed.filter(({ proof, fallback }) => !proof && !fallback);
+  }
+
+  /**
+   * The needed holes, and the lemmas that their docstrings say their proofs will cite. Any other lemma is worked on
+   * only once a proof does cite it.
+   */
+  get expected(): Node[] {
+    const expected = new Set(this.needed);
+    for (const child of this.children.toReversed()) {
+      const name = lastPart(child.goal.name);
+      const cites = ({ goal, open }: Node): boolean =>
+        open && (goal.informal?.split(/[^\p{L}\p{N}_'?!]+/u).includes(name) ?? false);
+      if ([...expected].some(cites)) expected.add(child);
+    }
+    return this.children.filter((child) => expected.has(child));
   }
 
   /** Whether it came from somebody's reasoning, and not from tactics or the remains of a failed proof. */
@@ -101,7 +121,7 @@ export class Branch {
   /** The target's lemmas are the holes of the branches that are being paid for. */
   reportLemmas(): void {
     const below = ({ branches }: Node): Node[] =>
-      branches.findLast(({ tried, death }) => tried && !death)?.needed.flatMap((each) => [each, ...below(each)]) ?? [];
+      branches.findLast(({ tried, death }) => tried && !death)?.paidFor.flatMap((each) => [each, ...below(each)]) ?? [];
     const lemmas = [...new Set(below(this.node.lineage[0] ?? this.node))];
     const lemmasSolved = lemmas.filter(({ proof }) => proof).length;
     this.node.job.report({ lemmasSolved, lemmasTotal: lemmas.length });

@@ -46,7 +46,7 @@ export async function situationOf(node: Node): Promise<Situation> {
 
 /** Each after the definitions that it needs, unless those have been shown. */
 function headersOf(lemmas: Goal[], { preamble: shown }: Goal): string[] {
-  const needs = (preamble: string): string[] => (shown.includes(preamble) ? [] : [preamble]);
+  const needs = (preamble: string): string[] => preamble.split(/\n\n(?=\S)/).filter((part) => !shown.includes(part));
   return [...new Set(lemmas.flatMap(({ preamble, header }) => [...needs(preamble), header]))];
 }
 

@@ -128,6 +128,26 @@ test("a lemma is decomposed again, and may rest on a sibling that is still open"
   ]);
 });
 
+test("a lemma that the goal does not cite is started at once if a docstring names it, and otherwise never", async () => {
+  const lemmas = [
+    "theorem spare : twice 1 = 2",
+    CLOSED,
+    `/-- By \`closed\`. -/\n${GROWS}`,
+    "theorem four (n : Nat) : twice (twice n) % 4 = 0",
+  ];
+  const asked = latch();
+  const { statuses, calls } = await new Study(checker, PROBLEM).run({
+    script: async ({ goal }) => {
+      if (goal === "main") return lean(blueprint(lemmas, "exact ⟨four n, grows n⟩"));
+      if (goal === "closed") return (asked.open(), BY_INDUCTION);
+      await asked.opened;
+      return lean("simp only [closed]; omega");
+    },
+  });
+  expect(statuses).toEqual({ main: "proved" });
+  expect(calls).not.toContain("proposer spare");
+});
+
 test("a reviewer's objection goes to the decomposer before any lemma is paid for", async () => {
   const script = byGoal({
     decomposer: [lean(FALSE_PLAN), lean(PLAN)],
