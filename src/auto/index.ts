@@ -1,26 +1,43 @@
 /** Proving and refuting without a model. Each generator yields its best candidate first, and is lazy. */
 
-import type { Answers, AtGoal, Goal, Place, Slot } from "../lean/protocol.ts";
-import { byCases, closers } from "./portfolio.ts";
+import type { AtGoal, Goal } from "../lean/protocol.ts";
+import { byCases, byExample, closers, grind } from "./portfolio.ts";
 import { call, type Candidate, type Refutation, type Toolbox } from "./problem.ts";
 
+export { guessAnswers } from "./answers.ts";
 export type { Candidate, Refutation, Toolbox } from "./problem.ts";
 
 const QUICK_SECONDS = 1.5;
+
+/** The limit on checking text that a Lean method has already run. */
 const CHECK_SECONDS = 10;
+
+/** Library search builds its index on first use, which a shorter pass cannot afford. */
+const LIBRARY_SECONDS = 4;
+
+/** A long pass leaves this share of its time for polishing and checking what it finds. */
+const RESERVE = 0.1;
 
 /** The short pass that comes before any model call. It yields only whole proofs. */
 export async function* quick(toolbox: Toolbox, at: AtGoal): AsyncGenerator<Candidate> {
   if (!toolbox.methods.includes("search")) return yield* closers(toolbox, at.goal);
-  const found = await call(toolbox, "search", { ...at, seconds: QUICK_SECONDS, quick: true });
-  if (found) yield { ...found, seconds: CHECK_SECONDS };
+  const { result } = await call(toolbox, "search", { ...at, seconds: QUICK_SECONDS, quick: true });
+  if (result) yield { ...result, seconds: CHECK_SECONDS };
 }
 
 /** Everything else, within about `seconds`. Sketches with holes come last. */
 export async function* deep(toolbox: Toolbox, at: AtGoal, seconds: number): AsyncGenerator<Candidate> {
-  if (!toolbox.methods.includes("search")) return yield* byCases(toolbox, at.goal);
-  const found = await call(toolbox, "search", { ...at, seconds, quick: false });
-  if (found) yield { ...found, seconds: CHECK_SECONDS };
+  let left = seconds * (1 - RESERVE);
+  if (seconds >= LIBRARY_SECONDS) {
+    const { result, spent } = await call(toolbox, "suggest", { ...at, seconds: left });
+    if (result) yield { ...result, seconds: CHECK_SECONDS };
+    left -= spent;
+  }
+  const method = (["discover", "search"] as const).find((name) => toolbox.methods.includes(name));
+  if (!method) return yield* byCases(toolbox, at.goal);
+  if (left <= 0) return;
+  const { result } = await call(toolbox, method, { ...at, seconds: left, quick: false });
+  if (result) yield { ...result, seconds: CHECK_SECONDS };
 }
 
 /** Candidates for `negation`. It takes little of `seconds` unless the goal fails a test. */
@@ -30,16 +47,22 @@ export async function* refute(
   negation: Goal | null,
   seconds: number,
 ): AsyncGenerator<Refutation> {
-  const found = await call(toolbox, "refute", { ...at, goal: negation ?? at.goal, negated: !!negation, seconds });
-  if (found) yield { ...found, seconds: CHECK_SECONDS, checked: true };
-}
-
-/** Values for all the slots, likeliest first, each to be tried through `Place.answers`. */
-export async function* guessAnswers(_toolbox: Toolbox, _place: Place, slots: Slot[]): AsyncGenerator<Answers> {
-  for (const value of ["True", "False"]) yield Object.fromEntries(slots.map(({ id }) => [id, value]));
+  if (!toolbox.methods.includes("refute")) return yield* negation ? byExample(toolbox, at.goal, negation) : [];
+  const { result } = await call(toolbox, "refute", { ...at, goal: negation ?? at.goal, negated: !!negation, seconds });
+  if (result) yield { ...result, seconds: CHECK_SECONDS, checked: true };
 }
 
 /** Whether the goal's hypotheses contradict each other. */
 export async function contradictory(toolbox: Toolbox, at: AtGoal): Promise<boolean> {
-  return (await call(toolbox, "contradict", { ...at, seconds: QUICK_SECONDS })) ?? false;
+  if (toolbox.methods.includes("contradict")) {
+    return (await call(toolbox, "contradict", { ...at, seconds: QUICK_SECONDS })).result ?? false;
+  }
+  // A theorem that concludes `False` means its hypotheses to clash.
+  const code = `fail_if_success show False\nexfalso\n${grind(toolbox, at.goal)}`;
+  const outcome = await toolbox.checker.request(
+    "check",
+    { ...at, code },
+    { ...toolbox.options, seconds: QUICK_SECONDS },
+  );
+  return outcome.ok && outcome.result.verdict === "proof";
 }

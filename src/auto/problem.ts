@@ -49,7 +49,7 @@ declare module "../lean/protocol.ts" {
     /** Searches over goal states. Unless `quick`, a failed search may return its best sketch. */
     search: { params: AtGoal & Budget & { quick: boolean }; result: Found | null };
     /** The same search, with lemmas that it conjectures and proves. */
-    discover: { params: AtGoal & Budget; result: Found | null };
+    discover: Methods["search"];
     /** Library search, with the term written out. */
     suggest: { params: AtGoal & Budget; result: Found | null };
     /** Disproves the goal. With `negated`, the goal is the negation itself. */
@@ -69,15 +69,15 @@ type Optional = "search" | "discover" | "suggest" | "refute" | "contradict" | "g
 /** A method stops itself between steps, so the request's own limit leaves room for the last one. */
 const GRACE_SECONDS = 3;
 
-/** Calls an optional method. Null if the server lacks it or the request fails. */
+/** Calls an optional method. The result is null if the server lacks it or the request fails. */
 export async function call<Method extends Optional>(
   toolbox: Toolbox,
   method: Method,
   params: Omit<Methods[Method]["params"], "tactics" | "avoid"> & Place & { seconds: number },
-): Promise<Methods[Method]["result"] | null> {
-  if (!toolbox.methods.includes(method)) return null;
+): Promise<{ result: Methods[Method]["result"] | null; spent: number }> {
+  if (!toolbox.methods.includes(method)) return { result: null, spent: 0 };
   const whole = { ...params, tactics: toolbox.tactics, avoid: toolbox.avoid ?? [] } as Methods[Method]["params"];
   const limits = { ...toolbox.options, seconds: params.seconds + GRACE_SECONDS };
   const outcome = await toolbox.checker.request(method, whole, limits);
-  return outcome.ok ? outcome.result : null;
+  return { result: outcome.ok ? outcome.result : null, spent: outcome.seconds };
 }

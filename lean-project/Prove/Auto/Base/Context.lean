@@ -1,0 +1,99 @@
+import Prove.Extension
+
+/-! The monad of automation, and the limits on its steps. -/
+
+namespace Prove.Auto
+open Lean Meta Elab
+
+/-- A theorem that closing tactics are given as a hint. -/
+structure Lemma where
+  name : Name
+  /-- Whether `simp` can rewrite with it from left to right. -/
+  rewrites : Bool
+  deriving Inhabited
+
+structure Context where
+  /-- In milliseconds of the monotonic clock. -/
+  deadline : Nat
+  definitions : Array Name
+  /-- The well-known tactics that parse in the file. -/
+  tactics : Array String
+  /-- Unproved lemmas that a proof must not use. -/
+  avoid : Array Name
+  lemmas : IO.Ref (Array Lemma)
+  /-- Test values, by type and size. -/
+  samples : IO.Ref (Std.HashMap (Expr × Nat) (Array Expr))
+  /-- Whether the definitions have been given twins that reduce, once that is known. -/
+  twinned : IO.Ref (Option Bool)
+  /-- How many cases are tried for a quantifier inside a statement under test. -/
+  innerFuel : Nat := 60
+
+abbrev AutoM := ReaderT Context MetaM
+
+def expired : AutoM Bool := return (← IO.monoMsNow) ≥ (← read).deadline
+
+def remainingMs : AutoM Nat := return (← read).deadline - (← IO.monoMsNow)
+
+/-- Runs `x` with a deadline of its own. -/
+def forMs (ms : Nat) (x : AutoM α) : AutoM α := do
+  let deadline := (← IO.monoMsNow) + ms
+  withReader ({ · with deadline }) x
+
+/-- Runs `x` for at most `beats` thousand heartbeats. None if it throws, or if time is up. -/
+def bounded (beats : Nat) (x : AutoM α) : AutoM (Option α) := do
+  if ← expired then return none
+  let start ← IO.getNumHeartbeats
+  let limit (context : Core.Context) := { context with initHeartbeats := start, maxHeartbeats := beats * 1000 }
+  tryCatchRuntimeEx (withTheReader Core.Context limit (some <$> x)) fun _ => pure none
+
+/-- Runs `x` and forgets what it did to the environment and the goals. -/
+def sandboxed (x : AutoM α) : AutoM α := do
+  let saved ← Meta.saveState
+  try x finally saved.restore
+
+def parse (category : Name) (text : String) : MetaM Syntax := do
+  ofExcept (Parser.runParserCategory (← getEnv) category text)
+
+/-- Runs lines of tactics on a copy of `goal`, so that it can be tried again. Gives the proof and the goals left. -/
+def runTactics (goal : MVarId) (text : String) : MetaM (Expr × List MVarId) := goal.withContext do
+  let tactics ← parse `tactic s!"(\n{text})"
+  let copy ← mkFreshExprSyntheticOpaqueMVar (← goal.getType)
+  Core.resetMessageLog
+  let goals ← Term.TermElabM.run' <| Term.withoutErrToSorry <| Tactic.run copy.mvarId! <|
+    Tactic.withoutRecover (Term.withSynthesize (Tactic.evalTactic tactics))
+  if (← Core.getMessageLog).hasErrors then throwError "the tactic logged an error"
+  return (copy, goals)
+
+def elaborate (text : String) : MetaM Expr := Term.TermElabM.run' <| Term.withoutErrToSorry do
+  let term ← Term.elabTermAndSynthesize (← parse `term text) none
+  instantiateMVars (← Term.levelMVarToParam term)
+
+def param [FromJson α] (request : GoalRequest) (key : String) (default : α) : α :=
+  (request.params.getObjValAs? α key).toOption.getD default
+
+/-- A definition that a proof might unfold: not a type, an instance or a part of another declaration. -/
+private def unfoldable (name : Name) : MetaM Bool := do
+  let .defnInfo info ← getConstInfo name | return false
+  let env ← getEnv
+  let generated := (privateToUserName? name |>.getD name).isInternalDetail || isAuxRecursor env name
+  return !(generated || env.isProjectionFn name || (← isMatcher name) || (← isInstance name)
+    || info.type.getForallBody.isSort && !info.type.getForallBody.isProp)
+
+/-- A JSON-RPC method that runs within the request's `seconds`. -/
+def method [ToJson α] (name : String) (run : GoalRequest → AutoM α) : Method where
+  name := name
+  run request := request.goal.withContext do
+    let seconds : JsonNumber := param request "seconds" 1
+    let avoid ← (param request "avoid" #[]).flatMapM fun (name : String) =>
+      return (← resolveGlobalName name.toName).toArray.map (·.1)
+    let context : Context := {
+      deadline := (← IO.monoMsNow) + (seconds.toFloat * 1000).toUInt64.toNat
+      definitions := ← request.definitions.filterM (unfoldable ·)
+      tactics := param request "tactics" #[]
+      avoid
+      lemmas := ← IO.mkRef (request.lemmas.map ({ name := ·, rewrites := false }))
+      samples := ← IO.mkRef {}
+      twinned := ← IO.mkRef none }
+    return toJson (← (run request).run context)
+
+end Prove.Auto

@@ -1,0 +1,148 @@
+import Prove.Auto.Base.Context
+
+/-! Reading goals and terms, and writing them as text. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+def joined (separator : String) (parts : Array String) : String := separator.intercalate parts.toList
+
+def distinct [BEq α] (items : Array α) : Array α :=
+  items.foldl (fun seen item => if seen.contains item then seen else seen.push item) #[]
+
+/-- On one line. -/
+def termText (e : Expr) : MetaM String := return (← ppExpr e).pretty (width := 100000)
+
+/-- Bracketed unless it is one word or has brackets already. -/
+def argumentText (e : Expr) : MetaM String := do
+  let text ← termText e
+  let closed := !text.any (fun c => c == ' ' || c == '-') || e.listLit?.isSome || e.isAppOf ``Prod.mk
+  return if closed then text else s!"({text})"
+
+def termsText (terms : Array Expr) : MetaM String := joined " " <$> terms.mapM argumentText
+
+def nameText (name : Name) : MetaM String := do
+  let short ← unresolveNameGlobalAvoidingLocals name
+  return toString (privateToUserName? short |>.getD short)
+
+def typeOf (e : Expr) : MetaM Expr := return (← instantiateMVars (← inferType e)).cleanupAnnotations
+
+def targetOf (goal : MVarId) : MetaM Expr := return (← instantiateMVars (← goal.getType)).cleanupAnnotations
+
+def locals : MetaM (Array Expr) :=
+  return (← getLCtx).foldl (fun all decl => if decl.isImplementationDetail then all else all.push decl.toExpr) #[]
+
+def hypotheses : MetaM (Array Expr) := do (← locals).filterM isProof
+
+/-- Neither a proof, a type nor an instance. -/
+def isData (e : Expr) : MetaM Bool := do
+  let type ← inferType e
+  return !(type.isSort || (← isProp type) || (← isClass? type).isSome)
+
+def dataVariables : MetaM (Array Expr) := do (← locals).filterM isData
+
+/-- The target, then the hypotheses. -/
+def formulas (goal : MVarId) : MetaM (Array Expr) := return #[← targetOf goal] ++ (← (← hypotheses).mapM typeOf)
+
+/-- The goal as a closed proposition. -/
+def statementOf (goal : MVarId) : MetaM Expr := goal.withContext do
+  instantiateMVars (← mkForallFVars (← locals) (← goal.getType))
+
+def mentions (e x : Expr) : Bool := e.containsFVar x.fvarId!
+
+private partial def collect (found : Array Expr) (e : Expr) : Array Expr :=
+  match e with
+  | .forallE _ type body _ | .lam _ type body _ => collect (collect found type) body
+  | .letE _ _ value body _ => collect (collect found value) body
+  | .mdata _ inner | .proj _ _ inner => collect found inner
+  | .app .. =>
+    if found.contains e then found
+    else if e.isAppOf ``OfNat.ofNat then found.push e
+    else e.getAppArgs.foldl collect (found.push e)
+  | .fvar _ | .const .. => if found.contains e then found else found.push e
+  | _ => found
+
+/-- Applications, variables and constants, outermost first. Those under a binder may have loose variables. -/
+def subterms (terms : Array Expr) : Array Expr := terms.foldl collect #[]
+
+def headName (e : Expr) : Name := e.getAppFn.constName?.getD .anonymous
+
+/-- The inductive type or predicate at the head of `e`. -/
+def inductiveOf? (e : Expr) : MetaM (Option InductiveVal) := do
+  let some (.inductInfo info) := (← getEnv).find? (headName e) | return none
+  return info
+
+/-- Whether `p` is an instance of an inductive predicate with indices, other than equality. -/
+def isDerivable (p : Expr) : MetaM Bool :=
+  return (← inductiveOf? p).any fun info =>
+    info.type.getForallBody.isProp && info.numIndices > 0 && info.name != ``Eq && info.name != ``HEq
+
+partial def conjuncts (p : Expr) : Array Expr :=
+  match p.cleanupAnnotations.and? with
+  | some (a, b) => conjuncts a ++ conjuncts b
+  | none => #[p.cleanupAnnotations]
+
+/-- Opens the leading `∃`s, and gives their variables and the conjuncts of the body. -/
+partial def existsTelescope (p : Expr) (k : Array Expr → Array Expr → AutoM α) (xs : Array Expr := #[]) : AutoM α :=
+  match p.cleanupAnnotations.app2? ``Exists with
+  | some (type, body) => do
+    withLocalDeclD (← mkFreshUserName `w) type fun x => existsTelescope (body.beta #[x]) k (xs.push x)
+  | none => k xs (conjuncts p)
+
+def isNatType (type : Expr) : Bool := type.isConstOf ``Nat
+
+def isNumberType (type : Expr) : Bool := isNatType type || type.isConstOf ``Int
+
+inductive Operator | add | sub | mul | div | mod | pow
+  deriving BEq
+
+/-- An arithmetic operation on `Nat` or `Int`. -/
+def operation? : Expr → Option (Operator × Expr × Expr)
+  | mkApp6 (.const name _) type _ _ _ a b => do
+    guard (isNumberType type)
+    let operator ← match name with
+      | ``HAdd.hAdd => some .add | ``HSub.hSub => some .sub | ``HMul.hMul => some .mul
+      | ``HDiv.hDiv => some .div | ``HMod.hMod => some .mod | ``HPow.hPow => some .pow
+      | _ => none
+    return (operator, a, b)
+  | .app (.const ``Nat.succ _) a => some (.add, a, mkNatLit 1)
+  | _ => none
+
+def isNatSubtraction (e : Expr) : Bool := e.isAppOfArity ``HSub.hSub 6 && isNatType (e.getArg! 0)
+
+/-- The natural number inside a cast to `Int`. -/
+def cast? : Expr → Option Expr
+  | mkApp3 (.const ``Nat.cast _) (.const ``Int _) _ n | .app (.const ``Int.ofNat _) n => some n
+  | _ => none
+
+inductive Relation | eq | ne | le | lt | dvd
+  deriving BEq
+
+/-- A relation on `Nat` or `Int`, with `≥`, `>` and negations turned round. -/
+partial def comparison? : Expr → Option (Relation × Expr × Expr)
+  | .mdata _ p => comparison? p
+  | mkApp3 (.const name _) type a b => do
+    guard (isNumberType type)
+    match name with | ``Eq => some (.eq, a, b) | ``Ne => some (.ne, a, b) | _ => none
+  | mkApp4 (.const name _) type _ a b => do
+    guard (isNumberType type)
+    match name with
+    | ``LE.le => some (.le, a, b) | ``LT.lt => some (.lt, a, b) | ``Dvd.dvd => some (.dvd, a, b)
+    | ``GE.ge => some (.le, b, a) | ``GT.gt => some (.lt, b, a)
+    | _ => none
+  | .app (.const ``Not _) p => do
+    match ← comparison? p with
+    | (.eq, a, b) => some (.ne, a, b) | (.ne, a, b) => some (.eq, a, b)
+    | (.le, a, b) => some (.lt, b, a) | (.lt, a, b) => some (.le, b, a)
+    | _ => none
+  | _ => none
+
+/-- A name that no local and no visible constant has. -/
+def freshName (base : String) (taken : Array Name := #[]) : MetaM Name := do
+  let context ← getLCtx
+  for index in [0:1000] do
+    let name := Name.mkSimple (if index == 0 then base else s!"{base}{index}")
+    unless context.usesUserName name || taken.contains name || !(← resolveGlobalName name).isEmpty do return name
+  throwError "no name is free"
+
+end Prove.Auto

@@ -1,0 +1,123 @@
+import Prove.Auto.Moves.Numbers
+
+/-! The tactics that may finish a goal in one call. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+structure Closer where
+  tactic : String
+  /-- The list in its brackets. Those that prove needless are dropped from the finished proof. -/
+  hints : Array String := #[]
+  /-- In thousands of heartbeats. -/
+  beats : Nat
+  deriving Inhabited
+
+def Closer.text (closer : Closer) : String := closer.tactic ++ bracketed closer.hints
+
+/-- How hard to try. -/
+inductive Effort | glance | normal | thorough
+  deriving BEq
+
+/-- Reverts each variable with its bound directly after it, if all have finite ranges. Gives the size of the range. -/
+private def revertBounded (goal : MVarId) : AutoM (Option (String × Nat)) := do
+  let target ← targetOf goal
+  let hypotheses ← (← hypotheses).mapM fun h => return (h, ← typeOf h)
+  if !target.hasFVar && !target.isConstOf ``False then return some ("", 1)
+  let mut groups := #[]
+  let mut size := 1
+  for x in ← dataVariables do
+    unless mentions target x || hypotheses.any (mentions ·.2 x) do continue
+    let type ← typeOf x
+    if type.isAppOf ``Fin || (← isSmallType type) then groups := groups.push #[x]; continue
+    let bounds (p : Expr) := p.isAppOf ``Membership.mem && p.appArg! == x ||
+      isNatType type && (comparison? p).any fun (relation, a, _) => a == x && (relation == .lt || relation == .le)
+    let candidates := hypotheses.filter (bounds ·.2)
+    let some (h, p) := candidates.find? (onlyVariable x ·.2) <|> candidates[0]? | return none
+    groups := groups.push #[x, h]
+    size := size * (upperBound? x p).getD 4
+  let others := (hypotheses.map (·.1)).filter fun h => !groups.any (·.contains h)
+  let order := groups.flatten ++ others
+  let inOrder := (← locals).filter order.contains == order
+  let steps := (if inOrder then #[order] else (groups.push others).reverse).filter (!·.isEmpty)
+  return some (String.join (← steps.mapM fun xs => return s!"revert {← termsText xs}\n").toList, size)
+
+/-- Evaluation. The kernel cannot be interrupted, so it gets no range that is plainly too long. -/
+private def deciders (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
+  let some (reverts, size) ← revertBounded goal | return #[]
+  let ranges := (subterms (← formulas goal)).filterMap fun t => match comparison? t with
+    | some (.lt, .bvar _, bound) | some (.le, .bvar _, bound) => bound.nat?
+    | _ => none
+  if ranges.foldl max size > 20000 then return #[]
+  let kernel := if effort == .thorough then 8000 else 1500
+  let large := "set_option synthInstance.maxSize 2000 in\ndecide +kernel"
+  return #[⟨reverts ++ "decide", #[], 300⟩, ⟨reverts ++ "decide +kernel", #[], kernel⟩, ⟨reverts ++ large, #[], kernel⟩]
+
+/-- Library facts about the operations in the goal that `grind` does not use by itself. -/
+private def arithmeticHints (terms : Array Expr) : Array String :=
+  distinct <| terms.flatMap fun t =>
+    let type := if t.getAppNumArgs > 0 then toString (t.getArg! 0) else ""
+    match operation? t, comparison? t with
+    | some (.pow, base, exponent), _ =>
+      if !exponent.hasFVar then #[] else if !base.hasFVar then #[s!"{type}.pow_mul"]
+      else #[s!"{type}.pow_mul", s!"{type}.mul_pow", s!"{type}.pow_add"]
+    | some (.div, _, divisor), _ => if divisor.hasFVar && type == "Nat" then #["Nat.div_add_mod"] else #[]
+    | some (.mod, _, divisor), _ => if divisor.hasFVar && type == "Nat" then #["Nat.mod_lt", "Nat.dvd_mod_iff"] else #[]
+    | _, some (.dvd, divisor, _) =>
+      if divisor.hasFVar && type == "Nat" then #["→ Nat.le_of_dvd", "Nat.dvd_add", "Nat.dvd_mul_right", "Nat.dvd_mul_left", "Nat.dvd_mul_left_of_dvd"]
+      else #[]
+    | _, _ => if t.isAppOf ``Nat.gcd then #["Nat.gcd_comm", "Nat.gcd_dvd_left", "Nat.gcd_add_self_right"] else #[]
+
+/-- The tactics that the file's imports bring. -/
+private def importedClosers (definitions : Array String) (scale : Nat) : AutoM (Array Closer) := do
+  let numbers ← (← dataVariables).filterM fun x => return (← bounded 100 do mkMul x x).isSome
+  let names ← (numbers.extract 0 3).mapM (termText ·)
+  let squares := names.zipIdx.flatMap fun (a, i) =>
+    (names.extract 0 i).flatMap fun b => #[s!"sq_nonneg ({b} - {a})", s!"sq_nonneg ({b} + {a})"]
+  let table : Array (String × String × Array String) := #[
+    ("norm_num", "norm_num", definitions), ("ring", "ring1", #[]), ("linarith", "linarith", #[]),
+    ("positivity", "positivity", #[]), ("field_simp", "field_simp <;> ring1", #[]), ("tauto", "tauto", #[]),
+    ("nlinarith", "nlinarith", #[]), ("aesop", "aesop", #[]), ("nlinarith", "nlinarith", squares)]
+  let available := (← read).tactics
+  return table.filterMap fun (name, tactic, hints) =>
+    if available.contains name then some ⟨tactic, hints, 3000 * scale⟩ else none
+
+/-- The lemmas whose definitions all occur in the goal. -/
+private def relevantLemmas (definitions : Array Name) : AutoM (Array Lemma) := do
+  let { lemmas, definitions := all, .. } ← read
+  (← lemmas.get).filterM fun { name, .. } => do
+    let type := (← getConstInfo name).type
+    let matched := type.getForallBody.eq?.elim type (·.2.1)
+    return matched.getUsedConstants.all fun used => !all.contains used || definitions.contains used
+
+/-- What `simp` may rewrite with. -/
+def simpHints (definitions : Array Name) (lemmas : Array Lemma) : AutoM (Array String) := do
+  let terminating ← definitions.filterM fun name => return !(← isRecursiveDefinition name) || (← hasPatterns name)
+  (terminating ++ (lemmas.filter (·.rewrites)).map (·.name)).mapM (nameText ·)
+
+/-- Cheap ones first. -/
+def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
+  let formulas ← formulas goal
+  let first := #[⟨"rfl", #[], 50⟩, ⟨"omega", #[], 1500⟩] ++ (← deciders goal effort)
+  if effort == .glance then return first
+  let lemmas ← relevantLemmas (← definitionsIn formulas)
+  let definitions ← definitionsIn (formulas ++ (← lemmas.mapM fun l => return (← getConstInfo l.name).type))
+  let rewrites ← simpHints definitions lemmas
+  let terms := subterms formulas
+  let env ← getEnv
+  let predicates := distinct ((← terms.filterM (isDerivable ·)).map headName) |>.filter (!env.isImportedConst ·)
+  let unfolded ← definitions.filterM fun name => return !(← isReducible name)
+  let facts ← (predicates ++ lemmas.map (·.name)).mapM (nameText ·)
+  let hints := (← unfolded.mapM (nameText ·)) ++ facts
+  let arithmetic := arithmeticHints terms
+  let scale := if effort == .thorough then 6 else 1
+  let simp := if formulas.size == 1 then "simp" else "simp_all"
+  let mut closers := first ++ #[⟨simp, rewrites, 1000 * scale⟩, ⟨"grind", hints, 2500 * scale⟩]
+  if !arithmetic.isEmpty then closers := closers.push ⟨"grind", hints ++ arithmetic, 2500 * scale⟩
+  if effort == .thorough then
+    let equations ← (← unfolded.filterM (hasPatterns ·)).mapM fun name => return s!"{← nameText name}.eq_def"
+    if !equations.isEmpty then closers := closers.push ⟨"grind", hints ++ equations, 5000⟩
+    closers := closers.push ⟨"grind (splits := 60) (gen := 12)", hints, 15000⟩
+  return closers ++ (← importedClosers rewrites scale)
+
+end Prove.Auto

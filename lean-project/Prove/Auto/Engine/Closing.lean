@@ -1,0 +1,95 @@
+import Prove.Auto.Engine.Script
+
+/-! Running closers, each at most once on a statement, and paring a finished proof down to what it needs. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+inductive Outcome
+  | closed (used : NameSet) (beats : Nat)
+  /-- It would fail with any limit up to this one. -/
+  | failed (beats : Nat)
+
+/-- By statement and tactic. -/
+abbrev Outcomes := IO.Ref (Std.HashMap (Expr × String) Outcome)
+
+/-- The constants of a proof, looking into the auxiliary theorems that tactics have added since `before`. -/
+private partial def constantsOf (before : Environment) (found : NameSet) (e : Expr) : MetaM NameSet :=
+  e.getUsedConstants.foldlM (init := found) fun found name => do
+    if before.contains name || isReservedName before name || found.contains name then return found.insert name
+    let .thmInfo info ← getConstInfo name | return found.insert name
+    constantsOf before (found.insert name) info.value
+
+private def run (goal : MVarId) (closer : Closer) : AutoM Outcome := sandboxed do
+  let before ← getEnv
+  let start ← IO.getNumHeartbeats
+  let used ← bounded closer.beats <| withOptions (maxHeartbeats.set · closer.beats) do
+    let (proof, []) ← runTactics goal closer.text | failure
+    let proof ← instantiateMVars proof
+    guard (!proof.hasSorry && !proof.hasExprMVar)
+    constantsOf before {} proof
+  let beats := ((← IO.getNumHeartbeats) - start) / 1000
+  return used.elim (.failed (if beats < closer.beats then 1000000 else closer.beats)) (.closed · beats)
+
+private def outcomeOf (outcomes : Outcomes) (goal : MVarId) (closer : Closer) : AutoM Outcome := do
+  let key := (← statementOf goal, closer.text)
+  match (← outcomes.get)[key]? with
+  | some (.failed beats) => if closer.beats ≤ beats then return .failed beats
+  | some closed => return closed
+  | none => pure ()
+  let outcome ← run goal closer
+  if outcome matches .closed .. || !(← expired) then outcomes.modify (·.insert key outcome)
+  return outcome
+
+/-- Without the hints that `grind` refuses, such as a lemma in which it finds no pattern. -/
+private def acceptable (outcomes : Outcomes) (closer : Closer) : AutoM Closer := do
+  unless closer.tactic.startsWith "grind" do return closer
+  let trivial ← withLCtx {} #[] (mkFreshExprSyntheticOpaqueMVar (mkConst ``True))
+  let hints ← closer.hints.filterM fun hint =>
+    return (← outcomeOf outcomes trivial.mvarId! ⟨"grind", #[hint], 1000⟩) matches .closed ..
+  return { closer with hints }
+
+/-- A proof that uses a lemma to be avoided is tried again with that lemma turned off. -/
+private partial def attempt (outcomes : Outcomes) (goal : MVarId) (closer : Closer) : AutoM (Option Script) := do
+  let .closed used beats ← outcomeOf outcomes goal closer | return none
+  let some avoided := (← read).avoid.find? used.contains | return some (.closed { closer with beats := 2 * beats + 100 } used)
+  let erased := s!"-{← nameText avoided}"
+  if closer.hints.contains erased then return none
+  attempt outcomes goal { closer with hints := closer.hints.push erased }
+
+def close (outcomes : Outcomes) (goal : MVarId) (effort : Effort) : AutoM (Option Script) := goal.withContext do
+  let closers := (← bounded 10000 (closersFor goal effort)).getD #[]
+  closers.findSomeM? fun closer => do attempt outcomes goal (← acceptable outcomes closer)
+
+/-- Drops the hints that the goals can all do without: first all that their proofs do not mention, then one by one. -/
+private def pare (outcomes : Outcomes) (goals : Array MVarId) (closer : Closer) : AutoM (Option Script) := do
+  let all (hints : Array String) : OptionT AutoM (Closer × NameSet) :=
+    goals.foldlM (init := ({ closer with hints }, {})) fun (kept, found) goal => do
+      let .closed tried used ← OptionT.mk (attempt outcomes goal { closer with hints }) | failure
+      guard (tried.hints == hints)
+      return (kept, used.foldl (·.insert ·) found)
+  let some (whole, used) ← (all closer.hints).run | return none
+  let mentioned := closer.hints.filter fun hint =>
+    let name := ((hint.splitOn " ").getLast!.toName).getRoot
+    hint.startsWith "-" || used.any fun constant => constant.components.contains name && (name != `Nat || used.contains (hint.splitOn " ").getLast!.toName)
+  let mut best := (← (all mentioned).run).getD (whole, used)
+  for hint in best.1.hints do
+    if best.1.hints.size > 1 || !mentioned.contains hint then best := (← (all (best.1.hints.erase hint)).run).getD best
+  return some (.closed best.1 best.2)
+
+/-- Gives the cases of a step one closer where one will do, and drops needless hints. -/
+partial def polish (outcomes : Outcomes) (goal : MVarId) (script : Script) : AutoM Script := do
+  match script with
+  | .hole => return script
+  | .closed closer _ => return (← pare outcomes #[goal] closer).getD script
+  | .step text cases =>
+    let closers := cases.filterMap fun (_, script) => if let .closed closer _ := script then some closer else none
+    if let some general := closers.find? (·.tactic == "grind") <|> closers.back? then
+      if closers.size == cases.size && !general.tactic.startsWith "revert" then
+        let hints := distinct ((closers.filter (·.tactic == general.tactic)).flatMap (·.hints))
+        let beats := closers.foldl (max · ·.beats) 600
+        if let some shared ← pare outcomes (cases.map (·.1.goal)) { general with hints, beats } then
+          return .step text (cases.map (·.1, shared))
+    return .step text (← cases.mapM fun (case, script) => return (case, ← polish outcomes case.goal script))
+
+end Prove.Auto

@@ -1,0 +1,84 @@
+import Prove.Auto.Engine.Closers
+
+/-! Proofs as trees of tactics, and their text. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+/-- A goal that a move leaves. -/
+structure Case where
+  goal : MVarId
+  tag : Name
+  /-- What its inaccessible variables have been named. -/
+  names : Array Name
+  deriving Inhabited
+
+inductive Script where
+  /-- `used` holds the constants of the proof term. -/
+  | closed (closer : Closer) (used : NameSet)
+  | step (text : String) (cases : Array (Case × Script))
+  | hole
+  deriving Inhabited
+
+/-- Names the inaccessible variables as `rename_i` would, so that later steps can speak of them. -/
+def Case.of (goal : MVarId) : MetaM Case := goal.withContext do
+  let declarations ← (← locals).mapM (·.fvarId!.getDecl)
+  let mut context ← getLCtx
+  let mut names := #[]
+  for (declaration, index) in declarations.zipIdx do
+    let name := declaration.userName
+    let shadowed := declarations.any (·.userName == name) (start := index + 1)
+    unless name.hasMacroScopes || shadowed do continue
+    if (← isClass? declaration.type).isSome then
+      if !names.isEmpty then names := names.push `_
+      continue
+    let base := name.eraseMacroScopes.getString!
+    let proof := if (base.splitOn "ih").length > 1 then "ih" else "h"
+    let fresh ← freshName (if ← isProp declaration.type then proof else base) names
+    names := names.push fresh
+    context := context.setUserName declaration.fvarId fresh
+  let renamed ← mkFreshExprMVarAt context (← getLocalInstances) (← goal.getType) .syntheticOpaque
+  return { goal := renamed.mvarId!, tag := (← goal.getTag).eraseMacroScopes, names }
+
+def indented (text : String) : String := "  " ++ text.replace "\n" "\n  "
+
+namespace Script
+
+/-- Whether the text can stand without the names of its case. -/
+private def anonymous (names : Array Name) : Script → Bool
+  | .closed closer _ => names.isEmpty || !closer.tactic.startsWith "revert" && !closer.hints.any (·.contains ' ')
+  | .step .. => names.isEmpty
+  | .hole => true
+
+private def spaced (names : Array Name) : String := joined " " (names.map (·.toString (escape := names.all (· != `_))))
+
+partial def text : Script → String
+  | .closed closer _ => closer.text
+  | .hole => "sorry"
+  | .step first #[] => first
+  | .step first #[(case, script)] =>
+    let naming := if script.anonymous case.names then #[] else #[s!"rename_i {spaced case.names}"]
+    joined "\n" ((#[first] ++ naming ++ #[script.text]).filter (!·.isEmpty))
+  | .step first cases =>
+    let texts := cases.map (·.2.text)
+    let uniform := cases.all fun (case, script) => script.anonymous case.names && script.text == texts[0]!
+    if uniform && !texts[0]!.contains '\n' then
+      if first.contains ':' || first.contains '\n' then s!"{first}\nall_goals {texts[0]!}" else s!"{first} <;> {texts[0]!}"
+    else joined "\n" <| #[first] ++ cases.map fun (case, script) =>
+      if script.anonymous case.names then "· " ++ script.text.replace "\n" "\n  " else
+        let opener := if let .str _ tag := case.tag then s!"case {Name.mkSimple tag}" else "next"
+        s!"{opener} {spaced case.names} =>\n{indented script.text}"
+
+partial def hints : Script → Array String
+  | .closed closer _ => closer.hints
+  | .step _ cases => cases.flatMap (·.2.hints)
+  | .hole => #[]
+
+/-- The first tactic, which the store counts wins by. -/
+partial def method : Script → String
+  | .step "" #[(_, script)] => script.method
+  | script => String.ofList (script.text.toList.takeWhile fun c => c.isAlphanum || c == '_')
+
+end Script
+
+end Prove.Auto

@@ -1,0 +1,75 @@
+import Prove.Auto.Engine.Script
+
+/-! Conjectures as closed statements, and as the headers of lemmas. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+/-- Quantifies over the variables in order of first use, so that one conjecture has one form. -/
+def closeOver (premises : Array Expr) (conclusion : Expr) : MetaM Expr := do
+  let body := premises.foldr (mkForall `h .default) conclusion
+  let rec variables (found : Array Expr) (e : Expr) : Nat → MetaM (Array Expr)
+    | 0 => pure found
+    | depth + 1 => (collectFVars {} e).fvarIds.foldlM (init := found) fun found x => do
+      if found.contains (.fvar x) then return found
+      return (← variables found (← instantiateMVars (← x.getType)) depth).push (.fvar x)
+  let (data, others) := (← (← variables #[] (conclusion.app body) 5).mapM fun x => return (x, ← isData x)).partition (·.2)
+  instantiateMVars (← mkForallFVars ((others ++ data).map (·.1)) body)
+
+/-- The names that a person would give to variables of a type. -/
+private def customaryNames (type : Expr) : MetaM (List String) := do
+  if ← isProp type then return ["h"]
+  if type.isSort then return ["α", "β", "γ"]
+  if type.isForall then return ["f", "g"]
+  if type.isAppOf ``List then return ["xs", "ys", "zs", "ws"]
+  return if isNumberType type || type.isFVar then ["x", "y", "z", "w"] else ["a", "b", "c", "d"]
+
+/-- The binders and the conclusion. -/
+private partial def signature (statement : Expr) (groups : Array (Array Name × Expr) := #[]) : MetaM (String × String) := do
+  let .forallE _ type body _ := statement | do
+    let binders ← groups.mapM fun (names, type) => do
+      let text := s!"{joined " " (names.map toString)} : {← termText type}"
+      if (← isClass? type).isSome then return s!" [{← termText type}]"
+      return if type.isSort then s!" \{{text}}" else s!" ({text})"
+    return (String.join binders.toList, ← termText statement)
+  let bases ← customaryNames type
+  let free ← bases.findM? fun base => return (← freshName base) == .mkSimple base
+  let name ← freshName (free.getD bases.head!)
+  withLocalDeclD name type fun x =>
+    signature (body.instantiate1 x) <|
+      if groups.back?.any (·.2 == type) then groups.modify (groups.size - 1) fun (names, _) => (names.push name, type)
+      else groups.push (#[name], type)
+
+/-- A conjecture that is ready to be proved. -/
+structure Stated where
+  /-- What follows the name in its header. -/
+  signature : String
+  type : Expr
+  root : Case
+  deriving Inhabited
+
+/-- Writes a statement out and reads it back, so that what is proved is what the text says. -/
+def state (statement : Expr) : AutoM (Option Stated) := withLCtx {} #[] do
+  let parameters := (collectLevelParams {} statement).params.toList
+  let unbound := statement.instantiateLevelParams parameters (← parameters.mapM fun _ => mkFreshLevelMVar)
+  [[], [`pp.numericTypes, `pp.funBinderTypes, `pp.coercions.types], [`pp.analyze]].findSomeM? fun flags => bounded 2000 do
+    let (binders, conclusion) ← withOptions (flags.foldl (·.setBool · true) <| ·.setBool `pp.mvars false) (signature unbound)
+    let type ← elaborate (if binders.isEmpty then conclusion else s!"∀{binders}, {conclusion}")
+    guard (← withReducibleAndInstances (isDefEq (substitute type #[] #[]) (substitute statement #[] #[])))
+    let (_, goal) ← (← mkFreshExprSyntheticOpaqueMVar type).mvarId!.introNP statement.getForallArity
+    return { signature := s!"{binders} :\n    {conclusion}", type, root := ← Case.of goal }
+
+/-- A free name made of the functions on the left of the conclusion, such as `length_insert`. -/
+def lemmaName (type : Expr) : MetaM Name := do
+  let conclusion := type.getForallBody
+  let left := conclusion.eq?.elim (conclusion.iff?.elim conclusion (·.1)) (·.2.1)
+  let words ← (subterms #[left]).filterMapM fun t => do
+    unless t.isApp && t.getAppFn.isConst && t.int?.isNone && (← isInstance (headName t)) == false do return none
+    if (← getConstInfo (headName t)).type.getForallBody matches .sort (.succ _) then return none
+    let word := (headName t).eraseMacroScopes.getString!
+    let operator := word.startsWith "h" && (headName t).getPrefix.getString!.startsWith "H"
+    return some (if operator then (word.drop 1).toString.decapitalize else word.decapitalize)
+  let base := joined "_" (words.extract 0 3)
+  freshName (if words.size > 1 then base else if conclusion == left then s!"{base}_holds" else s!"{base}_eq")
+
+end Prove.Auto

@@ -1,0 +1,93 @@
+import Prove.Auto.Moves.Move
+import Prove.Auto.Algebra.Polynomial
+
+/-! Witnesses for `∃`: by search, by fitting polynomials to small solutions, and among the terms of the goal. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+private def provide (witnesses : Array String) (cost : Nat) : Move := ⟨s!"refine ⟨{joined ", " witnesses}, ?_⟩", cost⟩
+
+/-- The least value of `x` for which the others have values too, all in a modest range. -/
+private def leastSolution (x : Expr) (others conditions : Array Expr) : AutoM (Option Int) := do
+  if others.isEmpty then
+    let some (values, _) := (← solutions #[x] conditions 600).found[0]? | return none
+    return ← evaluate (number values[0]!)
+  for value in (← samplesOf (← typeOf x)).extract 0 (if others.size == 1 then 150 else 24) do
+    let result ← solutions others (conditions.map (·.replaceFVar x value)) (if others.size == 1 then 30 else 200)
+    if !result.found.isEmpty then return ← evaluate (number value)
+  return none
+
+/-- A term for each of `xs` in turn: the polynomial in `unknowns` of least degree through its least solutions. -/
+private def fitted (context unknowns xs conditions : Array Expr) (points : Array (Array Expr)) :
+    OptionT AutoM (Array String) := do
+  let names ← unknowns.mapM (argumentText ·)
+  let coordinates ← points.mapM fun point => unknowns.mapM fun u => OptionT.mk (evaluate (number (substitute u context point)))
+  let mut cases := points.map fun point => conditions.map (substitute · context point)
+  let mut texts := #[]
+  for (x, index) in xs.zipIdx do
+    let mut known := #[]
+    let mut answer := none
+    for degree in [0:if unknowns.size == 1 then 6 else 4] do
+      let monomials := monomialsUpTo unknowns.size degree
+      let needed := if unknowns.size == 1 then max 3 (degree + 2) else min points.size (2 * monomials.length + 4)
+      for i in [known.size:min needed points.size] do
+        known := known.push (coordinates[i]!, ← OptionT.mk (leastSolution x (xs.extract (index + 1) xs.size) cases[i]!))
+      answer := fit monomials known
+      if answer.isSome then break
+    let some (numerator, denominator) := answer | failure
+    let type ← typeOf x
+    cases := cases.zipWith (bs := coordinates) fun conditions point =>
+      let value := numerator.terms.foldl (fun sum (m, c) => sum + c * m.valueAt point) 0
+      conditions.map (·.replaceFVar x (numeral type (value / denominator)))
+    texts := texts.push (if denominator == 1 then numerator.text names else s!"{numerator.factorText names} / {denominator}")
+  return texts
+
+/-- Terms of the given type that the goal suggests. -/
+private def nearbyTerms (type : Expr) (formulas : Array Expr) : AutoM (Array Expr) := do
+  let terms := subterms ((← dataVariables) ++ formulas)
+  let present ← terms.filterM fun t => do
+    if t.hasLooseBVars then return false else withReducible (isDefEq (← inferType t) type)
+  let present := (present.insertionSort (·.approxDepth < ·.approxDepth)).extract 0 10
+  let smallest := (← samplesOf type).extract 0 2
+  unless isNumberType type do return distinct (present ++ smallest)
+  let (numerals, terms) := present.partition (·.int?.isSome)
+  let quotients ← (numerals.filter (·.nat?.any (· > 1))).flatMapM fun m => terms.mapM (mkAppM ``HDiv.hDiv #[·, m])
+  let pairs ← (terms.extract 0 3).flatMapM fun a => ((terms.extract 0 3).filter (· != a)).flatMapM fun b =>
+    #[``HAdd.hAdd, ``HMul.hMul, ``HSub.hSub, ``HDiv.hDiv, ``HMod.hMod, ``Max.max].mapM (mkAppM · #[a, b])
+  return distinct (present ++ smallest ++ (← terms.mapM (mkAdd · (numeral type 1))) ++ quotients ++ pairs)
+
+/-- The target as an `∃`. Divisibility by a term that is not a numeral counts as one. -/
+private def existential? (goal : MVarId) : AutoM (Option Expr) := do
+  let target ← targetOf goal
+  if target.isAppOf ``Exists then return target
+  let some (.dvd, divisor, _) := comparison? target | return none
+  if divisor.hasFVar then whnfD target else return none
+
+def witnesses : Rule where
+  least := 0
+  moves goal := do
+    let some target ← existential? goal | return #[]
+    prepareReduction
+    let nearby ← nearbyTerms (target.getArg! 0) (← formulas goal)
+    let context ← (← locals).filterM fun x => return !((← isProof x) && (← typeOf x).isForall)
+    let parameters := (← numberVariables goal).filter (mentions target)
+    existsTelescope target fun xs conditions => do
+      if !target.hasFVar then
+        let some (values, _) := (← solutions xs conditions 6000).found[0]? | return #[]
+        return #[provide (← values.mapM fun v => do if ← isProof v then pure "?_" else termText v) 0]
+      let points := (← solutions context #[] 400 (wanted := if parameters.size > 1 then 40 else 14)).found.map (·.1)
+      let mut moves := #[]
+      if !parameters.isEmpty && (← xs.allM fun x => isNumberType <$> typeOf x) then
+        let spread := points.foldl (init := #[]) fun (kept : Array (Array Expr)) point =>
+          let key (point : Array Expr) := parameters.map (substitute · context point)
+          if kept.any (key · == key point) then kept else kept.push point
+        if let some texts ← (fitted context parameters xs conditions spread).run then return #[provide texts 0]
+      for term in if xs.size == 1 then nearby else nearby.extract 0 6 do
+        let claim := target.appArg!.beta #[term]
+        let passed ← (points.extract 0 14).allM fun point => return (← truthOf (substitute claim context point)) ≥ 0
+        if passed then moves := moves.push (provide #[← termText term] (moves.size / 2 + min (xs.size - 1) 1))
+        if moves.size ≥ 4 then break
+      return moves
+
+end Prove.Auto

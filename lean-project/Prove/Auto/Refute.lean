@@ -1,0 +1,82 @@
+import Prove.Auto.Engine.Tree
+
+/-! The methods `refute` and `contradict`: disproofs from counterexamples, and hypotheses that nothing satisfies. -/
+
+namespace Prove.Auto.Refute
+open Lean Meta
+
+structure Refutation extends Found where
+  counterexample : Option String
+  deriving ToJson
+
+/-- Such as `n = 40, xs = [0, 1]`. -/
+private def describe (statement : Expr) (values : Array Expr) : MetaM (Option String) := do
+  let parts ← forallBoundedTelescope statement values.size fun xs _ => (xs.zip values).filterMapM fun (x, value) => do
+    if (← isProof x) || (← isClass? (← inferType x)).isSome then return none
+    return s!"{(← x.fvarId!.getUserName).eraseMacroScopes} = {← termText value}"
+  return if parts.isEmpty then none else joined ", " parts
+
+/-- Whether the kernel accepts the script as a proof of a closed goal. -/
+private def confirmed (goal : MVarId) (script : Script) : AutoM Bool := sandboxed <| forMs 1000 do
+  let accepted ← bounded 100000 do
+    let (proof, []) ← runTactics goal script.text | failure
+    let value ← instantiateMVars proof
+    addDecl (.thmDecl { name := `_disproof, levelParams := [], type := ← targetOf goal, value })
+  return accepted.isSome
+
+/-- Proves `¬ statement`, starting from these values of its leading variables. -/
+private def disprove (tree : Tree) (goal : MVarId) (statement : Expr) (values : Array Expr) (budget : Nat) :
+    OptionT AutoM Refutation := do
+  let budgets := List.range (budget + 1)
+  let after (text : String) : OptionT AutoM Script := do
+    let cases ← OptionT.mk (tree.casesAfter goal text)
+    Script.step text <$> cases.mapM fun case => return (case, ← OptionT.mk (tree.deepen case.goal budgets))
+  let h ← freshName "h"
+  let script ← if !values.isEmpty then after s!"intro {h}\n{← specialize h.toString statement values}" else
+    OptionT.mk (tree.deepen goal (budgets.take 3)) <|> after "simp only [not_exists, not_and, Classical.not_forall]"
+  let script ← tree.write ⟨goal, .anonymous, #[]⟩ script
+  guard (← confirmed goal script)
+  return { script.found with counterexample := ← describe statement values }
+
+/-- The first few values of the variables before any hypothesis, for a statement that cannot be evaluated. -/
+private def blindGuesses (statement : Expr) : AutoM (Array (Array Expr)) := forallTelescope statement fun xs _ => do
+  let leading := xs.extract 0 ((← xs.findIdxM? (isProof ·)).getD xs.size)
+  return (← solutions leading #[] 10 (wanted := 6)).found.map (·.1)
+
+def refute (request : GoalRequest) : AutoM (Option Refutation) := do
+  let stated ← statementOf request.goal
+  let some statement := if param request "negated" false then stated.not? else substitute stated #[] #[] | return none
+  withLCtx {} #[] do
+    let goal := (← mkFreshExprSyntheticOpaqueMVar (mkNot statement)).mvarId!
+    let tree ← Tree.new
+    let share := min ((← remainingMs) / 3) 2500
+    let mut tried := #[]
+    for (fuel, wanted) in [(100, 1), (4000, 1), (4000, 4)] do
+      if wanted > 1 && tried.isEmpty then break
+      let tests ← forMs share (counterexamples statement fuel wanted)
+      if tests.found.isEmpty && tests.exhausted == 0 then
+        let guesses ← blindGuesses statement
+        return ← forMs share (guesses.findSomeM? fun values => (disprove tree goal statement values 0).run)
+      for (values, truth) in tests.found do
+        if tried.contains values then continue
+        tried := tried.push values
+        -- A failure that rests on samples, such as a witness not found, is often no failure.
+        let left ← remainingMs
+        let ms := if truth == 2 then left else min share left
+        if let some refutation ← forMs ms (disprove tree goal statement values 4).run then return refutation
+    -- Samples cannot show that some value works against all others.
+    if statement.isAppOf ``Exists && tried.isEmpty && (statement.find? (·.isForall)).isSome then
+      return ← forMs (share / 2) (disprove tree goal statement #[] 0).run
+    return none
+
+def contradict (request : GoalRequest) : AutoM Bool := request.goal.withContext do
+  forallTelescope (← targetOf request.goal) fun _ conclusion => do
+    if conclusion.isConstOf ``False || (← hypotheses).isEmpty then return false
+    prepareReduction
+    unless (← solutions (← locals) #[] 100).found.isEmpty do return false
+    let goal ← mkFreshExprSyntheticOpaqueMVar (mkConst ``False)
+    return (← (← Tree.new).solve (← Case.of goal.mvarId!).goal 0).isSome
+
+def methods : List Method := [method "refute" refute, method "contradict" contradict]
+
+end Prove.Auto.Refute

@@ -1,0 +1,72 @@
+import Prove.Auto.Testing.Samples
+
+/-! The values worth trying for a variable, given the conditions on it. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+structure Domain where
+  values : Array Expr
+  /-- No other value meets the conditions. -/
+  complete : Bool
+
+private partial def elements (list : Expr) : Array Expr :=
+  if list.isAppOfArity ``List.cons 3 then #[list.getArg! 1] ++ elements list.appArg! else #[]
+
+private def divisors (n : Nat) : Array Nat :=
+  let small := Id.run do
+    let mut small := #[]
+    for d in [1:3000] do
+      if d * d > n then break
+      if n % d == 0 then small := small.push d
+    return small
+  distinct (small ++ small.reverse.map (n / ·))
+
+/-- Whether `e` is `a * x + b`, judging by its form. -/
+private partial def isLinearIn (x e : Expr) : Bool :=
+  e == x || !mentions e x || match operation? e with
+    | some (.add, a, b) => isLinearIn x a && isLinearIn x b
+    | some (.sub, a, b) => !isNatSubtraction e && isLinearIn x a && isLinearIn x b
+    | some (.mul, a, b) => !mentions a x && isLinearIn x b || !mentions b x && isLinearIn x a
+    | _ => false
+
+private def root (x type a b : Expr) : AutoM Domain := do
+  let gap (n : Int) : AutoM Int :=
+    return (← number (a.replaceFVar x (numeral type n))) - (← number (b.replaceFVar x (numeral type n)))
+  let offset ← gap 0
+  let slope := (← gap 1) - offset
+  if slope == 0 && offset == 0 then failure
+  let solved := slope != 0 && offset % slope == 0 && (-offset / slope ≥ 0 || !isNatType type)
+  return ⟨if solved then #[numeral type (-offset / slope)] else #[], true⟩
+
+/-- What one condition, whose only variable is `x`, leaves of its type. Throws if it says nothing of use. -/
+private def narrowed (x type condition : Expr) : AutoM Domain := do
+  if condition.isAppOfArity ``Membership.mem 5 && condition.appArg! == x && (condition.getArg! 1).isAppOf ``List then
+    return ⟨elements (← normalForm (condition.getArg! 3)), true⟩
+  if let some (.eq, a, b) := comparison? condition then
+    if isNumberType type && isLinearIn x a && isLinearIn x b then return ← root x type a b
+  if let some (_, a, b) := condition.eq? then
+    if a == x || b == x then return ⟨#[← normalForm (if a == x then b else a)], true⟩
+  let some (relation, a, b) := comparison? condition | failure
+  guard (isNatType type)
+  let naturals ← samplesOf type
+  if b == x && (relation == .le || relation == .lt) then
+    let least := (← number a).toNat
+    guard (least > 8)
+    return ⟨(Array.range 300).map (mkNatLit <| least + ·), false⟩
+  guard (a == x)
+  let bound := (← number b).toNat
+  match relation with
+  | .le | .lt => return ⟨naturals.extract 0 (bound + 1), bound < naturals.size⟩
+  | .dvd => guard (bound > 0); return ⟨(divisors bound).map mkNatLit, bound < 3000 * 3000⟩
+  | _ => failure
+
+def domainOf (x type : Expr) (conditions : Array Expr) : AutoM Domain := do
+  let mut best : Domain := ⟨← samplesOf type, ← isSmallType type⟩
+  for condition in conditions do
+    if let some domain ← evaluate (narrowed x type condition) then
+      if (domain.complete && !best.complete) || (domain.complete == best.complete && domain.values.size < best.values.size) then
+        best := domain
+  return best
+
+end Prove.Auto

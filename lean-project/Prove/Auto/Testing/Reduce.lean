@@ -1,0 +1,86 @@
+import Prove.Auto.Base.Terms
+
+/-! The values of closed terms, by reduction. No compiled code of the user's is run. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+private def twin (name : Name) : Name := `_twin ++ name.eraseMacroScopes
+
+private def useTwins (definitions : Array Name) (e : Expr) : Expr :=
+  e.replace fun
+    | .const name levels => if definitions.contains name then some (.const (twin name) levels) else none
+    | _ => none
+
+/-- The body of a definition as its author wrote it, with recursive calls by name. -/
+def writtenBody (name : Name) : MetaM Expr := do
+  let some equation ← getUnfoldEqnFor? name | return (← getConstInfo name).value!
+  forallTelescope (← getConstInfo equation).type fun xs body => mkLambdaFVars xs body.appArg!
+
+/--
+Well-founded recursion gets stuck on its termination proof. If a definition uses it, each gets an unchecked twin that
+calls itself directly. Twins serve only in tests, and no proof mentions them.
+-/
+def prepareReduction : AutoM Unit := do
+  let { definitions, twinned, .. } ← read
+  if (← twinned.get).isSome then return
+  let env ← getEnv
+  let needed := definitions.any (Elab.WF.eqnInfoExt.find? env · |>.isSome)
+  twinned.set needed
+  unless needed do return
+  for name in definitions do
+    let info ← getConstInfoDefn name
+    let value := useTwins definitions (← writtenBody name)
+    withOptions (·.setBool `debug.skipKernelTC true) do
+      addDecl (.defnDecl { info with name := twin name, value, all := [twin name], safety := .unsafe })
+
+def reduceHead (e : Expr) : AutoM Expr := do
+  let { definitions, twinned, .. } ← read
+  withTransparency .all (whnf (if (← twinned.get) == some true then useTwins definitions e else e))
+
+/-- The value of a `Nat` or an `Int`. Arithmetic is done here, which is several times faster than unfolding it. -/
+partial def number (e : Expr) : AutoM Int := do
+  if let some n := e.int? then return n
+  if let some n := cast? e then return ← number n
+  if let some (operator, a, b) := operation? e then
+    let x ← number a
+    let y ← number b
+    return ← match operator with
+      | .add => pure (x + y) | .mul => pure (x * y) | .div => pure (x / y) | .mod => pure (x % y)
+      | .sub => pure (if x < y && isNatSubtraction e then 0 else x - y)
+      | .pow => if (x.natAbs.log2 + 1) * y.toNat ≤ 100000 then pure (x ^ y.toNat) else failure
+  match ← reduceHead e with
+  | .lit (.natVal n) => return n
+  | .const ``Nat.zero _ => return 0
+  | .app (.const ``Nat.succ _) n => return (← number n) + 1
+  | .app (.const ``Int.ofNat _) n => number n
+  | .app (.const ``Int.negSucc _) n => return -(← number n) - 1
+  | _ => failure
+
+def numeral (type : Expr) (n : Int) : Expr := if isNatType type then mkNatLit n.toNat else toExpr n
+
+/-- Constructors and numerals all the way down. Throws if the term is stuck or is a function. -/
+partial def normalForm (e : Expr) : AutoM Expr := do
+  if e.int?.isSome && (e.getAppArgs[0]?.any isNumberType) then return e
+  if (operation? e).isSome && e.getAppNumArgs == 6 then return numeral (e.getArg! 0) (← number e)
+  let e ← reduceHead e
+  if let .lit literal := e then return if let .natVal n := literal then mkNatLit n else e
+  let .ctorInfo info ← getConstInfo (headName e) | failure
+  if info.induct == ``Nat || info.induct == ``Int then return numeral (mkConst info.induct) (← number e)
+  let arguments := e.getAppArgs
+  let fields ← (arguments.extract info.numParams arguments.size).mapM fun field => do
+    if info.induct != ``List && (← isProof field) then pure field else normalForm field
+  return mkAppN e.getAppFn (arguments.extract 0 info.numParams ++ fields)
+
+/-- Runs one evaluation, which may fail or be too long. -/
+def evaluate (x : AutoM α) : AutoM (Option α) :=
+  bounded 600 <| withTheReader Core.Context (fun context => { context with maxRecDepth := 3000 }) x
+
+/-- Gives values to variables, and sets the universe parameters to zero. -/
+def substitute (e : Expr) (xs values : Array Expr) : Expr :=
+  let e := (e.abstractRange values.size xs).instantiateRev values
+  if !e.hasLevelParam then e else
+    let parameters := (collectLevelParams {} e).params.toList
+    e.instantiateLevelParams parameters (parameters.map fun _ => .zero)
+
+end Prove.Auto

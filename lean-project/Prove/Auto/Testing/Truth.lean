@@ -1,0 +1,174 @@
+import Prove.Auto.Testing.Domain
+
+/-! Testing propositions on values. A test guides the search and proves nothing. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+/-- 2 is true and -2 false; 1 and -1 rest on samples of an infinite range; 0 is unknown. -/
+abbrev Truth := Int
+
+private def certain (b : Bool) : Truth := if b then 2 else -2
+
+/-- Values of some variables that meet some conditions. -/
+structure Solutions where
+  found : Array (Array Expr × Truth) := #[]
+  /-- What is known of there being no others. -/
+  exhausted : Truth := 2
+  /-- How many more conditions may be evaluated. -/
+  fuel : Nat
+  /-- The cases that were ruled out, less twice those that could not be evaluated. -/
+  evidence : Int := 0
+  /-- The latest pass left some values out. -/
+  cut : Bool := false
+
+/-- A search for `wanted` solutions. `conditions[i]` are those that the first `i` variables settle. -/
+private structure Query where
+  xs : Array Expr
+  types : Array Expr
+  conditions : Array (Array Expr)
+  wanted : Nat
+  state : IO.Ref Solutions
+
+/-- Which values a pass tries: all below `width` unless all are below `seen`, or else one at random or near a landmark. -/
+private inductive Pass
+  | box (seen width : Nat)
+  | random (seed : UInt64) (landmarks : Array Nat)
+
+private def Query.done (query : Query) : AutoM Bool := do
+  let state ← query.state.get
+  return state.fuel == 0 || state.found.size ≥ query.wanted || (← expired)
+
+private def Query.doubt (query : Query) (truth : Truth) : AutoM Unit :=
+  query.state.modify fun state => { state with exhausted := min state.exhausted truth }
+
+private def holdsBetween : Relation → Int → Int → Bool
+  | .eq, a, b => a == b | .ne, a, b => a != b | .le, a, b => a ≤ b | .lt, a, b => a < b | .dvd, a, b => b % a == 0
+
+/-- Behaviour tends to change near the numerals of a statement and its definitions. -/
+private def largeNumerals (terms : Array Expr) : AutoM (Array Nat) := do
+  let bodies ← (← read).definitions.mapM fun name => return (← getConstInfo name).value!
+  return (subterms (terms ++ bodies)).filterMap (·.nat?.filter (· > 12))
+
+mutual
+
+/-- Tests a closed proposition. -/
+partial def truthOf (p : Expr) : AutoM Truth := do
+  let p := p.cleanupAnnotations.headBeta
+  if let some (relation, a, b) := comparison? p then
+    return (← evaluate do return certain (holdsBetween relation (← number a) (← number b))).getD 0
+  let both (a b : Expr) (sign : Int) : AutoM Truth := do
+    let first := sign * (← truthOf a)
+    if first == -2 then return sign * first else return sign * min first (sign * (← truthOf b))
+  match p with
+  | .const ``True _ => return 2
+  | .const ``False _ => return -2
+  | .app (.const ``Not _) a => return -(← truthOf a)
+  | mkApp2 (.const ``And _) a b => both a b 1
+  | mkApp2 (.const ``Or _) a b => both a b (-1)
+  | mkApp2 (.const ``Iff _) a b | mkApp3 (.const ``Eq _) (.sort .zero) a b =>
+    let (a, b) := (← truthOf a, ← truthOf b)
+    return a.sign * b.sign * min a.natAbs b.natAbs
+  | mkApp2 (.const ``Exists _) .. => existsTelescope p satisfiable
+  | .forallE .. => forallTelescope p fun xs body => return -(← satisfiable xs #[mkNot body])
+  | _ => return (← evaluate (truthOfAtom p)).getD 0
+
+private partial def truthOfAtom (p : Expr) : AutoM Truth := withIncRecDepth do
+  if let some (_, a, b) := p.eq? then
+    let (a, b) := (← normalForm a, ← normalForm b)
+    return certain (a == b || (← isDefEq a b))
+  if let some (_, a, b) := p.ne? then return -(← truthOfAtom (← mkEq a b))
+  unless (← read).definitions.contains (headName p) do
+    if let some decision ← synthInstance? (mkApp (mkConst ``Decidable) p) then
+      let verdict := headName (← reduceHead decision)
+      if verdict == ``Decidable.isTrue || verdict == ``Decidable.isFalse then return certain (verdict == ``Decidable.isTrue)
+  let unfolded ← reduceHead p
+  if unfolded != p then
+    let once ← withTransparency .all (unfoldDefinition? p)
+    return ← truthOf (if (← (← read).twinned.get) == some true then unfolded else once.getD unfolded)
+  let some info ← inductiveOf? p | failure
+  info.ctors.foldlM (init := -2) fun best name => do
+    if best == 2 then return best
+    let (premises, _, conclusion) ← forallMetaTelescope (← inferType (.const name p.getAppFn.constLevels!))
+    unless ← isDefEq conclusion p do return best
+    let claim ← instantiateMVars (mkAndN (← (← premises.filterM (isProof ·)).mapM (inferType ·)).toList)
+    return max best (← if claim.hasMVar then pure 0 else truthOf claim)
+
+private partial def satisfiable (xs conditions : Array Expr) : AutoM Truth := do
+  let result ← solutions xs conditions (← read).innerFuel
+  return result.found[0]?.elim (-result.exhausted) (·.2)
+
+/-- Extends `values`. `fresh` says that no earlier pass has tried them. -/
+private partial def extend (query : Query) (pass : Pass) (values : Array Expr) (fresh : Bool) (truth : Truth) :
+    AutoM Unit := do
+  let last := values.size == query.xs.size
+  if last && !fresh then return
+  let mut truth := truth
+  for condition in query.conditions[values.size]! do
+    truth := min truth (← truthOf (substitute condition query.xs values))
+    let (price, weight) := if truth == 0 then (8, -2) else (1, if truth < 0 then 1 else 0)
+    query.state.modify fun state => { state with fuel := state.fuel - price, evidence := state.evidence + weight }
+    if truth ≤ 0 then return ← query.doubt (max 1 (-truth))
+  if last then return ← query.state.modify fun state =>
+    if state.found.any (·.1 == values) then state else { state with found := state.found.push (values, truth) }
+  let type := substitute query.types[values.size]! query.xs values
+  if ← isProp type then return ← extend query pass (values.push (mkApp (mkConst ``lcProof) type)) fresh truth
+  let guards := query.conditions[values.size + 1]!.map (substitute · query.xs values)
+  let domain ← domainOf query.xs[values.size]! type guards
+  let size := domain.values.size
+  if !domain.complete then query.doubt (min size 1 : Nat)
+  match pass with
+  | .random seed landmarks =>
+    if size == 0 then return
+    let reach := if isNumberType type && pick seed 8 > 0 then min size 12 else min size 150
+    let value := if isNumberType type && !landmarks.isEmpty && pick (seed + 2) 2 == 0
+      then numeral type (landmarks[pick (seed + 1) landmarks.size]! + pick (seed + 3) 3 - 1)
+      else domain.values[pick (seed + 1) reach]!
+    extend query (.random (mixHash seed 1) landmarks) (values.push value) true truth
+  | .box seen width =>
+    if size > width then query.state.modify ({ · with cut := true })
+    for index in [0:min size width] do
+      if ← query.done then return ← query.doubt 1
+      extend query pass (values.push domain.values[index]!) (fresh || index ≥ seen) truth
+
+/--
+Looks for values of `xs` that meet the conditions, and those among `xs` that are hypotheses. It tries boxes of growing
+width, then, with half as much fuel again, values at random.
+-/
+partial def solutions (xs conditions : Array Expr) (fuel : Nat) (wanted := 1) : AutoM Solutions := do
+  let types ← xs.mapM (typeOf ·)
+  let all := ((← types.filterM (isProp ·)) ++ conditions).flatMap conjuncts
+  let stage (p : Expr) := (Array.range xs.size).foldl (fun last i => if mentions p xs[i]! then i + 1 else last) 0
+  let staged := all.foldl (fun groups p => groups.modify (stage p) (·.push p)) (Array.replicate (xs.size + 1) #[])
+  let query : Query := { xs, types, conditions := staged, wanted, state := ← IO.mkRef { fuel } }
+  let few := (← types.filterM fun type => not <$> isProp type).size ≤ 2
+  let mut seen := 0
+  repeat
+    query.state.modify ({ · with cut := false })
+    let width := seen + 1 + if few && seen > 4 then seen else seen / 4
+    extend query (.box seen width) #[] (seen == 0) 2
+    seen := width
+  until !(← query.state.get).cut || (← query.done)
+  if (← query.state.get).cut then
+    query.doubt 1
+    query.state.modify ({ · with fuel := fuel / 2 })
+    let landmarks ← if fuel > (← read).innerFuel then largeNumerals all else pure #[]
+    for seed in [0:fuel] do
+      if ← query.done then break
+      extend query (.random (hash seed) landmarks) #[] true 2
+  if (← query.state.get).evidence < 0 then query.doubt 0
+  query.state.get
+
+end
+
+/-- Values of the leading variables that make a closed statement fail. -/
+def counterexamples (statement : Expr) (fuel : Nat) (wanted := 1) : AutoM Solutions := do
+  prepareReduction
+  forallTelescope (← zetaReduce statement) fun xs body => solutions xs #[mkNot body] fuel wanted
+
+/-- Whether a closed statement could be tested, and passed. -/
+def passesTests (statement : Expr) (fuel := 50) : AutoM Bool := do
+  let result ← counterexamples statement fuel
+  return result.found.isEmpty && result.exhausted > 0
+
+end Prove.Auto

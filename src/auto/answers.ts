@@ -1,0 +1,35 @@
+/** Values for answer slots. */
+
+import type { Answers, Place, Slot } from "../lean/protocol.ts";
+import { call, type Toolbox } from "./problem.ts";
+import { smallValues, tuples } from "./values.ts";
+
+const GUESS_SECONDS = 4;
+
+/** Each guess that no test backs costs a whole short pass. */
+const BLIND_GUESSES = 16;
+
+function assign(slots: Slot[], values: string[]): Answers {
+  return Object.fromEntries(slots.map(({ id }, index) => [id, values[index] ?? ""]));
+}
+
+/** Lean finds the slots in the goal by these placeholders, and looks for values that pass its tests. */
+async function tested(toolbox: Toolbox, place: Place, slots: Slot[]): Promise<string[][]> {
+  if (!toolbox.methods.includes("guess")) return [];
+  const placeholders = slots.map((_, index) => `(Function.const Nat default ${index})`);
+  const marked = { ...place, answers: assign(slots, placeholders) };
+  const opened = await toolbox.checker.request("open", marked, toolbox.options);
+  if (!opened.ok) return [];
+  const params = { ...marked, goal: opened.result.goal, placeholders: slots.length, seconds: GUESS_SECONDS };
+  return (await call(toolbox, "guess", params)).result ?? [];
+}
+
+/** Values for all the slots, likeliest first, each to be tried through `Place.answers`. */
+export async function* guessAnswers(toolbox: Toolbox, place: Place, slots: Slot[]): AsyncGenerator<Answers> {
+  const found = await tested(toolbox, place, slots);
+  const blind = tuples(
+    slots.map(({ type }) => smallValues(type)),
+    found.length > 0 ? 0 : BLIND_GUESSES,
+  );
+  for (const values of [...found, ...blind]) yield assign(slots, values);
+}
