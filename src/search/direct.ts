@@ -5,7 +5,7 @@ import { difficultyOf } from "./consult.ts";
 import { type Brief, Episode } from "./episode.ts";
 import type { Node } from "./node.ts";
 
-const NEGATION_TURNS = 3;
+const NEGATION_TURNS = 2;
 
 export function hasExpert({ job }: Node): boolean {
   const { model } = job.batch.services;

@@ -214,11 +214,13 @@ test("a refuted lemma cancels the work on its siblings, but a reply that was pai
 });
 
 test("two targets cannot rest on each other's statement", async () => {
-  const sub = "theorem sub (n : Nat) : n - twice n = 0";
+  const sub = "theorem sub (n : Nat) : n + 1 ≤ twice (n + 1)";
   const study = new Study(checker, `${TWICE}\n${GROWS} := sorry\n${sub} := sorry`);
   const script = byGoal({
-    "proposer grows": lean(`${sub.replace("sub", "a")} := sorry\n${GROWS} := by have := a n; omega`),
-    "proposer sub": lean(`theorem b (k : Nat) : k ≤ twice k := sorry\n${sub} := by have := b n; omega`),
+    "proposer grows": lean(
+      `${sub.replace("sub", "a")} := sorry\n${GROWS} := by\n  cases n with\n  | zero => omega\n  | succ n => exact a n`,
+    ),
+    "proposer sub": lean(`theorem b (k : Nat) : k ≤ twice k := sorry\n${sub} := b (n + 1)`),
   });
   await study.run({ script, strategy: "blueprint", depth: 1, lemmaCalls: 1, breadth: 0 });
   expect(study.all("SELECT id FROM sketches")).toHaveLength(1);
