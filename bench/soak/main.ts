@@ -1,6 +1,6 @@
 /**
  * `npm run bench:soak [-- MINUTES]`: one batch under provider faults, killed Lean workers and kills of the program.
- * The kills fill the first 60% of the time. One process then runs on, so that its memory shows, until the budget ends it.
+ * After the kills one process runs on, so that its memory shows, until the budget ends it.
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Result } from "../../src/results.ts";
@@ -13,13 +13,16 @@ const minutes = Number(process.argv[2] ?? 30);
 const budget = minutes;
 const kills = Math.ceil(0.8 * minutes);
 const SAMPLE_MS = 2000;
-const WORKER_KILL_CHANCE = 1 / 30;
+const WORKER_KILL_CHANCE = 1 / 45;
+const MEAN_WORKING_SECONDS = 25;
+/** Added before each start, so that every kill meets work at all its stages. */
+const NEW_TARGETS = 3;
 const OUTAGE = { everyMs: 270_000, seconds: 20 };
 const MOST_GROWTH = 1.15;
 
 const provider = new Provider();
 await provider.start();
-const workspace = new Workspace({ ...problemFiles(4 * minutes), "prove.toml": "stall = 10\n" });
+const workspace = new Workspace({ "prove.toml": "stall = 10\n" });
 const command = `problems --json --no-auto --jobs 1 --concurrency 4 --model scripted --base-url ${provider.url}
   --price ${PRICE.input},${PRICE.output} --max-tokens ${MAX_TOKENS} --budget ${budget}`.split(/\s+/);
 
@@ -30,14 +33,23 @@ const paid = new Map<string, number>();
 const strays: Process[] = [];
 const integrity = new Set<string>();
 let workerKills = 0;
+let posed = 0;
 
-/** Runs the command until it ends or `seconds` are up, killing a Lean process now and then. */
-async function live(seconds: number, then: "kill" | "drain") {
+function pose(more: number): void {
+  posed += more;
+  for (const [path, text] of Object.entries(problemFiles(posed))) workspace.write(path, text);
+}
+
+/** Runs the command, killing a Lean process now and then. `seconds` count from its first request, or from its start. */
+async function live(seconds: number, from: "request" | "start", then: "kill" | "drain") {
   const program = workspace.run(command);
-  const until = Date.now() + seconds * 1000;
+  const earlierRequests = provider.requests.length;
+  let until = Infinity;
   const memory: number[] = [];
   let processes: Process[] = [];
   while (!(await Promise.race([program, sleep(SAMPLE_MS * (0.5 + Math.random()))]))) {
+    if (from === "start" || provider.requests.length > earlierRequests)
+      until = Math.min(until, Date.now() + seconds * 1000);
     processes = await family(program.pid!);
     const worker = processes.findLast(({ name }) => name.endsWith("lean"));
     if (Date.now() < until) memory.push(processes[0]?.megabytes ?? 0);
@@ -79,11 +91,16 @@ const start = Date.now();
 const outages = setInterval(() => void provider.goDown(OUTAGE.seconds), OUTAGE.everyMs);
 let died = 0;
 for (let kill = 0; kill < kills; kill++) {
-  const { signal, stderr } = await live(((0.6 * 60 * minutes) / kills) * (0.3 + 1.4 * Math.random()), "kill");
+  pose(NEW_TARGETS);
+  const { signal, stderr } =
+    kill % 6 === 5
+      ? await live(5 * Math.random(), "start", "kill")
+      : await live(2 * MEAN_WORKING_SECONDS * Math.random(), "request", "kill");
   if (signal === "SIGKILL") died++;
   else console.error(`The run ended by itself:\n${stderr}`);
 }
-const last = await live(60 * minutes - (Date.now() - start) / 1000, "drain");
+pose(minutes);
+const last = await live(Math.max(60 * minutes - (Date.now() - start) / 1000, 20 * minutes), "start", "drain");
 clearInterval(outages);
 await provider.stop();
 if (!last.stdout) throw new Error(last.stderr);

@@ -1,7 +1,7 @@
 /** Easy theorems in any number, and a model that finds them hard. */
 import { lean } from "../../test/support/scripted-model.ts";
 
-const TARGETS_PER_FILE = 20;
+const TARGETS_PER_FILE = 40;
 /** One target in so many has a lemma that is never proved, so that the work never runs out. */
 const HOPELESS = 8;
 
