@@ -7,7 +7,7 @@ const TASK = `Plan the proof, along the user's hints if there are any. Other pro
 
 First work out the proof informally. Then write the blueprint in one Lean block:
 - any definitions that the lemmas share;
-- the lemmas, each as a \`theorem\` with a docstring that says what it claims and how to prove it, and \`sorry\` for its proof. A lemma may use those above it, and its docstring then names them;
+- the lemmas, each as a \`theorem\` with a docstring that says what it claims and how to prove it, and \`sorry\` for its proof, unless you are sure of one in a line or two. A lemma may use those above it, and its docstring then names them;
 - the goal, proved from the lemmas with no \`sorry\` of its own.
 
 Every lemma is tested for counterexamples, so mind the edge cases and give it all the hypotheses that it needs. Each should be one idea, provable in some 20 lines, and general enough for its induction to go through. A lemma that only rewords the goal, or hides all of its difficulty, is refused.`;

@@ -27,14 +27,13 @@ RANKING: ${entries.map(() => "number").join(" > ")}`,
   );
 }
 
-/** The places of the entries that were ranked, best first. Empty if the reply cannot be read. */
-export function readRanking(reply: string, entries: number): { index: number; critique: string | null }[] {
+/** Those of the entries that were ranked, best first. Empty if the reply cannot be read. */
+export function readRanking<T extends object>(reply: string, entries: T[]): (T & { critique: string | null })[] {
   const { prose } = readMarkdown(reply);
   const numbers = labelled(prose, "ranking")?.match(/\d+/g)?.map(Number) ?? [];
-  const order = [...new Set(numbers)].filter((number) => number >= 1 && number <= entries);
-  if (order.length < 2) return [];
-  return order.map((number) => ({
-    index: number - 1,
-    critique: labelled(prose, `critique ${number}`)?.slice(0, 1000) ?? null,
-  }));
+  const ranked = [...new Set(numbers)].flatMap((number) => {
+    const entry = entries[number - 1];
+    return entry ? { ...entry, critique: labelled(prose, `critique ${number}`)?.slice(0, 1000) ?? null } : [];
+  });
+  return ranked.length < 2 ? [] : ranked;
 }

@@ -102,7 +102,7 @@ export function opening(situation: Situation, task: string): Message[] {
     partial && `The user's unfinished proof. Keep what is sound of it:\n${fenced(partial)}`,
     neighbourhood(situation),
     citable.length > 0 &&
-      `Lemmas that you may cite by name, without stating or proving them:\n${fenced(citable.join("\n\n"))}`,
+      `Lemmas that you may cite by name, without stating or proving them. Others are at work on those not marked as proved:\n${fenced(citable.join("\n\n"))}`,
     stored.length > 0 &&
       `Lemmas proved earlier. To use one, state it again with \`sorry\`, and its proof is filled in:\n${fenced(stored.join("\n\n"))}`,
     bullets("Lessons from earlier tries:", lessons),

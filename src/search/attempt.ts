@@ -107,6 +107,6 @@ function grow(node: Node, sketch: Sketch, { role, step, hintId }: Author, attemp
   if (stored.death) updateSketch(db, stored.id, { state: "alive", death: null });
   if (!stored.draft && step !== "automation") updateSketch(db, stored.id, { draft: draftOf(node, sketch) });
   const breadth = Math.max(progress.breadth, node.isTarget ? node.branches.length : 0);
-  node.job.report({ breadth, depth: Math.max(progress.depth, node.depth + 1) });
+  node.job.report({ breadth, depth: Math.max(progress.depth, node.lineage.length) });
   return branch;
 }

@@ -63,7 +63,7 @@ export function waitingPlan(node: Node): Branch | undefined {
 /** Decomposes the goal, and again with the diagnosis of each plan that fails. */
 export async function blueprint(node: Node, solve: Solve): Promise<void> {
   const { depth, replans, strategy, planOnly } = node.job.options;
-  if (node.depth >= depth) return;
+  if (node.descent.length >= depth) return;
   for (let plans = 0; plans <= (node.isAim ? replans : 0) && node.payable; plans++) {
     // Two stuck plans are a population, and choosing between them is evolution's job.
     const stuck = currentPlans(node).filter(({ tried, stored }) => tried || stored.elo !== null);
@@ -99,5 +99,5 @@ export async function remains(node: Node, solve: Solve): Promise<void> {
   const kept = node.branches.filter(({ alive, stored }) => alive && ["partial", "salvage"].includes(stored.step));
   const best = kept.toReversed().toSorted((a, b) => a.left.length - b.left.length)[0];
   const branch = kept.find(({ stored }) => stored.step === "partial") ?? best;
-  if (branch && node.depth < node.job.options.depth) await fund(branch, solve);
+  if (branch && node.descent.length < node.job.options.depth) await fund(branch, solve);
 }

@@ -36,7 +36,7 @@ export async function situationOf(node: Node): Promise<Situation> {
     partial: node.isTarget ? site.partial : null,
     slots: node instanceof Riddle ? task.target.slots : [],
     wrongAnswers: node instanceof Riddle ? node.wrongAnswers : [],
-    citable: headersOf(citable.slice(-SHOWN.citable), goal),
+    citable: headersOf(citable.slice(-SHOWN.citable), node),
     stored: stored.slice(0, SHOWN.stored).map(({ header }) => header),
     proved: provedAbove(db, task.id).filter((name) => job.unproved([name]).length === 0),
     lessons: [...new Set(lessonsOf(db, goal.key))],
@@ -45,9 +45,11 @@ export async function situationOf(node: Node): Promise<Situation> {
 }
 
 /** Each after the definitions that it needs, unless those have been shown. */
-function headersOf(lemmas: Goal[], { preamble: shown }: Goal): string[] {
-  const needs = (preamble: string): string[] => preamble.split(/\n\n(?=\S)/).filter((part) => !shown.includes(part));
-  return [...new Set(lemmas.flatMap(({ preamble, header }) => [...needs(preamble), header]))];
+function headersOf(lemmas: Goal[], { goal, job }: Node): string[] {
+  const marked = ({ key, header }: Goal): string => (job.verified.has(key) ? `${header}  -- proved` : header);
+  const needs = (preamble: string): string[] =>
+    preamble.split(/\n\n(?=\S)/).filter((part) => !goal.preamble.includes(part));
+  return [...new Set(lemmas.flatMap((lemma) => [...needs(lemma.preamble), marked(lemma)]))];
 }
 
 /** Definitions that the goal depends on, from the project's other files or from a part of this one that is left out. */
@@ -80,10 +82,12 @@ export function standingOf(branch: Branch): string {
   return bullets("Its holes:", lines) ?? "";
 }
 
-function stateOf({ job, goal, proof, fallback, refutation }: Node): string {
+function stateOf({ job, goal, proof, fallback, refutation, branches }: Node): string {
   if (proof || fallback) return "proved.";
   if (job.assumed.has(goal.key)) return "assumed by the user.";
   if (refutation) return `FALSE.${refutation.counterexample ? ` Counterexample: ${refutation.counterexample}` : ""}`;
+  const restsOn = branches.find(({ waitsForSiblings }) => waitsForSiblings)?.left;
+  if (restsOn) return `proved, given ${restsOn.map((sibling) => `\`${sibling.goal.name}\``).join(", ")}.`;
   const diagnosis = lessonsOf(job.db, goal.key).at(-1);
   return diagnosis ? `STUCK. ${diagnosis}` : "open.";
 }

@@ -1,27 +1,22 @@
 /** A population of sketches for one goal. Opinions choose what is worked on, and only Lean says what holds. */
 
 import { askCritic, readFlaws } from "../agents/critic.ts";
-import { bullets } from "../agents/markdown.ts";
 import { mutate, NUDGES } from "../agents/proposer.ts";
-import { askRater, type Entry, readRanking } from "../agents/rater.ts";
-import { critiqueOf, rankingsOf, saveRanking } from "../store/graph/opinions.ts";
-import { holesOf, populationOf, type StoredSketch, updateSketch } from "../store/graph/sketches.ts";
+import { critiqueOf } from "../store/graph/opinions.ts";
+import { updateSketch } from "../store/graph/sketches.ts";
 import { follow, fund, type Solve } from "./blueprint.ts";
 import type { Branch } from "./branch.ts";
 import { breadth } from "./breadth.ts";
 import { revive } from "./cache.ts";
 import { opinion } from "./consult.ts";
-import { situationOf, standingOf } from "./describe.ts";
+import { situationOf } from "./describe.ts";
 import { freshEpisode, laterProver } from "./direct.ts";
 import { Episode } from "./episode.ts";
 import { probe } from "./free.ts";
 import type { Node } from "./node.ts";
-import { BASE_ELO, fitRatings, type Rating } from "./rating.ts";
-import { drawParent, eliteOf, matchOf, shuffled, strongestFirst } from "./selection.ts";
+import { drop, entryOf, membersOf, rate } from "./population.ts";
+import { drawParent, eliteOf, shuffled } from "./selection.ts";
 
-type Rated = Omit<StoredSketch, "elo"> & Rating;
-
-const MATCH_SIZE = 7;
 const INSPIRATIONS = 2;
 
 /** Rates the newcomers, pays for the most promising sketch that has not been tried, and breeds. */
@@ -39,56 +34,10 @@ export async function generation(root: Node, solve: Solve): Promise<void> {
   if (node.job.spent.calls === calls) root.staleCalls++;
 }
 
-function membersOf({ job, goal }: Node): Rated[] {
-  const sketches = populationOf(job.db, goal.key);
-  const ratings = fitRatings(
-    sketches.map(({ id }) => id),
-    rankingsOf(job.db, goal.key),
-  );
-  return sketches.map((sketch) => ({ ...sketch, elo: BASE_ELO, doubt: 0, ...ratings.get(sketch.id) }));
-}
-
-function entryOf({ job, branches }: Node, { id, text }: Pick<StoredSketch, "id" | "text">): Entry {
-  const branch = branches.find(({ stored }) => stored.id === id);
-  const holes = (): string[] =>
-    holesOf(job.db, id).map(({ name, solved }) => `\`${name}\`: ${solved ? "proved" : "open"}.`);
-  return { text, standing: branch ? standingOf(branch) : (bullets("Its holes:", holes()) ?? "") };
-}
-
-/** One comparison, if some sketch has never been in one. Then the weakest are dropped. */
-async function rate(node: Node): Promise<void> {
-  const { db, options, batch } = node.job;
-  if (!node.payable) return;
-  const members = membersOf(node);
-  const compared = new Set(rankingsOf(db, node.goal.key).flat());
-  if (members.length >= 2 && members.some(({ id }) => !compared.has(id))) {
-    const match = shuffled(matchOf(members, MATCH_SIZE), batch.services.random);
-    const entries = match.map((member) => entryOf(node, member));
-    const reply = await opinion(node, "rater", "evolution", askRater(await situationOf(node), entries));
-    if (!reply) return;
-    const places = readRanking(reply.message.content, match.length);
-    saveRanking(
-      db,
-      reply.callId,
-      places.flatMap(({ index, critique }) => (match[index] ? { id: match[index].id, critique } : [])),
-    );
-    for (const { index } of places) compared.add(match[index]?.id ?? 0);
-  }
-  for (const [place, { id, elo }] of strongestFirst(membersOf(node)).entries()) {
-    if (compared.has(id)) updateSketch(db, id, { elo });
-    if (place >= options.population) drop(node, id, "It was among the weakest of a full population.");
-  }
-}
-
-function drop({ job, branches }: Node, id: number, death: string): void {
-  branches.find(({ stored }) => stored.id === id)?.kill(death);
-  updateSketch(job.db, id, { state: "dead", death });
-}
-
 async function fundBest(node: Node, solve: Solve): Promise<void> {
   if (!node.payable) return;
   const tried = node.branches.filter((branch) => branch.tried).map(({ stored }) => stored.id);
-  const untried = strongestFirst(membersOf(node)).filter(({ id }) => !tried.includes(id));
+  const untried = membersOf(node).filter(({ id }) => !tried.includes(id));
   const best = untried.find(({ review }) => !review) ?? untried[0];
   const branch = best && (await revive(node, best));
   if (best && !branch && node.open) drop(node, best.id, "It no longer checks.");

@@ -39,7 +39,7 @@ export function freePass(node: Node): Promise<void> {
 async function reviveBest(node: Node): Promise<void> {
   const { db } = node.job;
   if (!node.open) return;
-  const stored = versionsOf(db, node.goal).flatMap((key) => populationOf(db, key));
+  const stored = versionsOf(db, node.goal).flatMap((key) => populationOf(db, key, REVIVED));
   for (const sketch of stored.slice(0, REVIVED)) if (node.open) await revive(node, sketch);
   for (const branch of node.branches) if (branch.stored.step !== "automation") await probe(branch);
 }

@@ -1,18 +1,16 @@
 /** The escalation. Each goal starts at the cheapest step, and moves on only when that has failed. */
 
-import { countYield, yields } from "../store/graph/opinions.ts";
-import { blueprint, follow, remains, type Solve, waitingPlan } from "./blueprint.ts";
+import { blueprint, follow, remains, waitingPlan } from "./blueprint.ts";
 import { breadth } from "./breadth.ts";
 import { firstEpisode, freshEpisode, hasExpert, negationEpisode } from "./direct.ts";
 import { generation } from "./evolution.ts";
 import { automateBeside, freePass } from "./free.ts";
 import type { Node } from "./node.ts";
 import { hearNeighbours } from "./submit.ts";
+import { byWorth, type Contender, type Step } from "./worth.ts";
 
-type Step = (node: Node, solve: Solve) => Promise<void>;
-
-/** The steps between `direct` and evolution, with the wins in ten tries that each is credited with at first. */
-const MIDDLE: { name: string; step: Step; prior: number }[] = [
+/** The steps between `direct` and evolution. */
+const MIDDLE: Contender[] = [
   { name: "step:blueprint", step: blueprint, prior: 4 },
   { name: "step:remains", step: remains, prior: 2 },
   { name: "step:breadth", step: breadth, prior: 1 },
@@ -45,7 +43,7 @@ export async function climb(node: Node): Promise<void> {
   if (planOnly) return climbToPlan(node);
   await take(node, direct);
   if (hasExpert(node) || (node.isAim && node.fallback)) await take(node, restart);
-  if (strategy !== "direct") for (const step of middleSteps(node)) await take(node, step);
+  if (strategy !== "direct") for (const step of byWorth(node.job, MIDDLE)) await take(node, step);
   // Does nothing, unless a plan took its place above.
   await take(node, first);
   const endless = { direct: restart, blueprint: null, evolve: generation }[strategy];
@@ -65,26 +63,4 @@ async function take(node: Node, step: Step): Promise<void> {
   if (!node.isAim || !node.payable || (node.fallback && step === direct)) return;
   if (node.isTarget) await hearNeighbours(node, "done");
   if (node.payable && !node.fallback) await follow(await (await negationEpisode(node))?.run(), solve);
-}
-
-/** In the order of the wins per dollar that the store has seen, and counting what they give now. */
-function middleSteps({ job }: Node): Step[] {
-  if (job.signal.aborted) return [];
-  const seen = yields(job.db).filter(({ name }) => name.startsWith("step:"));
-  const usual =
-    seen.reduce((sum, { dollars }) => sum + dollars, 0) /
-    Math.max(
-      1,
-      seen.reduce((sum, { tries }) => sum + tries, 0),
-    );
-  const worth = ({ name, prior }: (typeof MIDDLE)[number]): number => {
-    const { tries = 0, wins = 0, dollars = 0 } = seen.find((each) => each.name === name) ?? {};
-    return (wins + prior) / (10 + (usual > 0 ? dollars / usual : tries));
-  };
-  return MIDDLE.toSorted((a, b) => worth(b) - worth(a)).map(({ name, step }) => async (node) => {
-    const before = { ...job.spent };
-    await job.batch.race(step(node, solve), node.signal);
-    if (job.spent.calls === before.calls || job.signal.aborted) return;
-    countYield(job.db, name, node.proof !== null, job.spent.dollars - before.dollars);
-  });
 }

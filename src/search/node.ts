@@ -1,22 +1,11 @@
 import { declares, idOf, lastPart } from "../agents/reply.ts";
-import type { Answers, AtGoal, Goal, Place } from "../lean/protocol.ts";
+import type { AtGoal, Goal, Place } from "../lean/protocol.ts";
 import { counterexampleOf, saveCounterexample, saveGoal, saveNegation } from "../store/graph/goals.ts";
 import type { Trial } from "./attempt.ts";
 import type { Branch } from "./branch.ts";
 import type { Job } from "./job.ts";
+import type { Proof } from "./proof.ts";
 import { controllerBelow } from "./signals.ts";
-
-/** A sketch with no hole left to work on. */
-export interface Proof {
-  text: string;
-  /** The user's `sorry`s and axioms that it rests on. */
-  assumes: string[];
-  /** The lemmas of a person's plan that it rests on. */
-  assumed: string[];
-  answers: Answers;
-  attemptId: number;
-  role: string;
-}
 
 /** Where goals are stated, with what `open` said about it. */
 export interface Site {
@@ -91,23 +80,17 @@ export class Node {
     return focus.length > 0 ? focus.includes(this.goal.key) : this.isTarget;
   }
 
-  /** How many sketches lie between the aim and this goal. */
-  get depth(): number {
-    return (
-      this.lineage.length -
-      1 -
-      Math.max(
-        0,
-        this.lineage.findLastIndex(({ isAim }) => isAim),
-      )
-    );
+  /** The lemmas from the aim down to this goal. Their number is its depth. */
+  get descent(): Node[] {
+    const aim = this.lineage.findLastIndex(({ isAim }) => isAim);
+    return this.lineage.slice(Math.max(0, aim) + 1);
   }
 
   /** Whether a model call on this goal could be worth its price. */
   get payable(): boolean {
     const { batch, limit, options } = this.job;
-    const lemmas = this.lineage.slice(this.lineage.length - this.depth);
-    const stuck = lemmas.some(({ idleCalls }) => idleCalls >= options.lemmaCalls);
+
+    const stuck = this.descent.some(({ idleCalls }) => idleCalls >= options.lemmaCalls);
     const waiting = this.branches.some((branch) => branch.waitsForSiblings);
     const stale = this.staleCalls >= options.patience;
     return this.open && batch.services.model !== null && !limit && !stuck && !waiting && !stale;

@@ -6,7 +6,8 @@ import { type Author, type Result, saveAttempt } from "../store/graph/attempts.t
 import { saveGoal } from "../store/graph/goals.ts";
 import { saveLemma, saveReuse } from "../store/graph/lemmas.ts";
 import { countHint } from "../store/graph/opinions.ts";
-import type { Node, Proof } from "./node.ts";
+import type { Node } from "./node.ts";
+import type { Proof } from "./proof.ts";
 
 export function failed(verdict: Result["verdict"], failure: Result["failure"], text: string, message: string): Result {
   return { verdict, failure, text, message, errors: [] };

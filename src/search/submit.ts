@@ -1,7 +1,8 @@
 /** Between the search and the judge, whose verdict alone settles a target. */
 
 import type { Stage } from "./job.ts";
-import type { Node, Proof } from "./node.ts";
+import type { Node } from "./node.ts";
+import type { Proof } from "./proof.ts";
 import { accept } from "./record.ts";
 
 /** Returns the judge's objection, if it has one. */

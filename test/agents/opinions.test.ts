@@ -13,7 +13,7 @@ test.each([
   "<think>\nVERDICT: reject\nRANKING: 2 > 1",
 ])("%j is no opinion", (reply) => {
   expect(readObjection(reply)).toBeNull();
-  expect(readRanking(reply, 2)).toEqual([]);
+  expect(readRanking(reply, [{}, {}])).toEqual([]);
   expect(readFlaws(reply, 2)).toEqual([null, null]);
   expect(readStrategies(reply)).toEqual([]);
 });
@@ -24,7 +24,7 @@ test("a reviewer's objection is its reason", () => {
 });
 
 test("a ranking keeps each real sketch once, with its critique", () => {
-  expect(readRanking("CRITIQUE 1: vague\nRANKING: 3 > 9 > 1 > 3", 3)).toEqual([
+  expect(readRanking("CRITIQUE 1: vague\nRANKING: 3 > 9 > 1 > 3", [{ index: 0 }, { index: 1 }, { index: 2 }])).toEqual([
     { index: 2, critique: null },
     { index: 0, critique: "vague" },
   ]);

@@ -10,7 +10,7 @@ import {
   byGoal,
   CLOSED,
   GROWS,
-  MAIN,
+  LEMMAS,
   PLAN,
   PROBLEM,
   Study,
@@ -20,7 +20,7 @@ import {
 } from "./harness.ts";
 
 const checker = sharedLean();
-const LEMMAS = { closed: BY_INDUCTION, grows: BY_INDUCTION };
+
 const count = (calls: string[], call: string) => calls.filter((each) => each === call).length;
 
 const STRICT = "theorem strict (n : Nat) : n < twice n";
@@ -298,44 +298,4 @@ describe("people steer", () => {
     expect(calls).not.toContain("proposer strict");
     expect(statuses).toEqual({ main: "proved" });
   });
-});
-
-test("evolution rates a population, breeds from the best with its critique, and goes on in the next run", async () => {
-  const weaker = (slack: number) =>
-    lean(
-      blueprint(
-        [CLOSED, `theorem slack${slack} (n : Nat) : n + ${slack} ≤ twice n`],
-        `exact ⟨by simp only [closed]; omega, by have := slack${slack} n; omega⟩`,
-      ),
-    );
-  const rater = ({ prompt }: { prompt: string }) => {
-    const order = [...prompt.matchAll(/^Sketch (\d+):[^]*?slack(\d+)/gm)].toSorted(
-      (a, b) => Number(a[2]) - Number(b[2]),
-    );
-    return `CRITIQUE ${order[0]![1]}: drop the slack\nRANKING: ${order.map(([, place]) => place).join(" > ")}`;
-  };
-  const study = new Study(checker, PROBLEM);
-  const first = byGoal({ "decomposer main": [weaker(7), weaker(1)], ...LEMMAS });
-  const limits = { lemmaCalls: 1, breadth: 0, turns: 1, review: false, negationShare: 0 };
-  await study.run({
-    ...limits,
-    patience: 6,
-    script: (request) => (request.role === "rater" ? rater(request) : first(request)),
-  });
-  const [low, high] = study.all("SELECT id, elo, visits FROM sketches WHERE role = 'decomposer' ORDER BY id");
-  expect(high!.elo).toBeGreaterThan(low!.elo);
-  expect(high!.visits).toBeGreaterThan(low!.visits);
-
-  const second = byGoal(LEMMAS);
-  const { statuses } = await study.run({
-    ...limits,
-    script: (request) => (request.prompt.includes("A critique of it: drop the slack") ? lean(PLAN) : second(request)),
-  });
-  expect(statuses).toEqual({ main: "proved" });
-  expect(study.all("SELECT parent_id, step FROM sketches WHERE state = 'solved'")).toEqual([
-    { parent_id: high!.id, step: "evolution" },
-  ]);
-  expect(study.all("SELECT statement FROM solved_lemmas WHERE name = 'main'")).toEqual([
-    { statement: expect.stringContaining(MAIN.slice(-11)) },
-  ]);
 });

@@ -142,6 +142,14 @@ describe("spending", () => {
   });
 });
 
+test("the steps are ordered by what the store has seen them win", async () => {
+  const study = new Study(checker, PROBLEM);
+  study.db.exec("INSERT INTO yields VALUES ('step:breadth', 20, 18, 1), ('step:blueprint', 20, 1, 1)");
+  const { calls } = await study.run({ script: () => WRONG, turns: 1, negationShare: 0, strategy: "blueprint" });
+  expect(calls.slice(0, 3)).toEqual(["proposer main", "strategist main", "decomposer main"]);
+  expect(study.all("SELECT tries FROM yields")).toEqual([{ tries: 21 }, { tries: 21 }]);
+});
+
 describe("the cache", () => {
   test("rechecks a stored proof after a definition has changed, and does not trust it", async () => {
     const study = new Study(checker, `${TWICE}\n${GROWS} := sorry`);

@@ -155,6 +155,7 @@ export const PROBLEM = `${TWICE}\n/-- Doubling twice. -/\n${MAIN} := by\n  sorry
 export const CLOSED = "theorem closed (n : Nat) : twice n = 2 * n";
 export const GROWS = "theorem grows (n : Nat) : n ≤ twice n";
 export const BY_INDUCTION = lean("induction n with\n| zero => simp [twice]\n| succ n ih => simp only [twice]; omega");
+export const LEMMAS = { closed: BY_INDUCTION, grows: BY_INDUCTION };
 export const WRONG = lean("exact rfl");
 
 /** Lemmas left as `sorry`, and the proof of `main` from them. */

@@ -65,20 +65,21 @@ export function updateSketch(db: Database, id: number, changes: Partial<Changes>
 }
 
 /** A goal's living sketches, best first: a person's plan, then by rating, then by the lemmas that are left. */
-export function populationOf(db: Database, key: string): StoredSketch[] {
+export function populationOf(db: Database, key: string, limit = -1): StoredSketch[] {
   return sql<StoredSketch>(
     db,
     `SELECT ${COLUMNS} FROM sketches WHERE goal_key = ? AND state != 'dead' AND ${WORTH_KEEPING}
      ORDER BY state = 'solved' DESC, iif(role = 'user', id, 0) DESC, coalesce(elo, 1200) DESC,
        step IN ('salvage', 'lookahead'),
-       (SELECT avg(goal_key IN (SELECT goal_key FROM lemmas)) FROM holes WHERE sketch_id = id) DESC, id DESC`,
-  ).all(key);
+       (SELECT avg(goal_key IN (SELECT goal_key FROM lemmas)) FROM holes WHERE sketch_id = id) DESC, id DESC
+     LIMIT ?`,
+  ).all(key, limit);
 }
 
 /** What `prove plan`, `prove show` and the dashboard present. A dead sketch is better than none. */
 export function bestSketch(db: Database, key: string): StoredSketch | undefined {
   const query = `SELECT ${COLUMNS} FROM sketches WHERE goal_key = ? ORDER BY state = 'dead', id DESC LIMIT 1`;
-  return populationOf(db, key)[0] ?? sql<StoredSketch>(db, query).get(key);
+  return populationOf(db, key, 1)[0] ?? sql<StoredSketch>(db, query).get(key);
 }
 
 /** Why the latest of a goal's plans died. */

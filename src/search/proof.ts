@@ -1,0 +1,13 @@
+import type { Answers } from "../lean/protocol.ts";
+
+/** A sketch with no hole left to work on. */
+export interface Proof {
+  text: string;
+  /** The user's `sorry`s and axioms that it rests on. */
+  assumes: string[];
+  /** The lemmas of a person's plan that it rests on. */
+  assumed: string[];
+  answers: Answers;
+  attemptId: number;
+  role: string;
+}
