@@ -24,7 +24,10 @@ private def respond (handler : Handler) (id : RequestID) (method : String) (para
     | .ok result => .response id result
     | .error error => .responseError id .internalError (toString error) none
 
-/-- Reads on while a request runs, so that it can be cancelled and so that the end of input ends the process. -/
+/--
+Reads on while a request runs, so that it can be cancelled and so that the end of input ends the process. Each request
+is a task of its own, which starts the kernel's count of heartbeats afresh.
+-/
 def listen (handler : Handler) : IO Unit := do
   let mark := (← IO.getEnv "PROVE_MARK").getD ""
   let (input, output) := (← IO.getStdin, ← IO.getStdout)

@@ -24,7 +24,7 @@ private structure Progress where
 
 private def sameDeclarations (a b : Parsed) : Bool :=
   !a.decls.isEmpty && a.decls.size == b.decls.size && (a.decls.zip b.decls).all fun (a, b) =>
-    a.id == b.id && (!a.id.isAnonymous || a.keyword == b.keyword && tokens a.signature == tokens b.signature)
+    a.id == b.id && (!a.id.isAnonymous || a.keyword == b.keyword && a.sameSignature b)
 
 /-- The command of the original that this one is, or is a changed form of. Those between have been left out. -/
 private def matching (original : Document) (names : NameMap Nat) (progress : Progress) (command : Parsed) : Option Nat :=

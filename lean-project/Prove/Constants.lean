@@ -62,8 +62,9 @@ def withAuxiliaries (before after : Environment) (name : Name) : Array ConstantI
 
 def hasSorry (info : ConstantInfo) : Bool := (references info).contains ``sorryAx
 
-/-- The negation of a statement, with its universes set to zero, where a counterexample can be written down. -/
+/-- The negation of a statement, with its types in `Type`, where a counterexample can be written down. -/
 def negated (info : ConstantInfo) : Expr :=
-  mkNot (info.type.instantiateLevelParams info.levelParams (info.levelParams.map fun _ => .zero))
+  let lowest (name : Name) : Level := if (Expr.sort (.param name)).occurs info.type then .succ .zero else .zero
+  mkNot (info.type.instantiateLevelParams info.levelParams (info.levelParams.map lowest))
 
 end Prove

@@ -87,12 +87,14 @@ private def intoEveryHole (place : Place) (value : String) : String :=
 /-- The helpers of a reply, and the declaration that is meant as the goal's. -/
 def split (subject : Subject) (code : String) : GateM (Array Item × Item) := do
   let place := subject.place
-  let code ← if ← startsWithCommand place.state code then pure code else
+  let mut code := code
+  unless ← startsWithCommand place.state code do
     let value := bareValue place.state code
-    let isDefinition := subject.isRoot && place.target.kind == .definition
-    pure (subject.goal.header ++ if isDefinition then intoEveryHole place value else value)
+    code := subject.goal.header ++ if subject.isRoot && place.target.kind == .definition then intoEveryHole place value else value
+    let main := parseOne code place.state
+    if main.syntaxErrors.isEmpty then return (#[], main)
   let isNamed (decl : Decl) := !decl.id.isAnonymous && (decl.id.isSuffixOf subject.id || subject.id.isSuffixOf decl.id)
-  let isAlike (decl : Decl) := (decl.isTheorem || decl.keyword == subject.stub.decl.keyword) && sameSignature decl subject.stub.decl
+  let isAlike (decl : Decl) := (decl.isTheorem || decl.keyword == subject.stub.decl.keyword) && decl.sameSignature subject.stub.decl
   let items ← itemsOf place subject.policy code fun decl => isNamed decl || decl.id.isAnonymous && subject.id.isAnonymous && isAlike decl
   let last (wanted : Decl → Bool) := (items.zipIdx.filter fun (item, _) => item.decls.size == 1 && wanted item.decl).back?
   let some (main, index) := last (·.id == subject.id && !subject.id.isAnonymous) <|> last isNamed <|> last isAlike <|>
@@ -110,7 +112,7 @@ def draftsOf (subject : Subject) (code : String) : GateM (Array Draft) := do
   let (helpers, main) ← split subject code
   let isSlot (item : Item) := item.ids.any fun id => place.target.slots.any fun slot => id.isSuffixOf slot.owner.toName
   -- The user's lemma is meant where it is repeated with its proof left out, and probably so is a reworded definition.
-  let helpers := helpers.filter fun item => !isSlot item && !(item.isOpen && (namesake place item).any (sameSignature item.decl))
+  let helpers := helpers.filter fun item => !isSlot item && !(item.isOpen && (namesake place item).any item.decl.sameSignature)
   let isRedefinition (item : Item) :=
     !item.isLemma && ((namesake place item).isSome || subject.preamble.any fun known => known.ids == item.ids)
   let readings := if helpers.any isRedefinition then #[helpers.filter (!isRedefinition ·), helpers] else #[helpers]
@@ -121,7 +123,7 @@ def draftsOf (subject : Subject) (code : String) : GateM (Array Draft) := do
     let helpers := subject.preamble ++ helpers
     let named (id : Name) := if main.decl.id.isAnonymous || main.decl.id == id then main else rename place.state main main.decl.id id
     let grafted := (subject.fit (named subject.id).value).toArray.map ({ helpers, values := #[·] : Draft })
-    let isOwnWording := !sameSignature main.decl subject.stub.decl || (wrappersOf main.stx).map tokens != (wrappersOf subject.stub.stx).map tokens
+    let isOwnWording := !main.decl.sameSignature subject.stub.decl || (wrappersOf main.stx).map tokens != (wrappersOf subject.stub.stx).map tokens
     if !grafted.isEmpty && (!isOwnWording || main.isOpen || !main.syntaxErrors.isEmpty) || !subject.stub.decl.isTheorem then return grafted
     let isTaken (id : Name) := place.isTaken id || helpers.any (·.ids.contains id)
     let id := subject.id.appendAfter "_aux"

@@ -1,5 +1,5 @@
+import Prove.Decl
 import Prove.Session
-import Prove.Syntax
 
 /-! Parsing and running one command at a time, from a saved state. -/
 
@@ -21,10 +21,9 @@ def initialState (env : Environment) (options : Options) : State :=
 structure Parsed where
   text : Text
   stx : Syntax
+  decls : Array Decl
   syntaxErrors : Array Message
   deriving Inhabited
-
-def Parsed.decls (command : Parsed) : Array Decl := declsOf command.stx
 
 def errorsIn (log : MessageLog) : Array Message := log.toList.toArray.filter (·.severity matches .error)
 
@@ -33,7 +32,7 @@ def parseNext (text : Text) (state : State) (parser : Parser.ModuleParserState) 
   let context : Parser.ParserModuleContext :=
     { env := state.env, options := scope.opts, currNamespace := scope.currNamespace, openDecls := scope.openDecls }
   let (stx, parser, log) := Parser.parseCommand text.input context parser {}
-  ({ text, stx, syntaxErrors := errorsIn log }, parser)
+  ({ text, stx, decls := declsOf stx, syntaxErrors := errorsIn log }, parser)
 
 def Parsed.isEnd (command : Parsed) : Bool := command.stx.isOfKind ``Parser.Command.eoi
 

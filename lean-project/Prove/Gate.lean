@@ -152,7 +152,7 @@ partial def admits (command : Syntax) : Except String Unit := do
   if command.isOfKind ``Command.in then admits command[0]; admits command[2]
   else if command.isOfKind ``Command.mutual then command[1].getArgs.forM admits
   else if command[0].isOfKind ``Command.declModifiers then
-    let keyword := Decl.keyword ⟨command⟩
+    let keyword := (Decl.of command).keyword
     unless declarations.contains keyword && (command.isOfKind ``Command.declaration || keyword == "lemma") do
       throw s!"`{keyword}` is not allowed: only theorems and definitions may be added"
   else unless scopeCommands.contains command.getKind || command.isOfKind ``Command.moduleDoc do

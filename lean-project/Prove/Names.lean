@@ -41,12 +41,10 @@ def rename (state : State) (item : Item) (old new : Name) : Item :=
       if old.isPrefixOf ident.getId then some ⟨spanOf ident, toString (ident.getId.replacePrefix old new)⟩ else none
   if edits.isEmpty then item else parseOne (item.text.edited item.text.all edits) state
 
-def sameSignature (a b : Decl) : Bool := tokens a.signature == tokens b.signature
-
 /-- Whether `item` adds nothing to `known`, which has the same name. -/
 private def repeats (item known : Item) : Bool :=
   if item.isLemma && known.isLemma then
-    sameSignature item.decl known.decl && ((holesIn known.stx).isEmpty || !(holesIn item.stx).isEmpty)
+    item.decl.sameSignature known.decl && ((holesIn known.stx).isEmpty || !(holesIn item.stx).isEmpty)
   else item.decls.map (tokens ·.node) == known.decls.map (tokens ·.node)
 
 /--

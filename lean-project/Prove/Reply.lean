@@ -51,7 +51,7 @@ private def isNoise (command : Syntax) : Bool :=
 
 /-- Models often write `lemma`, which is a keyword only in Mathlib. -/
 private def withKnownKeywords (state : State) (code : String) : String :=
-  if ((getTokenTable state.env).find? "lemma").isSome then code else
+  if (code.splitOn "lemma ").length == 1 || ((getTokenTable state.env).find? "lemma").isSome then code else
     let replace code lead := code.replace s!"{lead}lemma " s!"{lead}theorem "
     dropBytes (["\n", "\nprivate ", "\n@[simp] ", "-/ "].foldl replace ("\n" ++ code)) 1
 
@@ -68,6 +68,11 @@ private def opening (command : Parsed) (state : State) : SessionM (Option String
     if effect.errors.isEmpty then (state, known) := (effect.after, known.push choice)
   return (if known.isEmpty then none else " ".intercalate (keyword :: known.toList), state)
 
+/-- Where the commands of code start. Its imports are passed over: the user's file has settled those. -/
+private def afterImports (text : Text) : IO ModuleParserState := do
+  let mayHaveHeader := ["import", "module"].any fun word => (text.input.fileMap.source.splitOn word).length > 1
+  if mayHaveHeader then return (← Parser.parseHeader text.input).2.1 else return {}
+
 /-- Each command up to the end. A broken one reaches to the next that is whole. -/
 private partial def commandsOf (text : Text) (parser : ModuleParserState) (state : State) (found : Array (Parsed × Option String) := #[]) :
     SessionM (Array (Parsed × Option String)) := do
@@ -82,13 +87,12 @@ private partial def commandsOf (text : Text) (parser : ModuleParserState) (state
 def itemsOf (place : Place) (policy : Policy) (code : String) (keeps : Decl → Bool := fun _ => false) : GateM (Array Item) := do
   let state := place.state
   let text := Text.of (withKnownKeywords state code)
-  let (_, parser, _) ← Parser.parseHeader text.input
-  let commands ← commandsOf text parser state
+  let commands ← commandsOf text (← afterImports text) state
   let mut prefixes := place.wrappers (·.isOfKind ``Command.open)
   let mut items := #[]
   for ((command, opened), index) in commands.zipIdx do
     let stx := command.stx
-    if isNoise (unwrap stx) || place.file.fingerprints.contains (fingerprint stx) && !command.decls.any keeps then continue
+    if isNoise (unwrap stx) || !command.decls.any keeps && place.file.fingerprints.contains (fingerprint stx) then continue
     let isBroken := !command.syntaxErrors.isEmpty
     let stop := if isBroken then (commands[index + 1]?.map (spanOf ·.1.stx |>.start)).getD text.size else (spanOf stx).stop
     let code := trimEnd (text.block ⟨(spanOf stx).start, stop⟩)
@@ -105,10 +109,9 @@ def itemsOf (place : Place) (policy : Policy) (code : String) (keeps : Decl → 
 /-- Whether code begins with a command and not with a proof, as `open Nat in simp` does. -/
 def startsWithCommand (state : State) (code : String) : IO Bool := do
   let text := Text.of (withKnownKeywords state code)
-  let (header, parser, _) ← Parser.parseHeader text.input
-  let (command, _) := parseNext text state parser
-  let start := (spanOf command.stx).start
-  return header.raw.getPos?.isSome || !command.isEnd && start ≤ parser.pos.byteIdx && (command.syntaxErrors.isEmpty || !command.decls.isEmpty)
+  let (command, _) := parseNext text state (← afterImports text)
+  let isFirst := command.syntaxErrors.all fun error => text.offset error.pos > (spanOf command.stx).start
+  return !command.isEnd && isFirst && (command.syntaxErrors.isEmpty || !command.decls.isEmpty)
 
 /-- A bare proof as the value of a declaration. It may be tactics, a term, or start at `by`, `:=` or `|`. -/
 def bareValue (state : State) (code : String) : String :=

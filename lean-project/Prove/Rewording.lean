@@ -25,7 +25,7 @@ private def applies (premise conclusion : Expr) : MetaM Bool := briefly <| withL
   let goal ← (← proof.mvarId!.intros).2.casesAnd
   let facts _ : TermElabM (List Expr) := do
     (← getLocalHyps).toList.flatMapM fun fact => return fact :: (← observing? fact.applySymm).toList
-  let open_ ← SolveByElim.solveByElim { maxDepth := 4, constructor := true, exfalso := false } [] facts [goal]
+  let open_ ← SolveByElim.solveByElim { maxDepth := 6, constructor := true, exfalso := false } [] facts [goal]
   return open_.isEmpty && (← instantiateMVars proof).containsFVar premise.fvarId!
 
 private def grinds (claim : Expr) : MetaM Bool := briefly do
