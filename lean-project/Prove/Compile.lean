@@ -1,4 +1,5 @@
 import Prove.Gate
+import Prove.Same
 import Prove.Targets
 
 /-!
@@ -57,7 +58,9 @@ private def advance (job : Job) (original : Document) (names : NameMap Nat) (pro
   let step ← match old?.filter fun _ => isUnchanged with
     | some old => pure old
     | none => Step.run command progress.parser progress.state (old?.bind (·.openExample?))
-  unless isCopy do gateDefinitions progress.state step.after (step.declared.filter fun name => old?.all (!·.declared.contains name))
+  -- A later `#eval` of the user's would run a changed program before the judge compares it.
+  let isTheUsers (name : Name) := old?.any fun old => Same.run (Same.ownConstants old.after.env) step.after.env (Same.constants name name)
+  unless isCopy do gateDefinitions progress.state step.after step.declared isTheUsers
   let hadErrors := isCopy && old?.any (!·.errors.isEmpty)
   let errors ← match step.errors[0]?.filter fun _ => !hadErrors with
     | some error => pure (progress.errors.insertIfNew (index?.getD progress.next) (← describeError error))

@@ -53,13 +53,15 @@ def settings : List Name :=
 
 /-- What a syntax extension calls to run a term that it was given. -/
 def evaluators : List Name :=
-  [`Lean.Meta.evalExpr, `Lean.Meta.evalExpr', `Lean.Meta.evalExprCore, `Lean.Elab.Term.evalTerm, `Lean.evalConst,
-   `Lean.evalConstCheck, `Lean.Environment.evalConst, `Lean.Environment.evalConstCheck, `Lean.Meta.nativeEqTrue,
+  [`Lean.Meta.evalExpr, `Lean.Meta.evalExpr', `Lean.Meta.evalExprCore, `Lean.Elab.Term.evalTerm, `Lean.Meta.nativeEqTrue,
    `Lean.Elab.Command.elabCommand, `Lean.Parser.runParserCategory]
 
 private def lastPart : Name → String
   | .str _ part => part
   | _ => ""
+
+/-- Whether any of it was written, and not made by a macro. -/
+private def isWritten (stx : Syntax) : Bool := (stx.find? (·.getHeadInfo matches .original ..)).isSome
 
 private partial def setting (policy : Policy) (stx : Syntax) : Except String Unit := do
   if stx.isOfKind ``Term.structInstLVal then
@@ -73,7 +75,7 @@ private def effect (policy : Policy) (stx : Syntax) : Except String Unit := do
   let kind := lastPart stx.getKind
   for word in stx.getArgs.map (·.getAtomVal) do
     if word.isEmpty then continue
-    if runsCode.contains word then throw s!"`{word}` runs code, and is not allowed"
+    if runsCode.contains word && isWritten stx then throw s!"`{word}` runs code, and is not allowed"
     if runsNatively.contains word && !policy.allowNative then throw s!"`{word}` trusts the compiler, and is not allowed"
   if kind == "unsafe" then throw "`unsafe` is not allowed"
   if kind.endsWith "ConfigItem" && stx[1].isIdent && stx[1].getId.eraseMacroScopes == `native && kind != "negConfigItem" then
@@ -106,13 +108,15 @@ private def identifier (policy : Policy) (name : Name) : Except String Unit :=
     if forbiddenNames.contains (lastPart part) then throw s!"`{part}` is not allowed"
     if nativeNames.contains (lastPart part) && !policy.allowNative then throw s!"`{part}` trusts the compiler, and is not allowed"
 
-/-- Whether one of the user's own elaborators for a kind of syntax runs its input. -/
+/-- Whether one of the user's own elaborators for a kind of syntax runs its input. Its configuration has a rule of its own. -/
 private def evaluates (env : Environment) (kind : Name) : SessionM Bool := do
   let session ← read
   let elaborators := (Tactic.tacticElabAttribute.getEntries env kind).map (·.declName) ++
     (Term.termElabAttribute.getEntries env kind).map (·.declName)
   let withCompiledForm info := references info ++ (Compiler.getImplementedBy? env info.name).toArray
-  let code ← reach (m := IO) (fun name => return if ← session.owns env name then env.find? name else none) withCompiledForm elaborators.toArray
+  let isFollowed (name : Name) : IO Bool := session.owns env name <&&>
+    pure (elaborators.contains name || ((toString (ownerOf name)).splitOn "Config").length == 1)
+  let code ← reach (fun name => return if ← isFollowed name then env.find? name else none) withCompiledForm elaborators.toArray
   return code.any fun info => (references info).any evaluators.contains
 
 private def expansions (state : State) (stx : Syntax) : SessionM (List Syntax) := do
@@ -137,7 +141,7 @@ partial def walk (policy : Policy) (state : State) (stx : Syntax) (expanded : Li
       enforce (effect policy stx)
       if expanded.isEmpty then enforce (written stx)
       if let some value := configuration? stx then
-        if (value.find? (·.getHeadInfo matches .original ..)).isSome then enforce (setting policy value)
+        if isWritten value then enforce (setting policy value)
       if state.env.contains kind && !isCore state.env kind && !expanded.contains kind && expanded.length < macroDepth then
         if ← evaluates state.env kind then enforce (throw s!"`{keywordOf stx}` runs its input as code, and is not allowed")
         for expansion in ← expansions state stx do walk policy state expansion (kind :: expanded)
@@ -167,7 +171,7 @@ def gateCommand (policy : Policy) (state : State) (command : Syntax) : GateM Uni
   Gate.walk policy state command
 
 /-- An added definition that has an effect or is a piece of a tactic could be run by name later. -/
-def gateDefinitions (before after : State) (names : Array Name) : GateM Unit := do
+def gateDefinitions (before after : State) (names : Array Name) (isExempt : Name → Bool := fun _ => false) : GateM Unit := do
   let env := after.env
   let isProgram (name : Name) :=
     [``IO, ``EIO, ``BaseIO, ``ST].contains name.getRoot ||
@@ -177,6 +181,6 @@ def gateDefinitions (before after : State) (names : Array Name) : GateM Unit := 
     let value := if info.value.hasSorry then #[] else info.value.getUsedConstants
     let type := info.type.replace fun part => if part.isAutoParam then part.appFn!.appArg! else none
     if let some used := (type.getUsedConstants ++ value).find? isProgram then
-      refuse s!"`{userName name}` is a program (it uses `{used}`), and is not allowed"
+      unless isExempt name do refuse s!"`{userName name}` is a program (it uses `{used}`), and is not allowed"
 
 end Prove

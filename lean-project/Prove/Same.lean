@@ -55,6 +55,7 @@ partial def terms (old new : Expr) : SameM Bool := do
 
 /-- Compares closed terms of two constants, whatever their universes are called. -/
 partial def parts (old new : ConstantInfo) (part : ConstantInfo → Expr) : SameM Bool :=
+  if old.levelParams == new.levelParams then terms (part old) (part new) else
   pure (old.levelParams.length == new.levelParams.length) <&&>
     terms ((part old).instantiateLevelParams old.levelParams (new.levelParams.map .param)) (part new)
 
@@ -84,6 +85,10 @@ partial def constants (oldName newName : Name) : SameM Bool := do
   return false
 
 end
+
+/-- The constants of the file that an environment was made by. -/
+def ownConstants (env : Environment) (name : Name) : Option ConstantInfo :=
+  if (env.getModuleIdxFor? name).isSome then none else env.find? name
 
 def run (original : Name → Option ConstantInfo) (env : Environment) (action : SameM α) : α := (action.run { original, env }).run' {}
 

@@ -21,7 +21,7 @@ private def Run.of (item : Item) (before : State) (span : Span) (decl : Decl) : 
   let effect ← elaborate item before
   let own := (constantOf? before effect.after decl.id).toArray
   -- Searching the info trees is slow, and a plain lemma declares nothing else.
-  let isPlain := item.isLemma && (item.stx.find? (·.isOfKind ``Parser.Term.letRecDecls)).isNone
+  let isPlain := item.isLemma && (item.stx.find? (·.isOfKind ``Parser.Term.letRecDecl)).isNone
   let others := if isPlain then #[] else (effect.declared.filter fun (name, at_) =>
     span.contains at_ && !before.env.contains name && !own.contains name).map (·.1)
   return { item, before, effect, span, decl, constants := own ++ others }
@@ -80,8 +80,7 @@ def Trial.keepsMeaning (trial : Trial) (subject : Subject) : SessionM Bool := do
   let after := trial.main.effect.after
   if subject.isRoot && subject.place.target.kind == .definition then
     let old ← subject.place.constant
-    let env := subject.place.step.after.env
-    return Same.run (fun name => if isImported env name then none else env.find? name) after.env (Same.contents old new)
+    return Same.run (Same.ownConstants subject.place.step.after.env) after.env (Same.contents old new)
   else if subject.isRoot && trial.helpers.isEmpty then return true
   else return (← keyOf after.env new.type) == subject.goal.key
 

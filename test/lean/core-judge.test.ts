@@ -128,6 +128,15 @@ describe("the judge", () => {
     expect(verdicts).toMatchObject([{ status: "open" }]);
   });
 
+  test("refuses a changed program before the user's #eval runs it", async () => {
+    const file = (action: string, proof: string) =>
+      `def act : IO Nat := do ${action}; pure (#[1][0]'${proof})\n#eval! if false then act else pure 0\n`;
+    const original = source(file("pure ()", "sorry"));
+    expect((await lean.judge(original, file("pure ()", "(by decide)"))).verdicts).toMatchObject([{ status: "proved" }]);
+    const { faults } = await lean.judge(original, file('IO.println "x"', "(by decide)"));
+    expect(faults).toEqual([expect.stringContaining("is a program")]);
+  });
+
   test("replays through the kernel what the user's own file let past it", async () => {
     const original = "set_option debug.skipKernelTC true\ntheorem t : 1 = 2 := sorry\n";
     const { faults, verdicts } = await lean.judge(source(original), original.replace("sorry", "by decide +kernel"));
