@@ -28,36 +28,39 @@ const REPLIES = [
   { status: 400, error: { code: "context_length_exceeded", message: "maximum context length" } },
 ];
 
+/** The plan of an insert lists checks of foreign keys that run only after a violation, so inserts are left out. */
+function scansIn(study: Study, statements: string[]): string[] {
+  const scan = /^SCAN (attempts|calls|goals|sketches|holes|lemmas|lessons|targets|rankings)\b/;
+  const planOf = (sql: string) => study.all(`EXPLAIN QUERY PLAN ${sql.replaceAll(/[@:]\w+|\?/g, "1")}`);
+  return [...new Set(statements)].filter(
+    (sql) => !sql.startsWith("INSERT") && planOf(sql).some(({ detail }) => scan.test(detail)),
+  );
+}
+
 const seeds = Array.from({ length: Number(process.env.PROVE_CHAOS_SEEDS ?? 1) }, (_, index) => index + 1);
 
-test.each(seeds)(
-  "any replies to any role end in an orderly store, with no scan of a growing table (seed %d)",
-  async (seed) => {
-    const random = seeded(seed);
-    const study = new Study(checker, FILE);
-    const prepare = vi.spyOn(study.db, "prepare");
-    const script = () => REPLIES[Math.floor(random() * REPLIES.length)]!;
-    for (const concurrency of [1, 4]) {
-      const setup = { script, concurrency, critic: true, turns: 2, lemmaCalls: 4, models: { maxCalls: 15 } };
-      const { statuses } = await study.run(setup);
-      expect(Object.keys(statuses).toSorted()).toEqual(["main", "other", "wrong"]);
-      expect(statuses.wrong).not.toBe("proved");
-    }
-    const queries = new Set(prepare.mock.calls.map(([sql]) => sql.replaceAll(/[@:]\w+|\?/g, "1")));
-    const scans = [...queries].flatMap((sql) =>
-      study.all(`EXPLAIN QUERY PLAN ${sql}`).map(({ detail }) => `${detail} in ${sql}`),
-    );
-    expect(
-      scans.filter((step) =>
-        /^SCAN (attempts|calls|goals|sketches|holes|lemmas|lessons|targets|rankings)\b/.test(step),
-      ),
-    ).toEqual([]);
+test.each(seeds)("any replies to any role end in an orderly store (seed %d)", async (seed) => {
+  const random = seeded(seed);
+  const study = new Study(checker, FILE);
+  const prepare = vi.spyOn(study.db, "prepare");
+  const script = () => REPLIES[Math.floor(random() * REPLIES.length)]!;
+  for (const concurrency of [1, 4]) {
+    const setup = { script, concurrency, critic: true, turns: 2, lemmaCalls: 4, models: { maxCalls: 15 } };
+    const { statuses } = await study.run(setup);
+    expect(Object.keys(statuses).toSorted()).toEqual(["main", "other", "wrong"]);
+    expect(statuses.wrong).not.toBe("proved");
+  }
+  expect(
+    scansIn(
+      study,
+      prepare.mock.calls.map(([sql]) => sql),
+    ),
+  ).toEqual([]);
 
-    const edges = study.all(`SELECT sketches.goal_key AS parent, holes.goal_key AS child
+  const edges = study.all(`SELECT sketches.goal_key AS parent, holes.goal_key AS child
                            FROM sketches JOIN holes ON sketch_id = id WHERE state != 'dead' AND needed`);
-    expect(study.all("SELECT id FROM sketches")).not.toEqual([]);
-    for (const { parent, child } of edges) expect(goalsBelow(study.db, [child])).not.toContain(parent);
-    expect(study.all("SELECT proof FROM lemmas WHERE proof LIKE '%sorry%'")).toEqual([]);
-    expect(study.all("SELECT step FROM targets WHERE step IS NOT NULL")).toEqual([]);
-  },
-);
+  expect(study.all("SELECT id FROM sketches")).not.toEqual([]);
+  for (const { parent, child } of edges) expect(goalsBelow(study.db, [child])).not.toContain(parent);
+  expect(study.all("SELECT proof FROM lemmas WHERE proof LIKE '%sorry%'")).toEqual([]);
+  expect(study.all("SELECT step FROM targets WHERE step IS NOT NULL")).toEqual([]);
+});
