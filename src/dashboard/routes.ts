@@ -6,7 +6,8 @@ import { evidencePage } from "./pages/evidence.ts";
 import { populationPage, populationsPage, sketchPage } from "./pages/evolution.ts";
 import { goalPage } from "./pages/goal.ts";
 import { lemmasPage } from "./pages/lemmas.ts";
-import { runListPage, runPage } from "./pages/run.ts";
+import { runPage } from "./pages/run.ts";
+import { runTargetsPage } from "./pages/run-targets.ts";
 import { comparePage, runsPage } from "./pages/runs.ts";
 import { startPage } from "./pages/start.ts";
 import { targetPage } from "./pages/target.ts";
@@ -16,7 +17,7 @@ const ROUTES = new Map<string, Page[]>([
   ["/", [runPage, startPage]],
   ["/runs", [runsPage]],
   ["/runs/*", [runPage]],
-  ["/runs/*/targets", [runListPage]],
+  ["/runs/*/targets", [runTargetsPage]],
   ["/runs/*/costs", [costsPage]],
   ["/costs", [costsPage, startPage]],
   ["/compare", [comparePage]],

@@ -7,7 +7,6 @@ export const HOSTILE = `</script></pre>--><img src=x onerror="document.title='ha
 export const REPLY_PROSE = "Let me think about this one.";
 export const HINT = "Multiply out, and use induction on $n$.";
 export const LESSON = "Unfolding alone gets nowhere.";
-export const OBJECTION = "The second lemma is the goal in disguise.";
 export const CRITIQUE = "Its lemma hides the whole difficulty.";
 
 const SUM = `def sumTo : Nat → Nat
@@ -71,17 +70,25 @@ const PROOFS: Record<string, string> = {
   square_le: "by\n  exact Nat.mul_le_mul_left n (Nat.le_succ n)",
 };
 
+const FALSE_PLAN = `theorem optimist (n : Nat) : n * n ≤ sumTo n := by sorry
+
+theorem stubborn (n : Nat) : n * n ≤ 2 * sumTo n := by
+  have := optimist n
+  omega`;
+
+const REFUTATION = "theorem optimist.disproof : ¬ ∀ n : Nat, n * n ≤ sumTo n := fun h => absurd (h 2) (by decide)";
+
 /** A new plan for each `variant`, with a lemma that the model never proves. */
-function stubbornPlan(stem: string, variant: number) {
+function stubbornPlan(variant: number) {
   return `/-- A square is at most the next oblong number. -/
 theorem square_le (n : Nat) : n * n ≤ n * (n + 1) := by sorry
 
 /-- The lower half of the closed form. -/
-theorem ${stem}_${variant} (n : Nat) : n * (n + 1) + ${variant} ≤ 2 * sumTo n + ${variant} := by sorry
+theorem lower_${variant} (n : Nat) : n * (n + 1) + ${variant} ≤ 2 * sumTo n + ${variant} := by sorry
 
 theorem stubborn (n : Nat) : n * n ≤ 2 * sumTo n := by
   have := square_le n
-  have := ${stem}_${variant} n
+  have := lower_${variant} n
   omega`;
 }
 
@@ -89,12 +96,13 @@ export function script({ role, goal, index, messages, prompt }: ScriptedRequest)
   const name = goal.replace("Sums.", "");
   const reply = (code: string) => `${REPLY_PROSE}\n${lean(code)}`;
   if (role === "rater") return `CRITIQUE 1: ${CRITIQUE}\nCRITIQUE 2: ${CRITIQUE}\nRANKING: 2 > 1 > 3`;
-  if (role === "reviewer")
-    return prompt.includes("theorem disguise_") ? `REASON: ${OBJECTION}\nVERDICT: reject` : "VERDICT: accept";
+  if (role === "reviewer") return "REASON: The lemmas are easier than the goal.\nVERDICT: accept";
   if (name === "bystander" && messages.every((message) => message.role !== "assistant")) return reply(WRONG);
   if (name === "too_small") return `${reply(DISPROOF)}\nCounterexample: n = 4`;
   if (name === "gauss") return reply(GAUSS_PLAN);
-  if (name === "stubborn") return reply(stubbornPlan(role === "decomposer" ? "disguise" : "lower", index));
+  if (name === "stubborn")
+    return reply(role === "decomposer" && !prompt.includes("optimist") ? FALSE_PLAN : stubbornPlan(index));
+  if (name === "optimist") return `${reply(REFUTATION)}\nCounterexample: n = 2`;
   return `${reply(PROOFS[name] ?? WRONG)}\nLESSON: ${LESSON}`;
 }
 

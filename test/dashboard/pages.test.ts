@@ -11,7 +11,7 @@ import { plainLean } from "../support/lean.ts";
 import { startScriptedModel } from "../support/scripted-model.ts";
 import { PATIENTLY } from "../support/system.ts";
 import { launchBrowser, noBrowser } from "./browser.ts";
-import { CRITIQUE, HINT, HOSTILE, LESSON, night, OBJECTION, REPLY_PROSE, script } from "./night.ts";
+import { CRITIQUE, HINT, HOSTILE, LESSON, night, REPLY_PROSE, script } from "./night.ts";
 
 describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
   let workspace: Workspace;
@@ -127,7 +127,7 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     expect(await textOf("Lemmas left")).not.toContain("square_le");
     expect(await textOf("Commonest errors")).toContain("no_such_lemma");
     expect(await textOf("Lessons")).toContain(LESSON);
-    expect(await textOf("Other blueprints")).toContain(OBJECTION);
+    expect(await textOf("Other blueprints")).toMatch(/✗ dead\s+optimist[^]*Counterexample: n = 2/);
     expect(await textOf("What you can do")).toMatch(
       /prove hard\.lean --theorem Sums\.stubborn --model scripted[^]*prove plan/,
     );

@@ -11,6 +11,8 @@ export interface SketchRow {
   step: string;
   state: "alive" | "solved" | "dead";
   death: string | null;
+  /** The reviewer's or the critic's objection. */
+  review: string | null;
   elo: number | null;
   /** How often it was drawn as a parent. */
   visits: number;
@@ -25,7 +27,6 @@ export interface SketchText extends SketchRow {
   goal: string;
   text: string;
   parentText: string | null;
-  review: string | null;
   /** The latest ten, newest first. */
   critiques: { place: number; among: number; text: string }[];
 }
@@ -54,14 +55,13 @@ export interface PopulationRow {
 }
 
 const COLUMNS = `
-  id, parent_id AS parentId, attempt_id AS attemptId, role, step, state, death, elo, visits,
+  id, parent_id AS parentId, attempt_id AS attemptId, role, step, state, death, nullif(review, '') AS review, elo, visits,
   (SELECT count(*) FROM holes JOIN lemmas USING (goal_key) WHERE sketch_id = id) AS lemmasSolved,
   (SELECT count(*) FROM holes WHERE sketch_id = id) AS lemmasTotal,
   (SELECT json_group_array(name) FROM holes WHERE sketch_id = id) AS "lemmaNames:json"`;
 
 const TEXTS = `
   SELECT ${COLUMNS}, goal_key AS goalKey, (SELECT name FROM goals WHERE key = goal_key) AS goal, text,
-         nullif(review, '') AS review,
          (SELECT text FROM sketches AS parent WHERE parent.id = sketches.parent_id) AS parentText,
          (SELECT json_group_array(json_object('place', place, 'text', critique, 'among',
                                               (SELECT count(*) FROM rankings WHERE call_id = latest.call_id)))

@@ -6,7 +6,19 @@ import { findTarget, historyOf } from "../data/targets.ts";
 import { page, rowId } from "../page.ts";
 import { badge } from "../parts/badges.ts";
 import { diagnostic, listing, plainBlock } from "../parts/code.ts";
-import { type Content, facts, folded, heading, html, link, more, name, quiet, section, when } from "../parts/html.ts";
+import {
+  type Content,
+  facts,
+  folded,
+  heading,
+  link,
+  more,
+  name,
+  quiet,
+  section,
+  when,
+  withMargin,
+} from "../parts/html.ts";
 import { attemptsTable, goalLink, targetLink } from "../parts/tables.ts";
 
 /** All attempts on `?goal=KEY`, or for `?target=ID` in any run. */
@@ -33,6 +45,7 @@ export const attemptPage = page({
   title: ({ id }) => `Attempt ${id}`,
   view(attempt, site) {
     const { text, errors, message, tokens, parentId, transcript } = attempt;
+    const title = attempt.verdict === "refused" ? "What was refused" : "What Lean checked";
     const checked = [
       text && listing(text, errors),
       errors.length === 0 && message && diagnostic({ message, goal: null }),
@@ -54,13 +67,13 @@ export const attemptPage = page({
         [`Attempt #${attempt.id} `, badge(attempt.verdict)],
         [["On ", goalLink(site, { key: attempt.goalKey, name: attempt.goal })], when(attempt.createdAt)],
       ),
-      html`<div class="with-margin">
-        <div>
-          ${section(attempt.verdict === "refused" ? "What was refused" : "What Lean checked", checked, errors.length > 0 && count(errors.length, "error"))}
-          ${transcript && conversation(transcript)}
-        </div>
-        <aside>${section("Record", record)}</aside>
-      </div>`,
+      withMargin(
+        [
+          section(title, checked, errors.length > 0 && count(errors.length, "error")),
+          transcript && conversation(transcript),
+        ],
+        section("Record", record),
+      ),
     ];
   },
 });

@@ -3,7 +3,7 @@ import { describeGoal, type GoalDetail } from "../data/goals.ts";
 import { page, type Site } from "../page.ts";
 import { badge } from "../parts/badges.ts";
 import { copyable, leanBlock } from "../parts/code.ts";
-import { facts, heading, type Html, html, name, section, when } from "../parts/html.ts";
+import { facts, heading, type Html, html, name, section, when, withMargin } from "../parts/html.ts";
 import { prose } from "../parts/prose.ts";
 import { reuses, targetLink } from "../parts/tables.ts";
 import {
@@ -37,10 +37,7 @@ export const goalPage = page({
         [name(goal.name), " ", badge(goal.state)],
         [goal.serves && ["A goal of ", targetLink(site, goal.serves)]],
       ),
-      html`<div class="with-margin">
-        <div>${story}</div>
-        <aside>${record(site, goal)}</aside>
-      </div>`,
+      withMargin(story, record(site, goal)),
     ];
   },
 });

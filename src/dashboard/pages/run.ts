@@ -11,14 +11,12 @@ import {
   progressOf,
   type Run,
   runBefore,
-  settledCount,
   STATUSES,
-  targetCount,
 } from "../data/runs.ts";
 import { newlySettled, type TargetRow, targetsWithStatus } from "../data/targets.ts";
 import { type Address, page, rowId, type Site } from "../page.ts";
 import { badge, warnings } from "../parts/badges.ts";
-import { meter, percent, stepPlot } from "../parts/charts.ts";
+import { stepPlot } from "../parts/charts.ts";
 import { commandBlock, formula } from "../parts/code.ts";
 import {
   type Content,
@@ -28,13 +26,15 @@ import {
   html,
   joined,
   link,
-  more,
   name,
   section,
   table,
   when,
+  withMargin,
 } from "../parts/html.ts";
 import { targetLink, targetsTable } from "../parts/tables.ts";
+import { runCards } from "./run-cards.ts";
+import { listPath } from "./run-targets.ts";
 
 interface Overview {
   run: Run;
@@ -84,82 +84,14 @@ export const runPage = page({
           previousId !== null && link(site, `/compare?a=${previousId}&b=${run.id}`, `Compare with run ${previousId}`),
         ],
       ),
-      answers(site, overview),
-      html`<div class="with-margin">
-        <div>${news(site, overview)}${targets(site, overview)}</div>
-        <aside>${plots(overview)}${run.command && section("Command", commandBlock(run.command))}</aside>
-      </div>`,
+      runCards(site, run, overview.doubts),
+      withMargin(
+        [news(site, overview), targets(site, overview)],
+        [plots(overview), run.command && section("Command", commandBlock(run.command))],
+      ),
     ];
   },
 });
-
-/** All of a run's targets that have one status, or with `status=new` all that it settled first. */
-export const runListPage = page({
-  tab: "Run",
-  load(db, address) {
-    const [run, status] = [
-      runAt(db, address),
-      [...STATUSES, "new" as const].find((one) => one === address.query.get("status")),
-    ];
-    if (!run || !status) return undefined;
-    const { window } = address;
-    return {
-      run,
-      status,
-      ...(status === "new" ? newlySettled(db, run.id, window) : targetsWithStatus(db, run.id, status, window)),
-    };
-  },
-  title: ({ run, status }) => `Run ${run.id}: ${status}`,
-  view: (list, site) => [
-    heading(`Targets: ${list.status}`, [link(site, `/runs/${list.run.id}`, `Run ${list.run.id}`)]),
-    targetsTable(site, list.items),
-    more(site, listPath(list.run, list.status), list),
-  ],
-});
-
-function listPath(run: Run, status: Status | "new"): string {
-  return `/runs/${run.id}/targets?status=${status}`;
-}
-
-/** What was solved, can it be trusted, what did it cost, and what is left. */
-function answers(site: Site, { run, doubts }: Overview): Html {
-  const [all, settled] = [targetCount(run), settledCount(run)];
-  const amount = (status: Status): Content =>
-    run.statuses[status] && link(site, listPath(run, status), `${run.statuses[status]} ${status}`);
-  const amounts = (statuses: Status[]): Content => joined(statuses.map(amount));
-  const { withWarnings, withExtraAxioms } = doubts;
-  const axioms =
-    withExtraAxioms === 0 ? "Kernel-checked, standard axioms only" : `${withExtraAxioms} also trust Lean’s compiler`;
-  const trust = [
-    settled > 0 && axioms,
-    warnings(withWarnings > 0 ? [`${withWarnings} with doubts about the statement`] : []),
-  ];
-  const calls = [
-    link(site, `/runs/${run.id}/costs`, count(run.modelCalls, "model call")),
-    run.inputTokens > 0 && `${percent(run.cachedTokens, run.inputTokens)} cached`,
-  ];
-  const cards = [
-    card("Settled", settled, `of ${count(all, "target")}`, [
-      meter(settled, all, "Targets settled"),
-      amounts(["proved", "disproved"]),
-    ]),
-    card("Trust", settled, "passed the judge", trust),
-    card("Spent", dollars(run.costUsd), `of ${dollars(run.budgetUsd)}`, [
-      meter(run.costUsd, run.budgetUsd, "Budget spent"),
-      joined(calls),
-    ]),
-    card("Left", all - settled, "unsettled", amounts(["open", "conditional", "error", "blocked"])),
-  ];
-  return html`<div class="cards">${cards}</div>`;
-}
-
-function card(title: string, main: Content, rest: string, details: Content): Html {
-  return html`<div class="card">
-    <h2>${title}</h2>
-    <p><strong>${main}</strong> ${rest}</p>
-    <div class="remark">${details}</div>
-  </div>`;
-}
 
 function news(site: Site, { run, previousId, news: found }: Overview): Html {
   const about = (target: TargetRow): Content => [

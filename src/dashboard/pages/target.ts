@@ -17,6 +17,7 @@ import {
   section,
   table,
   when,
+  withMargin,
 } from "../parts/html.ts";
 import { prose } from "../parts/prose.ts";
 import { stated } from "../parts/tables.ts";
@@ -41,15 +42,9 @@ export const targetPage = page({
         target.step && `now at: ${target.step}`,
       ],
     ),
-    html`<div class="with-margin">
-      <div>${statement(target)}${counterexampleSection(target.counterexample)}</div>
-      <aside>${record(site, target)}</aside>
-    </div>`,
+    withMargin([statement(target), counterexampleSection(target.counterexample)], record(site, target)),
     blueprintSection(site, target.blueprint),
-    html`<div class="with-margin">
-      <div>${story(site, target)}</div>
-      <aside>${effort(site, target)}</aside>
-    </div>`,
+    withMargin(story(site, target), effort(site, target)),
   ],
 });
 

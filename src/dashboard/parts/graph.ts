@@ -37,8 +37,8 @@ export function graph(title: string, nodes: GraphNode[], edges: GraphEdge[]): Ht
     align: "UL",
     ranker: "tight-tree",
     nodesep: 7,
-    edgesep: 3,
-    ranksep: 44,
+    edgesep: 4,
+    ranksep: 36,
     marginx: 12,
     marginy: 12,
   });
@@ -50,18 +50,20 @@ export function graph(title: string, nodes: GraphNode[], edges: GraphEdge[]): Ht
   // The nodes of a column all get the width of its widest.
   const widths = new Map<number, number>();
   for (const { x, width } of nodes.map(({ id }) => plan.node(id))) widths.set(x, Math.max(widths.get(x) ?? 0, width));
-  const side = (id: string, direction: number): Point => {
-    const { x, y } = plan.node(id);
-    return { x: x + (direction * widths.get(x)!) / 2, y };
-  };
+  const side = ({ x, y }: Point, direction: number): Point => ({ x: x + (direction * widths.get(x)!) / 2, y });
   const paths = edges.map(({ from, to, dashed }) => {
-    const bends: Point[] = plan.edge(from, to).points.slice(2, -2);
-    return html`<path class="edge ${dashed && "dashed"}" d="${curve([side(from, 1), ...bends, side(to, -1)])}" />`;
+    // A long edge runs level through each column that it crosses, where the layout has left it room.
+    const crossings = (plan.edge(from, to).points as Point[]).slice(1, -1).filter(({ x }) => widths.has(x));
+    const bends = crossings.flatMap((point) => [side(point, -1), side(point, 1)]);
+    return html`<path
+      class="edge ${dashed && "dashed"}"
+      d="${curve([side(plan.node(from), 1), ...bends, side(plan.node(to), -1)])}"
+    />`;
   });
   const { width, height } = plan.graph();
   return html`<div class="graph" tabindex="0" role="group" aria-label="${title}">
     <svg width="${width}" height="${height}">
-      ${paths}${nodes.map((node) => box(node, side(node.id, -1), side(node.id, 1)))}
+      ${paths}${nodes.map((node) => box(node, side(plan.node(node.id), -1), side(plan.node(node.id), 1)))}
     </svg>
   </div>`;
 }

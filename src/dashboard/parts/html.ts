@@ -55,6 +55,14 @@ export function columns(...contents: Content[]): Html {
   return html`<div class="columns">${contents}</div>`;
 }
 
+/** `margin` stands to the right, or on a narrow screen below. */
+export function withMargin(content: Content, margin: Content): Html {
+  return html`<div class="with-margin">
+    <div>${content}</div>
+    <aside>${margin}</aside>
+  </div>`;
+}
+
 export function folded(summary: Content, content: Content, open = false): Html {
   return html`<details ${open && "open"}>
     <summary>${summary}</summary>

@@ -110,7 +110,10 @@ export function sketchesTable(site: Site, sketches: SketchRow[]): Html {
     {
       title: "Its lemmas, and why it died",
       style: "wide",
-      cell: ({ lemmaNames, death }) => [name(lemmaNames.join(", ")), remark(death)],
+      cell: ({ lemmaNames, death, review }) => [
+        name(lemmaNames.join(", ")),
+        remark(death ?? (review && `Objection: ${review}`)),
+      ],
     },
     { title: "By", style: "minor", cell: ({ role }) => role },
     { title: "Lemmas", style: "figure minor", cell: lemmaProgress },

@@ -36,6 +36,8 @@ export function blueprintSection(site: Site, blueprint: Blueprint | null): Conte
   if (!blueprint) return null;
   const { nodes, edges, sketchId, cut } = blueprint;
   const lemmas = nodes.slice(1);
+  // A spare lemma hangs from its sketch only until some proof uses it.
+  const used = new Set(edges.filter(({ needed }) => needed).map(({ to }) => to));
   const figure = graph(
     "The blueprint",
     nodes.map(({ key, name: label, statement, state }) => ({
@@ -46,7 +48,7 @@ export function blueprintSection(site: Site, blueprint: Blueprint | null): Conte
       style: state,
       href: site.href(`/goals/${key}`),
     })),
-    edges.map(({ from, to, needed }) => ({ from, to, dashed: !needed })),
+    edges.flatMap(({ from, to, needed }) => (needed || !used.has(to) ? { from, to, dashed: !needed } : [])),
   );
   const legend = LEGEND.filter(([state]) => nodes.some((node) => node.state === state)).map(
     ([state, meaning]) => html`<li><span class="swatch ${state}">${caption(state)}</span> ${meaning}</li>`,

@@ -44,7 +44,10 @@ export function lemmaFile(db: Database, keys: string[]): string | null {
 function excerpt(db: Database, all: Lemma[]): string {
   // A proof holds the lemmas that it rests on, so these need no copy of their own.
   const lemmas = all.filter(
-    (one) => !all.some((other) => other !== one && other.targetId === one.targetId && other.proof.includes(one.proof)),
+    (one) =>
+      !all.some(
+        (other) => other.proof !== one.proof && other.targetId === one.targetId && other.proof.includes(one.proof),
+      ),
   );
   const added = new Set<Passage>();
   const passages = passagesAround(db, all[0]!.targetId).flatMap((passage) => {
