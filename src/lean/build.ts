@@ -31,7 +31,7 @@ export async function build(toolchain: Toolchain, sources: string, coreOnly: boo
   const hashes = [...core, ...optional].map(({ hash }) => hash);
   const names = optional.map(({ name }) => name);
   const program = [realpathSync(toolchain.path), statSync(toolchain.path).size, toolchain.commit];
-  const folder = cachePath("builds", hashOf(program, hashes, drivers(names)));
+  const folder = cachePath("builds", hashOf(program, drivers(names), hashes));
   await makeOnce(folder, (draft) => fill(draft, new Compiler(toolchain, host), core, optional), host.signal);
   const { modules, leftOut } = JSON.parse(await readFile(join(folder, "choice.json"), "utf8")) as Choice;
   const checker = modules.length === 0 ? "core" : leftOut.length === 0 ? "full" : "partial";
@@ -42,7 +42,9 @@ async function fill(draft: string, compiler: Compiler, core: Module[], optional:
   const { toolchain, host } = compiler;
   const missing = [...withImports([...core, ...optional])].filter((module) => !compiler.isCompiled(module));
   if (missing.length > 0) {
-    host.notify(`Building the checker for Lean ${toolchain.version} (${missing.length} modules). This is done once.`);
+    host.notify(
+      `Building the checker for Lean ${toolchain.version} (${missing.length} modules). It takes a few minutes, once.`,
+    );
   }
   // Only a killed program leaves scratch folders.
   await prune("scratch", (days) => days > 1);

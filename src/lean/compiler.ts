@@ -1,17 +1,24 @@
 import { existsSync } from "node:fs";
 import { copyFile, link, mkdir, readdir, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import PQueue from "p-queue";
 import { UsageError } from "../errors.ts";
-import { cachePath, hashOf, makeOnce } from "./cache.ts";
+import { cachePath, makeOnce } from "./cache.ts";
 import { type Host, memo } from "./host.ts";
 import { defaultJobs } from "./memory.ts";
 import { type Module, withImports } from "./modules.ts";
-import { complaintOf, run } from "./process.ts";
+import { type Command, complaintOf, run } from "./process.ts";
 import type { Toolchain } from "./toolchain.ts";
 
-/** Lean rejected one of our modules. */
+/** A compiler rejected our code. */
 export class CompileError extends Error {}
+
+/** A compiler that was killed has said nothing about the code, so that is not remembered as a rejection. */
+export async function compileWith(command: Command, { signal }: Host): Promise<void> {
+  const result = await run(command, { signal });
+  if (result.killed) throw new UsageError(`${command.argv[0]} keeps being killed. Is memory short?`);
+  if (!result.ok) throw new CompileError(complaintOf(result));
+}
 
 /** Compiles our modules with one toolchain. Each has a folder in the cache, named by its content. */
 export class Compiler {
@@ -56,16 +63,13 @@ export class Compiler {
     await mkdir(join(work, dirname(module.file)), { recursive: true });
     await writeFile(join(work, module.file), module.text);
     await this.gather(module.imports, work);
-    const output = join(draft, `${module.name.split(".").at(-1)}.olean`);
-    const argv = [this.toolchain.path, "-o", output, module.file];
-    const result = await run({ argv, cwd: work, env: { LEAN_PATH: work } }, { signal: this.host.signal });
-    if (result.killed)
-      throw new UsageError(`Lean keeps being killed while it compiles ${module.name}. Is memory short?`);
-    if (!result.ok) throw new CompileError(complaintOf(result));
+    const output = join(draft, basename(module.file, ".lean"));
+    const argv = [this.toolchain.path, "-o", `${output}.olean`, "-c", `${output}.c`, module.file];
+    await compileWith({ argv, cwd: work, env: { LEAN_PATH: work } }, this.host);
     await rm(work, { recursive: true });
   }
 
   #folderOf(module: Module): string {
-    return cachePath("modules", `${module.name}-${hashOf(this.toolchain.commit, module.hash)}`);
+    return cachePath("modules", this.toolchain.commit.slice(0, 12), `${module.name}-${module.hash}`);
   }
 }

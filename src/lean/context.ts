@@ -2,6 +2,7 @@ import { delimiter, join } from "node:path";
 import type { Build, Driver } from "./build.ts";
 import type { Header } from "./header.ts";
 import type { Lake, ModuleSetup } from "./lake.ts";
+import { pluginFlags } from "./native.ts";
 import type { Command } from "./process.ts";
 import type { Source } from "./protocol.ts";
 import { confine, type Sandbox } from "./sandbox.ts";
@@ -34,6 +35,8 @@ export function driverCommand(
 ): Command {
   const { build, sandbox, lake } = imports;
   const searchPath = [build.folder, lake?.env.LEAN_PATH ?? process.env.LEAN_PATH].filter(Boolean).join(delimiter);
-  const argv = [build.toolchain.path, ...snapshotFlags(build), join(build.folder, `${driver}.lean`)];
+  // Lean picks machine code by a function's name alone, so ours stays out of the judge.
+  const speedUps = [...snapshotFlags(build), ...(driver === "Server" ? pluginFlags(build) : [])];
+  const argv = [build.toolchain.path, ...speedUps, join(build.folder, `${driver}.lean`)];
   return confine(sandbox, { argv, cwd: lake?.root, env: { ...lake?.env, ...env, LEAN_PATH: searchPath } }, scratch);
 }

@@ -6,6 +6,7 @@ import type { LeanFile } from "./context.ts";
 import { readHeader } from "./header.ts";
 import type { Host } from "./host.ts";
 import { judge } from "./judge.ts";
+import { savePlugin } from "./native.ts";
 import type { Methods } from "./protocol.ts";
 import { Requests } from "./requests.ts";
 import type { Sandbox } from "./sandbox.ts";
@@ -29,7 +30,7 @@ export async function testedBuild(
   host: Host,
 ): Promise<Build> {
   const built = await build(toolchain, sources, coreOnly, host);
-  if (built.modules.length > 0) await saveSnapshot(built, host);
+  if (built.modules.length > 0) await Promise.all([saveSnapshot(built, host), savePlugin(built, host)]);
   try {
     await makeOnce(cachePath("tested", basename(built.folder)), () => selfTest(built, sandbox, host), host.signal);
     return built;

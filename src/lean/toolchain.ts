@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../errors.ts";
-import { requireCache } from "./cache.ts";
+import { hashOf, requireCache } from "./cache.ts";
 import type { Host } from "./host.ts";
 import { findElan, findPrivateLean, installPrivateLean, installWithElan, leanOfElan } from "./install.ts";
 import { complaintOf, run, which } from "./process.ts";
@@ -74,6 +74,6 @@ async function describe(path: string, origin: Toolchain["origin"]): Promise<Tool
   ]);
   const version = /version (4\.[^\s,)]+)/.exec(banner.stdout)?.[1];
   if (!version) throw new UsageError(`${path} is not a working Lean 4: ${complaintOf(banner)}`);
-  const commit = /commit (\w+)/.exec(banner.stdout)?.[1] ?? realpathSync(path);
+  const commit = /commit (\w+)/.exec(banner.stdout)?.[1] ?? hashOf(realpathSync(path), version);
   return { path, version, commit, prefix: prefix.stdout, origin };
 }
