@@ -11,6 +11,9 @@ import { recallProofs } from "./cache.ts";
 import { probe, salvage } from "./free.ts";
 import type { Node } from "./node.ts";
 
+/** With more errors than this, automation would hold up the repair and hardly ever make it needless. */
+const NEAR_MISS_ERRORS = 2;
+
 export interface Examination {
   trial: Trial;
   /** A sketch that has passed the free tests, and is worth following. */
@@ -35,7 +38,8 @@ export async function examine(node: Node, { code, fault, prose }: Reading, autho
   // The plain loop takes from the cache, and does no work of its own on holes.
   const plain = options.strategy === "direct";
   if (branch) await (plain ? branch.pursue(recallProofs) : probe(branch));
-  const remains = options.auto && !plain ? await salvage(trial) : undefined;
+  const nearMiss = trial.errors.length <= NEAR_MISS_ERRORS;
+  const remains = options.auto && !plain && nearMiss ? await salvage(trial) : undefined;
   const stands = branch?.alive && (branch.waitsForSiblings || !(plain || stuck));
   const complaint = node.open ? complaintAbout(trial, plain) : null;
   return { trial, plan: stands ? branch : null, complaint, deadEnd: remains?.death ?? null };

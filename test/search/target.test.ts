@@ -94,7 +94,8 @@ describe("the user's partial proof", () => {
 
 test("automation comes before the model, and tells of hypotheses that contradict each other", async () => {
   const study = new Study(checker, "theorem empty (n : Nat) (h : n < 0) : n = 5 := sorry");
-  const { statuses, calls } = await study.run({ script: () => WRONG, auto: true });
+  const { statuses, calls, warnings } = await study.run({ script: () => WRONG, auto: true });
+  expect(warnings).toEqual([expect.stringContaining("contradict")]);
   expect([statuses.empty, calls]).toEqual(["proved", []]);
   expect(study.all("SELECT found_by FROM solved_lemmas")).toEqual([{ found_by: "automation" }]);
 });
