@@ -2,7 +2,14 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { leanBlock, listing } from "../../src/dashboard/parts/code.ts";
 import { prose } from "../../src/dashboard/parts/prose.ts";
-import { cited, closed, declared, splitHeader } from "../../src/dashboard/source/outline.ts";
+import {
+  cited,
+  closed,
+  declared,
+  feedsTactics,
+  splitHeader,
+  underPrefixOf,
+} from "../../src/dashboard/source/outline.ts";
 import { tokenize } from "../../src/dashboard/source/tokens.ts";
 
 const PIECES = [
@@ -67,4 +74,15 @@ test("a header gives its imports and keeps its licence", () => {
     imports: ["A.B", "C"],
     body: "/- Licence -/\ndef imported := 1",
   });
+});
+
+test("a lemma stands under the prefixes of its target", () => {
+  const command = "open Nat in\nset_option maxRecDepth 99 in\n/-- in -/ theorem t : ∑ i in s, i = 0 := sorry";
+  expect(underPrefixOf(command, "lemma")).toBe("section\nopen Nat\nset_option maxRecDepth 99\nlemma\nend");
+  expect(underPrefixOf("theorem t : open Nat in True := sorry", "lemma")).toBe("lemma");
+});
+
+test("only some attributes hand a theorem to tactics", () => {
+  expect(feedsTactics("@[local simp] theorem t : p := sorry")).toBe(true);
+  expect(feedsTactics("/-- @[simp] -/ @[category research open] theorem t : p := by simp")).toBe(false);
 });

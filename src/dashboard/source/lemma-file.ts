@@ -1,10 +1,14 @@
 import type { Database } from "../../store/database.ts";
 import { rows } from "../../store/rows.ts";
-import { cited, closed, declared, splitHeader } from "./outline.ts";
+import { cited, closed, declared, splitHeader, underPrefixOf } from "./outline.ts";
 import { type Passage, passagesAround, withoutBystanders } from "./passages.ts";
 
 interface Lemma {
   proof: string;
+  /** The judged proof of its target, if there is one. */
+  finding: string | null;
+  /** The definitions in its file that are answer slots. */
+  slots: string | null;
   assumes: string;
   target: string;
   targetId: number;
@@ -17,7 +21,8 @@ export function lemmaFile(db: Database, keys: string[]): string | null {
   const lemmas = rows<Lemma>(
     db,
     `SELECT proof, (SELECT group_concat(value, ' ') FROM json_each(assumes)) AS assumes, target_id AS targetId,
-            name AS target, file_id AS fileId, path
+            name AS target, file_id AS fileId, path, finding ->> 'text' AS finding,
+            (SELECT group_concat(name, ' ') FROM targets WHERE file_id = files.id AND kind = 'answer') AS slots
      FROM lemmas JOIN targets ON targets.id = target_id JOIN files ON files.id = file_id
      WHERE lemmas.goal_key IN (SELECT value FROM json_each(@keys)) ORDER BY lemmas.rowid`,
     { keys: JSON.stringify(keys) },
@@ -51,7 +56,9 @@ function excerpt(db: Database, all: Lemma[]): string {
   );
   const added = new Set<Passage>();
   const passages = passagesAround(db, all[0]!.targetId).flatMap((passage) => {
-    const above = lemmas.filter(({ target }) => passage.original && passage.targets.includes(target)).map(passageOf);
+    const above = lemmas
+      .filter(({ target }) => passage.original && passage.targets.includes(target))
+      .map((lemma) => passageOf(lemma, passage));
     for (const lemma of above) added.add(lemma);
     return [...above, passage];
   });
@@ -64,14 +71,16 @@ function excerpt(db: Database, all: Lemma[]): string {
   return closed(kept.map((passage) => (added.has(passage) ? `${apart(passage.solved)}\n\n` : passage.solved)).join(""));
 }
 
-function passageOf({ proof }: Lemma): Passage {
+function passageOf({ proof, slots, finding }: Lemma, target: Passage): Passage {
   const own = declared(proof);
-  return {
-    targets: [],
-    original: "",
-    solved: proof.trim(),
-    cites: cited(proof).filter((name) => !own.includes(name)),
-  };
+  const cites = cited(proof).filter((name) => !own.includes(name));
+  const slot = slots?.split(" ").find((name) => cites.includes(name.split(".").at(-1)!));
+  // The search tries several answers, and the file can hold only the one that was judged.
+  const stray = slot && !own.every((name) => declared(finding ?? "").includes(name));
+  const solved = stray
+    ? `-- A lemma is left out here: it was verified for a value of ${slot} that the judge has not accepted.`
+    : underPrefixOf(target.original, proof.trim());
+  return { targets: [], original: "", solved, cites };
 }
 
 /** Gives a function that puts a text in a namespace of its own if it declares a name that is already taken. */

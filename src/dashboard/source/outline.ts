@@ -44,9 +44,22 @@ export function declared(text: string): string[] {
     .map((name) => name.split(".").at(-1)!);
 }
 
-/** Whether the text can be used without being named. */
 export function holdsInstance(text: string): boolean {
   return words(text).includes("instance");
+}
+
+/** Whether a tactic may use the text without naming it. */
+export function feedsTactics(text: string): boolean {
+  return /@\[[^\]]*\b(simp|grind|aesop|ext|norm_cast|gcongr|fun_prop|refl|symm|trans)\b/.test(code(text));
+}
+
+/** `text` under the `open … in` and its kin that stand before `command`. */
+export function underPrefixOf(command: string, text: string): string {
+  const prefixes = code(command).matchAll(/\s*(?:open|set_option|variable|omit|include|attribute)\b[^]*?\sin\b/gy);
+  const lines = Array.from(prefixes, ({ index, 0: whole }) =>
+    command.slice(index, index + whole.length - "in".length).trim(),
+  );
+  return lines.length === 0 ? text : ["section", ...lines, text, "end"].join("\n");
 }
 
 /** The text, with an `end` for each namespace and section that it leaves open. */

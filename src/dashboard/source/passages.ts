@@ -1,7 +1,7 @@
 import type { Edit, Target } from "../../lean/protocol.ts";
 import type { Database } from "../../store/database.ts";
 import { firstRow } from "../../store/rows.ts";
-import { cited, declared, holdsInstance } from "./outline.ts";
+import { cited, declared, feedsTactics, holdsInstance } from "./outline.ts";
 
 /** A stretch of an input file: a target's command, the lemmas that were added for it, or text that is no target's. */
 export interface Passage {
@@ -71,15 +71,19 @@ function cut(bytes: Buffer, spans: Span[], edits: Edit[]): Passage[] {
  */
 export function withoutBystanders(passages: Passage[], wanted: string[], alsoCited: string): Passage[] {
   const names = new Set(cited(alsoCited));
+  // Nobody has recorded what the user's own tactic proofs use.
+  let tacticsBelow = false;
   const needed = ({ targets, original, solved }: Passage): boolean =>
     targets.length === 0 ||
     targets.some((name) => wanted.includes(name)) ||
     holdsInstance(original) ||
+    (tacticsBelow && feedsTactics(original)) ||
     declared(solved).some((name) => names.has(name));
   const kept: Passage[] = [];
   for (const passage of passages.toReversed()) {
     if (needed(passage)) {
       for (const name of passage.cites) names.add(name);
+      tacticsBelow ||= passage.targets.length === 0 && cited(passage.original).includes("by");
       kept.push(passage);
     } else if (passage.original && kept.at(-1)?.solved.trim() === "") {
       // The blank lines below a target go with it.
