@@ -5,6 +5,8 @@ import { blueprint, byGoal, CLOSED, LEMMAS, MAIN, PLAN, PROBLEM, Study } from ".
 
 const checker = sharedLean();
 
+const LIMITS = { lemmaCalls: 1, breadth: 0, turns: 1, review: false, negationShare: 0 };
+
 /** A plan that is stuck on a false lemma. */
 const weaker = (slack: number) =>
   lean(
@@ -23,9 +25,9 @@ test("evolution rates a population, breeds from the best with its critique, and 
   };
   const study = new Study(checker, PROBLEM);
   const first = byGoal({ "decomposer main": [weaker(7), weaker(1)], ...LEMMAS });
-  const limits = { lemmaCalls: 1, breadth: 0, turns: 1, review: false, negationShare: 0 };
+
   await study.run({
-    ...limits,
+    ...LIMITS,
     patience: 6,
     script: (request) => (request.role === "rater" ? rater(request) : first(request)),
   });
@@ -35,7 +37,7 @@ test("evolution rates a population, breeds from the best with its critique, and 
 
   const second = byGoal(LEMMAS);
   const { statuses } = await study.run({
-    ...limits,
+    ...LIMITS,
     script: (request) => (request.prompt.includes("A critique of it: drop the slack") ? lean(PLAN) : second(request)),
   });
   expect(statuses).toEqual({ main: "proved" });
@@ -52,8 +54,12 @@ test("a child that the critic faults is paid for last, and a full population dro
   const replies = byGoal({ "proposer main": [weaker(1), weaker(2), weaker(3), weaker(4), "No."], ...LEMMAS });
   const { calls, requests } = await study.run({
     script: (request) => (request.role === "critic" ? "FLAW 1: false at zero" : replies(request)),
-    ...{ critic: true, proposers: 3, population: 3, concurrency: 1, patience: 7 },
-    ...{ lemmaCalls: 1, breadth: 0, turns: 1, review: false, negationShare: 0 },
+    critic: true,
+    proposers: 3,
+    population: 3,
+    concurrency: 1,
+    patience: 7,
+    ...LIMITS,
   });
   const faulted = /slack\d/.exec(requests.find(({ role }) => role === "critic")!.prompt)![0];
   expect(calls.filter((call) => call.includes("slack")).slice(1, 3)).not.toContain(`proposer ${faulted}`);
