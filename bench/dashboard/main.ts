@@ -8,7 +8,7 @@ import { openDatabase } from "../../src/store/database.ts";
 import { fill, keyOf } from "./fill.ts";
 
 const SIZES = [100, 1000];
-const ROUNDS = 41;
+const ROUNDS = 21;
 
 /** The second run's targets are numbered after the first's. */
 function pages(targets: number): Record<string, string> {

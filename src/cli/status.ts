@@ -44,7 +44,7 @@ function describeRuns(runs: Run[]): string {
       `${settledCount(run)} of ${targetCount(run)}`,
       run.model ?? "none",
       `${run.modelCalls}`,
-      `${dollars(run.costUsd)} of ${dollars(run.budgetUsd)}`,
+      dollars(run.costUsd) + (run.model === null ? "" : ` of ${dollars(run.budgetUsd)}`),
     ]),
   ]);
 }

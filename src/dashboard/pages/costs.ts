@@ -17,7 +17,7 @@ export const costsPage = page({
     heading(
       ["Costs of ", link(site, `/runs/${run.id}`, `run ${run.id}`)],
       [
-        `${dollars(run.costUsd)} of ${dollars(run.budgetUsd)}`,
+        run.model !== null && `${dollars(run.costUsd)} of ${dollars(run.budgetUsd)}`,
         count(run.modelCalls, "model call"),
         run.inputTokens > 0 && `${percent(run.cachedTokens, run.inputTokens)} of the input was cached`,
         run.state === "running" && "calls in flight count at their reservation",

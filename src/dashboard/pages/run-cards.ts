@@ -30,7 +30,7 @@ export function runCards(site: Site, run: Run, doubts: Doubts): Html {
       amounts(["proved", "disproved"]),
     ]),
     card("Trust", settled, "passed the judge", trust),
-    card("Spent", dollars(run.costUsd), `of ${dollars(run.budgetUsd)}`, [
+    card("Spent", dollars(run.costUsd), run.model === null ? "with no model" : `of ${dollars(run.budgetUsd)}`, [
       meter(run.costUsd, run.budgetUsd, "Budget spent"),
       joined(calls),
     ]),

@@ -21,6 +21,7 @@ import { commandBlock, formula } from "../parts/code.ts";
 import {
   type Content,
   empty,
+  folded,
   heading,
   type Html,
   html,
@@ -86,8 +87,12 @@ export const runPage = page({
       ),
       runCards(site, run, overview.doubts),
       withMargin(
-        [news(site, overview), targets(site, overview)],
-        [plots(overview), run.command && section("Command", commandBlock(run.command))],
+        [
+          news(site, overview),
+          targets(site, overview),
+          run.command && folded("The command", commandBlock(run.command)),
+        ],
+        plots(overview),
       ),
     ];
   },

@@ -51,7 +51,7 @@ export const runsPage = page({
         {
           title: "Started",
           style: "wide",
-          cell: (run) => [when(run.startedAt), html`<p class="remark">${name(run.command)}</p>`],
+          cell: (run) => [when(run.startedAt), html`<p class="remark two-lines">${name(run.command)}</p>`],
         },
         { title: "Settled", style: "figure", cell: (run) => `${settledCount(run)}/${targetCount(run)}` },
         { title: "New lemmas", style: "figure minor", cell: ({ lemmas }) => figure(lemmas) },

@@ -12,8 +12,8 @@ export const startPage = page({
     section("Add a model, with a cap on spending", [
       commandBlock("prove problems/erdos_*.lean --model MODEL --budget 5"),
       html`<p class="remark">
-        Any Lean 4 files with <code>sorry</code> in them will do. If your runs are in another store, name it:
-        <code>prove dashboard --db FILE</code>.
+        In a clone the program is <code>./prove</code>. Any Lean 4 files with <code>sorry</code> in them will do. If
+        your runs are in another store, name it: <code>prove dashboard --db FILE</code>.
       </p>`,
     ]),
   ],
