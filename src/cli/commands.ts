@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import type { Command } from "commander";
+import { UsageError } from "../errors.ts";
 import { table } from "./terminal.ts";
 
 /** The commands beside `prove FILES…`. Each is the export `command` of the file that has its name. */
@@ -24,6 +26,10 @@ export async function findCommand(args: string[]): Promise<{ command: Command; r
   const name = args[position] ?? "";
   const load = async (file: string): Promise<Command> =>
     ((await import(`./${file}.ts`)) as { command: Command }).command;
+  if (!COMMANDS.has(name) && /^[a-z]+$/.test(name) && !existsSync(name))
+    throw new UsageError(
+      `${name}: no such file, folder or command. The commands are ${[...COMMANDS.keys()].join(", ")}.`,
+    );
   if (!COMMANDS.has(name)) return { command: await load("prove"), rest: args };
   return { command: (await load(name)).name(`prove ${name}`), rest: args.toSpliced(position, 1) };
 }

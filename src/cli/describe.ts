@@ -54,6 +54,7 @@ export function summary({ run, targets, errors }: Result, hasModel: boolean): st
   return [
     `Run ${run.id}: ${outcome.join(", ") || "no targets"} (${duration(run.seconds)}, ${spending}).`,
     ...(copies.length > 0 ? ["Solved copies:", ...copies.map((path) => `  ${oneLine(path)}`)] : []),
+    targets.length > 0 && "For the details: prove show NAME, or prove dashboard.",
     ENDINGS[run.stopped],
     open && !hasModel && "To put a model to work on the open targets, set OPENAI_API_KEY and add --model NAME.",
   ]

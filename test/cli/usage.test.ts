@@ -9,6 +9,7 @@ afterAll(() => space.remove());
 test.concurrent.each([
   ["", "Name the Lean files"],
   ["b.lean", "b.lean: no such file or folder"],
+  ["stats", "stats: no such file, folder or command. The commands are verify, status"],
   ["b*.lean", "b*.lean matches no .lean file"],
   ["empty.md", "empty.md is not a .lean file"],
   ["a.lean --budgt 1", "unknown option '--budgt' (Did you mean --budget?)"],
