@@ -1,6 +1,6 @@
+import Prove.File.Answers
 import Prove.Gate
 import Prove.Same
-import Prove.Targets
 
 /-!
 The judge's first process. It elaborates a solution afresh, gating each command that differs from the original before it
@@ -28,20 +28,25 @@ private def sameDeclarations (a b : Parsed) : Bool :=
     a.id == b.id && (!a.id.isAnonymous || a.keyword == b.keyword && a.sameSignature b)
 
 /-- The command of the original that this one is, or is a changed form of. Those between have been left out. -/
-private def matching (original : Document) (names : NameMap Nat) (progress : Progress) (command : Parsed) : Option Nat :=
-  let fits index := original.steps[index]?.any fun step => step.stx.structEq command.stx || sameDeclarations step.toParsed command
-  let named := command.decls[0]?.bind fun decl => names.find? ((scopeOf progress.state).currNamespace ++ decl.id)
-  let unnamed := if command.decls.all (!·.id.isAnonymous) then none else (List.range' progress.next (original.steps.size - progress.next)).find? fits
+private def matching (original : Document) (names : NameMap Nat) (progress : Progress) (command : Parsed) :
+    Option Nat :=
+  let fits index :=
+    original.steps[index]?.any fun step => step.stx.structEq command.stx || sameDeclarations step.toParsed command
+  let named := command.decls[0]?.bind fun decl => names.find? (fullName progress.state decl.id)
+  let unnamed := if command.decls.all (!·.id.isAnonymous) then none
+    else (List.range' progress.next (original.steps.size - progress.next)).find? fits
   [some progress.next, named, unnamed].findSome? (·.filter fun index => progress.next ≤ index && fits index)
 
 private partial def gateChange (policy : Policy) (state : State) (old new : Syntax) : GateM Unit := do
   if let (some oldInner, some newInner) := (wrapped? old, wrapped? new) then
     if old.getKind == new.getKind && (mkNullNode old.getArgs.pop).structEq (mkNullNode new.getArgs.pop) then
       return ← gateChange policy state oldInner newInner
-  let isSameCommand := (wrapped? new).isNone && old.getKind == new.getKind && (declsOf old).map (·.keyword) == (declsOf new).map (·.keyword)
+  let isSameCommand := (wrapped? new).isNone && old.getKind == new.getKind &&
+    (declsOf old).map (·.keyword) == (declsOf new).map (·.keyword)
   if isSameCommand then Gate.walk policy state new else gateCommand policy state new
 
-private def advance (job : Job) (original : Document) (names : NameMap Nat) (progress : Progress) (command : Parsed) : GateM Progress := do
+private def advance (job : Job) (original : Document) (names : NameMap Nat) (progress : Progress) (command : Parsed) :
+    GateM Progress := do
   let index? := matching original names progress command
   let old? := index?.bind (original.steps[·]?)
   let isCopy := old?.any (·.stx.structEq command.stx) || old?.isNone && original.steps.any (·.stx.structEq command.stx)
@@ -51,7 +56,8 @@ private def advance (job : Job) (original : Document) (names : NameMap Nat) (pro
       -- A refused proof costs its own target only: the original's command runs in its place.
       if let .error reason ← liftM (m := SessionM) (gateChange policy progress.state old.stx command.stx).run then
         let step ← Step.run old.toParsed progress.parser progress.state old.openExample?
-        let errors := progress.errors.insert index s!"line {(command.text.position (spanOf command.stx).start).line}: {reason}"
+        let errors :=
+          progress.errors.insert index s!"line {(command.text.position (spanOf command.stx).start).line}: {reason}"
         return { progress with state := step.after, isUnchanged := false, errors, next := index + 1 }
     else gateCommand policy progress.state command.stx
   let isUnchanged := progress.isUnchanged && isCopy && index? == some progress.next
@@ -59,7 +65,8 @@ private def advance (job : Job) (original : Document) (names : NameMap Nat) (pro
     | some old => pure old
     | none => Step.run command progress.parser progress.state (old?.bind (·.openExample?))
   -- A later `#eval` of the user's would run a changed program before the judge compares it.
-  let isTheUsers (name : Name) := old?.any fun old => Same.run (Same.ownConstants old.after.env) step.after.env (Same.constants name name)
+  let isTheUsers (name : Name) :=
+    old?.any fun old => Same.run (Same.ownConstants old.after.env) step.after.env (Same.constants name name)
   unless isCopy do gateDefinitions progress.state step.after step.declared isTheUsers
   let hadErrors := isCopy && old?.any (!·.errors.isEmpty)
   let errors ← match step.errors[0]?.filter fun _ => !hadErrors with
@@ -74,7 +81,7 @@ private partial def elaborateSolution (job : Job) (original : Document) : GateM 
   let (header, parser, log) ← Parser.parseHeader text.input
   unless !log.hasErrors && tokens header == tokens original.header do refuse "the imports differ from the original's"
   let names := original.steps.zipIdx.foldl (init := {}) fun names (step, index) =>
-    step.decls.foldl (fun (names : NameMap Nat) decl => names.insert ((scopeOf step.before).currNamespace ++ decl.id) index) names
+    step.decls.foldl (fun (names : NameMap Nat) decl => names.insert (fullName step.before decl.id) index) names
   let mut progress : Progress := { parser, state := original.start.2 }
   repeat
     let (command, parser) := parseNext text progress.state progress.parser
@@ -87,9 +94,10 @@ private partial def elaborateSolution (job : Job) (original : Document) : GateM 
   return progress
 
 private def answersIn (original : Document) (targets : Array Target) (solution : Progress) : Answers :=
-  Array.toList <| (targets.flatMap fun target => target.slots.filter (·.owner == target.name) |>.map (target, ·)).filterMap fun (target, slot) => do
+  Array.toList <| targets.flatMap fun target => target.ownSlots.filterMap fun slot => do
+    let old ← (← original.steps[slot.step]?).decls[target.index]?
     let command ← solution.counterparts[slot.step]?
-    let answer ← answerIn slot.span (← (← original.steps[slot.step]?).decls[target.index]?) (← command.decls[target.index]?)
+    let answer ← answerIn slot.span old (← command.decls[target.index]?)
     return (slot.id, command.text.block (spanOf answer))
 
 private def writeConstants (name : String) (env : Environment) : IO (Array ConstantInfo) := do
@@ -101,20 +109,21 @@ private def writeConstants (name : String) (env : Environment) : IO (Array Const
 private def claimsOf (job : Job) (original : Document) : SessionM Claims := do
   let targets ← original.targets
   let claim (target : Target) : Claim :=
-    { target := target.name, constant := none, kind := target.kind, obstacle := target.obstacle, objection := none, answer := none,
-      owners := target.slots.map (·.owner) }
+    { target := target.name, constant := none, kind := target.kind, obstacle := target.obstacle, objection := none,
+      answer := none, owners := target.slots.map (·.owner) }
   let solution ← match ← (elaborateSolution job original).run with
     | .ok solution => pure solution
     | .error fault => return { faults := #[fault], claims := targets.map claim }
   -- With the answers written into it, the original has no data left open, so the two can be compared exactly.
   let answers := answersIn original targets solution
-  let edits := targets.flatMap fun target => answerEdits original.text (target.slots.filter (·.owner == target.name)) answers
+  let edits := answerEdits original.text (targets.flatMap (·.ownSlots)) answers
   let answered ← original.edit edits
-  let positions := (← writeConstants "original" answered.final.env).zipIdx.foldl (init := {}) fun (all : NameMap Nat) (info, index) =>
-    all.insert info.name index
+  let written ← writeConstants "original" answered.final.env
+  let positions : NameMap Nat := written.zipIdx.foldl (fun all (info, index) => all.insert info.name index) {}
   discard (writeConstants "solution" solution.state.env)
   let claims ← targets.mapM fun target => do
-    let refusal ← if target.slots.isEmpty || target.kind == .answer then pure none else answerRefusal answered target edits
+    let refusal ←
+      if target.slots.isEmpty || target.kind == .answer then pure none else answerRefusal answered target edits
     let given := target.slots.filterMap (answers.lookup ·.id)
     return { claim target with
       constant := (answered.steps[target.step]?.bind (·.constants[target.index]?)).bind positions.find?

@@ -1,9 +1,10 @@
-import Prove.Constants
-import Prove.Elaborate
+import Prove.Base.Constants
+import Prove.Base.Elaborate
 
 /-!
 The gate refuses untrusted syntax, before it is elaborated, if it could run as a program or change what words mean.
-Commands, attributes and options are allow-listed. Tactics and terms are welcome but for those that evaluate their input.
+Commands, attributes and options are allow-listed. Tactics and terms are welcome but for those that evaluate their
+input.
 -/
 
 namespace Prove
@@ -22,13 +23,15 @@ structure Policy where
 namespace Gate
 
 def runsCode : List String :=
-  ["run_tac", "run_conv", "by_elab", "eval%", "include_str", "idbg", "dbg_trace", "sleep", "polyrith", "plausible", "slim_check"]
+  ["run_tac", "run_conv", "by_elab", "eval%", "include_str", "idbg", "dbg_trace", "sleep", "polyrith", "plausible",
+   "slim_check"]
 
 def runsNatively : List String := ["native_decide", "bv_decide", "bv_decide?", "bv_check"]
 
 /-- `autoParam` runs a constant as a tactic, and the others act on the world or admit anything. -/
 def forbiddenNames : List String :=
-  ["sorryAx", "lcProof", "lcUnreachable", "autoParam", "unsafeIO", "unsafeBaseIO", "unsafeEIO", "unsafeCast", "unsafePerformIO"]
+  ["sorryAx", "lcProof", "lcUnreachable", "autoParam", "unsafeIO", "unsafeBaseIO", "unsafeEIO", "unsafeCast",
+   "unsafePerformIO"]
 
 def nativeNames : List String := ["ofReduceBool", "ofReduceNat", "reduceBool", "reduceNat", "trustCompiler"]
 
@@ -40,33 +43,38 @@ def scopeCommands : List Name :=
    ``Command.attribute, ``Command.section, ``Command.namespace, ``Command.end, `Lean.Parser.commandUnseal__]
 
 def attributes : List String :=
-  ["simp", "grind", "grind!", "ext", "reducible", "semireducible", "irreducible", "implicit_reducible", "inline", "expose", "instance",
-   "elab_as_elim", "match_pattern", "norm_cast", "push_cast", "refl", "symm", "trans", "congr", "gcongr", "mono", "simps"]
+  ["simp", "grind", "grind!", "ext", "reducible", "semireducible", "irreducible", "implicit_reducible", "inline",
+   "expose", "instance", "elab_as_elim", "match_pattern", "norm_cast", "push_cast", "refl", "symm", "trans", "congr",
+   "gcongr", "mono", "simps"]
 
 def options : List Name :=
-  [`maxRecDepth, `maxHeartbeats, `synthInstance, `maxSynthPendingDepth, `exponentiation.threshold, `linter, `pp, `autoImplicit,
-   `relaxedAutoImplicit, `tactic.hygienic, `smartUnfolding, `backward, `grind.warning, `mvcgen.warning, `cbv.warning]
+  [`maxRecDepth, `maxHeartbeats, `synthInstance, `maxSynthPendingDepth, `exponentiation.threshold, `linter, `pp,
+   `autoImplicit, `relaxedAutoImplicit, `tactic.hygienic, `smartUnfolding, `backward, `grind.warning, `mvcgen.warning,
+   `cbv.warning]
 
 /-- The words of a tactic's configuration that are values. Anything more would be compiled and run. -/
 def settings : List Name :=
-  [`true, `false, `none, `some, `pos, `neg, `all, `default, `reducible, `instances, `nonDependentFirst, `nonDependentOnly, `notClasses]
+  [`true, `false, `none, `some, `pos, `neg, `all, `default, `reducible, `instances, `nonDependentFirst,
+   `nonDependentOnly, `notClasses]
 
 /-- What a syntax extension calls to run a term that it was given. -/
 def evaluators : List Name :=
-  [`Lean.Meta.evalExpr, `Lean.Meta.evalExpr', `Lean.Meta.evalExprCore, `Lean.Elab.Term.evalTerm, `Lean.Meta.nativeEqTrue,
-   `Lean.Elab.Command.elabCommand, `Lean.Parser.runParserCategory]
+  [`Lean.Meta.evalExpr, `Lean.Meta.evalExpr', `Lean.Meta.evalExprCore, `Lean.Elab.Term.evalTerm,
+   `Lean.Meta.nativeEqTrue, `Lean.Elab.Command.elabCommand, `Lean.Parser.runParserCategory]
 
 private def lastPart : Name → String
   | .str _ part => part
   | _ => ""
 
 /-- Whether any of it was written, and not made by a macro. -/
-private def isWritten (stx : Syntax) : Bool := (stx.find? (·.getHeadInfo matches .original ..)).isSome
+private def isWritten (stx : Syntax) : Bool := (stx.find? isOriginal).isSome
 
 private partial def setting (policy : Policy) (stx : Syntax) : Except String Unit := do
   if stx.isOfKind ``Term.structInstLVal then
-    if (tokens stx).contains "native" && !policy.allowNative then throw "`native` trusts the compiler, and is not allowed"
-  else if (stx.isIdent && !stx.getId.isAnonymous && !settings.contains stx.getId) || stx.getAtomVal.any Char.isAlpha then
+    if (tokens stx).contains "native" && !policy.allowNative then
+      throw "`native` trusts the compiler, and is not allowed"
+  else if (stx.isIdent && !stx.getId.isAnonymous && !settings.contains stx.getId) ||
+    stx.getAtomVal.any Char.isAlpha then
     throw "a tactic's configuration may hold only literals"
   else if !stx.isOfKind strLitKind then stx.getArgs.forM (setting policy)
 
@@ -78,7 +86,8 @@ private def effect (policy : Policy) (stx : Syntax) : Except String Unit := do
     if runsCode.contains word && isWritten stx then throw s!"`{word}` runs code, and is not allowed"
     if runsNatively.contains word && !policy.allowNative then throw s!"`{word}` trusts the compiler, and is not allowed"
   if kind == "unsafe" then throw "`unsafe` is not allowed"
-  if kind.endsWith "ConfigItem" && stx[1].isIdent && stx[1].getId.eraseMacroScopes == `native && kind != "negConfigItem" then
+  if kind.endsWith "ConfigItem" && stx[1].isIdent && stx[1].getId.eraseMacroScopes == `native &&
+    kind != "negConfigItem" then
     unless policy.allowNative do throw "`native` trusts the compiler, and is not allowed"
 
 /-- The rules for what was written. -/
@@ -106,9 +115,12 @@ private def configuration? (stx : Syntax) : Option Syntax :=
 private def identifier (policy : Policy) (name : Name) : Except String Unit :=
   name.components.forM fun part => do
     if forbiddenNames.contains (lastPart part) then throw s!"`{part}` is not allowed"
-    if nativeNames.contains (lastPart part) && !policy.allowNative then throw s!"`{part}` trusts the compiler, and is not allowed"
+    if nativeNames.contains (lastPart part) && !policy.allowNative then
+      throw s!"`{part}` trusts the compiler, and is not allowed"
 
-/-- Whether one of the user's own elaborators for a kind of syntax runs its input. Its configuration has a rule of its own. -/
+/--
+Whether one of the user's own elaborators for a kind of syntax runs its input. Its configuration has a rule of its own.
+-/
 private def evaluates (env : Environment) (kind : Name) : SessionM Bool := do
   let session ← read
   let elaborators := (Tactic.tacticElabAttribute.getEntries env kind).map (·.declName) ++
@@ -116,7 +128,8 @@ private def evaluates (env : Environment) (kind : Name) : SessionM Bool := do
   let withCompiledForm info := references info ++ (Compiler.getImplementedBy? env info.name).toArray
   let isFollowed (name : Name) : IO Bool := session.owns env name <&&>
     pure (elaborators.contains name || ((toString (ownerOf name)).splitOn "Config").length == 1)
-  let code ← reach (fun name => return if ← isFollowed name then env.find? name else none) withCompiledForm elaborators.toArray
+  let code ←
+    reach (fun name => return if ← isFollowed name then env.find? name else none) withCompiledForm elaborators.toArray
   return code.any fun info => (references info).any evaluators.contains
 
 private def expansions (state : State) (stx : Syntax) : SessionM (List Syntax) := do
@@ -142,8 +155,10 @@ partial def walk (policy : Policy) (state : State) (stx : Syntax) (expanded : Li
       if expanded.isEmpty then enforce (written stx)
       if let some value := configuration? stx then
         if isWritten value then enforce (setting policy value)
-      if state.env.contains kind && !isCore state.env kind && !expanded.contains kind && expanded.length < macroDepth then
-        if ← evaluates state.env kind then enforce (throw s!"`{keywordOf stx}` runs its input as code, and is not allowed")
+      if state.env.contains kind && !isCore state.env kind && !expanded.contains kind &&
+        expanded.length < macroDepth then
+        if ← evaluates state.env kind then
+          enforce (throw s!"`{keywordOf stx}` runs its input as code, and is not allowed")
         for expansion in ← expansions state stx do walk policy state expansion (kind :: expanded)
     for child in children do walk policy state child expanded
   | _ => return
@@ -171,11 +186,13 @@ def gateCommand (policy : Policy) (state : State) (command : Syntax) : GateM Uni
   Gate.walk policy state command
 
 /-- An added definition that has an effect or is a piece of a tactic could be run by name later. -/
-def gateDefinitions (before after : State) (names : Array Name) (isExempt : Name → Bool := fun _ => false) : GateM Unit := do
+def gateDefinitions (before after : State) (names : Array Name) (isExempt : Name → Bool := fun _ => false) :
+    GateM Unit := do
   let env := after.env
   let isProgram (name : Name) :=
     [``IO, ``EIO, ``BaseIO, ``ST].contains name.getRoot ||
-      name.getRoot == `Lean && ![`Lean.Omega, `Lean.Grind, `Lean.RArray, `Lean.Data, `Lean.Order].any (·.isPrefixOf name)
+      name.getRoot == `Lean &&
+        ![`Lean.Omega, `Lean.Grind, `Lean.RArray, `Lean.Data, `Lean.Order].any (·.isPrefixOf name)
   for name in names do
     let some (.defnInfo info) := if before.env.contains name then none else env.find? name | continue
     let value := if info.value.hasSorry then #[] else info.value.getUsedConstants

@@ -48,8 +48,10 @@ def jobFile (name : String) : IO System.FilePath := do
   let some folder ← IO.getEnv "PROVE_JOB" | throw (.userError "PROVE_JOB is not set")
   return (folder : System.FilePath) / name
 
-def readJobFile [FromJson α] (name : String) : IO α := do IO.ofExcept (Json.parse (← IO.FS.readFile (← jobFile name)) >>= fromJson?)
+def readJobFile [FromJson α] (name : String) : IO α := do
+  IO.ofExcept (Json.parse (← IO.FS.readFile (← jobFile name)) >>= fromJson?)
 
-def writeJobFile [ToJson α] (name : String) (value : α) : IO Unit := do IO.FS.writeFile (← jobFile name) (toJson value).compress
+def writeJobFile [ToJson α] (name : String) (value : α) : IO Unit := do
+  IO.FS.writeFile (← jobFile name) (toJson value).compress
 
 end Prove

@@ -1,4 +1,4 @@
-import Prove.Constants
+import Prove.Base.Constants
 
 /-!
 Whether constants of one compiled file mean the same in another. Terms must agree node for node, with two exceptions:
@@ -31,8 +31,10 @@ private def isProof (term : Expr) : SameM Bool := do
     | _ => false
 
 private def withVariable (type : Expr) (value? : Option Expr) (action : Expr → SameM α) : SameM α := do
-  let id : FVarId := ⟨.num `_bound (← modifyGet fun known => (known.variables, { known with variables := known.variables + 1 }))⟩
-  let extend (bound : LocalContext) := value?.elim (bound.mkLocalDecl id id.name type) (bound.mkLetDecl id id.name type ·)
+  let id : FVarId :=
+    ⟨.num `_bound (← modifyGet fun known => (known.variables, { known with variables := known.variables + 1 }))⟩
+  let extend (bound : LocalContext) :=
+    value?.elim (bound.mkLocalDecl id id.name type) (bound.mkLetDecl id id.name type ·)
   withReader (fun context => { context with bound := extend context.bound }) (action (.fvar id))
 
 mutual
@@ -64,7 +66,8 @@ partial def contents (old new : ConstantInfo) : SameM Bool :=
     | .defnInfo a, .defnInfo b => pure (a.safety == b.safety) <&&> parts old new (valueOf? · |>.get!)
     | .opaqueInfo _, .opaqueInfo _ => parts old new (valueOf? · |>.get!)
     | .inductInfo a, .inductInfo b =>
-      pure (a.numParams == b.numParams && a.ctors == b.ctors && a.all == b.all) <&&> (a.ctors ++ a.all).allM fun name => constants name name
+      pure (a.numParams == b.numParams && a.ctors == b.ctors && a.all == b.all) <&&>
+        (a.ctors ++ a.all).allM fun name => constants name name
     | .ctorInfo a, .ctorInfo b => pure (a.cidx == b.cidx) <&&> constants a.induct b.induct
     | .recInfo a, .recInfo b => pure (a.all == b.all) <&&> a.all.allM fun name => constants name name
     | .thmInfo _, .thmInfo _ | .axiomInfo _, .axiomInfo _ => pure true
@@ -81,7 +84,8 @@ partial def constants (oldName newName : Name) : SameM Bool := do
   modify fun known => { known with pairs := known.pairs.insert pair }
   if ← contents old new then return true
   -- What was concluded meanwhile may rest on this pair.
-  modify fun known => { known with pairs := before, changed := if new matches .thmInfo _ then known.changed else known.changed <|> oldName }
+  let culprit := if new matches .thmInfo _ then none else some oldName
+  modify fun known => { known with pairs := before, changed := known.changed <|> culprit }
   return false
 
 end
@@ -90,6 +94,7 @@ end
 def ownConstants (env : Environment) (name : Name) : Option ConstantInfo :=
   if (env.getModuleIdxFor? name).isSome then none else env.find? name
 
-def run (original : Name → Option ConstantInfo) (env : Environment) (action : SameM α) : α := (action.run { original, env }).run' {}
+def run (original : Name → Option ConstantInfo) (env : Environment) (action : SameM α) : α :=
+  (action.run { original, env }).run' {}
 
 end Prove.Same

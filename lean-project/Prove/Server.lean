@@ -1,7 +1,7 @@
-import Prove.Assemble
+import Prove.Candidates.Assemble
 import Prove.Channel
-import Prove.Outline
-import Prove.Splice
+import Prove.File.Outline
+import Prove.File.Splice
 
 /-! The methods of `src/lean/protocol.ts`. One process serves the files that share an import header. -/
 
@@ -33,13 +33,15 @@ def keptAnswers := 16
 private def field [FromJson α] (params : Json) (name : String) : IO α :=
   IO.ofExcept ((params.getObjValAs? α name).mapError (s!"{name}: {·}"))
 
-private def setupOf (params : Json) : IO ModuleSetup := return (← field (α := Option ModuleSetup) params "setup").getD defaultSetup
+private def setupOf (params : Json) : IO ModuleSetup :=
+  return (← field (α := Option ModuleSetup) params "setup").getD defaultSetup
 
 private def Server.boot (server : Server) (params : Json) : IO Json := do
   let text := Text.of (← field (params.getObjValD "source") "text")
   let root : Option String ← field params "root"
   let imported ← importFor server.importer server.host text (← setupOf params)
-  server.booted.set <| some { session := ← Session.new (root.map (⟨·⟩)), imported, header := tokens (← parseHeader text).1 }
+  server.booted.set <|
+    some { session := ← Session.new (root.map (⟨·⟩)), imported, header := tokens (← parseHeader text).1 }
   return Json.mkObj [("methods", toJson (server.methods.map (·.name)))]
 
 private def Server.entry (server : Server) (booted : Booted) (id : String) : SessionM (Entry × File) := do
@@ -58,7 +60,8 @@ private def Server.place (server : Server) (booted : Booted) (params : Json) : G
   gateAnswers file target answers
   let place ← Place.of file target answers
   unless answers.isEmpty do
-    server.entries.modify (·.insert id { entry with answered := ((target.name, answers), place) :: entry.answered.take keptAnswers })
+    let answered := ((target.name, answers), place) :: entry.answered.take keptAnswers
+    server.entries.modify (·.insert id { entry with answered })
   return place
 
 private def Server.subject (server : Server) (booted : Booted) (params : Json) : GateM Subject := do
@@ -71,8 +74,9 @@ private def Server.dispatch (server : Server) (booted : Booted) (method : String
   let place := server.place booted params
   let subject := server.subject booted params
   let orElse (action : GateM Json) (refused : String → GateM Json) := tryCatchThe String action refused
-  let verdict (judge : Subject → GateM Checked) := orElse (do let subject ← subject; (← judge subject).report subject) fun reason =>
-    return Json.mkObj [("verdict", "refused"), ("reason", reason)]
+  let verdict (judge : Subject → GateM Checked) :=
+    orElse (do let subject ← subject; (← judge subject).report subject) fun reason =>
+      return Json.mkObj [("verdict", "refused"), ("reason", reason)]
   match method with
   | "put" =>
     let text := Text.of (← field params "text") (← field params "path")
@@ -90,7 +94,9 @@ private def Server.dispatch (server : Server) (booted : Booted) (method : String
     return (← (← Place.of file (← file.target (← field params "target")) []).open).setObjVal! "refusal" reason
   | "answers" => orElse (do (← place).answersIn (← field params "code")) fun _ => return Json.mkObj []
   | "check" => verdict (check · (← field params "code"))
-  | "assemble" => verdict (assemble · (← field params "sketch") fun key => ((params.getObjValD "proofs").getObjValAs? String key).toOption)
+  | "assemble" =>
+    let proofOf (key : String) := ((params.getObjValD "proofs").getObjValAs? String key).toOption
+    verdict (assemble · (← field params "sketch") proofOf)
   | "negate" => orElse (return toJson (← (← subject).negation)) fun _ => return .null
   | "restates" => orElse (return toJson (← (← subject).restates (← field params "ancestors"))) fun _ => return .null
   | "splice" => return toJson (← splice (← file) (← field params "findings"))

@@ -1,0 +1,68 @@
+import Prove.Candidates.Reply
+
+/-! Which declarations cite which, and giving them names that are free. -/
+
+namespace Prove
+open Lean
+
+/-- Whether `name`, as written, may refer to `id`: through a namespace, a field or dot notation. -/
+private def mayCite (name id : Name) : Bool := id.componentsRev.head?.any name.components.contains
+
+def cites (stx : Syntax) (item : Item) : Bool :=
+  let ids := item.ids
+  (stx.find? fun part => part.isIdent && ids.any (mayCite part.getId)).isSome
+
+/-- For each of `items`, whether `user`, which follows them, needs it. `isKept` are needed without being cited. -/
+def neededBy (user : Syntax) (items : Array Item) (isKept : Item → Bool := (·.isAmbient)) : Array Bool := Id.run do
+  let mut users := #[user]
+  let mut needed := #[]
+  for item in items.reverse do
+    let isNeeded := isKept item || users.any (cites · item)
+    needed := needed.push isNeeded
+    if isNeeded then users := users.push item.stx
+  return needed.reverse
+
+def keepNeeded (user : Syntax) (items : Array Item) (isKept : Item → Bool := (·.isAmbient)) : Array Item :=
+  ((items.zip (neededBy user items isKept)).filter (·.2)).map (·.1)
+
+partial def freshName (id : Name) (isTaken : Name → Bool) (number := 1) : Name :=
+  let name := id.appendIndexAfter number
+  if isTaken name then freshName id isTaken (number + 1) else name
+
+/-- The identifiers that name a constant by themselves, unlike a field after a dot. -/
+private partial def mentions (stx : Syntax) : Array Syntax :=
+  let isField (stx : Syntax) := stx.isOfKind ``Parser.Term.proj || stx.isOfKind ``Parser.Term.dotIdent
+  (nodes (fun stx => stx.isIdent || isField stx) stx).flatMap fun stx => if stx.isIdent then #[stx] else mentions stx[0]
+
+def rename (state : State) (item : Item) (old new : Name) : Item :=
+  let space := (scopeOf state).currNamespace
+  let edits := (mentions item.stx).filterMap fun ident =>
+    [(old, new), (space ++ old, space ++ new)].findSome? fun (old, new) =>
+      if old.isPrefixOf ident.getId then some ⟨spanOf ident, toString (ident.getId.replacePrefix old new)⟩ else none
+  if edits.isEmpty then item else parseOne (item.text.edited item.text.all edits) state
+
+/-- Whether `item` adds nothing to `known`, which has the same name. -/
+private def repeats (item known : Item) : Bool :=
+  if item.isLemma && known.isLemma then
+    item.decl.sameSignature known.decl && ((holesIn known.stx).isEmpty || !(holesIn item.stx).isEmpty)
+  else item.decls.map (tokens ·.node) == known.decls.map (tokens ·.node)
+
+/--
+Fits `items` in after `earlier`: those that repeat one are dropped, and those whose name is taken are renamed, also
+where `user` cites them.
+-/
+def settleNames (place : Place) (earlier items : Array Item) (user : Item) (reserved : Name → Bool) :
+    Array Item × Item := Id.run do
+  let mut pending := items.push user
+  let mut settled : Array Item := #[]
+  for index in [0:items.size] do
+    let item := pending[index]!
+    if (earlier ++ settled).any fun known => known.ids == item.ids && repeats item known then continue
+    let isTaken (id : Name) := place.isTaken id || reserved id || (earlier ++ settled).any (·.ids.contains id)
+    for id in item.ids.filter isTaken do
+      let fresh := freshName id fun name => isTaken name || pending.any (·.ids.contains name)
+      pending := pending.mapIdx fun later other => if later < index then other else rename place.state other id fresh
+    settled := settled.push pending[index]!
+  return (settled, pending.back!)
+
+end Prove

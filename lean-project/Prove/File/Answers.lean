@@ -1,0 +1,47 @@
+import Prove.File.Restatement
+import Prove.File.Targets
+
+/-! Writing answers into a file, and whether they do. -/
+
+namespace Prove
+open Lean
+
+/-- By the id of the slot. -/
+abbrev Answers := List (String × String)
+
+def answersOf : Json → Answers
+  | .obj fields => fields.foldl (fun answers id value => (id, value.getStr?.toOption.getD "") :: answers) []
+  | _ => []
+
+def answerEdits (text : Text) (slots : Array Slot) (answers : Answers) : Array Edit :=
+  slots.filterMap fun slot => (answers.lookup slot.id).map fun answer =>
+    ⟨slot.span, hang (text.position slot.span.start).column answer⟩
+
+/-- Where an edit's text stands once all of `edits` are made. -/
+private def spanAfter (edits : Array Edit) (edit : Edit) : Span :=
+  let earlier := edits.filter (·.span.start < edit.span.start)
+  let start := earlier.foldl (init := edit.span.start) fun start other =>
+    start + other.text.utf8ByteSize + other.span.start - other.span.stop
+  ⟨start, start + edit.text.utf8ByteSize⟩
+
+/-- Why the answers that were written into `answered` by `edits` do not do for a target. -/
+def answerRefusal (answered : Document) (target : Target) (edits : Array Edit) : SessionM (Option String) := do
+  let (step, _) ← answered.stepOf target
+  let some info := (step.after.env.find? step.constants[target.index]!).filter (!·.type.hasSyntheticSorry)
+    | return "the statement does not elaborate with this answer"
+  for slot in target.slots do
+    let some edit := edits.find? (·.span == slot.span) | return s!"the answer slot of {slot.owner} is not filled"
+    let some holder := answered.steps[slot.step]? | continue
+    let isApart := slot.step != target.step
+    if let some error := holder.errors[0]?.filter fun _ => isApart then
+      return s!"the answer does not elaborate: {← error.data.toString}"
+    let statement := info.type.replace fun part => do
+      let name ← part.constName?.filter fun name => isApart && holder.constants.contains name
+      valueOf? (← step.after.env.find? name)
+    match ← withTermAt holder (spanAfter edits edit) (restatement (← read) statement) with
+    | some none => continue
+    | some (some reason) => return s!"`{edit.text}` only restates the question: {reason}"
+    | none => return s!"`{edit.text}` is not a term"
+  return none
+
+end Prove

@@ -1,0 +1,116 @@
+import Prove.File.Answers
+import Prove.Gate
+import Prove.Goals.Goal
+import Prove.Goals.Holes
+import Prove.Goals.Statement
+
+/-! A loaded file, and the place above one of its targets where text is checked. -/
+
+namespace Prove
+open Lean
+
+/-- A command's text, without its layout and comments. -/
+def fingerprint (stx : Syntax) : UInt64 := hash (tokens stx)
+
+structure File where
+  document : Document
+  targets : Array Target
+  byName : Std.HashMap String Target
+  /-- Its EVOLVE-BLOCK regions. -/
+  blocks : Array Span
+  /-- Of its commands. -/
+  fingerprints : Std.HashSet UInt64
+  /-- Each name that it declares, with the index of the command. -/
+  names : NameMap Nat
+  /-- The indices of the commands that are not theorems. -/
+  scaffolding : Array Nat
+
+def File.of (document : Document) : SessionM File := do
+  let targets ← document.targets
+  let names := document.steps.zipIdx.foldl (init := {}) fun names (step, index) =>
+    (step.constants ++ step.declared).foldl (fun (names : NameMap Nat) name => names.insert (userName name) index) names
+  return {
+    document, targets, names
+    byName := targets.foldl (fun byName target => byName.insert target.name target) {}
+    blocks := regions "BLOCK" document.text
+    scaffolding := (document.steps.zipIdx.filter fun (step, _) =>
+      step.decls.isEmpty || !step.decls.all (·.isTheorem)).map (·.2)
+    fingerprints := document.steps.foldl (·.insert <| fingerprint ·.stx) {} }
+
+def File.target (file : File) (name : String) : IO Target := do
+  let some target := file.byName[name]? | throw (.userError s!"no target is named {name}")
+  return target
+
+structure Place where
+  file : File
+  target : Target
+  /-- With the answers in it, as far as the target. -/
+  document : Document
+  step : Step
+  decl : Decl
+  answerEdits : Array Edit
+
+/-- A file may lift the limit on heartbeats for its own proofs. Candidates still get one. -/
+def heartbeatCeiling := 800000
+
+namespace Place
+
+def of (file : File) (target : Target) (answers : Answers) : SessionM Place := do
+  let edits := Prove.answerEdits file.document.text target.slots answers
+  let document ← file.document.edit edits (some (target.step + 1))
+  let (step, decl) ← document.stepOf target
+  return { file, target, document, step, decl, answerEdits := edits }
+
+def state (place : Place) : State :=
+  withOptions place.step.before fun options =>
+    if maxHeartbeats.get options == 0 then maxHeartbeats.set options heartbeatCeiling else options
+
+def text (place : Place) : Text := place.step.text
+
+def constant (place : Place) : IO ConstantInfo := do
+  let some info := place.step.after.env.find? place.step.constants[place.target.index]!
+    | throw (.userError s!"the statement of {place.target.name} does not elaborate")
+  return info
+
+/-- The name that the target's lemmas are named after. -/
+def id (place : Place) : Name :=
+  if place.decl.isExample then .mkSimple s!"example_{place.target.line}"
+  else if place.decl.id.isAnonymous then
+    .mkSimple ((userName place.target.constant).componentsRev.head?.elim "goal" toString)
+  else place.decl.id
+
+/-- The target's declaration up to its value. An example is shown as a theorem. -/
+def header (place : Place) : String :=
+  let start := if place.decl.isExample then (spanOf place.decl.node[0]).stop else place.decl.span.start
+  let keyword := if place.target.kind == .theorem then "theorem" else "def"
+  (if place.decl.isExample then s!"{keyword} {place.id}" else "") ++ place.text.get ⟨start, place.decl.headerStop⟩
+
+/-- What stands before the header in the target's command. -/
+def lead (place : Place) : String := place.text.get ⟨(spanOf place.step.stx).start, place.decl.span.start⟩
+
+/-- What stands after the value. -/
+def trail (place : Place) : String := place.text.get ⟨(spanOf place.decl.value).stop, (spanOf place.step.stx).stop⟩
+
+/-- The user's own value, with the space before it. -/
+def value (place : Place) : String := place.text.get ⟨place.decl.headerStop, (spanOf place.decl.value).stop⟩
+
+/-- The target's `open … in`, `set_option … in` and the like. -/
+def wrappers (place : Place) (wanted : Syntax → Bool := (Gate.scopeCommands.contains ·.getKind)) : Array String :=
+  ((wrappersOf place.step.stx).filter wanted).toArray.map (place.text.get <| spanOf ·)
+
+/-- The EVOLVE-BLOCK regions in the target's value or around it. Nothing outside them may change. -/
+def blocks (place : Place) : Array Span :=
+  let all := if place.answerEdits.isEmpty then place.file.blocks else regions "BLOCK" place.text
+  all.filter fun block => (holesIn place.decl.value).any (block.contains <| spanOf ·)
+
+/-- Whether a name, written here, is or will be the name of something else. -/
+def isTaken (place : Place) (id : Name) : Bool :=
+  let scope := scopeOf place.state
+  let enclosing := scope.currNamespace.components.foldl (fun found part => (found.head! ++ part) :: found) [.anonymous]
+  let opened := scope.openDecls.filterMap fun | .simple space _ => some space | _ => none
+  (enclosing ++ opened).any fun space =>
+    let name := (space ++ id).replacePrefix (space ++ `_root_) .anonymous
+    place.state.env.contains name || place.file.names.contains name
+
+end Place
+end Prove

@@ -1,0 +1,108 @@
+import Prove.Candidates.Draft
+
+/-! The edits that turn a file into its solved copy. Nothing is elaborated here: the judge has the last word. -/
+
+namespace Prove
+open Lean
+
+structure Finding where
+  target : String
+  kind : String
+  text : String
+  answers : Json
+  deriving FromJson
+
+/-- The start of the comment lines that lead up to a command, if a blank line sets them off from what is before. -/
+private def aboveComments (text : Text) (start floor : Nat) : Nat := Id.run do
+  let mut top := start
+  while top > floor do
+    let above := text.lineStart (top - 1)
+    let line := trim (text.get ⟨above, top⟩)
+    if line.isEmpty then return top
+    if above < floor || !line.startsWith "--" || (line.splitOn "EVOLVE-").length > 1 then break
+    top := above
+  return if top == 0 then top else start
+
+/-- Where a target's lemmas go. In a file with EVOLVE-BLOCK markers that must be in a block, and there may be none. -/
+private def lemmaSite (place : Place) : Option Nat := do
+  let steps := place.file.document.steps
+  let start := (spanOf place.step.stx).start
+  let floor := if place.target.step == 0 then (spanOf place.document.header).stop
+    else (steps[place.target.step - 1]?.map (spanOf ·.stx |>.stop)).getD 0
+  let lineStart := place.text.lineStart start
+  let above := if lineStart < floor || !isBlank (place.text.lineBefore start) then start
+    else aboveComments place.text lineStart floor
+  if place.file.blocks.isEmpty || place.file.blocks.any (·.contains ⟨above, start⟩) then return above
+  let isBetweenCommands (block : Span) :=
+    steps.all fun step => (spanOf step.stx).stop ≤ block.stop || block.stop ≤ (spanOf step.stx).start
+  let block ← (place.file.blocks.filter fun block => block.stop ≤ start && isBetweenCommands block).back?
+  let between := (steps.extract 0 place.target.step).filter fun step => block.stop ≤ (spanOf step.stx).start
+  guard (between.all fun step => !step.decls.isEmpty && step.decls.all (·.isTheorem))
+  return block.stop
+
+/-- The lemmas as `have` steps at the start of the proof, for where they have no room above it. -/
+private def asSteps (helpers : Array Item) (main : Item) : String := Id.run do
+  let some tactics := main.decl.tactics? | return main.value
+  let start := (spanOf tactics).start
+  let column := (main.text.position start).column
+  let steps := helpers.map fun helper =>
+    let claim := helper.text.get ⟨(spanOf helper.decl.declId).start, helper.text.size⟩
+    s!"have {hang column claim}\n{spaces column}"
+  return main.text.edited ⟨main.decl.headerStop, main.text.size⟩ #[⟨⟨start, start⟩, String.join steps.toList⟩]
+
+/-- Puts declarations at `offset`, indented like the target. -/
+private def insertion (place : Place) (offset : Nat) (items : Array Item) : Edit :=
+  let before := place.text.lineBefore offset
+  let indent := if before.isEmpty then indentOf (place.text.lineBefore (spanOf place.step.stx).start) else 0
+  let lead := if isBlank before then spaces indent else "\n"
+  ⟨⟨offset, offset⟩, s!"{lead}{hang indent (paragraphs (items.map (·.code)))}\n\n"⟩
+
+/-- Leaves out the lines that an edit would write as they are, so that they keep their bytes. -/
+private def narrowed (text : Text) (edit : Edit) : Edit := Id.run do
+  let (old, new) := ((text.get edit.span).splitOn "\n", edit.text.splitOn "\n")
+  let shared (old new : List String) := ((old.dropLast.zip new.dropLast).takeWhile fun (a, b) => a == b).length
+  let bytes (lines : List String) := lines.foldl (· + ·.utf8ByteSize + 1) 0
+  let head := shared old new
+  let tail := shared (old.drop head).reverse (new.drop head).reverse
+  return ⟨⟨edit.span.start + bytes (old.take head), edit.span.stop - bytes (old.reverse.take tail)⟩,
+    "\n".intercalate ((new.drop head).take (new.length - head - tail))⟩
+
+structure Change extends Edit where
+  target : String
+
+instance : ToJson Change where
+  toJson change := Json.mkObj [
+    ("start", toJson change.span.start), ("end", toJson change.span.stop),
+    ("text", change.text), ("target", change.target)]
+
+/-- In the order of the text. Insertions at one offset are in the order in which they are to be read. -/
+def splice (file : File) (findings : Array Finding) : GateM (Array Change) := do
+  let text := file.document.text
+  let found ← findings.mapM fun finding => return (← file.target finding.target, finding)
+  let mut changes : Array Change := #[]
+  let mut added : Array (Name × Item) := #[]
+  for (target, finding) in found.qsort (·.1.line < ·.1.line) do
+    let place ← Place.of file target []
+    let space := (scopeOf place.state).currNamespace
+    let items ← itemsOf place { allowNative := true, trusted := place.step.stx } finding.text fun _ => true
+    let some main := items.back? | refuse s!"the proof of {target.name} is empty"
+    let earlier := if items.size == 1 then #[] else (added.filter (·.1 == space)).map (·.2)
+    let (helpers, main) := settleNames place earlier items.pop main fun id => added.any fun (other, item) =>
+      other != space && item.ids.contains id
+    let isDisproof := finding.kind == "disproof"
+    let site := lemmaSite place
+    let mut edits : Array Edit := #[]
+    let above := if isDisproof then helpers.push main else if site.isSome then helpers else #[]
+    unless above.isEmpty do
+      edits := edits.push (insertion place (site.getD (spanOf place.step.stx).start) above)
+      added := added ++ above.map (space, ·)
+    unless isDisproof do
+      let value := if site.isSome || helpers.isEmpty then main.value else asSteps helpers main
+      edits := edits.push (narrowed text ⟨⟨place.decl.headerStop, (spanOf place.decl.value).stop⟩, value⟩)
+      edits := edits ++ (answerEdits text target.slots (answersOf finding.answers)).filter fun edit =>
+        changes.all (·.span != edit.span)
+    changes := changes ++ edits.map ({ toEdit := ·, target := target.name })
+  return (changes.toList.mergeSort fun a b =>
+    a.span.start < b.span.start || a.span.start == b.span.start && a.span.stop ≤ b.span.stop).toArray
+
+end Prove

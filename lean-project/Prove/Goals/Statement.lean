@@ -1,0 +1,87 @@
+import Prove.Base.Constants
+import Prove.Base.Elaborate
+
+/-! Printing a statement as a theorem's header that reads back as the same statement. -/
+
+namespace Prove
+open Lean Meta
+
+/-- A header with the statement that Lean reads in it. -/
+structure Stated where
+  header : String
+  env : Environment
+  statement : Expr
+
+/-- Plain printing can change the meaning silently, as `(2 : Int) - 3` does, so each style says more than the last. -/
+private def styles : List (List (Name × Bool)) :=
+  let on (options : List Name) := options.map (·, true)
+  -- `k.succ` does not read back in a pattern.
+  let typed := (`pp.fieldNotation, false) ::
+    on [`pp.funBinderTypes, `pp.coercions.types, `pp.letVarTypes, `pp.structureInstanceTypes]
+  [[], typed, on [`pp.numericTypes] ++ typed, on [`pp.analyze] ++ typed, on [`pp.explicit, `pp.universes] ++ typed].map
+    (on [`pp.proofs, `pp.deepTerms] ++ ·)
+
+private def signatureOf (statement : Expr) (binders : Nat) (style : List (Name × Bool)) : MetaM String :=
+  let styled options :=
+    style.foldl (fun options (name, value) => options.setBool name value) (pp.maxSteps.set options 1000000)
+  MonadWithOptions.withOptions styled <| forallBoundedTelescope statement binders fun variables body => do
+    let print (term : Expr) : MetaM String := return hang 4 ((← ppExpr term).pretty 100)
+    let mut groups : Array (Array Name × LocalDecl) := #[]
+    for variable_ in variables do
+      let local_ ← variable_.fvarId!.getDecl
+      let joins := groups.back?.any fun (_, last) => last.type == local_.type && !last.binderInfo.isInstImplicit
+      groups := if joins then groups.modify (groups.size - 1) fun (names, last) => (names.push local_.userName, last)
+        else groups.push (#[local_.userName], local_)
+    let printed ← groups.mapM fun (names, local_) => do
+      let binding := s!"{" ".intercalate (names.map (spell (← getEnv))).toList} : {← print local_.type}"
+      return if local_.binderInfo.isInstImplicit then s!" [{binding}]" else s!" ({binding})"
+    let (left, right) := (String.join printed.toList, ← print body)
+    return if left.length + right.length ≤ 80 then s!"{left} : {right}" else s!"{left} :\n    {right}"
+
+/-- Unfolds the constants that `env` lacks, such as a matcher that was made for the target itself. -/
+private def withinEnvironment (env : Environment) (statement : Expr) : MetaM Expr :=
+  Core.transform statement fun term => do
+    let .const name levels := term.getAppFn | return .continue
+    let some info := ((← getEnv).find? name).filter fun _ => !env.contains name | return .continue
+    let some value := valueOf? info | return .continue
+    return .visit ((value.instantiateLevelParams info.levelParams levels).beta term.getAppArgs)
+
+/-- A generated lemma binds all that it needs, so it must not be given the section's included hypotheses. -/
+private def omission (state : State) : String :=
+  let scope := scopeOf state
+  let names := (scope.varDecls.flatMap (namesOfBinder ·.raw)).map (·.getId)
+  let included := (names.zip scope.varUIds).filter fun (name, id) => scope.includedVars.contains id && !name.isAnonymous
+  if included.isEmpty then "" else s!"omit {" ".intercalate (included.map (toString ·.1)).toList} in\n"
+
+/-- In a `module`, only a private lemma may speak of private definitions. -/
+def lemmaKeyword (state : State) : String := if state.env.header.isModule then "private theorem" else "theorem"
+
+/-- Elaborates a header under a name that no proof can cite. -/
+def probe (state : State) (header : String) (hint := "goal") : SessionM (Option (Effect × ConstantInfo)) := do
+  let command := parseOne s!"{header} := by sorry" state
+  let #[decl] := command.decls | return none
+  let name := unspeakable hint
+  let effect ← elaborate { command with stx := redeclare command.stx decl name decl.isTheorem } state
+  let info := (constantOf? state effect.after (.str decl.id.getPrefix name)).bind effect.after.env.find?
+  return if effect.errors.isEmpty then info.map (effect, ·) else none
+
+/-- `statement` lives in `home`, and the header is for `state`. Its first `binders` go before the colon. -/
+def stateAs (id : Name) (statement : Expr) (binders : Nat) (home state : State) : SessionM (Option Stated) := do
+  let scope := scopeOf state
+  let levels := (collectLevelParams {} statement).params.toList.filter (!scope.levelNames.contains ·)
+  let universes := if levels.isEmpty then "" else ".{" ++ ", ".intercalate (levels.map toString) ++ "}"
+  let strict := withOptions state (·.setBool `autoImplicit false)
+  let unfolded ← runMeta home (withinEnvironment state.env statement)
+  let forms := if unfolded == statement then [statement] else [statement, unfolded]
+  for form in forms do
+    for style in styles do
+      let signature ← runMeta { state with env := home.env } (signatureOf form binders style)
+      let header := s!"{omission state}{lemmaKeyword state} {id}{universes}{signature}"
+      let some (effect, info) ← probe strict header | continue
+      let same := pure (info.type == unfolded) <||> runMeta effect.after do
+        let read ← withinEnvironment state.env info.type
+        withTransparency (if forms.length == 1 then .instances else .default) (isDefEq read unfolded)
+      if ← same then return some { header, env := effect.after.env, statement := info.type }
+  return none
+
+end Prove
