@@ -4,7 +4,7 @@ import { attempt } from "./attempt.ts";
 import type { Node } from "./node.ts";
 
 const AUTHOR = { role: "automation", step: "automation" };
-const REFUTE_SECONDS = 4;
+const REFUTE_SECONDS = 10;
 
 /** Less than this is not enough to do anything with. */
 const LEAST_SECONDS = 0.5;

@@ -34,7 +34,7 @@ def File.outline (file : File) : SessionM Json := do
       ("start", toJson (spanOf step.stx).start), ("end", toJson (spanOf step.stx).stop),
       ("docstring", toJson decl.docstring?), ("attributes", step.text.get (spanOf decl.attributes)),
       ("slots", toJson slots), ("obstacle", toJson target.obstacle),
-      ("warnings", toJson ((info?.map (warningsOf step ·.type)).getD #[]))]
+      ("warnings", toJson ((info?.map (warningsOf step ·.type)).getD []))]
   return Json.mkObj [("targets", toJson targets), ("tactics", toJson (tacticsIn file.document.final.env))]
 
 /-- How many of the commands above a target a model is shown whole. Of earlier ones it sees all but the theorems. -/

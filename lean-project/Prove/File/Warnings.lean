@@ -22,10 +22,12 @@ private def autoBound (step : Step) (statement : Expr) : List Name :=
     | _ => []
   leading statement
 
-def warningsOf (step : Step) (statement : Expr) : Array String :=
-  (if usesOnNat statement ``HSub.hSub then #["subtraction on Nat stops at zero: 2 - 3 = 0"] else #[]) ++
-  (if usesOnNat statement ``HDiv.hDiv then #["division on Nat rounds down: 1 / 2 = 0"] else #[]) ++
-  (autoBound step statement).toArray.map fun name =>
-    s!"`{name}` is not declared: it is auto-bound, so the statement is about every such value"
+def warningsOf (step : Step) (statement : Expr) : List String :=
+  let undeclared := (autoBound step statement).map (s!"`{·}`")
+  let doubts := [
+    (usesOnNat statement ``HSub.hSub, "subtraction on Nat stops at zero: 2 - 3 = 0"),
+    (usesOnNat statement ``HDiv.hDiv, "division on Nat rounds down: 1 / 2 = 0"),
+    (!undeclared.isEmpty, s!"auto-bound, so that the statement is about any value: {", ".intercalate undeclared}")]
+  (doubts.filter (·.1)).map (·.2)
 
 end Prove
