@@ -3,14 +3,14 @@ import { descendantsOf } from "../../test/support/processes.ts";
 import { bare, cold, type Contender, languageServer, pool, repl, type Setting } from "./checkers.ts";
 import { CANDIDATES } from "./files.ts";
 
-export function median(values: number[]): number {
+function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return ((sorted[(sorted.length - 1) >> 1] ?? NaN) + (sorted[sorted.length >> 1] ?? NaN)) / 2;
 }
 
 /**
  * The median time of a check in each contender, after a round to warm up. They take turns at each candidate, so that a
- * change in the machine's load hits all alike. Cold `lean` takes part in one round only.
+ * change in the machine's load hits all alike. Cold `lean`, whose time hardly depends on the candidate, gets four.
  */
 export async function latencies(
   setting: Setting,
@@ -30,8 +30,8 @@ export async function latencies(
     times: CANDIDATES.map((): number[] => []),
   }));
   for (let round = 0; round <= rounds; round++) {
-    const taking = samples.filter(({ name }) => name !== "cold" || round === rounds);
     for (const index of CANDIDATES.keys()) {
+      const taking = samples.filter(({ name }) => name !== "cold" || (round === rounds && index < 4));
       for (const { contender, times } of taking) {
         const milliseconds = await timed(contender, round * CANDIDATES.length + index);
         if (round > 0) times[index]?.push(milliseconds);
@@ -39,7 +39,9 @@ export async function latencies(
     }
   }
   for (const { contender } of samples) await contender.close();
-  return Object.fromEntries(samples.map(({ name, times }) => [name, median(times.map(median))]));
+  return Object.fromEntries(
+    samples.map(({ name, times }) => [name, median(times.filter(({ length }) => length > 0).map(median))]),
+  );
 }
 
 /** Checks a second with two workers, over the same with one. */

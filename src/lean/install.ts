@@ -70,11 +70,24 @@ async function installWithConda(conda: string, folder: string, host: Host): Prom
   const packages = cachePath("conda");
   const argv = [conda, "create", "--yes", "--quiet", "--prefix", folder, ...channel, `lean4=${VERSION}`];
   // Left to itself, it would keep its downloads and its list of environments in the home folder.
-  const env = { MAMBA_ROOT_PREFIX: packages, CONDA_PKGS_DIRS: join(packages, "pkgs"), CONDA_REGISTER_ENVS: "false" };
+  const env = {
+    ...condaSettings(),
+    HOME: packages,
+    MAMBA_ROOT_PREFIX: packages,
+    CONDA_PKGS_DIRS: join(packages, "pkgs"),
+  };
   await rm(packages, { recursive: true, force: true });
   await runInstaller(argv, env, `Lean ${VERSION}`, host);
   await rm(packages, { recursive: true, force: true });
   return join(folder, "bin", "lean");
+}
+
+/** The user's files of settings, which may name a mirror or a proxy. */
+function condaSettings(): Record<string, string> {
+  const files = ["CONDARC", "MAMBARC"].map(
+    (name) => [name, process.env[name] ?? join(homedir(), `.${name.toLowerCase()}`)] as const,
+  );
+  return Object.fromEntries(files.filter(([, file]) => existsSync(file)));
 }
 
 async function runInstaller(argv: string[], env: Record<string, string>, what: string, host: Host): Promise<string> {

@@ -13,6 +13,8 @@ case $1 in --version) echo "Lean (version ${version}, commit abc, Release)" ;; *
 
 /** It leaves half an install while the file `offline` exists. */
 const MICROMAMBA = `#!/bin/sh
+mkdir -p "$HOME/.conda"
+HOME=\${0%/bin/micromamba}
 echo "$@" >> "$HOME/calls"
 mkdir -p "$5/bin" && cp "$HOME/download/bin/lean" "$5/bin"
 if [ -e "$HOME/offline" ]; then touch "$5/half"; echo "error: no route" >&2; exit 1; fi`;
@@ -72,7 +74,7 @@ test("a private install is made once by concurrent starts, and afresh after a br
   const [first, second] = await Promise.all([provideToolchain(null, host), provideToolchain(null, host)]);
   expect(first).toEqual(second);
   expect(first).toMatchObject({ origin: "private install", prefix: join(home, ".cache/lean-prove/lean-4.33.0") });
-  expect(existsSync(join(first.prefix, "half"))).toBe(false);
+  expect([join(first.prefix, "half"), join(home, ".conda")].filter(existsSync)).toEqual([]);
   expect(readFileSync(join(home, "calls"), "utf8")).toMatch(/^create .* conda-forge lean4=4.33.0\n$/);
 });
 
