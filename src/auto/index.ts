@@ -25,19 +25,20 @@ export async function* quick(toolbox: Toolbox, at: AtGoal): AsyncGenerator<Candi
   if (result) yield { ...result, seconds: CHECK_SECONDS };
 }
 
-/** Everything else, within about `seconds`. Sketches with holes come last. */
+/** Everything else, within about `seconds`. A search that fails may yield a sketch with holes. */
 export async function* deep(toolbox: Toolbox, at: AtGoal, seconds: number): AsyncGenerator<Candidate> {
+  const searcher = (["discover", "search"] as const).find((name) => toolbox.methods.includes(name));
+  // The library knows nothing of the user's definitions, so with any of those it gets only the time left over.
+  const order = at.goal.definitions.length === 0 ? (["suggest", searcher] as const) : ([searcher, "suggest"] as const);
   let left = seconds * (1 - RESERVE);
-  if (seconds >= LIBRARY_SECONDS) {
-    const { result, spent } = await call(toolbox, "suggest", { ...at, seconds: left });
-    if (result) yield { ...result, seconds: CHECK_SECONDS };
-    left -= spent;
+  for (const method of order) {
+    if (!method) yield* byCases(toolbox, at.goal);
+    else if (left > (method === "suggest" ? LIBRARY_SECONDS : 0)) {
+      const { result, spent } = await call(toolbox, method, { ...at, seconds: left });
+      if (result) yield { ...result, seconds: CHECK_SECONDS };
+      left -= spent;
+    }
   }
-  const method = (["discover", "search"] as const).find((name) => toolbox.methods.includes(name));
-  if (!method) return yield* byCases(toolbox, at.goal);
-  if (left <= 0) return;
-  const { result } = await call(toolbox, method, { ...at, seconds: left, quick: false });
-  if (result) yield { ...result, seconds: CHECK_SECONDS };
 }
 
 /** Candidates for `negation`. It takes little of `seconds` unless the goal fails a test. */

@@ -47,9 +47,9 @@ interface Found {
 declare module "../lean/protocol.ts" {
   interface Methods {
     /** Searches over goal states. Unless `quick`, a failed search may return its best sketch. */
-    search: { params: AtGoal & Budget & { quick: boolean }; result: Found | null };
+    search: { params: AtGoal & Budget & { quick?: boolean }; result: Found | null };
     /** The same search, with lemmas that it conjectures and proves. */
-    discover: Methods["search"];
+    discover: { params: AtGoal & Budget; result: Found | null };
     /** Library search, with the term written out. */
     suggest: { params: AtGoal & Budget; result: Found | null };
     /** Disproves the goal. With `negated`, the goal is the negation itself. */

@@ -43,27 +43,35 @@ private def blindGuesses (statement : Expr) : AutoM (Array (Array Expr)) := fora
   let leading := xs.extract 0 ((← xs.findIdxM? (isProof ·)).getD xs.size)
   return (← solutions leading #[] 10 (wanted := 6)).found.map (·.1)
 
+/-- A failure that rests on samples, such as a witness not found, is often no failure. -/
+private def failsCloserLook (statement : Expr) (values : Array Expr) : AutoM Bool := do
+  let claim ← instantiateForall statement values
+  return (← withReader ({ · with innerFuel := 1500 }) (truthOf claim)) ≤ 0
+
+/-- No longer round of tests starts after this much work, which is about a second's. -/
+private def testingBeats := 7000
+
 def refute (request : GoalRequest) : AutoM (Option Refutation) := do
   let stated ← statementOf request.goal
   let some statement := if param request "negated" false then stated.not? else substitute stated #[] #[] | return none
   withLCtx {} #[] do
     let goal := (← mkFreshExprSyntheticOpaqueMVar (mkNot statement)).mvarId!
     let tree ← Tree.new
-    let share := min ((← remainingMs) / 3) 2500
+    let share := min ((← remainingMs) / 2) 3000
+    let start ← IO.getNumHeartbeats
     let mut tried := #[]
-    for (fuel, wanted) in [(100, 1), (4000, 1), (4000, 4)] do
-      if wanted > 1 && tried.isEmpty then break
-      let tests ← forMs share (counterexamples statement fuel wanted)
+    for fuel in [100, 250, 600, 1500, 4000, 10000] do
+      if (← IO.getNumHeartbeats) - start > testingBeats * 1000 then break
+      let tests ← counterexamples statement fuel (wanted := tried.size + 1)
       if tests.found.isEmpty && tests.exhausted == 0 then
         let guesses ← blindGuesses statement
         return ← forMs share (guesses.findSomeM? fun values => (disprove tree goal statement values 0).run)
-      for (values, truth) in tests.found do
-        if tried.contains values then continue
-        tried := tried.push values
-        -- A failure that rests on samples, such as a witness not found, is often no failure.
+      let some (values, truth) := tests.found.find? (!tried.contains ·.1) | if tests.exhausted == 2 then break else continue
+      tried := tried.push values
+      if truth == 2 || (← forMs (share / 3) (failsCloserLook statement values)) then
         let left ← remainingMs
-        let ms := if truth == 2 then left else min share left
-        if let some refutation ← forMs ms (disprove tree goal statement values 4).run then return refutation
+        let attempt := forMs (if truth == 2 then left else min share left) (disprove tree goal statement values 4).run
+        if let some refutation ← attempt then return refutation
     -- Samples cannot show that some value works against all others.
     if statement.isAppOf ``Exists && tried.isEmpty && (statement.find? (·.isForall)).isSome then
       return ← forMs (share / 2) (disprove tree goal statement #[] 0).run

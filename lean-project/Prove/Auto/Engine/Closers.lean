@@ -51,7 +51,11 @@ private def deciders (goal : MVarId) (effort : Effort) : AutoM (Array Closer) :=
   if ranges.foldl max size > 20000 then return #[]
   let kernel := if effort == .thorough then 8000 else 1500
   let large := "set_option synthInstance.maxSize 2000 in\ndecide +kernel"
-  return #[⟨reverts ++ "decide", #[], 300⟩, ⟨reverts ++ "decide +kernel", #[], kernel⟩, ⟨reverts ++ large, #[], kernel⟩]
+  let predicates ← (← definitionsIn #[← targetOf goal]).filterM fun name =>
+    return (← getConstInfo name).type.getForallBody.isProp && !(← isRecursiveDefinition name)
+  let unfold := s!"unfold {joined " " (← predicates.mapM (nameText ·))}\n"
+  return (if predicates.isEmpty then #[reverts] else #[reverts, reverts ++ unfold]).flatMap fun opening =>
+    #[⟨opening ++ "decide", #[], 300⟩, ⟨opening ++ "decide +kernel", #[], kernel⟩, ⟨opening ++ large, #[], kernel⟩]
 
 /-- Library facts about the operations in the goal that `grind` does not use by itself. -/
 private def arithmeticHints (terms : Array Expr) : Array String :=
@@ -59,8 +63,7 @@ private def arithmeticHints (terms : Array Expr) : Array String :=
     let type := if t.getAppNumArgs > 0 then toString (t.getArg! 0) else ""
     match operation? t, comparison? t with
     | some (.pow, base, exponent), _ =>
-      if !exponent.hasFVar then #[] else if !base.hasFVar then #[s!"{type}.pow_mul"]
-      else #[s!"{type}.pow_mul", s!"{type}.mul_pow", s!"{type}.pow_add"]
+      if exponent.hasFVar && base.hasFVar then #[s!"{type}.pow_mul", s!"{type}.mul_pow", s!"{type}.pow_add"] else #[]
     | some (.div, _, divisor), _ => if divisor.hasFVar && type == "Nat" then #["Nat.div_add_mod"] else #[]
     | some (.mod, _, divisor), _ => if divisor.hasFVar && type == "Nat" then #["Nat.mod_lt", "Nat.dvd_mod_iff"] else #[]
     | _, some (.dvd, divisor, _) =>
@@ -95,6 +98,11 @@ def simpHints (definitions : Array Name) (lemmas : Array Lemma) : AutoM (Array S
   let terminating ← definitions.filterM fun name => return !(← isRecursiveDefinition name) || (← hasPatterns name)
   (terminating ++ (lemmas.filter (·.rewrites)).map (·.name)).mapM (nameText ·)
 
+/-- Its patterns overlap, so that some equation has a condition. -/
+private def overlaps (name : Name) : MetaM Bool := do
+  ((← getEqnsFor? name).getD #[]).anyM fun equation => do
+    forallTelescope (← getConstInfo equation).type fun xs _ => xs.anyM (isProof ·)
+
 /-- Cheap ones first. -/
 def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let formulas ← formulas goal
@@ -112,12 +120,12 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let arithmetic := arithmeticHints terms
   let scale := if effort == .thorough then 6 else 1
   let simp := if formulas.size == 1 then "simp" else "simp_all"
-  let mut closers := first ++ #[⟨simp, rewrites, 1000 * scale⟩, ⟨"grind", hints, 2500 * scale⟩]
-  if !arithmetic.isEmpty then closers := closers.push ⟨"grind", hints ++ arithmetic, 2500 * scale⟩
-  if effort == .thorough then
-    let equations ← (← unfolded.filterM (hasPatterns ·)).mapM fun name => return s!"{← nameText name}.eq_def"
-    if !equations.isEmpty then closers := closers.push ⟨"grind", hints ++ equations, 5000⟩
-    closers := closers.push ⟨"grind (splits := 60) (gen := 12)", hints, 15000⟩
+  let mut closers := first ++ #[⟨"grind", hints, (if facts.isEmpty then 1800 else 800) * scale⟩, ⟨simp, rewrites, (if rewrites.isEmpty then 250 else 700) * scale⟩]
+  if !arithmetic.isEmpty then closers := closers.push ⟨"grind", hints ++ arithmetic, 1200 * scale⟩
+  let deeper ← unfolded.filterM fun name => if effort == .thorough then hasPatterns name else overlaps name
+  let equations ← deeper.mapM fun name => return s!"{← nameText name}.eq_def"
+  if !equations.isEmpty then closers := closers.push ⟨"grind", hints ++ equations, 600 * scale⟩
+  if effort == .thorough then closers := closers.push ⟨"grind (splits := 40) (gen := 12)", hints, 8000⟩
   return closers ++ (← importedClosers rewrites scale)
 
 end Prove.Auto

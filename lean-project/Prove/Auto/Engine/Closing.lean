@@ -20,16 +20,27 @@ private partial def constantsOf (before : Environment) (found : NameSet) (e : Ex
     let .thmInfo info ← getConstInfo name | return found.insert name
     constantsOf before (found.insert name) info.value
 
+/--
+Bounds a run of the tactics `text`. The search leaves checking to the core, so the kernel runs only where it is asked to
+evaluate. It counts slower heartbeats of its own, from the start of the thread, so it then gets a new thread.
+-/
+def limited (text : String) (beats : Nat) (x : AutoM α) : AutoM (Option α) :=
+  if (text.splitOn "+kernel").length == 1 then bounded beats (withOptions (·.setBool `debug.skipKernelTC true) x)
+  else fun context metaContext metaState coreContext coreState => do
+    let action := bounded beats (withOptions (maxHeartbeats.set · (beats / 6 + 100)) x)
+    EIO.ofExcept (← IO.wait (← EIO.asTask (action context metaContext metaState coreContext coreState) .dedicated))
+
 private def run (goal : MVarId) (closer : Closer) : AutoM Outcome := sandboxed do
   let before ← getEnv
   let start ← IO.getNumHeartbeats
-  let used ← bounded closer.beats <| withOptions (maxHeartbeats.set · closer.beats) do
+  let used ← limited closer.text closer.beats do
     let (proof, []) ← runTactics goal closer.text | failure
     let proof ← instantiateMVars proof
     guard (!proof.hasSorry && !proof.hasExprMVar)
     constantsOf before {} proof
   let beats := ((← IO.getNumHeartbeats) - start) / 1000
-  return used.elim (.failed (if beats < closer.beats then 1000000 else closer.beats)) (.closed · beats)
+  let hopeless := beats < closer.beats && !closer.tactic.endsWith "+kernel"
+  return used.elim (.failed (if hopeless then 1000000 else closer.beats)) (.closed · beats)
 
 private def outcomeOf (outcomes : Outcomes) (goal : MVarId) (closer : Closer) : AutoM Outcome := do
   let key := (← statementOf goal, closer.text)
@@ -52,7 +63,8 @@ private def acceptable (outcomes : Outcomes) (closer : Closer) : AutoM Closer :=
 /-- A proof that uses a lemma to be avoided is tried again with that lemma turned off. -/
 private partial def attempt (outcomes : Outcomes) (goal : MVarId) (closer : Closer) : AutoM (Option Script) := do
   let .closed used beats ← outcomeOf outcomes goal closer | return none
-  let some avoided := (← read).avoid.find? used.contains | return some (.closed { closer with beats := 2 * beats + 100 } used)
+  let some avoided := (← read).avoid.find? used.contains
+    | return some (.closed { closer with beats := if closer.hints.isEmpty then closer.beats else 2 * beats + 100 } used)
   let erased := s!"-{← nameText avoided}"
   if closer.hints.contains erased then return none
   attempt outcomes goal { closer with hints := closer.hints.push erased }

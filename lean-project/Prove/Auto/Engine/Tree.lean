@@ -3,6 +3,7 @@ import Prove.Auto.Moves.Logic
 import Prove.Auto.Moves.Induction
 import Prove.Auto.Moves.Witness
 import Prove.Auto.Moves.Colouring
+import Prove.Auto.Moves.Facts
 import Prove.Auto.Moves.Nonlinear
 
 /-!
@@ -14,7 +15,7 @@ namespace Prove.Auto
 open Lean Meta
 
 def rules : Array Rule := #[specialization, products, quotients, arithmeticFacts, witnesses, instantiation, enumeration,
-  induction, shift, connectives, residues, threshold, caseAnalysis, simplification, higherProducts]
+  residues, induction, shift, connectives, threshold, caseAnalysis, simplification, higherProducts]
 
 structure Node where
   proof : Option Script := none
@@ -42,7 +43,7 @@ private def update (tree : Tree) (goal : MVarId) (change : Node → Node) : IO U
 /-- The cases that a move leaves. None if it fails, changes nothing, or leaves goals that share an unknown. -/
 private def play (goal : MVarId) (text : String) : AutoM (Option (Array Case)) := do
   let saved ← Meta.saveState
-  let cases ← bounded 30000 <| withOptions (maxHeartbeats.set · 30000) do
+  let cases ← limited text 12000 do
     let (_, goals) ← runTactics goal text
     let before ← statementOf goal
     for next in goals do
@@ -96,7 +97,7 @@ where
         if move.cost > budget then continue
         let some cases ← tree.casesAfter goal move.text | continue
         if let some proof ← all move.text cases (budget - move.cost) then return proof
-    if budget ≥ 2 then close tree.outcomes goal .thorough else return none
+    if budget ≥ 3 then close tree.outcomes goal .thorough else return none
 
 /-- Tries each budget in turn. -/
 def deepen (tree : Tree) (goal : MVarId) (budgets : List Nat) : AutoM (Option Script) :=

@@ -44,7 +44,8 @@ private def aboutPattern (explorer : Explorer) (formulas : Array Expr) (pattern 
     if !equations.isEmpty || !isNumberType type || left.getAppArgs.any fun a => a.isApp && a.hasFVar && (operation? a).isNone then
       return equations
     if let some equation ← closedForm symbols context xs left then return #[equation]
-    if left.getAppArgs.all (·.isFVar) && !formulas[0]!.isEq then bounds xs left else return #[]
+    unless left.getAppArgs.all (·.isFVar) do return #[]
+    (· ++ ·) <$> vanishing xs left <*> if formulas[0]!.isEq then pure #[] else bounds xs left
 
 /-- The goal, and the last open case of each induction that has been tried on it. -/
 private def frontier (explorer : Explorer) (goal : MVarId) : IO (Array MVarId) := do
@@ -63,6 +64,11 @@ private def adopt (explorer : Explorer) (stated : Stated) (proof : Script) : Aut
   let left := conclusion.eq?.elim conclusion (·.2.1)
   (← read).lemmas.modify (·.push { name, rewrites := left.getAppFn.isConst && (operation? left).isNone })
   explorer.proved.modify (·.push { name, stated, proof })
+
+/-- Commutativity and the like. These are hard to prove and seldom needed, so they come late. -/
+private def reorders (statement : Expr) : Bool :=
+  statement.getForallBody.eq?.any fun (_, left, right) =>
+    left.getAppFn == right.getAppFn && right.getAppArgs.all left.getAppArgs.contains
 
 /-- How far a search may go: the levels of lemmas below it, the budget for moves, and the goals that it serves. -/
 structure Reach where
@@ -83,12 +89,13 @@ private partial def free (explorer : Explorer) (goal : MVarId) (reach : Reach) :
   let learn (statements : Array Expr) := statements.anyM (explorer.learn · reach)
   let learnt ← (← normalized goal).anyM fun branch => branch.withContext do
     let formulas ← formulas branch
-    let about (patterns : Array Expr) := patterns.anyM fun pattern => do learn (← explorer.aboutPattern formulas pattern)
+    let about (patterns : Array Expr) (reordering := false) := patterns.anyM fun pattern => do
+      learn ((← explorer.aboutPattern formulas pattern).filter (reorders · == reordering))
     let patterns ← patternsIn #[formulas[0]!]
     let (flat, nested) := patterns.partition (·.getLambdaBody.getAppArgs.all fun a => a.isBVar || !a.hasLooseBVars)
     about flat <||> about (nested.extract 0 3)
       <||> (do learn (← explorer.draw (← statementOf branch) (generalizations branch)))
-      <||> about (nested.extract 3 12) <||> (do about ((← patternsIn formulas).extract 0 12))
+      <||> about (nested.extract 3 12) <||> about flat (reordering := true) <||> (do about ((← patternsIn formulas).extract 0 12))
   if !learnt then return false
   if (← explorer.tree.deepen goal [0, 1]).isSome then return true
   explorer.free goal reach

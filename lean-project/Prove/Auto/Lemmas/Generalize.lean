@@ -1,4 +1,5 @@
 import Prove.Auto.Lemmas.Statement
+import Prove.Auto.Moves.Induction
 
 /-! Lemmas that generalise a stuck goal: its common subterms become variables, and needless hypotheses go. -/
 
@@ -59,8 +60,24 @@ private def generalization (goal : MVarId) : AutoM (Option Expr) := goal.withCon
       return ← abstracted terms needed conclusion
   return none
 
+/-- The goal with a new variable wherever a definition recurses on a variable that also occurs elsewhere. -/
+private def apart (goal : MVarId) : AutoM (Array Expr) := goal.withContext do
+  let definitions := (← read).definitions
+  let formulas := (← formulas goal).filter (!·.isForall)
+  (← dataVariables).filterMapM fun x => do withLocalDeclD `x (← typeOf x) fun fresh => do
+    let renamed ← formulas.mapM fun formula => Core.transform formula (post := fun call => do
+      unless definitions.contains (headName call) do return .done call
+      let some index := call.getAppArgs.idxOf? x | return .done call
+      unless (← inspectedArguments call).contains x do return .done call
+      return .done (mkAppN call.getAppFn (call.getAppArgs.set! index fresh)))
+    let some conclusion := renamed[0]?.filter fun p => mentions p x && mentions p fresh | return none
+    [#[], renamed.extract 1 renamed.size].findSomeM? fun premises => do
+      let statement ← closeOver premises conclusion
+      if ← passesTests statement then return statement else return none
+
 def generalizations (goal : MVarId) : AutoM (Array Expr) := do
   let statements ← (← fertilized goal).filterMapM fun next => Option.join <$> bounded 10000 (generalization next)
+  let statements := statements ++ (← apart goal)
   return (distinct statements).insertionSort (·.sizeWithoutSharing < ·.sizeWithoutSharing)
 
 end Prove.Auto

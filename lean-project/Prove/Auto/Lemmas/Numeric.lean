@@ -49,6 +49,13 @@ def closedForm (symbols : Array Symbol) (context xs : Array Expr) (left : Expr) 
   (distinct #[#[], others, powers]).findSomeM? fun extra =>
     polynomialIn (context ++ xs) (numbers ++ extra) (if !extra.isEmpty then 2 else if numbers.size == 1 then 6 else 4) left
 
+/-- That it is zero where one variable is below another. -/
+def vanishing (xs : Array Expr) (left : Expr) : AutoM (Array Expr) := do
+  let naturals ← xs.filterM fun x => isNatType <$> typeOf x
+  let zero ← mkEq left (numeral (← typeOf left) 0)
+  let claims ← naturals.flatMapM fun x => (naturals.erase x).mapM fun y => do closeOver #[← mkLT x y] zero
+  claims.filterM (passesTests ·)
+
 /-- That it is positive, at least a variable, at most a variable or a power of two, or rising: whichever pass. -/
 def bounds (xs : Array Expr) (left : Expr) : AutoM (Array Expr) := do
   let type ← typeOf left

@@ -70,7 +70,10 @@ def patternsIn (formulas : Array Expr) : AutoM (Array Expr) := do
     let logical := symbol.range.isProp && !definitions.contains (headName call) && !call.isAppOf ``Membership.mem
     if logical || (operation? call).isSome || (← isConstructorApp call) then return #[]
     (← Shape.cuts call symbol.range 3).toArray.flatMapM fun (shape, size) =>
-      #[false, true].mapM fun shared => return (← shape.toLambda shared, 2 * size + if shared then 3 else 0)
+      #[false, true].mapM fun shared => do
+        let pattern ← shape.toLambda shared
+        -- What is proved of the functions that others call helps with those others.
+        return (pattern, 2 * size + (← definitionsIn #[pattern]).size + if shared then 4 else 0)
   let ranked := (found.insertionSort (·.2 < ·.2)).map (·.1)
   return distinct <| ranked.filter fun pattern =>
     pattern.isLambda && pattern.getNumHeadLambdas ≤ 5 && pattern.getLambdaBody.getAppFn.isConst

@@ -56,13 +56,20 @@ private def argumentLists (levels : Array (Array Term)) (constants : Array Term)
 private partial def instanceOf (xs : Array Expr) (pattern e : Expr) : Bool :=
   xs.contains pattern || pattern == e || (pattern.isApp && e.isApp && instanceOf xs pattern.appArg! e.appArg! && instanceOf xs pattern.appFn! e.appFn!)
 
-/-- Up to two equations for `left`, whose variables are `xs`. `context` holds the types and instances before them. -/
+/-- The simplest equation for `left`, whose variables are `xs`, and any that only reorders its arguments.
+`context` holds the types and instances before them. -/
 def synthesize (values : Values) (symbols : Array Symbol) (context xs : Array Expr) (left : Expr) : AutoM (Array Expr) := do
   let type ← typeOf left
   let all := context ++ xs
   let points ← (Array.range 12).filterMapM (samplePoint all ·)
   let targets ← points.filterMapM fun point => return (← valueOf values type (substitute left all point)).map (point, ·)
   if targets.size < 6 then return #[]
+  let definitions := (← read).definitions
+  let own ← definitionsIn #[left]
+  -- A function is not explained by those that are built on it.
+  let symbols ← symbols.filterM fun { function, .. } => do
+    let name := headName function
+    return !definitions.contains name || own.contains name || !(← definitionsIn #[function]).contains (headName left)
   let (first, wanted) := targets[0]!
   let leaves ← xs.mapIdxM fun i x => do
     let type ← typeOf x
@@ -74,7 +81,7 @@ def synthesize (values : Values) (symbols : Array Symbol) (context xs : Array Ex
   let needed := (leaves.flatMap (·.uses.toArray)).size
   let flat := left.getAppArgs.all fun a => xs.contains a || !xs.any (mentions a)
   let mut levels := #[leaves]
-  let mut found := #[]
+  let mut reordered := #[]
   let mut tests := 0
   for size in [0:4] do
     let mut level := if size == 0 then leaves ++ constants else #[]
@@ -90,13 +97,15 @@ def synthesize (values : Values) (symbols : Array Symbol) (context xs : Array Ex
         let some value ← valueOf values symbol.range (mkAppN function (arguments.toArray.map (·.value))) | continue
         level := level.push { term, type := symbol.range, value, uses }
     for candidate in level do
-      unless candidate.type == type && candidate.value == wanted && found.size < 2 && tests < 6 do continue
+      unless candidate.type == type && candidate.value == wanted && tests < 6 do continue
       unless ← targets.allM fun (point, value) => return (← valueOf values type (substitute candidate.term all point)).all (· == value) do continue
       tests := tests + 1
       let statement ← closeOver #[] (← if type.isProp then pure (mkIff left candidate.term) else mkEq left candidate.term)
-      if ← passesTests statement then found := found.push statement
-    if !found.isEmpty || (← expired) then break
+      unless ← passesTests statement do continue
+      if !instanceOf xs left candidate.term then return #[statement] ++ reordered
+      reordered := #[statement]
+    if ← expired then break
     if size > 0 then levels := levels.push (level.filter (!instanceOf xs left ·.term))
-  return found
+  return reordered
 
 end Prove.Auto

@@ -22,21 +22,21 @@ private def pointsIn (e : Expr) : AutoM (Array (Expr × Expr)) :=
     return (t, mkAppN t.getAppFn (← t.getAppArgs.mapM normalForm))
 
 /--
-That the instances contradict each other whatever the functions' values, and the arguments to apply that to. Each
-instance comes straight after the last value that it needs, so that `decide` is a backtracking search.
+The lines that say that the instances contradict each other whatever the functions' values, and their arguments.
+Each instance comes straight after the last value that it needs, so that `decide` is a backtracking search.
 -/
-private partial def contradiction (known : Array (Expr × Expr)) : List (String × Expr) → AutoM (Expr × List String)
-  | [] => return (mkConst ``False, [])
+private partial def contradiction (known : Array (Expr × Expr)) : List (String × Expr) → AutoM (List String × List String)
+  | [] => return (["False"], [])
   | instances@((proof, claim) :: rest) => do
     let points ← pointsIn claim
     if let some (_, point) := points.find? fun (_, point) => !known.any (·.1 == point) then
       guard (← isSmallType (← typeOf point))
       return ← withLocalDeclD (← freshName "v") (← typeOf point) fun v => do
         let (statement, arguments) ← contradiction (known.push (point, v)) instances
-        return (← mkForallFVars #[v] statement, (← argumentText point) :: arguments)
+        return (s!"∀ {← termText v} : {← termText (← typeOf v)}," :: statement, (← argumentText point) :: arguments)
     let claim := claim.replace fun t => do known.toList.lookup (← points.toList.lookup t)
     let (statement, arguments) ← contradiction known rest
-    return (← mkArrow claim statement, s!"({proof})" :: arguments)
+    return (s!"{← argumentText claim} →" :: statement, s!"({proof})" :: arguments)
 
 /-- Ways to go on from the hypothesis `h` at these tuples: by evaluation, or by keeping only its instances. -/
 private def fromInstances (opening h : String) (claim : Array Expr → MetaM Expr) (tuples : Array (Array Expr)) :
@@ -44,7 +44,7 @@ private def fromInstances (opening h : String) (claim : Array Expr → MetaM Exp
   if tuples.isEmpty then return #[]
   let instances ← tuples.mapM fun tuple => return (s!"{h} {← termsText tuple}", ← claim tuple)
   if let some (statement, arguments) ← bounded 5000 (contradiction #[] instances.toList) then
-    let text := (← withOptions (·.setBool `pp.deepTerms true |>.set `pp.maxSteps 1000000) (ppExpr statement)).pretty 100 (indent := 4)
+    let text := "\n    ".intercalate statement
     let decide := "set_option synthInstance.maxSize 4000 in\n  decide +kernel"
     return #[⟨s!"{opening}have key :\n    {text} := by\n  {decide}\nexact (key {" ".intercalate arguments}).elim", 1⟩]
   return #[⟨s!"{opening}{joined "\n" (instances.map (s!"have := {·.1}"))}\nclear {h}", 1⟩]

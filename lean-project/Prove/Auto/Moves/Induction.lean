@@ -14,6 +14,7 @@ def inspectedArguments (call : Expr) : MetaM (Array Expr) := do
   if let some (.pow, _, exponent) := operation? call then return #[exponent]
   if [``HAppend.hAppend, ``Membership.mem, ``GetElem.getElem, ``GetElem?.getElem?].contains name then
     return arguments.extract (arguments.size - 2) (arguments.size - 1)
+  if ← isDerivable call then return arguments
   let some (.defnInfo _) := (← getEnv).find? name | return #[]
   if (← getEnv).isProjectionFn name || (← isInstance name) || (← isReducible name) then return #[]
   let positions ← ((← getEqnsFor? name).getD #[]).flatMapM fun equation => do
@@ -38,17 +39,26 @@ private def inspectedVariables (goal : MVarId) : AutoM (Array Expr) := do
     return votes.contains x && !type.isConstOf ``Int && (← isInductiveType type)
   return variables.insertionSort fun x y => votes.count x > votes.count y
 
+/-- The arguments that change in the recursion of a call, or the indices of a derivation. -/
+private def varyingArguments (call : Expr) : MetaM (Array Expr) := do
+  if ← isDerivable call then return call.getAppArgs
+  unless ← isRecursiveDefinition (headName call) do return #[]
+  let info ← try getFunIndInfo? (cases := false) (unfolding := true) (headName call) catch _ => pure none
+  return (call.getAppArgs.zip (info.elim #[] (·.params))).filterMap fun (argument, kind) =>
+    if kind == .target then some argument else none
+
 /-- The clauses worth trying when the induction is on `fixed`, each with its extra cost. -/
 private def generalizations (goal : MVarId) (fixed : Array Expr) : AutoM (Array (String × Nat)) := do
   let formulas ← formulas goal
   let types ← fixed.mapM (typeOf ·)
   let others := (← dataVariables).filter fun x =>
     !fixed.contains x && formulas.any (mentions · x) && !types.any (mentions · x)
+  let varying ← (subterms formulas).flatMapM (varyingArguments ·)
   let plain ← others.filterM fun x => return !(← typeOf x).isForall
   let clause (xs : Array Expr) : MetaM String := do
     if xs.isEmpty then return "" else return s!" generalizing {← termsText xs}"
-  let clauses := distinct #[← clause plain, "", ← clause others]
-  return clauses.mapIdx fun index text => (text, min index 1 * 2)
+  let clauses := distinct #[← clause (plain.filter fun x => varying.any (mentions · x)), ← clause plain, "", ← clause others]
+  return clauses.mapIdx fun index text => (text, min index 2)
 
 /-- One equation for each constructor and no branches, so that its own induction is the structural one. -/
 private def followsConstructors (name : Name) (type : Expr) : MetaM Bool := do
@@ -59,12 +69,8 @@ private def followsConstructors (name : Name) (type : Expr) : MetaM Bool := do
 private def functional (goal : MVarId) (call : Expr) : AutoM (Array Move) := do
   let name := headName call
   unless !call.hasLooseBVars && (← isRecursiveDefinition name) && !(← typeOf call).isForall do return #[]
-  let some info ← getFunIndInfo? (cases := false) (unfolding := true) name | return #[]
-  let arguments := call.getAppArgs.zip info.params
-  let targets := (arguments.filter (·.2 == .target)).map (·.1)
-  let fixed := (arguments.filter (·.2 != .target)).map (·.1)
-  unless targets.all (·.isFVar) && distinct targets == targets && !targets.any fun x => fixed.any (mentions · x) do
-    return #[]
+  let targets ← varyingArguments call
+  unless !targets.isEmpty && targets.all fun x => x.isFVar && call.getAppArgs.countP (mentions · x) == 1 do return #[]
   if let #[x] := targets then if ← followsConstructors name (← typeOf x) then return #[]
   let held := (← dataVariables).filter (mentions call)
   let extra := if (← read).definitions.contains name then 0 else 1
@@ -85,7 +91,7 @@ def induction : Rule where
       let type ← whnfR (← typeOf x)
       unless (← getConstInfoInduct (headName type)).isRec do continue
       let name ← termText x
-      let base := if !inspected.contains x then 4 else if rank < 2 then 2 else 3
+      let base := if !inspected.contains x then min (3 + inspected.size) 4 else if rank < 2 then 2 else 3
       let clauses ← generalizations goal #[x]
       moves := moves ++ clauses.map fun (clause, cost) => ⟨s!"induction {name}{clause}", base + cost⟩
       let clause := clauses[0]!.1

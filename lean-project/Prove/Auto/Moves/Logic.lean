@@ -94,7 +94,8 @@ def simplification : Rule where
     let mut moves := #[]
     if !definitions.isEmpty then
       let inequality := (comparison? formulas[0]!).any (·.1 != .eq)
-      moves := moves.push ⟨s!"simp only{bracketed (← definitions.mapM (nameText ·))} at *", if inequality then 0 else 1⟩
+      let lengths := if (subterms formulas).any (·.isAppOf ``List.length) then #[``List.length_cons] else #[]
+      moves := moves.push ⟨s!"simp only{bracketed (← (definitions ++ lengths).mapM (nameText ·))} at *", if inequality then 0 else 1⟩
     if ← branches formulas[0]! then return moves.push ⟨"split", 1⟩
     if let some h ← (← hypotheses).findM? fun h => do branches (← typeOf h) then
       moves := moves.push ⟨s!"split at {← termText h}", 1⟩

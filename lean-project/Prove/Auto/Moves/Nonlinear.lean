@@ -61,10 +61,20 @@ private def hints (known : Array Fact) (names : Array String) (degree : Nat) : A
   let simple := known.filter (·.value.degree == 1)
   squares ++ products ++ (squares ++ products).flatMap fun a => simple.filterMap (times a)
 
+/-- What linear arithmetic knows of a maximum, a minimum, a difference of naturals or a quotient by a numeral. -/
+private def boundsOn (t : Expr) : MetaM (Array Expr) := do
+  if t.hasLooseBVars || !t.hasFVar then return #[]
+  if t.isAppOfArity ``Max.max 4 then return ← #[t.appFn!.appArg!, t.appArg!].mapM (mkLE · t)
+  if t.isAppOfArity ``Min.min 4 then return ← #[t.appFn!.appArg!, t.appArg!].mapM (mkLE t ·)
+  let some (operator, a, b) := operation? t | return #[]
+  if isNatSubtraction t then return #[← mkLE a (← mkAdd t b), ← mkLE t a]
+  unless operator == .div && b.nat?.any (· > 0) do return #[]
+  return #[← mkLE (← mkMul b t) a, ← mkLT a (← mkAdd (← mkMul b t) b)]
+
 private def certificate (extraDegree cost : Nat) (goal : MVarId) : AutoM (Array Move) := do
   let formulas ← formulas goal
   let target := formulas[0]!
-  let reading := formulas.zipIdx.flatMapM fun (p, index) => factsOf (if index == 0 then mkNot p else p) (index == 0)
+  let reading := (formulas ++ (← (subterms formulas).flatMapM (boundsOn ·))).zipIdx.flatMapM fun (p, index) => factsOf (if index == 0 then mkNot p else p) (index == 0)
   let (stated, unknowns) := reading.run #[]
   let degree := stated.foldl (max · ·.value.degree) 0
   if degree < 2 || degree + extraDegree > 6 || unknowns.size > 7 then return #[]

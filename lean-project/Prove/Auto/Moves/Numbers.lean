@@ -51,7 +51,7 @@ def quotients : Rule where
       return ⟨(← byResidue x m).1, 0⟩
 
 def residues : Rule where
-  least := 2
+  least := 0
   moves goal := do
     prepareReduction
     let terms := subterms (← formulas goal)
@@ -69,7 +69,11 @@ def residues : Rule where
       return (x, periods.foldl Nat.lcm 1)
     let moduli := distinct (remainders.map (·.2) ++ operands .div ++ operands .mul ++ #[2])
     let existential := (← targetOf goal).isAppOf ``Exists
-    let mut plans := #[(periods, 2)] ++ periods.map (#[·], 2)
+    -- Where induction has to follow, the split is free.
+    let definitions := (← read).definitions
+    let recursive := remainders.any fun (e, _) => (subterms #[e]).any fun t =>
+      definitions.contains (headName t) || (operation? t).any fun (operator, _, b) => operator == .pow && b.hasFVar
+    let mut plans := #[(periods, if recursive then 0 else 1)] ++ periods.map (#[·], 2)
     for m in moduli.filter (· ≤ 24) do
       let cost := if existential || (operands .div).contains m then 2 else 3
       let nonlinear := variables.filter fun x => terms.any fun t => match operation? t with
@@ -82,7 +86,7 @@ def residues : Rule where
       let splits ← (plan.filter fun (_, m) => 1 < m && m ≤ 64).mapM fun (x, m) => byResidue x m
       let cases := splits.foldl (· * ·.2) 1
       if splits.isEmpty || cases == 0 || cases > 130 then return none
-      return some ⟨joined " <;>\n  " (splits.map (·.1)), cost + cases / 32⟩
+      return some ⟨joined " <;>\n  " (splits.map (·.1)), cost + cases / 48⟩
 
 /-- Replaces a variable that has a lower bound by its distance from that bound. -/
 def shift : Rule where
@@ -156,35 +160,18 @@ def threshold : Rule where
     prepareReduction
     let pairs := (subterms (← formulas goal)).filterMap fun t => match comparison? t, operation? t with
       | some (_, a, b), _ | _, some (.div, a, b) | _, some (.mod, a, b) =>
-        if t.hasLooseBVars || (operation? t).isSome && !b.hasFVar then none else some (a, b)
+        let periodic := [a, b].any (operation? · |>.any fun (operator, _, m) => operator == .mod && !m.hasFVar)
+          || t.isAppOf ``Dvd.dvd && !a.hasFVar
+        if t.hasLooseBVars || periodic || (operation? t).isSome && !b.hasFVar then none else some (a, b)
       | _, _ => none
     (← natVariables goal).filterMapM fun x => do
       if (← boundOf x).isSome then return none
       let own := pairs.filter fun (a, b) => mentions a x || mentions b x
       let bound ← own.foldlM (fun most (a, b) => return max most (← crossing x a b)) 0
-      if bound < 2 || !(← admits x (bound - 1) <||> admits x 0 <||> admits x (bound / 2)) && !(← admits x bound) then
-        return none
+      let beyond ← (← hypotheses).anyM fun h => return (comparison? (← typeOf h)).any fun (relation, a, b) =>
+        b == x && (relation == .le || relation == .lt) && a.nat?.any (· + 1 ≥ bound)
+      if bound < 2 || beyond then return none
       let alone := own.all fun (a, b) => onlyVariable x (a.app b)
       return some ⟨s!"by_cases {← freshName "h"} : {← termText x} < {bound}", if alone then 1 else 2⟩
-
-/-- Facts about powers and quotients that linear arithmetic and `grind` do not find. -/
-def arithmeticFacts : Rule where
-  least := 0
-  moves goal := do
-    let formulas ← formulas goal
-    (subterms formulas).filterMapM fun t => do
-      let some (operator, a, b) := operation? t | return none
-      if t.hasLooseBVars || !b.hasFVar then return none
-      if operator == .pow && a.hasFVar && (operation? b).isSome then
-        let type := t.getArg! 0
-        return some ⟨s!"simp [Nat.mul_add_div, {type}.pow_succ, {type}.pow_mul, {type}.mul_pow] at *", 0⟩
-      unless (operator == .div || operator == .mod) && isNatType (t.getArg! 0) do return none
-      if formulas.any (·.eq?.any (·.2.1 == t)) || !(← passesTests (← mkForallFVars (← arithmeticContext) (← mkLT a b)) 12) then
-        return none
-      let (value, name) ← if operator == .div then pure ("0", "div") else pure (← termText a, "mod")
-      return some ⟨s!"have : {← termText t} = {value} := Nat.{name}_eq_of_lt (by grind)", 0⟩
-where
-  arithmeticContext : AutoM (Array Expr) := do
-    (← locals).filterM fun x => return !(← isProof x) || (comparison? (← typeOf x)).any fun (r, _, _) => r == .le || r == .lt
 
 end Prove.Auto

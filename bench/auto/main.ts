@@ -1,0 +1,80 @@
+/** Automation beside `grind` and `try?`, on any folders: `npm run bench:auto -- FOLDER…`. */
+import { cpus, loadavg } from "node:os";
+import { dirname, join } from "node:path";
+import { Command } from "commander";
+import PQueue from "p-queue";
+import { checkerOption } from "../../src/cli/options.ts";
+import { note, print, table } from "../../src/cli/terminal.ts";
+import { prove } from "../../src/index.ts";
+import { withScratch } from "../../src/lean/cache.ts";
+import { LocalLean } from "../../src/lean/local.ts";
+import { provideToolchain } from "../../src/lean/toolchain.ts";
+import type { TargetResult } from "../../src/results.ts";
+import { BASELINES, baselinesThatProve } from "./baselines.ts";
+
+const command = new Command("npm run bench:auto --")
+  .argument("[folders...]", "of Lean files that need no Lake project", ["test/cases/ladder"])
+  .option("--seconds <n>", "for each target and prover", Number, 20)
+  .option("--jobs <n>", "Lean processes at once", Number, cpus().length)
+  .option("--no-baselines", "run only this prover")
+  .addOption(checkerOption())
+  .parse();
+const { seconds, jobs, baselines, checker } = command.opts<{
+  seconds: number;
+  jobs: number;
+  baselines: boolean;
+  checker?: "auto" | "core";
+}>();
+
+const lean = await provideToolchain(null, { notify: note, signal: new AbortController().signal });
+print(`Lean ${lean.version}, ${cpus().length} × ${cpus()[0]?.model}, ${jobs} jobs, load ${loadavg()[0]}`);
+delete process.env.PROVE_MODEL;
+
+const { targets, errors } = await withScratch((folder) =>
+  prove(command.processedArgs[0] as string[], {
+    db: join(folder, "prove.db"),
+    out: join(folder, "solved"),
+    timeout: seconds,
+    jobs,
+    checker,
+    onProgress(progress) {
+      if (progress.kind === "target") note(lineOf(progress.target));
+    },
+  }),
+);
+for (const { file, message } of errors) note(`${file}: ${message}`);
+const winners = baselines ? await runBaselines() : null;
+
+const rows = [["folder", "targets", "proved", "disproved", "median s", ...(winners ? Object.keys(BASELINES) : [])]];
+for (const folder of new Set(targets.map(({ file }) => dirname(file)))) {
+  const own = targets.filter(({ file }) => dirname(file) === folder);
+  rows.push(rowOf(folder, own));
+}
+print(table([...rows, rowOf("all", targets)]));
+for (const target of targets.filter((each) => !isSettled(each))) print(lineOf(target));
+
+function isSettled({ status }: TargetResult): boolean {
+  return status === "proved" || status === "disproved";
+}
+
+function lineOf({ status, name, seconds: spent }: TargetResult): string {
+  return `${status} ${name} (${spent.toFixed(1)} s)`;
+}
+
+async function runBaselines(): Promise<Map<TargetResult, string[]>> {
+  const server = new LocalLean({ jobs: 1, checker: "core" });
+  const tasks = targets.map(
+    (target) => async () => [target, await baselinesThatProve(target, server, lean, seconds)] as const,
+  );
+  return new Map(await new PQueue({ concurrency: jobs }).addAll(tasks).finally(() => server.close()));
+}
+
+function rowOf(label: string, group: TargetResult[]): string[] {
+  const amounts = ["proved", "disproved"].map((wanted) => group.filter(({ status }) => status === wanted).length);
+  const times = group.filter(isSettled).map((target) => target.seconds);
+  const median = times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
+  const rivals = Object.keys(winners ? BASELINES : {}).map(
+    (name) => group.filter((target) => winners?.get(target)?.includes(name)).length,
+  );
+  return [label, group.length, ...amounts, median?.toFixed(1) ?? "", ...rivals].map(String);
+}
