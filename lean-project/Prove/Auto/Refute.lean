@@ -73,7 +73,7 @@ def refute (request : GoalRequest) : AutoM (Option Refutation) := do
         let attempt := forMs (if truth == 2 then left else min share left) (disprove tree goal statement values 4).run
         if let some refutation ← attempt then return refutation
     -- Samples cannot show that some value works against all others.
-    if statement.isAppOf ``Exists && tried.isEmpty && (statement.find? (·.isForall)).isSome then
+    if statement.isAppOf ``Exists && (statement.find? (·.isForall)).isSome then
       return ← forMs (share / 2) (disprove tree goal statement #[] 0).run
     return none
 

@@ -36,7 +36,7 @@ private def revertBounded (goal : MVarId) : AutoM (Option (String × Nat)) := do
     let some (h, p) := candidates.find? (onlyVariable x ·.2) <|> candidates[0]? | return none
     groups := groups.push #[x, h]
     size := size * (upperBound? x p).getD 4
-  let others := (hypotheses.map (·.1)).filter fun h => !groups.any (·.contains h)
+  let others := (hypotheses.filter fun (h, p) => !groups.any (·.contains h) && (p.hasFVar || !p.isForall)).map (·.1)
   let order := groups.flatten ++ others
   let inOrder := (← locals).filter order.contains == order
   let steps := (if inOrder then #[order] else (groups.push others).reverse).filter (!·.isEmpty)

@@ -42,12 +42,12 @@ private def abstracted (terms premises : Array Expr) (conclusion : Expr) : MetaM
     let replace (e : Expr) := e.replace fun t => (terms.idxOf? t).map (xs[·]!)
     closeOver (premises.map replace) (replace conclusion)
 
-/-- The most general form of the goal that passes its tests. -/
-private def generalization (goal : MVarId) : AutoM (Option Expr) := goal.withContext do
+/-- The most general forms of the goal that pass their tests, without its hypotheses and with them. -/
+private def generalization (goal : MVarId) : AutoM (Array Expr) := goal.withContext do
   let formulas ← formulas goal
   let conclusion := formulas[0]!
   let premises := (formulas.extract 1 formulas.size).filter fun p => !p.isForall || p.isArrow
-  for premises in distinct #[#[], premises] do
+  (distinct #[#[], premises]).filterMapM fun premises => do
     let common ← commonSubterms (premises.push conclusion)
     let innermost := common.filter fun t => !common.any fun inner => inner != t && occurrences inner t > 0
     let choices := #[common, innermost] ++ (common.extract 0 3).map (#[·]) ++ if premises.isEmpty then #[#[]] else #[]
@@ -58,7 +58,7 @@ private def generalization (goal : MVarId) : AutoM (Option Expr) := goal.withCon
       let needed ← premises.foldlM (init := premises) fun kept p => do
         if ← holds (kept.erase p) then return kept.erase p else return kept
       return ← abstracted terms needed conclusion
-  return none
+    return none
 
 /-- The goal with a new variable wherever a definition recurses on a variable that also occurs elsewhere. -/
 private def apart (goal : MVarId) : AutoM (Array Expr) := goal.withContext do
@@ -76,7 +76,7 @@ private def apart (goal : MVarId) : AutoM (Array Expr) := goal.withContext do
       if ← passesTests statement then return statement else return none
 
 def generalizations (goal : MVarId) : AutoM (Array Expr) := do
-  let statements ← (← fertilized goal).filterMapM fun next => Option.join <$> bounded 10000 (generalization next)
+  let statements ← (← fertilized goal).flatMapM fun next => return (← bounded 10000 (generalization next)).getD #[]
   let statements := statements ++ (← apart goal)
   return (distinct statements).insertionSort (·.sizeWithoutSharing < ·.sizeWithoutSharing)
 

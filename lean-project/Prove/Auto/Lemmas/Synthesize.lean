@@ -11,7 +11,7 @@ abbrev Values := IO.Ref (Std.HashMap Expr (Option Expr))
 
 private def valueOf (values : Values) (type term : Expr) : AutoM (Option Expr) := do
   if let some known := (← values.get)[term]? then return known
-  let value ← if type.isForall then pure (some term) else if !type.isProp then evaluate (normalForm term) else
+  let value ← if type.isForall then pure (some term) else if !type.isProp then bounded 80 (normalForm term) else
     let truth ← truthOf term
     pure (if truth == 0 then none else some (mkConst (if truth > 0 then ``True else ``False)))
   values.modify (·.insert term value)
@@ -26,9 +26,9 @@ def samplePoint (xs : Array Expr) (seed : Nat) (reach := 5) : AutoM (Option (Arr
     let samples ← samplesOf type
     if samples.isEmpty then return none
     -- Unary numbers have few samples and grow fast under multiplication.
-    let count := min samples.size (if isNumberType type || samples.size == 10 then reach else 8 * reach)
+    let count := min samples.size (if isNumberType type then reach else if samples.size == 10 then 4 else 8 * reach)
     let rank := types.count type
-    let index := if seed == 0 then count - 1 - (rank + if count ≤ reach then 1 else 0) % count else pick (hash (seed, rank, type)) count
+    let index := if seed == 0 then count - 1 - (rank + if isNumberType type then 1 else 0) % count else pick (hash (seed, rank, type)) count
     point := point.push samples[index]!
     types := types.push type
   return point
@@ -80,6 +80,7 @@ def synthesize (values : Values) (symbols : Array Symbol) (context xs : Array Ex
     ({ term, type, value := substitute term all first, uses := [] } : Term)
   let needed := (leaves.flatMap (·.uses.toArray)).size
   let flat := left.getAppArgs.all fun a => xs.contains a || !xs.any (mentions a)
+  let inner := (subterms left.getAppArgs).filter fun t => t.isApp && xs.any (mentions t)
   let mut levels := #[leaves]
   let mut reordered := #[]
   let mut tests := 0
@@ -94,14 +95,17 @@ def synthesize (values : Values) (symbols : Array Symbol) (context xs : Array Ex
         if size == 3 && uses.eraseDups.length < needed || uses.isEmpty && !builds || level.size > 1500 then continue
         let term := mkAppN symbol.function (arguments.toArray.map (·.term))
         if instanceOf xs left term && (!flat || size > 1 || term == left) then continue
+        if arguments.any (·.value.approxDepth > 24) then continue
         let some value ← valueOf values symbol.range (mkAppN function (arguments.toArray.map (·.value))) | continue
         level := level.push { term, type := symbol.range, value, uses }
     for candidate in level do
       unless candidate.type == type && candidate.value == wanted && tests < 6 do continue
+      -- Nothing is gained by a term that is no smaller and keeps an inner call as it is.
+      if size > inner.size && inner.any (·.occurs candidate.term) then continue
       unless ← targets.allM fun (point, value) => return (← valueOf values type (substitute candidate.term all point)).all (· == value) do continue
       tests := tests + 1
       let statement ← closeOver #[] (← if type.isProp then pure (mkIff left candidate.term) else mkEq left candidate.term)
-      unless ← passesTests statement do continue
+      unless (← counterexamples statement 30).found.isEmpty do continue
       if !instanceOf xs left candidate.term then return #[statement] ++ reordered
       reordered := #[statement]
     if ← expired then break

@@ -112,10 +112,11 @@ def specialize (h : String) (statement : Expr) (values : Array Expr) : AutoM Str
   let explicit ← forallTelescope statement fun xs _ => xs.allM fun x => return (← x.fvarId!.getBinderInfo).isExplicit
   return s!"specialize {if explicit then "" else "@"}{h} {joined " " arguments}"
 
-/-- Applies a closed hypothesis to values that make it false. -/
+/-- On the way to `False`, applies a closed hypothesis to values that make it false. -/
 def specialization : Rule where
   least := 0
-  moves _ := do
+  moves goal := do
+    unless (← targetOf goal).isConstOf ``False do return #[]
     (← hypotheses).flatMapM fun h => do
       let type ← typeOf h
       if !type.isForall || type.hasFVar then return #[]
