@@ -66,7 +66,8 @@ def refute (request : GoalRequest) : AutoM (Option Refutation) := do
       if tests.found.isEmpty && tests.exhausted == 0 then
         let guesses ← blindGuesses statement
         return ← forMs share (guesses.findSomeM? fun values => (disprove tree goal statement values 0).run)
-      let some (values, truth) := tests.found.find? (!tried.contains ·.1) | if tests.exhausted == 2 then break else continue
+      let some (values, truth) := tests.found.find? (!tried.contains ·.1)
+        | if tests.exhausted == 2 then break else continue
       tried := tried.push values
       if truth == 2 || (← forMs (share / 3) (failsCloserLook statement values)) then
         let left ← remainingMs

@@ -15,7 +15,8 @@ structure Polynomial where
 
 def Monomial.times (a b : Monomial) : Monomial := List.merge a b
 
-def Monomial.valueAt (m : Monomial) (point : Array Int) : Int := m.foldl (fun product (i : Nat) => product * point[i]!) 1
+def Monomial.valueAt (m : Monomial) (point : Array Int) : Int :=
+  m.foldl (fun product (i : Nat) => product * point[i]!) 1
 
 /-- All monomials in `unknowns` unknowns of one degree. -/
 def monomialsOfDegree (unknowns : Nat) : Nat → List Monomial

@@ -67,7 +67,8 @@ private def arithmeticHints (terms : Array Expr) : Array String :=
     | some (.div, _, divisor), _ => if divisor.hasFVar && type == "Nat" then #["Nat.div_add_mod"] else #[]
     | some (.mod, _, divisor), _ => if divisor.hasFVar && type == "Nat" then #["Nat.mod_lt", "Nat.dvd_mod_iff"] else #[]
     | _, some (.dvd, divisor, _) =>
-      if divisor.hasFVar && type == "Nat" then #["→ Nat.le_of_dvd", "Nat.dvd_add", "Nat.dvd_mul_right", "Nat.dvd_mul_left", "Nat.dvd_mul_left_of_dvd"]
+      if divisor.hasFVar && type == "Nat" then
+        #["→ Nat.le_of_dvd", "Nat.dvd_add", "Nat.dvd_mul_right", "Nat.dvd_mul_left", "Nat.dvd_mul_left_of_dvd"]
       else #[]
     | _, _ => if t.isAppOf ``Nat.gcd then #["Nat.gcd_comm", "Nat.gcd_dvd_left", "Nat.gcd_add_self_right"] else #[]
 
@@ -120,7 +121,9 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let arithmetic := arithmeticHints terms
   let scale := if effort == .thorough then 6 else 1
   let simp := if formulas.size == 1 then "simp" else "simp_all"
-  let mut closers := first ++ #[⟨"grind", hints, (if facts.isEmpty then 1800 else 800) * scale⟩, ⟨simp, rewrites, (if rewrites.isEmpty then 250 else 700) * scale⟩]
+  let mut closers := first ++ #[
+    ⟨"grind", hints, (if facts.isEmpty then 1800 else 800) * scale⟩,
+    ⟨simp, rewrites, (if rewrites.isEmpty then 250 else 700) * scale⟩]
   if !arithmetic.isEmpty then closers := closers.push ⟨"grind", hints ++ arithmetic, 1200 * scale⟩
   let deeper ← unfolded.filterM fun name => if effort == .thorough then hasPatterns name else overlaps name
   let equations ← deeper.mapM fun name => return s!"{← nameText name}.eq_def"

@@ -82,8 +82,8 @@ private def pare (outcomes : Outcomes) (goals : Array MVarId) (closer : Closer) 
       return (kept, used.foldl (·.insert ·) found)
   let some (whole, used) ← (all closer.hints).run | return none
   let mentioned := closer.hints.filter fun hint =>
-    let name := ((hint.splitOn " ").getLast!.toName).getRoot
-    hint.startsWith "-" || used.any fun constant => constant.components.contains name && (name != `Nat || used.contains (hint.splitOn " ").getLast!.toName)
+    let parts := (hint.splitOn " ").getLast!.toName.components
+    hint.startsWith "-" || used.any fun constant => parts.all constant.components.contains
   let mut best := (← (all mentioned).run).getD (whole, used)
   for hint in best.1.hints do
     if best.1.hints.size > 1 || !mentioned.contains hint then best := (← (all (best.1.hints.erase hint)).run).getD best

@@ -7,7 +7,7 @@ open Lean Meta
 
 private def mostNeighbours := 10
 
-/-- The theorems of this file, and of the modules that hold the definitions, that speak of no other definition of theirs. -/
+/-- The theorems of this file and of the definitions' modules that speak of these definitions and no others. -/
 private def neighbours (definitions : Array Name) : AutoM (Array ConstantInfo) := do
   let env ← getEnv
   let modules := distinct (definitions.filterMap env.getModuleIdxFor?)
@@ -24,8 +24,8 @@ where
   isDefinition (env : Environment) (name : Name) := env.find? name matches some (.defnInfo _)
 
 /--
-Runs the search with the proved neighbours as hints, unless the goal needs none. If it fails and `unproved` is set, those
-that rest on `sorry` and pass their tests get a last short try, which can only give a conditional proof.
+Runs the search with the proved neighbours as hints, unless the goal needs none. If it fails and `unproved` is set,
+those that rest on `sorry` and pass their tests get a last short try, which can only give a conditional proof.
 -/
 def Tree.withNeighbours (tree : Tree) (goal : MVarId) (unproved : Bool) (search : AutoM (Option Script)) :
     AutoM (Option Script) := do

@@ -63,7 +63,8 @@ partial def text : Script → String
     let texts := cases.map (·.2.text)
     let uniform := cases.all fun (case, script) => script.anonymous case.names && script.text == texts[0]!
     if uniform && !texts[0]!.contains '\n' then
-      if first.contains ':' || first.contains '\n' then s!"{first}\nall_goals {texts[0]!}" else s!"{first} <;> {texts[0]!}"
+      if first.contains ':' || first.contains '\n' then s!"{first}\nall_goals {texts[0]!}"
+      else s!"{first} <;> {texts[0]!}"
     else joined "\n" <| #[first] ++ cases.map fun (case, script) =>
       if script.anonymous case.names then "· " ++ script.text.replace "\n" "\n  " else
         let opener := if let .str _ tag := case.tag then s!"case {Name.mkSimple tag}" else "next"

@@ -48,7 +48,8 @@ private def play (goal : MVarId) (text : String) : AutoM (Option (Array Case)) :
     let before ← statementOf goal
     for next in goals do
       let after ← statementOf next
-      guard (!after.hasExprMVar && (← next.withContext do isProp (← next.getType)) && (after != before || text.startsWith "intro"))
+      guard (!after.hasExprMVar && (← next.withContext do isProp (← next.getType)))
+      guard (after != before || text.startsWith "intro")
     goals.toArray.mapM (Case.of ·)
   if cases.isNone then saved.restore
   return cases

@@ -41,8 +41,8 @@ private def aboutPattern (explorer : Explorer) (formulas : Array Expr) (pattern 
     let type ← typeOf left
     let symbols ← symbolsIn formulas (#[type] ++ (← xs.mapM (typeOf ·)))
     let equations ← synthesize explorer.values symbols context xs left
-    if !equations.isEmpty || !isNumberType type || left.getAppArgs.any fun a => a.isApp && a.hasFVar && (operation? a).isNone then
-      return equations
+    let nested := left.getAppArgs.any fun a => a.isApp && a.hasFVar && (operation? a).isNone
+    if !equations.isEmpty || !isNumberType type || nested then return equations
     if let some equation ← closedForm symbols context xs left then return #[equation]
     unless left.getAppArgs.all (·.isFVar) do return #[]
     (· ++ ·) <$> vanishing xs left <*> if formulas[0]!.isEq then pure #[] else bounds xs left
@@ -95,7 +95,8 @@ private partial def free (explorer : Explorer) (goal : MVarId) (reach : Reach) :
     let (flat, nested) := patterns.partition (·.getLambdaBody.getAppArgs.all fun a => a.isBVar || !a.hasLooseBVars)
     about flat <||> about (nested.extract 0 3)
       <||> (do learn (← explorer.draw (← statementOf branch) (generalizations branch)))
-      <||> about (nested.extract 3 12) <||> about flat (reordering := true) <||> (do about ((← patternsIn formulas).extract 0 12))
+      <||> about (nested.extract 3 12) <||> about flat (reordering := true)
+        <||> (do about ((← patternsIn formulas).extract 0 12))
   if !learnt then return false
   if (← explorer.tree.deepen goal [0, 1]).isSome then return true
   explorer.free goal reach

@@ -41,13 +41,15 @@ def closedForm (symbols : Array Symbol) (context xs : Array Expr) (left : Expr) 
       && (definitions.contains (headName s.function) || s.function.isAppOf ``List.length)
     let arguments ← if isNatType domain then pure #[x, mkNatAdd x (mkNatLit 1)] else pure #[x]
     return unary.flatMap fun s => arguments.map s.function.app
-  let bases := (subterms (← (← definitionsIn #[left]).mapM (writtenBody ·))).filterMap (·.nat?.filter fun n => 2 ≤ n && n ≤ 10)
+  let bases := (subterms (← (← definitionsIn #[left]).mapM (writtenBody ·))).filterMap
+    (·.nat?.filter fun n => 2 ≤ n && n ≤ 10)
   let exponents ← recursive.filterM fun x => isNatType <$> typeOf x
   let powers ← ((distinct (bases.push 2)).extract 0 2).flatMapM fun base =>
     (exponents.extract 0 2).mapM fun x => mkAppM ``HPow.hPow #[numeral type base, x]
   let others := calls.filter fun call => call != left && !(left.appArg!.isFVar && call.appFn! == left.appFn!)
   (distinct #[#[], others, powers]).findSomeM? fun extra =>
-    polynomialIn (context ++ xs) (numbers ++ extra) (if !extra.isEmpty then 2 else if numbers.size == 1 then 6 else 4) left
+    polynomialIn (context ++ xs) (numbers ++ extra)
+      (if !extra.isEmpty then 2 else if numbers.size == 1 then 6 else 4) left
 
 /-- That it is zero where one variable is below another. -/
 def vanishing (xs : Array Expr) (left : Expr) : AutoM (Array Expr) := do

@@ -55,7 +55,8 @@ private partial def fill : Shape → StateM (List Expr) Expr
 
 /-- As a function of its holes. With `shared`, and always for functions, equal holes get one variable. -/
 private def toLambda (shape : Shape) (shared : Bool) : MetaM Expr := do
-  let keys := shape.holes.zipIdx.map fun ((type, original), i) => (type, original, if shared || type.isForall then 0 else i)
+  let keys := shape.holes.zipIdx.map fun ((type, original), i) =>
+    (type, original, if shared || type.isForall then 0 else i)
   let unique := distinct keys.toArray
   withLocalDeclsDND (unique.map (`x, ·.1)) fun xs =>
     mkLambdaFVars xs (shape.fill.run' (keys.map (xs[unique.idxOf ·]!))).run
@@ -86,7 +87,8 @@ private def basicSymbols (type : Expr) : AutoM (Array Symbol) := withLocalDeclD 
   if isNumberType type then calls := #[binary ``HAdd.hAdd, binary ``HMul.hMul]
   else if type.isProp then calls := #[binary ``Or, binary ``And]
   else if type.isConstOf ``Bool then calls := #[binary ``or, binary ``and, mkAppM ``not #[x]]
-  else if type.isAppOf ``List then calls := #[binary ``HAppend.hAppend, mkAppM ``List.reverse #[x], mkAppM ``List.length #[x]]
+  else if type.isAppOf ``List then
+    calls := #[binary ``HAppend.hAppend, mkAppM ``List.reverse #[x], mkAppM ``List.length #[x]]
   let functions ← calls.filterMapM fun call => do (← bounded 200 call).bindM (Symbol.of ·)
   let some (.inductInfo info) := (← getEnv).find? (headName type) | return functions
   if isNumberType type then return functions
@@ -108,9 +110,11 @@ partial def symbolsIn (terms types : Array Expr) : AutoM (Array Symbol) := do
       visit (found.push symbol) (body.beta symbol.function.getAppArgs)
   let present ← terms.foldlM (visit · ·) #[]
   let wanted := present.filter fun { function, range, .. } =>
-    !range.isProp || definitions.contains (headName function) || [``Eq, ``Membership.mem, ``LE.le].contains (headName function)
+    !range.isProp || definitions.contains (headName function)
+      || [``Eq, ``Membership.mem, ``LE.le].contains (headName function)
   let basic ← (distinct types).flatMapM basicSymbols
-  let (constructors, library) := (← basic.mapM fun s => return (s, (← getConstInfo (headName s.function)).isCtor)).partition (·.2)
+  let (constructors, library) :=
+    (← basic.mapM fun s => return (s, (← getConstInfo (headName s.function)).isCtor)).partition (·.2)
   return distinct (constructors.map (·.1) ++ library.map (·.1) ++ wanted)
 
 end Prove.Auto

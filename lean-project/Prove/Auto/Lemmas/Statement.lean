@@ -13,7 +13,8 @@ def closeOver (premises : Array Expr) (conclusion : Expr) : MetaM Expr := do
     | depth + 1 => (collectFVars {} e).fvarIds.foldlM (init := found) fun found x => do
       if found.contains (.fvar x) then return found
       return (← variables found (← instantiateMVars (← x.getType)) depth).push (.fvar x)
-  let (data, others) := (← (← variables #[] (conclusion.app body) 5).mapM fun x => return (x, ← isData x)).partition (·.2)
+  let (data, others) :=
+    (← (← variables #[] (conclusion.app body) 5).mapM fun x => return (x, ← isData x)).partition (·.2)
   instantiateMVars (← mkForallFVars ((others ++ data).map (·.1)) body)
 
 /-- The names that a person would give to variables of a type. -/
@@ -25,7 +26,8 @@ private def customaryNames (type : Expr) : MetaM (List String) := do
   return if isNumberType type || type.isFVar then ["x", "y", "z", "w"] else ["a", "b", "c", "d"]
 
 /-- The binders and the conclusion. -/
-private partial def signature (statement : Expr) (groups : Array (Array Name × Expr) := #[]) : MetaM (String × String) := do
+private partial def signature (statement : Expr) (groups : Array (Array Name × Expr) := #[]) :
+    MetaM (String × String) := do
   let .forallE _ type body _ := statement | do
     let binders ← groups.mapM fun (names, type) => do
       let text := s!"{joined " " (names.map toString)} : {← termText type}"
@@ -53,7 +55,8 @@ def state (statement : Expr) : AutoM (Option Stated) := withLCtx {} #[] do
   let parameters := (collectLevelParams {} statement).params.toList
   let unbound := statement.instantiateLevelParams parameters (← parameters.mapM fun _ => mkFreshLevelMVar)
   [[], [`pp.numericTypes, `pp.funBinderTypes, `pp.coercions.types], [`pp.analyze]].findSomeM? fun flags => bounded 2000 do
-    let (binders, conclusion) ← withOptions (flags.foldl (·.setBool · true) <| ·.setBool `pp.mvars false) (signature unbound)
+    let (binders, conclusion) ←
+      withOptions (flags.foldl (·.setBool · true) <| ·.setBool `pp.mvars false) (signature unbound)
     let type ← elaborate (if binders.isEmpty then conclusion else s!"∀{binders}, {conclusion}")
     guard (← withReducibleAndInstances (isDefEq (substitute type #[] #[]) (substitute statement #[] #[])))
     let (_, goal) ← (← mkFreshExprSyntheticOpaqueMVar type).mvarId!.introNP statement.getForallArity

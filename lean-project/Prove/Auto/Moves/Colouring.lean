@@ -25,7 +25,8 @@ private def pointsIn (e : Expr) : AutoM (Array (Expr × Expr)) :=
 The lines that say that the instances contradict each other whatever the functions' values, and their arguments.
 Each instance comes straight after the last value that it needs, so that `decide` is a backtracking search.
 -/
-private partial def contradiction (known : Array (Expr × Expr)) : List (String × Expr) → AutoM (List String × List String)
+private partial def contradiction (known : Array (Expr × Expr)) :
+    List (String × Expr) → AutoM (List String × List String)
   | [] => return (["False"], [])
   | instances@((proof, claim) :: rest) => do
     let points ← pointsIn claim

@@ -27,7 +27,8 @@ private def simplified (formulas : Array Expr) (t : Expr) : AutoM (Option String
   let type := t.getArg! 0
   if operator == .pow && a.hasFVar && (operation? b).isSome then
     return s!"simp [Nat.mul_add_div, {type}.pow_succ, {type}.pow_mul, {type}.mul_pow] at *"
-  unless (operator == .div || operator == .mod) && isNatType type && !formulas.any (·.eq?.any (·.2.1 == t)) do return none
+  unless (operator == .div || operator == .mod) && isNatType type && !formulas.any (·.eq?.any (·.2.1 == t)) do
+    return none
   unless ← likely (← mkLT a b) do return none
   let (value, name) ← if operator == .div then pure ("0", "div") else pure (← termText a, "mod")
   return s!"have : {← termText t} = {value} := Nat.{name}_eq_of_lt (by grind)"
@@ -54,7 +55,8 @@ def arithmeticFacts : Rule where
   moves goal := do
     let formulas ← formulas goal
     let terms := (subterms formulas).filter (!·.hasLooseBVars)
-    let texts := (← divisorBounds formulas) ++ (← powerOrder formulas terms) ++ (← terms.filterMapM (simplified formulas))
+    let texts := (← divisorBounds formulas) ++ (← powerOrder formulas terms)
+      ++ (← terms.filterMapM (simplified formulas))
     return texts.map (⟨·, 0⟩)
 
 end Prove.Auto

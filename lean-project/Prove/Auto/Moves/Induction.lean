@@ -57,7 +57,8 @@ private def generalizations (goal : MVarId) (fixed : Array Expr) : AutoM (Array 
   let plain ← others.filterM fun x => return !(← typeOf x).isForall
   let clause (xs : Array Expr) : MetaM String := do
     if xs.isEmpty then return "" else return s!" generalizing {← termsText xs}"
-  let clauses := distinct #[← clause (plain.filter fun x => varying.any (mentions · x)), ← clause plain, "", ← clause others]
+  let clauses :=
+    distinct #[← clause (plain.filter fun x => varying.any (mentions · x)), ← clause plain, "", ← clause others]
   return clauses.mapIdx fun index text => (text, min index 2)
 
 /-- One equation for each constructor and no branches, so that its own induction is the structural one. -/
@@ -97,7 +98,8 @@ def induction : Rule where
       let clause := clauses[0]!.1
       if isNatType type then moves := moves.push ⟨s!"induction {name} using Nat.strongRecOn{clause}", base + 1⟩
       for definition in ← definitionsIn calls do
-        let unary := (← getConstInfo definition).type.arrow?.any fun (domain, range) => domain == type && !range.isForall
+        let unary := (← getConstInfo definition).type.arrow?.any fun (domain, range) =>
+          domain == type && !range.isForall
         if unary && (← isRecursiveDefinition definition) && ((← getEqnsFor? definition).getD #[]).size != 2 then
           moves := moves.push ⟨s!"induction {name} using {← nameText definition}.induct{clause}", base + 1⟩
     for h in ← derivations do

@@ -95,7 +95,8 @@ def simplification : Rule where
     if !definitions.isEmpty then
       let inequality := (comparison? formulas[0]!).any (·.1 != .eq)
       let lengths := if (subterms formulas).any (·.isAppOf ``List.length) then #[``List.length_cons] else #[]
-      moves := moves.push ⟨s!"simp only{bracketed (← (definitions ++ lengths).mapM (nameText ·))} at *", if inequality then 0 else 1⟩
+      let hints ← (definitions ++ lengths).mapM (nameText ·)
+      moves := moves.push ⟨s!"simp only{bracketed hints} at *", if inequality then 0 else 1⟩
     if ← branches formulas[0]! then return moves.push ⟨"split", 1⟩
     if let some h ← (← hypotheses).findM? fun h => do branches (← typeOf h) then
       moves := moves.push ⟨s!"split at {← termText h}", 1⟩

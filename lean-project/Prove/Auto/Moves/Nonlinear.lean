@@ -46,15 +46,16 @@ private def squareRoots (facts : Array Fact) (unknowns degree : Nat) : Array Pol
     m.length ≤ 1 && present.any (fun n => divides m n && n.length > 1) || present.contains (m.times m)
   let pairs := roots.zipIdx.flatMap fun (m, i) => (roots.extract 0 i).flatMap fun n =>
     #[monomial m - monomial n, monomial m + monomial n]
-  (roots.filter (!·.isEmpty)).map (monomial ·) ++ pairs ++ facts.flatMap fun fact => completedSquares (-fact.value) unknowns
+  (roots.filter (!·.isEmpty)).map (monomial ·) ++ pairs
+    ++ facts.flatMap fun fact => completedSquares (-fact.value) unknowns
 
 private def hints (known : Array Fact) (names : Array String) (degree : Nat) : Array Fact :=
-  let nonneg (fact : Fact) := fact.proof.elim (if fact.value.degree > 1 || names.any (·.contains '^') then "(by grind)" else "(by omega)") (s!"({·})")
+  let nonneg (fact : Fact) : String :=
+    let tactic := if fact.value.degree > 1 || names.any (·.contains '^') then "grind" else "omega"
+    fact.proof.getD s!"show (0 : Int) ≤ {fact.value.text names} by {tactic}"
   let times (a b : Fact) : Option Fact := do
     guard (0 < a.value.degree && 0 < b.value.degree && a.value.degree + b.value.degree ≤ degree)
-    let stated (fact : Fact) := if fact.proof.isSome then nonneg fact else
-      s!"(show (0 : Int) ≤ {fact.value.text names} {(nonneg fact).drop 1}"
-    return ⟨a.value * b.value, s!"Int.mul_nonneg {stated a} {stated b}", a.contrary || b.contrary⟩
+    return ⟨a.value * b.value, s!"Int.mul_nonneg ({nonneg a}) ({nonneg b})", a.contrary || b.contrary⟩
   let squares := (squareRoots known names.size degree).map fun root =>
     ({ value := root * root, proof := s!"Int.sq_nonneg ({root.text names})" } : Fact)
   let products := known.zipIdx.flatMap fun (a, i) => (known.extract 0 (i + 1)).filterMap (times a)
@@ -74,7 +75,8 @@ private def boundsOn (t : Expr) : MetaM (Array Expr) := do
 private def certificate (extraDegree cost : Nat) (goal : MVarId) : AutoM (Array Move) := do
   let formulas ← formulas goal
   let target := formulas[0]!
-  let reading := (formulas ++ (← (subterms formulas).flatMapM (boundsOn ·))).zipIdx.flatMapM fun (p, index) => factsOf (if index == 0 then mkNot p else p) (index == 0)
+  let claims := formulas ++ (← (subterms formulas).flatMapM (boundsOn ·))
+  let reading := claims.zipIdx.flatMapM fun (p, index) => factsOf (if index == 0 then mkNot p else p) (index == 0)
   let (stated, unknowns) := reading.run #[]
   let degree := stated.foldl (max · ·.value.degree) 0
   if degree < 2 || degree + extraDegree > 6 || unknowns.size > 7 then return #[]
@@ -86,7 +88,8 @@ private def certificate (extraDegree cost : Nat) (goal : MVarId) : AutoM (Array 
     let natural := isNatType (← typeOf unknown)
     let power := (operation? unknown).any fun (operator, base, _) => operator == .pow && base.nat?.any (· > 0)
     if natural then known := known.push { value := monomial [index] - constant power.toNat }
-    names := names.push (← if natural && !unknown.isFVar then pure s!"({← termText unknown} : Nat)" else argumentText unknown)
+    names := names.push
+      (← if natural && !unknown.isFVar then pure s!"({← termText unknown} : Nat)" else argumentText unknown)
   let all := known ++ (hints known names (degree + extraDegree)).extract 0 500
   let some support := infeasibleSubset (all.map (·.value)) | return #[]
   let used := (support.map (all[·]!)).filter (·.proof.isSome)

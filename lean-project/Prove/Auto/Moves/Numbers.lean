@@ -125,7 +125,8 @@ def enumeration : Rule where
   least := 0
   moves goal := do
     (← natVariables goal).filterMapM fun x => do
-      let own := (← (← hypotheses).mapM (typeOf ·)).filter fun p => onlyVariable x p && (comparison? p).any (·.1 != .dvd)
+      let own := (← (← hypotheses).mapM (typeOf ·)).filter fun p =>
+        onlyVariable x p && (comparison? p).any (·.1 != .dvd)
       let domain ← domainOf x (mkConst ``Nat) own
       unless domain.complete && domain.values.size ≤ 200 do return none
       let values ← (domain.values.filterMap (·.nat?)).filterM fun n =>

@@ -22,7 +22,8 @@ private def leastSolution (x : Expr) (others conditions : Array Expr) : AutoM (O
 private def fitted (context unknowns xs conditions : Array Expr) (points : Array (Array Expr)) :
     OptionT AutoM (Array String) := do
   let names ← unknowns.mapM (argumentText ·)
-  let coordinates ← points.mapM fun point => unknowns.mapM fun u => OptionT.mk (evaluate (number (substitute u context point)))
+  let coordinates ← points.mapM fun point =>
+    unknowns.mapM fun u => OptionT.mk (evaluate (number (substitute u context point)))
   let mut cases := points.map fun point => conditions.map (substitute · context point)
   let mut texts := #[]
   for (x, index) in xs.zipIdx do
@@ -40,7 +41,8 @@ private def fitted (context unknowns xs conditions : Array Expr) (points : Array
     cases := cases.zipWith (bs := coordinates) fun conditions point =>
       let value := numerator.terms.foldl (fun sum (m, c) => sum + c * m.valueAt point) 0
       conditions.map (·.replaceFVar x (numeral type (value / denominator)))
-    texts := texts.push (if denominator == 1 then numerator.text names else s!"{numerator.factorText names} / {denominator}")
+    texts := texts.push
+      (if denominator == 1 then numerator.text names else s!"{numerator.factorText names} / {denominator}")
   return texts
 
 /-- Terms of the given type that the goal suggests. -/
