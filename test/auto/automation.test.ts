@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { contradictory, deep, guessAnswers, quick, refute } from "../../src/auto/index.ts";
-import { sharedLean } from "../support/lean.ts";
+import { ask, sharedLean } from "../support/lean.ts";
 import { accepted, problem, SECONDS } from "./support.ts";
 
 const lean = sharedLean();
@@ -116,7 +116,9 @@ describe("with the core alone", () => {
 
   test("an induction that does not close leaves its cases as goals", async () => {
     const { toolbox, at } = await opened("closed_form");
-    expect((await accepted(lean, at, deep(toolbox, at, SECONDS), "sketch")).holes).toHaveLength(2);
+    let last = "";
+    for await (const { code } of deep(toolbox, at, SECONDS)) last = code;
+    expect(await ask(lean, "check", { ...at, code: last })).toMatchObject({ sketch: { holes: { length: 2 } } });
   });
 
   test.each([

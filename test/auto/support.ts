@@ -20,16 +20,11 @@ export async function problem(lean: Checker, text: string, target: string) {
   return { toolbox: { checker, methods, tactics } as Toolbox, at: { ...place, goal }, negation: negation!, slots };
 }
 
-/** The first candidate to which the core gives this verdict. */
-export async function accepted<Found extends Candidate>(
-  lean: Checker,
-  at: AtGoal,
-  candidates: AsyncIterable<Found>,
-  verdict: "proof" | "sketch" = "proof",
-) {
+/** The first candidate that the core accepts as a proof. */
+export async function accepted<Found extends Candidate>(lean: Checker, at: AtGoal, candidates: AsyncIterable<Found>) {
   for await (const candidate of candidates) {
     const checked = await ask(lean, "check", { ...at, code: candidate.code }, { seconds: SECONDS });
-    if (checked.verdict === verdict) return { ...candidate, ...checked.sketch };
+    if (checked.verdict === "proof") return { ...candidate, ...checked.sketch };
   }
-  throw new Error(`No candidate is a ${verdict} of ${at.goal.header}`);
+  throw new Error(`No candidate is a proof of ${at.goal.header}`);
 }
