@@ -161,6 +161,7 @@ theorem twice_eq (n : Nat) : twice n = 2 * n := by rw [twice_double, double]; om
       "theorem t (n : Nat) : n ≤ n ∧ 0 ≤ n := by\n  constructor <;> sorry",
       ["exact Nat.le_refl n", "exact Nat.zero_le n"],
     ],
+    ["long proofs inside a term", "  theorem t (n : Nat) : n ≤ n ∧ 0 ≤ n := ⟨sorry, id sorry⟩", ["have := n\nomega"]],
     [
       "a hypothesis with no name",
       "theorem t : ∀ a b : Nat, a < b → a ≤ b := by\n  intros\n  sorry",

@@ -39,7 +39,7 @@ test("a solved copy differs only in its holes and by lemmas above its targets", 
     const solved = applyEdits(Buffer.from(file.text), await ask(lean, "splice", { source: file, findings })).toString();
 
     const bare = solved
-      .replaceAll(/^ *theorem aux .*\n\n/gm, "")
+      .replaceAll(/^(?: *open Nat in\n)? *theorem aux .*\n\n/gm, "")
       .replaceAll(/(?:\s*have h := \S+\s+)?exact (?:Nat.le_add_right|h|aux) _ _/g, "sorry");
     const squeezed = (text: string) => text.replaceAll(/(?:\s*by)?\s*(?:sorry|admit)(?=\s)/g, "□");
     expect(squeezed(bare)).toBe(squeezed(file.text));

@@ -21,17 +21,16 @@ def fillWithTactics (text : Text) (command : Syntax) (span : Span) (tactics : St
   let keyword := (above.dropWhile (!·.isOfKind ``Command.declValSimple))[1]?.filter fun _ => isWholeValue
   let indent := indentOf (keyword.elim before fun keyword => text.lineBefore (spanOf keyword).start) + 2
   let below := "\n" ++ spaces indent ++ hang indent tactics
-  let bracketed (lead : String) := s!"({lead}{hang (before.length + 1 + lead.length) tactics})"
   let parent := (above.find? (!·.isOfKind nullKind)).getD .missing
-  let endsLine := span.stop ≥ text.size || text.bytes[span.stop]! == '\n'.toUInt8
+  let rest := trim (text.get ⟨span.stop, max span.stop (text.offset ⟨(text.position span.stop).line + 1, 0⟩)⟩)
+  let endsLine := rest.isEmpty || rest.startsWith "--" || rest.startsWith "/-"
+  -- Lines that were aligned with the hole would break when its own line moves, as a declaration's first line does.
+  let term := if isOneLine then s!"by {tactics}" else s!"by{below}"
   ⟨span,
     if here.any (·.isOfKind ``Term.sorry) && !here.any isSequence then
-      if !roomyParents.contains parent.getKind then bracketed "by "
-      else if isOneLine then s!"by {tactics}"
-      else if endsLine && !isBlank before && !parent.isOfKind ``Term.anonymousCtor then s!"by{below}"
-      else s!"by {hang (before.length + 3) tactics}"
+      if roomyParents.contains parent.getKind then term else s!"({term})"
     else if !here.any isSequence && !isSequence parent then
-      if tactics.all (fun c => c.isAlphanum || c == '_') then tactics else bracketed ""
+      if tactics.all (fun c => c.isAlphanum || c == '_') then tactics else s!"({hang (before.length + 1) tactics})"
     else if isOneLine then tactics
     else if here.any isSequence && endsLine && ["by", "=>"].any (fun word => (trimEnd before).endsWith word) then below
     else hang before.length tactics⟩
