@@ -4,12 +4,13 @@ import { delimiter, join, relative, resolve } from "node:path";
 import PQueue from "p-queue";
 import { FileError } from "../errors.ts";
 import { withLock } from "../setup/lock.js";
-import { cachePath, hashOf } from "./cache.ts";
+import { cachePath, hashOf, withScratch } from "./cache.ts";
 import { type Header, modulePath, readHeader } from "./header.ts";
 import type { Host } from "./host.ts";
+import { type LeanArguments, readLeanArguments } from "./lean-arguments.ts";
 import { defaultJobs } from "./memory.ts";
 import { complaintOf, type Finished, run } from "./process.ts";
-import { buildAdvice, type Dependency, MANIFEST, readDependencies } from "./project.ts";
+import { buildAdvice, type Dependency, lakefileText, MANIFEST, readDependencies } from "./project.ts";
 import type { Toolchain } from "./toolchain.ts";
 
 /** What `lake setup-file` prints: a module's name, options and imported files. Only Lean reads the rest. */
@@ -24,6 +25,7 @@ const PASSED_ON = /^(LEAN_PATH|LEAN_SRC_PATH|PATH|(?:DY)?LD_LIBRARY_PATH)=(.*)$/
 export class Lake {
   /** The search paths of `lake env`. */
   env: Record<string, string> = {};
+  #arguments: LeanArguments = () => ({});
   readonly #hasManifest: boolean;
   readonly #queue: PQueue;
 
@@ -40,6 +42,7 @@ export class Lake {
   static async open(root: string, toolchain: Toolchain, host: Host): Promise<Lake> {
     const lake = new Lake(root, await readDependencies(root), toolchain, host);
     const printed = lake.#outputOf(await lake.#run(["env"]), "load the project");
+    if (lakefileText(root).includes("LeanArgs")) lake.#arguments = readLeanArguments(await lake.#configuration());
     lake.env = Object.fromEntries([...printed.matchAll(PASSED_ON)].map(([, name = "", value = ""]) => [name, value]));
     return lake;
   }
@@ -105,9 +108,19 @@ export class Lake {
     });
   }
 
+  /** The lakefile as TOML, whichever language it is written in. */
+  #configuration(): Promise<string> {
+    return withScratch(async (folder) => {
+      const file = join(folder, "lakefile.toml");
+      this.#outputOf(await this.#run(["translate-config", "toml", file]), "read the lakefile");
+      return readFileSync(file, "utf8");
+    });
+  }
+
   #setupOf(result: Finished): ModuleSetup {
     const printed = this.#outputOf(result, "build the imports");
-    return JSON.parse(printed.slice(printed.lastIndexOf("\n") + 1)) as ModuleSetup;
+    const setup = JSON.parse(printed.slice(printed.lastIndexOf("\n") + 1)) as ModuleSetup;
+    return { ...setup, options: { ...this.#arguments(setup.name), ...setup.options } };
   }
 
   #outputOf(result: Finished, task: string): string {

@@ -27,6 +27,11 @@ export function findProject(folder: string): string | null {
   return root && realpathSync(root);
 }
 
+export function lakefileText(root: string): string {
+  const files = LAKEFILES.map((name) => join(root, name)).filter(existsSync);
+  return files.map((file) => readFileSync(file, "utf8")).join("\n");
+}
+
 /** The toolchain that elan would pick in `folder`, if a file says so. */
 export function pinnedToolchain(folder: string): string | null {
   const holder = findAbove(folder, ["lean-toolchain"]);
@@ -36,8 +41,7 @@ export function pinnedToolchain(folder: string): string | null {
 /** Throws where Lake, given any command, would start to download or to check out a dependency. */
 export async function readDependencies(root: string): Promise<Dependency[]> {
   if (!existsSync(join(root, MANIFEST))) {
-    const lakefiles = LAKEFILES.map((name) => join(root, name)).filter(existsSync);
-    if (!lakefiles.some((file) => REQUIRES.test(readFileSync(file, "utf8")))) return [];
+    if (!REQUIRES.test(lakefileText(root))) return [];
     throw new FileError(`The project has dependencies but no ${MANIFEST}. Run \`lake update\` in ${root}.`);
   }
   const { packagesDir, packages } = readManifest(join(root, MANIFEST));
