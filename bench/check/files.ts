@@ -54,11 +54,28 @@ const WRONG = [
   "unfold double\n  exact Nat.add_comm _ _",
 ];
 
-/** Right and wrong proofs in turn. */
-export const CANDIDATES = RIGHT.flatMap((proof, index) => [
-  { proof, right: true },
-  { proof: WRONG[index] ?? "", right: false },
-]);
+export interface Candidate {
+  /** A comment with the number makes each text new. */
+  proof: (serial: number) => string;
+  right: boolean;
+}
+
+function fresh(proof: string, right: boolean): Candidate {
+  return { proof: (serial) => `-- ${serial}\n  ${proof}`, right };
+}
+
+/** Right and wrong proofs in turn. None starts with the tactic that the one before it starts with. */
+export const PROOFS = RIGHT.flatMap((proof, index) => [fresh(proof, true), fresh(WRONG[index] ?? "", false)]);
+
+const LEMMA = "have key : total (xs ++ ys) = total xs + total ys := by\n    induction xs <;> simp [total, *] <;> omega";
+
+/** One proof with its last step changed, as a repair changes it. */
+export const REPAIRS = Object.entries({
+  omega: false,
+  "simp [key, double]": true,
+  "rw [key]": false,
+  "exact key ▸ rfl": true,
+}).map(([step, right]): Candidate => ({ proof: (serial) => `${LEMMA}\n  ${step} -- ${serial}`, right }));
 
 export function declaration(proof: string): string {
   return `${STATEMENT} := by\n  ${proof}\n`;

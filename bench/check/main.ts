@@ -4,8 +4,8 @@ import { print, table } from "../../src/cli/terminal.ts";
 import { withScratch } from "../../src/lean/cache.ts";
 import { provideToolchain } from "../../src/lean/toolchain.ts";
 import { multiplyAttempts, runBatch, writeEasyFiles } from "./batches.ts";
-import { FILES, SHORT } from "./files.ts";
-import { latencies, memoryGrowth, speedUp } from "./latency.ts";
+import { type BenchFile, type Candidate, FILES, PROOFS, REPAIRS, SHORT } from "./files.ts";
+import { latencies, median, memoryGrowth, speedUp, type Timing } from "./latency.ts";
 
 const PARTS = { latency, workers, memory, batches };
 
@@ -29,22 +29,29 @@ async function latency(folder: string): Promise<string> {
   const rows = [
     ["Median check", "pool", "bare elaboration", "pool ÷ bare", "repl ÷ pool", "lean --server ÷ pool", "cold ÷ pool"],
   ];
+  const measure = (file: BenchFile, candidates: Candidate[]): Promise<Timing[]> =>
+    latencies({ file, folder, lean }, candidates, options.rounds, options.repl);
   for (const file of FILES) {
-    const {
-      pool = NaN,
-      bare = NaN,
-      repl,
-      server,
-      cold,
-    } = await latencies({ file, folder, lean }, options.rounds, options.repl);
-    const rivals = [repl, server, cold].map((time) => (time ? times(time / pool) : "not run"));
-    rows.push([file.name, `${pool.toFixed(1)} ms`, `${bare.toFixed(1)} ms`, times(pool / bare), ...rivals]);
+    const timings = await measure(file, PROOFS);
+    rows.push(rowOf(file.name, timings));
+    if (file !== SHORT) continue;
+    const byWeight = timings.toSorted((a, b) => (a.bare ?? 0) - (b.bare ?? 0));
+    rows.push(rowOf("  its lighter half", byWeight.slice(0, byWeight.length / 2)));
+    rows.push(rowOf("  its heavier half", byWeight.slice(byWeight.length / 2)));
+    rows.push(rowOf("  repairs of a last step", await measure(file, REPAIRS)));
   }
   return table(rows);
 }
 
+function rowOf(name: string, timings: Timing[]): string[] {
+  const of = (contender: string): number => median(timings.flatMap((timing) => timing[contender] ?? []));
+  const [pool, bare] = [of("pool"), of("bare")];
+  const rivals = ["repl", "server", "cold"].map(of).map((time) => (time ? times(time / pool) : "not run"));
+  return [name, `${pool.toFixed(1)} ms`, `${bare.toFixed(1)} ms`, times(pool / bare), ...rivals];
+}
+
 async function workers(folder: string): Promise<string> {
-  return `Two workers against one: ${times(await speedUp({ file: SHORT, folder, lean }, options.rounds))}`;
+  return `Two workers against one: ${times(await speedUp({ file: SHORT, folder, lean }))}`;
 }
 
 async function memory(folder: string): Promise<string> {
