@@ -28,7 +28,8 @@ private def scan (test : Name → ConstantInfo → Bool) : MetaM (Array Constant
     if module.getRoot == `Lean then continue
     Core.checkInterrupted
     for info in data.constants do
-      if test info.name info && !info.name.isInternalDetail && !(`Lean).isPrefixOf info.name then found := found.push info
+      if test info.name info && !info.name.isInternalDetail && !(`Lean).isPrefixOf info.name then
+        found := found.push info
   return found.filter fun info => !Linter.isDeprecated env info.name
 
 private def signature (name : Name) : MetaM String :=
@@ -59,7 +60,8 @@ private def byPattern (spaces : Array Name) (pattern : Syntax) : TermElabM Strin
   if pattern.hasFVar then throwError "write _ in place of the goal's variables"
   let needed ← pattern.getUsedConstants.filterM fun name => return !(← isInstance name) && !isClass (← getEnv) name
   let abstracted ← abstractMVars pattern
-  let candidates ← scan fun _ info => info matches .thmInfo _ && let used := info.type.getUsedConstants; needed.all used.contains
+  let candidates ← scan fun _ info =>
+    info matches .thmInfo _ && let used := info.type.getUsedConstants; needed.all used.contains
   let occursIn (statement : Expr) : MetaM Bool := forallTelescope statement fun binders conclusion => do
     (#[conclusion] ++ (← binders.mapM inferType)).anyM fun part => withNewMCtxDepth <| withReducible do
       return (← kabstract part (← openAbstractMVarsResult abstracted).2.2).hasLooseBVars

@@ -1,4 +1,3 @@
-import Prove.Base.Constants
 import Prove.Base.Elaborate
 
 /-!

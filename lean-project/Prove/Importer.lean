@@ -13,6 +13,9 @@ abbrev Importer :=
   (host : Environment) → (imports : Array Import) → (opts : Options) → (isModule : Bool) → (setup : ModuleSetup) →
     IO Environment
 
+/-- Takes our build, which comes first, off the search path: the user may have a library named `Prove` too. -/
+def hideOwnModules : IO Unit := searchPathRef.modify (·.drop 1)
+
 /-- How much of each import a file sees. -/
 def Importer.level (isModule : Bool) : OLeanLevel :=
   if isModule then .exported else .private

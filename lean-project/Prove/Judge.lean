@@ -1,3 +1,4 @@
+import Prove.Importer
 import Prove.Job
 import Prove.Releases
 import Prove.Same
@@ -77,7 +78,7 @@ private inductive Ground where
 
 /-- What it means to rest on `base`. `own` is the declaration whose `sorry` would leave the target open. -/
 private def Court.groundAt (court : Court) (own base : Name) : Ground :=
-  let isImported := (court.env.getModuleIdxFor? base).isSome
+  let isImported := isImported court.env base
   let owner := ownerOf base
   if (court.find base).all (· matches .axiomInfo _) then
     if isImported && standardAxioms.contains base || court.job.allowNative && isNativeAxiom base then .allowed base
@@ -178,10 +179,11 @@ private def verdictsOn (load : Array Import → IO Environment) (job : Job) (cla
     court.decide claim old disproofs
 
 def importPlainly (_host : Environment) (imports : Array Import) : IO Environment :=
-  importModules imports {} (leakEnv := true)
+  importModules imports {}
 
 /-- `load` gives the constants of some imports without their extensions, given this process's own environment. -/
 def judge (load := importPlainly) : Elab.Command.CommandElabM Unit := do
+  hideOwnModules
   let { faults, claims } : Claims ← readJobFile "claims.json"
   let job : Job ← readJobFile "job.json"
   let outcome ← if faults.isEmpty then (verdictsOn (load (← getEnv)) job claims).toBaseIO else pure (.ok #[])

@@ -11,17 +11,28 @@ address, so Lean's own import reads a second copy into the heap: up to 2 GB a wo
 namespace Prove.Mappings
 open Lean
 
-/-- The host's modules, as if they had been read from disk but not yet imported by anything. -/
+/--
+Lean's own modules in the host, as if they had been read from disk but not yet imported by anything. The host lists the
+`.olean` parts of each module in turn, and then their `.ir` parts. What is not found in that order is read again. The
+judge interprets this for 12,000 files, so it does little for each.
+-/
 def mappedModules (host : Environment) : IO (Std.HashMap Name ImportedModule) := do
-  let regions := Std.HashMap.ofArray <| host.header.regions.map fun (region : CompactedRegion) =>
-    (region.filePath, (unsafe (unsafeCast region.root : ModuleData), region))
-  let mut modules := {}
-  for name in host.header.moduleNames do
-    let olean ← findOLean name
-    let partsIn (extensions : Array String) := extensions.filterMap (regions[olean.withExtension ·]?)
-    modules := modules.insert name {
-      module := name, isExported := false, hasData := false, irPhases := .runtime, needsIRTrans := false
-      parts := partsIn #["olean", "olean.server", "olean.private"], irParts := partsIn #["ir.sig", "ir"] }
+  let library := s!"{(← findOLean `Init).parent.getD ""}/"
+  let regions := host.header.regions.filter (·.filePath.toString.startsWith library)
+  let names := host.header.moduleNames.filter (·.getRoot != `Prove)
+  let stems := names.map (library ++ ·.toStringWithSep "/" false)
+  let partsIn (extensions : Array String) : StateM Nat (Array (Array (ModuleData × CompactedRegion))) :=
+    stems.mapM fun stem => extensions.filterMapM fun extension => do
+      let some region := regions[← get]? | return none
+      unless region.filePath.toString == stem ++ extension do return none
+      modify (· + 1)
+      return some (unsafe (unsafeCast region.root : ModuleData), region)
+  let (data, next) := (partsIn #[".olean", ".olean.server", ".olean.private"]).run 0
+  let (code, _) := (partsIn #[".ir.sig", ".ir"]).run next
+  let mut modules := .emptyWithCapacity names.size
+  for module in names, parts in data, irParts in code do
+    modules := modules.insert module
+      { module, parts, irParts, isExported := false, hasData := false, irPhases := .runtime, needsIRTrans := false }
   return modules
 
 /-- Lists the modules in use, each after its imports. Lean lists only those that it reads itself. -/
@@ -36,7 +47,8 @@ def importShared (host : Environment) (imports : Array Import) (opts : Options) 
     (arts : NameMap ImportArtifacts) (loadExts : Bool) : IO Environment := do
   let (_, state) ← (importModulesCore imports level arts).run { moduleNameMap := ← mappedModules host }
   let (_, _, moduleNames) := (imports.forM (listInUse state)).run ({}, #[])
-  finalizeImport { state with moduleNames } imports opts (leakEnv := true) (loadExts := loadExts) (level := level)
+  -- Marking the environment as lasting takes a tenth of a second, which only elaboration earns back.
+  finalizeImport { state with moduleNames } imports opts (leakEnv := loadExts) (loadExts := loadExts) (level := level)
 
 /-- A `Prove.Importer`. A `module` cannot import the file that names that type. -/
 public def importer (host : Environment) (imports : Array Import) (opts : Options) (isModule : Bool)

@@ -75,7 +75,7 @@ partial def contents (old new : ConstantInfo) : SameM Bool :=
 
 partial def constants (oldName newName : Name) : SameM Bool := do
   let env := (← read).env
-  let some old := (← read).original oldName | return oldName == newName && (env.getModuleIdxFor? newName).isSome
+  let some old := (← read).original oldName | return oldName == newName && isImported env newName
   let some new := env.toKernelEnv.find? newName | return false
   unless oldName == newName || isAuxiliary oldName && isAuxiliary newName do return false
   let pair := (mkConst oldName, mkConst newName)
@@ -92,7 +92,7 @@ end
 
 /-- The constants of the file that an environment was made by. -/
 def ownConstants (env : Environment) (name : Name) : Option ConstantInfo :=
-  if (env.getModuleIdxFor? name).isSome then none else env.find? name
+  if isImported env name then none else env.find? name
 
 def run (original : Name → Option ConstantInfo) (env : Environment) (action : SameM α) : α :=
   (action.run { original, env }).run' {}

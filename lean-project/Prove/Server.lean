@@ -1,4 +1,5 @@
 import Prove.Candidates.Assemble
+import Prove.Candidates.Memory
 import Prove.Channel
 import Prove.File.Outline
 import Prove.File.Splice
@@ -27,8 +28,11 @@ private structure Server where
   methods : List Method
   booted : IO.Ref (Option Booted)
   entries : IO.Ref (Std.HashMap String Entry)
+  /-- Of the goals that were checked last, by source, target, answers and header. -/
+  memories : IO.Ref (List ((String × String × Answers × String) × Memory))
 
-def keptAnswers := 16
+private def keptAnswers := 16
+private def keptMemories := 8
 
 private def field [FromJson α] (params : Json) (name : String) : IO α :=
   IO.ofExcept ((params.getObjValAs? α name).mapError (s!"{name}: {·}"))
@@ -69,13 +73,24 @@ private def Server.subject (server : Server) (booted : Booted) (params : Json) :
   let allowNative : Option Bool ← field params "allowNative"
   Subject.of (← server.place booted params) (← field params "goal") (lemmas.getD #[]) (allowNative.getD false)
 
+private def Server.verdict (server : Server) (booted : Booted) (params : Json) (decide : Subject → GateM Checked) :
+    GateM Json := do
+  let subject ← server.subject booted params
+  let answers := answersOf (params.getObjValD "answers")
+  let key := (← field params "source", subject.place.target.name, answers, subject.goal.header)
+  let subject := (← ((← server.memories.get).lookup key).mapM (liftM <| subject.remembering ·)).getD subject
+  let checked ← decide subject
+  server.memories.modify fun memories =>
+    ((key, .of subject checked.trial) :: memories.filter (·.1 != key)).take keptMemories
+  checked.report subject
+
 private def Server.dispatch (server : Server) (booted : Booted) (method : String) (params : Json) : GateM Json := do
   let file : SessionM File := return (← server.entry booted (← field params "source")).2
   let place := server.place booted params
   let subject := server.subject booted params
   let orElse (action : GateM Json) (refused : String → GateM Json) := tryCatchThe String action refused
-  let verdict (judge : Subject → GateM Checked) :=
-    orElse (do let subject ← subject; (← judge subject).report subject) fun reason =>
+  let verdict (decide : Subject → GateM Checked) :=
+    orElse (server.verdict booted params decide) fun reason =>
       return Json.mkObj [("verdict", "refused"), ("reason", reason)]
   match method with
   | "put" =>
@@ -105,7 +120,8 @@ private def Server.dispatch (server : Server) (booted : Booted) (method : String
     (← subject).answer optional params
 
 def serve (importer : Importer) (methods : List Method) : Elab.Command.CommandElabM Unit := do
-  let server : Server := { host := ← getEnv, importer, methods, booted := ← IO.mkRef none, entries := ← IO.mkRef {} }
+  let server : Server := { host := ← getEnv, importer, methods, booted := ← IO.mkRef none, entries := ← IO.mkRef {},
+                           memories := ← IO.mkRef [] }
   let handler : Handler := fun method params cancel => do
     if method == "boot" then return ← server.boot params
     let some booted ← server.booted.get | throw (.userError "the first request must be boot")

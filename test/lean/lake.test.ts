@@ -6,10 +6,12 @@ import { requireImports } from "../../src/lean/imports.ts";
 import { Lake } from "../../src/lean/lake.ts";
 import { run } from "../../src/lean/process.ts";
 import { commitsOf, findProject } from "../../src/lean/project.ts";
+import { ask, sharedLean, source } from "../support/lean.ts";
 import { toolchain } from "../support/toolchain.ts";
 import { commitAll, folderWith, git, listeningHost } from "../support/system.ts";
 
 const lean = await toolchain();
+const checker = sharedLean();
 const lake = (root: string, ...args: string[]) => run({ argv: [join(lean.prefix, "bin/lake"), ...args], cwd: root });
 const open = (root: string) => Lake.open(root, lean, listeningHost());
 const lakefile = (name: string, rest = "") => `name = "${name.toLowerCase()}"\n[[lean_lib]]\nname = "${name}"\n${rest}`;
@@ -35,6 +37,53 @@ test("builds the project's own modules, gives each file its options, and adds no
     /could not build the imports.*Broken.lean:1/,
   );
   expect(readdirSync(root).toSorted()).toEqual([".lake", "Own", "lakefile.toml"]);
+});
+
+test.each([
+  [
+    "lakefile.toml",
+    `name = "own"
+moreLeanArgs = ["-DautoImplicit=false", "--tstack=8000", "-D", "maxRecDepth=600"]
+[[lean_lib]]
+name = "Own"
+globs = ["Own.+", "Extra"]
+moreLeanArgs = ["-DmaxRecDepth=700"]`,
+  ],
+  [
+    "lakefile.lean",
+    `import Lake
+open Lake DSL
+package own where moreLeanArgs := #["-DautoImplicit=false", "--tstack=8000", "-D", "maxRecDepth=600"]
+lean_lib Own where
+  globs := #[.submodules \`Own, .one \`Extra]
+  moreLeanArgs := #["-DmaxRecDepth=700"]`,
+  ],
+])("reads the options in the moreLeanArgs of %s", async (name, text) => {
+  const root = folderWith({ [name]: text, "Own/A.lean": "", "Extra.lean": "", "Extra/A.lean": "" });
+  const project = await open(root);
+  const optionsOf = async (file: string) => (await project.setUpFile(join(root, file), readHeader(""))).options;
+  expect(await Promise.all(["Own/A.lean", "Extra.lean", "Extra/A.lean"].map(optionsOf))).toEqual(
+    ["700", "700", "600"].map((maxRecDepth) => ({ autoImplicit: "false", maxRecDepth })),
+  );
+  expect(readdirSync(root).filter((file) => file.startsWith("lake"))).toEqual([name]);
+});
+
+test("a project's file is checked and judged with its options, although its library is named like ours", async () => {
+  const root = folderWith({
+    "lakefile.toml": lakefile("Prove", `moreLeanArgs = ["-DautoImplicit=false"]`),
+    "Prove/Judge.lean": "def one := 1",
+    "Prove/Main.lean": "",
+  });
+  const text = "import Prove.Judge\ntheorem unbound : n + 0 = n := sorry\ntheorem t : one = 1 := sorry\n";
+  const file = source(text, join(root, "Prove/Main.lean"));
+  expect((await ask(checker, "load", { source: file })).targets).toMatchObject([
+    { obstacle: { status: "error" } },
+    { obstacle: null },
+  ]);
+  expect((await checker.judge(file, text.replace("1 := sorry", "1 := rfl"))).verdicts).toMatchObject([
+    { status: "error" },
+    { status: "proved" },
+  ]);
 });
 
 test("never fetches, moves or builds a dependency", async () => {

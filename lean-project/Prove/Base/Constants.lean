@@ -13,6 +13,8 @@ The axioms by which `native_decide` and its kin trust the compiler: shared ones 
 def isNativeAxiom (name : Name) : Bool :=
   [`Lean.ofReduceBool, `Lean.ofReduceNat, `Lean.trustCompiler].contains name || name.components.contains `_native
 
+def isImported (env : Environment) (name : Name) : Bool := (env.getModuleIdxFor? name).isSome
+
 def userName (name : Name) : Name := (privateToUserName? name).getD name
 
 private def isGenerated (part : String) : Bool :=
@@ -48,11 +50,11 @@ def meaning (info : ConstantInfo) : Array Name :=
   if info matches .thmInfo _ then info.type.getUsedConstants else references info
 
 /-- The constants reached from `roots` by `next`, as far as `find` knows them, each after those that it needs. -/
-partial def reach [Monad m] (find : Name → m (Option ConstantInfo)) (next : ConstantInfo → Array Name)
-    (roots : Array Name) : m (Array ConstantInfo) :=
+partial def reach {α : Type} [Monad m] (find : Name → m (Option α)) (next : α → Array Name) (roots : Array Name) :
+    m (Array α) :=
   return (← roots.foldlM visit ({}, #[])).2
 where
-  visit (state : NameSet × Array ConstantInfo) (name : Name) : m (NameSet × Array ConstantInfo) := do
+  visit (state : NameSet × Array α) (name : Name) : m (NameSet × Array α) := do
     let (seen, found) := state
     if seen.contains name then return (seen, found)
     let some info ← find name | return (seen.insert name, found)

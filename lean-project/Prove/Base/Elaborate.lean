@@ -48,10 +48,10 @@ def parseOne (code : String) (state : State) : Parsed :=
 structure Effect where
   after : State
   errors : Array Message
-  messages : MessageLog
+  messages : Array Message
   trees : Array InfoTree
 
-def runIn (state : State) (text : Text) (action : Command.CommandElabM α) : SessionM (α × State) := do
+private def runIn (state : State) (text : Text) (action : Command.CommandElabM α) : SessionM (α × State) := do
   let cancel := (← read).cancel
   let context : Command.Context :=
     { fileName := text.input.fileName, fileMap := text.input.fileMap, snap? := none, cancelTk? := cancel }
@@ -66,15 +66,18 @@ def runIn (state : State) (text : Text) (action : Command.CommandElabM α) : Ses
 def runMeta (state : State) (action : TermElabM α) : SessionM α :=
   (·.1) <$> runIn state default (Command.liftTermElabM action)
 
-/-- Runs no linters. -/
-def elaborate (command : Parsed) (state : State) : SessionM Effect := do
+/-- Runs no linters. `snap?` is for `resume`. -/
+def elaborate (command : Parsed) (state : State)
+    (snap? : Option (Language.SnapshotBundle Language.DynamicSnapshot) := none) : SessionM Effect := do
   let broken := !command.syntaxErrors.isEmpty
   let (_, after) ← runIn state command.text <| withRef command.stx <|
-    withReader ({ · with suppressElabErrors := broken }) <| withLogging (Command.elabCommand command.stx)
+    withReader ({ · with suppressElabErrors := broken, snap? }) <| withLogging (Command.elabCommand command.stx)
+  -- With `snap?`, Lean marks each step's messages as reported.
+  let messages := after.messages.reportedPlusUnreported.toArray
   return {
     after := { after with messages := {}, infoState := { enabled := true }, traceState := {}, snapshotTasks := #[] }
-    errors := command.syntaxErrors ++ errorsIn after.messages
-    messages := after.messages
+    errors := command.syntaxErrors ++ messages.filter (·.severity matches .error)
+    messages
     trees := after.infoState.trees.toArray }
 
 /-- What `pick` finds in the info trees, outer nodes first. -/

@@ -24,8 +24,6 @@ abbrev SessionM := ReaderT Session IO
 def moduleOf? (env : Environment) (name : Name) : Option Name := do
   return (← env.header.modules[(← env.getModuleIdxFor? name).toNat]?).module
 
-def isImported (env : Environment) (name : Name) : Bool := (env.getModuleIdxFor? name).isSome
-
 /-- Whether a constant comes with Lean. -/
 def isCore (env : Environment) (name : Name) : Bool :=
   (moduleOf? env name).any ([`Init, `Std, `Lean].contains ·.getRoot)

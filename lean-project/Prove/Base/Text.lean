@@ -63,6 +63,8 @@ def paragraphs (texts : Array String) : String := "\n\n".intercalate (texts.filt
 
 namespace Text
 
+def source (text : Text) : String := text.input.fileMap.source
+
 def size (text : Text) : Nat := text.bytes.size
 
 def get (text : Text) (span : Span) : String := slice text.bytes span.start span.stop

@@ -1,4 +1,3 @@
-import Prove.Base.Constants
 import Prove.Base.Elaborate
 
 /-! What a proof rests on besides the standard axioms. This steers the search: the judge walks the axioms again. -/
@@ -25,17 +24,27 @@ private partial def assumptionsOf (name : Name) :
   if isImported env name then imported.modify (·.insert name found) else modify (·.insert name found)
   return found
 
+/-- A constant with its `references`, which take milliseconds to collect from a large proof. -/
+structure Added where
+  info : ConstantInfo
+  uses : Array Name
+
+def Added.hasSorry (added : Added) : Bool := added.uses.contains ``sorryAx
+
+def Added.owner (added : Added) : Name := ownerOf added.info.name
+
 structure Footing where
   /-- The constants under the proof that `base` lacks. -/
-  added : Array ConstantInfo
+  added : Array Added
   /-- Of the user's file and imports. -/
   assumes : Array String
 
 def footingOf (base after : State) (roots : Array Name) : SessionM Footing := do
   let session ← read
-  let added :=
-    Id.run <| reach (fun name => if base.env.contains name then none else after.env.find? name) references roots
-  let cited := (added.flatMap references).filter fun name => base.env.contains name && !isCore base.env name
+  let find (name : Name) : Option Added :=
+    if base.env.contains name then none else (after.env.find? name).map fun info => ⟨info, references info⟩
+  let added := Id.run (reach find (·.uses) roots)
+  let cited := (added.flatMap (·.uses)).filter fun name => base.env.contains name && !isCore base.env name
   let assumes ← if cited.isEmpty then pure #[] else runMeta base <| (do
     cited.foldlM (fun found name => union found <$> assumptionsOf name) #[]).run' {} |>.run session
   return { added, assumes := assumes.map toString }

@@ -10,6 +10,9 @@ inductive Checked where
   | accepted (trial : Trial) (holes : Array Hole) (footing : Footing)
   | rejected (trial : Trial) (failure : String) (errors : Array Diagnostic) (salvage : Option String)
 
+def Checked.trial : Checked → Trial
+  | .accepted trial .. | .rejected trial .. => trial
+
 /-- Rejects a trial that Lean itself had no error for, at an offset in one of its runs. -/
 private def objection (trial : Trial) (failure message : String) (run := trial.helpers.size) (offset := 0) : Checked :=
   let linesBefore := (trial.helpers.extract 0 run).foldl (· + lineCount ·.code + 1) 0
@@ -23,7 +26,7 @@ private def assess (subject : Subject) (draft : Draft) (trial : Trial) : Session
       return objection trial "wrong_plan"
         s!"the code states something else. What has to be proved is\n{subject.goal.header}"
     let errors ← diagnosticsOf trial
-    return .rejected trial (failureOf trial errors) errors (← salvage trial)
+    return .rejected trial (failureOf trial errors) errors (salvage trial)
   unless ← trial.keepsMeaning subject do
     return objection trial "wrong_plan" s!"the code changes what {subject.goal.name} means"
   let holes ← match ← holesOf subject trial with
@@ -38,17 +41,17 @@ private def assess (subject : Subject) (draft : Draft) (trial : Trial) : Session
   let place := subject.place
   let siblings :=
     ((place.step.constants.eraseIdxIfInBounds place.target.index).filter fun _ => subject.isRoot).map ownerOf
-  let (theirs, own) := footing.added.partition fun info => siblings.contains (ownerOf info.name)
-  if let some flaw := flawIn subject.policy (own.filter fun info => !open_.contains (ownerOf info.name)) then
+  let (theirs, own) := footing.added.partition (siblings.contains ·.owner)
+  if let some flaw := flawIn subject.policy (own.filter (!open_.contains ·.owner)) then
     return objection trial "failed_step" s!"this is no proof: {flaw}"
-  let assumes := footing.assumes ++ (theirs.filter hasSorry).map (toString <| ownerOf ·.name)
+  let assumes := footing.assumes ++ (theirs.filter (·.hasSorry)).map (toString ·.owner)
   return .accepted trial holes { footing with assumes }
 
 /-- A finished proof without the helpers that it did not use after all, if there are any. -/
 private def withoutUnused (trial : Trial) (holes : Array Hole) (footing : Footing) : Option String := do
   guard (!holes.any (·.needed))
   let used := trial.helpers.filter fun run => !run.item.isOpen && run.constants.any fun name =>
-    footing.added.any (·.name == name)
+    footing.added.any (·.info.name == name)
   let kept := keepNeeded trial.main.item.stx (trial.helpers.map (·.item)) fun item =>
     item.isAmbient && (!item.isLemma || used.any (·.item.ids == item.ids))
   guard (kept.size < trial.helpers.size)

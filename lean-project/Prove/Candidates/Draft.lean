@@ -1,3 +1,4 @@
+import Prove.Base.Resume
 import Prove.Candidates.Fill
 import Prove.Candidates.Names
 
@@ -16,6 +17,8 @@ structure Subject where
   preamble : Array Item
   /-- Lemmas that may be cited, as declarations with a hole, each after the definitions that it needs. -/
   offered : Array Item
+  /-- An earlier request's trial from the same state, to resume from. -/
+  earlier : Array Trace := #[]
 
 def Subject.isRoot (subject : Subject) : Bool := subject.goal.name == subject.place.target.name
 
@@ -59,8 +62,11 @@ private def fitted (place : Place) (main : Item) : Option String := do
   guard (blocks.any (·.contains free))
   fill free <$> tactics?
 
-def Subject.fit (subject : Subject) (value : String) : Option String :=
-  if subject.isRoot then fitted subject.place (parseOne (subject.goal.header ++ value) subject.place.state) else value
+/-- `known` saves parsing, if it is the goal's header with that value. -/
+private def Subject.fit (subject : Subject) (known : Item) (value : String) : Option String :=
+  if !subject.isRoot then value else
+    let code := subject.goal.header ++ value
+    fitted subject.place (if known.code == code then known else parseOne code subject.place.state)
 
 /-- Proofs of a header from a lemma that says the same in other words. -/
 private def bridges (stub : Decl) (lemma : Name) : Array String :=
@@ -88,9 +94,18 @@ private def intoEveryHole (place : Place) (value : String) : String :=
     (holesIn place.decl.value).map fun hole => fillWithTactics place.text place.step.stx (spanOf hole) tactics
   | none => value
 
+/-- Most replies are the goal's own header with a value and nothing else, which takes no search through commands. -/
+private def plainReply? (subject : Subject) (code : String) : Option Item := do
+  guard (code.startsWith subject.goal.header)
+  let main := parseOne (trimEnd code) subject.place.state
+  guard (main.syntaxErrors.isEmpty && main.decls.size == 1 && spanOf main.stx == main.text.all)
+  guard (main.decl.headerStop == subject.goal.header.utf8ByteSize)
+  return main
+
 /-- The helpers of a reply, and the declaration that is meant as the goal's. -/
-def split (subject : Subject) (code : String) : GateM (Array Item × Item) := do
+private def split (subject : Subject) (code : String) : GateM (Array Item × Item) := do
   let place := subject.place
+  if let some main := plainReply? subject code then return (#[], main)
   let mut code := code
   unless ← startsWithCommand place.state code do
     let value := bareValue place.state code
@@ -133,7 +148,8 @@ private def draftsWith (subject : Subject) (helpers : Array Item) (main : Item) 
   let helpers := subject.preamble ++ helpers
   let named (id : Name) :=
     if [.anonymous, id].contains main.decl.id then main else rename place.state main main.decl.id id
-  let grafted : Array Draft := (subject.fit (named subject.id).value).toArray.map ({ helpers, values := #[·] })
+  let grafted : Array Draft :=
+    (subject.fit main (named subject.id).value).toArray.map ({ helpers, values := #[·] })
   let scopeOf (item : Item) := (wrappersOf item.stx).map tokens
   let isOwnWording := !main.decl.sameSignature subject.stub.decl || scopeOf main != scopeOf subject.stub
   let needsLemma := grafted.isEmpty || isOwnWording && !main.isOpen && main.syntaxErrors.isEmpty
@@ -141,7 +157,7 @@ private def draftsWith (subject : Subject) (helpers : Array Item) (main : Item) 
   let isTaken (id : Name) := place.isTaken id || helpers.any (·.ids.contains id)
   let id := subject.id.appendAfter "_aux"
   let id := if isTaken id then freshName id isTaken else id
-  let values := (bridges subject.stub.decl id).filterMap subject.fit
+  let values := (bridges subject.stub.decl id).filterMap (subject.fit main)
   return grafted.push { helpers := helpers.push (asLemma place.state (named id) id), values, isBridge := true }
 
 def draftsOf (subject : Subject) (code : String) : GateM (Array Draft) := do

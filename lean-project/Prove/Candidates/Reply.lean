@@ -10,7 +10,7 @@ abbrev Item := Parsed
 
 namespace Parsed
 
-def code (item : Parsed) : String := item.text.get item.text.all
+def code (item : Parsed) : String := item.text.source
 
 def ids (item : Parsed) : Array Name := (item.decls.map (·.id)).filter (!·.isAnonymous)
 
@@ -75,7 +75,7 @@ private def opening (command : Parsed) (state : State) : SessionM (Option String
 
 /-- Where the commands of code start. Its imports are passed over: the user's file has settled those. -/
 private def afterImports (text : Text) : IO ModuleParserState := do
-  let mayHaveHeader := ["import", "module"].any fun word => (text.input.fileMap.source.splitOn word).length > 1
+  let mayHaveHeader := ["import", "module"].any fun word => (text.source.splitOn word).length > 1
   if mayHaveHeader then return (← Parser.parseHeader text.input).2.1 else return {}
 
 /-- Each command up to the end. A broken one reaches to the next that is whole. -/

@@ -6,11 +6,11 @@ namespace Prove
 open Lean Parser
 
 /-- Cuts the innermost tactic sequence around an error off at the failing step. -/
-private def cutAt (run : Run) (error : Message) (message : String) : Option Edit := do
+private def cutAt (run : Run) (error : Message) : Option Edit := do
   let text := run.item.text
   let span := run.spanOfError error
   let path := (pathTo span run.decl.value).reverse
-  if message.startsWith "unsolved goals" then
+  if error.data.hasTag (· == `Tactic.unsolvedGoals) then
     -- The error stands at the `by`, the bullet or the case whose sequence ended early.
     let owned := (path.take 4).findSome? fun owner => (nodes isSequence owner).find? fun sequence =>
       (spanOf sequence).start ≥ span.start
@@ -28,12 +28,12 @@ private def cutBefore (run : Run) (error : Message) : Option Edit := do
     step.getPos?.isSome && (spanOf step).start ≤ (run.spanOfError error).start).back?
   return ⟨⟨(spanOf step).start, run.span.stop⟩, "all_goals sorry"⟩
 
-private def salvageRun (run : Run) : IO (Option String) := do
+private def salvageRun (run : Run) : Option String := do
   if run.effect.errors.isEmpty then return run.code
-  if !run.decl.isTheorem || run.constant?.any (·.type.hasSorry) then return none
-  let cuts ← match run.item.syntaxErrors[0]? with
-    | some error => pure #[cutBefore run error]
-    | none => run.effect.errors.mapM fun error => return cutAt run error (← error.data.toString)
+  guard (run.decl.isTheorem && !run.constant?.any (·.type.hasSorry))
+  let cuts := match run.item.syntaxErrors[0]? with
+    | some error => #[cutBefore run error]
+    | none => run.effect.errors.map (cutAt run)
   let everything : Edit := ⟨⟨run.decl.headerStop, run.span.stop⟩, " := by\n  sorry"⟩
   let cuts := cuts.map (·.getD everything)
   let isCovered (cut : Edit) (index : Nat) := cuts.zipIdx.any fun (other, position) =>
@@ -43,8 +43,7 @@ private def salvageRun (run : Run) : IO (Option String) := do
   return run.item.text.edited run.span (if kept.any (·.span == everything.span) then #[everything] else kept)
 
 /-- The trial's text with its broken steps turned into holes. -/
-def salvage (trial : Trial) : IO (Option String) := do
-  return ((← trial.runs.mapM salvageRun).mapM id).map paragraphs
+def salvage (trial : Trial) : Option String := (trial.runs.mapM salvageRun).map paragraphs
 
 private def isSearch (stx : Syntax) : Bool :=
   let word := stx[0].getAtomVal

@@ -87,12 +87,12 @@ def holesOf (subject : Subject) (trial : Trial) : ExceptT (Nat × Syntax × Stri
   return holes
 
 /-- Why constants that are said to be finished are not. -/
-def flawIn (policy : Policy) (added : Array ConstantInfo) : Option String :=
-  added.findSome? fun info =>
-    if hasSorry info then "a step admits its goal without proving it"
+def flawIn (policy : Policy) (added : Array Added) : Option String :=
+  added.findSome? fun constant@{ info, uses } =>
+    if constant.hasSorry then "a step admits its goal without proving it"
     else if info matches .axiomInfo _ && !(policy.allowNative && isNativeAxiom info.name) then
       s!"it adds the axiom `{info.name}`"
-    else if !policy.allowNative && (references info).any isNativeAxiom then "it trusts the compiler"
+    else if !policy.allowNative && uses.any isNativeAxiom then "it trusts the compiler"
     else none
 
 def verifiedIn (subject : Subject) (trial : Trial) : SessionM (Array VerifiedLemma) := do

@@ -7,24 +7,29 @@ namespace Prove
 open Lean
 
 /-- An item as Lean ran it. -/
-structure Run where
-  item : Item
+structure Run extends Trace where
   before : State
-  effect : Effect
   /-- Where its part of the sketch's text starts and stops. The target's attributes and the like lie outside. -/
   span : Span
   decl : Decl
   /-- What it declared, its own constant first. -/
   constants : Array Name
 
-private def Run.of (item : Item) (before : State) (span : Span) (decl : Decl) : GateM Run := do
-  let effect ← elaborate item before
+def stateAfter (subject : Subject) (runs : Array Run) : State :=
+  (runs.back?.map (·.effect.after)).getD subject.place.state
+
+/-- Runs an item after those that are `done`. -/
+private def Run.of (subject : Subject) (done : Array Run) (item : Item) (span : Span) (decl : Decl) : GateM Run := do
+  let before := stateAfter subject done
+  let isSameState := (subject.earlier.zip done).all fun (trace, run) => trace.isOf run.item
+  let trace ← resume (if isSameState then subject.earlier[done.size]? else none) item before
+  let effect := trace.effect
   let own := (constantOf? before effect.after decl.id).toArray
   -- Searching the info trees is slow, and a plain lemma declares nothing else.
   let isPlain := item.isLemma && (item.stx.find? (·.isOfKind ``Parser.Term.letRecDecl)).isNone
   let others := if isPlain then #[] else (effect.declared.filter fun (name, at_) =>
     span.contains at_ && !before.env.contains name && !own.contains name).map (·.1)
-  return { item, before, effect, span, decl, constants := own ++ others }
+  return { trace with before, span, decl, constants := own ++ others }
 
 def Run.code (run : Run) : String := run.item.text.get run.span
 
@@ -47,21 +52,16 @@ def Trial.failed (trial : Trial) : Bool := trial.runs.any (!·.effect.errors.isE
 
 def runHelpers (subject : Subject) (items : Array Item) : GateM (Array Run) := do
   let mut runs := #[]
-  let mut state := subject.place.state
   for item in items do
-    gateCommand subject.policy state item.stx
-    let run ← Run.of item state item.text.all item.decl
-    gateDefinitions state run.effect.after run.constants
+    gateCommand subject.policy (stateAfter subject runs) item.stx
+    let run ← Run.of subject runs item item.text.all item.decl
+    gateDefinitions run.before run.effect.after run.constants
     runs := runs.push run
-    state := run.effect.after
   return runs
 
-def stateAfter (subject : Subject) (runs : Array Run) : State :=
-  (runs.back?.map (·.effect.after)).getD subject.place.state
-
 /-- The target is run inside its own command, of which only the value is new. -/
-def runMain (subject : Subject) (state : State) (value : String) : GateM Run := do
-  let place := subject.place
+private def runMain (subject : Subject) (helpers : Array Run) (value : String) : GateM Run := do
+  let (place, state) := (subject.place, stateAfter subject helpers)
   let (lead, trail) := if subject.isRoot then (place.lead, place.trail) else ("", "")
   let code := subject.goal.header ++ value
   let item : Item := parseOne (lead ++ code ++ trail) state
@@ -74,7 +74,7 @@ def runMain (subject : Subject) (state : State) (value : String) : GateM Run := 
     for part in nodes (fun stx => stx.getPos?.any (·.byteIdx ≥ valueStart)) item.stx do
       if (spanOf part).start < span.stop then Gate.walk subject.policy state part
   else gateCommand subject.policy state item.stx
-  let run ← Run.of item state span decl
+  let run ← Run.of subject helpers item span decl
   gateDefinitions state run.effect.after (run.constants.extract 1 run.constants.size)
   return run
 
@@ -97,10 +97,10 @@ def tryDraft (subject : Subject) (draft : Draft) : GateM Trial := do
     (draft.helpers.zip (needed.zip (neededBy spare draft.helpers))).filter fun (_, needed, spare) => needed || spare
   let helpers ← runHelpers subject (wanted.map (·.1))
   let some first := draft.values[0]? | refuse "only the text between the EVOLVE-BLOCK markers may change"
-  let main ← runMain subject (stateAfter subject helpers) first
+  let main ← runMain subject helpers first
   unless main.effect.errors.isEmpty do
     for value in draft.values.extract 1 draft.values.size do
-      let main ← runMain subject (stateAfter subject helpers) value
+      let main ← runMain subject helpers value
       if main.effect.errors.isEmpty then return { helpers, main }
   return { helpers, main }
 

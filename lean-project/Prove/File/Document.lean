@@ -1,4 +1,3 @@
-import Prove.Base.Constants
 import Prove.Base.Elaborate
 import Prove.Importer
 
@@ -26,16 +25,16 @@ structure Document where
   /-- What parsing and elaboration start from. -/
   start : Parser.ModuleParserState × State
 
-/-- An example with a hole has a constant by this name, after the line that it has in the user's file. -/
-def exampleName (line : Nat) : String := unspeakable s!"example_{line}"
+/-- An example with a hole has a constant by this name, after the position that it has in the user's file. -/
+def exampleName (position : Position) : String := unspeakable s!"example_{position.line}_{position.column}"
 
-/-- Runs a command. An example is declared as `exampleName line`, a theorem if it can be one. -/
-def Step.run (command : Parsed) (parser : Parser.ModuleParserState) (before : State) (line? : Option Nat) :
-    SessionM Step := do
-  let effect ← match command.decls, line? with
-    | #[decl], some line =>
+/-- Runs a command. An example is declared as `exampleName position`, a theorem if it can be one. -/
+def Step.run (command : Parsed) (parser : Parser.ModuleParserState) (before : State)
+    (position? : Option Position) : SessionM Step := do
+  let effect ← match command.decls, position? with
+    | #[decl], some position =>
       let named asTheorem :=
-        elaborate { command with stx := redeclare command.stx decl (exampleName line) asTheorem } before
+        elaborate { command with stx := redeclare command.stx decl (exampleName position) asTheorem } before
       let effect ← named true
       if effect.errors.isEmpty then pure effect else
         let other ← named false
@@ -48,22 +47,22 @@ def Step.run (command : Parsed) (parser : Parser.ModuleParserState) (before : St
   let { after, errors, .. } := effect
   return { command with parser, before, after, errors, constants, declared := declared.map (·.1) }
 
-def Parsed.lineOf (command : Parsed) (decl : Decl) : Nat := (command.text.position decl.span.start).line
+def Parsed.positionOf (command : Parsed) (decl : Decl) : Position := command.text.position decl.span.start
 
-/-- The line of a command that is an example with a hole. -/
-def Parsed.openExample? (command : Parsed) : Option Nat := do
+/-- The position of a command that is an example with a hole. -/
+def Parsed.openExample? (command : Parsed) : Option Position := do
   let #[decl] := command.decls | none
   guard (decl.isExample && !(holesIn decl.node).isEmpty)
-  return command.lineOf decl
+  return command.positionOf decl
 
 /-- Elaborates `text` from where `steps` end, until there are `count` of them or the file ends. -/
 partial def elaborateFrom (text : Text) (steps : Array Step) (parser : Parser.ModuleParserState) (state : State)
-    (count : Option Nat := none) (exampleLine : Nat → Parsed → Option Nat := fun _ => (·.openExample?)) :
+    (count : Option Nat := none) (exampleAt : Nat → Parsed → Option Position := fun _ => (·.openExample?)) :
     SessionM (Array Step) := do
   let (command, next) := parseNext text state parser
   if Parser.isTerminalCommand command.stx || count == some steps.size then return steps
-  let step ← Step.run command parser state (exampleLine steps.size command)
-  elaborateFrom text (steps.push step) next step.after count exampleLine
+  let step ← Step.run command parser state (exampleAt steps.size command)
+  elaborateFrom text (steps.push step) next step.after count exampleAt
 
 def defaultSetup : ModuleSetup := { name := `_stdin }
 
@@ -74,6 +73,7 @@ def parseHeader (text : Text) : IO (HeaderSyntax × Parser.ModuleParserState) :=
 
 def importFor (importer : Importer) (host : Environment) (text : Text) (setup : ModuleSetup) : IO Environment := do
   let (header, _) ← parseHeader text
+  hideOwnModules
   importer host (setup.imports?.getD header.imports) setup.options.toOptions (setup.isModule || header.isModule) setup
 
 def Document.load (imported : Environment) (text : Text) (setup : ModuleSetup) : SessionM Document := do

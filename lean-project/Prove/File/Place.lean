@@ -74,7 +74,7 @@ def constant (place : Place) : IO ConstantInfo := do
 
 /-- The name that the target's lemmas are named after. -/
 def id (place : Place) : Name :=
-  if place.decl.isExample then .mkSimple s!"example_{place.target.line}"
+  if place.decl.isExample then .mkSimple (place.target.name.map fun char => if char.isAlphanum then char else '_')
   else if place.decl.id.isAnonymous then
     .mkSimple ((userName place.target.constant).componentsRev.head?.elim "goal" toString)
   else place.decl.id

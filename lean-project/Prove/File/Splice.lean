@@ -81,7 +81,7 @@ def splice (file : File) (findings : Array Finding) : GateM (Array Change) := do
   let found ← findings.mapM fun finding => return (← file.target finding.target, finding)
   let mut changes : Array Change := #[]
   let mut added : Array (Name × Item) := #[]
-  for (target, finding) in found.qsort (·.1.line < ·.1.line) do
+  for (target, finding) in found.qsort fun (a, _) (b, _) => a.step < b.step || a.step == b.step && a.index < b.index do
     let place ← Place.of file target []
     let space := (scopeOf place.state).currNamespace
     let items ← itemsOf place { allowNative := true, trusted := place.step.stx } finding.text fun _ => true

@@ -47,7 +47,8 @@ private def obstacleOf (session : Session) (info : ConstantInfo) (isClaim : Bool
   return none
 
 private def nameOf (step : Step) (decl : Decl) (constant : Name) : String :=
-  if decl.isExample || constant.isAnonymous && decl.id.isAnonymous then s!"{decl.keyword}@{step.lineOf decl}"
+  let line := (step.positionOf decl).line
+  if decl.isExample || constant.isAnonymous && decl.id.isAnonymous then s!"{decl.keyword}@{line}"
   else spell step.after.env (if constant.isAnonymous then fullName step.before decl.id else userName constant)
 
 /-- A `sorry` that is backtracked over is no hole, and one that a macro hides is. -/
@@ -95,9 +96,10 @@ def Document.targets (document : Document) : SessionM (Array Target) := do
     for ((decl, constant), index) in (command.decls.zip command.constants).zipIdx do
       let spans := placeholders decl valueRegions
       if spans.isEmpty && !hasHole command decl constant then continue
-      let { line, column } := command.text.position decl.span.start
+      let { line, column } := command.positionOf decl
       let name := nameOf command decl constant
-      let name := if seen.contains name then s!"{name}@{line}:{column}" else name
+      let name := if !seen.contains name then name
+        else if name.endsWith s!"@{line}" then s!"{name}:{column}" else s!"{name}@{line}:{column}"
       seen := seen.insert name
       let slots := spans.mapIdx fun number span => { id := s!"{name}#{number + 1}", owner := name, step, span : Slot }
       unless slots.isEmpty do slotsOf := slotsOf.insert (ownerOf constant) slots

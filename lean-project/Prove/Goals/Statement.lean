@@ -1,4 +1,3 @@
-import Prove.Base.Constants
 import Prove.Base.Elaborate
 
 /-! Printing a statement as a theorem's header that reads back as the same statement. -/
