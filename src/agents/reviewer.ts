@@ -2,12 +2,15 @@
 
 import type { Message } from "../model/model.ts";
 import { fenced, labelled, readMarkdown } from "./markdown.ts";
-import { consultation, type Situation } from "./situation.ts";
+import { advice, type Situation, surroundings } from "./situation.ts";
 
+/** The plan ends with the goal, which is therefore not stated apart. */
 export function askReviewer(situation: Situation, text: string, standing: string): Message[] {
-  return consultation(
-    situation,
-    `Lean has checked that this plan proves the goal, given its \`sorry\`s:\n${fenced(text)}`,
+  const informal = situation.goal.informal?.trim();
+  return advice(
+    surroundings(situation),
+    `The last declaration of this plan is the goal. Lean has checked its proof, given the \`sorry\`s:\n${fenced(text)}`,
+    informal && !text.includes(informal) ? `The goal in words: ${informal}` : null,
     standing,
     `Is each open lemma true, and really easier than the goal? Object only if one is false, is the goal in disguise, or is a deep result passed off as a step. Answer in two lines:
 REASON: one or two sentences, naming any lemma at fault

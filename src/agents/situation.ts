@@ -59,18 +59,23 @@ function environment({ version, tactics }: Situation): string {
   return `Lean ${version}. Among the tactics here: ${tactics.join(", ")}.${missing.length > 0 ? absent : ""}`;
 }
 
-/** The file and the goal, for any role. */
-export function problem(situation: Situation): string {
-  const { context, definitions, hints, goal, serves } = situation;
-  const docstring = goal.informal ? `/-- ${goal.informal.trim()} -/` : null;
+/** All that stands above the goal, for any role. */
+export function surroundings(situation: Situation): string {
+  const { context, definitions, hints, goal } = situation;
   return paragraphs(
     environment(situation),
     context.trim() && `The file so far:\n${fenced(shortened(context.trim(), CONTEXT_LIMIT))}`,
     ...hints.map((hint) => `A hint from the user:\n${fenced(shortened(hint, HINT_LIMIT), "text")}`),
     definitions.length > 0 && `Definitions that the goal depends on:\n${fenced(definitions.join("\n\n"))}`,
     goal.preamble.trim() && `Definitions from the plan, already in scope:\n${fenced(goal.preamble.trim())}`,
-    `The goal${serves ? `, a step towards \`${serves}\`` : ""}:\n${fenced([docstring, `${goal.header} := by\n  sorry`].filter(Boolean).join("\n"))}`,
   );
+}
+
+function problem(situation: Situation): string {
+  const { goal, serves } = situation;
+  const docstring = goal.informal ? `/-- ${goal.informal.trim()} -/\n` : "";
+  const stated = fenced(`${docstring}${goal.header} := by\n  sorry`);
+  return paragraphs(surroundings(situation), `The goal${serves ? `, a step towards \`${serves}\`` : ""}:\n${stated}`);
 }
 
 function slotsToFill({ slots, wrongAnswers }: Situation): string | null {
@@ -114,10 +119,14 @@ export function opening(situation: Situation, task: string): Message[] {
   ];
 }
 
-/** The messages for a role that gives an opinion. */
+/** The messages for a role that gives an opinion on the goal. */
 export function consultation(situation: Situation, ...task: (string | null)[]): Message[] {
+  return advice(problem(situation), ...task);
+}
+
+export function advice(...parts: (string | null)[]): Message[] {
   return [
     { role: "system", content: "You are an expert in mathematics and Lean 4, advising a search for a formal proof." },
-    { role: "user", content: paragraphs(problem(situation), ...task) },
+    { role: "user", content: paragraphs(...parts) },
   ];
 }

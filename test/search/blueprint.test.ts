@@ -156,6 +156,8 @@ test("a reviewer's objection goes to the decomposer before any lemma is paid for
   });
   const { statuses, calls, requests } = await new Study(checker, PROBLEM).run({ script });
   expect(requests.findLast(({ role }) => role === "decomposer")!.prompt).toContain("strict fails at zero");
+  const review = requests.find(({ role }) => role === "reviewer")!.prompt;
+  expect(review.match(/theorem main|Doubling twice/g)).toEqual(["theorem main", "Doubling twice"]);
   expect(calls).not.toContain("proposer strict");
   expect(statuses).toEqual({ main: "proved" });
 });
