@@ -2,6 +2,11 @@
 
 export type Status = "proved" | "disproved" | "conditional" | "open" | "blocked" | "error";
 
+/** Whether the judge has accepted a text for the target: a proof, a disproof or a conditional proof. */
+export function isAccepted(status: Status | undefined): boolean {
+  return status === "proved" || status === "disproved" || status === "conditional";
+}
+
 export type Stopped = "finished" | "budget" | "deadline" | "interrupted" | "provider";
 
 export interface TargetResult {

@@ -55,7 +55,7 @@ const outcome = z.discriminatedUnion("ok", [
   z.object({ ok: z.literal(false), cause: z.enum(["time", "memory", "crash"]), message: z.string(), seconds }),
 ]);
 
-export const reportSchema = z.discriminatedUnion("kind", [
+const reportSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("done"), outcome }),
   /** This worker cannot check this file. */
   z.object({ kind: z.literal("unable"), reason: z.string() }),

@@ -35,6 +35,8 @@ export type Reply =
 
 /** Models as the search sees them. Retries, outages and the caps are handled behind it. */
 export interface Model {
+  /** How many calls may be in flight. */
+  readonly concurrency: number;
   ask(call: Call): Promise<Reply>;
   nameOf(role: Role): string;
   /** Dollars neither spent nor reserved. */

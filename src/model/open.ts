@@ -1,5 +1,7 @@
 import PQueue from "p-queue";
-import { digestOf, unusedReplies } from "../store/calls.ts";
+import { withoutRepeats } from "../notices.ts";
+import { anyOf } from "../signals.ts";
+import { latestCallId, promptDigest, unusedReplies } from "../store/calls.ts";
 import type { Database } from "../store/database.ts";
 import { Ledger } from "../store/ledger.ts";
 import { Budget } from "./budget.ts";
@@ -16,7 +18,7 @@ export interface ModelOptions {
   runId: number;
   /** Cuts off the calls in flight, which stay charged. */
   signal?: AbortSignal;
-  notify?: (line: string) => void;
+  notify: (line: string) => void;
 }
 
 interface Route {
@@ -30,10 +32,6 @@ const MOST_LONE_FAILURES = 5;
 const MOST_REJECTIONS = 20;
 const CLOSING_MS = 10_000;
 
-export function openModel(options: ModelOptions): MeteredModel {
-  return new MeteredModel(options);
-}
-
 /** The models of one run, within its caps and through its providers' faults. */
 export class MeteredModel implements Model {
   /** Why no provider is called any more. */
@@ -43,23 +41,27 @@ export class MeteredModel implements Model {
   private readonly routes = new Map<Endpoint, Route>();
   private readonly stopSending = new AbortController();
   private readonly cutOff = new AbortController();
-  private readonly said = new Set<string>();
+  private readonly sayOnce: (line: string) => void;
   /** Calls up to this one were made before the run was resumed. */
   private readonly resumedAt: number;
   private readonly replayed = new Set<number>();
 
   constructor(private readonly options: ModelOptions) {
     const { plan, database, runId, notify } = options;
-    const ledger = new Ledger(database, runId);
-    this.resumedAt = ledger.lastId();
-    this.budget = new Budget(ledger, plan);
+    this.resumedAt = latestCallId(database);
+    this.budget = new Budget(new Ledger(database, runId), plan);
+    this.sayOnce = withoutRepeats(notify);
     this.queue = new PQueue({ concurrency: plan.concurrency });
     const paces = new Map<string, Pace>();
     for (const endpoint of distinctEndpoints(plan)) {
       const name = `${endpoint.model} at ${endpoint.address}`;
-      if (!paces.has(name)) paces.set(name, new Pace(plan.concurrency, (news) => notify?.(`${name} ${news}`)));
+      if (!paces.has(name)) paces.set(name, new Pace(plan.concurrency, (news) => notify(`${name} ${news}`)));
       this.routes.set(endpoint, { channel: new Channel(endpoint, plan.stall), pace: paces.get(name)! });
     }
+  }
+
+  get concurrency(): number {
+    return this.options.plan.concurrency;
   }
 
   nameOf(role: Role): string {
@@ -133,7 +135,7 @@ export class MeteredModel implements Model {
   /** The reply to this very prompt, if it was stored and the run was killed before using it. */
   private paidBefore({ goal, role, messages }: Call): Reply | null {
     const { database, runId } = this.options;
-    const stored = unusedReplies(database, goal.key, { runId, digest: digestOf(messages) }).find(
+    const stored = unusedReplies(database, goal.key, { runId, digest: promptDigest(messages) }).find(
       (reply) => reply.role === role && reply.callId <= this.resumedAt && !this.replayed.has(reply.callId),
     );
     if (!stored) return null;
@@ -146,13 +148,4 @@ export class MeteredModel implements Model {
     this.failure ??= message;
     this.stopSending.abort();
   }
-
-  private sayOnce(line: string): void {
-    if (!this.said.has(line)) this.options.notify?.(line);
-    this.said.add(line);
-  }
-}
-
-function anyOf(...signals: (AbortSignal | undefined)[]): AbortSignal {
-  return AbortSignal.any(signals.filter((signal) => signal !== undefined));
 }

@@ -11,7 +11,6 @@ export interface ModelPlan {
   name: string;
   /** Roles with no settings of their own share one object. */
   endpoints: Record<Role, Endpoint>;
-  keyVariables: string[];
   budget: number;
   targetBudget: number;
   maxCalls: number;
@@ -19,6 +18,7 @@ export interface ModelPlan {
   stall: number | null;
 }
 
+const DEFAULT_CONCURRENCY = 8;
 const DEFAULT_BUDGET = 5;
 const FREE_CALLS = 200;
 const FIRST_PROMPT_BYTES = 4000;
@@ -42,11 +42,10 @@ export function planModels(settings: ModelSettings, env: NodeJS.ProcessEnv): Mod
   return {
     name: endpoints.proposer.model,
     endpoints,
-    keyVariables: [...new Set(entries.flatMap(([, { keyVariable }]) => keyVariable ?? []))],
     budget: settings.budget ?? DEFAULT_BUDGET,
     targetBudget: settings.targetBudget ?? Infinity,
     maxCalls: settings.maxCalls ?? (someFree ? FREE_CALLS : Infinity),
-    concurrency: settings.concurrency ?? 8,
+    concurrency: settings.concurrency ?? DEFAULT_CONCURRENCY,
     stall: settings.stall ?? null,
   };
 }

@@ -1,3 +1,4 @@
+import { LONGEST_TIMER_MS } from "../signals.ts";
 import type { Settlement } from "../store/ledger.ts";
 import type { Budget, Cap } from "./budget.ts";
 import type { Channel } from "./channel.ts";
@@ -12,8 +13,6 @@ export type Purchase =
   | { kind: "failed"; failure: Failure; request: PricedRequest }
   /** `overcharge` says how the bill went past its reservation, if it did. */
   | { kind: "answered"; reply: Reply; overcharge: string | null };
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** One try at a call: reserve its worst case, send it, and settle. */
 export async function purchase(call: Call, channel: Channel, budget: Budget, watch: Watch): Promise<Purchase> {

@@ -1,5 +1,6 @@
 /** Which findings can stand together in one solved copy. */
 import type { Edit, Finding, Verdict } from "../lean/protocol.ts";
+import { isAccepted } from "../results.ts";
 
 /** A solved copy, with the judge's word on exactly these bytes. */
 export interface Trial {
@@ -20,7 +21,7 @@ export function isSettled(verdict: Verdict | undefined): boolean {
 }
 
 export function stands(verdict: Verdict | undefined): verdict is Verdict {
-  return isSettled(verdict) || verdict?.status === "conditional";
+  return isAccepted(verdict?.status);
 }
 
 /**

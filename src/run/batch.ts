@@ -25,14 +25,14 @@ export async function settle(
   for (const { source, target } of tasks) sheetOf.get(source)?.docket.enter(target.name);
   if (tasks.length === 0) return null;
 
-  const { strategy, auto, allowNative, planOnly, concurrency } = settings;
+  const { strategy, auto, allowNative, planOnly } = settings;
   const table = settings.search ?? searchTable.parse({});
   const timeoutSeconds = timeoutOf(settings, services.model !== null);
   const referee = refereeOf(desk, ({ source }) => sheetOf.get(source) as Sheet);
   try {
     const { stopped } = await search(
       tasks,
-      { ...table, strategy, auto, allowNative, planOnly, concurrency, timeoutSeconds },
+      { ...table, strategy, auto, allowNative, planOnly, timeoutSeconds },
       { ...services, db, runId, referee, now: Date.now, random: Math.random },
     );
     return stopped;

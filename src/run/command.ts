@@ -1,5 +1,5 @@
 /** The command that a run was started with, whether it was typed or called. */
-import { createHash } from "node:crypto";
+import { digestOf } from "../digest.ts";
 import { shellWord } from "../format.ts";
 import type { Flags } from "./flags.ts";
 import { kebabCase } from "./validate.ts";
@@ -9,8 +9,7 @@ const INCIDENTAL = ["baseUrl", "checker", "concurrency", "db", "jobs", "redis"];
 
 export function signatureOf(patterns: string[], flags: Flags): string {
   const essential = Object.entries(flags).filter(([key, value]) => value !== undefined && !INCIDENTAL.includes(key));
-  const parts = [process.cwd(), patterns.toSorted(), essential.toSorted(([a], [b]) => (a < b ? -1 : 1))];
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+  return digestOf([process.cwd(), patterns.toSorted(), essential.toSorted(([a], [b]) => (a < b ? -1 : 1))]);
 }
 
 /** For a shell, without secrets. */

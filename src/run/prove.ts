@@ -3,6 +3,7 @@ import type { Checker } from "../lean/checker.ts";
 import { LocalLean } from "../lean/local.ts";
 import { assertUsable, describePlan, planModels } from "../model/plan.ts";
 import type { Progress, Result } from "../results.ts";
+import { anyOf } from "../signals.ts";
 import { openDatabase } from "../store/database.ts";
 import { holdRun } from "../store/runs.ts";
 import { commandLine, signatureOf } from "./command.ts";
@@ -30,7 +31,7 @@ export async function prove(files: string | string[], options: ProveOptions = {}
   const startedAt = performance.now();
   const { signal: given, onProgress: emit = (): void => {}, ...flags } = options;
   const notice = (message: string): void => emit({ kind: "notice", message });
-  const signal = AbortSignal.any(given ? [given] : []);
+  const signal = anyOf(given);
   setMaxListeners(0, signal);
 
   // Every check that costs nothing comes before Lean starts, which can take minutes.

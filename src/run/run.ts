@@ -127,9 +127,9 @@ export class Run implements Desk {
     const { db: database, models: plan } = this.#parts;
     if (!plan) return null;
     // The provider's client is slow to load, and a run with no model has no use for it.
-    const { openModel } = await import("../model/open.ts");
+    const { MeteredModel } = await import("../model/open.ts");
     const notify = (line: string): void => this.notice(line);
-    return openModel({ plan, database, runId: this.runId, signal: this.#searchSignal, notify });
+    return new MeteredModel({ plan, database, runId: this.runId, signal: this.#searchSignal, notify });
   }
 
   #tick(targets: number, heartbeat: boolean): void {

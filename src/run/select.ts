@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { UsageError } from "../errors.ts";
 import type { Target } from "../lean/protocol.ts";
 import type { Database } from "../store/database.ts";
-import { matchNames } from "../store/names.ts";
+import { matchNames, readQuery } from "../store/names.ts";
 import { targetResults } from "../store/results.ts";
 import type { Loaded, LoadedFile } from "./load.ts";
 import type { Settings } from "./settings.ts";
@@ -43,7 +43,7 @@ function whole(target: Target): [Target, string[]] {
 
 /** `NAME` or `FILE:NAME`, where `*` matches any text. The namespace may be left out. */
 export function matchTargets(files: Pick<LoadedFile, "source" | "targets">[], query: string): Target[] {
-  const [, file, name = query] = /^([^«]+):(.+)$/.exec(query) ?? [];
+  const { file, name } = readQuery(query);
   const pattern = name.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/\*+/g, ".*");
   const targets = files.filter(({ source }) => !file || source.path === resolve(file)).flatMap((one) => one.targets);
   const fitting = (shape: RegExp): Target[] => targets.filter((target) => shape.test(target.name));

@@ -16,7 +16,6 @@ const DEFAULTS = {
   auto: true,
   allowNative: false,
   checker: "auto",
-  concurrency: 8,
   theorem: [],
   hint: [],
   planOnly: false,

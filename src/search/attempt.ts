@@ -1,11 +1,11 @@
 /** The one way into the graph: every source of ideas hands its text to `attempt`. */
 
 import { shortened } from "../agents/markdown.ts";
+import { digestOf } from "../digest.ts";
 import type { Sketch } from "../lean/protocol.ts";
 import { type Author, findFailure, type Result } from "../store/graph/attempts.ts";
 import { saveGoal } from "../store/graph/goals.ts";
 import { findSketch, saveSketch, updateSketch } from "../store/graph/sketches.ts";
-import { digestOf } from "./batch.ts";
 import { Branch, draftOf } from "./branch.ts";
 import { assumedIn, flawOf } from "./vet.ts";
 import type { Node } from "./node.ts";

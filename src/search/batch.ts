@@ -1,11 +1,11 @@
-import { createHash } from "node:crypto";
 import { EventEmitter } from "node:events";
+import { digestOf } from "../digest.ts";
 import type { Source } from "../lean/protocol.ts";
-import { latestCallId } from "../store/graph/attempts.ts";
+import { controllerBelow, latch, onAbort } from "../signals.ts";
+import { latestCallId } from "../store/calls.ts";
 import { Background } from "./background.ts";
 import { Scheduler } from "./scheduler.ts";
 import type { SearchOptions } from "./settings.ts";
-import { controllerBelow, latch, onAbort } from "./signals.ts";
 import type { Services } from "./task.ts";
 
 /** What the targets of one search share. */
@@ -30,9 +30,10 @@ export class Batch {
     readonly services: Services,
     targets: number,
   ) {
-    this.controller = controllerBelow(services.signal);
-    this.scheduler = new Scheduler(options.concurrency, () => services.model?.remainingUsd() ?? 0, targets);
-    this.lastOldCall = latestCallId(services.db);
+    const { db, model, signal } = services;
+    this.controller = controllerBelow(signal);
+    this.scheduler = new Scheduler(model?.concurrency ?? 0, () => model?.remainingUsd() ?? 0, targets);
+    this.lastOldCall = latestCallId(db);
   }
 
   get signal(): AbortSignal {
@@ -81,8 +82,4 @@ export class Batch {
     this.digests.set(source, digest);
     return digest;
   }
-}
-
-export function digestOf(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("base64url");
 }

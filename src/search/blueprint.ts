@@ -16,7 +16,7 @@ export type Solve = (lemma: Node) => Promise<void>;
 
 const DECOMPOSER_TURNS = 4;
 
-/** Pays for the holes of a branch.  */
+/** Pays for the holes of a branch. */
 export async function fund(branch: Branch, solve: Solve): Promise<void> {
   const { node, isPlan } = branch;
   if (!branch.alive) return;

@@ -4,7 +4,7 @@ import { countHint } from "../store/graph/opinions.ts";
 import { type StoredSketch, updateSketch } from "../store/graph/sketches.ts";
 import { Node } from "./node.ts";
 import { harvest, note, resultOf, sketchOf } from "./record.ts";
-import { controllerBelow } from "./signals.ts";
+import { controllerBelow } from "../signals.ts";
 
 /** A sketch under way: an AND node. It assembles itself as its holes are proved, and dies when one is refuted. */
 export class Branch {

@@ -8,7 +8,7 @@ import type { StoredSketch } from "../store/graph/sketches.ts";
 import { attempt, offer, type Trial } from "./attempt.ts";
 import type { Branch } from "./branch.ts";
 import type { Node } from "./node.ts";
-import { onAbort } from "./signals.ts";
+import { onAbort } from "../signals.ts";
 
 const WRITERS = ["proposer", "expert", "decomposer"];
 

@@ -6,7 +6,7 @@ import { type Progress, progressOf, saveProgress } from "../store/graph/progress
 import type { Batch } from "./batch.ts";
 import { Clock } from "./clock.ts";
 import type { SearchOptions } from "./settings.ts";
-import { controllerBelow, latch } from "./signals.ts";
+import { controllerBelow, latch } from "../signals.ts";
 import type { Task } from "./task.ts";
 
 /** Why nothing more is paid for. */

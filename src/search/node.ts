@@ -5,7 +5,7 @@ import type { Trial } from "./attempt.ts";
 import type { Branch } from "./branch.ts";
 import type { Job } from "./job.ts";
 import type { Proof } from "./proof.ts";
-import { controllerBelow } from "./signals.ts";
+import { controllerBelow } from "../signals.ts";
 
 /** Where goals are stated, with what `open` said about it. */
 export interface Site {
@@ -89,7 +89,6 @@ export class Node {
   /** Whether a model call on this goal could be worth its price. */
   get payable(): boolean {
     const { batch, limit, options } = this.job;
-
     const stuck = this.descent.some(({ idleCalls }) => idleCalls >= options.lemmaCalls);
     const waiting = this.branches.some((branch) => branch.waitsForSiblings);
     const stale = this.staleCalls >= options.patience;

@@ -42,7 +42,7 @@ export const searchTable = z.strictObject({
   formats: z.strictObject({ proposer: format.optional(), expert: format.optional() }).default({}),
 });
 
-export type SearchTable = z.infer<typeof searchTable>;
+type SearchTable = z.infer<typeof searchTable>;
 
 export const STRATEGIES = ["direct", "blueprint", "evolve"] as const;
 
@@ -53,5 +53,4 @@ export interface SearchOptions extends SearchTable {
   allowNative: boolean;
   planOnly: boolean;
   timeoutSeconds: number;
-  concurrency: number;
 }

@@ -1,5 +1,6 @@
 /** Between the search and the judge, whose verdict alone settles a target. */
 
+import { isAccepted } from "../results.ts";
 import type { Stage } from "./job.ts";
 import type { Node } from "./node.ts";
 import type { Proof } from "./proof.ts";
@@ -16,7 +17,7 @@ export async function submit(
   job.leaveCheapPass();
   const kind = refutation ? "disproof" : "proof";
   const verdict = await batch.services.referee.submit(task, { target: task.target.name, kind, text, answers, assumed });
-  return ["proved", "disproved", "conditional"].includes(verdict.status) ? null : (verdict.reason ?? verdict.status);
+  return isAccepted(verdict.status) ? null : (verdict.reason ?? verdict.status);
 }
 
 /** Waits for the targets that a fallback rests on, since it becomes a proof if they are proved. */

@@ -1,8 +1,8 @@
 /** The way of one target, from `open` to the judge. */
 
+import { digestOf } from "../digest.ts";
 import { dropLemma } from "../store/graph/lemmas.ts";
 import { automateDeeply, isVacuous } from "./automation.ts";
-import { digestOf } from "./batch.ts";
 import { fund, planning, waitingPlan } from "./blueprint.ts";
 import type { Branch } from "./branch.ts";
 import { firstEpisode } from "./direct.ts";

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { Database } from "better-sqlite3";
+import { digestOf } from "../digest.ts";
 import type { Message, Role } from "../model/model.ts";
 
 export interface Transcript {
@@ -15,9 +15,12 @@ export interface StoredReply {
   truncated: boolean;
 }
 
-export function digestOf(messages: Message[]): string {
-  const texts = messages.map(({ role, content }) => [role, content]);
-  return createHash("sha256").update(JSON.stringify(texts)).digest("base64url");
+export function promptDigest(messages: Message[]): string {
+  return digestOf(messages.map(({ role, content }) => [role, content]));
+}
+
+export function latestCallId(database: Database): number {
+  return database.prepare<[], number | null>("SELECT max(id) FROM calls").pluck().get() ?? 0;
 }
 
 /** The whole conversation of a call. A refused call has none. */

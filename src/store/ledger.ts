@@ -1,6 +1,6 @@
 import type { Call, Message } from "../model/model.ts";
 import type { Usage } from "../model/prices.ts";
-import { digestOf } from "./calls.ts";
+import { promptDigest } from "./calls.ts";
 import { type Database, durably } from "./database.ts";
 
 /** What counts against the caps: nanodollars for the run and for one target, and that target's calls. */
@@ -58,7 +58,7 @@ export class Ledger {
       const parent = lastReply > 0 ? this.answeredCall(messages.slice(0, lastReply)) : null;
       this.db
         .prepare("INSERT INTO transcripts (call_id, parent_id, digest, prompt) VALUES (?, ?, ?, ?)")
-        .run(id, parent, digestOf(messages), JSON.stringify(parent ? messages.slice(lastReply) : messages));
+        .run(id, parent, promptDigest(messages), JSON.stringify(parent ? messages.slice(lastReply) : messages));
       return Number(id);
     });
   }
@@ -77,14 +77,10 @@ export class Ledger {
     });
   }
 
-  lastId(): number {
-    return this.db.prepare<[], number | null>("SELECT max(id) FROM calls").pluck().get() ?? 0;
-  }
-
   private answeredCall(prompt: Message[]): number | null {
     const find = this.db.prepare<[string], number>(
       "SELECT call_id FROM transcripts WHERE digest = ? AND reply IS NOT NULL ORDER BY call_id DESC LIMIT 1",
     );
-    return find.pluck().get(digestOf(prompt)) ?? null;
+    return find.pluck().get(promptDigest(prompt)) ?? null;
   }
 }

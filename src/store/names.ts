@@ -37,6 +37,12 @@ const CANDIDATES = `
   WHERE named.name GLOB @name AND (@file IS NULL OR @file IN (files.path, files.location) OR files.location = @location)
   ORDER BY named.kind DESC, named.age DESC`;
 
+/** `NAME` or `FILE:NAME`. A name may hold a colon between its French quotes. */
+export function readQuery(query: string): { file: string | null; name: string } {
+  const [, file = null, name = query] = /^([^«]+):(.+)$/.exec(query) ?? [];
+  return { file, name };
+}
+
 /** The one target or lemma that `NAME` or `FILE:NAME` means. The namespace may be left out. */
 export function findNamed(db: Database, query: string): Named {
   const choices = distinct(matchNames(db, query), ({ kind, goalKey, location }) =>
@@ -52,7 +58,7 @@ export function findNamed(db: Database, query: string): Named {
 
 /** All that a name fits, one for each file and full name. `*` matches any text. */
 export function matchNames(db: Database, query: string): Named[] {
-  const [, file = null, name = query] = /^([^«]+):(.+)$/.exec(query) ?? [];
+  const { file, name } = readQuery(query);
   const glob = name.replace(/[[?]/g, "[$&]");
   const find = (pattern: string): Named[] =>
     rows(db, CANDIDATES, { name: pattern, file, location: file && resolve(file) });

@@ -3,7 +3,9 @@ import type { Activity, TargetResult } from "../results.ts";
 import type { Database } from "./database.ts";
 import { rows } from "./rows.ts";
 
-const COST = "(SELECT total(cost_nanos) / 1e9 FROM call_totals WHERE target_id = targets.id)";
+/** Columns for a query over `targets`. */
+export const TARGET_COST = "(SELECT total(cost_nanos) / 1e9 FROM call_totals WHERE target_id = targets.id) AS costUsd";
+export const TARGET_CALLS = "(SELECT total(calls) FROM call_totals WHERE target_id = targets.id) AS modelCalls";
 
 export function targetResults(db: Database, ids: number[]): TargetResult[] {
   return rows(
@@ -12,8 +14,7 @@ export function targetResults(db: Database, ids: number[]): TargetResult[] {
             coalesce(reason, iif(status = 'disproved', 'Counterexample: ' || counterexample, NULL)) AS reason,
             solution_path AS solution,
             answer, lemmas_solved AS lemmas, cached AS "cached:flag", statement, axioms AS "axioms:json",
-            warnings AS "warnings:json", ${COST} AS costUsd,
-            (SELECT total(calls) FROM call_totals WHERE target_id = targets.id) AS modelCalls,
+            warnings AS "warnings:json", ${TARGET_COST}, ${TARGET_CALLS},
             lean_checks AS leanChecks, round(seconds, 2) AS seconds
      FROM json_each(:ids) AS wanted
      JOIN targets ON targets.id = wanted.value JOIN files ON files.id = targets.file_id ORDER BY wanted.key`,
@@ -25,7 +26,7 @@ export function activities(db: Database, runId: number): Activity[] {
   return rows(
     db,
     `SELECT files.path AS file, name, step, lemmas_solved AS lemmasSolved, lemmas_total AS lemmasTotal, attempts,
-            ${COST} AS costUsd, seconds
+            ${TARGET_COST}, seconds
      FROM targets JOIN files ON files.id = targets.file_id
      WHERE targets.run_id = :runId AND step IS NOT NULL ORDER BY targets.id`,
     { runId },

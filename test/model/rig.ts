@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import type { Call, Message, Reply } from "../../src/model/model.ts";
-import { type MeteredModel, openModel } from "../../src/model/open.ts";
+import { MeteredModel } from "../../src/model/open.ts";
 import { planModels } from "../../src/model/plan.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
 import { type Database, openDatabase } from "../../src/store/database.ts";
@@ -16,7 +16,7 @@ export async function serve(script: Script, port?: number): Promise<ScriptedMode
 }
 
 /** Run 1, with the targets 1, 2 and 3. */
-export function storeWithRun(): Database {
+function storeWithRun(): Database {
   const db = openDatabase(":memory:");
   db.exec(`
     INSERT INTO runs (id, command, signature, budget_usd, started_at, updated_at) VALUES (1, '', '', 5, '', '');
@@ -52,7 +52,7 @@ export class Rig<Server extends { url: string } = ScriptedModel> {
   ) {
     const plan = planModels({ model: "scripted", baseUrl: server.url, ...settings }, env)!;
     const notify = (line: string) => this.notices.push(line);
-    this.model = openModel({ plan, database: db, runId: 1, signal: this.interrupt.signal, notify });
+    this.model = new MeteredModel({ plan, database: db, runId: 1, signal: this.interrupt.signal, notify });
     onTestFinished(() => {
       this.interrupt.abort();
       return this.model.close();

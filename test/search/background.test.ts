@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Background } from "../../src/search/background.ts";
-import { latch } from "../../src/search/signals.ts";
+import { latch } from "../../src/signals.ts";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { fenced } from "../../src/agents/markdown.ts";
 import { planFile } from "../../src/search/plan-file.ts";
-import { latch } from "../../src/search/signals.ts";
+import { latch } from "../../src/signals.ts";
 import { sharedLean, source } from "../support/lean.ts";
 import { lean } from "../support/scripted-model.ts";
 import {

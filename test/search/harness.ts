@@ -1,7 +1,7 @@
 import { afterEach } from "vitest";
 import type { Checker } from "../../src/lean/checker.ts";
 import type { Finding, Verdict } from "../../src/lean/protocol.ts";
-import { openModel } from "../../src/model/open.ts";
+import { MeteredModel } from "../../src/model/open.ts";
 import { planModels } from "../../src/model/plan.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
 import { search } from "../../src/search/search.ts";
@@ -16,6 +16,7 @@ import { seeded } from "./random.ts";
 export interface Setup extends Partial<SearchOptions>, Partial<Pick<Task, "hints" | "plan" | "focus">> {
   script?: Script;
   models?: ModelSettings;
+  concurrency?: number;
   only?: string[];
   /** Goes on with the last run, as after a kill. */
   resume?: boolean;
@@ -51,6 +52,7 @@ export class Study {
   async run({
     script,
     models,
+    concurrency,
     only,
     resume,
     signal,
@@ -80,8 +82,8 @@ export class Study {
 
     const server = script && (await startScriptedModel(script));
     if (server) servers.push(server);
-    const plans = server && planModels({ model: "scripted", baseUrl: server.url, ...models }, {});
-    const model = plans ? openModel({ plan: plans, database: db, runId, signal }) : null;
+    const plans = server && planModels({ model: "scripted", baseUrl: server.url, concurrency, ...models }, {});
+    const model = plans ? new MeteredModel({ plan: plans, database: db, runId, signal, notify: () => {} }) : null;
     const statuses: Record<string, string> = {};
     const findings: Record<string, Finding> = {};
     const reasons: Record<string, string | null> = {};
@@ -119,7 +121,6 @@ export class Study {
       ...searchTable.parse({}),
       ...flags,
       timeoutSeconds: 3600,
-      concurrency: 8,
       checkSeconds: 300,
       ...rest,
     };

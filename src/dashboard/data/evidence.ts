@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { shellWord } from "../../format.ts";
+import { isAccepted } from "../../results.ts";
 import type { Database } from "../../store/database.ts";
 import { firstRow } from "../../store/rows.ts";
 import { closed } from "../source/outline.ts";
@@ -46,7 +47,7 @@ export function evidenceFor(db: Database, id: number): Evidence | undefined {
   return {
     target,
     original,
-    solution: ["proved", "disproved", "conditional"].includes(target.status) ? solution : null,
+    solution: isAccepted(target.status) ? solution : null,
     command: `prove verify ${shellWord(original.name)} ${shellWord(solution.name)}${native ? " --allow-native" : ""}`,
   };
 }

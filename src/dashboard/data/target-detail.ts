@@ -1,4 +1,5 @@
 import type { Finding } from "../../lean/protocol.ts";
+import { isAccepted } from "../../results.ts";
 import type { Database } from "../../store/database.ts";
 import { firstRow, rows } from "../../store/rows.ts";
 import { findGoal, type Work, workOn } from "./goals.ts";
@@ -55,13 +56,12 @@ export function describeTarget(db: Database, id: number): TargetDetail | undefin
   const root =
     target.status === "disproved" ? findGoal(db, goal?.negationKey ?? null) : goal && { ...goal, name: target.name };
   const work = workOn(db, root, { targetIds });
-  const judged = ["proved", "disproved", "conditional"].includes(target.status);
 
   return {
     ...target,
     ...facts,
     ...work,
-    proof: judged ? (finding?.text ?? null) : null,
+    proof: isAccepted(target.status) ? (finding?.text ?? null) : null,
     counterexample: target.status === "disproved" ? (searched?.counterexample ?? goal?.counterexample ?? null) : null,
     lemmas: lemmasOfTargets(db, targetIds).filter(({ key }) => key !== root?.key),
     models: rows<{ model: string }>(

@@ -1,5 +1,6 @@
 import type { Status } from "../../results.ts";
 import type { Database } from "../../store/database.ts";
+import { TARGET_CALLS, TARGET_COST } from "../../store/results.ts";
 import { firstRow, rows } from "../../store/rows.ts";
 import { stretch, type Stretch, type Window } from "./paging.ts";
 import { RUNNING } from "./runs.ts";
@@ -31,8 +32,7 @@ const TARGETS = `
   SELECT targets.id, targets.run_id AS runId, path AS file, name, line, statement, status, reason, answer,
          warnings AS "warnings:json", iif(${RUNNING}, step, NULL) AS step, cached AS "cached:flag",
          lemmas_solved AS lemmasSolved, lemmas_total AS lemmasTotal, attempts, targets.seconds,
-         (SELECT total(cost_nanos) / 1e9 FROM call_totals WHERE target_id = targets.id) AS costUsd,
-         (SELECT total(calls) FROM call_totals WHERE target_id = targets.id) AS modelCalls
+         ${TARGET_COST}, ${TARGET_CALLS}
   FROM targets JOIN files ON files.id = file_id JOIN runs ON runs.id = targets.run_id`;
 
 /** Holds for the rows of `targets AS same` that are `targets` in any run: one name in one file. */

@@ -20,7 +20,7 @@ export function goalLink(site: Site, goal: Pick<GoalRow, "key" | "name">): Conte
   return link(site, `/goals/${goal.key}`, name(goal.name));
 }
 
-export function lemmaProgress({ lemmasSolved, lemmasTotal }: Pick<TargetRow, "lemmasSolved" | "lemmasTotal">): Content {
+function lemmaProgress({ lemmasSolved, lemmasTotal }: Pick<TargetRow, "lemmasSolved" | "lemmasTotal">): Content {
   const text = `${lemmasSolved}/${lemmasTotal}`;
   return lemmasTotal === 0
     ? quiet("–")

@@ -79,7 +79,3 @@ export function unfinishedCall(
     WHERE NOT EXISTS (SELECT 1 FROM attempts WHERE call_id = last.id AND verdict IN ('proof', 'sketch'))`;
   return column<number | null>(db, query, where)[0] ?? null;
 }
-
-export function latestCallId(db: Database): number {
-  return column<number | null>(db, "SELECT max(id) FROM calls")[0] ?? 0;
-}

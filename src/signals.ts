@@ -1,5 +1,13 @@
 import { setMaxListeners } from "node:events";
 
+/** A timer that is set for longer fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Aborts with the first of those that are given. */
+export function anyOf(...signals: (AbortSignal | undefined)[]): AbortSignal {
+  return AbortSignal.any(signals.filter((signal) => signal !== undefined));
+}
+
 /** A controller that also aborts with its parent. */
 export function controllerBelow(parent: AbortSignal): AbortController {
   const controller = new AbortController();
