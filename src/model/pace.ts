@@ -5,10 +5,14 @@ const FIRST_DELAY_MS = 250;
 /** A try that may be billed is repeated far more rarely, so that an outage cannot drain the budget. */
 const LONGEST_DELAY_MS = { free: 30_000, charged: 30 * 60_000, asked: 6 * 3600_000 };
 
+/** A wrong address looks like an outage, which is waited out however long it lasts. */
+const NEVER_ANSWERED = " It has not answered yet, so check --base-url. Ctrl-C or --deadline ends the wait.";
+
 /** How fast one server is called. A failure pauses and narrows its whole queue, and each sign of health widens it. */
 export class Pace {
   readonly queue: PQueue;
   private streak = 0;
+  private everAnswered = false;
   private pausedUntil = 0;
   private timer: NodeJS.Timeout | undefined;
 
@@ -24,8 +28,9 @@ export class Pace {
     if (!this.queue.isPaused) {
       this.streak++;
       const trouble = kind === "busy" ? "limits the rate" : "is failing";
+      const advice = kind === "busy" || this.everAnswered ? "" : NEVER_ANSWERED;
       if (this.streak === 3 || retryMs >= 10_000)
-        this.notify(`${trouble} (${message}). Model calls wait, and go on by themselves.`);
+        this.notify(`${trouble} (${message}). Model calls wait, and go on by themselves.${advice}`);
       this.queue.pause();
       this.queue.concurrency = Math.ceil(this.queue.concurrency / 2);
     }
@@ -42,6 +47,7 @@ export class Pace {
 
   recovered(): void {
     if (this.streak >= 3) this.notify("answers again.");
+    this.everAnswered = true;
     this.streak = Number(this.queue.isPaused);
     this.widen();
   }

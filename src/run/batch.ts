@@ -1,5 +1,6 @@
 /** The work on loaded files: recall what is known, search for the rest, and judge. */
 import type { Verdict } from "../lean/protocol.ts";
+import { checkerRelease } from "../release.ts";
 import { search } from "../search/search.ts";
 import { searchTable } from "../search/settings.ts";
 import type { Referee, Services, Task } from "../search/task.ts";
@@ -17,23 +18,21 @@ export async function settle(
   services: Pick<Services, "checker" | "model" | "signal">,
 ): Promise<"budget" | "provider" | null> {
   const { db, runId, settings } = desk;
-  await Promise.all(sheets.map((sheet) => sheet.recall()));
-
-  for (const sheet of sheets) sheet.announce(sheet.tasks.filter(({ target }) => target.obstacle));
   const sheetOf = new Map(sheets.map((sheet) => [sheet.file.source, sheet]));
   const tasks = sheets.flatMap((sheet) => sheet.unsettled());
-  for (const { source, target } of tasks) sheetOf.get(source)?.docket.enter(target.name);
-  if (tasks.length === 0) return null;
+  // A file's search starts when its own stored proofs are judged, so those with work left go to the judge first.
+  const withWork = tasks.flatMap(({ source, foundBefore }) => (foundBefore ? [] : sheetOf.get(source)!));
+  for (const sheet of [...withWork, ...sheets]) void sheet.recall();
 
   const { strategy, auto, allowNative, planOnly } = settings;
   const table = settings.search ?? searchTable.parse({});
   const timeoutSeconds = timeoutOf(settings, services.model !== null);
-  const referee = refereeOf(desk, ({ source }) => sheetOf.get(source) as Sheet);
+  const referee = refereeOf(desk, ({ source }) => sheetOf.get(source)!);
   try {
     const { stopped } = await search(
       tasks,
       { ...table, strategy, auto, allowNative, planOnly, timeoutSeconds },
-      { ...services, db, runId, referee, now: Date.now, random: Math.random },
+      { ...services, db, runId, referee, release: checkerRelease(), now: Date.now, random: Math.random },
     );
     return stopped;
   } finally {
@@ -44,6 +43,7 @@ export async function settle(
 function refereeOf(desk: Desk, sheetOf: (task: Task) => Sheet): Referee {
   const { db, settings } = desk;
   return {
+    start: (task) => sheetOf(task).needsSearch(task),
     submit: async (task, finding) => (await sheetOf(task).docket.submit([finding]))[0] as Verdict,
     isProved: (task, name) => sheetOf(task).standing.verdicts.get(name)?.status === "proved",
     warn: ({ id }, warning) => addWarning(db, id, warning),

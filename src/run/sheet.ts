@@ -30,6 +30,7 @@ export class Sheet implements Clerk {
   readonly #output: Output;
   /** What other runs, and this one before it was resumed, have found. */
   #precedents: Map<string, Precedent>;
+  #recalled: Promise<void> | undefined;
 
   constructor(file: LoadedFile, selection: Selection, steering: Steering, desk: Desk) {
     const { db, runId } = desk;
@@ -51,7 +52,8 @@ export class Sheet implements Clerk {
         reason: target.kind === "answer" ? UNUSED : null,
       };
       const id = store.saveTarget(db, { ...target, runId, fileId: this.#fileId, hints, status, reason });
-      return [{ id, source, target, environment, tactics, hints, plan, focus }];
+      const foundBefore = this.#precedentOf(target) !== null;
+      return [{ id, source, target, environment, tactics, hints, plan, focus, foundBefore }];
     });
   }
 
@@ -87,18 +89,31 @@ export class Sheet implements Clerk {
     return isSettled(this.standing.verdicts.get(name));
   }
 
+  /** Whether the task has to be searched. That is known once the judge has heard what earlier runs found. */
+  async needsSearch({ target }: Task): Promise<boolean> {
+    await this.recall();
+    return !this.#isSettled(target);
+  }
+
   /** Puts what earlier runs found before the judge again, also for the targets that were not chosen. */
-  async recall(): Promise<void> {
+  recall(): Promise<void> {
+    return (this.#recalled ??= this.#recall().catch((error: unknown) => this.fail(error)));
+  }
+
+  async #recall(): Promise<void> {
     // A file that was solved in place holds its disproofs already, beside targets that keep their `sorry`.
     if (this.file.source.text.includes(".disproof")) {
       const trial = await this.tryOut([]);
       if (trial.faults.length === 0 && [...trial.verdicts.values()].some(isSettled)) this.record(trial);
     }
     await this.#submitPrecedents(() => true);
+    this.announce(this.tasks.filter(({ target }) => target.obstacle));
+    for (const { target } of this.unsettled()) this.docket.enter(target.name);
   }
 
   /** Hears what is still waiting, and takes in what a run beside this one has found, since both write one copy. */
   async close(): Promise<void> {
+    await this.recall();
     await this.docket.close();
     const tried = new Set([...this.#precedents.values(), ...this.tasks].map(({ id }) => id));
     this.#precedents = precedentsOf(this.#desk.db, this.file.location);
@@ -107,11 +122,15 @@ export class Sheet implements Clerk {
 
   async #submitPrecedents(wanted: (precedent: Precedent) => boolean): Promise<void> {
     const findings = this.file.targets.flatMap((target) => {
-      const precedent = this.#precedents.get(target.name);
-      const fits = precedent?.statement === target.statement && wanted(precedent) && !this.#isSettled(target);
-      return fits ? [precedent.finding] : [];
+      const precedent = this.#precedentOf(target);
+      return precedent && wanted(precedent) && !this.#isSettled(target) ? [precedent.finding] : [];
     });
     await this.docket.submit(findings);
+  }
+
+  #precedentOf({ name, statement }: Target): Precedent | null {
+    const precedent = this.#precedents.get(name);
+    return precedent?.statement === statement ? precedent : null;
   }
 
   /** The copy is written first, so that no row says "proved" of a proof that is not on the disk. */

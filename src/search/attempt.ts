@@ -31,7 +31,7 @@ const LEAST_SECONDS = 5;
 export async function attempt(node: Node, code: string, author: Author, seconds?: number): Promise<Trial> {
   const { batch, db, task, options, overruled } = node.job;
   const { source, ...at } = node.at(code);
-  const circumstances = [task.environment.fingerprint, options.allowNative, overruled.size];
+  const circumstances = [task.environment.fingerprint, batch.services.release, options.allowNative, overruled.size];
   const digest = digestOf([batch.digestOf(source), circumstances, at, code.trim()]);
   let repeated = true;
   const trial = await node.once(digest, async (): Promise<Trial> => {
@@ -39,7 +39,9 @@ export async function attempt(node: Node, code: string, author: Author, seconds?
     repeated = failure !== null;
     return failure ? { ...failure, node, repeated } : check(node, code, author, digest, seconds);
   });
-  if (!repeated || trial.callId === author.callId || node.job.signal.aborted) return trial;
+  // A reply that a resumed run reads again does not repeat itself.
+  if (trial.callId === author.callId) return { ...trial, repeated: false };
+  if (!repeated || node.job.signal.aborted) return trial;
   const result = failed("refused", trial.failure ?? "wrong_plan", code, `The same as attempt ${trial.id}.`);
   if (author.callId) note(node, author, result);
   return { ...trial, repeated };

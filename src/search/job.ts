@@ -38,6 +38,7 @@ export class Job {
   private readonly controller: AbortController;
   private readonly stages = { free: latch(), cheap: latch(), done: latch() };
   private cheap = true;
+  private holdsOthers = true;
 
   constructor(
     readonly batch: Batch,
@@ -79,17 +80,18 @@ export class Job {
     if (limit === "budget" || limit === "provider") this.batch.stopped ??= limit;
   }
 
-  leaveCheapPass(): void {
-    if (!this.cheap) return;
-    this.cheap = false;
-    this.batch.scheduler.endCheapPass();
+  /** The expensive turns of other targets no longer wait for its cheap pass. */
+  letOthersOn(): void {
+    if (this.holdsOthers) this.batch.scheduler.endCheapPass();
+    this.holdsOthers = false;
   }
 
   reach(stage: Stage): void {
     this.stages.free.open();
     if (stage === "free") return;
     this.stages.cheap.open();
-    this.leaveCheapPass();
+    this.cheap = false;
+    this.letOthersOn();
     if (stage === "cheap") return;
     this.stages.done.open();
     this.controller.abort();

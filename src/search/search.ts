@@ -27,6 +27,9 @@ export async function search(
 
 async function finish(job: Job): Promise<void> {
   const { batch, task } = job;
+  // It had its cheap pass in an earlier run, so nobody waits for the judge on its account.
+  if (task.foundBefore) job.letOthersOn();
+  if (!(await batch.services.referee.start(task))) return job.reach("done");
   let reason: string | null = null;
   await batch.race(
     searchTarget(job).then((why) => (reason = why)),

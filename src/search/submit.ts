@@ -14,7 +14,7 @@ export async function submit(
   const { task, batch, spent } = job;
   const cached = Number(role === "cache" && spent.calls === 0);
   job.report({ cached, counterexample: refutation?.counterexample ?? null });
-  job.leaveCheapPass();
+  job.letOthersOn();
   const kind = refutation ? "disproof" : "proof";
   const verdict = await batch.services.referee.submit(task, { target: task.target.name, kind, text, answers, assumed });
   return isAccepted(verdict.status) ? null : (verdict.reason ?? verdict.status);

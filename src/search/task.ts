@@ -16,10 +16,14 @@ export interface Task {
   plan: string | null;
   /** The keys of the stored lemmas that `--theorem` aims at. Empty for the whole target. */
   focus: string[];
+  /** An earlier run has found a proof or a disproof, which will most likely stand again. */
+  foundBefore: boolean;
 }
 
 /** How the search reports to the run. */
 export interface Referee {
+  /** Whether the task is still unsettled once the judge has heard what earlier runs found for its file. */
+  start(task: Task): Promise<boolean>;
   /** Puts a finding before the judge. Unless the target is then proved or disproved, its search may go on. */
   submit(task: Task, finding: Finding): Promise<Verdict>;
   /** Whether the judge has proved the target of this name in the task's file, in this run or an earlier one. */
@@ -35,6 +39,8 @@ export interface Services {
   db: Database;
   runId: number;
   checker: Checker;
+  /** Of the checker's own code. A stored rejection holds only for the release that gave it. */
+  release: string;
   model: Model | null;
   referee: Referee;
   /** Milliseconds since 1970. */

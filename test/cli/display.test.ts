@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 import { describe, expect, test } from "vitest";
 import { shellWord } from "../../src/format.ts";
-import { gate, PATIENTLY, scripted, workspace } from "../e2e/scene.ts";
+import { gate, scripted } from "../e2e/scene.ts";
+import { PATIENTLY, workspace } from "../support/system.ts";
 import { lean } from "../support/scripted-model.ts";
 
 /** Starts a run on a new terminal, one that does not know its size. Its exit status goes to the file `status`. */

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { lean } from "../support/scripted-model.ts";
-import { gate, scripted, workspace } from "./scene.ts";
+import { workspace } from "../support/system.ts";
+import { gate, scripted } from "./scene.ts";
 
 const EASY = ["--jobs", "1", "--timeout", "10m"];
 const theorem = (name: string, claim = "n ≤ n + 1") => `theorem ${name} (n : Nat) : ${claim} := by\n  sorry\n`;

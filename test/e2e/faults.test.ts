@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import type { Result } from "../../src/index.ts";
 import { openDatabase } from "../../src/store/database.ts";
 import { lean } from "../support/scripted-model.ts";
-import { gate, lemmaByLemma, PATIENTLY, PROBLEM, scripted, workspace } from "./scene.ts";
+import { PATIENTLY, workspace } from "../support/system.ts";
+import { gate, lemmaByLemma, PROBLEM, scripted } from "./scene.ts";
 
 const TWO = "theorem quick (n : Nat) : n ≤ n + 1 := sorry\ntheorem slow (n : Nat) : n < n + 2 := sorry\n";
 

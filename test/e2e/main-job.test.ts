@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/cli.ts";
 import { plainLean } from "../support/lean.ts";
-import { lemmaByLemma, PROBLEM, scripted, workspace } from "./scene.ts";
+import { workspace } from "../support/system.ts";
+import { lemmaByLemma, PROBLEM, scripted } from "./scene.ts";
 
 test("a wrong proof, a blueprint, a repair, the lemmas and the judge, and then the same with no call", async () => {
   const space = workspace({ "total.lean": PROBLEM });

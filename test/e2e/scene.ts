@@ -1,10 +1,7 @@
 /** A theorem that the scripted model can only prove lemma by lemma, and the props that the end-to-end tests share. */
 import { onTestFinished } from "vitest";
-import { Workspace } from "../support/cli.ts";
+import { latch } from "../../src/signals.ts";
 import { lean, type Script, type ScriptedRequest, startScriptedModel } from "../support/scripted-model.ts";
-
-/** For a poll, however busy the machine is. */
-export const PATIENTLY = { timeout: 300_000, interval: 100 };
 
 export const PROBLEM = `def total : Nat → Nat
   | 0 => 0
@@ -31,12 +28,6 @@ export function lemmaByLemma({ role, goal, prompt }: ScriptedRequest): string {
   return lean("by\n  exact no_such_lemma n");
 }
 
-export function workspace(files: Record<string, string | Buffer>) {
-  const made = new Workspace(files);
-  onTestFinished(() => made.remove());
-  return made;
-}
-
 /** With the flags that leave all the work to it. */
 export async function scripted(script: Script) {
   const model = await startScriptedModel(script);
@@ -47,12 +38,6 @@ export async function scripted(script: Script) {
 
 /** A reply that is held back until the test lets it go. */
 export function gate() {
-  const [reached, opened] = [latch(), latch()];
-  return { reached: reached.promise, open: opened.resolve, pass: () => (reached.resolve(), opened.promise) };
-}
-
-function latch() {
-  let resolve = () => {};
-  const promise = new Promise<void>((done) => (resolve = done));
-  return { promise, resolve };
+  const [arrival, release] = [latch(), latch()];
+  return { reached: arrival.opened, open: release.open, pass: () => (arrival.open(), release.opened) };
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import * as library from "../../src/index.ts";
-import { workspace } from "./scene.ts";
+import { workspace } from "../support/system.ts";
 
 const file = (first: string, second: string) =>
   `theorem one (n : Nat) : n ≤ n + 1 := ${first}\ntheorem two (n : Nat) : n < n + 2 := ${second}\n`;

@@ -88,7 +88,10 @@ describe("waiting", () => {
     expect(rig.spentUsd()).toBe(0);
     await serve(() => "back", gone.port);
     expect(await replies).toEqual(Array(4).fill("back"));
-    expect(rig.notices).toEqual([expect.stringMatching(/ECONNREFUSED.*wait/), expect.stringMatching(/answers again/)]);
+    expect(rig.notices).toEqual([
+      expect.stringMatching(/ECONNREFUSED.*wait.*check --base-url/),
+      expect.stringMatching(/answers again/),
+    ]);
   });
 
   test("one server's outage leaves another's calls alone", async () => {

@@ -160,6 +160,13 @@ describe("the cache", () => {
     expect((await study.run()).statuses).toEqual({ grows: "open" });
   });
 
+  test("keeps a rejection until the checker is upgraded", async () => {
+    const study = new Study(checker, PROBLEM);
+    for (const release of ["old", "old", "new"])
+      await study.run({ script: () => WRONG, models: { maxCalls: 1 }, release });
+    expect(study.all("SELECT lean_checks AS checks FROM targets").map(({ checks }) => checks)).toEqual([1, 0, 1]);
+  });
+
   test("offers a helper that held in a failed reply to the next episode", async () => {
     const broken = WHOLE.replace("simp only [closed]; omega", "exact absurd closed trivial");
     const study = new Study(checker, PROBLEM);
@@ -175,6 +182,7 @@ describe("the cache", () => {
     await study.run({ script: ({ index }) => (index === 0 ? WRONG : (kill.abort(), WRONG)), signal: kill.signal });
     const { statuses, requests } = await study.run({ script: () => WHOLE, resume: true });
     expect(requests.map(({ messages }) => messages.length)).toEqual([4]);
+    expect(requests[0]!.prompt).not.toContain("tried before");
     expect(statuses).toEqual({ main: "proved" });
   });
 

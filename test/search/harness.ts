@@ -20,6 +20,7 @@ export interface Setup extends Partial<SearchOptions>, Partial<Pick<Task, "hints
   only?: string[];
   /** Goes on with the last run, as after a kill. */
   resume?: boolean;
+  release?: string;
   signal?: AbortSignal;
   /** The reason to refuse a finding. */
   overrule?: (finding: Finding) => string | null;
@@ -55,6 +56,7 @@ export class Study {
     concurrency,
     only,
     resume,
+    release = "first",
     signal,
     overrule,
     hints = [],
@@ -77,7 +79,7 @@ export class Study {
       .filter(({ kind, name }) => kind !== "answer" && (only?.includes(name) ?? true))
       .map((target) => {
         const id = saveTarget(db, { ...target, runId, fileId, hints, status: "open", reason: null });
-        return { id, source: file, target, environment, tactics, hints, plan, focus };
+        return { id, source: file, target, environment, tactics, hints, plan, focus, foundBefore: false };
       });
 
     const server = script && (await startScriptedModel(script));
@@ -101,6 +103,7 @@ export class Study {
       return { status: assumes.length > 0 ? "conditional" : proves ? "proved" : "disproved", reason: null, assumes };
     };
     const referee = {
+      start: async () => true,
       async submit({ id, target }: Task, finding: Finding) {
         const answer = Object.values(finding.answers)[0] ?? null;
         const verdict = { ...(await judge(finding)), target: target.name, axioms: [], answer };
@@ -124,7 +127,7 @@ export class Study {
       checkSeconds: 300,
       ...rest,
     };
-    const services = { db, runId, checker, model, referee, now: Date.now, random: seeded(runId) };
+    const services = { db, runId, checker, release, model, referee, now: Date.now, random: seeded(runId) };
     const { stopped } = await search(tasks, options, { ...services, signal: signal ?? new AbortController().signal });
     await model?.close();
     const requests = server?.requests ?? [];

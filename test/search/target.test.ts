@@ -17,6 +17,14 @@ describe("a proof that rests on another sorry", () => {
     expect(calls.filter((call) => call.endsWith("grows"))).toHaveLength(1);
   });
 
+  test("waits for a proof that the judge refused to be mended, without holding that up", async () => {
+    const { statuses } = await new Study(checker, file).run({
+      script: byGoal({ closed: [lean("induction n <;> simp only [twice] <;> omega"), BY_INDUCTION], grows: citing }),
+      overrule: ({ text }) => (text.includes("<;>") ? "the kernel disagrees" : null),
+    });
+    expect(statuses).toEqual({ closed: "proved", grows: "proved" });
+  });
+
   test("gives way to one that does not", async () => {
     const { statuses, requests } = await new Study(checker, file).run({
       script: byGoal({ grows: [citing, citing, BY_INDUCTION] }),

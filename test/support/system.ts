@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
+import { Workspace } from "./cli.ts";
 
 /** A folder that is removed after the test. A file that starts with `#!` is a program. */
 export function folderWith(files: Record<string, string> = {}): string {
@@ -15,6 +16,13 @@ export function folderWith(files: Record<string, string> = {}): string {
   return folder;
 }
 
+/** A workspace that is removed after the test. */
+export function workspace(files: Record<string, string | Buffer>): Workspace {
+  const made = new Workspace(files);
+  onTestFinished(() => made.remove());
+  return made;
+}
+
 /** A host that keeps what it is told. */
 export function listeningHost() {
   const lines: string[] = [];
@@ -22,7 +30,7 @@ export function listeningHost() {
 }
 
 /** For `expect.poll` and `vi.waitFor`: as long as a busy machine may take. */
-export const PATIENTLY = { timeout: 120_000, interval: 100 };
+export const PATIENTLY = { timeout: 300_000, interval: 100 };
 
 export function git(folder: string, ...args: string[]): string {
   const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"];

@@ -1,0 +1,8 @@
+import { digestOf } from "./digest.ts";
+import { readModules, SOURCES } from "./lean/modules.ts";
+
+/** Stands for our own Lean code. Another release of it may give another verdict on the same candidate. */
+export function checkerRelease(): string {
+  const { core, optional } = readModules(SOURCES);
+  return digestOf([...core, ...optional].map(({ hash }) => hash));
+}
