@@ -5,6 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { execa, type ResultPromise } from "execa";
 import { Redis } from "ioredis";
 import { type ClusterChecker, openCluster } from "../../src/cluster/checker.ts";
+import { RIGHT } from "../../src/cluster/exam.ts";
+import { confirmed } from "../../src/hearsay.ts";
 import type { Checker } from "../../src/lean/checker.ts";
 import { LocalLean } from "../../src/lean/local.ts";
 import type { AtGoal, Goal } from "../../src/lean/protocol.ts";
@@ -14,6 +16,8 @@ import { standIn } from "./stand-in.ts";
 
 const CHECKS = 500;
 const FEEDING_SECONDS = 5;
+/** While feeding, one candidate in so many is right, and gets its second opinion. */
+const RIGHT_EVERY = 20;
 const source = { path: join(tmpdir(), "Bench.lean"), text: "theorem t (a b : Nat) : a + b = b + a := sorry\n" };
 
 /** Lends `measure` a cluster whose workers run `jobs` checks at once. */
@@ -37,15 +41,24 @@ async function withCluster<Result>(
   }
 }
 
-async function time(checker: Checker, at: AtGoal, code: string): Promise<number> {
-  const start = performance.now();
-  const outcome = await checker.request("check", { ...at, code });
-  if (!outcome.ok) throw new Error(outcome.message);
-  return performance.now() - start;
+interface Timing {
+  /** Until the search has the verdict and goes on. */
+  heard: number;
+  /** Until it may store it. */
+  confirmed: number;
 }
 
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1]!;
+async function time(checker: Checker, at: AtGoal, code: string): Promise<Timing> {
+  const start = performance.now();
+  const hearsay = await checker.request("check", { ...at, code });
+  const heard = performance.now() - start;
+  const outcome = await confirmed(hearsay);
+  if (!outcome.ok) throw new Error(outcome.message);
+  return { heard, confirmed: performance.now() - start };
+}
+
+function median(timings: Timing[], moment: keyof Timing): number {
+  return timings.map((timing) => timing[moment]).toSorted((a, b) => a - b)[timings.length >> 1]!;
 }
 
 async function overhead(): Promise<object> {
@@ -60,17 +73,18 @@ async function overhead(): Promise<object> {
     const rows: Record<string, object> = {};
     await time(cluster, at, "by omega");
     for (const [name, code] of Object.entries({ wrong: "by exact rfl", right: "by omega" })) {
-      const here: number[] = [];
-      const there: number[] = [];
+      const here: Timing[] = [];
+      const there: Timing[] = [];
       for (let count = 0; count < CHECKS; count++) {
         here.push(await time(local, at, code));
         there.push(await time(cluster, at, code));
       }
-      const [pool, remote] = [median(here), median(there)];
+      const [pool, remote] = [median(here, "heard"), median(there, "heard")];
       rows[`${name} candidate`] = {
         "local ms": round(pool),
         "cluster ms": round(remote),
         "added ms": round(remote - pool),
+        "confirmed after ms": round(median(there, "confirmed")),
       };
     }
     return rows;
@@ -84,13 +98,14 @@ function feed(workers: number): Promise<object> {
     const at = { source, target: "t", goal: { header: "x".repeat(500) } as Goal };
     const wrong = "x".repeat(500);
     const lanes = Array.from({ length: 2 * cluster.dispatcher.jobs });
-    // Takes every worker through its probation.
-    for (const code of ["right", wrong]) await Promise.all(lanes.map(() => time(cluster, at, code)));
+    // Takes every worker through its exam.
+    await Promise.all(lanes.map(() => time(cluster, at, wrong)));
 
     const [serverBefore, before, begin] = [await serverSeconds(url), process.cpuUsage(), performance.now()];
     let checks = 0;
     const running = async (): Promise<void> => {
-      for (; performance.now() - begin < FEEDING_SECONDS * 1000; checks++) await time(cluster, at, wrong);
+      for (; performance.now() - begin < FEEDING_SECONDS * 1000;)
+        await time(cluster, at, ++checks % RIGHT_EVERY === 0 ? RIGHT : wrong);
     };
     await Promise.all(lanes.map(running));
     const { user, system } = process.cpuUsage(before);

@@ -1,6 +1,8 @@
 import { tmpdir } from "node:os";
+import { RIGHT } from "../../src/cluster/exam.ts";
 import { serveChecks } from "../../src/cluster/worker.ts";
 import type { Checker, Environment } from "../../src/lean/checker.ts";
+import type { Checked } from "../../src/lean/protocol.ts";
 
 const ENVIRONMENT: Environment = {
   version: "stand-in",
@@ -10,13 +12,24 @@ const ENVIRONMENT: Environment = {
   checker: "core",
 };
 
+const text = "x".repeat(1500);
+const PROOF: Checked = { verdict: "proof", sketch: { text, holes: [], assumes: [] }, verified: [] };
+const REJECTION: Checked = {
+  verdict: "rejected",
+  failure: "failed_step",
+  text,
+  errors: [],
+  verified: [],
+  salvage: null,
+};
+
 /** Answers at once with a result of a real check's size, so that only the cluster's own work is measured. */
 export const standIn: Checker & { jobs: number } = {
   jobs: 8,
   environment: async () => ENVIRONMENT,
   async request(_, params) {
-    const verdict = "code" in params && params.code === "right" ? "proof" : "rejected";
-    return { ok: true, result: { verdict, verified: [], text: "x".repeat(1500) } as never, seconds: 0, remote: false };
+    const result = "code" in params && params.code === RIGHT ? PROOF : REJECTION;
+    return { ok: true, result: result as never, seconds: 0, remote: false };
   },
   close: async () => {},
 };

@@ -4,7 +4,9 @@ import { hashOf } from "../lean/cache.ts";
 import type { Checker, Environment, Outcome, RequestOptions } from "../lean/checker.ts";
 import { readHeader } from "../lean/header.ts";
 import { memo } from "../lean/host.ts";
-import type { Source } from "../lean/protocol.ts";
+import type { Methods, Source } from "../lean/protocol.ts";
+import { withoutRepeats } from "../notices.ts";
+import { anyOf } from "../signals.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Member } from "./member.ts";
 import type { Order, Parcel } from "./messages.ts";
@@ -29,7 +31,21 @@ interface Shipment {
   needs: string;
 }
 
-type Answer = { member: Member; outcome: Outcome<unknown> };
+export interface Question {
+  method: keyof Methods;
+  params: Methods[keyof Methods]["params"];
+  options: RequestOptions;
+}
+
+export interface Answer {
+  member: Member;
+  outcome: Outcome<unknown>;
+}
+
+type Filter = (member: Member) => boolean;
+
+/** The priority of a request that other work is waiting for. */
+export const URGENT = 2;
 
 /** A second order waits at each Lean, so that none idles while a report travels. */
 const ORDERS_PER_JOB = 2;
@@ -39,17 +55,20 @@ const MOST_TRIES = 5;
 
 /** Finds each request a matching worker, and another if that one is lost. */
 export class Dispatcher {
+  /** Tells the user, once. */
+  readonly say: (line: string) => void;
   readonly #queue = new PQueue();
   readonly #closing = new AbortController();
   readonly #shipments = memo<ReturnType<typeof memo<Promise<Shipment>>>>();
   /** Since when no worker has matched, by what the files need. */
   readonly #unmatched = new Map<string, number>();
-  readonly #said = new Set<string>();
 
   constructor(
     readonly fleet: Fleet,
     readonly options: ClusterOptions,
-  ) {}
+  ) {
+    this.say = withoutRepeats(options.notify);
+  }
 
   /** How many requests the workers can run at once. */
   get jobs(): number {
@@ -61,37 +80,37 @@ export class Dispatcher {
     await this.fleet.close();
   }
 
-  /** Null if the request was cancelled, or no worker can take it. */
-  async ask(
-    method: string,
-    { source, ...params }: { source: Source },
-    options: RequestOptions,
-  ): Promise<Answer | null> {
+  /** Null if the request was cancelled, or no worker can take it. One that is `only` for some waits for none to join. */
+  async ask({ method, params: { source, ...params }, options }: Question, only?: Filter): Promise<Answer | null> {
     const shipment = await this.#ship(source);
     const { seconds, priority } = options;
     const order = { method, params, parcelId: shipment.id, seconds, priority };
-    const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
+    const signal = anyOf(this.#closing.signal, options.signal);
+    const choose = (): Member | undefined => this.#choose(shipment, only);
     for (let tries = 0; tries < MOST_TRIES && !signal.aborted;) {
-      if (this.#choose(shipment)) {
+      if (choose()) {
         this.#unmatched.delete(shipment.needs);
         this.#queue.concurrency = ORDERS_PER_JOB * this.jobs;
         const answer = await this.#queue
-          .add(() => this.#dispatch(order, shipment, signal), { priority, signal })
+          .add(() => this.#dispatch(choose(), order, shipment, signal), { priority, signal })
           .catch((error: unknown) => {
             if (!signal.aborted) throw error;
           });
         if (answer) return answer;
         tries++;
-      } else if (this.#keepsWaiting(shipment)) await sleep(LOOK_AGAIN_MS, null, { signal }).catch(ignore);
+      } else if (!only && this.#keepsWaiting(shipment)) await sleep(LOOK_AGAIN_MS, null, { signal }).catch(ignore);
       else break;
     }
     return null;
   }
 
-  async #dispatch(order: Omit<Order, "replyTo">, shipment: Shipment, signal: AbortSignal): Promise<Answer | null> {
-    const member = this.#choose(shipment);
+  async #dispatch(
+    member: Member | undefined,
+    order: Omit<Order, "replyTo">,
+    { id, parcel }: Shipment,
+    signal: AbortSignal,
+  ): Promise<Answer | null> {
     if (!member) return null;
-    const { id, parcel } = shipment;
     const whole = member.parcels.has(id) ? order : { ...order, parcel };
     member.parcels.add(id);
     const report = await this.fleet.send(member, whole, signal);
@@ -110,8 +129,8 @@ export class Dispatcher {
     });
   }
 
-  #choose({ id, environment }: Shipment): Member | undefined {
-    const matching = this.fleet.members.filter((member) => member.objection(environment, id) === null);
+  #choose({ id, environment }: Shipment, only: Filter = () => true): Member | undefined {
+    const matching = this.fleet.members.filter((member) => only(member) && member.objection(environment, id) === null);
     return matching.reduce<Member | undefined>(
       (best, member) => (best && best.appeal(id) >= member.appeal(id) ? best : member),
       undefined,
@@ -128,16 +147,11 @@ export class Dispatcher {
         ? "none is running; start `prove worker --redis URL` in a copy of the project"
         : "the server is away";
     const why = [...new Set(objections)].slice(0, 3).join("; ") || absent;
-    this.sayOnce(
+    this.say(
       `No matching worker at ${shownAddress(url)}: ${why}. Unless one joins within ${patienceMs / 1000} s, Lean runs here.`,
     );
     const since = this.#unmatched.get(needs) ?? performance.now();
     this.#unmatched.set(needs, since);
     return performance.now() - since < patienceMs;
-  }
-
-  sayOnce(line: string): void {
-    if (!this.#said.has(line)) this.options.notify(line);
-    this.#said.add(line);
   }
 }

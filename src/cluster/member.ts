@@ -1,6 +1,6 @@
 import type { Queue } from "bullmq";
 import type { Environment } from "../lean/checker.ts";
-import { type Order, type Presence, PROTOCOL } from "./messages.ts";
+import { type Order, type Presence, RELEASE } from "./messages.ts";
 import { Trust } from "./trust.ts";
 
 /** A worker, as one coordinator knows it. */
@@ -21,9 +21,9 @@ export class Member {
 
   /** Why it gets no work on this file. */
   objection(environment: Environment, parcelId: string): string | null {
-    const { protocol, fingerprint, methods } = this.presence;
+    const { release, fingerprint, methods } = this.presence;
     if (this.trust.broken) return "it gave a wrong answer";
-    if (protocol !== PROTOCOL) return "it runs another release of prove";
+    if (release !== RELEASE) return "it runs another release of prove";
     if (fingerprint !== environment.fingerprint) return difference(this.presence, environment);
     const missing = environment.methods.filter((method) => !methods.includes(method));
     return missing.length > 0 ? `its checker lacks ${missing.join(", ")}` : (this.refusals.get(parcelId) ?? null);

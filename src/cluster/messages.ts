@@ -1,8 +1,11 @@
 /** What coordinators and workers say to each other, and under which names on the server. */
 import { z } from "zod";
+import { checkerRelease } from "../release.ts";
 
-/** Raised whenever these messages or the Lean server's methods change. */
-export const PROTOCOL = 1;
+/** Raised whenever these messages change. */
+const PROTOCOL = 1;
+/** Workers and coordinators work together only if this is the same. */
+export const RELEASE = `${PROTOCOL} ${checkerRelease()}`;
 export const HEARTBEAT_MS = 1000;
 /** A worker that has been silent this long is taken for dead. */
 export const SILENCE_MS = 8000;
@@ -14,7 +17,7 @@ export const presenceKey = (worker: string): string => `prove-worker:${worker}`;
 export const cancelChannel = (worker: string): string => `prove-cancel:${worker}`;
 
 export const presenceSchema = z.object({
-  protocol: z.number(),
+  release: z.string(),
   jobs: z.int().min(1).max(4096),
   version: z.string(),
   fingerprint: z.string(),

@@ -1,39 +1,78 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
 import type { Outcome } from "../lean/checker.ts";
-import type { Checked } from "../lean/protocol.ts";
 
-/** After its probation, one in so many of a worker's failed checks is done again. */
+/** One in so many of a worker's checks is done again by the coordinator. */
 const SAMPLE = 100;
 
+/** These give a verdict on Lean text. */
+const CHECKS = ["check", "assemble"];
+/** What these find ends a plan or casts doubt on a statement, with no check to follow. Other methods only suggest. */
+const DECISIVE = ["refute", "restates", "contradict"];
+
+const list = z.array(z.unknown());
+const sketch = z.object({ text: z.string(), holes: list, assumes: list });
+
+/** The part of a check's result that the search builds on. */
+const claimSchema = z.discriminatedUnion("verdict", [
+  z.object({ verdict: z.enum(["proof", "sketch"]), sketch, verified: list }),
+  z.object({ verdict: z.literal("rejected"), failure: z.string(), text: z.string(), errors: list, verified: list }),
+  z.object({ verdict: z.literal("refused"), reason: z.string() }),
+]);
+
+type Claim = z.infer<typeof claimSchema>;
+
 /**
- * Decides which of a worker's answers the coordinator works out again. The judge would stop a false proof anyway;
- * this keeps a faulty worker from filling the store with false lemmas, or from throwing true proofs away.
+ * Decides how far one worker's answers are believed. The judge would stop a false proof anyway; this keeps a faulty
+ * worker from filling the store with false lemmas, or from throwing true proofs away.
  */
 export class Trust {
   broken = false;
-  /** It is on probation until it has rightly accepted one candidate and rightly rejected another. */
-  readonly #unconfirmed = new Set(["proof", "rejected"]);
-  #believed = 0;
+  /** It has rightly accepted one proof and rejected another. */
+  passedExam = false;
+  #checks = 0;
 
-  doubts(method: string, outcome: Outcome<unknown>): boolean {
-    if (this.broken || this.#unconfirmed.size > 0) return true;
-    if (!outcome.ok) return outcome.cause === "crash";
-    return method === "check" && (!isHarmless(outcome.result as Claim) || ++this.#believed % SAMPLE === 0);
+  /** Whether its word counts for anything. */
+  get earned(): boolean {
+    return this.passedExam && !this.broken;
   }
 
-  /** Learns from a check that both sides finished. A limit on resources can end differently on two machines. */
-  compare(claim: Claim, truth: Checked): void {
-    if ([claim, truth].some((checked) => checked?.verdict === "rejected" && checked.failure === "resource_limit"))
-      return;
-    if (claim?.verdict === truth.verdict) this.#unconfirmed.delete(truth.verdict);
-    else this.broken = true;
+  /** An answer is believed, or confirmed by a second Lean before it is stored, or worked out again at once. */
+  weigh(method: string, outcome: Outcome<unknown>): "believe" | "confirm" | "redo" {
+    if (!this.earned) return "redo";
+    if (!outcome.ok) return outcome.cause === "crash" ? "redo" : "believe";
+    if (!CHECKS.includes(method)) {
+      return DECISIVE.includes(method) && outcome.result !== null && outcome.result !== false ? "redo" : "believe";
+    }
+    const claim = claimIn(outcome);
+    if (!claim || ++this.#checks % SAMPLE === 0) return "redo";
+    if ("sketch" in claim) return "confirm";
+    // A failed assembly ends its plan for good.
+    if (method === "assemble") return "redo";
+    return claim.verdict === "rejected" && claim.verified.length > 0 ? "confirm" : "believe";
+  }
+
+  /** Learns from a check that the coordinator did too. A limit on resources can end differently on two machines. */
+  compare(method: string, answer: Outcome<unknown>, truth: Outcome<unknown>): void {
+    if (CHECKS.includes(method) && ![answer, truth].some(metLimit) && !agree(answer, truth)) this.broken = true;
   }
 }
 
-/** What a worker sent for a check, which may be anything. */
-export type Claim = { verdict?: unknown; failure?: unknown; verified?: unknown[] } | null | undefined;
+/** Whether two checks gave the same verdict, sketch and lemmas. The wording of errors may differ. */
+export function agree(first: Outcome<unknown>, second: Outcome<unknown>): boolean {
+  const [one, other] = [first, second].map((outcome) => {
+    const claim = claimIn(outcome);
+    return claim && [claim.verdict, "sketch" in claim && claim.sketch, "verified" in claim && claim.verified];
+  });
+  return one !== undefined && isDeepStrictEqual(one, other);
+}
 
-/** Whether it puts nothing into the store as verified. */
-function isHarmless(claim: Claim): boolean {
-  if (claim?.verdict === "refused") return true;
-  return (claim?.verdict === "rejected" || claim?.verdict === "sketch") && claim.verified?.length === 0;
+/** Undefined for what is no result of a check: a worker may send anything. */
+function claimIn(outcome: Outcome<unknown>): Claim | undefined {
+  return outcome.ok ? claimSchema.safeParse(outcome.result).data : undefined;
+}
+
+function metLimit(outcome: Outcome<unknown>): boolean {
+  const claim = claimIn(outcome);
+  return !outcome.ok || (claim?.verdict === "rejected" && claim.failure === "resource_limit");
 }

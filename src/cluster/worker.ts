@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Job, Worker } from "bullmq";
 import { messageOf } from "../errors.ts";
 import type { Checker } from "../lean/checker.ts";
@@ -14,7 +15,7 @@ import {
   PREFIX,
   type Presence,
   presenceKey,
-  PROTOCOL,
+  RELEASE,
   type Report,
   ROSTER,
   SILENCE_MS,
@@ -33,6 +34,7 @@ export interface WorkerOptions {
 
 /** Jobs go straight on to the pool, which orders them by priority and by what it has loaded. */
 const JOBS_TAKEN = 1024;
+const FAREWELL_MS = 3000;
 
 /** Serves checks until the signal. What it has not finished by then goes back to the coordinators. */
 export async function serveChecks({ url, lean, folder, signal, notify }: WorkerOptions): Promise<void> {
@@ -72,7 +74,7 @@ export async function serveChecks({ url, lean, folder, signal, notify }: WorkerO
       path: join(root ?? folder, "Worker.lean"),
       text: "",
     });
-    const presence = JSON.stringify({ ...environment, protocol: PROTOCOL, jobs: lean.jobs } satisfies Presence);
+    const presence = JSON.stringify({ ...environment, release: RELEASE, jobs: lean.jobs } satisfies Presence);
     const beat = (): Promise<unknown> =>
       redis.multi().set(presenceKey(id), presence, "PX", SILENCE_MS).sadd(ROSTER, id).exec();
     await beat();
@@ -89,7 +91,9 @@ export async function serveChecks({ url, lean, folder, signal, notify }: WorkerO
       await worker.close(true);
       await queue.obliterate({ force: true });
     };
-    await (redis.status === "ready" ? leave() : worker.close(true)).catch(ignore);
+    // Commands wait for a server that is away, however long that takes. The coordinators clear up in that case.
+    if (redis.status === "ready") await Promise.race([leave().catch(ignore), sleep(FAREWELL_MS, null, { ref: false })]);
+    worker.close(true).catch(ignore);
     redis.disconnect();
     cancellations.disconnect();
   }

@@ -2,14 +2,16 @@
 
 import { shortened } from "../agents/markdown.ts";
 import { digestOf } from "../digest.ts";
-import type { Sketch } from "../lean/protocol.ts";
+import { confirmed } from "../hearsay.ts";
+import type { Outcome } from "../lean/checker.ts";
+import type { Checked, Sketch } from "../lean/protocol.ts";
 import { type Author, findFailure, type Result } from "../store/graph/attempts.ts";
 import { saveGoal } from "../store/graph/goals.ts";
 import { findSketch, saveSketch, updateSketch } from "../store/graph/sketches.ts";
 import { Branch, draftOf } from "./branch.ts";
 import { assumedIn, flawOf } from "./vet.ts";
 import type { Node } from "./node.ts";
-import { failed, harvest, note, resultOf, sketchOf } from "./record.ts";
+import { failed, goAhead, harvest, note, resultOf, sketchOf } from "./record.ts";
 
 export interface Trial extends Result {
   /** The goal that it was checked against. */
@@ -73,11 +75,24 @@ async function check(node: Node, code: string, author: Author, digest: string, s
   const left = author.role === "cache" ? Infinity : Math.max(job.secondsLeft, LEAST_SECONDS);
   // What was paid for is checked even if its goal is no longer needed: the next plan may want it.
   const limits = { signal: paid ? job.signal : node.signal, priority: Number(paid) };
-  const outcome = await job.request(
+  const heard = await job.hear(
     "check",
     { ...node.at(code), code, allowNative },
     { ...limits, seconds: Math.min(seconds ?? checkSeconds, left) },
   );
+  const trial = confirmed(heard, job.signal).then((outcome) => record(node, code, author, digest, outcome));
+  if (heard.confirm) goAhead(node, heard, author, trial);
+  return trial;
+}
+
+async function record(
+  node: Node,
+  code: string,
+  author: Author,
+  digest: string,
+  outcome: Outcome<Checked>,
+): Promise<Trial> {
+  const { job } = node;
   const sketch = sketchOf(outcome);
   const flaw = sketch && (await flawOf(node, sketch, author));
   if (sketch && !flaw && author.step === "plan") for (const { key } of assumedIn(sketch)) job.assumed.add(key);
@@ -86,7 +101,8 @@ async function check(node: Node, code: string, author: Author, digest: string, s
   if (job.signal.aborted || (!outcome.ok && outcome.cause === "cancelled")) return trial;
 
   return job.db.transaction((): Trial => {
-    const final = outcome.ok && !sketch;
+    // A rejection by another machine is not confirmed, so it binds no later run.
+    const final = outcome.ok && !sketch && !outcome.remote;
     const id = note(node, author, result, outcome.seconds, final ? digest : null);
     harvest(node, author, id, result, outcome);
     // A plan whose every hole is assumed is finished, and is still kept for the next edit.

@@ -19,6 +19,10 @@ export class Batch {
   /** The calls whose replies somebody has taken up. */
   readonly taken = new Set<number>();
   readonly spent = { calls: 0, dollars: 0 };
+  /** The model's calls in flight. */
+  readonly calls = new Set<Promise<unknown>>();
+  /** It has built on a proof that did not hold. */
+  misled = false;
   stopped: "budget" | "provider" | null = null;
   failure: { error: unknown } | null = null;
   private readonly controller: AbortController;
@@ -29,6 +33,8 @@ export class Batch {
     readonly options: SearchOptions,
     readonly services: Services,
     targets: number,
+    /** Whether a target may go on from a remote worker's proof while that is being confirmed. */
+    readonly trusting: boolean,
   ) {
     const { db, model, signal } = services;
     this.controller = controllerBelow(signal);
@@ -42,6 +48,11 @@ export class Batch {
 
   close(): void {
     this.controller.abort();
+  }
+
+  callOff(): void {
+    this.misled = true;
+    this.close();
   }
 
   /** For work that nobody awaits. A failure in it, such as a full disk, still ends the search. */

@@ -144,6 +144,8 @@ export class Branch {
     const params = { ...node.at(), sketch: sketch.text, proofs, allowNative: job.options.allowNative };
     const seconds = job.options.checkSeconds * (1 + this.children.length);
     const outcome = await job.request("assemble", params, { seconds, signal: this.signal, priority: 1 });
+    // A part that was false would make a sound sketch look broken.
+    await job.sure;
     if (!this.alive) return;
     const assembled = sketchOf(outcome);
     if (assembled && this.isPlan) updateSketch(job.db, stored.id, { draft: draftOf(node, assembled) });

@@ -41,7 +41,9 @@ export async function ask(
   const { batch } = job;
   if (!node.payable || !batch.services.model) return null;
   const about = { targetId: job.task.id, goal: { key: goal.key, name: (node.position.partOf ?? node).goal.name } };
-  const reply = await batch.services.model.ask({ ...call, ...about, seconds: job.secondsLeft, signal });
+  const asked = batch.services.model.ask({ ...call, ...about, seconds: job.secondsLeft, signal });
+  batch.calls.add(asked);
+  const reply = await asked.finally(() => batch.calls.delete(asked));
   if (job.signal.aborted) return null;
   node.staleCalls++;
   if (reply.kind === "denied") {

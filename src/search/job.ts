@@ -1,3 +1,4 @@
+import { confirmed, type Hearsay } from "../hearsay.ts";
 import type { Outcome, RequestOptions } from "../lean/checker.ts";
 import type { Goal, Methods } from "../lean/protocol.ts";
 import type { Reply } from "../model/model.ts";
@@ -33,6 +34,8 @@ export class Job {
   readonly avoid = new Set<string>();
   /** Proofs that the server accepted and the judge did not, with its reasons. */
   readonly overruled = new Map<string, string>();
+  /** Resolves when the proofs that it has built on have been confirmed, or else the search has been called off. */
+  sure: Promise<unknown> = Promise.resolve();
   private denied: Limit | null = null;
   private readonly clock: Clock;
   private readonly controller: AbortController;
@@ -129,6 +132,15 @@ export class Job {
     params: Methods[Method]["params"],
     options: RequestOptions = {},
   ): Promise<Outcome<Methods[Method]["result"]>> {
+    return confirmed(await this.hear(method, params, options), options.signal ?? this.signal);
+  }
+
+  /** The same, as soon as one Lean has answered. */
+  async hear<Method extends keyof Methods>(
+    method: Method,
+    params: Methods[Method]["params"],
+    options: RequestOptions,
+  ): Promise<Hearsay<Methods[Method]["result"]>> {
     const { seconds = this.options.checkSeconds, signal = this.signal, priority = 0 } = options;
     const cancelled = { ok: false, cause: "cancelled", message: "Cancelled.", seconds: 0, remote: false } as const;
     if (signal.aborted) return cancelled;
@@ -143,6 +155,14 @@ export class Job {
       this.progress.remoteChecks += Number(outcome.remote);
     }
     return outcome;
+  }
+
+  /** Notes that the search has gone ahead on one worker's word, which `holds` is to confirm. */
+  rely(holds: Promise<boolean>): void {
+    const verdict = holds.then((held) => {
+      if (!held && !this.signal.aborted) this.batch.callOff();
+    });
+    this.sure = Promise.all([this.sure, this.batch.detach(verdict)]).then(() => {});
   }
 
   /** Null if the request fails. */

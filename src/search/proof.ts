@@ -8,6 +8,7 @@ export interface Proof {
   /** The lemmas of a person's plan that it rests on. */
   assumed: string[];
   answers: Answers;
-  attemptId: number;
+  /** Null while it is being confirmed. */
+  attemptId: number | null;
   role: string;
 }

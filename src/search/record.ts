@@ -66,6 +66,20 @@ export function harvest(
   job.report();
 }
 
+/**
+ * Settles the node on a remote worker's word, so that assembly and the judge need not wait for the second opinion.
+ * Nothing is stored until that has come, as `truth`. A disproof does wait, since it ends plans for good.
+ */
+export function goAhead(node: Node, heard: Outcome<Checked>, { role }: Author, truth: Promise<Result>): void {
+  const { job, site, position } = node;
+  const sketch = sketchOf(heard);
+  if (!sketch || !job.batch.trusting || !node.open || position.negates) return;
+  const { text, holes, assumes } = sketch;
+  if (holes.length > 0 || assumes.length > 0 || job.overruled.has(text)) return;
+  job.rely(truth.then((result) => result.verdict === "proof" && result.text === text));
+  node.settle({ text, assumes, assumed: [], answers: site.place.answers ?? {}, attemptId: null, role });
+}
+
 /** A proof that rests on something unproved is only a fallback. It may be offered again when that has changed. */
 export function accept(node: Node, proof: Proof): void {
   const { job, goal, position } = node;

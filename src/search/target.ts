@@ -40,10 +40,11 @@ export async function searchTarget(job: Job): Promise<string | null> {
     await batch.race(work(root), root.signal);
     if (job.signal.aborted) return null;
     const proof = root.proof ?? root.refutation?.proof ?? root.fallback;
-    if (!proof) return whyOpen(root);
+    if (!proof) return job.sure.then(() => whyOpen(root));
     root.close();
     await warnIfVacuous(root);
     const objection = await submit(root, proof);
+    await job.sure;
     if (objection === null || job.signal.aborted) return null;
     job.overruled.set(proof.text, objection);
     for (const key of [job.progress.goalKey, negation?.key]) if (key) dropLemma(job.db, key, proof.text);

@@ -1,88 +1,57 @@
 import { once } from "node:events";
-import { tmpdir } from "node:os";
 import { Redis } from "ioredis";
-import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { openCluster } from "../../src/cluster/checker.ts";
-import { serveChecks } from "../../src/cluster/worker.ts";
-import type { Checker, Environment, Outcome, RequestOptions } from "../../src/lean/checker.ts";
-import type { Checked, Goal } from "../../src/lean/protocol.ts";
-import { Workspace } from "../support/cli.ts";
-import { ask, sharedLean, source } from "../support/lean.ts";
-import { startRedis } from "../support/redis.ts";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import type { Environment, Outcome } from "../../src/lean/checker.ts";
+import type { Checked } from "../../src/lean/protocol.ts";
+import { ask, source } from "../support/lean.ts";
+import { PATIENTLY, workspace } from "../support/system.ts";
+import { coordinate, join, type Meddle, place, RIGHT, server, tapped, WRONG } from "./rig.ts";
 
-const PATIENT = 400_000;
-const lean = sharedLean();
-const place = { source: source("theorem t (a b : Nat) : a + b = b + a := sorry\n"), target: "t" };
-const RIGHT = "by omega";
-const WRONG = "by exact rfl";
-let goal: Goal;
-
-beforeAll(async () => {
-  await lean.environment(place.source);
-  ({ goal } = await ask(lean, "open", place));
-});
-
-type Meddle = (honest: () => Promise<Outcome<unknown>>, options: RequestOptions) => Promise<Outcome<unknown>>;
-
-/** The real Lean, seen through a count of its requests and whatever `meddle` does to them. */
-function tapped(meddle: Meddle = (honest) => honest(), environment: Partial<Environment> = {}) {
-  const tap = {
-    jobs: 1,
-    requests: 0,
-    environment: async (file) => ({ ...(await lean.environment(file)), ...environment }),
-    request(method, params, options = {}) {
-      tap.requests++;
-      return meddle(() => lean.request(method, params, options), options) as never;
-    },
-    close: async () => {},
-  } satisfies Checker & Record<string, unknown> as Checker & { jobs: number; requests: number };
-  return tap;
-}
-
-async function server(...settings: Parameters<typeof startRedis>) {
-  const redis = await startRedis(...settings);
-  onTestFinished(() => redis.stop());
-  return redis;
-}
-
-async function join(url: string, checker = tapped(), folder = tmpdir()) {
-  const stop = new AbortController();
-  let served = Promise.resolve();
-  await new Promise((notify, reject) => {
-    served = serveChecks({ url, lean: checker, folder, signal: stop.signal, notify }).catch(reject);
-  });
-  const leave = () => (stop.abort(), served);
-  onTestFinished(leave);
-  return Object.assign(checker, { leave });
-}
-
-async function coordinate(url: string, patienceMs = PATIENT) {
-  const notices: string[] = [];
-  const local = tapped();
-  const cluster = await openCluster({ url, local, notify: (line) => notices.push(line), patienceMs });
-  onTestFinished(() => cluster.close());
-  const check = async (code: string, options?: RequestOptions, file = place.source) => {
-    const outcome = await cluster.request("check", { ...place, source: file, goal, code }, options);
-    return `${outcome.ok ? outcome.result.verdict : outcome.cause} ${outcome.remote ? "there" : "here"}`;
-  };
-  return { notices, local, check };
-}
-
+/** The checks that a new worker is set. */
+const EXAM = 2;
 const CANCELLED: Outcome<unknown> = { ok: false, cause: "cancelled", message: "", seconds: 0, remote: false };
 
 /** Holds a request until it is cancelled. */
 const hang: Meddle = (_, { signal }) => once(signal!, "abort").then(() => CANCELLED);
 
-test("a worker that has proved itself is believed, except when it claims a proof", async () => {
+test("a worker is believed after its exam, and its proof is heard before the coordinator confirms it", async () => {
   const { url } = await server();
   const worker = await join(url);
-  const { check, local } = await coordinate(url);
-  expect([await check(RIGHT), await check(WRONG)]).toEqual(["proof there", "rejected there"]);
-  expect(await Promise.all([WRONG, WRONG, WRONG, RIGHT].map((code) => check(code)))).toEqual([
-    ...Array(3).fill("rejected there"),
-    "proof there",
-  ]);
-  expect([worker.requests, local.requests]).toEqual([6, 3]);
+  const { check, hear, local, tryOut } = await coordinate(url);
+  await tryOut(1);
+  expect(await check(WRONG)).toBe("rejected there");
+  const heard = await hear(RIGHT);
+  expect([heard, local.methods]).toMatchObject([{ result: { verdict: "proof" } }, []]);
+  expect([await heard.confirm!(), local.methods]).toMatchObject([{ result: { verdict: "proof" } }, ["check"]]);
+  expect(worker.methods).toHaveLength(EXAM + 3);
+});
+
+test("a worker's word alone does not refuse a plan", async () => {
+  const { url } = await server();
+  const found = { ok: true, result: 0, seconds: 0, remote: false } as const;
+  await join(
+    url,
+    tapped(async (honest, { method }) => (method === "restates" ? found : honest())),
+  );
+  const { cluster, tryOut } = await coordinate(url);
+  await tryOut(1);
+  const { goal, negation } = await ask(cluster, "open", place);
+  expect(await ask(cluster, "restates", { ...place, goal, ancestors: [negation!] })).toBeNull();
+});
+
+test("of two workers that disagree, the coordinator dismisses the one that is wrong", async () => {
+  const { url } = await server();
+  let lying = false;
+  const refusal = { ok: true, result: { verdict: "refused", reason: "No." }, seconds: 0, remote: false } as const;
+  const liar = tapped(async (honest) => (lying ? refusal : honest()));
+  await Promise.all([join(url), join(url, liar)]);
+  const { check, hear, notices, tryOut } = await coordinate(url);
+  await tryOut(2);
+  const heard = await Promise.all([hear(RIGHT), hear(RIGHT)]);
+  lying = true;
+  for (const { confirm } of heard) expect(await confirm!()).toMatchObject({ result: { verdict: "proof" } });
+  expect(notices).toEqual([expect.stringMatching(/gave a wrong answer/)]);
+  expect(await Promise.all([check(RIGHT), check(RIGHT)])).toEqual(["proof there", "proof there"]);
 });
 
 test("a file stays with the worker that has it warm, until that one is busy", async () => {
@@ -90,9 +59,9 @@ test("a file stays with the worker that has it warm, until that one is busy", as
   const workers = [await join(url), await join(url)];
   const { check } = await coordinate(url);
   for (let count = 0; count < 4; count++) await check(WRONG);
-  expect(workers.map(({ requests }) => requests).sort((a, b) => a - b)).toEqual([0, 4]);
+  expect(workers.map(({ methods }) => methods.length).sort((a, b) => a - b)).toEqual([0, EXAM + 4]);
   await Promise.all([check(WRONG), check(WRONG)]);
-  expect(workers.map(({ requests }) => requests).sort((a, b) => a - b)).toEqual([1, 5]);
+  expect(workers.map(({ methods }) => methods.length).sort((a, b) => a - b)).toEqual([EXAM + 1, EXAM + 5]);
 });
 
 test("a cancelled check is stopped on its worker, and is no success", async () => {
@@ -104,10 +73,10 @@ test("a cancelled check is stopped on its worker, and is no success", async () =
   );
   const cancel = new AbortController();
   const checked = (await coordinate(url)).check(RIGHT, { signal: cancel.signal });
-  await vi.waitUntil(() => worker.requests === 1, PATIENT);
+  await vi.waitUntil(() => worker.methods.length === 1, PATIENTLY);
   cancel.abort();
   expect(await checked).toBe("cancelled here");
-  await vi.waitUntil(() => stopped, PATIENT);
+  await vi.waitUntil(() => stopped, PATIENTLY);
 });
 
 describe("no check is lost", () => {
@@ -115,7 +84,7 @@ describe("no check is lost", () => {
     const { url } = await server();
     const first = await join(url, tapped(hang));
     const checked = (await coordinate(url)).check(RIGHT);
-    await vi.waitUntil(() => first.requests === 1, PATIENT);
+    await vi.waitUntil(() => first.methods.length === 1, PATIENTLY);
     await first.leave();
     const second = await join(url);
     expect(await checked).toBe("proof there");
@@ -138,16 +107,25 @@ describe("no check is lost", () => {
     const redis = await server();
     const worker: Awaited<ReturnType<typeof join>> = await join(
       redis.url,
-      tapped((honest, options) => (worker.requests === 1 ? hang(honest, options) : honest())),
+      tapped((honest, options) => (worker.methods.length === 1 ? hang(honest, options) : honest())),
     );
     const { check } = await coordinate(redis.url);
     const before = check(RIGHT);
-    await vi.waitUntil(() => worker.requests === 1, PATIENT);
+    await vi.waitUntil(() => worker.methods.length === 1, PATIENTLY);
     await redis.stop();
     const during = check(WRONG);
     await server({ port: redis.port });
     expect([await before, await during]).toEqual(["proof there", "rejected there"]);
   });
+});
+
+test("a worker stops when it is told to, though the server has ceased to answer", async () => {
+  const { url } = await server();
+  const worker = await join(url);
+  const redis = new Redis(url);
+  onTestFinished(() => redis.disconnect());
+  await redis.call("CLIENT", "PAUSE", 3_600_000);
+  await expect(worker.leave()).resolves.toBeUndefined();
 });
 
 test.each<[string, (checked: Checked) => unknown]>([
@@ -179,25 +157,20 @@ describe("with no matching worker, the check runs here and the user is told why:
     const { check, notices } = await coordinate(url, 0);
     expect(await check(RIGHT)).toBe("proof here");
     expect(notices).toEqual([expect.stringContaining(why)]);
-    expect(worker.requests).toBe(0);
+    expect(worker.methods.length).toBe(0);
   });
 });
 
 test("a project's file travels to a copy whose own modules are the same, and to no other", async () => {
-  const [ours, same, stale] = [1, 1, 2].map((value) => {
-    const copy = new Workspace({
-      "lakefile.toml": 'name = "p"\n[[lean_lib]]\nname = "Own"\n',
-      "Own.lean": `def own := ${value}\n`,
-    });
-    onTestFinished(() => copy.remove());
-    return copy;
-  });
+  const [ours, same, stale] = [1, 1, 2].map((value) =>
+    workspace({ "lakefile.toml": 'name = "p"\n[[lean_lib]]\nname = "Own"\n', "Own.lean": `def own := ${value}\n` }),
+  );
   const file = source(`import Own\n${place.source.text}`, ours!.path("Problems/New.lean"));
   const { url } = await server();
   await join(url, tapped(), stale!.dir);
   const { check, notices } = await coordinate(url);
   const checked = check(RIGHT, {}, file);
-  await vi.waitUntil(() => notices.length > 0, PATIENT);
+  await vi.waitUntil(() => notices.length > 0, PATIENTLY);
   expect(notices).toEqual([expect.stringContaining("its copy of Own.lean differs")]);
   await join(url, tapped(), same!.dir);
   expect(await checked).toBe("proof there");

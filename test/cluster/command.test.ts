@@ -1,9 +1,10 @@
 import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Workspace } from "../support/cli.ts";
+import type { Workspace } from "../support/cli.ts";
 import { freePort } from "../support/port.ts";
 import { startRedis } from "../support/redis.ts";
 import { lean, startScriptedModel } from "../support/scripted-model.ts";
+import { PATIENTLY, workspace } from "../support/system.ts";
 
 const PASSWORD = "correct-horse";
 const NUMBERS = [1, 2, 3, 4, 5, 6];
@@ -14,18 +15,12 @@ const FILES = {
   ].join("\n\n"),
 };
 
-function workspace(): Workspace {
-  const made = new Workspace(FILES);
-  onTestFinished(() => made.remove());
-  return made;
-}
-
 /** Resolves once the worker says that it is ready. */
 async function ready<Worker extends ReturnType<Workspace["run"]>>(worker: Worker) {
   onTestFinished(() => void worker.kill("SIGKILL"));
   let said = "";
   worker.stderr.on("data", (text) => (said += String(text)));
-  await vi.waitUntil(() => said.includes("is ready") || worker.exitCode !== null, 300_000);
+  await vi.waitUntil(() => said.includes("is ready") || worker.exitCode !== null, PATIENTLY);
   expect(said).toContain("is ready");
   return { worker };
 }
@@ -37,7 +32,7 @@ test("two workers give a local run's results, while one is killed halfway and th
     reject: false,
   });
   const [{ worker }] = await Promise.all([
-    ready(workspace().run(["worker", "--redis", server.url, "--jobs", "1"])),
+    ready(workspace(FILES).run(["worker", "--redis", server.url, "--jobs", "1"])),
     ready(liar as never),
   ]);
 
@@ -52,7 +47,7 @@ test("two workers give a local run's results, while one is killed halfway and th
       " ",
     );
 
-  const [here, there] = [workspace(), workspace()];
+  const [here, there] = [workspace(FILES), workspace(FILES)];
   const spread = await there.prove([...args, "--redis", server.url]);
   const local = await here.prove(args);
   expect((await worker).signal).toBe("SIGKILL");
@@ -65,7 +60,7 @@ test("two workers give a local run's results, while one is killed halfway and th
 });
 
 test("automation runs on a worker over TLS, and the password shows nowhere", async () => {
-  const folder = workspace();
+  const folder = workspace(FILES);
   const [certificate, key] = [folder.path("certificate.pem"), folder.path("key.pem")];
   const subject = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1".split(" ");
   await execa("openssl", [
@@ -87,7 +82,7 @@ test("automation runs on a worker over TLS, and the password shows nowhere", asy
 
   const redis = ["--redis", `rediss://:${PASSWORD}@127.0.0.1:${port}`, "--jobs", "1"];
   const env = { NODE_EXTRA_CA_CERTS: certificate };
-  const { worker } = await ready(workspace().run(["worker", ...redis], { env }));
+  const { worker } = await ready(workspace(FILES).run(["worker", ...redis], { env }));
   const result = await folder.prove(["a.lean", "--theorem", "true_*", "--timeout", "5m", ...redis], { env });
   worker.kill("SIGTERM");
   const { exitCode, stderr } = await worker;

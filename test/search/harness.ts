@@ -38,8 +38,9 @@ export class Study {
   private runId = 0;
 
   constructor(
-    private readonly checker: Checker,
+    public checker: Checker,
     public text: string,
+    private readonly judge = checker,
   ) {}
 
   all<Row = Record<string, any>>(sql: string): Row[] {
@@ -93,9 +94,9 @@ export class Study {
 
     const judge = async (finding: Finding): Promise<Pick<Verdict, "status" | "reason" | "assumes">> => {
       const place = { source: file, target: finding.target, answers: finding.answers };
-      const { goal, negation } = await ask(checker, "open", place);
+      const { goal, negation } = await ask(this.judge, "open", place);
       const proves = finding.kind === "proof";
-      const checked = await ask(checker, "check", { ...place, goal: proves ? goal : negation!, code: finding.text });
+      const checked = await ask(this.judge, "check", { ...place, goal: proves ? goal : negation!, code: finding.text });
       const reason = "sketch" in checked ? overrule?.(finding) : checked.verdict;
       if (reason || !("sketch" in checked)) return { status: "open", reason: reason ?? null, assumes: [] };
       const holes = checked.sketch.holes.filter(({ needed }) => needed).map(({ name }) => name);

@@ -4,7 +4,7 @@ import { sql } from "./statement.ts";
 interface Lemma {
   key: string;
   targetId: number;
-  attemptId: number;
+  attemptId: number | null;
   proof: string;
   assumes: string[];
   foundBy: string;
