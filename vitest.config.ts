@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { LongestFirst } from "./test/support/sequencer.ts";
 
 /** Speed is for the benchmarks. These limits only end a test that hangs, however busy the machine is. */
 const TEN_MINUTES = 600_000;
@@ -10,5 +11,6 @@ export default defineConfig({
     testTimeout: TEN_MINUTES,
     hookTimeout: TEN_MINUTES,
     maxWorkers: "100%",
+    sequence: { sequencer: LongestFirst },
   },
 });

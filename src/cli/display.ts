@@ -1,11 +1,12 @@
 /** A run as it goes: a live panel on a terminal, and plain lines anywhere else. */
-import { createLogUpdate } from "log-update";
+import type { createLogUpdate } from "log-update";
 import { count, dollars, duration } from "../format.ts";
 import type { Activity, Progress, TargetResult } from "../results.ts";
 import { describeTarget, tally } from "./describe.ts";
 import { note, oneLine, table } from "./terminal.ts";
 
 type Working = Extract<Progress, { kind: "working" }>;
+type Panel = ReturnType<typeof createLogUpdate>;
 
 const PANEL_ROWS = 16;
 const NAME_WIDTH = 36;
@@ -15,13 +16,18 @@ export class Display {
   readonly #write: (text: string) => void;
   readonly #reported = new Map<string, TargetResult>();
   readonly #steps = new Map<string, string>();
-  readonly #live = openPanel();
+  readonly #live: Panel | null;
   #panel = "";
   #totalsAt = performance.now();
 
   /** `write` takes the targets' results. All else goes to stderr. */
-  constructor(write: (text: string) => void) {
+  static async open(write: (text: string) => void): Promise<Display> {
+    return new Display(write, await openPanel());
+  }
+
+  private constructor(write: (text: string) => void, live: Panel | null) {
     this.#write = write;
+    this.#live = live;
   }
 
   show(progress: Progress): void {
@@ -90,12 +96,14 @@ export class Display {
   }
 }
 
-function openPanel(): ReturnType<typeof createLogUpdate> | null {
+async function openPanel(): Promise<Panel | null> {
   const { stderr } = process;
   if (!stderr.isTTY || process.env.TERM === "dumb") return null;
   // A terminal in a container may not know its size.
   stderr.rows ||= 24;
   stderr.columns ||= 80;
+  // It is slow to load, and a script has no use for it.
+  const { createLogUpdate } = await import("log-update");
   // A hidden cursor would stay hidden after a kill.
   return createLogUpdate(stderr, { showCursor: true });
 }

@@ -18,7 +18,7 @@ interface Findings extends Omit<Inspection, "lean"> {
 }
 
 export const command = new Command("doctor")
-  .description("Says what was found, what is missing and how to mend it. A model that is set gets one tiny call.")
+  .description("Say what was found, what is missing and how to mend it. A model that is set gets one tiny call.")
   .action(async ({ json, ...flags }: Flags & { json?: boolean }) => {
     const findings = await examine(resolveSettings(flags));
     if (json) printJson(findings);

@@ -5,13 +5,13 @@ import { resolveSettings } from "../run/settings.ts";
 import { openReadOnly } from "../store/database.ts";
 import { codeOf } from "../store/faults.ts";
 import { trainingData } from "../store/training-data.ts";
-import { dbOption, jsonOption } from "./options.ts";
+import { dbOption } from "./options.ts";
 import { note, safeJson } from "./terminal.ts";
 
 export const command = new Command("export")
   .description("Print verified proofs, attempts, repairs, blueprints, hints and ranked pairs as JSON Lines.")
   .addOption(dbOption())
-  .addOption(jsonOption())
+  .option("--json", "print one JSON array in place of the lines")
   .action(async (flags: { db?: string; json?: boolean }) => {
     const path = resolveSettings({ db: flags.db }).db;
     const db = openReadOnly(path);

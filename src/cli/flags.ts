@@ -15,7 +15,10 @@ export function withRunFlags(command: Command): Command {
   for (const option of shared.modelOptions()) command.addOption(option);
   command
     .option("--max-tokens <n>", "output tokens per call (default: by model)", numeric)
-    .option("--effort <level>", "reasoning effort (default: rises with difficulty)")
+    .option(
+      "--effort <level>",
+      "reasoning effort: none, minimal, low, medium, high, xhigh or max (default: rises with difficulty)",
+    )
     .option("--concurrency <n>", "model calls in flight (default: 8)", numeric);
 
   return command

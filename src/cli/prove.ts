@@ -36,7 +36,7 @@ export const command = withRunFlags(new Command("prove"))
 async function run(files: string[], flags: Flags, { strict, json }: Switches): Promise<number> {
   const hasModel = planModels(resolveSettings(flags), process.env) !== null;
   const report = json ? note : print;
-  const display = new Display(report);
+  const display = await Display.open(report);
   const result = await prove(files, {
     ...flags,
     signal: interruption(),

@@ -47,7 +47,6 @@ function targetParts(target: TargetDetail): Part[] {
   return [
     describeProgress(target),
     titled("Statement", target.statement),
-    titled("Counterexample", target.counterexample),
     titled("Blueprint", target.blueprint && outline(target.blueprint)),
     titled(status === "disproved" ? "Disproof" : "Proof", proof),
     titled(

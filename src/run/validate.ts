@@ -41,7 +41,9 @@ export function validate<Schema extends z.ZodType>(
   if (result.success) return result.data;
 
   const [issue] = result.error.issues as [z.core.$ZodIssue];
-  const name = (...path: PropertyKey[]): string => label(kebabCase([...issue.path, ...path].join(".")));
+  // The user gives a list by repeating a flag, and knows of no index.
+  const keys = issue.path.filter((key) => typeof key !== "number");
+  const name = (...path: PropertyKey[]): string => label(kebabCase([...keys, ...path].join(".")));
   if (issue.code === "unrecognized_keys") throw new UsageError(`${name(...issue.keys.slice(0, 1))} is not a setting.`);
   // An address or a misplaced key is a secret, and is not repeated.
   const secret = issue.code === "invalid_format" || typeof issue.input === "object";

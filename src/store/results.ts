@@ -4,15 +4,15 @@ import type { Database } from "./database.ts";
 import { rows } from "./rows.ts";
 
 /** Columns for a query over `targets`. */
+export const TARGET_REASON =
+  "coalesce(reason, iif(status = 'disproved', 'Counterexample: ' || counterexample, NULL)) AS reason";
 export const TARGET_COST = "(SELECT total(cost_nanos) / 1e9 FROM call_totals WHERE target_id = targets.id) AS costUsd";
 export const TARGET_CALLS = "(SELECT total(calls) FROM call_totals WHERE target_id = targets.id) AS modelCalls";
 
 export function targetResults(db: Database, ids: number[]): TargetResult[] {
   return rows(
     db,
-    `SELECT files.path AS file, name, line, status,
-            coalesce(reason, iif(status = 'disproved', 'Counterexample: ' || counterexample, NULL)) AS reason,
-            solution_path AS solution,
+    `SELECT files.path AS file, name, line, status, ${TARGET_REASON}, solution_path AS solution,
             answer, lemmas_solved AS lemmas, cached AS "cached:flag", statement, axioms AS "axioms:json",
             warnings AS "warnings:json", ${TARGET_COST}, ${TARGET_CALLS},
             lean_checks AS leanChecks, round(seconds, 2) AS seconds

@@ -23,6 +23,7 @@ describe("status", () => {
     const text = await output("status");
     expect(text).toMatch(/^2 +finished .* 4 of 5 +scripted .* of \$5\.00$/m);
     expect(text).toMatch(/^proved +Sums\.gauss .*\n +warning: division/m);
+    expect(text).toMatch(/^disproved +Sums\.too_small .*\n +Counterexample: n = 4$/m);
     expect(text.match(/too_small/g)).toHaveLength(1);
     expect(text).toMatch(/^error +broken\.lean/m);
   });

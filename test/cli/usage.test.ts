@@ -14,6 +14,7 @@ test.concurrent.each([
   ["empty.md", "empty.md is not a .lean file"],
   ["a.lean --budgt 1", "unknown option '--budgt' (Did you mean --budget?)"],
   ["a.lean --budget lots", '--budget: expected a number, but got "lots"'],
+  ["a.lean --theorem=", '--theorem: expected some text, but got ""'],
   ["a.lean --hint empty.md", "--hint empty.md is empty"],
   ["a.lean --hint paper.pdf", "paper.pdf is not text"],
   ["a.lean --model m --base-url http://127.0.0.1:1 --price 1,1 --budget 0", "--budget 0 cannot pay for one call"],

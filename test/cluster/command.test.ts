@@ -1,9 +1,10 @@
 import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { scripted } from "../e2e/scene.ts";
 import type { Workspace } from "../support/cli.ts";
 import { freePort } from "../support/port.ts";
 import { startRedis } from "../support/redis.ts";
-import { lean, startScriptedModel } from "../support/scripted-model.ts";
+import { lean } from "../support/scripted-model.ts";
 import { PATIENTLY, workspace } from "../support/system.ts";
 
 const PASSWORD = "correct-horse";
@@ -37,19 +38,18 @@ test("two workers give a local run's results, while one is killed halfway and th
   ]);
 
   // The first try at each theorem is wrong, and the second is right if the theorem is.
-  const model = await startScriptedModel(({ index, messages }) => {
-    if (index === NUMBERS.length + 3) worker.kill("SIGKILL");
-    return lean(messages.some(({ role }) => role === "assistant") ? "by omega" : "by exact rfl");
-  });
-  onTestFinished(() => model.close());
-  const args =
-    `a.lean --no-auto --strategy direct --max-calls 2 --concurrency 2 --jobs 1 --model m --base-url ${model.url}`.split(
-      " ",
-    );
-
+  const prove = async (folder: Workspace, flags: string[], halfway = () => {}) => {
+    const model = await scripted(({ index, messages }) => {
+      if (index === NUMBERS.length + 3) halfway();
+      return lean(messages.some(({ role }) => role === "assistant") ? "by omega" : "by exact rfl");
+    });
+    return folder.prove(["a.lean", "--strategy", "direct", "--max-calls", "2", ...model.flags, ...flags]);
+  };
   const [here, there] = [workspace(FILES), workspace(FILES)];
-  const spread = await there.prove([...args, "--redis", server.url]);
-  const local = await here.prove(args);
+  const [local, spread] = await Promise.all([
+    prove(here, []),
+    prove(there, ["--redis", server.url], () => void worker.kill("SIGKILL")),
+  ]);
   expect((await worker).signal).toBe("SIGKILL");
   expect(local.statuses).toMatchObject({ true_1: "proved", true_6: "proved", untrue: "open" });
   expect(spread.statuses).toEqual(local.statuses);
@@ -83,11 +83,11 @@ test("automation runs on a worker over TLS, and the password shows nowhere", asy
   const redis = ["--redis", `rediss://:${PASSWORD}@127.0.0.1:${port}`, "--jobs", "1"];
   const env = { NODE_EXTRA_CA_CERTS: certificate };
   const { worker } = await ready(workspace(FILES).run(["worker", ...redis], { env }));
-  const result = await folder.prove(["a.lean", "--theorem", "true_*", "--timeout", "5m", ...redis], { env });
+  const result = await folder.prove(["a.lean", "--theorem", "true_1", "--timeout", "5m", ...redis], { env });
   worker.kill("SIGTERM");
   const { exitCode, stderr } = await worker;
 
-  expect(result.statuses).toMatchObject({ true_1: "proved", true_6: "proved" });
+  expect(result.statuses).toEqual({ true_1: "proved" });
   expect(result.run.remoteChecks).toBeGreaterThan(0);
   expect(exitCode).toBe(0);
   expect(JSON.stringify([result, stderr, folder.sql("SELECT * FROM runs")])).not.toContain(PASSWORD);

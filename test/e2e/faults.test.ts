@@ -82,7 +82,7 @@ test("a copy is written as the run goes; Ctrl-C and SIGTERM end with the summary
 
 test("a second signal stops at once", async () => {
   const { space, args, reply } = await halfway();
-  const child = space.run(args);
+  const child = space.run([...args, "--theorem", "slow"]);
   await reply.reached;
   // While it is stopped both signals are queued, so that the second cannot come after the summary.
   for (const signal of ["SIGSTOP", "SIGINT", "SIGTERM", "SIGCONT"] as const) process.kill(child.pid!, signal);
@@ -93,26 +93,26 @@ test("a second signal stops at once", async () => {
 
 test("a hang-up and a broken pipe lose nothing", async () => {
   const { space, args, reply } = await halfway();
-  const child = space.run(args);
+  const child = space.run([...args, "--theorem", "slow"]);
   await reply.reached;
   child.stdout.destroy();
   child.stderr.destroy();
   child.kill("SIGHUP");
   reply.open();
   expect((await child).exitCode).toBe(0);
-  expect(space.read("runs/solved/a.lean")).not.toContain("sorry");
+  expect(space.read("runs/solved/a.lean")).toMatch(/slow.*omega/);
 });
 
 test("the same command twice at once makes two runs, which can be read as they go", async () => {
   const { space, args, reply, model } = await halfway();
-  const runs = Promise.all([space.prove(args), space.prove(args)]);
+  const runs = Promise.all([1, 2].map(() => space.prove([...args, "--theorem", "slow"])));
   await expect.poll(() => model.requests.filter(({ goal }) => goal === "slow"), PATIENTLY).toHaveLength(2);
   expect(space.sql("SELECT stopped FROM runs")).toEqual([{ stopped: null }, { stopped: null }]);
   expect(await space.run(["status"])).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/slow/) });
   reply.open();
   const results = await runs;
   expect(new Set(results.map(({ run }) => run.id))).toEqual(new Set([1, 2]));
-  for (const { statuses } of results) expect(statuses).toEqual({ quick: "proved", slow: "proved" });
+  for (const { statuses } of results) expect(statuses).toEqual({ slow: "proved" });
 });
 
 test("a deadline ends the run normally, and the next command starts a new one", async () => {

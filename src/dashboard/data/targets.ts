@@ -1,6 +1,6 @@
 import type { Status } from "../../results.ts";
 import type { Database } from "../../store/database.ts";
-import { TARGET_CALLS, TARGET_COST } from "../../store/results.ts";
+import { TARGET_CALLS, TARGET_COST, TARGET_REASON } from "../../store/results.ts";
 import { firstRow, rows } from "../../store/rows.ts";
 import { stretch, type Stretch, type Window } from "./paging.ts";
 import { RUNNING } from "./runs.ts";
@@ -29,7 +29,7 @@ export interface TargetRow {
 }
 
 const TARGETS = `
-  SELECT targets.id, targets.run_id AS runId, path AS file, name, line, statement, status, reason, answer,
+  SELECT targets.id, targets.run_id AS runId, path AS file, name, line, statement, status, ${TARGET_REASON}, answer,
          warnings AS "warnings:json", iif(${RUNNING}, step, NULL) AS step, cached AS "cached:flag",
          lemmas_solved AS lemmasSolved, lemmas_total AS lemmasTotal, attempts, targets.seconds,
          ${TARGET_COST}, ${TARGET_CALLS}

@@ -54,7 +54,7 @@ function statement(target: TargetDetail): Html {
     leanBlock(target.statement),
     warnings(target.warnings),
     target.answer !== null && html`<p class="reason">The answer is ${formula(target.answer)}</p>`,
-    target.reason && html`<p class="reason">${target.reason}</p>`,
+    target.reason && !target.counterexample && html`<p class="reason">${target.reason}</p>`,
   ]);
 }
 
