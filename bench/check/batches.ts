@@ -39,7 +39,7 @@ export async function runBatch(folder: string, args: string[]): Promise<Batch> {
   while (command.exitCode === null && command.signalCode === null) {
     for (const { pid: child, argv } of [{ pid, argv: [] }, ...descendantsOf(pid)]) {
       ticks.set(child, Math.max(ticks.get(child) ?? 0, ticksOf(child)));
-      if (argv[0]?.endsWith("/lean")) drivers.set(child, argv.at(-1) ?? "");
+      if (argv[0]?.endsWith("lean")) drivers.set(child, argv.at(-1) ?? "");
     }
     await setTimeout(SAMPLE_MS);
   }

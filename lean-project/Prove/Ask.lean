@@ -1,8 +1,8 @@
 import Prove.Extension
 
 /-!
-A model's questions about the environment. With Mathlib there are some 400,000 constants and this code is interpreted,
-so each scan does one cheap test for a constant and keeps the dear ones for those that pass it.
+A model's questions about the environment. With Mathlib there are some 400,000 constants and this code may be
+interpreted, so each scan does one cheap test for a constant and keeps the dear ones for those that pass it.
 -/
 
 namespace Prove.Ask

@@ -132,11 +132,11 @@ private def claimsOf (job : Job) (original : Document) : SessionM Claims := do
   let faults := solution.errors.toArray.filter fun (index, _) => targets.all (·.step != index)
   return { faults := (faults.qsort (·.1 < ·.1)).map (·.2), claims }
 
-def compile (importer : Importer) : Elab.Command.CommandElabM Unit := do
+def compile (importer : Importer) : IO Unit := do
   let job : Job ← readJobFile "job.json"
   let setup := job.setup.getD defaultSetup
   let text := Text.of job.original job.path
-  let imported ← importFor importer (← getEnv) text setup
+  let imported ← importFor importer text setup
   let claims ← (do claimsOf job (← Document.load imported text setup)).run (← Session.new (job.root.map (⟨·⟩)))
   writeJobFile "claims.json" claims
 

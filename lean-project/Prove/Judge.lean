@@ -178,15 +178,14 @@ private def verdictsOn (load : Array Import → IO Environment) (job : Job) (cla
     let some old := constantOf claim | return claim.left "its statement does not elaborate"
     court.decide claim old disproofs
 
-def importPlainly (_host : Environment) (imports : Array Import) : IO Environment :=
-  importModules imports {}
+def importPlainly (imports : Array Import) : IO Environment := importModules imports {}
 
-/-- `load` gives the constants of some imports without their extensions, given this process's own environment. -/
-def judge (load := importPlainly) : Elab.Command.CommandElabM Unit := do
+/-- `load` gives the constants of some imports without their extensions. -/
+def judge (load : Array Import → IO Environment) : IO Unit := do
   hideOwnModules
   let { faults, claims } : Claims ← readJobFile "claims.json"
   let job : Job ← readJobFile "job.json"
-  let outcome ← if faults.isEmpty then (verdictsOn (load (← getEnv)) job claims).toBaseIO else pure (.ok #[])
+  let outcome ← if faults.isEmpty then (verdictsOn load job claims).toBaseIO else pure (.ok #[])
   let faults := match outcome with | .error error => #[s!"the kernel refuses the solution: {error}"] | .ok _ => faults
   let verdicts := if faults.isEmpty then outcome.toOption.getD #[] else claims.map fun claim =>
     { target := claim.target, status := (claim.obstacle.map (·.status)).getD "open",

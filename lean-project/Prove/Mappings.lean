@@ -4,8 +4,9 @@ import all Lean.Environment
 import all Lean.CompactedRegion
 
 /-!
-An importer that shares the `.olean` files that this process has mapped already. A file can be mapped only once at its
-address, so Lean's own import reads a second copy into the heap: up to 2 GB a worker. This needs private fields.
+For where `lean` interprets our code: an importer that shares the `.olean` files of `host`, the driver's own
+environment. A file can be mapped only once at its address, so Lean's own import reads a second copy into the heap: up
+to 2 GB a worker. This needs private fields.
 -/
 
 namespace Prove.Mappings
@@ -13,8 +14,8 @@ open Lean
 
 /--
 Lean's own modules in the host, as if they had been read from disk but not yet imported by anything. The host lists the
-`.olean` parts of each module in turn, and then their `.ir` parts. What is not found in that order is read again. The
-judge interprets this for 12,000 files, so it does little for each.
+`.olean` parts of each module in turn, and then their `.ir` parts. What is not found in that order is read again. This is
+interpreted for 12,000 files, so it does little for each.
 -/
 def mappedModules (host : Environment) : IO (Std.HashMap Name ImportedModule) := do
   let library := s!"{(← findOLean `Init).parent.getD ""}/"
@@ -50,7 +51,7 @@ def importShared (host : Environment) (imports : Array Import) (opts : Options) 
   -- Marking the environment as lasting takes a tenth of a second, which only elaboration earns back.
   finalizeImport { state with moduleNames } imports opts (leakEnv := loadExts) (loadExts := loadExts) (level := level)
 
-/-- A `Prove.Importer`. A `module` cannot import the file that names that type. -/
+/-- Given `host`, a `Prove.Importer`. A `module` cannot import the file that names that type. -/
 public def importer (host : Environment) (imports : Array Import) (opts : Options) (isModule : Bool)
     (setup : ModuleSetup) : IO Environment := do
   setup.dynlibs.forM loadDynlib

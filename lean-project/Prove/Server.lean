@@ -23,7 +23,6 @@ private structure Entry where
   answered : List ((String × Answers) × Place) := []
 
 private structure Server where
-  host : Environment
   importer : Importer
   methods : List Method
   booted : IO.Ref (Option Booted)
@@ -43,7 +42,7 @@ private def setupOf (params : Json) : IO ModuleSetup :=
 private def Server.boot (server : Server) (params : Json) : IO Json := do
   let text := Text.of (← field (params.getObjValD "source") "text")
   let root : Option String ← field params "root"
-  let imported ← importFor server.importer server.host text (← setupOf params)
+  let imported ← importFor server.importer text (← setupOf params)
   server.booted.set <|
     some { session := ← Session.new (root.map (⟨·⟩)), imported, header := tokens (← parseHeader text).1 }
   return Json.mkObj [("methods", toJson (server.methods.map (·.name)))]
@@ -119,14 +118,14 @@ private def Server.dispatch (server : Server) (booted : Booted) (method : String
     let some optional := server.methods.find? (·.name == method) | refuse s!"no method is named {method}"
     (← subject).answer optional params
 
-def serve (importer : Importer) (methods : List Method) : Elab.Command.CommandElabM Unit := do
-  let server : Server := { host := ← getEnv, importer, methods, booted := ← IO.mkRef none, entries := ← IO.mkRef {},
-                           memories := ← IO.mkRef [] }
+def serve (importer : Importer) (methods : List Method) : IO Unit := do
+  let server : Server :=
+    { importer, methods, booted := ← IO.mkRef none, entries := ← IO.mkRef {}, memories := ← IO.mkRef [] }
   let handler : Handler := fun method params cancel => do
     if method == "boot" then return ← server.boot params
     let some booted ← server.booted.get | throw (.userError "the first request must be boot")
     IO.ofExcept (← (server.dispatch booted method params).run.run { booted.session with cancel })
-  -- A command's own thread has its standard streams captured.
+  -- Under `lean`, the driver's own thread has its standard streams captured.
   discard <| IO.wait (← IO.asTask (listen handler) .dedicated)
 
 end Prove

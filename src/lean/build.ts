@@ -2,7 +2,7 @@ import { realpathSync, statSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { UsageError } from "../errors.ts";
-import { cachePath, hashOf, makeOnce, prune } from "./cache.ts";
+import { cachePath, hashOf, makeOnce, sweepScratch } from "./cache.ts";
 import type { Environment } from "./checker.ts";
 import { CompileError, Compiler } from "./compiler.ts";
 import type { Host } from "./host.ts";
@@ -46,8 +46,7 @@ async function fill(draft: string, compiler: Compiler, core: Module[], optional:
       `Building the checker for Lean ${toolchain.version} (${missing.length} modules). It takes a few minutes, once.`,
     );
   }
-  // Only a killed program leaves scratch folders.
-  await prune("scratch", (days) => days > 1);
+  await sweepScratch();
   const errorOf = (module: Module): Promise<string | null> =>
     compiler.compile(module).then(
       () => null,
@@ -71,16 +70,26 @@ async function fill(draft: string, compiler: Compiler, core: Module[], optional:
   }
 }
 
-/** All have the same imports, so that one snapshot serves them. */
-function drivers(modules: string[]): Record<Driver | "Header", string> {
+/** `Main` is compiled to a program that can be each driver. The others are for `lean` to interpret where that fails. */
+function drivers(modules: string[]): Record<Driver | "Main", string> {
   const header = [...CORE, ...modules].map((name) => `import ${name}\n`).join("");
-  const shares = modules.includes(MAPPINGS);
-  const importer = shares ? `${MAPPINGS}.importer` : "Prove.Importer.plain";
-  const methods = modules.filter((name) => name !== MAPPINGS).map((name) => `${name}.methods`);
+  const lists = modules.filter((name) => name !== MAPPINGS).map((name) => `${name}.methods`);
+  const methods = `(${lists.join(" ++ ") || "[]"})`;
+  const shared = (name: string, plain: string): string =>
+    modules.includes(MAPPINGS) ? `(${MAPPINGS}.${name} (← Lean.getEnv))` : plain;
+  const importer = shared("importer", "Prove.Importer.plain");
   return {
-    Header: header,
-    Server: `${header}run_cmd Prove.serve ${importer} (${methods.join(" ++ ") || "[]"})\n`,
+    Server: `${header}run_cmd Prove.serve ${importer} ${methods}\n`,
     Compile: `${header}run_cmd Prove.compile ${importer}\n`,
-    Judge: `${header}run_cmd Prove.judge ${shares ? `${MAPPINGS}.constants` : ""}\n`,
+    Judge: `${header}run_cmd Prove.judge ${shared("constants", "Prove.importPlainly")}\n`,
+    Main: `${header}def main (arguments : List String) : IO Unit := do
+  let [sysroot, driver] := arguments | return
+  Lean.initSearchPath sysroot
+  match driver with
+  | "Server.lean" => Prove.serve Prove.Importer.plain ${methods}
+  | "Compile.lean" => Prove.compile Prove.Importer.plain
+  | _ => Prove.judge Prove.importPlainly
+  Prove.exitNow
+`,
   };
 }

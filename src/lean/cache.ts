@@ -55,14 +55,11 @@ export async function makeOnce(
   return folder;
 }
 
-/** Removes folders from one room of the cache, by their age and by how many are newer. */
-export async function prune(room: string, isSpare: (days: number, newer: number) => boolean): Promise<void> {
-  const names = await readdir(cachePath(room)).catch(() => []);
-  const folders = names.flatMap((name) => {
-    const info = lstatSync(cachePath(room, name), { throwIfNoEntry: false });
-    return info?.isDirectory() ? { path: cachePath(room, name), days: (Date.now() - info.mtimeMs) / DAY_MS } : [];
-  });
-  for (const [newer, { path, days }] of folders.toSorted((a, b) => a.days - b.days).entries()) {
-    if (isSpare(days, newer)) await rm(path, { recursive: true, force: true });
+/** Removes the scratch folders that are over a day old. Only a killed program leaves any. */
+export async function sweepScratch(): Promise<void> {
+  for (const name of await readdir(cachePath("scratch")).catch(() => [])) {
+    const info = lstatSync(cachePath("scratch", name), { throwIfNoEntry: false });
+    if (info && Date.now() - info.mtimeMs > DAY_MS)
+      await rm(cachePath("scratch", name), { recursive: true, force: true });
   }
 }

@@ -2,11 +2,10 @@ import { delimiter, join } from "node:path";
 import type { Build, Driver } from "./build.ts";
 import type { Header } from "./header.ts";
 import type { Lake, ModuleSetup } from "./lake.ts";
-import { pluginFlags } from "./native.ts";
+import { programOf } from "./native.ts";
 import type { Command } from "./process.ts";
 import type { Source } from "./protocol.ts";
 import { confine, type Sandbox } from "./sandbox.ts";
-import { snapshotFlags } from "./snapshot.ts";
 
 /** What the files that can share a worker have in common: one import header in one project. */
 export interface Imports {
@@ -26,7 +25,7 @@ export interface LeanFile extends Source {
   setup: ModuleSetup | null;
 }
 
-/** Runs one of our drivers where the imports can be found. */
+/** Runs one of our drivers where the imports can be found. Our build comes first among them, as the drivers expect. */
 export function driverCommand(
   imports: Imports,
   driver: Driver,
@@ -35,8 +34,11 @@ export function driverCommand(
 ): Command {
   const { build, sandbox, lake } = imports;
   const searchPath = [build.folder, lake?.env.LEAN_PATH ?? process.env.LEAN_PATH].filter(Boolean).join(delimiter);
-  // Lean picks machine code by a function's name alone, so ours stays out of the judge.
-  const speedUps = [...snapshotFlags(build), ...(driver === "Server" ? pluginFlags(build) : [])];
-  const argv = [build.toolchain.path, ...speedUps, join(build.folder, `${driver}.lean`)];
-  return confine(sandbox, { argv, cwd: lake?.root, env: { ...lake?.env, ...env, LEAN_PATH: searchPath } }, scratch);
+  const { path, prefix } = build.toolchain;
+  const program = programOf(build);
+  const argv = program ? [program, prefix, `${driver}.lean`] : [path, join(build.folder, `${driver}.lean`)];
+  // `bv_decide` looks for its solver beside the running program, and then on PATH.
+  const PATH = [join(prefix, "bin"), lake?.env.PATH ?? process.env.PATH].filter(Boolean).join(delimiter);
+  const variables = { ...lake?.env, ...env, PATH, LEAN_PATH: searchPath };
+  return confine(sandbox, { argv, cwd: lake?.root, env: variables }, scratch);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, rm } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import PQueue from "p-queue";
 import type { Build } from "./build.ts";
 import { cachePath, hashOf, makeOnce } from "./cache.ts";
@@ -8,49 +8,51 @@ import { CompileError, compileWith } from "./compiler.ts";
 import type { Host } from "./host.ts";
 import { defaultJobs } from "./memory.ts";
 
-/** Lean initializes a plugin through the module that has the file's name. */
-const PLUGIN = "Header.so";
-/** Optimising would add a minute to the first start, for little: most of the time is spent in Lean's own code. */
-const C_FLAGS = ["-c", "-O0", "-fPIC", "-DNDEBUG", "-DLEAN_EXPORTING"];
+const PROGRAM = "prove-lean";
+/**
+ * Optimising would add a minute to the first start, for the 3% of a check that is spent in our code. No symbol of ours is
+ * exported: Lean would run it in place of a user's function of the same name.
+ */
+const C_FLAGS = ["-c", "-O0", "-fPIC", "-DNDEBUG", "-fvisibility=hidden"];
 
 /**
- * Compiles our modules to machine code, which Lean then runs instead of interpreting them. Where that fails, as it does
- * with no C compiler, the folder is left without a plugin.
+ * Compiles our modules to a program that uses the toolchain's shared library, as `lean` does. It starts in a tenth of a
+ * second, since it need not import them. Where that fails, as it does with no C compiler, the folder is left without one.
  */
-export async function savePlugin(build: Build, host: Host): Promise<void> {
+export async function saveProgram(build: Build, host: Host): Promise<void> {
   const save = (draft: string): Promise<void> =>
-    linkPlugin(build, draft, host).catch(async (error: unknown) => {
+    link(build, draft, host).catch(async (error: unknown) => {
       if (!(error instanceof CompileError)) throw error;
-      await rm(join(draft, PLUGIN), { force: true });
+      await rm(join(draft, PROGRAM), { force: true });
     });
   await makeOnce(folderOf(build), save, host.signal);
 }
 
-export function pluginFlags(build: Build): string[] {
-  const file = join(folderOf(build), PLUGIN);
-  return existsSync(file) ? [`--plugin=${file}`] : [];
+export function programOf(build: Build): string | null {
+  const file = join(folderOf(build), PROGRAM);
+  return existsSync(file) ? file : null;
 }
 
-async function linkPlugin({ toolchain, folder }: Build, draft: string, host: Host): Promise<void> {
-  const programs = join(toolchain.prefix, "bin");
+async function link({ toolchain, folder }: Build, draft: string, host: Host): Promise<void> {
+  const [programs, libraries] = [join(toolchain.prefix, "bin"), join(toolchain.prefix, "lib", "lean")];
   const env = { LEAN_PATH: folder, PATH: `${programs}:${process.env.PATH}` };
   const call = (...argv: string[]): Promise<void> => compileWith({ argv, cwd: folder, env }, host);
-  const [leanc, entry, plugin] = [join(programs, "leanc"), join(draft, "Header.c"), join(draft, PLUGIN)];
+  const [leanc, entry, program] = [join(programs, "leanc"), join(draft, "Main.c"), join(draft, PROGRAM)];
 
   const queue = new PQueue({ concurrency: defaultJobs() });
   const objectOf = async (source: string): Promise<string> => {
-    const cached = cachePath("objects", hashOf(toolchain.prefix, toolchain.commit, await readFile(source, "utf8")));
+    const key = hashOf(toolchain.prefix, toolchain.commit, C_FLAGS, await readFile(source, "utf8"));
     const compile = (to: string): Promise<void> => call(leanc, ...C_FLAGS, source, "-o", join(to, "module.o"));
-    return join(await queue.add(() => makeOnce(cached, compile, host.signal)), "module.o");
+    return join(await queue.add(() => makeOnce(cachePath("objects", key), compile, host.signal)), "module.o");
   };
 
-  await call(toolchain.path, "-c", entry, "Header.lean");
+  await call(toolchain.path, "-c", entry, "Main.lean");
   const sources = (await readdir(folder, { recursive: true })).filter((file) => file.endsWith(".c"));
   const objects = await Promise.all([entry, ...sources.map((file) => join(folder, file))].map(objectOf));
-  await call(leanc, "-shared", "-o", plugin, ...objects);
-  await call(toolchain.path, `--plugin=${plugin}`, "--stdin");
+  await call(leanc, "-leanshared", "-o", program, ...objects, "-lleanshared", `-Wl,-rpath,${libraries}`);
+  await call(program);
 }
 
-function folderOf(build: Build): string {
-  return cachePath("plugins", basename(build.folder));
+function folderOf({ folder, toolchain }: Build): string {
+  return cachePath("programs", hashOf(folder, toolchain.prefix));
 }

@@ -6,11 +6,10 @@ import type { LeanFile } from "./context.ts";
 import { readHeader } from "./header.ts";
 import type { Host } from "./host.ts";
 import { judge } from "./judge.ts";
-import { savePlugin } from "./native.ts";
+import { saveProgram } from "./native.ts";
 import type { Methods } from "./protocol.ts";
 import { Requests } from "./requests.ts";
 import type { Sandbox } from "./sandbox.ts";
-import { saveSnapshot } from "./snapshot.ts";
 import type { Toolchain } from "./toolchain.ts";
 
 const TRIALS = [
@@ -30,7 +29,7 @@ export async function testedBuild(
   host: Host,
 ): Promise<Build> {
   const built = await build(toolchain, sources, coreOnly, host);
-  if (built.modules.length > 0) await Promise.all([saveSnapshot(built, host), savePlugin(built, host)]);
+  if (built.modules.length > 0) await saveProgram(built, host);
   try {
     await makeOnce(cachePath("tested", basename(built.folder)), () => selfTest(built, sandbox, host), host.signal);
     return built;

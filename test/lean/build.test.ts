@@ -10,14 +10,14 @@ const THEOREM = "theorem twice (n : Nat) : n + n = 2 * n := by\n  sorry\n";
 const RENAMED = "\ndef uses := Lean.renamedInThisRelease\n";
 
 /** The program with one Lean module changed, as if Lean had changed under it. */
-function programWith(module: string, change: (text: string) => string) {
+function programWith(module: string, change: (text: string) => string, env = {}) {
   const folder = folderWith({ "work/A.lean": THEOREM });
   for (const part of ["package.json", "dist", "lean-project/Prove"])
     cpSync(join(ROOT, part), join(folder, part), { recursive: true });
   symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"));
   const file = join(folder, "lean-project/Prove", `${module}.lean`);
   writeFileSync(file, change(readFileSync(file, "utf8")));
-  const options = { cwd: join(folder, "work"), env: { PROVE_MODEL: "" }, reject: false };
+  const options = { cwd: join(folder, "work"), env: { PROVE_MODEL: "", ...env }, reject: false };
   return (...args: string[]) => execa(process.execPath, [join(folder, "dist/cli/main.js"), ...args], options);
 }
 
@@ -31,9 +31,16 @@ test("an optional module that does not build is left out, and the run still prov
   );
 });
 
+test("with no C compiler, `lean` interprets the whole checker", async () => {
+  const prove = programWith("Mappings", (text) => `${text}-- A build of its own.\n`, { LEAN_CC: "false" });
+  const { stdout } = await prove("A.lean", "--checker", "auto", "--json");
+  expect(JSON.parse(stdout)).toMatchObject({ run: { checker: "full" }, targets: [{ status: "proved" }] });
+});
+
 const CREDULOUS_JUDGE = `import Prove.Job
+def Prove.importPlainly := ()
 open Lean in
-def Prove.judge : Elab.Command.CommandElabM Unit := do
+def Prove.judge (_load : Unit) : IO Unit := do
   let { claims, .. } : Claims ← readJobFile "claims.json"
   let verdicts := claims.map fun claim => json% {target: $(claim.target), status: "proved", axioms: [], assumes: []}
   writeJobFile "judgement.json" (json% {faults: [], verdicts: $verdicts})`;

@@ -71,10 +71,10 @@ def parseHeader (text : Text) : IO (HeaderSyntax × Parser.ModuleParserState) :=
   if let some error := (errorsIn log)[0]? then throw (.userError (← describeError error))
   return (header, parser)
 
-def importFor (importer : Importer) (host : Environment) (text : Text) (setup : ModuleSetup) : IO Environment := do
+def importFor (importer : Importer) (text : Text) (setup : ModuleSetup) : IO Environment := do
   let (header, _) ← parseHeader text
   hideOwnModules
-  importer host (setup.imports?.getD header.imports) setup.options.toOptions (setup.isModule || header.isModule) setup
+  importer (setup.imports?.getD header.imports) setup.options.toOptions (setup.isModule || header.isModule) setup
 
 def Document.load (imported : Environment) (text : Text) (setup : ModuleSetup) : SessionM Document := do
   let (header, parser) ← parseHeader text
