@@ -89,6 +89,7 @@ test("automation runs on a worker over TLS, and the password shows nowhere", asy
 
   expect(result.statuses).toEqual({ true_1: "proved" });
   expect(result.run.remoteChecks).toBeGreaterThan(0);
+  expect(result.stderr).not.toContain("wrong answer");
   expect(exitCode).toBe(0);
   expect(JSON.stringify([result, stderr, folder.sql("SELECT * FROM runs")])).not.toContain(PASSWORD);
 });
