@@ -16,7 +16,14 @@ const sketch = z.object({ text: z.string(), holes: list, assumes: list });
 /** The part of a check's result that the search builds on. */
 const claimSchema = z.discriminatedUnion("verdict", [
   z.object({ verdict: z.enum(["proof", "sketch"]), sketch, verified: list }),
-  z.object({ verdict: z.literal("rejected"), failure: z.string(), text: z.string(), errors: list, verified: list, salvage: z.string().nullable() }),
+  z.object({
+    verdict: z.literal("rejected"),
+    failure: z.string(),
+    text: z.string(),
+    errors: list,
+    verified: list,
+    salvage: z.string().nullable(),
+  }),
   z.object({ verdict: z.literal("refused"), reason: z.string() }),
 ]);
 
