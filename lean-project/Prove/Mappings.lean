@@ -14,8 +14,8 @@ open Lean
 
 /--
 Lean's own modules in the host, as if they had been read from disk but not yet imported by anything. The host lists the
-`.olean` parts of each module in turn, and then their `.ir` parts. What is not found in that order is read again. This is
-interpreted for 12,000 files, so it does little for each.
+`.olean` parts of each module in turn, and then their `.ir` parts. What is not found in that order is read again. This
+is interpreted for 12,000 files, so it does little for each.
 -/
 def mappedModules (host : Environment) : IO (Std.HashMap Name ImportedModule) := do
   let library := s!"{(← findOLean `Init).parent.getD ""}/"

@@ -1,4 +1,4 @@
-/** The options that a project sets with `-D` in `moreLeanArgs` and `weakLeanArgs`, which `lake setup-file` leaves out. */
+/** The `-D` options in a project's `moreLeanArgs` and `weakLeanArgs`, which `lake setup-file` leaves out. */
 import { parse } from "smol-toml";
 import { z } from "zod";
 import { modulePath } from "./header.ts";

@@ -10,14 +10,14 @@ import { defaultJobs } from "./memory.ts";
 
 const PROGRAM = "prove-lean";
 /**
- * Optimising would add a minute to the first start, for the 3% of a check that is spent in our code. No symbol of ours is
- * exported: Lean would run it in place of a user's function of the same name.
+ * Optimising would add a minute to the first start, for the 3% of a check that is spent in our code. No symbol of ours
+ * is exported: Lean would run it in place of a user's function of the same name.
  */
 const C_FLAGS = ["-c", "-O0", "-fPIC", "-DNDEBUG", "-fvisibility=hidden"];
 
 /**
  * Compiles our modules to a program that uses the toolchain's shared library, as `lean` does. It starts in a tenth of a
- * second, since it need not import them. Where that fails, as it does with no C compiler, the folder is left without one.
+ * second, since it need not import them. Where that fails, as with no C compiler, the folder is left without one.
  */
 export async function saveProgram(build: Build, host: Host): Promise<void> {
   const save = (draft: string): Promise<void> =>

@@ -54,7 +54,7 @@ export class Requests {
     return this.#pool.close();
   }
 
-  /** Starts over if the worker is killed from outside. On an abort, a worker that is loading goes on, for the next one. */
+  /** Starts over if the worker is killed from outside. On an abort, a loading worker goes on, for the next request. */
   async #withWorker<Result>(
     spot: Spot,
     options: RequestOptions,
