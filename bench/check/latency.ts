@@ -7,7 +7,7 @@ import { type Candidate, PROOFS } from "./files.ts";
 export type Timing = Record<string, number | undefined>;
 
 /** Cold `lean`, whose time hardly depends on the candidate, gets only the first few, once. */
-const COLD_CHECKS = 4;
+const COLD_CHECKS = 2;
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);

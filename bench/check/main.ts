@@ -11,7 +11,7 @@ const PARTS = { latency, workers, memory, batches };
 
 const options = new Command("npm run bench:check --")
   .option("--repl <program>", "a built leanprover-community/repl, to compare with")
-  .option("--rounds <n>", "how often each candidate is timed", Number, 9)
+  .option("--rounds <n>", "how often each candidate is timed", Number, 5)
   .option("--checks <n>", "the checks after which memory is measured", Number, 10_000)
   .addOption(new Option("--only <parts...>").choices(Object.keys(PARTS)))
   .parse()
