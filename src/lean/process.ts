@@ -1,9 +1,9 @@
-import { spawn } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { constants as os } from "node:os";
 import { delimiter, resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
+import { execa } from "execa";
 import { watched } from "../setup/watchdog.js";
 import { memoryOf } from "./memory.ts";
 
@@ -50,11 +50,14 @@ const SENT_SIGNALS = [os.signals.SIGKILL, os.signals.SIGTERM, os.signals.SIGINT,
 
 /** Starts a process that gets no secrets, and that cannot outlive this program. */
 export function start({ argv, cwd, env }: Command): Child {
-  const subprocess = spawn("/bin/sh", watched(argv), {
+  const subprocess = execa("/bin/sh", watched(argv), {
     cwd,
     env: { ...variables(INHERITED), ...env },
+    extendEnv: false,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
     detached: true,
+    buffer: false,
+    reject: false,
   });
   const pid = subprocess.pid ?? 0;
   let alive = pid !== 0;
@@ -64,9 +67,11 @@ export function start({ argv, cwd, env }: Command): Child {
   };
   subprocess.once("exit", kill);
   subprocess.stdin.on("error", kill);
-  const exit = new Promise<Exit>((settle) => {
-    subprocess.on("error", ({ message }) => settle({ ok: false, killed: false, description: message }));
-    subprocess.once("close", (status, signal) => settle(exitOf(status, signal)));
+  const exit = subprocess.then(({ exitCode, signal, originalMessage }): Exit => {
+    // Bubblewrap, like a shell, reports a signal as 128 plus its number.
+    const signalNumber = signal ? os.signals[signal] : (exitCode ?? 0) - 128;
+    const description = signal ?? (exitCode === undefined ? String(originalMessage) : `exit status ${exitCode}`);
+    return { ok: exitCode === 0, killed: SENT_SIGNALS.includes(signalNumber), description };
   });
   return { pid, stdin: subprocess.stdin, stdout: subprocess.stdout, stderr: subprocess.stderr, exit, kill };
 }
@@ -113,12 +118,6 @@ export function variables(names: RegExp): Record<string, string> {
 export function which(name: string, ...folders: string[]): string | undefined {
   const searched = [...(process.env.PATH ?? "").split(delimiter), ...folders].filter(Boolean);
   return searched.map((folder) => resolve(folder, name)).find(isProgram);
-}
-
-function exitOf(status: number | null, signal: NodeJS.Signals | null): Exit {
-  // Bubblewrap, like a shell, reports a signal as 128 plus its number.
-  const killed = SENT_SIGNALS.includes(signal ? os.signals[signal] : (status ?? 0) - 128);
-  return { ok: status === 0, killed, description: signal ?? `exit status ${status}` };
 }
 
 async function read(stream: Readable): Promise<string> {
