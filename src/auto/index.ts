@@ -41,15 +41,19 @@ export async function* deep(toolbox: Toolbox, at: AtGoal, seconds: number): Asyn
   }
 }
 
-/** Candidates for `negation`. It takes little of `seconds` unless the goal fails a test. */
+/** Candidates for `negation`. Unless `thorough`, it takes little of `seconds` if the goal passes its tests. */
 export async function* refute(
   toolbox: Toolbox,
   at: AtGoal,
   negation: Goal | null,
   seconds: number,
+  thorough = false,
 ): AsyncGenerator<Refutation> {
-  if (!toolbox.methods.includes("refute")) return yield* negation ? byExample(toolbox, at.goal, negation) : [];
-  const { result } = await call(toolbox, "refute", { ...at, goal: negation ?? at.goal, negated: !!negation, seconds });
+  if (!toolbox.methods.includes("refute")) {
+    return yield* negation && !thorough ? byExample(toolbox, at.goal, negation) : [];
+  }
+  const subject = { goal: negation ?? at.goal, negated: !!negation };
+  const { result } = await call(toolbox, "refute", { ...at, ...subject, seconds, thorough });
   if (result) yield { ...result, seconds: CHECK_SECONDS, checked: true };
 }
 

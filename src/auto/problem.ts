@@ -52,9 +52,9 @@ declare module "../lean/protocol.ts" {
     discover: { params: AtGoal & Budget; result: Found | null };
     /** Library search, with the term written out. */
     suggest: { params: AtGoal & Budget; result: Found | null };
-    /** Disproves the goal. With `negated`, the goal is the negation itself. */
+    /** Disproves the goal. With `negated`, the goal is the negation itself. With `thorough`, it tests all the time. */
     refute: {
-      params: AtGoal & Budget & { negated: boolean };
+      params: AtGoal & Budget & { negated: boolean; thorough: boolean };
       result: (Found & { counterexample: string | null }) | null;
     };
     /** Whether `False` follows from the goal's hypotheses. */

@@ -56,11 +56,12 @@ async function tryEach(node: Node, candidates: () => AsyncGenerator<Candidate>):
 }
 
 /** Looks for a counterexample. A target is false only by a proof of its negation, which goes to the judge. */
-export async function testForFalsity(node: Node, negation: Node | null): Promise<void> {
+export async function testForFalsity(node: Node, negation: Node | null, thorough = false): Promise<void> {
   const { job } = node;
   if (!wanted(node)) return;
-  const seconds = Math.min(REFUTE_SECONDS, job.secondsLeft);
-  for await (const found of refute(toolboxOf(node), node.at(), negation?.goal ?? null, seconds)) {
+  const seconds = Math.min(REFUTE_SECONDS, job.secondsLeft - (thorough ? LEAST_SECONDS : 0));
+  if (seconds <= 0) return;
+  for await (const found of refute(toolboxOf(node), node.at(), negation?.goal ?? null, seconds, thorough)) {
     if (!node.open) return;
     node.suspicion = found.counterexample;
     if (negation) await attempt(negation, found.code, AUTHOR, found.seconds);

@@ -2,7 +2,7 @@
 
 import { digestOf } from "../digest.ts";
 import { dropLemma } from "../store/graph/lemmas.ts";
-import { automateDeeply, isVacuous } from "./automation.ts";
+import { automateDeeply, isVacuous, testForFalsity } from "./automation.ts";
 import { fund, planning, waitingPlan } from "./blueprint.ts";
 import type { Branch } from "./branch.ts";
 import { firstEpisode } from "./direct.ts";
@@ -18,6 +18,9 @@ import { hearNeighbours, submit } from "./submit.ts";
 
 /** The calls that every target gets before any target gets more. */
 const CHEAP_CALLS = 3;
+
+/** With no model, the rest of a target's time goes to a longer look for counterexamples. */
+const SEARCH_SHARE = 0.95;
 
 /** How often the search starts over after the judge has refused what the server accepted. */
 const OVERRULINGS = 3;
@@ -83,10 +86,11 @@ function goalsOf(root: Node): Node[] {
 async function automateAlone(root: Node): Promise<void> {
   const goals = goalsOf(root);
   for (const [index, goal] of goals.entries()) {
-    await automateDeeply(goal, root.job.secondsLeft / (goals.length - index));
+    await automateDeeply(goal, (root.job.secondsLeft * SEARCH_SHARE) / (goals.length - index));
     await root.assembled();
     await hearNeighbours(root, "free");
   }
+  if (!(root instanceof Riddle)) await testForFalsity(root, await root.negation(), true);
 }
 
 /**

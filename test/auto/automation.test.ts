@@ -24,6 +24,12 @@ describe.skipIf(coreOnly)("with the optional modules", () => {
     ["functional", /^fun_induction interleave/],
     ["derivation", /^induction h/],
     ["residues", /n = 2 \* k \+ 1/],
+    ["congruence", /r < 8/],
+    ["periodic", /n = k \+ 5/],
+    ["coprime", /gcd_dvd_left/],
+    ["quotient", /^induction n/],
+    ["implied_range", /a < 5/],
+    ["found_colouring", /^refine ⟨fun i =>/],
     ["searched_witness", /^refine ⟨49, /],
     ["fitted_witness", /^refine ⟨n \^ 2 \+ 3 \* n \+ 1, /],
     ["squares", /Int.sq_nonneg/],
@@ -40,7 +46,10 @@ describe.skipIf(coreOnly)("with the optional modules", () => {
   test.each([
     ["accumulator", "a.onto xs = a.toList ++ xs"],
     ["closed_form", "2 * triangle x = "],
-  ])("the long pass discovers the lemma for %s", async (name, lemma) => {
+    ["nested", "weight (xs ++ ys) = "],
+    ["loop", "(h : "],
+    ["combined_witness", "refine ⟨a"],
+  ])("the long pass finds what %s needs", async (name, lemma) => {
     const { toolbox, at } = await problem(lean, PROBLEMS, name);
     // Without its neighbours, one of which is the lemma.
     const alone = { ...toolbox, methods: ["discover"], avoid: ["structural"] };
@@ -61,6 +70,8 @@ describe.skipIf(coreOnly)("with the optional modules", () => {
     ["false_tree", expect.stringContaining("node")],
     ["false_finite", "i = 4, b = false"],
     ["false_far", "n = 98765"],
+    ["false_loop", "n = 15"],
+    ["false_colouring", null],
     ["false_closed", null],
   ])("%s is refuted", async (name, counterexample) => {
     const { toolbox, at, negation } = await problem(lean, PROBLEMS, name);
@@ -73,6 +84,12 @@ describe.skipIf(coreOnly)("with the optional modules", () => {
     expect((await refute(wrong.toolbox, wrong.at, null, SECONDS).next()).value).toMatchObject({ checked: true });
     const right = await problem(lean, PROBLEMS, "linear");
     expect((await refute(right.toolbox, right.at, null, SECONDS).next()).done).toBe(true);
+  });
+
+  test("tests leave out the values that are too large to compute", async () => {
+    const { toolbox, at } = await problem(lean, PROBLEMS, "explosive");
+    const params = { ...at, seconds: SECONDS, negated: false, thorough: false, tactics: [], avoid: [] };
+    expect(await toolbox.checker.request("refute", params)).toMatchObject({ ok: true, result: null });
   });
 
   test("an answer is found by testing", async () => {

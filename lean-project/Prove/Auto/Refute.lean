@@ -1,4 +1,5 @@
-import Prove.Auto.Engine.Tree
+import Prove.Auto.Engine.Rules
+import Prove.Auto.Engine.Writing
 
 /-! The methods `refute` and `contradict`: disproofs from counterexamples, and hypotheses that nothing satisfies. -/
 
@@ -25,18 +26,18 @@ private def confirmed (goal : MVarId) (script : Script) : AutoM Bool := sandboxe
   return accepted.isSome
 
 /-- Proves `¬ statement`, starting from these values of its leading variables. -/
-private def disprove (tree : Tree) (goal : MVarId) (statement : Expr) (values : Array Expr) (budget : Nat) :
+private def disprove (tree : Tree) (goal : MVarId) (statement : Expr) (values : Array Expr) (limit : Float) :
     OptionT AutoM Refutation := do
-  let budgets := List.range (budget + 1)
   let after (text : String) : OptionT AutoM Script := do
-    let cases ← OptionT.mk (tree.casesAfter goal text)
-    Script.step text <$> cases.mapM fun case => return (case, ← OptionT.mk (tree.deepen case.goal budgets))
+    let cases ← OptionT.mk (casesAfter goal text)
+    Script.step text <$> cases.mapM fun case => return (case, ← OptionT.mk (tree.solve case.goal limit))
   let h ← freshName "h"
   let script ← if !values.isEmpty then after s!"intro {h}\n{← specialize h.toString statement values}" else
-    OptionT.mk (tree.deepen goal (budgets.take 3)) <|> after "simp only [not_exists, not_and, Classical.not_forall]"
-  let script ← tree.write ⟨goal, .anonymous, #[]⟩ script
+    OptionT.mk (tree.solve goal 0) <|> after "simp only [not_exists, not_and, Classical.not_forall]"
+      <|> OptionT.mk (tree.solve goal limit)
+  let script ← OptionT.lift (forMs 500 (tree.polished ⟨goal, .anonymous, #[]⟩ script))
   guard (← confirmed goal script)
-  return { script.found with counterexample := ← describe statement values }
+  return { code := script.text, method := script.method, counterexample := ← describe statement values }
 
 /-- The first few values of the variables before any hypothesis, for a statement that cannot be evaluated. -/
 private def blindGuesses (statement : Expr) : AutoM (Array (Array Expr)) := forallTelescope statement fun xs _ => do
@@ -48,22 +49,28 @@ private def failsCloserLook (statement : Expr) (values : Array Expr) : AutoM Boo
   let claim ← instantiateForall statement values
   return (← withReader ({ · with innerFuel := 1500 }) (truthOf claim)) ≤ 0
 
-/-- No longer round of tests starts after this much work, which is about a second's. -/
-private def testingBeats := 7000
+/-- No longer round of tests starts after this much work, which is about half a second's. -/
+private def testingBeats := 4000
 
 def refute (request : GoalRequest) : AutoM (Option Refutation) := do
   let stated ← statementOf request.goal
   let some statement := if param request "negated" false then stated.not? else substitute stated #[] #[] | return none
   withLCtx {} #[] do
     let goal := (← mkFreshExprSyntheticOpaqueMVar (mkNot statement)).mvarId!
-    let tree ← Tree.new
+    let tree ← Tree.new rules
+    let thorough := param request "thorough" false
+    let colours ← forallTelescope statement fun xs _ => xs.extract 0 1 |>.anyM fun x => do
+      return (← typeOf x).isForall && !(← isProof x) && (← isSmallType (← typeOf x).getForallBody)
     let share := min ((← remainingMs) / 2) 3000
+    let testsEnd := (← IO.monoMsNow) + (← remainingMs) / if thorough then 1 else 14
     let start ← IO.getNumHeartbeats
     let mut tried := #[]
-    for fuel in [100, 250, 600, 1500, 4000, 10000] do
-      if (← IO.getNumHeartbeats) - start > testingBeats * 1000 then break
-      let tests ← counterexamples statement fuel (wanted := tried.size + 1)
-      if tests.found.isEmpty && tests.exhausted == 0 then
+    for fuel in if thorough then [2500, 10000, 50000] else if colours then [30] else [100, 250, 600, 1500, 4000] do
+      if !thorough && (← IO.getNumHeartbeats) - start > testingBeats * 1000 then break
+      let left := testsEnd - (← IO.monoMsNow)
+      if left == 0 then break
+      let tests ← forMs left (counterexamples statement fuel (wanted := tried.size + 1))
+      if tests.found.isEmpty && tests.exhausted == 0 && !thorough && (← IO.monoMsNow) < testsEnd then
         let guesses ← blindGuesses statement
         return ← forMs share (guesses.findSomeM? fun values => (disprove tree goal statement values 0).run)
       let some (values, truth) := tests.found.find? (!tried.contains ·.1)
@@ -71,11 +78,12 @@ def refute (request : GoalRequest) : AutoM (Option Refutation) := do
       tried := tried.push values
       if truth == 2 || (← forMs (share / 3) (failsCloserLook statement values)) then
         let left ← remainingMs
-        let attempt := forMs (if truth == 2 then left else min share left) (disprove tree goal statement values 4).run
+        let attempt := forMs (if truth == 2 then left else min share left) (disprove tree goal statement values 9).run
         if let some refutation ← attempt then return refutation
-    -- Samples cannot show that some value works against all others.
-    if statement.isAppOf ``Exists && (statement.find? (·.isForall)).isSome then
-      return ← forMs (share / 2) (disprove tree goal statement #[] 0).run
+    -- The samples hold few colourings, and cannot show that some value works against all others.
+    if thorough then return none
+    if colours || statement.isAppOf ``Exists && (statement.find? (·.isForall)).isSome then
+      return ← forMs share (disprove tree goal statement #[] 4).run
     return none
 
 def contradict (request : GoalRequest) : AutoM Bool := request.goal.withContext do
@@ -84,7 +92,7 @@ def contradict (request : GoalRequest) : AutoM Bool := request.goal.withContext 
     prepareReduction
     unless (← solutions (← locals) #[] 100).found.isEmpty do return false
     let goal ← mkFreshExprSyntheticOpaqueMVar (mkConst ``False)
-    return (← (← Tree.new).solve (← Case.of goal.mvarId!).goal 0).isSome
+    return (← (← Tree.new #[]).solve (← Case.of goal.mvarId!).goal 0).isSome
 
 def methods : List Method := [method "refute" refute, method "contradict" contradict]
 

@@ -48,6 +48,9 @@ def degree (p : Polynomial) : Nat := p.terms.foldl (fun most (m, _) => max most 
 
 def coefficient (p : Polynomial) (m : Monomial) : Int := (p.terms.lookup m).getD 0
 
+def valueAt (p : Polynomial) (point : Array Int) : Int :=
+  p.terms.foldl (fun sum (m, c) => sum + c * m.valueAt point) 0
+
 def positivePart (p : Polynomial) : Polynomial := ⟨p.terms.filter (·.2 > 0)⟩
 
 def divided (p : Polynomial) (divisor : Int) : Polynomial := ⟨p.terms.map fun (m, c) => (m, c / divisor)⟩
@@ -84,30 +87,19 @@ partial def read (e : Expr) : StateM (Array Expr) Polynomial := do
     | some index => (monomial [index], unknowns)
     | none => (monomial [unknowns.size], unknowns.push e)
 
-end Polynomial
+/-- The sum of `first` and of the positive terms, as a term of `type`. -/
+def toTerm (p : Polynomial) (type : Expr) (unknowns : Array Expr) (first : List Expr := []) : MetaM Expr := do
+  let typed ← unknowns.mapM fun u => return if (← typeOf u) == type then u else mkIntNatCast u
+  let number (n : Nat) := if isNatType type then mkNatLit n else toExpr (n : Int)
+  let terms ← p.positivePart.terms.reverse.mapM fun (m, c) => do
+    let powers ← m.eraseDups.mapM fun i =>
+      if m.count i == 1 then pure typed[i]! else mkAppM ``HPow.hPow #[typed[i]!, mkNatLit (m.count i)]
+    let factors := (if c == 1 && !m.isEmpty then [] else [number c.toNat]) ++ powers
+    factors.tail.foldlM mkMul factors.head!
+  match first ++ terms with
+  | [] => return number 0
+  | head :: rest => rest.foldlM mkAdd head
 
-/--
-The polynomial over the given monomials that takes these values at these points, as a numerator and a denominator.
-Earlier monomials are preferred. Gauss-Jordan elimination, without fractions.
--/
-def fit (monomials : List Monomial) (points : Array (Array Int × Int)) : Option (Polynomial × Nat) := do
-  let mut rest : Array (Array Int) := points.map fun (xs, value) =>
-    (monomials.map fun m => m.valueAt xs).toArray.push value
-  let mut pivots : Array (Monomial × Nat × Array Int) := #[]
-  for (m, column) in monomials.zipIdx do
-    let some pivot := rest.find? (·[column]! != 0) | continue
-    let eliminate (row : Array Int) : Array Int :=
-      if row[column]! == 0 then row else
-        let row := row.zipWith (fun a b => a * pivot[column]! - b * row[column]!) pivot
-        let gcd : Nat := row.foldl (Int.gcd · ·) 0
-        row.map (· / (gcd : Int))
-    rest := rest.map eliminate
-    pivots := (pivots.map fun (m, column, row) => (m, column, eliminate row)).push (m, column, pivot)
-  guard (rest.all (·.back! == 0) && pivots.size < points.size)
-  let denominator : Nat := pivots.foldl (fun lcm (_, column, row) => Int.lcm lcm row[column]!) 1
-  let numerator := pivots.foldl (init := .constant 0) fun (sum : Polynomial) (m, column, row) =>
-    sum + .monomial m (row.back! * denominator / row[column]!)
-  let common := Nat.gcd numerator.content denominator
-  return (numerator.divided common, denominator / common)
+end Polynomial
 
 end Prove.Auto

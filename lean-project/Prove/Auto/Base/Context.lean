@@ -20,11 +20,15 @@ structure Context where
   tactics : Array String
   /-- Unproved lemmas that a proof must not use. -/
   avoid : Array Name
-  lemmas : IO.Ref (Array Lemma)
+  lemmas : Array Lemma
+  /-- The goal's own name, which no lemma may take. -/
+  reserved : Name
   /-- Test values, by type and size. -/
   samples : IO.Ref (Std.HashMap (Expr × Nat) (Array Expr))
   /-- Whether the definitions have been given twins that reduce, once that is known. -/
   twinned : IO.Ref (Option Bool)
+  /-- The definitions whose values grow so fast that they are evaluated on small numbers only. -/
+  explosive : IO.Ref (Array Name)
   /-- How many cases are tried for a quantifier inside a statement under test. -/
   innerFuel : Nat := 60
 
@@ -91,9 +95,11 @@ def method [ToJson α] (name : String) (run : GoalRequest → AutoM α) : Method
       definitions := ← request.definitions.filterM (unfoldable ·)
       tactics := param request "tactics" #[]
       avoid
-      lemmas := ← IO.mkRef (request.lemmas.map ({ name := ·, rewrites := false }))
+      lemmas := request.lemmas.map ({ name := ·, rewrites := false })
+      reserved := request.name
       samples := ← IO.mkRef {}
-      twinned := ← IO.mkRef none }
+      twinned := ← IO.mkRef none
+      explosive := ← IO.mkRef #[] }
     return toJson (← (run request).run context)
 
 end Prove.Auto

@@ -1,4 +1,5 @@
 import Prove.Auto.Moves.Numbers
+import Prove.Auto.Moves.Rewriting
 
 /-! The tactics that may finish a goal in one call. -/
 
@@ -16,7 +17,7 @@ structure Closer where
 def Closer.text (closer : Closer) : String := closer.tactic ++ bracketed closer.hints
 
 /-- How hard to try. -/
-inductive Effort | glance | normal | thorough
+inductive Effort | glance | normal | firm | thorough
   deriving BEq
 
 /-- Reverts each variable with its bound directly after it, if all have finite ranges. Gives the size of the range. -/
@@ -86,49 +87,34 @@ private def importedClosers (definitions : Array String) (scale : Nat) : AutoM (
   return table.filterMap fun (name, tactic, hints) =>
     if available.contains name then some ⟨tactic, hints, 3000 * scale⟩ else none
 
-/-- The lemmas whose definitions all occur in the goal. -/
-private def relevantLemmas (definitions : Array Name) : AutoM (Array Lemma) := do
-  let { lemmas, definitions := all, .. } ← read
-  (← lemmas.get).filterM fun { name, .. } => do
-    let type := (← getConstInfo name).type
-    let matched := type.getForallBody.eq?.elim type (·.2.1)
-    return matched.getUsedConstants.all fun used => !all.contains used || definitions.contains used
-
-/-- What `simp` may rewrite with. -/
-def simpHints (definitions : Array Name) (lemmas : Array Lemma) : AutoM (Array String) := do
-  let terminating ← definitions.filterM fun name => return !(← isRecursiveDefinition name) || (← hasPatterns name)
-  (terminating ++ (lemmas.filter (·.rewrites)).map (·.name)).mapM (nameText ·)
-
 /-- Its patterns overlap, so that some equation has a condition. -/
 private def overlaps (name : Name) : MetaM Bool := do
   ((← getEqnsFor? name).getD #[]).anyM fun equation => do
     forallTelescope (← getConstInfo equation).type fun xs _ => xs.anyM (isProof ·)
 
-/-- Cheap ones first. -/
+/-- Cheap ones first. Nearly every `grind` that succeeds does so early, so only a greater effort lets it go on. -/
 def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let formulas ← formulas goal
-  let first := #[⟨"rfl", #[], 50⟩, ⟨"omega", #[], 1500⟩] ++ (← deciders goal effort)
-  if effort == .glance then return first
-  let lemmas ← relevantLemmas (← definitionsIn formulas)
-  let definitions ← definitionsIn (formulas ++ (← lemmas.mapM fun l => return (← getConstInfo l.name).type))
-  let rewrites ← simpHints definitions lemmas
+  if effort == .glance then return ← deciders goal effort
+  let (definitions, lemmas) ← vocabulary formulas
+  let rewrites := (← unfoldings definitions formulas) ++ (← (lemmas.filter (·.rewrites)).mapM (nameText ·.name))
   let terms := subterms formulas
   let env ← getEnv
   let predicates := distinct ((← terms.filterM (isDerivable ·)).map headName) |>.filter (!env.isImportedConst ·)
   let unfolded ← definitions.filterM fun name => return !(← isReducible name)
-  let facts ← (predicates ++ lemmas.map (·.name)).mapM (nameText ·)
-  let hints := (← unfolded.mapM (nameText ·)) ++ facts
-  let arithmetic := arithmeticHints terms
-  let scale := if effort == .thorough then 6 else 1
+  let hints ← (unfolded ++ predicates ++ lemmas.map (·.name)).mapM (nameText ·)
   let simp := if formulas.size == 1 then "simp" else "simp_all"
-  let mut closers := first ++ #[
-    ⟨"grind", hints, (if facts.isEmpty then 1800 else 800) * scale⟩,
-    ⟨simp, rewrites, (if rewrites.isEmpty then 250 else 700) * scale⟩]
-  if !arithmetic.isEmpty then closers := closers.push ⟨"grind", hints ++ arithmetic, 1200 * scale⟩
+  if effort == .normal then
+    return #[⟨"rfl", #[], 50⟩, ⟨"omega", #[], 1500⟩] ++ (← deciders goal effort)
+      ++ #[⟨"grind", hints, 650⟩, ⟨simp, rewrites, 400⟩] ++ (← importedClosers rewrites 1)
+  let scale := if effort == .thorough then 5 else 1
   let deeper ← unfolded.filterM fun name => if effort == .thorough then hasPatterns name else overlaps name
   let equations ← deeper.mapM fun name => return s!"{← nameText name}.eq_def"
-  if !equations.isEmpty then closers := closers.push ⟨"grind", hints ++ equations, 600 * scale⟩
-  if effort == .thorough then closers := closers.push ⟨"grind (splits := 40) (gen := 12)", hints, 8000⟩
-  return closers ++ (← importedClosers rewrites scale)
+  let extended := (#[arithmeticHints terms, equations].filter (!·.isEmpty)).map fun more =>
+    ({ tactic := "grind", hints := hints ++ more, beats := 800 * scale } : Closer)
+  let closers := extended ++ #[⟨"grind", hints, 2000 * scale⟩, ⟨simp, rewrites, 1000 * scale⟩]
+  if effort == .firm then return closers
+  return (← deciders goal effort) ++ closers.push ⟨"grind (splits := 40) (gen := 12)", hints, 8000⟩
+    ++ (← importedClosers rewrites scale)
 
 end Prove.Auto

@@ -71,7 +71,11 @@ private partial def attempt (outcomes : Outcomes) (goal : MVarId) (closer : Clos
 
 def close (outcomes : Outcomes) (goal : MVarId) (effort : Effort) : AutoM (Option Script) := goal.withContext do
   let closers := (← bounded 10000 (closersFor goal effort)).getD #[]
-  closers.findSomeM? fun closer => do attempt outcomes goal (← acceptable outcomes closer)
+  let found ← closers.findSomeM? fun closer => do attempt outcomes goal (← acceptable outcomes closer)
+  let some (.closed closer used) := found | return found
+  -- Each conjecture that stays among the hints will have to be proved.
+  let unused ← ((← read).lemmas.filter (!used.contains ·.name)).mapM (nameText ·.name)
+  return (← attempt outcomes goal { closer with hints := closer.hints.filter (!unused.contains ·) }) <|> found
 
 /-- Drops the hints that the goals can all do without: first all that their proofs do not mention, then one by one. -/
 private def pare (outcomes : Outcomes) (goals : Array MVarId) (closer : Closer) : AutoM (Option Script) := do
@@ -89,19 +93,33 @@ private def pare (outcomes : Outcomes) (goals : Array MVarId) (closer : Closer) 
     if best.1.hints.size > 1 || !mentioned.contains hint then best := (← (all (best.1.hints.erase hint)).run).getD best
   return some (.closed best.1 best.2)
 
-/-- Gives the cases of a step one closer where one will do, and drops needless hints. -/
-partial def polish (outcomes : Outcomes) (goal : MVarId) (script : Script) : AutoM Script := do
+/-- Leaves out the steps that a closer can do without, and gives the cases of a step one closer where one will do. -/
+private partial def shorten (outcomes : Outcomes) (goal : MVarId) (script : Script) : AutoM Script := do
+  let .step text cases := script | return script
+  let cases ← cases.mapM fun (case, script) => return (case, ← shorten outcomes case.goal script)
+  let closers := cases.filterMap fun (_, script) => if let .closed closer _ := script then some closer else none
+  let some general := closers.find? (·.tactic == "grind") <|> closers.back? | return .step text cases
+  if closers.size < cases.size || general.tactic.startsWith "revert" then return .step text cases
+  let hints := distinct ((closers.filter (·.tactic == general.tactic)).flatMap (·.hints))
+  let closer := { general with hints, beats := closers.foldl (max · ·.beats) 400 }
+  if cases.size == 1 then
+    if text.contains '\n' || text.startsWith "refine" then return .step text cases
+    return (← attempt outcomes goal closer).getD (.step text cases)
+  let again (case : Case) : OptionT AutoM (Case × Script) :=
+    return (case, ← OptionT.mk (attempt outcomes case.goal closer))
+  return .step text ((← (cases.mapM (again ·.1)).run).getD cases)
+
+private partial def pareAll (outcomes : Outcomes) (goal : MVarId) (script : Script) : AutoM Script := do
   match script with
   | .hole => return script
   | .closed closer _ => return (← pare outcomes #[goal] closer).getD script
   | .step text cases =>
-    let closers := cases.filterMap fun (_, script) => if let .closed closer _ := script then some closer else none
-    if let some general := closers.find? (·.tactic == "grind") <|> closers.back? then
-      if closers.size == cases.size && !general.tactic.startsWith "revert" then
-        let hints := distinct ((closers.filter (·.tactic == general.tactic)).flatMap (·.hints))
-        let beats := closers.foldl (max · ·.beats) 600
-        if let some shared ← pare outcomes (cases.map (·.1.goal)) { general with hints, beats } then
-          return .step text (cases.map (·.1, shared))
-    return .step text (← cases.mapM fun (case, script) => return (case, ← polish outcomes case.goal script))
+    if let some (_, first@(Script.closed closer _)) := cases[0]? then
+      if cases.all (·.2.text == first.text) then
+        return .step text (cases.map (·.1, (← pare outcomes (cases.map (·.1.goal)) closer).getD first))
+    return .step text (← cases.mapM fun (case, script) => return (case, ← pareAll outcomes case.goal script))
+
+def polish (outcomes : Outcomes) (goal : MVarId) (script : Script) : AutoM Script := do
+  pareAll outcomes goal (← shorten outcomes goal script)
 
 end Prove.Auto

@@ -1,4 +1,5 @@
-import Prove.Auto.Engine.Tree
+import Prove.Auto.Engine.Rules
+import Prove.Auto.Engine.Writing
 
 /-! The user's own theorems about the goal's definitions, as hints. -/
 
@@ -24,23 +25,29 @@ where
   isDefinition (env : Environment) (name : Name) := env.find? name matches some (.defnInfo _)
 
 /--
-Runs the search with the proved neighbours as hints, unless the goal needs none. If it fails and `unproved` is set,
-those that rest on `sorry` and pass their tests get a last short try, which can only give a conditional proof.
+Searches with the proved neighbours as hints, unless the goal needs none. If that fails and the search is `long`, those
+that rest on `sorry` and pass their tests get a last short try, which can only give a conditional proof. After that, a
+sketch will do.
 -/
-def Tree.withNeighbours (tree : Tree) (goal : MVarId) (unproved : Bool) (search : AutoM (Option Script)) :
-    AutoM (Option Script) := do
-  if let some proof ← close tree.outcomes goal .normal then return proof
+def search (rules : Array Rule) (request : GoalRequest) (long : Bool) : AutoM (Option Found) := do
+  let tree ← Tree.new rules
+  let root ← Case.of request.goal
   let definitions := (← read).definitions
   let found ← if definitions.isEmpty then pure #[] else neighbours definitions
   let sound ← found.filterM fun info => return !(← collectAxioms info.name).contains ``sorryAx
-  let doubtful := if unproved then found.filter fun info => !sound.any (·.name == info.name) else #[]
-  let add (infos : Array ConstantInfo) : AutoM Unit := do
-    (← read).lemmas.modify (· ++ infos.map fun info => { name := info.name, rewrites := false })
-  add sound
+  let doubtful := if long then found.filter fun info => !sound.any (·.name == info.name) else #[]
+  let attempt (infos : Array ConstantInfo) (goal : MVarId) (limit : Float) : AutoM (Option Script) :=
+    let hints := infos.map fun info => { name := info.name, rewrites := false }
+    withReader (fun context => { context with lemmas := context.lemmas ++ hints }) (tree.solve goal limit)
+  let copy : AutoM MVarId := return (← Case.of root.goal).goal
   let left ← remainingMs
-  if let some proof ← forMs (if doubtful.isEmpty then left else left * 4 / 5) search then return proof
-  if doubtful.isEmpty then return none
-  add (← doubtful.filterM fun info => return (← counterexamples info.type 30).found.isEmpty)
-  tree.deepen goal (List.range 5)
+  let script : OptionT AutoM Script := (do guard !sound.isEmpty; .mk (attempt #[] (← copy) 0))
+    <|> .mk (forMs (if doubtful.isEmpty then left else left * 4 / 5) (attempt sound root.goal (if long then 20 else 3)))
+    <|> (do
+      let tested ← doubtful.filterM fun info => return (← counterexamples info.type 30).found.isEmpty
+      guard !tested.isEmpty
+      .mk (attempt (sound ++ tested) (← copy) 8))
+    <|> (do guard long; .mk (forMs 300 (tree.sketch root.goal)))
+  (← script.run).mapM (tree.write request.header root)
 
 end Prove.Auto

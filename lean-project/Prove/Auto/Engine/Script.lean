@@ -70,10 +70,9 @@ partial def text : Script → String
         let opener := if let .str _ tag := case.tag then s!"case {Name.mkSimple tag}" else "next"
         s!"{opener} {spaced case.names} =>\n{indented script.text}"
 
-partial def hints : Script → Array String
-  | .closed closer _ => closer.hints
-  | .step _ cases => cases.flatMap (·.2.hints)
-  | .hole => #[]
+/-- The names in its text. -/
+def words (script : Script) : List String :=
+  (script.text.map fun c => if isIdRest c || c == '.' then c else ' ').splitOn " "
 
 /-- The first tactic, which the store counts wins by. -/
 partial def method : Script → String

@@ -1,140 +1,76 @@
-import Prove.Auto.Engine.Closing
-import Prove.Auto.Moves.Logic
-import Prove.Auto.Moves.Induction
-import Prove.Auto.Moves.Witness
-import Prove.Auto.Moves.Colouring
-import Prove.Auto.Moves.Facts
-import Prove.Auto.Moves.Nonlinear
+import Prove.Auto.Engine.Tasks
+import Prove.Auto.Moves.Claim
 
 /-!
-The AND-OR search over saved goals. It goes best first by raising a budget for the cost of the moves on a path. All
-that a goal has shown is kept, so that a higher budget pays only for what is new.
+The best-first search over saved goals. Each step goes down the cheapest path to a task, and does it. Work that a way
+has taken without result counts against it, so that no endless branch can starve the others.
+
+A goal may cite conjectures, and only those that its proof does cite are proved. A goal counts as proved after they are,
+so no argument can be circular.
 -/
 
-namespace Prove.Auto
+namespace Prove.Auto.Tree
 open Lean Meta
 
-def rules : Array Rule := #[specialization, products, quotients, arithmeticFacts, witnesses, instantiation, enumeration,
-  residues, induction, shift, connectives, threshold, caseAnalysis, simplification, higherProducts]
+private def unreachable : Float := 1000
 
-structure Node where
-  proof : Option Script := none
-  /-- The step that tidies it, once that is known. -/
-  tidying : Option (Option (String × Array Case)) := none
-  /-- By the index of the rule. -/
-  moves : List (Nat × Array Move) := []
-  /-- By the text of the move. None where it failed. -/
-  results : List (String × Option (Array Case)) := []
-  deriving Inhabited
+/-- The least cost of a path to a task through each way. -/
+private def distances (tree : Tree) (ways : Array Way) : IO (Array Float) := ways.mapM fun way => do
+  let some next ← way.next.filterM (tree.isOpen ·) | return way.cost
+  return way.cost + (← tree.node next).distance
 
-structure Tree where
-  nodes : IO.Ref (Std.HashMap MVarId Node)
-  outcomes : Outcomes
+/-- The index of the nearest way, where each doubling of the work that it has taken counts against it. -/
+private def best (tree : Tree) (ways : Array Way) : IO Nat := do
+  let scores := (← tree.distances ways).zipWith (bs := ways) fun distance way =>
+    distance + 0.5 * (1 + way.spent.toFloat / 1000).log2
+  return (Array.range scores.size).foldl (fun best index => if scores[index]! < scores[best]! then index else best) 0
 
-def Tree.new : IO Tree := return ⟨← IO.mkRef {}, ← IO.mkRef {}⟩
+/-- Puts a result in the place of the way that gave it. -/
+private def record (tree : Tree) (goal : MVarId) (index : Nat) : Result → IO Unit
+  | .proved proof => do
+    tree.update goal ({ · with proof, ways := #[] })
+    if let some item ← tree.lemmaAt goal then tree.proved.modify (·.push item.toLemma)
+  | .ways new promising => do
+    let old := (← tree.node goal).ways.map fun way => if promising then { way with cost := way.cost + 1.5 } else way
+    let ways := old.extract 0 index ++ new ++ old.extract (index + 1)
+    let distance := (← tree.distances ways).foldl min unreachable
+    tree.update goal ({ · with ways, distance })
 
-namespace Tree
-
-def node (tree : Tree) (goal : MVarId) : IO Node := return (← tree.nodes.get).getD goal {}
-
-private def update (tree : Tree) (goal : MVarId) (change : Node → Node) : IO Unit :=
-  tree.nodes.modify fun nodes => nodes.insert goal (change (nodes.getD goal {}))
-
-/-- The cases that a move leaves. None if it fails, changes nothing, or leaves goals that share an unknown. -/
-private def play (goal : MVarId) (text : String) : AutoM (Option (Array Case)) := do
-  let saved ← Meta.saveState
-  let cases ← limited text 12000 do
-    let (_, goals) ← runTactics goal text
-    let before ← statementOf goal
-    for next in goals do
-      let after ← statementOf next
-      guard (!after.hasExprMVar && (← next.withContext do isProp (← next.getType)))
-      guard (after != before || text.startsWith "intro")
-    goals.toArray.mapM (Case.of ·)
-  if cases.isNone then saved.restore
-  return cases
-
-private def tidying (tree : Tree) (goal : MVarId) : AutoM (Option (String × Array Case)) := do
-  if let some known := (← tree.node goal).tidying then return known
-  let steps := (← bounded 5000 (tidyingSteps goal)).getD #[]
-  let step ← steps.findSomeM? fun text => return (← play goal text).map (text, ·)
-  unless ← expired do tree.update goal ({ · with tidying := step })
-  return step
-
-private def movesBy (tree : Tree) (goal : MVarId) (rule : Rule) (index : Nat) : AutoM (Array Move) := do
-  if let some known := (← tree.node goal).moves.lookup index then return known
-  let moves := distinct ((← bounded 30000 (rule.moves goal)).getD #[])
-  unless ← expired do tree.update goal fun node => { node with moves := (index, moves) :: node.moves }
-  return moves
-
-def casesAfter (tree : Tree) (goal : MVarId) (text : String) : AutoM (Option (Array Case)) := do
-  if let some known := (← tree.node goal).results.lookup text then return known
-  let cases ← play goal text
-  unless ← expired do tree.update goal fun node => { node with results := (text, cases) :: node.results }
-  return cases
-
-/-- Looks for a proof in which no path costs more than `budget`. `depth` counts the moves above, free ones too. -/
-partial def solve (tree : Tree) (goal : MVarId) (budget : Nat) (depth := 0) : AutoM (Option Script) :=
-  goal.withContext do
-    if let some proof := (← tree.node goal).proof then return proof
-    if depth > 24 || (← expired) then return none
-    let proof ← search
-    tree.update goal ({ · with proof })
-    return proof
+/-- Does the best task at or below `goal`, which serves the statements `above`. Says whether that was promising. -/
+private partial def step (tree : Tree) (goal : MVarId) (above : Array Expr) : AutoM Bool := do
+  let { setting, ways, .. } ← tree.node goal
+  let index ← tree.best ways
+  let some way := ways[index]? | return false
+  let here (task : AutoM Result) : AutoM Result :=
+    let task := goal.withContext (withReader ({ · with lemmas := setting.lemmas }) task)
+    tryCatchRuntimeEx task fun _ => pure (.ways #[])
+  let result ← match way.task with
+    | .start => here (tree.start goal setting)
+    | .test => here (tree.retest goal)
+    | .close effort => here do return (← close tree.outcomes goal effort).elim (.ways #[]) .proved
+    | .propose rule => here (propose goal setting rule)
+    | .play move banned => here (tree.play goal setting above way move banned)
+    | .branch branch => follow way branch
+  tree.record goal index result
+  return result matches .ways _ true
 where
-  /-- The last case is most often the hard one, so it goes first. -/
-  all (text : String) (cases : Array Case) (budget : Nat) : AutoM (Option Script) := OptionT.run do
-    let proofs ← cases.reverse.mapM fun case => return (case, ← OptionT.mk (tree.solve case.goal budget (depth + 1)))
-    return .step text proofs.reverse
-  search : AutoM (Option Script) := do
-    if depth == 0 then if let some proof ← close tree.outcomes goal .normal then return proof
-    if let some (text, cases) ← tree.tidying goal then
-      if let some proof ← close tree.outcomes goal .glance then return proof
-      return ← all text cases budget
-    if let some proof ← close tree.outcomes goal .normal then return proof
-    for (rule, index) in rules.zipIdx do
-      if rule.least > budget then continue
-      for move in ← tree.movesBy goal rule index do
-        if move.cost > budget then continue
-        let some cases ← tree.casesAfter goal move.text | continue
-        if let some proof ← all move.text cases (budget - move.cost) then return proof
-    if budget ≥ 3 then close tree.outcomes goal .thorough else return none
+  follow (way : Way) (branch : Branch) : AutoM Result := do
+    let advance := goal.withContext (tree.advance way branch)
+    let some next ← way.next.filterM (tree.isOpen ·) | advance
+    let item ← tree.lemmaAt next
+    if item.any (above.contains ·.statement) then return .ways #[{ way with cost := way.cost + 2 }]
+    let began ← IO.getNumHeartbeats
+    let promising ← tree.step next (above ++ (← item.toArray.flatMapM (formsOf ·.statement)))
+    unless ← tree.isOpen next do return ← advance
+    return .ways #[{ way with spent := way.spent + ((← IO.getNumHeartbeats) - began) / 1000 }] promising
 
-/-- Tries each budget in turn. -/
-def deepen (tree : Tree) (goal : MVarId) (budgets : List Nat) : AutoM (Option Script) :=
-  budgets.findSomeM? (tree.solve goal ·)
+/-- Searches until time is up, or no task is left at a distance of at most `limit`. -/
+def solve (tree : Tree) (goal : MVarId) (limit : Float) : AutoM (Option Script) := do
+  tree.add goal { setting := { lemmas := (← read).lemmas } }
+  let above ← formsOf (← statementOf goal)
+  while (← tree.isOpen goal) && (← tree.node goal).distance ≤ limit && !(← expired) do
+    checkSystem "search"
+    discard (tree.step goal above)
+  return (← tree.node goal).proof
 
-/-- The goal that tidying leaves, and the steps that lead to it. -/
-partial def tidied (tree : Tree) (goal : MVarId) : IO (MVarId × (Script → Script)) := do
-  let some (some (text, #[case])) := (← tree.node goal).tidying | return (goal, id)
-  let (last, steps) ← tree.tidied case.goal
-  return (last, fun script => .step text #[(case, steps script)])
-
-/-- The inductions that have been played on a goal, in order. -/
-def inductions (tree : Tree) (goal : MVarId) : IO (Array (String × Array Case)) :=
-  return (← tree.node goal).results.reverse.toArray.filterMap fun (text, cases) =>
-    cases.filter (fun _ => text.startsWith "induction" || text.startsWith "fun_induction") |>.map (text, ·)
-
-/-- The likeliest induction, with holes for the cases that stay open, if it settles any. -/
-def sketch (tree : Tree) (goal : MVarId) : AutoM (Option Script) := forMs 500 do
-  let (goal, steps) ← tree.tidied goal
-  let some (text, cases) := (← tree.inductions goal)[0]? | return none
-  let proofs ← cases.mapM fun case => tree.solve case.goal 0
-  if proofs.all (·.isNone) then return none
-  return steps (.step text (cases.zip (proofs.map (·.getD .hole))))
-
-/-- The proof of `root`, polished in a short time of its own. -/
-def write (tree : Tree) (root : Case) (script : Script) : AutoM Script :=
-  return .step "" #[(root, ← forMs 1000 (polish tree.outcomes root.goal script))]
-
-end Tree
-
-/-- What the methods answer with. -/
-structure Found where
-  code : String
-  method : String
-  deriving ToJson
-
-def Script.found (script : Script) : Found := ⟨script.text, script.method⟩
-
-end Prove.Auto
+end Prove.Auto.Tree

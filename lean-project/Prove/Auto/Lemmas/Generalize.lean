@@ -1,5 +1,5 @@
-import Prove.Auto.Lemmas.Statement
-import Prove.Auto.Moves.Induction
+import Prove.Auto.Moves.Claim
+import Prove.Auto.Moves.Recursion
 
 /-! Lemmas that generalise a stuck goal: its common subterms become variables, and needless hypotheses go. -/
 
@@ -9,15 +9,7 @@ open Lean Meta
 /-- The goals that tactics leave, or the goal itself where they fail. -/
 private def after (text : String) (goal : MVarId) : AutoM (Array MVarId) := do
   let some (_, goals) ← bounded 3000 (runTactics goal text) | return #[goal]
-  goals.toArray.mapM fun next => return (← Case.of next).goal
-
-/-- The goal with the definitions and lemmas applied as far as they go, and its branches apart. -/
-def normalized (goal : MVarId) : AutoM (Array MVarId) := goal.withContext do
-  let definitions ← definitionsIn (← formulas goal)
-  let hints := bracketed (← simpHints definitions (← (← read).lemmas.get))
-  let branches ← (← after s!"simp{hints} at *" goal).flatMapM fun next =>
-    after s!"split <;> try simp{hints} at *" next
-  branches.flatMapM (after "intros" ·)
+  return goals.toArray
 
 /-- The goal after each way of using an equation among its hypotheses, then the goal itself. -/
 private def fertilized (goal : MVarId) : AutoM (Array MVarId) := goal.withContext do
@@ -26,7 +18,8 @@ private def fertilized (goal : MVarId) : AutoM (Array MVarId) := goal.withContex
   if names.isEmpty then return #[goal]
   let ways := #[s!"simp only [{joined ", " names}]", joined "\n" (names.map (s!"try rw [← {·}]"))]
     ++ #["lhs", "rhs"].flatMap fun side => #["", "← "].map fun way => s!"conv => {side}; rw [{way}{names.back!}]"
-  return distinct ((← ways.flatMapM (after · goal)).push goal)
+  let goals ← ((← ways.flatMapM (after · goal)).push goal).mapM fun next => return (← targetOf next, next)
+  return (distinct (goals.map (·.1))).filterMap (goals.toList.lookup ·)
 
 private partial def occurrences (term e : Expr) : Nat :=
   if e == term then 1 else e.getAppArgs.foldl (· + occurrences term ·) 0
@@ -37,31 +30,37 @@ private def commonSubterms (formulas : Array Expr) : AutoM (Array Expr) :=
     unless t.isApp && t.hasFVar && !t.hasLooseBVars && formulas.foldl (· + occurrences t ·) 0 > 1 do return false
     return (← isData t) && !(← isConstructorApp t)
 
-private def abstracted (terms premises : Array Expr) (conclusion : Expr) : MetaM Expr := do
+private def abstracted (terms premises : Array Expr) (conclusion : Expr) : MetaM Conjecture := do
   withLocalDeclsDND (← terms.mapM fun t => return (`x, ← inferType t)) fun xs =>
     let replace (e : Expr) := e.replace fun t => (terms.idxOf? t).map (xs[·]!)
-    closeOver (premises.map replace) (replace conclusion)
+    Conjecture.of (premises.map replace) (replace conclusion) xs terms
+
+/-- An equation between two calls. As an induction hypothesis it is better used than kept. -/
+private def isRelation (p : Expr) : Bool := p.eq?.any fun (_, a, b) => a.hasFVar && b.hasFVar && a.isApp && b.isApp
 
 /-- The most general forms of the goal that pass their tests, without its hypotheses and with them. -/
-private def generalization (goal : MVarId) : AutoM (Array Expr) := goal.withContext do
+private def generalization (goal : MVarId) : AutoM (Array Move) := goal.withContext do
   let formulas ← formulas goal
   let conclusion := formulas[0]!
   let premises := (formulas.extract 1 formulas.size).filter fun p => !p.isForall || p.isArrow
   (distinct #[#[], premises]).filterMapM fun premises => do
     let common ← commonSubterms (premises.push conclusion)
     let innermost := common.filter fun t => !common.any fun inner => inner != t && occurrences inner t > 0
-    let choices := #[common, innermost] ++ (common.extract 0 3).map (#[·]) ++ if premises.isEmpty then #[#[]] else #[]
+    let choices := (#[common, innermost] ++ (common.extract 0 3).map (#[·])).push #[]
     for terms in distinct choices do
-      if terms.isEmpty && !premises.isEmpty then continue
-      let holds (premises : Array Expr) := do passesTests (← abstracted terms premises conclusion)
+      let holds (premises : Array Expr) := do passesTests (← abstracted terms premises conclusion).statement 30
       unless ← holds premises do continue
       let needed ← premises.foldlM (init := premises) fun kept p => do
         if ← holds (kept.erase p) then return kept.erase p else return kept
-      return ← abstracted terms needed conclusion
+      -- A premise that says what a new variable stands for takes the generalisation back.
+      let defines (p : Expr) := p.eq?.any fun (_, a, b) => terms.contains a || terms.contains b
+      if needed.any defines || terms.isEmpty && needed.size + 1 == formulas.size then continue
+      let cost := (if terms.isEmpty then 2 else 0) + if needed.any isRelation then 3 else 0
+      return some (.assuming #[← abstracted terms needed conclusion] cost)
     return none
 
 /-- The goal with a new variable wherever a definition recurses on a variable that also occurs elsewhere. -/
-private def apart (goal : MVarId) : AutoM (Array Expr) := goal.withContext do
+private def apart (goal : MVarId) : AutoM (Array Move) := do
   let definitions := (← read).definitions
   let formulas := (← formulas goal).filter (!·.isForall)
   (← dataVariables).filterMapM fun x => do withLocalDeclD `x (← typeOf x) fun fresh => do
@@ -71,13 +70,19 @@ private def apart (goal : MVarId) : AutoM (Array Expr) := goal.withContext do
       unless (← inspectedArguments call).contains x do return .done call
       return .done (mkAppN call.getAppFn (call.getAppArgs.set! index fresh)))
     let some conclusion := renamed[0]?.filter fun p => mentions p x && mentions p fresh | return none
-    [#[], renamed.extract 1 renamed.size].findSomeM? fun premises => do
-      let statement ← closeOver premises conclusion
-      if ← passesTests statement then return statement else return none
+    [#[], (renamed.extract 1).filter (!isRelation ·)].findSomeM? fun premises => do
+      let conjecture ← Conjecture.of premises conclusion #[fresh] #[x]
+      if ← passesTests conjecture.statement 30 then return some (.assuming #[conjecture] 1) else return none
 
-def generalizations (goal : MVarId) : AutoM (Array Expr) := do
-  let statements ← (← fertilized goal).flatMapM fun next => return (← bounded 10000 (generalization next)).getD #[]
-  let statements := statements ++ (← apart goal)
-  return (distinct statements).insertionSort (·.sizeWithoutSharing < ·.sizeWithoutSharing)
+def generalizations : Rule where
+  least := 1
+  conjectures := true
+  moves goal := do
+    let formulas ← formulas goal
+    let isArithmetic ← (← dataVariables).allM fun x => isNumberType <$> typeOf x
+    if formulas[0]!.isAppOf ``Exists || isArithmetic && (← definitionsIn formulas).isEmpty then return #[]
+    let moves ← (← fertilized goal).flatMapM fun next => return (← bounded 2500 (generalization next)).getD #[]
+    let size (move : Move) := move.conjectures.foldl (· + ·.statement.sizeWithoutSharing) 0
+    return (moves ++ (← apart goal)).insertionSort (size · < size ·)
 
 end Prove.Auto

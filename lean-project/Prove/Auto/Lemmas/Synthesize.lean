@@ -1,38 +1,10 @@
 import Prove.Auto.Lemmas.Pattern
-import Prove.Auto.Lemmas.Statement
+import Prove.Auto.Lemmas.Worth
 
 /-! Right sides for a pattern: small terms over the goal's functions that take the same values. -/
 
 namespace Prove.Auto
 open Lean Meta
-
-/-- The values of closed terms met so far. None where evaluation failed. -/
-abbrev Values := IO.Ref (Std.HashMap Expr (Option Expr))
-
-private def valueOf (values : Values) (type term : Expr) : AutoM (Option Expr) := do
-  if let some known := (← values.get)[term]? then return known
-  let value ← if type.isForall then pure (some term) else if !type.isProp then bounded 80 (normalForm term) else
-    let truth ← truthOf term
-    pure (if truth == 0 then none else some (mkConst (if truth > 0 then ``True else ``False)))
-  values.modify (·.insert term value)
-  return value
-
-/-- Values for the types, instances and variables of a pattern. Numbers stay below `reach`. -/
-def samplePoint (xs : Array Expr) (seed : Nat) (reach := 5) : AutoM (Option (Array Expr)) := do
-  let mut point := #[]
-  let mut types := #[]
-  for x in xs do
-    let type := substitute (← typeOf x) xs point
-    let samples ← samplesOf type
-    if samples.isEmpty then return none
-    -- Unary numbers have few samples and grow fast under multiplication.
-    let count := min samples.size (if isNumberType type then reach else if samples.size == 10 then 4 else 8 * reach)
-    let rank := types.count type
-    let index := if seed == 0 then count - 1 - (rank + if isNumberType type then 1 else 0) % count
-      else pick (hash (seed, rank, type)) count
-    point := point.push samples[index]!
-    types := types.push type
-  return point
 
 private structure Term where
   term : Expr
@@ -54,71 +26,97 @@ private def argumentLists (levels : Array (Array Term)) (constants : Array Term)
       let uses := first.uses ++ uses
       if uses.length ≤ uses.eraseDups.length + 1 then some (first :: rest, uses) else none
 
-/-- Whether `e` is an instance of the pattern, so that rewriting with the equation would not end. -/
-private partial def instanceOf (xs : Array Expr) (pattern e : Expr) : Bool :=
-  xs.contains pattern || pattern == e
-    || (pattern.isApp && e.isApp && instanceOf xs pattern.appArg! e.appArg! && instanceOf xs pattern.appFn! e.appFn!)
+/-- What right sides for `left` are built from. -/
+private structure Parts where
+  left : Expr
+  /-- The variables of `left`. -/
+  xs : Array Expr
+  symbols : Array Symbol
+  /-- The variables, and the functions that `left` has written out. -/
+  leaves : Array Term
+  constants : Array Term
+  /-- Puts in the values of the first point. -/
+  atFirst : Expr → Expr
 
-/-- The simplest equation for `left`, whose variables are `xs`, and any that only reorders its arguments.
-`context` holds the types and instances before them. -/
-def synthesize (values : Values) (symbols : Array Symbol) (context xs : Array Expr) (left : Expr) :
+private def Parts.of (symbols : Array Symbol) (xs : Array Expr) (left : Expr) (atFirst : Expr → Expr) :
+    AutoM Parts := do
+  let leaf (uses : List Nat) (term : Expr) : MetaM Term := do
+    let type ← typeOf term
+    return { term, type, value := atFirst term, uses := if type.isForall then [] else uses }
+  let written ← (distinct ((subterms #[left]).flatMap (·.getAppArgs))).filterM fun term =>
+    pure (!term.hasLooseBVars && !term.isFVar) <&&> (·.isForall) <$> typeOf term <&&> isData term
+  let leaves := (← xs.mapIdxM fun index x => leaf [index] x) ++ (← written.mapM (leaf [] ·))
+  let applied ← xs.filterMapM fun x => do
+    let some (domain, range) := (← typeOf x).arrow? | return none
+    return if range.isForall then none else some ({ function := x, domains := #[domain], range } : Symbol)
+  let own ← definitionsIn #[left]
+  let above := (← builtOn (headName left)).filter (!own.contains ·)
+  let usable := symbols.filter fun symbol => !above.contains (headName symbol.function)
+  let (nullary, symbols) := usable.partition (·.domains.isEmpty)
+  let numerals := ((distinct ((leaves.map (·.type)).push (← typeOf left))).filter isNumberType).flatMap fun type =>
+    #[0, 1, 2].map (numeral type)
+  let constants ← (numerals ++ nullary.map (·.function)).mapM (leaf [] ·)
+  return { left, xs, symbols := symbols ++ applied, leaves, constants, atFirst }
+
+/-- The terms with one function more than the last of `levels`. The largest have to use all the variables. -/
+private def Parts.next (parts : Parts) (values : Values) (levels : Array (Array Term)) (isLast : Bool) :
+    AutoM (Array Term) := do
+  let { left, xs, constants, .. } := parts
+  let type ← typeOf left
+  let needed := (parts.leaves.flatMap (·.uses.toArray)).size
+  let flat := left.getAppArgs.all fun a => xs.contains a || !xs.any (mentions a)
+  let mut level := #[]
+  for symbol in parts.symbols do
+    if isLast && symbol.range != type || symbol.range.isProp && !type.isProp then continue
+    let function := parts.atFirst symbol.function
+    let builds := (← getEnv).find? (headName symbol.function) matches some (.ctorInfo _)
+    let allowed := if builds then constants
+      else if function.isAppOf ``HAdd.hAdd then constants.filter (·.term.nat? == some 1) else #[]
+    for (arguments, uses) in argumentLists levels allowed symbol.domains.toList (levels.size - 1) do
+      if isLast && uses.eraseDups.length < needed || uses.isEmpty && !builds || level.size > 1500 then continue
+      let term := mkAppN symbol.function (arguments.toArray.map (·.term))
+      if instanceOf xs left term && (!flat || levels.size > 1 || term == left) then continue
+      if arguments.any (·.value.approxDepth > 24) then continue
+      let some value ← valueOf values symbol.range (mkAppN function (arguments.toArray.map (·.value))) | continue
+      level := level.push { term, type := symbol.range, value, uses }
+  return level
+
+/--
+The simplest equation for `left`, and any that only reorders its arguments. `binders` are its variables and then its
+premises, and `context` holds the types and instances before them.
+-/
+def synthesize (values : Values) (symbols : Array Symbol) (context binders : Array Expr) (left : Expr) :
     AutoM (Array Expr) := do
   let type ← typeOf left
-  let all := context ++ xs
-  let points ← (Array.range 12).filterMapM (samplePoint all ·)
-  let targets ← points.filterMapM fun point => return (← valueOf values type (substitute left all point)).map (point, ·)
+  let all := context ++ binders
+  let premises ← (← binders.filterM (isProof ·)).mapM (typeOf ·)
+  let xs := binders.extract 0 (binders.size - premises.size)
+  let drawn ← (Array.range (if premises.isEmpty then 12 else 60)).filterMapM (samplePoint all ·)
+  let points := (distinct drawn).extract 0 12
+  let targetAt (point : Array Expr) : AutoM (Option (Array Expr × Expr)) :=
+    return (← valueOf values type (substitute left all point)).map (point, ·)
+  let mut targets ← points.filterMapM targetAt
   if targets.size < 6 then return #[]
-  let definitions := (← read).definitions
-  let own ← definitionsIn #[left]
-  -- A function is not explained by those that are built on it.
-  let symbols ← symbols.filterM fun { function, .. } => do
-    let name := headName function
-    return !definitions.contains name || own.contains name || !(← definitionsIn #[function]).contains (headName left)
   let (first, wanted) := targets[0]!
-  let leaves ← xs.mapIdxM fun i x => do
-    let type ← typeOf x
-    return ({ term := x, type, value := first[context.size + i]!, uses := if type.isForall then [] else [i] } : Term)
-  let numerals := (distinct (leaves.map (·.type) |>.push type)).filter isNumberType |>.flatMap fun type =>
-    #[0, 1, 2].map fun n => (numeral type n, type)
-  let nullary := (symbols.filter (·.domains.isEmpty)).map fun s => (s.function, s.range)
-  let constants := (numerals ++ nullary).map fun (term, type) =>
-    ({ term, type, value := substitute term all first, uses := [] } : Term)
-  let needed := (leaves.flatMap (·.uses.toArray)).size
-  let flat := left.getAppArgs.all fun a => xs.contains a || !xs.any (mentions a)
-  let inner := (subterms left.getAppArgs).filter fun t => t.isApp && xs.any (mentions t)
-  let mut levels := #[leaves]
-  let mut reordered := #[]
-  let mut tests := 0
+  let parts ← Parts.of symbols xs left (substitute · all first)
+  let mut (levels, reordered, tests) := (#[parts.leaves], #[], 0)
   for size in [0:4] do
-    let mut level := if size == 0 then leaves ++ constants else #[]
-    for symbol in symbols do
-      if size == 0 || symbol.domains.isEmpty || size == 3 && symbol.range != type
-        || symbol.range.isProp && !type.isProp then continue
-      let function := substitute symbol.function all first
-      let builds := (← getConstInfo (headName function)).isCtor
-      let allowed := if builds then constants
-        else if function.isAppOf ``HAdd.hAdd then constants.filter (·.term.nat? == some 1) else #[]
-      for (arguments, uses) in argumentLists levels allowed symbol.domains.toList (size - 1) do
-        if size == 3 && uses.eraseDups.length < needed || uses.isEmpty && !builds || level.size > 1500 then continue
-        let term := mkAppN symbol.function (arguments.toArray.map (·.term))
-        if instanceOf xs left term && (!flat || size > 1 || term == left) then continue
-        if arguments.any (·.value.approxDepth > 24) then continue
-        let some value ← valueOf values symbol.range (mkAppN function (arguments.toArray.map (·.value))) | continue
-        level := level.push { term, type := symbol.range, value, uses }
-    for candidate in level do
-      unless candidate.type == type && candidate.value == wanted && tests < 6 do continue
-      -- Nothing is gained by a term that is no smaller and keeps an inner call as it is.
-      if size > inner.size && inner.any (·.occurs candidate.term) then continue
-      let agrees ← targets.allM fun (point, value) =>
-        return (← valueOf values type (substitute candidate.term all point)).all (· == value)
-      unless agrees do continue
+    let level ← if size == 0 then pure (parts.leaves ++ parts.constants) else parts.next values levels (size == 3)
+    for { term := right, .. } in level.filter fun term => term.type == type && term.value == wanted do
+      let agrees := targets.allM fun (point, value) =>
+        return (← valueOf values type (substitute right all point)).all (· == value)
+      if tests ≥ 10 || !(← agrees) then continue
+      if ← isPointless xs left right size <||> haveEqualArguments values all points left right then continue
       tests := tests + 1
-      let statement ← closeOver #[]
-        (← if type.isProp then pure (mkIff left candidate.term) else mkEq left candidate.term)
-      unless (← counterexamples statement 30).found.isEmpty do continue
-      if !instanceOf xs left candidate.term then return #[statement] ++ reordered
+      let claim ← if type.isProp then pure (mkIff left right) else mkEq left right
+      -- A point that tells this candidate apart is likely to do so for others.
+      if let some (point, _) := (← solutions all #[mkNot claim] 36).found[0]? then
+        targets := (← targetAt point).toArray ++ targets
+        continue
+      let statement ← closeOver premises claim
+      if !instanceOf xs left right then return #[statement] ++ reordered
       reordered := #[statement]
-    if ← expired then break
+    if ← expired then return #[]
     if size > 0 then levels := levels.push (level.filter (!instanceOf xs left ·.term))
   return reordered
 

@@ -25,8 +25,13 @@ private def simplified (formulas : Array Expr) (t : Expr) : AutoM (Option String
     return "simp [Nat.mul_add_div] at *"
   if !b.hasFVar then return none
   let type := t.getArg! 0
-  if operator == .pow && a.hasFVar && (operation? b).isSome then
-    return s!"simp [Nat.mul_add_div, {type}.pow_succ, {type}.pow_mul, {type}.mul_pow] at *"
+  if operator == .pow then
+    let parts := (subterms #[b]).filterMap fun part => (operation? part).map (·.1)
+    if a.hasFVar && !parts.isEmpty then
+      return s!"simp [Nat.mul_add_div, {type}.pow_succ, {type}.pow_mul, {type}.mul_pow] at *"
+    if parts.contains .mul || parts.contains .pow then
+      let laws := distinct #["Nat.pow_add", s!"{type}.pow_add", s!"{type}.pow_mul", "Nat.reducePow"]
+      return s!"simp only{bracketed laws} at *"
   unless (operator == .div || operator == .mod) && isNatType type && !formulas.any (·.eq?.any (·.2.1 == t)) do
     return none
   unless ← likely (← mkLT a b) do return none
@@ -35,6 +40,7 @@ private def simplified (formulas : Array Expr) (t : Expr) : AutoM (Option String
 
 /-- The order among powers with one base or one exponent. A numeral added to an exponent is left to `grind`. -/
 private def powerOrder (formulas terms : Array Expr) : AutoM (Array String) := do
+  if (comparison? formulas[0]!).any fun (relation, _, _) => relation == .eq || relation == .dvd then return #[]
   let powers := distinct <| terms.filterMap fun t => do
     let (.pow, base, exponent) ← operation? t | none
     guard (isNatType (t.getArg! 0) && exponent.hasFVar)
@@ -57,6 +63,6 @@ def arithmeticFacts : Rule where
     let terms := (subterms formulas).filter (!·.hasLooseBVars)
     let texts := (← divisorBounds formulas) ++ (← powerOrder formulas terms)
       ++ (← terms.filterMapM (simplified formulas))
-    return texts.map (⟨·, 0⟩)
+    return texts.map (.plain · 0)
 
 end Prove.Auto

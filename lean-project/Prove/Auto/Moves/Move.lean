@@ -5,16 +5,42 @@ import Prove.Auto.Testing.Truth
 namespace Prove.Auto
 open Lean Meta
 
+/-- A closed statement that has passed its tests. -/
+structure Conjecture where
+  statement : Expr
+  /-- The instance that the goal needs, if that is known. -/
+  arguments : Option (Array Expr) := none
+  deriving BEq, Inhabited
+
+/-- After all but `other`, `simp` may have something to do. -/
+inductive Move.Kind | induction | cases | rewriting | tidying | other
+  deriving BEq
+
 structure Move where
   text : String
-  /-- What it takes from the budget of the goals below it. -/
+  /-- One more makes it half as likely to lead to a proof. -/
   cost : Nat
+  kind : Move.Kind := .other
+  /-- The goals that it leaves may cite these. Those that they do cite are proved afterwards. -/
+  conjectures : Array Conjecture := #[]
   deriving BEq
+
+def Move.plain (text : String) (cost : Nat) : Move := { text, cost }
+
+def Move.induction (text : String) (cost : Nat) : Move := { text, cost, kind := .induction }
+
+def Move.rewriting (text : String) (cost : Nat) : Move := { text, cost, kind := .rewriting }
+
+def Move.assuming (conjectures : Array Conjecture) (cost : Nat) : Move :=
+  { text := "", cost, conjectures, kind := if conjectures.all (·.arguments.isNone) then .rewriting else .other }
+
+def Move.cases (text : String) (cost : Nat) : Move := { text, cost, kind := .cases }
 
 /-- Proposes moves for a goal, in whose context it runs. None of them costs less than `least`. -/
 structure Rule where
   least : Nat
   moves : MVarId → AutoM (Array Move)
+  conjectures : Bool := false
 
 /-- The equations of a definition have something to match on, so that rewriting with them ends. -/
 def hasPatterns (name : Name) : MetaM Bool := do
@@ -32,6 +58,9 @@ partial def definitionsIn (terms : Array Expr) : AutoM (Array Name) := do
       let body ← if ← isRecursiveDefinition name then writtenBody name else pure (← getConstInfo name).value!
       visit (found.push name) body
   terms.foldlM (visit · ·) #[]
+
+def isRecursiveCall (e : Expr) : AutoM Bool :=
+  return (← read).definitions.contains (headName e) && (← isRecursiveDefinition (headName e))
 
 /-- Whether it holds an `if` or a `match`. -/
 def branches (e : Expr) : MetaM Bool :=

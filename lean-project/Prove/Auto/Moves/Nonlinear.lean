@@ -81,7 +81,7 @@ private def certificate (extraDegree cost : Nat) (goal : MVarId) : AutoM (Array 
   let degree := stated.foldl (max · ·.value.degree) 0
   if degree < 2 || degree + extraDegree > 6 || unknowns.size > 7 then return #[]
   if let some (.eq, a, _) := comparison? target then
-    if extraDegree > 0 then return #[] else return #[⟨s!"apply {← typeOf a}.le_antisymm", 2⟩]
+    if extraDegree > 0 then return #[] else return #[.plain s!"apply {← typeOf a}.le_antisymm" 3]
   let mut known := stated
   let mut names := #[]
   for (unknown, index) in unknowns.zipIdx do
@@ -95,10 +95,10 @@ private def certificate (extraDegree cost : Nat) (goal : MVarId) : AutoM (Array 
   let used := (support.map (all[·]!)).filter (·.proof.isSome)
   let lines := used.filterMap (·.proof.map (s!"have := {·}"))
   if lines.isEmpty then return #[]
-  return #[⟨joined "\n" (if used.any (·.contrary) then #["false_or_by_contra"] ++ lines else lines), cost⟩]
+  return #[.plain (joined "\n" (if used.any (·.contrary) then #["false_or_by_contra"] ++ lines else lines)) cost]
 
-def products : Rule := ⟨0, certificate 0 0⟩
+def products : Rule := { least := 0, moves := certificate 0 0 }
 
-def higherProducts : Rule := ⟨2, certificate 1 2⟩
+def higherProducts : Rule := { least := 1, moves := certificate 1 1 }
 
 end Prove.Auto

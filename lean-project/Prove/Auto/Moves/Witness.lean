@@ -1,25 +1,34 @@
 import Prove.Auto.Moves.Move
-import Prove.Auto.Algebra.Polynomial
+import Prove.Auto.Algebra.Linear
 
 /-! Witnesses for `∃`: by search, by fitting polynomials to small solutions, and among the terms of the goal. -/
 
 namespace Prove.Auto
 open Lean Meta
 
-private def provide (witnesses : Array String) (cost : Nat) : Move := ⟨s!"refine ⟨{joined ", " witnesses}, ?_⟩", cost⟩
+private def provide (witnesses : Array String) (cost : Nat) : Move :=
+  .plain s!"refine ⟨{joined ", " witnesses}, ?_⟩" cost
 
-/-- The least value of `x` for which the others have values too, all in a modest range. -/
-private def leastSolution (x : Expr) (others conditions : Array Expr) : AutoM (Option Int) := do
+private def isLinear (conditions : Array Expr) : Bool :=
+  (subterms conditions).all fun t => match operation? t with
+    | some (.mul, a, b) => !a.hasFVar || !b.hasFVar
+    | some (operator, _, _) => operator == .add || operator == .sub
+    | none => !t.hasFVar || t.isFVar || (comparison? t).isSome
+
+/-- The least or the greatest value of `x` for which the others have values too, all in a modest range. -/
+private def extremeSolution (greatest : Bool) (x : Expr) (others conditions : Array Expr) : AutoM (Option Int) := do
   if others.isEmpty then
     let some (values, _) := (← solutions #[x] conditions 600).found[0]? | return none
     return ← evaluate (number values[0]!)
-  for value in (← samplesOf (← typeOf x)).extract 0 (if others.size == 1 then 150 else 24) do
-    let result ← solutions others (conditions.map (·.replaceFVar x value)) (if others.size == 1 then 30 else 200)
+  let fuel := if others.size == 1 || isLinear conditions then 30 else 200
+  let range := (← samplesOf (← typeOf x)).extract 0 (if others.size == 1 then 150 else 24)
+  for value in if greatest then range.reverse else range do
+    let result ← solutions others (conditions.map (·.replaceFVar x value)) fuel
     if !result.found.isEmpty then return ← evaluate (number value)
   return none
 
-/-- A term for each of `xs` in turn: the polynomial in `unknowns` of least degree through its least solutions. -/
-private def fitted (context unknowns xs conditions : Array Expr) (points : Array (Array Expr)) :
+/-- A term for each of `xs` in turn: the polynomial in `unknowns` of least degree through its extreme solutions. -/
+private def fitted (greatest : Bool) (context unknowns xs conditions : Array Expr) (points : Array (Array Expr)) :
     OptionT AutoM (Array String) := do
   let names ← unknowns.mapM (argumentText ·)
   let coordinates ← points.mapM fun point =>
@@ -29,20 +38,22 @@ private def fitted (context unknowns xs conditions : Array Expr) (points : Array
   for (x, index) in xs.zipIdx do
     let mut known := #[]
     let mut answer := none
-    for degree in [0:if unknowns.size == 1 then 6 else 4] do
+    for degree in [0:if isLinear conditions then 2 else if unknowns.size == 1 && !greatest then 6 else 4] do
       let monomials := monomialsUpTo unknowns.size degree
       let needed := if unknowns.size == 1 then max 3 (degree + 2) else min points.size (2 * monomials.length + 4)
       for i in [known.size:min needed points.size] do
-        known := known.push (coordinates[i]!, ← OptionT.mk (leastSolution x (xs.extract (index + 1) xs.size) cases[i]!))
+        let value ← OptionT.mk (extremeSolution greatest x (xs.extract (index + 1)) cases[i]!)
+        known := known.push (coordinates[i]!, value)
       answer := fit monomials known
       if answer.isSome then break
     let some (numerator, denominator) := answer | failure
     let type ← typeOf x
     cases := cases.zipWith (bs := coordinates) fun conditions point =>
-      let value := numerator.terms.foldl (fun sum (m, c) => sum + c * m.valueAt point) 0
-      conditions.map (·.replaceFVar x (numeral type (value / denominator)))
+      conditions.map (·.replaceFVar x (numeral type (numerator.valueAt point / denominator)))
     texts := texts.push
       (if denominator == 1 then numerator.text names else s!"{numerator.factorText names} / {denominator}")
+  -- A curve through a few points often misses the others.
+  guard (← cases.allM (·.allM fun condition => return (← truthOf condition) ≥ 0))
   return texts
 
 /-- Terms of the given type that the goal suggests. -/
@@ -84,7 +95,18 @@ def witnesses : Rule where
         let spread := points.foldl (init := #[]) fun (kept : Array (Array Expr)) point =>
           let key (point : Array Expr) := parameters.map (substitute · context point)
           if kept.any (key · == key point) then kept else kept.push point
-        if let some texts ← (fitted context parameters xs conditions spread).run then return #[provide texts 0]
+        let attempt (greatest : Bool) (xs : Array Expr) := fitted greatest context parameters xs conditions spread
+        let after (term : Expr) : OptionT AutoM (Array String) := do
+          let rest := conditions.map (·.replaceFVar xs[0]! term)
+          return #[← termText term] ++ (← fitted false context parameters (xs.extract 1) rest spread)
+        let others : OptionT AutoM (Array String) := match xs.size with
+          | 2 => Array.reverse <$> attempt false xs.reverse <|> (do guard !isLinear conditions; attempt true xs)
+          | 3 => Array.reverse <$> attempt false xs.reverse <|> do
+            guard !isLinear conditions
+            .mk (((nearby.filter (·.hasFVar)).extract 0 8).findSomeM? (after · |>.run))
+          | _ => failure
+        if let some texts ← (attempt false xs <|> others).run then return #[provide texts 0]
+      if xs.size > 1 && isLinear conditions then return #[]
       for term in if xs.size == 1 then nearby else nearby.extract 0 6 do
         let claim := target.appArg!.beta #[term]
         let passed ← (points.extract 0 14).allM fun point => return (← truthOf (substitute claim context point)) ≥ 0

@@ -39,12 +39,32 @@ private def root (x type a b : Expr) : AutoM Domain := do
   let solved := slope != 0 && offset % slope == 0 && (-offset / slope ≥ 0 || !isNatType type)
   return ⟨if solved then #[numeral type (-offset / slope)] else #[], true⟩
 
+/-- Whether `e` is made of sums, products and powers, so that over `Nat` it does not fall as `x` grows. -/
+private partial def isRisingIn (x e : Expr) : Bool :=
+  e == x || !mentions e x || match operation? e with
+    | some (.add, a, b) | some (.mul, a, b) => isRisingIn x a && isRisingIn x b
+    | some (.pow, a, b) => isRisingIn x a && !mentions b x
+    | _ => false
+
+private def risingRoot (x rising other : Expr) : AutoM Domain := do
+  let wanted ← number other
+  let valueAt (n : Nat) := number (rising.replaceFVar x (mkNatLit n))
+  guard ((← valueAt 0) < (← valueAt 1))
+  let mut (low, high) := (0, 1)
+  while (← valueAt high) < wanted do high := 4 * high
+  while low < high do
+    let middle := (low + high) / 2
+    if (← valueAt middle) < wanted then low := middle + 1 else high := middle
+  return ⟨#[mkNatLit low], true⟩
+
 /-- What one condition, whose only variable is `x`, leaves of its type. Throws if it says nothing of use. -/
 private def narrowed (x type condition : Expr) : AutoM Domain := do
   if condition.isAppOfArity ``Membership.mem 5 && condition.appArg! == x && (condition.getArg! 1).isAppOf ``List then
     return ⟨elements (← normalForm (condition.getArg! 3)), true⟩
   if let some (.eq, a, b) := comparison? condition then
     if isNumberType type && isLinearIn x a && isLinearIn x b then return ← root x type a b
+    for (rising, other) in [(a, b), (b, a)] do
+      if isNatType type && isRisingIn x rising && !mentions other x then return ← risingRoot x rising other
   if let some (_, a, b) := condition.eq? then
     if a == x || b == x then return ⟨#[← normalForm (if a == x then b else a)], true⟩
   let some (relation, a, b) := comparison? condition | failure
@@ -65,8 +85,9 @@ def domainOf (x type : Expr) (conditions : Array Expr) : AutoM Domain := do
   let mut best : Domain := ⟨← samplesOf type, ← isSmallType type⟩
   for condition in conditions do
     if let some domain ← evaluate (narrowed x type condition) then
-      if (domain.complete && !best.complete) || (domain.complete == best.complete && domain.values.size < best.values.size) then
-        best := domain
+      let isBetter :=
+        if domain.complete == best.complete then domain.values.size < best.values.size else domain.complete
+      if isBetter then best := domain
   return best
 
 end Prove.Auto

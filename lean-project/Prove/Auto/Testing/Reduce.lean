@@ -21,9 +21,8 @@ def writtenBody (name : Name) : MetaM Expr := do
 Well-founded recursion gets stuck on its termination proof. If a definition uses it, each gets an unchecked twin that
 calls itself directly. Twins serve only in tests, and no proof mentions them.
 -/
-def prepareReduction : AutoM Unit := do
+private def addTwins : AutoM Unit := do
   let { definitions, twinned, .. } ← read
-  if (← twinned.get).isSome then return
   let env ← getEnv
   let needed := definitions.any (Elab.WF.eqnInfoExt.find? env · |>.isSome)
   twinned.set needed
@@ -35,7 +34,10 @@ def prepareReduction : AutoM Unit := do
       addDecl (.defnDecl { info with name := twin name, value, all := [twin name], safety := .unsafe })
 
 def reduceHead (e : Expr) : AutoM Expr := do
-  let { definitions, twinned, .. } ← read
+  let { definitions, twinned, explosive, .. } ← read
+  let explosive ← explosive.get
+  if !explosive.isEmpty && e.getUsedConstants.any explosive.contains then
+    guard (e.find? (·.rawNatLit?.any (· > 14))).isNone
   withTransparency .all (whnf (if (← twinned.get) == some true then useTwins definitions e else e))
 
 /-- The value of a `Nat` or an `Int`. Arithmetic is done here, which is several times faster than unfolding it. -/
@@ -75,6 +77,23 @@ partial def normalForm (e : Expr) : AutoM Expr := do
 /-- Runs one evaluation, which may fail or be too long. -/
 def evaluate (x : AutoM α) : AutoM (Option α) :=
   bounded 600 <| withTheReader Core.Context (fun context => { context with maxRecDepth := 3000 }) x
+
+/-- Whether the number of its digits grows exponentially. Arithmetic on such numbers cannot be interrupted. -/
+private def explodes (name : Name) : AutoM Bool := do
+  let info ← getConstInfo name
+  let domains ← forallTelescope info.type fun xs range => do
+    if isNumberType range then xs.mapM (typeOf ·) else pure #[]
+  unless !domains.isEmpty && domains.all isNumberType && info.levelParams.isEmpty do return false
+  [4, 7, 10, 13].anyM fun n => do
+    let value ← evaluate (number (mkAppN (mkConst name) (domains.map (numeral · n))))
+    return value.any (·.natAbs.log2 > 400)
+
+/-- To be called before anything is evaluated. -/
+def prepareReduction : AutoM Unit := do
+  let { definitions, twinned, explosive, .. } ← read
+  if (← twinned.get).isSome then return
+  addTwins
+  explosive.set (← definitions.filterM explodes)
 
 /-- Gives values to variables, and sets the universe parameters to zero. -/
 def substitute (e : Expr) (xs values : Array Expr) : Expr :=

@@ -28,7 +28,8 @@ private partial def ofSize (type : Expr) (size : Nat) : AutoM (Array Expr) := re
   if type.isConstOf ``String then return (#["", "a", "b", "ab", "ba", " ", "A"].extract size (size + 1)).map toExpr
   if type.isProp then return if size == 0 then #[mkConst ``False, mkConst ``True] else #[]
   if type.isSort then return if size == 0 then #[mkConst ``Nat] else #[]
-  if let .forallE _ domain range _ := type then return ← if range.hasLooseBVars then pure #[] else functions domain range size
+  if let .forallE _ domain range _ := type then
+    return ← if range.hasLooseBVars then pure #[] else functions domain range size
   if (← isClass? type).isSome then return (← synthInstance? type).toArray.extract size 1
   if let some bound := type.app1? ``Fin then
     return ← if size < (← number bound) then return #[← mkNumeral type size] else pure #[]
@@ -75,7 +76,8 @@ private partial def functions (domain range : Expr) (size : Nat) : AutoM (Array 
         for (yes, no) in [(results.back!, results[0]!), (results[0]!, results[1]!)] do
           bodies := bodies ++ (← bounded 100 (mkAppM ``ite #[condition, yes, no])).toArray
     if size > 2 && isNatType domain && range.isConstOf ``Bool then
-      bodies := bodies ++ (Array.range 8).map fun i => mkApp2 (mkConst ``Nat.testBit) (mkNatLit (16 * (size - 3) + 2 * i)) x
+      bodies := bodies ++ (Array.range 8).map fun i =>
+        mkApp2 (mkConst ``Nat.testBit) (mkNatLit (16 * (size - 3) + 2 * i)) x
     bodies.mapM (mkLambdaFVars #[x] ·)
 
 end
@@ -99,6 +101,24 @@ def samplesOf (type : Expr) : AutoM (Array Expr) := remembered (type, largestSiz
   if !numerals.isEmpty then return numerals
   let bySize ← bounded 5000 ((Array.range (largestSize + 1)).flatMapM (ofSize type))
   return distinct (bySize.getD #[])
+
+/-- A value of a recursive type that is at most `depth` deep. The samples hold few of the many shapes of a tree. -/
+partial def randomOf (type : Expr) (depth : Nat) (seed : UInt64) : AutoM (Option Expr) := do
+  let type ← whnfR type
+  let some info := (← inductiveOf? type).filter fun info => info.isRec && info.numIndices == 0 && !isNatType type | do
+    let samples ← samplesOf type
+    return samples[pick seed (min samples.size (if isNumberType type then 5 else 30))]?
+  let constructors ← info.ctors.toArray.mapM fun name => do
+    let constructor := mkAppN (.const name type.getAppFn.constLevels!) type.getAppArgs
+    return (constructor, ← forallTelescope (← inferType constructor) fun xs _ => xs.mapM (typeOf ·))
+  let choices := constructors.filter (·.2.contains type == (depth > 0))
+  let some (constructor, fields) := choices[pick seed choices.size]? | return none
+  if fields.any (·.hasFVar) || depth == 0 && fields.any type.occurs then return none
+  let branching := fields.count type > 1
+  let values ← fields.mapIdxM fun index field =>
+    let seed := mixHash seed (hash index)
+    randomOf field (if branching || field != type then pick (seed + 1) (min depth 4) else depth - 1) seed
+  return (values.mapM id).map (mkAppN constructor)
 
 /-- Whether the samples are all the values there are. -/
 def isSmallType (type : Expr) : AutoM Bool := do

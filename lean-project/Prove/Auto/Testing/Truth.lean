@@ -30,7 +30,7 @@ private structure Query where
   wanted : Nat
   state : IO.Ref Solutions
 
-/-- Which values a pass tries: all below `width` unless all are below `seen`, or else one at random or near a landmark. -/
+/-- What a pass tries: all values below `width` unless all are below `seen`, or one at random or near a landmark. -/
 private inductive Pass
   | box (seen width : Nat)
   | random (seed : UInt64) (landmarks : Array Nat)
@@ -81,7 +81,8 @@ private partial def truthOfAtom (p : Expr) : AutoM Truth := withIncRecDepth do
   unless (← read).definitions.contains (headName p) do
     if let some decision ← synthInstance? (mkApp (mkConst ``Decidable) p) then
       let verdict := headName (← reduceHead decision)
-      if verdict == ``Decidable.isTrue || verdict == ``Decidable.isFalse then return certain (verdict == ``Decidable.isTrue)
+      if verdict == ``Decidable.isTrue || verdict == ``Decidable.isFalse then
+        return certain (verdict == ``Decidable.isTrue)
   let unfolded ← reduceHead p
   if unfolded != p then
     let once ← withTransparency .all (unfoldDefinition? p)
@@ -117,13 +118,17 @@ private partial def extend (query : Query) (pass : Pass) (values : Array Expr) (
   let domain ← domainOf query.xs[values.size]! type guards
   let size := domain.values.size
   if !domain.complete then query.doubt (min size 1 : Nat)
+  -- Finding that an equation has no root is cheap, but not free.
+  if size == 0 && pick (hash values) 8 == 0 then query.state.modify fun state => { state with fuel := state.fuel - 1 }
   match pass with
   | .random seed landmarks =>
     if size == 0 then return
     let reach := if isNumberType type && pick seed 8 > 0 then min size 12 else min size 150
-    let value := if isNumberType type && !landmarks.isEmpty && pick (seed + 2) 2 == 0
-      then numeral type (landmarks[pick (seed + 1) landmarks.size]! + pick (seed + 3) 3 - 1)
-      else domain.values[pick (seed + 1) reach]!
+    let sample := domain.values[pick (seed + 1) reach]!
+    let value ← if domain.complete || pick (seed + 2) 3 == 0 then pure sample
+      else if !isNumberType type then pure ((← randomOf type (pick (seed + 3) 6 + 1) seed).getD sample)
+      else if landmarks.isEmpty || pick (seed + 4) 4 == 0 then pure sample
+      else pure (numeral type (landmarks[pick (seed + 1) landmarks.size]! + pick (seed + 3) 3 - 1))
     extend query (.random (mixHash seed 1) landmarks) (values.push value) true truth
   | .box seen width =>
     if size > width then query.state.modify ({ · with cut := true })
@@ -149,10 +154,13 @@ partial def solutions (xs conditions : Array Expr) (fuel : Nat) (wanted := 1) : 
     extend query (.box seen width) #[] (seen == 0) 2
     seen := width
   until !(← query.state.get).cut || (← query.done)
-  if (← query.state.get).cut then
+  let isOuter := fuel > (← read).innerFuel
+  let { cut, exhausted, fuel := left, .. } ← query.state.get
+  -- The samples of a recursive type can run out.
+  if cut || isOuter && exhausted == 1 && left > 0 then
     query.doubt 1
-    query.state.modify ({ · with fuel := fuel / 2 })
-    let landmarks ← if fuel > (← read).innerFuel then largeNumerals all else pure #[]
+    query.state.modify ({ · with fuel := max left (fuel / 2) })
+    let landmarks ← if isOuter then largeNumerals all else pure #[]
     for seed in [0:fuel] do
       if ← query.done then break
       extend query (.random (hash seed) landmarks) #[] true 2

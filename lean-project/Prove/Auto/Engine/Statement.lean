@@ -1,21 +1,9 @@
 import Prove.Auto.Engine.Script
 
-/-! Conjectures as closed statements, and as the headers of lemmas. -/
+/-! Conjectures as the headers of lemmas. -/
 
 namespace Prove.Auto
 open Lean Meta
-
-/-- Quantifies over the variables in order of first use, so that one conjecture has one form. -/
-def closeOver (premises : Array Expr) (conclusion : Expr) : MetaM Expr := do
-  let body := premises.foldr (mkForall `h .default) conclusion
-  let rec variables (found : Array Expr) (e : Expr) : Nat → MetaM (Array Expr)
-    | 0 => pure found
-    | depth + 1 => (collectFVars {} e).fvarIds.foldlM (init := found) fun found x => do
-      if found.contains (.fvar x) then return found
-      return (← variables found (← instantiateMVars (← x.getType)) depth).push (.fvar x)
-  let (data, others) :=
-    (← (← variables #[] (conclusion.app body) 5).mapM fun x => return (x, ← isData x)).partition (·.2)
-  instantiateMVars (← mkForallFVars ((others ++ data).map (·.1)) body)
 
 /-- The names that a person would give to variables of a type. -/
 private def customaryNames (type : Expr) : MetaM (List String) := do
@@ -54,7 +42,8 @@ structure Stated where
 def state (statement : Expr) : AutoM (Option Stated) := withLCtx {} #[] do
   let parameters := (collectLevelParams {} statement).params.toList
   let unbound := statement.instantiateLevelParams parameters (← parameters.mapM fun _ => mkFreshLevelMVar)
-  [[], [`pp.numericTypes, `pp.funBinderTypes, `pp.coercions.types], [`pp.analyze]].findSomeM? fun flags => bounded 2000 do
+  let styles := [[], [`pp.numericTypes, `pp.funBinderTypes, `pp.coercions.types], [`pp.analyze]]
+  styles.findSomeM? fun flags => bounded 2000 do
     let (binders, conclusion) ←
       withOptions (flags.foldl (·.setBool · true) <| ·.setBool `pp.mvars false) (signature unbound)
     let type ← elaborate (if binders.isEmpty then conclusion else s!"∀{binders}, {conclusion}")
@@ -63,16 +52,19 @@ def state (statement : Expr) : AutoM (Option Stated) := withLCtx {} #[] do
     return { signature := s!"{binders} :\n    {conclusion}", type, root := ← Case.of goal }
 
 /-- A free name made of the functions on the left of the conclusion, such as `length_insert`. -/
-def lemmaName (type : Expr) : MetaM Name := do
+def lemmaName (type : Expr) : AutoM Name := do
   let conclusion := type.getForallBody
   let left := conclusion.eq?.elim (conclusion.iff?.elim conclusion (·.1)) (·.2.1)
   let words ← (subterms #[left]).filterMapM fun t => do
     unless t.isApp && t.getAppFn.isConst && t.int?.isNone && (← isInstance (headName t)) == false do return none
+    if (comparison? t).isSome || (operation? t).isSome || t.isAppOf ``And then return none
     if (← getConstInfo (headName t)).type.getForallBody matches .sort (.succ _) then return none
-    let word := (headName t).eraseMacroScopes.getString!
-    let operator := word.startsWith "h" && (headName t).getPrefix.getString!.startsWith "H"
+    let .str parent word := (headName t).eraseMacroScopes | return none
+    let operator := word.startsWith "h" && parent.toString.startsWith "H"
     return some (if operator then (word.drop 1).toString.decapitalize else word.decapitalize)
   let base := joined "_" (words.extract 0 3)
-  freshName (if words.size > 1 then base else if conclusion == left then s!"{base}_holds" else s!"{base}_eq")
+  let suffix := if words.size > 1 then "" else if words.isEmpty then "step" else
+    if conclusion.isEq then "_eq" else if (comparison? conclusion).isSome then "_bound" else "_holds"
+  freshName (base ++ suffix) #[(← read).reserved.componentsRev.head!]
 
 end Prove.Auto

@@ -1,0 +1,111 @@
+import Prove.Auto.Engine.Closing
+import Prove.Auto.Engine.Statement
+
+/-! The state of the search: goals, the ways in which each might be proved, and the lemmas that they share. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+/-- What a goal inherits from the moves that led to it. -/
+structure Setting where
+  /-- It may cite these, proved or not. -/
+  lemmas : Array Lemma := #[]
+  /-- Conjectures that it has to do without. -/
+  banned : Array Expr := #[]
+  inductions : Nat := 0
+  splits : Nat := 0
+  /-- The last move may have given `simp` something to do. -/
+  rough : Bool := false
+  deriving Inhabited
+
+/-- A move that has been played. It needs its cases, and then those of `assumed` that their proofs cite. -/
+structure Branch where
+  move : Move
+  cases : Array Case
+  assumed : Array Expr := #[]
+  banned : Array Expr := #[]
+
+inductive Task
+  | start
+  | close (effort : Effort)
+  /-- Tests a lemma harder than was done when it was conjectured. -/
+  | test
+  | propose (rule : Rule)
+  | play (move : Move) (banned : Array Expr)
+  | branch (branch : Branch)
+  deriving Inhabited
+
+structure Way where
+  task : Task
+  cost : Float
+  /-- Thousands of heartbeats since it last settled a goal. -/
+  spent : Nat := 0
+  /-- The goal that it waits for. -/
+  next : Option MVarId := none
+  /-- It has let a rival go first. -/
+  deferred : Bool := false
+  deriving Inhabited
+
+structure Node where
+  setting : Setting
+  ways : Array Way := #[{ task := .start, cost := 0 }]
+  /-- The least cost of a path from it to a task, when it was last worked on. -/
+  distance : Float := 0
+  proof : Option Script := none
+  deriving Inhabited
+
+/-- A conjecture that stands in the environment as an axiom, so that tactics can try it before it is proved. -/
+structure Assumed extends Lemma, Stated where
+  statement : Expr
+
+structure Tree where
+  rules : Array Rule
+  nodes : IO.Ref (Std.HashMap MVarId Node)
+  outcomes : Outcomes
+  /-- None for a conjecture that cannot be printed, or has failed a test. -/
+  conjectures : IO.Ref (Std.HashMap Expr (Option Assumed))
+  /-- In the order of proof. -/
+  proved : IO.Ref (Array Lemma)
+
+namespace Tree
+
+def new (rules : Array Rule) : IO Tree := return ⟨rules, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef #[]⟩
+
+def node (tree : Tree) (goal : MVarId) : IO Node := return (← tree.nodes.get)[goal]!
+
+def update (tree : Tree) (goal : MVarId) (change : Node → Node) : IO Unit := tree.nodes.modify (·.modify goal change)
+
+def add (tree : Tree) (goal : MVarId) (node : Node) : IO Unit := tree.nodes.modify (·.insertIfNew goal node)
+
+def isOpen (tree : Tree) (goal : MVarId) : IO Bool := return ((← tree.nodes.get)[goal]?.bind (·.proof)).isNone
+
+def assume (tree : Tree) (statement : Expr) : AutoM (Option Assumed) := do
+  if let some known := (← tree.conjectures.get)[statement]? then return known
+  let assumed ← (← state statement).mapM fun stated => do
+    let name := (← getCurrNamespace) ++ (← withLCtx {} #[] (lemmaName stated.type))
+    let levelParams := (collectLevelParams {} stated.type).params.toList
+    addDecl (.axiomDecl { name, levelParams, type := stated.type, isUnsafe := false })
+    let conclusion := stated.type.getForallBody
+    let left := conclusion.eq?.elim conclusion (·.2.1)
+    let isCall := left.getAppFn.isConst && (operation? left).isNone && (comparison? left).isNone
+    let rewrites := isCall && !left.isAppOf ``And
+    return { stated with name, statement, rewrites }
+  unless ← expired do tree.conjectures.modify (·.insert statement assumed)
+  return assumed
+
+def lemmaAt (tree : Tree) (goal : MVarId) : IO (Option Assumed) :=
+  return (← tree.conjectures.get).valuesArray.reduceOption.find? (·.root.goal == goal)
+
+/-- The proof that a branch gives, once its cases have theirs. -/
+def scriptOf (tree : Tree) (branch : Branch) : IO (Option Script) := do
+  let proofs ← branch.cases.mapM fun case => return (← tree.node case.goal).proof.map (case, ·)
+  return (proofs.mapM id).map (.step branch.move.text)
+
+/-- The conjectures that a script names. -/
+def citedBy (tree : Tree) (script : Script) : AutoM (Array Assumed) := do
+  let words := script.words
+  (← tree.conjectures.get).valuesArray.reduceOption.filterM fun item => return words.contains (← nameText item.name)
+
+end Tree
+
+end Prove.Auto

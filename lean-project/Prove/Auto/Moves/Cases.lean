@@ -1,0 +1,43 @@
+import Prove.Auto.Moves.Recursion
+
+/-! Case analysis on data. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+/-- What keeps a call from being evaluated, with the cost of a split on it. A partly matched call is likelier. -/
+private def obstacles (call : Expr) : AutoM (Array (Expr × Nat)) := do
+  unless call.isApp && call.getAppFn.isConst && !call.hasLooseBVars && (operation? call).isNone do return #[]
+  let own := (← read).definitions.contains (headName call)
+  unless (own || (← isRecursiveDefinition (headName call))) && (← hasPatterns (headName call)) do return #[]
+  let arguments ← inspectedArguments call
+  let begun ← arguments.anyM fun a => isConstructorApp a <||> pure (operation? a matches some (.add, _, _))
+  let blocked ← (← arguments.flatMapM (blockers ·)).filterM fun t => do isInductiveType (← whnfR (← typeOf t))
+  let (onVariable, onTerm) := if begun then (0, 1) else (2, 4)
+  return blocked.map fun t => (t, (if t.isFVar then onVariable else onTerm) + (!own).toNat)
+
+/-- Splits on a variable or on a term that blocks a call, or along the patterns of a definition. -/
+def caseAnalysis : Rule where
+  least := 0
+  moves goal := do
+    let formulas ← formulas goal
+    let finite ← (← dataVariables).filterM fun x => do
+      let type ← whnfR (← typeOf x)
+      return (← inductiveOf? type).any (!·.isRec) && !type.isConstOf ``Int && formulas.any (mentions · x)
+    let ranked := ((← derivations).map (·, 1) ++ (← (subterms formulas).flatMapM obstacles) ++ finite.map (·, 1)
+      ++ (← inspectedVariables goal).map (·, 3)).insertionSort (·.2 < ·.2)
+    let mut moves ← ((distinct (ranked.map (·.1))).extract 0 5).mapM fun t => do
+      let h ← freshName "h"
+      let equation := if t.isFVar then "" else s!"{h} : "
+      return .cases s!"cases {equation}{← termText t}" ((ranked.toList.lookup t).getD 0)
+    let switches ← finite.filterM fun x => return (← typeOf x).isConstOf ``Bool
+    if 2 ≤ switches.size && switches.size ≤ 4 then
+      moves := moves.push (.rewriting (joined " <;> " (← switches.mapM fun x => return s!"cases {← termText x}")) 1)
+    let definitions := (← read).definitions
+    for name in distinct ((subterms #[formulas[0]!]).map headName) |>.filter definitions.contains do
+      let text ← nameText name
+      if !(← hasPatterns name) then moves := moves.push (.plain s!"rw [{text}]" 3)
+      else if !(← isRecursiveDefinition name) then moves := moves.push (.rewriting s!"unfold {text}\nsplit" 0)
+    return moves
+
+end Prove.Auto

@@ -1,0 +1,61 @@
+import Prove.Auto.Moves.Move
+import Prove.Auto.Algebra.Linear
+
+/-! Divisibility by a term that is not a numeral. -/
+
+namespace Prove.Auto
+open Lean Meta Polynomial
+
+/-- The quotient as a polynomial, given the equations among the hypotheses. -/
+private def byQuotient (divisor multiple : Expr) (premises : Array Expr) : AutoM (Option String) := do
+  let equations : Array (Relation × Expr × Expr) := premises.filterMap fun p => (comparison? p).filter (·.1 == .eq)
+  let reading : StateM (Array Expr) (Polynomial × Polynomial × Array Polynomial) := do
+    return (← read multiple, ← read divisor, ← equations.mapM fun (_, a, b) => return (← read a) - (← read b))
+  let ((p, d, zero), unknowns) := reading.run #[]
+  let some q := quotient p d zero unknowns.size | return none
+  let names ← unknowns.mapM (argumentText ·)
+  if !isNatType (← typeOf divisor) || q == q.positivePart then return s!"refine ⟨{q.text names}, ?_⟩"
+  let added := s!"Nat.dvd_mul_right _ {(-q).positivePart.factorText names}"
+  return s!"refine (Nat.dvd_add_iff_left ({added})).2 ⟨{q.positivePart.text names}, ?_⟩"
+
+/-- Goes down to the parts of a sum or a product that pass the tests. -/
+private def byParts (target multiple : Expr) : AutoM (Array String) := do
+  let some (operator, a, b) := operation? multiple | return #[]
+  let type ← typeOf multiple
+  let divided (part : Expr) : AutoM Bool := do passesTests (← mkForallFVars (← locals) (target.appFn!.app part)) 20
+  let ways := match operator with
+    | .add => #[([a, b], s!"apply {type}.dvd_add")]
+    | .sub => #[([a, b], s!"apply {type}.dvd_sub")]
+    | .mul => #[([a], s!"refine {type}.dvd_trans ?_ ({type}.dvd_mul_right _ _)"),
+        ([b], s!"refine {type}.dvd_trans ?_ ({type}.dvd_mul_left _ _)")]
+    | _ => #[]
+  return (← ways.filterM (·.1.allM divided)).map (·.2)
+
+def divisibility : Rule where
+  least := 0
+  moves goal := do
+    let formulas ← formulas goal
+    let some (.dvd, divisor, multiple) := comparison? formulas[0]! | return #[]
+    unless divisor.hasFVar do return #[]
+    if let some text ← byQuotient divisor multiple formulas then return #[.plain text 0]
+    let known ← (← hypotheses).findM? fun h =>
+      return (comparison? (← typeOf h)).any fun (relation, d, _) => relation == .dvd && d == divisor
+    let opened ← known.toArray.mapM fun h =>
+      return s!"obtain ⟨{← freshName "k"}, {← termText h}⟩ := {← termText h}"
+    return (opened ++ (← byParts formulas[0]! multiple)).map (.plain · 0)
+
+/-- Two numbers are coprime if each common divisor divides 1. -/
+def coprimality : Rule where
+  least := 0
+  moves goal := do
+    let target ← targetOf goal
+    let gcd := target.eq?.bind fun (_, left, right) => (left.app2? ``Nat.gcd).filter fun _ => right.nat? == some 1
+    let some (a, b) := gcd <|> target.app2? ``Nat.Coprime | return #[]
+    let (both, d, k) := (← termsText #[a, b], ← freshName "d", ← freshName "k")
+    let (l, h) := (← freshName "k" #[k], ← freshName "h")
+    let lines := #[s!"refine (Nat.dvd_one (n := Nat.gcd {both})).mp ?_",
+      s!"obtain ⟨{k}, {h}⟩ := Nat.gcd_dvd_left {both}",
+      s!"obtain ⟨{l}, {← freshName "h" #[h]}⟩ := Nat.gcd_dvd_right {both}", s!"generalize Nat.gcd {both} = {d} at *"]
+    return #[.plain (joined "\n" lines) (if (← definitionsIn #[target]).isEmpty then 0 else 1)]
+
+end Prove.Auto

@@ -1,0 +1,101 @@
+import Prove.Auto.Moves.Move
+
+/-! Moves that use the definitions and the lemmas at hand. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+/-- The lemmas that speak of nothing but these definitions where they are matched. -/
+def relevantLemmas (definitions : Array Name) : AutoM (Array Lemma) := do
+  let { lemmas, definitions := all, .. } ← read
+  lemmas.filterM fun { name, .. } => do
+    let type := (← getConstInfo name).type
+    let matched := type.getForallBody.eq?.elim type (·.2.1)
+    return matched.getUsedConstants.all fun used => !all.contains used || definitions.contains used
+
+/-- The definitions behind the formulas and behind the lemmas that bear on them, and those lemmas. -/
+def vocabulary (formulas : Array Expr) : AutoM (Array Name × Array Lemma) := do
+  let behind (lemmas : Array Lemma) : AutoM (Array Name) := do
+    definitionsIn (formulas ++ (← lemmas.mapM fun { name, .. } => return (← getConstInfo name).type))
+  let lemmas ← relevantLemmas (← behind (← relevantLemmas (← behind #[])))
+  return (← behind lemmas, lemmas)
+
+/-- The definitions that `simp` can unfold without looping, and library equations that it does not use by itself. -/
+def unfoldings (definitions : Array Name) (formulas : Array Expr) : AutoM (Array String) := do
+  let terminating ← definitions.filterM fun name => return !(← isRecursiveDefinition name) || (← hasPatterns name)
+  let library := [(``List.range, "List.range_succ"), (``List.replicate, "List.replicate_succ")].filterMap
+    fun (function, equation) => if (subterms formulas).any (·.isAppOf function) then some equation else none
+  return (← terminating.mapM (nameText ·)) ++ library
+
+/-- Multiplies out an argument such as `2 * (n + 1)`, so that the recursion on it can go on. -/
+private def distributions (formulas : Array Expr) : AutoM (Array String) := do
+  let arguments ← (subterms formulas).flatMapM fun call => do
+    if let some (.pow, _, exponent) := operation? call then return #[exponent]
+    return if ← isRecursiveCall call then call.getAppArgs else #[]
+  (subterms arguments).filterMapM fun t => do
+    let some (.mul, a, b) := operation? t | return none
+    if t.hasLooseBVars || !isNatType (t.getArg! 0) then return none
+    if let some (.add, i, j) := operation? b then return s!"Nat.mul_add {← termsText #[a, i, j]}"
+    let some (.add, i, j) := operation? a | return none
+    return s!"Nat.add_mul {← termsText #[i, j, b]}"
+
+/-- `simp` everywhere. It names only the lemmas that make a difference, since each of them will have to be proved. -/
+def simplifying (goal : MVarId) : AutoM String := do
+  let formulas ← formulas goal
+  let (definitions, lemmas) ← vocabulary formulas
+  let divides (t : Expr) := (operation? t).any fun (operator, a, b) => operator == .div && b.nat?.isSome && !a.isFVar
+  let quotients := if (subterms formulas).any divides then #["Nat.mul_add_div"] else #[]
+  let equations := (← unfoldings definitions formulas) ++ (← distributions formulas) ++ quotients
+  -- A witness is best looked for with the quantifiers as they stand.
+  let places ← (← hypotheses).mapM (termText ·)
+  let location := if formulas[0]!.isAppOf ``Exists then s!" at {joined " " places}" else " at *"
+  let text (lemmas : Array String) := s!"simp{bracketed (equations ++ lemmas)}{location}"
+  let rewrites ← (lemmas.filter (·.rewrites)).mapM (nameText ·.name)
+  if rewrites.isEmpty then return text #[]
+  let result (lemmas : Array String) := sandboxed <| bounded 2000 do
+    (← runTactics goal (text lemmas)).2.mapM (statementOf ·)
+  let some whole ← result rewrites | return text #[]
+  if (← result #[]) == some whole then return text #[]
+  text <$> rewrites.foldlM (init := rewrites) fun kept name =>
+    return if kept.size > 1 && (← result (kept.erase name)) == some whole then kept.erase name else kept
+
+def simplification : Rule where
+  least := 1
+  moves goal := do
+    let definitions ← (← definitionsIn (← formulas goal)).filterM (hasPatterns ·)
+    let careful := s!"simp only{bracketed (← definitions.mapM (nameText ·))} at *"
+    return if definitions.isEmpty then #[] else #[.plain careful 1]
+
+/-- The instances of a lemma that speak of these terms, found by its first call that has all the variables. -/
+private def instancesOf (name : Name) (terms : Array Expr) : AutoM (Array Expr) := do
+  let definitions := (← read).definitions
+  terms.filterMapM fun term => withNewMCtxDepth do
+    let proof ← mkConstWithFreshMVarLevels name
+    let (xs, _, conclusion) ← forallMetaTelescope (← inferType proof)
+    let leading := xs.extract 0 ((← xs.findIdxM? (isProof ·)).getD xs.size)
+    let some trigger := (subterms #[conclusion]).find? fun call =>
+      definitions.contains (headName call) && !call.hasLooseBVars && leading.all (·.occurs call) | return none
+    unless headName trigger == headName term && (← withReducible (isDefEq trigger term)) do return none
+    let applied ← instantiateMVars (mkAppN proof leading)
+    return if applied.hasExprMVar then none else some applied
+
+/-- States instances of the lemmas that `simp` cannot use. `grind` finds few where arithmetic is involved. -/
+def citation : Rule where
+  least := 0
+  moves goal := do
+    let formulas ← formulas goal
+    let definitions := (← read).definitions
+    let calls := (subterms formulas).filter fun call => definitions.contains (headName call) && !call.hasLooseBVars
+    let lemmas := (← vocabulary formulas).2.filter (!·.rewrites)
+    let texts ← lemmas.filterMapM fun { name, .. } => do
+      let instances := (← instancesOf name calls).extract 0 4
+      if instances.isEmpty || (← instances.anyM fun proof => return formulas.contains (← typeOf proof)) then return none
+      let lines ← instances.mapM fun proof => return s!"have := @{← nameText name} {← termsText proof.getAppArgs}"
+      let explicit := (← getFunInfo instances[0]!.getAppFn).paramInfo.all (·.isExplicit)
+      let text := (joined "\n" lines).replace ":= @" (if explicit then ":= " else ":= @")
+      return some (text, (← getConstInfo name).type.getForallBody.isEq)
+    -- Each that is stated has to be proved. Equations are mostly needed together, and bounds one at a time.
+    let (equations, others) := texts.partition (·.2)
+    return ((#[joined "\n" (equations.map (·.1))] ++ others.map (·.1)).filter (!·.isEmpty)).map (.plain · 0)
+
+end Prove.Auto

@@ -1,0 +1,97 @@
+import Prove.Auto.Moves.Ranges
+import Prove.Auto.Moves.Residues
+
+/-! Steps that lose nothing, so that the search need not choose among them. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+/-- Unfolds the definitions that only give a name to something. -/
+private def unfoldNames (goal : MVarId) : AutoM (Option String) := do
+  let terms := subterms (← formulas goal)
+  let plain ← (← read).definitions.filterM fun name => do
+    let uses := terms.filter (·.isAppOf name)
+    -- A function that is handed to another is easier to reason about by its name.
+    let arity := (← getConstInfo name).type.getForallArity
+    if uses.isEmpty || uses.any (·.getAppNumArgs < arity) then return false
+    return !(← isRecursiveDefinition name) && !(← hasPatterns name)
+  let some name := plain[0]? | return none
+  let has (e : Expr) := e.getUsedConstants.contains name
+  let places ← (← (← hypotheses).filterM fun h => has <$> typeOf h).mapM (termText ·)
+  let turnstile := if has (← targetOf goal) then " ⊢" else ""
+  let location := if places.isEmpty then "" else s!" at {joined " " places}{turnstile}"
+  return s!"unfold {← nameText name}{location}"
+
+private def introduce (goal : MVarId) : AutoM (Option String) := do
+  let target ← targetOf goal
+  if target.not?.any (·.isForall || target.appArg!.isAppOf ``Exists || target.appArg!.isAppOf ``And) then
+    return s!"intro {← freshName "h"}"
+  unless target.isForall do return none
+  let binders ← forallTelescope target fun xs _ => xs.mapM fun x => do
+    let name ← x.fvarId!.getUserName
+    return if ← isProof x then "h" else if name.hasMacroScopes then "x" else name.getString!
+  let names ← binders.foldlM (fun names base => return names.push (← freshName base names)) #[]
+  return s!"intro {joined " " (names.map toString)}"
+
+/-- The `rcases` pattern that takes `∃` and `∧` apart. The state holds the names given. -/
+private partial def pattern (p : Expr) : StateT (Array Name) MetaM (Array String) := do
+  let named (base : String) : StateT (Array Name) MetaM String := do
+    let name ← freshName base (← get)
+    modify (·.push name)
+    return toString name
+  if let some (a, b) := p.and? then
+    let first ← pattern a
+    return #[if first.size == 1 then first[0]! else s!"⟨{joined ", " first}⟩"] ++ (← pattern b)
+  if let some (_, .lam name _ body _) := p.app2? ``Exists then
+    return #[← named name.eraseMacroScopes.getString!] ++ (← pattern body)
+  return #[← named "h"]
+
+private def takeApart (target : Expr) : AutoM (Option String) := do
+  -- Functional induction needs variables as arguments.
+  let arguments := (← (subterms #[target]).filterM isRecursiveCall).flatMap (·.getAppArgs)
+  (← hypotheses).findSomeM? fun h => do
+    let type ← typeOf h
+    let parts ← (pattern type).run' #[]
+    if parts.size > 1 then return s!"obtain ⟨{joined ", " parts}⟩ := {← termText h}"
+    if let some (.dvd, a, b) := comparison? type then
+      let (k, name) := (← freshName "k", ← termText h)
+      if b.isFVar && !mentions a b then return s!"obtain ⟨{k}, rfl⟩ := {name}"
+      if a.hasFVar && target.isAppOf ``Dvd.dvd && target.appFn!.appArg! == a && (← isRecursiveCall b) then
+        return s!"obtain ⟨{k}, {name}⟩ := {name}"
+    let some (_, a, b) := type.eq? | return none
+    let defines (x value : Expr) :=
+      x.isFVar && !mentions value x && !(arguments.contains x && (operation? value).isSome)
+    if defines a b || defines b a then return s!"subst {← termText h}"
+    return none
+
+/-- The hypotheses that are implications from a comparison of numbers, with that premise. -/
+def guarded : AutoM (Array (Expr × Expr)) := do
+  (← hypotheses).filterMapM fun h => return (← typeOf h).arrow?.bind fun (premise, _) =>
+    if (comparison? premise).isSome then some (h, premise) else none
+
+/-- Replaces a recursive call by what a hypothesis says it is. The hypothesis goes if no such call is left. -/
+private def useEquation (target : Expr) : AutoM (Option String) := do
+  (← hypotheses).findSomeM? fun h => do
+    let some (_, call, value) := (← typeOf h).eq? | return none
+    unless (← isRecursiveCall call) && call.hasFVar && call.occurs target do return none
+    if value.getUsedConstants.contains (headName call) then return none
+    let left := target.replace fun t => if t == call then some value else none
+    let name ← termText h
+    return if (← definitionsIn #[left]).isEmpty then s!"rw [{name}] <;> clear {name}" else s!"rw [{name}]"
+
+/-- Applies an implication to a hypothesis that is its premise. -/
+private def discharge : AutoM (Option String) := do
+  let known ← (← hypotheses).mapM fun h => return (← typeOf h, h)
+  known.findSomeM? fun (type, h) => do
+    let some proof := type.arrow?.bind (known.toList.lookup ·.1) | return none
+    return s!"specialize {← termsText #[h, proof]}"
+
+/-- Best first. The search takes the first that works. -/
+def tidyingSteps (goal : MVarId) : AutoM (Array String) := do
+  let target ← targetOf goal
+  let residue ← if target.isAppOf ``Exists then givenResidue else pure none
+  return #[← unfoldNames goal, ← introduce goal, ← takeApart target, ← useEquation target, residue, ← discharge,
+    ← boundAll goal].reduceOption
+    ++ (← (← guarded).mapM fun (h, _) => return s!"specialize {← termText h} (by omega)")
+
+end Prove.Auto
