@@ -20,7 +20,7 @@ import { hearNeighbours, submit } from "./submit.ts";
 const CHEAP_CALLS = 3;
 
 /** With no model, the rest of a target's time goes to a longer look for counterexamples. */
-const SEARCH_SHARE = 0.95;
+const SEARCH_SHARE = 0.93;
 
 /** How often the search starts over after the judge has refused what the server accepted. */
 const OVERRULINGS = 3;

@@ -29,6 +29,7 @@ describe.skipIf(coreOnly)("with the optional modules", () => {
     ["coprime", /gcd_dvd_left/],
     ["quotient", /^induction n/],
     ["implied_range", /a < 5/],
+    ["many_premises", /^revert[^]*decide/],
     ["found_colouring", /^refine ⟨fun i =>/],
     ["searched_witness", /^refine ⟨49, /],
     ["fitted_witness", /^refine ⟨n \^ 2 \+ 3 \* n \+ 1, /],

@@ -65,7 +65,7 @@ def refute (request : GoalRequest) : AutoM (Option Refutation) := do
     let testsEnd := (← IO.monoMsNow) + (← remainingMs) / if thorough then 1 else 14
     let start ← IO.getNumHeartbeats
     let mut tried := #[]
-    for fuel in if thorough then [2500, 10000, 50000] else if colours then [30] else [100, 250, 600, 1500, 4000] do
+    for fuel in if thorough then [6000, 50000] else if colours then [30] else [100, 250, 600, 1500, 4000] do
       if !thorough && (← IO.getNumHeartbeats) - start > testingBeats * 1000 then break
       let left := testsEnd - (← IO.monoMsNow)
       if left == 0 then break

@@ -33,7 +33,8 @@ private def revertBounded (goal : MVarId) : AutoM (Option (String × Nat)) := do
     if type.isAppOf ``Fin || (← isSmallType type) then groups := groups.push #[x]; continue
     let bounds (p : Expr) := p.isAppOf ``Membership.mem && p.appArg! == x ||
       isNatType type && (comparison? p).any fun (relation, a, _) => a == x && (relation == .lt || relation == .le)
-    let candidates := hypotheses.filter (bounds ·.2)
+    let later := (← dataVariables).filter fun y => y != x && !groups.any (·.contains y)
+    let candidates := hypotheses.filter fun (_, p) => bounds p && !later.any (mentions p)
     let some (h, p) := candidates.find? (onlyVariable x ·.2) <|> candidates[0]? | return none
     groups := groups.push #[x, h]
     size := size * (upperBound? x p).getD 4

@@ -34,6 +34,8 @@ private def run (goal : MVarId) (closer : Closer) : AutoM Outcome := sandboxed d
   let before ← getEnv
   let start ← IO.getNumHeartbeats
   let used ← limited closer.text closer.beats do
+    -- A failure is remembered whatever the limit on size was.
+    if (closer.text.splitOn "synthInstance").length > 1 then resetSynthInstanceCache
     let (proof, []) ← runTactics goal closer.text | failure
     let proof ← instantiateMVars proof
     guard (!proof.hasSorry && !proof.hasExprMVar)

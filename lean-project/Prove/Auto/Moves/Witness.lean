@@ -81,8 +81,11 @@ def witnesses : Rule where
   least := 0
   moves goal := do
     let some target ← existential? goal | return #[]
+    -- A colouring has a search of its own.
+    let type := target.getArg! 0
+    if type.isForall && !target.hasFVar && (← isSmallType type.getForallBody) then return #[]
     prepareReduction
-    let nearby ← nearbyTerms (target.getArg! 0) (← formulas goal)
+    let nearby ← nearbyTerms type (← formulas goal)
     let context ← (← locals).filterM fun x => return !((← isProof x) && (← typeOf x).isForall)
     let parameters := (← numberVariables goal).filter (mentions target)
     existsTelescope target fun xs conditions => do
