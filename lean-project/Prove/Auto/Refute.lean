@@ -49,8 +49,8 @@ private def failsCloserLook (statement : Expr) (values : Array Expr) : AutoM Boo
   let claim ← instantiateForall statement values
   return (← withReader ({ · with innerFuel := 1500 }) (truthOf claim)) ≤ 0
 
-/-- No longer round of tests starts after this much work, which is about half a second's. -/
-private def testingBeats := 4000
+/-- No longer round of tests starts after this much work, which is about a second's. -/
+private def testingBeats := 8000
 
 def refute (request : GoalRequest) : AutoM (Option Refutation) := do
   let stated ← statementOf request.goal
@@ -61,8 +61,8 @@ def refute (request : GoalRequest) : AutoM (Option Refutation) := do
     let thorough := param request "thorough" false
     let colours ← forallTelescope statement fun xs _ => xs.extract 0 1 |>.anyM fun x => do
       return (← typeOf x).isForall && !(← isProof x) && (← isSmallType (← typeOf x).getForallBody)
-    let share := min ((← remainingMs) / 2) 3000
-    let testsEnd := (← IO.monoMsNow) + (← remainingMs) / if thorough then 1 else 14
+    let share := min ((← remainingMs) / 2) 4500
+    let testsEnd := (← IO.monoMsNow) + (← remainingMs) / if thorough then 1 else 2
     let start ← IO.getNumHeartbeats
     let mut tried := #[]
     for fuel in if thorough then [6000, 50000] else if colours then [30] else [100, 250, 600, 1500, 4000] do

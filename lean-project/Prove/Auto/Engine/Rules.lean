@@ -16,6 +16,7 @@ namespace Prove.Auto
 /-- The rules that need no lemma. Among moves of one cost, those of an earlier rule go first. -/
 def rules : Array Rule := #[specialization, congruence, colouring, instantiation, products, divisibility,
   coprimality, citation, quotients, shift, witnesses, combinations, enumeration, periodicInduction, induction,
-  arithmeticFacts, connectives, caseAnalysis, branching, residues, higherProducts, simplification, threshold]
+  arithmeticFacts, connectives, caseAnalysis, branching, residues, higherProducts, simplification,
+  threshold (likely := true), threshold (likely := false)]
 
 end Prove.Auto

@@ -80,6 +80,7 @@ def induction : Rule where
     let alongData ← (distinct (inspected ++ (← natVariables goal))).zipIdx.flatMapM fun (x, rank) =>
       let own := if inspected.contains x then min ((rank + 1) / 2) 2 else min (2 + inspected.size) 4
       dearer (rivals + own + if kept.contains x then 2 else 0) <$> onVariable goal x kept
-    return dearer (target.isAppOf ``Exists || target.isAppOf ``And).toNat (alongCalls ++ alongData ++ alongProofs)
+    let isUnlikely := target.isAppOf ``Exists || target.isConstOf ``False && !(← calls.anyM isRecursiveCall)
+    return dearer isUnlikely.toNat (alongCalls ++ alongData ++ alongProofs)
 
 end Prove.Auto

@@ -44,6 +44,7 @@ private def squareRoots (facts : Array Fact) (unknowns degree : Nat) : Array Pol
   let divides (m n : Monomial) := m.all fun x => m.count x ≤ n.count x
   let roots := (monomialsUpTo unknowns (degree / 2)).toArray.filter fun m =>
     m.length ≤ 1 && present.any (fun n => divides m n && n.length > 1) || present.contains (m.times m)
+      || m.length == 2 && present.any fun n => n.length == 4 && n.eraseDups.length > 2 && divides m n
   let pairs := roots.zipIdx.flatMap fun (m, i) => (roots.extract 0 i).flatMap fun n =>
     #[monomial m - monomial n, monomial m + monomial n]
   (roots.filter (!·.isEmpty)).map (monomial ·) ++ pairs

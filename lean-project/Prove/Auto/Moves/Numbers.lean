@@ -79,12 +79,18 @@ private def crossing (x a b : Expr) : AutoM Nat := do
       if (← order middle others) == previous then high := middle else low := middle
     return max best high
 
-/-- Splits the range of a variable where one side of a comparison has overtaken the other for good. -/
-def threshold : Rule where
-  least := 2
+/--
+Splits the range of a variable where one side of a comparison has overtaken the other for good. That is `likely` to help
+where a power is compared and nothing else recurses.
+-/
+def threshold (likely : Bool) : Rule where
+  least := if likely then 0 else 2
   moves goal := do
+    let terms := subterms (← formulas goal)
+    let hasPower := terms.any (operation? · matches some (.pow, _, .fvar _))
+    if (hasPower && !(← terms.anyM isRecursiveCall)) != likely then return #[]
     prepareReduction
-    let pairs := (subterms (← formulas goal)).filterMap fun t => match comparison? t, operation? t with
+    let pairs := terms.filterMap fun t => match comparison? t, operation? t with
       | some (_, a, b), _ | _, some (.div, a, b) | _, some (.mod, a, b) =>
         let periodic := [a, b].any (operation? · |>.any fun (operator, _, m) => operator == .mod && !m.hasFVar)
           || t.isAppOf ``Dvd.dvd && !a.hasFVar
@@ -98,6 +104,7 @@ def threshold : Rule where
         b == x && (relation == .le || relation == .lt) && a.nat?.any (· + 1 ≥ bound)
       if bound < 2 || beyond then return none
       let alone := own.all fun (a, b) => onlyVariable x (a.app b)
-      return some (.plain s!"by_cases {← freshName "h"} : {← termText x} < {bound}" (if alone then 2 else 3))
+      let cost := (if likely then 0 else 2) + if alone then 0 else 1
+      return some (.plain s!"by_cases {← freshName "h"} : {← termText x} < {bound}" cost)
 
 end Prove.Auto

@@ -59,10 +59,11 @@ private def remaindersIn (terms : Array Expr) : Array (Expr × Nat) :=
     | some (.mod, e, m), _ | _, some (.dvd, m, e) => (small m).map (e, ·)
     | _, _ => none
 
-/-- The period in `x` of all the remainders together. -/
-private def commonPeriod (terms : Array Expr) (x : Expr) : AutoM Nat := do
+/-- The period in `x` of all the remainders together. `otherwise` has the modulus of one that shows no period. -/
+private def commonPeriod (terms : Array Expr) (x : Expr) (otherwise : Nat → Option Nat) : AutoM (Option Nat) := do
   let own := (remaindersIn terms).filter fun (e, _) => mentions e x && !e.hasLooseBVars
-  own.foldlM (fun common (e, m) => return common.lcm ((← period e x m).getD m)) 1
+  let periods ← own.mapM fun (e, m) => return (← period e x m) <|> otherwise m
+  return (periods.mapM id).map (·.foldl Nat.lcm 1)
 
 /-- Induction in steps of the period, for the remainders of a power or of a recursive function. -/
 def periodicInduction : Rule where
@@ -73,7 +74,7 @@ def periodicInduction : Rule where
     let recursions ← (subterms ((remaindersIn terms).map (·.1))).filterM fun t =>
       isRecursiveCall t <||> pure ((operation? t).any fun (operator, _, b) => operator == .pow && b.hasFVar)
     ((← natVariables goal).filter fun x => recursions.any (·.appArg! == x)).filterMapM fun x => do
-      let p ← commonPeriod terms x
+      let some p ← commonPeriod terms x (fun _ => none) | return none
       if p < 2 || p > 30 then return none
       let (n, k, ih, h) := (← termText x, ← freshName "k", ← freshName "ih", ← freshName "h")
       let cases := s!"(Nat.lt_or_ge {n} {p}).imp id fun _ => ⟨{n} - {p}, by omega⟩"
@@ -93,7 +94,7 @@ def residues : Rule where
     let operands (operator : Operator) := distinct <| terms.flatMap fun t => match operation? t with
       | some (found, a, b) => if found == operator then #[a, b].filterMap small else #[]
       | none => #[]
-    let periods ← variables.mapM fun x => return (x, ← commonPeriod terms x)
+    let periods ← variables.mapM fun x => return (x, (← commonPeriod terms x some).getD 1)
     let moduli := distinct ((remaindersIn terms).map (·.2) ++ operands .div ++ operands .mul ++ #[2])
     let existential := (← targetOf goal).isAppOf ``Exists
     let recursive ← terms.anyM isRecursiveCall
