@@ -50,7 +50,7 @@ private def failsCloserLook (statement : Expr) (values : Array Expr) : AutoM Boo
   return (← withReader ({ · with innerFuel := 1500 }) (truthOf claim)) ≤ 0
 
 /-- No longer round of tests starts after this much work, which is about a second's. -/
-private def testingBeats := 8000
+private def testingBeats := 7000
 
 def refute (request : GoalRequest) : AutoM (Option Refutation) := do
   let stated ← statementOf request.goal
@@ -62,7 +62,9 @@ def refute (request : GoalRequest) : AutoM (Option Refutation) := do
     let colours ← forallTelescope statement fun xs _ => xs.extract 0 1 |>.anyM fun x => do
       return (← typeOf x).isForall && !(← isProof x) && (← isSmallType (← typeOf x).getForallBody)
     let share := min ((← remainingMs) / 2) 4500
-    let testsEnd := (← IO.monoMsNow) + (← remainingMs) / if thorough then 1 else 2
+    -- A list or a tree that fails is mostly a small one, where a number may have to be searched for.
+    let isNumeric ← forallTelescope statement fun xs _ => xs.allM fun x => isProof x <||> isNumberType <$> typeOf x
+    let testsEnd := (← IO.monoMsNow) + (← remainingMs) / if thorough then 1 else if isNumeric then 2 else 10
     let start ← IO.getNumHeartbeats
     let mut tried := #[]
     for fuel in if thorough then [6000, 50000] else if colours then [30] else [100, 250, 600, 1500, 4000] do
