@@ -56,8 +56,8 @@ theorem periodic (n : Nat) : 3 ^ n % 11 ≠ 2 := sorry
 theorem coprime (n : Nat) : Nat.gcd (4 * n + 3) (7 * n + 5) = 1 := sorry
 theorem quotient (a b : Int) (n : Nat) : a - b ∣ a ^ n - b ^ n := sorry
 theorem implied_range (a b : Nat) : a ^ 2 + b ^ 3 ≠ 22 := sorry
-theorem many_premises (a b : Nat) (ha : a < 9) (hb : b < 9) : 1 ≤ a → 1 ≤ b → a ≠ b → a ≠ 2 * b → a ≠ 4 * b →
-    a ≠ 8 * b → a ≠ 3 * b → 2 ^ a % 11 ≠ 2 ^ b % 11 := sorry
+theorem many_premises (a b : Nat) (ha : a < 9) (hb : b < 9) :
+    1 ≤ a → 1 ≤ b → a ≠ b → a ≠ 2 * b → 2 ^ a % 11 ≠ 2 ^ b % 11 := sorry
 theorem found_colouring : ∃ c : Nat → Bool, ∀ x y, 1 ≤ x → 1 ≤ y → x + y ≤ 4 → ¬(c x = c y ∧ c y = c (x + y)) := sorry
 theorem searched_witness : ∃ n, 40 < n ∧ triangle n % 25 = 0 := sorry
 theorem fitted_witness (n : Nat) : ∃ m, n * (n + 1) * (n + 2) * (n + 3) + 1 = m ^ 2 := sorry
