@@ -41,7 +41,7 @@ private def disprove (tree : Tree) (goal : MVarId) (statement : Expr) (values : 
 
 /-- The first few values of the variables before any hypothesis, for a statement that cannot be evaluated. -/
 private def blindGuesses (statement : Expr) : AutoM (Array (Array Expr)) := forallTelescope statement fun xs _ => do
-  let leading := xs.extract 0 ((← xs.findIdxM? (isProof ·)).getD xs.size)
+  let leading ← beforeProofs xs
   return (← solutions leading #[] 10 (wanted := 6)).found.map (·.1)
 
 /-- A failure that rests on samples, such as a witness not found, is often no failure. -/

@@ -56,7 +56,7 @@ private def invariantsOf (goal : MVarId) (call : Expr) : AutoM (Array Move) := d
   let varying ← varyingPositions call
   let starts := varying.map call.getArg!
   if starts.size < 2 || starts.all (·.isFVar) && distinct starts == starts then return #[]
-  let context ← (← locals).filterM fun x => return !((← isProof x) && (← typeOf x).isForall)
+  let context ← testableLocals
   withLocalDeclsDND (← starts.mapM fun start => return (`x, ← typeOf start)) fun xs => do
     let points := (← solutions context #[] 400 (wanted := 30)).found.map (·.1)
     let runs ← points.mapM fun point =>

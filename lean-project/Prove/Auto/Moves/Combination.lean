@@ -18,7 +18,7 @@ def combinations : Rule where
     unless target.isAppOf ``Exists do return #[]
     let given := (← numberVariables goal).filter (!mentions target ·)
     let #[a, b] := given | return #[]
-    let context ← (← locals).filterM fun x => return !((← isProof x) && (← typeOf x).isForall)
+    let context ← testableLocals
     prepareReduction
     existsTelescope target fun xs conditions => do
       let (#[x, y], type) := (xs, ← typeOf a) | return #[]

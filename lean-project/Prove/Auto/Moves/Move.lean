@@ -76,6 +76,12 @@ def numberVariables (goal : MVarId) : AutoM (Array Expr) := do
 def natVariables (goal : MVarId) : AutoM (Array Expr) := do
   (← numberVariables goal).filterM fun x => isNatType <$> typeOf x
 
+/-- The context without its quantified hypotheses, which are too dear to test at every point. -/
+def testableLocals : MetaM (Array Expr) := do
+  (← locals).filterM fun x => return !((← isProof x) && (← typeOf x).isForall)
+
+def beforeProofs (xs : Array Expr) : MetaM (Array Expr) := return xs.extract 0 ((← xs.findIdxM? isProof).getD xs.size)
+
 def onlyVariable (x e : Expr) : Bool := mentions e x && !e.hasLooseBVars && !e.hasAnyFVar (· != x.fvarId!)
 
 end Prove.Auto

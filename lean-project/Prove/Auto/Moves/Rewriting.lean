@@ -72,7 +72,7 @@ private def instancesOf (name : Name) (terms : Array Expr) : AutoM (Array Expr) 
   terms.filterMapM fun term => withNewMCtxDepth do
     let proof ← mkConstWithFreshMVarLevels name
     let (xs, _, conclusion) ← forallMetaTelescope (← inferType proof)
-    let leading := xs.extract 0 ((← xs.findIdxM? (isProof ·)).getD xs.size)
+    let leading ← beforeProofs xs
     let some trigger := (subterms #[conclusion]).find? fun call =>
       definitions.contains (headName call) && !call.hasLooseBVars && leading.all (·.occurs call) | return none
     unless headName trigger == headName term && (← withReducible (isDefEq trigger term)) do return none

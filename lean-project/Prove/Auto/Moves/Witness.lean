@@ -86,7 +86,7 @@ def witnesses : Rule where
     if type.isForall && !target.hasFVar && (← isSmallType type.getForallBody) then return #[]
     prepareReduction
     let nearby ← nearbyTerms type (← formulas goal)
-    let context ← (← locals).filterM fun x => return !((← isProof x) && (← typeOf x).isForall)
+    let context ← testableLocals
     let parameters := (← numberVariables goal).filter (mentions target)
     existsTelescope target fun xs conditions => do
       if !target.hasFVar then
