@@ -1,5 +1,5 @@
 import { digestOf } from "./digest.ts";
-import { readModules, SOURCES } from "./lean/modules.ts";
+import { readModules, SOURCES } from "./lean/toolchain/modules.ts";
 
 /** Stands for our own Lean code. Another release of it may give another verdict on the same candidate. */
 export function checkerRelease(): string {

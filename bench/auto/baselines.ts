@@ -5,7 +5,7 @@ import { withScratch } from "../../src/lean/cache.ts";
 import type { Checker } from "../../src/lean/checker.ts";
 import { run } from "../../src/lean/process.ts";
 import type { Goal } from "../../src/lean/protocol.ts";
-import type { Toolchain } from "../../src/lean/toolchain.ts";
+import type { Toolchain } from "../../src/lean/toolchain/toolchain.ts";
 import type { TargetResult } from "../../src/results.ts";
 
 const BYTES = 8e9;

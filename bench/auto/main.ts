@@ -8,7 +8,7 @@ import { note, print, table } from "../../src/cli/terminal.ts";
 import { prove } from "../../src/index.ts";
 import { withScratch } from "../../src/lean/cache.ts";
 import { LocalLean } from "../../src/lean/local.ts";
-import { provideToolchain } from "../../src/lean/toolchain.ts";
+import { provideToolchain } from "../../src/lean/toolchain/toolchain.ts";
 import type { TargetResult } from "../../src/results.ts";
 import { BASELINES, baselinesThatProve } from "./baselines.ts";
 

@@ -5,7 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
 import { LocalLean } from "../../src/lean/local.ts";
 import { run, start } from "../../src/lean/process.ts";
-import type { Toolchain } from "../../src/lean/toolchain.ts";
+import type { Toolchain } from "../../src/lean/toolchain/toolchain.ts";
 import { type BenchFile, declaration, fileWith, TARGET } from "./files.ts";
 
 /** A way to check proofs of one file's target, with all that can be loaded beforehand loaded. */

@@ -1,4 +1,4 @@
-import { memoryOf } from "../../src/lean/memory.ts";
+import { memoryOf } from "../../src/lean/pool/memory.ts";
 import { descendantsOf } from "../../test/support/processes.ts";
 import { bare, cold, type Contender, languageServer, pool, repl, type Setting } from "./checkers.ts";
 import { type Candidate, PROOFS } from "./files.ts";

@@ -2,7 +2,7 @@ import { cpus, loadavg } from "node:os";
 import { Command, Option } from "commander";
 import { print, table } from "../../src/cli/terminal.ts";
 import { withScratch } from "../../src/lean/cache.ts";
-import { provideToolchain } from "../../src/lean/toolchain.ts";
+import { provideToolchain } from "../../src/lean/toolchain/toolchain.ts";
 import { multiplyAttempts, runBatch, writeEasyFiles } from "./batches.ts";
 import { type BenchFile, type Candidate, FILES, PROOFS, REPAIRS, SHORT } from "./files.ts";
 import { latencies, median, memoryGrowth, speedUp, type Timing } from "./latency.ts";

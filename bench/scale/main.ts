@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { print, table } from "../../src/cli/terminal.ts";
 import { prove } from "../../src/index.ts";
-import { memoryOf } from "../../src/lean/memory.ts";
+import { memoryOf } from "../../src/lean/pool/memory.ts";
 
 interface Figures {
   proved: number;

@@ -9,7 +9,7 @@ import { execa } from "execa";
 import { table } from "../../src/cli/terminal.ts";
 import { dollars, duration } from "../../src/format.ts";
 import type { Result, TargetResult } from "../../src/results.ts";
-import { STRATEGIES } from "../../src/search/settings.ts";
+import { STRATEGIES } from "../../src/config/search.ts";
 import { readDatabase } from "../../src/store/database.ts";
 import { rows } from "../../src/store/rows.ts";
 

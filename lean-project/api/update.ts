@@ -6,9 +6,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { execaSync } from "execa";
 import { withScratch } from "../../src/lean/cache.ts";
-import { Compiler } from "../../src/lean/compiler.ts";
-import { readModules, SOURCES, withImports } from "../../src/lean/modules.ts";
-import { provideToolchain } from "../../src/lean/toolchain.ts";
+import { Compiler } from "../../src/lean/toolchain/compiler.ts";
+import { readModules, SOURCES, withImports } from "../../src/lean/toolchain/modules.ts";
+import { provideToolchain } from "../../src/lean/toolchain/toolchain.ts";
 
 const RELEASES = ["4.24", "4.27", "4.34"];
 /** Namespaces that Lean code opens, so that what they hold is written without them. */

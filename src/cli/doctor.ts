@@ -1,10 +1,10 @@
 import { Command } from "commander";
-import { type Inspection, inspect, notingIn } from "../lean/inspect.ts";
-import { defaultJobs } from "../lean/memory.ts";
+import { type Inspection, inspect, notingIn } from "../lean/toolchain/inspect.ts";
+import { defaultJobs } from "../lean/pool/memory.ts";
 import { assertUsable, planModels } from "../model/plan.ts";
 import { type Probe, probeModels } from "../model/probe.ts";
-import type { Flags } from "../run/flags.ts";
-import { resolveSettings, type Settings } from "../run/settings.ts";
+import type { Flags } from "../config/flags.ts";
+import { resolveSettings, type Settings } from "../config/settings.ts";
 import { readDatabase } from "../store/database.ts";
 import { checkerOption, dbOption, jobsOption, jsonOption, modelOptions } from "./options.ts";
 import { note, print, printJson, table } from "./terminal.ts";

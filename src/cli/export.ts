@@ -1,7 +1,7 @@
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
-import { shown } from "../run/disk.ts";
-import { resolveSettings } from "../run/settings.ts";
+import { shown } from "../files/disk.ts";
+import { resolveSettings } from "../config/settings.ts";
 import { openReadOnly } from "../store/database.ts";
 import { codeOf } from "../store/faults.ts";
 import { trainingData } from "../store/training-data.ts";

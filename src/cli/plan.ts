@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { resolveSettings } from "../run/settings.ts";
+import { resolveSettings } from "../config/settings.ts";
 import { planFile } from "../search/plan-file.ts";
 import { readDatabase } from "../store/database.ts";
 import { findNamed } from "../store/names.ts";

@@ -3,7 +3,7 @@ import type { Blueprint } from "../dashboard/data/blueprint.ts";
 import { describeGoal, type GoalDetail, type Work } from "../dashboard/data/goals.ts";
 import { describeTarget, type TargetDetail } from "../dashboard/data/target-detail.ts";
 import { count, dollars, duration } from "../format.ts";
-import { resolveSettings } from "../run/settings.ts";
+import { resolveSettings } from "../config/settings.ts";
 import { readDatabase } from "../store/database.ts";
 import { findNamed } from "../store/names.ts";
 import { dbOption, jsonOption } from "./options.ts";

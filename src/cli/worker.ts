@@ -2,8 +2,8 @@ import { Command } from "commander";
 import { serveChecks } from "../cluster/worker.ts";
 import { UsageError } from "../errors.ts";
 import { LocalLean } from "../lean/local.ts";
-import type { Flags } from "../run/flags.ts";
-import { resolveSettings } from "../run/settings.ts";
+import type { Flags } from "../config/flags.ts";
+import { resolveSettings } from "../config/settings.ts";
 import { checkerOption, jobsOption } from "./options.ts";
 import { note } from "./terminal.ts";
 

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { digestOf } from "../digest.ts";
 import type { Hearsay } from "../hearsay.ts";
 import type { Checker, Environment, Outcome, RequestOptions } from "../lean/checker.ts";
-import { readHeader } from "../lean/header.ts";
+import { readHeader } from "../lean/project/header.ts";
 import { memo } from "../lean/host.ts";
 import type { Methods, Source } from "../lean/protocol.ts";
 import { type Answer, type ClusterOptions, Dispatcher, type Question, URGENT } from "./dispatcher.ts";

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { hashOf } from "../lean/cache.ts";
 import type { Checker, Environment, Outcome, RequestOptions } from "../lean/checker.ts";
-import { readHeader } from "../lean/header.ts";
+import { readHeader } from "../lean/project/header.ts";
 import { memo } from "../lean/host.ts";
 import type { Methods, Source } from "../lean/protocol.ts";
 import { withoutRepeats } from "../notices.ts";

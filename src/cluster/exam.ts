@@ -1,5 +1,5 @@
 import type { Checker, Outcome } from "../lean/checker.ts";
-import { headerText, readHeader } from "../lean/header.ts";
+import { headerText, readHeader } from "../lean/project/header.ts";
 import type { Source } from "../lean/protocol.ts";
 import { type Question, URGENT } from "./dispatcher.ts";
 

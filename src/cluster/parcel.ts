@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { hashOf } from "../lean/cache.ts";
 import type { Checker } from "../lean/checker.ts";
-import { modulePath, readHeader } from "../lean/header.ts";
-import { findProject } from "../lean/project.ts";
+import { modulePath, readHeader } from "../lean/project/header.ts";
+import { findProject } from "../lean/project/project.ts";
 import type { Source } from "../lean/protocol.ts";
 import type { Parcel } from "./messages.ts";
 

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Job, Worker } from "bullmq";
 import { messageOf } from "../errors.ts";
 import type { Checker } from "../lean/checker.ts";
-import { findProject } from "../lean/project.ts";
+import { findProject } from "../lean/project/project.ts";
 import type { Methods, Source } from "../lean/protocol.ts";
 import {
   cancelChannel,

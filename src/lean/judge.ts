@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import { withScratch } from "./cache.ts";
 import type { JudgeOptions } from "./checker.ts";
-import { driverCommand, type LeanFile } from "./context.ts";
-import { GIGABYTE } from "./memory.ts";
+import { driverCommand, type LeanFile } from "./project/context.ts";
+import { GIGABYTE } from "./pool/memory.ts";
 import { complaintOf, run } from "./process.ts";
 import type { Judgement } from "./protocol.ts";
 

@@ -3,15 +3,15 @@ import PQueue from "p-queue";
 import { FileError, messageOf } from "../errors.ts";
 import { hashOf } from "./cache.ts";
 import type { Checker, Environment, Judge, JudgeOptions, Outcome, RequestOptions } from "./checker.ts";
-import type { Imports, LeanFile } from "./context.ts";
+import type { Imports, LeanFile } from "./project/context.ts";
 import type { Host } from "./host.ts";
 import { judge } from "./judge.ts";
-import { defaultJobs } from "./memory.ts";
-import { SOURCES } from "./modules.ts";
-import { commitsOf } from "./project.ts";
+import { defaultJobs } from "./pool/memory.ts";
+import { SOURCES } from "./toolchain/modules.ts";
+import { commitsOf } from "./project/project.ts";
 import type { Judgement, Methods, Place, Source } from "./protocol.ts";
-import { Requests } from "./requests.ts";
-import { Workspace } from "./workspace.ts";
+import { Requests } from "./pool/requests.ts";
+import { Workspace } from "./project/workspace.ts";
 
 export interface LocalOptions {
   /** Lean workers. By default as many as cores and free memory allow. */

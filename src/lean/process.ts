@@ -5,7 +5,7 @@ import type { Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { execa } from "execa";
 import { watched } from "../setup/watchdog.js";
-import { memoryOf } from "./memory.ts";
+import { memoryOf } from "./pool/memory.ts";
 
 export interface Command {
   argv: string[];

@@ -3,9 +3,28 @@ export const ROLES = ["proposer", "expert", "decomposer", "strategist", "reviewe
 /** The `expert` is the stronger proposer that takes over when the cheap one fails. */
 export type Role = (typeof ROLES)[number];
 
+/** A function that the model may call. */
+export interface Tool {
+  name: string;
+  description: string;
+  /** A JSON schema for an object. */
+  parameters: Record<string, unknown>;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON as the model wrote it, which may be malformed. */
+  arguments: string;
+}
+
 export interface Message {
-  role: "system" | "user" | "assistant";
+  role: "system" | "user" | "assistant" | "tool";
   content: string;
+  /** Those of an assistant message. Each is answered by a `tool` message straight after it. */
+  toolCalls?: ToolCall[];
+  /** The call that a `tool` message answers. */
+  toolCallId?: string;
   /** What the provider wants back with an assistant message, such as its encrypted reasoning. */
   replay?: { model: string; data: unknown };
 }
@@ -17,6 +36,9 @@ export interface Call {
   goal: { key: string; name: string };
   step: string;
   messages: Message[];
+  tools?: Tool[];
+  /** Equal for calls whose prompts begin alike, such as those about one file. */
+  cacheKey?: string;
   /** From 0 to 1. Sets the reasoning effort and the token limit, unless the user did. */
   difficulty: number;
   /** The limit on working time. A call that runs past it is cut off, and stays charged. */
@@ -30,6 +52,8 @@ export type Reply =
   | { kind: "reply"; callId: number; message: Message; truncated: boolean; costUsd: number; seconds: number }
   /** The conversation cannot go on: it is too long, or the provider keeps rejecting it. */
   | { kind: "overflow" }
+  /** The endpoint refuses tools. Nothing was charged, and the same is answered to every later call that has any. */
+  | { kind: "no-tools" }
   /** Nothing more can be bought, for the target (`target-budget`, `max-calls`) or for the run. */
   | { kind: "denied"; limit: "target-budget" | "max-calls" | "budget" | "provider" | "timeout" | "cancelled" };
 

@@ -2,13 +2,13 @@
 import type { Verdict } from "../lean/protocol.ts";
 import { checkerRelease } from "../release.ts";
 import { search } from "../search/search.ts";
-import { searchTable } from "../search/settings.ts";
+import { searchTable } from "../config/search.ts";
 import type { Referee, Services, Task } from "../search/task.ts";
 import { addWarning, leaveOpen } from "../store/targets.ts";
 import { stands } from "./admit.ts";
 import type { Desk } from "./desk.ts";
 import { writePlan } from "./plans.ts";
-import { timeoutOf } from "./settings.ts";
+import { timeoutOf } from "../config/settings.ts";
 import type { Sheet } from "./sheet.ts";
 
 /** Resolves to the limit that ended the search for the whole run, if one did. */

@@ -1,6 +1,6 @@
 import type { TargetResult } from "../results.ts";
 import type { Database } from "../store/database.ts";
-import type { Settings } from "./settings.ts";
+import type { Settings } from "../config/settings.ts";
 import type { Bench } from "./trial.ts";
 
 /** What the files of a run share. */

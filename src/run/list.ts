@@ -2,11 +2,11 @@ import { LocalLean } from "../lean/local.ts";
 import { affordableCalls, describePlan, planModels } from "../model/plan.ts";
 import type { FileFault, TargetResult } from "../results.ts";
 import { readDatabase } from "../store/database.ts";
-import { findFiles } from "./find.ts";
+import { findFiles } from "../files/find.ts";
 import { loadFiles } from "./load.ts";
-import type { Flags } from "./flags.ts";
+import type { Flags } from "../config/flags.ts";
 import { select } from "./select.ts";
-import { resolveSettings } from "./settings.ts";
+import { resolveSettings } from "../config/settings.ts";
 
 export interface Listing {
   targets: Pick<TargetResult, "file" | "name" | "line" | "status" | "reason" | "statement" | "warnings">[];

@@ -3,8 +3,8 @@ import { FileError } from "../errors.ts";
 import type { Checker, Environment } from "../lean/checker.ts";
 import type { Target } from "../lean/protocol.ts";
 import type { FileFault } from "../results.ts";
-import { realPath } from "./disk.ts";
-import { type Input, readInput } from "./input.ts";
+import { realPath } from "../files/disk.ts";
+import { type Input, readInput } from "../files/input.ts";
 
 const MAX_HOLES = 10_000;
 /** Ends the wait for a file that never finishes elaborating. */

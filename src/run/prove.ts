@@ -6,15 +6,15 @@ import type { Progress, Result } from "../results.ts";
 import { anyOf } from "../signals.ts";
 import { openDatabase } from "../store/database.ts";
 import { holdRun } from "../store/runs.ts";
-import { commandLine, signatureOf } from "./command.ts";
-import { shown } from "./disk.ts";
-import { findFiles } from "./find.ts";
+import { commandLine, signatureOf } from "../config/command.ts";
+import { shown } from "../files/disk.ts";
+import { findFiles } from "../files/find.ts";
 import { checkerOf, loadFiles } from "./load.ts";
-import type { Flags } from "./flags.ts";
-import { checkDestinations } from "./output.ts";
+import type { Flags } from "../config/flags.ts";
+import { checkDestinations } from "../files/output.ts";
 import { Run } from "./run.ts";
 import { select } from "./select.ts";
-import { resolveSettings } from "./settings.ts";
+import { resolveSettings } from "../config/settings.ts";
 import { readAdvice, steer } from "./steering.ts";
 
 export interface ProveOptions extends Flags {

@@ -13,7 +13,7 @@ import { settle } from "./batch.ts";
 import type { Desk } from "./desk.ts";
 import { checkerOf, type Loaded } from "./load.ts";
 import type { Selection } from "./select.ts";
-import { type Settings, timeoutOf } from "./settings.ts";
+import { type Settings, timeoutOf } from "../config/settings.ts";
 import { Sheet } from "./sheet.ts";
 import type { Steering } from "./steering.ts";
 import type { Bench } from "./trial.ts";

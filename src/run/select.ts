@@ -5,7 +5,7 @@ import type { Database } from "../store/database.ts";
 import { matchNames, readQuery } from "../store/names.ts";
 import { targetResults } from "../store/results.ts";
 import type { Loaded, LoadedFile } from "./load.ts";
-import type { Settings } from "./settings.ts";
+import type { Settings } from "../config/settings.ts";
 
 /** The chosen targets, each with the keys of the stored lemmas that are aimed at, or with none for the whole. */
 export type Selection = Map<Target, string[]>;

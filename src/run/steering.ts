@@ -1,9 +1,9 @@
 /** What a person hands the search: hints and a plan. */
 import { UsageError } from "../errors.ts";
 import type { Target } from "../lean/protocol.ts";
-import { readText } from "./disk.ts";
+import { readText } from "../files/disk.ts";
 import type { Selection } from "./select.ts";
-import type { Settings } from "./settings.ts";
+import type { Settings } from "../config/settings.ts";
 
 const MAX_CHARACTERS = 1_000_000;
 

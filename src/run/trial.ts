@@ -3,7 +3,7 @@ import type { Checker, Judge } from "../lean/checker.ts";
 import type { Finding } from "../lean/protocol.ts";
 import { codeOf } from "../store/faults.ts";
 import type { Trial } from "./admit.ts";
-import { applyEdits, decode, type Input } from "./input.ts";
+import { applyEdits, decode, type Input } from "../files/input.ts";
 
 const SPLICE_SECONDS = 600;
 /** A judge may be killed from outside. One that dies this often is being killed by what it reads. */

@@ -1,12 +1,12 @@
 import { FileError, UsageError } from "../errors.ts";
 import { LocalLean } from "../lean/local.ts";
 import type { FileFault, Progress, TargetResult } from "../results.ts";
-import { required } from "./disk.ts";
-import { readInput } from "./input.ts";
+import { required } from "../files/disk.ts";
+import { readInput } from "../files/input.ts";
 import { loadFile } from "./load.ts";
-import type { Flags } from "./flags.ts";
+import type { Flags } from "../config/flags.ts";
 import { matchTargets } from "./select.ts";
-import { resolveSettings } from "./settings.ts";
+import { resolveSettings } from "../config/settings.ts";
 
 export interface VerifyOptions extends Pick<Flags, "allowNative" | "checker" | "theorem"> {
   /** Makes the call reject. */

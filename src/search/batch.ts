@@ -5,7 +5,7 @@ import { controllerBelow, latch, onAbort } from "../signals.ts";
 import { latestCallId } from "../store/calls.ts";
 import { Background } from "./background.ts";
 import { Scheduler } from "./scheduler.ts";
-import type { SearchOptions } from "./settings.ts";
+import type { SearchOptions } from "../config/search.ts";
 import type { Services } from "./task.ts";
 
 /** What the targets of one search share. */

@@ -51,7 +51,7 @@ export async function ask(
     return null;
   }
   for (const each of node.lineage) each.idleCalls++;
-  if (reply.kind === "overflow") return "overflow";
+  if (reply.kind !== "reply") return "overflow";
   batch.taken.add(reply.callId);
   for (const spent of [job.spent, batch.spent]) {
     spent.calls++;

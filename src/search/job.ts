@@ -6,7 +6,7 @@ import type { Database } from "../store/database.ts";
 import { type Progress, progressOf, saveProgress } from "../store/graph/progress.ts";
 import type { Batch } from "./batch.ts";
 import { Clock } from "./clock.ts";
-import type { SearchOptions } from "./settings.ts";
+import type { SearchOptions } from "../config/search.ts";
 import { controllerBelow, latch } from "../signals.ts";
 import type { Task } from "./task.ts";
 

@@ -1,7 +1,7 @@
 import type { Source } from "../lean/protocol.ts";
 import { Batch } from "./batch.ts";
 import { Job } from "./job.ts";
-import type { SearchOptions } from "./settings.ts";
+import type { SearchOptions } from "../config/search.ts";
 import { searchTarget } from "./target.ts";
 import type { Services, Task } from "./task.ts";
 

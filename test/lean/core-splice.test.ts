@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyEdits } from "../../src/run/input.ts";
+import { applyEdits } from "../../src/files/input.ts";
 import { sketchOf } from "../support/core.ts";
 import { ask, sharedLean, source } from "../support/lean.ts";
 

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { markedFrames } from "../../src/lean/frames.ts";
+import { markedFrames } from "../../src/lean/pool/frames.ts";
 
 const MARK = "7f3a-mark ";
 const frame = (body: string) => `Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { headerText, modulePath, readHeader } from "../../src/lean/header.ts";
+import { headerText, modulePath, readHeader } from "../../src/lean/project/header.ts";
 import { run } from "../../src/lean/process.ts";
 import { toolchain } from "../support/toolchain.ts";
 import { folderWith } from "../support/system.ts";

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readHeader } from "../../src/lean/header.ts";
-import { requireImports } from "../../src/lean/imports.ts";
-import { Lake } from "../../src/lean/lake.ts";
+import { readHeader } from "../../src/lean/project/header.ts";
+import { requireImports } from "../../src/lean/project/imports.ts";
+import { Lake } from "../../src/lean/project/lake.ts";
 import { run } from "../../src/lean/process.ts";
-import { commitsOf, findProject } from "../../src/lean/project.ts";
+import { commitsOf, findProject } from "../../src/lean/project/project.ts";
 import { ask, sharedLean, source } from "../support/lean.ts";
 import { toolchain } from "../support/toolchain.ts";
 import { commitAll, folderWith, git, listeningHost } from "../support/system.ts";

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { defaultJobs, GIGABYTE } from "../../src/lean/memory.ts";
+import { defaultJobs, GIGABYTE } from "../../src/lean/pool/memory.ts";
 import { complaintOf, run } from "../../src/lean/process.ts";
 import { confine, findSandbox } from "../../src/lean/sandbox.ts";
 import { running } from "../support/processes.ts";

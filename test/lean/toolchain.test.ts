@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { UsageError } from "../../src/errors.ts";
 import { which } from "../../src/lean/process.ts";
-import { provideToolchain } from "../../src/lean/toolchain.ts";
+import { provideToolchain } from "../../src/lean/toolchain/toolchain.ts";
 import { folderWith, listeningHost } from "../support/system.ts";
 
 const TOOLS = ["cat", "cp", "mkdir", "touch"].map((name) => [name, which(name) ?? name] as const);

@@ -1,9 +1,9 @@
 import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
-import { findFiles } from "../../src/run/find.ts";
-import { readInput } from "../../src/run/input.ts";
-import { checkDestinations, copyPath, Output } from "../../src/run/output.ts";
-import { resolveSettings } from "../../src/run/settings.ts";
+import { findFiles } from "../../src/files/find.ts";
+import { readInput } from "../../src/files/input.ts";
+import { checkDestinations, copyPath, Output } from "../../src/files/output.ts";
+import { resolveSettings } from "../../src/config/settings.ts";
 import { ROOT, Workspace } from "../support/cli.ts";
 
 const NAMES = ["p/10.lean", "p/9.lean", "p/[a] (1).lean", "p/sub/9.lean", "p/notes.md", "lakefile.lean"];

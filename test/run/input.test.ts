@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { MAX_FILE_BYTES } from "../../src/run/disk.ts";
-import { applyEdits, decode, readInput } from "../../src/run/input.ts";
+import { MAX_FILE_BYTES } from "../../src/files/disk.ts";
+import { applyEdits, decode, readInput } from "../../src/files/input.ts";
 import { Workspace } from "../support/cli.ts";
 import { plainLean } from "../support/lean.ts";
 

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { commandLine, signatureOf } from "../../src/run/command.ts";
-import type { Flags } from "../../src/run/flags.ts";
-import { resolveSettings } from "../../src/run/settings.ts";
+import { commandLine, signatureOf } from "../../src/config/command.ts";
+import type { Flags } from "../../src/config/flags.ts";
+import { resolveSettings } from "../../src/config/settings.ts";
 import { ROOT, Workspace } from "../support/cli.ts";
 
 let workspace: Workspace;

@@ -5,7 +5,7 @@ import { MeteredModel } from "../../src/model/open.ts";
 import { planModels } from "../../src/model/plan.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
 import { search } from "../../src/search/search.ts";
-import { type SearchOptions, searchTable } from "../../src/search/settings.ts";
+import { type SearchOptions, searchTable } from "../../src/config/search.ts";
 import type { Task } from "../../src/search/task.ts";
 import { openDatabase } from "../../src/store/database.ts";
 import { saveFile, saveTarget, settleTarget } from "../../src/store/targets.ts";

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import type { LocalLean } from "../../src/lean/local.ts";
 import type { Answers, Checked, Finding, Goal } from "../../src/lean/protocol.ts";
-import { applyEdits } from "../../src/run/input.ts";
+import { applyEdits } from "../../src/files/input.ts";
 import { ask, source } from "./lean.ts";
 
 export function sketchOf(checked: Checked) {

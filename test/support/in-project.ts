@@ -1,7 +1,7 @@
 /** `npm run test:toolchain -- PROJECT [VITEST FLAGS]` runs the tests that face Lean with that project's toolchain. */
 import { resolve } from "node:path";
 import { execa } from "execa";
-import { findProject } from "../../src/lean/project.ts";
+import { findProject } from "../../src/lean/project/project.ts";
 
 const [folder, ...flags] = process.argv.slice(2);
 const project = folder && findProject(resolve(process.env.INIT_CWD ?? "", folder));

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { inspect } from "../../src/lean/inspect.ts";
+import { inspect } from "../../src/lean/toolchain/inspect.ts";
 import { project, toolchain } from "./toolchain.ts";
 
 /** Installs Lean and builds the checker before any test, and makes that Lean the one on PATH. */

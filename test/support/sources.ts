@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
-import { MAPPINGS, readModules, SOURCES, withImports } from "../../src/lean/modules.ts";
+import { MAPPINGS, readModules, SOURCES, withImports } from "../../src/lean/toolchain/modules.ts";
 
 /** A copy of the core and the importer, with these files added or changed. Call it outside the tests. */
 export function sourcesWith(changes: Record<string, (text: string) => string>): string {

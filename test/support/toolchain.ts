@@ -1,5 +1,5 @@
-import { pinnedToolchain } from "../../src/lean/project.ts";
-import { provideToolchain } from "../../src/lean/toolchain.ts";
+import { pinnedToolchain } from "../../src/lean/project/project.ts";
+import { provideToolchain } from "../../src/lean/toolchain/toolchain.ts";
 
 /** The Lake project that `npm run test:toolchain` was given. The tests' sources then lie in it. */
 export const project = process.env.PROVE_TEST_PROJECT;

@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { copyFile, link, mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import PQueue from "p-queue";
-import { UsageError } from "../errors.ts";
-import { cachePath, makeOnce } from "./cache.ts";
-import { type Host, memo } from "./host.ts";
-import { defaultJobs } from "./memory.ts";
+import { UsageError } from "../../errors.ts";
+import { cachePath, makeOnce } from "../cache.ts";
+import { type Host, memo } from "../host.ts";
+import { defaultJobs } from "../pool/memory.ts";
 import { type Module, withImports } from "./modules.ts";
-import { type Command, complaintOf, run } from "./process.ts";
+import { type Command, complaintOf, run } from "../process.ts";
 import type { Toolchain } from "./toolchain.ts";
 
 /** A compiler rejected our code. */

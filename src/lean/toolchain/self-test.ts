@@ -1,15 +1,15 @@
 import { basename } from "node:path";
-import { messageOf, UsageError } from "../errors.ts";
+import { messageOf, UsageError } from "../../errors.ts";
 import { type Build, build } from "./build.ts";
-import { cachePath, makeOnce } from "./cache.ts";
-import type { LeanFile } from "./context.ts";
-import { readHeader } from "./header.ts";
-import type { Host } from "./host.ts";
-import { judge } from "./judge.ts";
+import { cachePath, makeOnce } from "../cache.ts";
+import type { LeanFile } from "../project/context.ts";
+import { readHeader } from "../project/header.ts";
+import type { Host } from "../host.ts";
+import { judge } from "../judge.ts";
 import { saveProgram } from "./native.ts";
-import type { Methods } from "./protocol.ts";
-import { Requests } from "./requests.ts";
-import type { Sandbox } from "./sandbox.ts";
+import type { Methods } from "../protocol.ts";
+import { Requests } from "../pool/requests.ts";
+import type { Sandbox } from "../sandbox.ts";
 import type { Toolchain } from "./toolchain.ts";
 
 const TRIALS = [

@@ -1,7 +1,7 @@
 /** What a user can set, as a flag, a library option, an environment variable or a key of prove.toml. */
 import { z } from "zod";
 import { modelSettings } from "../model/settings.ts";
-import { searchTable, STRATEGIES } from "../search/settings.ts";
+import { searchTable, STRATEGIES } from "./search.ts";
 
 const UNITS: Record<string, number> = { s: 1, m: 60, h: 3600 };
 /** Timers overflow a little above this. */

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import type { z } from "zod";
 import { UsageError } from "../errors.ts";
-import { readText, shown } from "./disk.ts";
+import { readText, shown } from "../files/disk.ts";
 import { CONFIG } from "./schema.ts";
 import { kebabCase, validate } from "./validate.ts";
 

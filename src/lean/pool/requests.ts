@@ -1,8 +1,8 @@
-import { messageOf } from "../errors.ts";
-import type { Outcome, RequestOptions } from "./checker.ts";
+import { messageOf } from "../../errors.ts";
+import type { Outcome, RequestOptions } from "../checker.ts";
 import { freeMemory, GIGABYTE } from "./memory.ts";
 import { Pool } from "./pool.ts";
-import { TRIES } from "./process.ts";
+import { TRIES } from "../process.ts";
 import { ServerDied } from "./server.ts";
 import { type Spot, Stopped, type Worker } from "./worker.ts";
 

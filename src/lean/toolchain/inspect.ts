@@ -1,11 +1,11 @@
-import { FileError, UsageError } from "../errors.ts";
-import { cachePath } from "./cache.ts";
-import type { Environment } from "./checker.ts";
-import type { Host } from "./host.ts";
+import { FileError, UsageError } from "../../errors.ts";
+import { cachePath } from "../cache.ts";
+import type { Environment } from "../checker.ts";
+import type { Host } from "../host.ts";
 import { findInstaller, HOW_TO_GET_LEAN } from "./install.ts";
 import { SOURCES } from "./modules.ts";
-import { commitsOf, findProject, pinnedToolchain, readDependencies } from "./project.ts";
-import { findSandbox, type Sandbox } from "./sandbox.ts";
+import { commitsOf, findProject, pinnedToolchain, readDependencies } from "../project/project.ts";
+import { findSandbox, type Sandbox } from "../sandbox.ts";
 import { testedBuild } from "./self-test.ts";
 import { findToolchain, mismatchOf, type Toolchain } from "./toolchain.ts";
 

@@ -1,11 +1,11 @@
 import { delimiter, join } from "node:path";
-import type { Build, Driver } from "./build.ts";
+import type { Build, Driver } from "../toolchain/build.ts";
 import type { Header } from "./header.ts";
 import type { Lake, ModuleSetup } from "./lake.ts";
-import { programOf } from "./native.ts";
-import type { Command } from "./process.ts";
-import type { Source } from "./protocol.ts";
-import { confine, type Sandbox } from "./sandbox.ts";
+import { programOf } from "../toolchain/native.ts";
+import type { Command } from "../process.ts";
+import type { Source } from "../protocol.ts";
+import { confine, type Sandbox } from "../sandbox.ts";
 
 /** What the files that can share a worker have in common: one import header in one project. */
 export interface Imports {

@@ -2,16 +2,16 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { delimiter, join, relative, resolve } from "node:path";
 import PQueue from "p-queue";
-import { FileError } from "../errors.ts";
-import { withLock } from "../setup/lock.js";
-import { cachePath, hashOf, withScratch } from "./cache.ts";
+import { FileError } from "../../errors.ts";
+import { withLock } from "../../setup/lock.js";
+import { cachePath, hashOf, withScratch } from "../cache.ts";
 import { type Header, modulePath, readHeader } from "./header.ts";
-import type { Host } from "./host.ts";
+import type { Host } from "../host.ts";
 import { type LeanArguments, readLeanArguments } from "./lean-arguments.ts";
-import { defaultJobs } from "./memory.ts";
-import { complaintOf, type Finished, run } from "./process.ts";
+import { defaultJobs } from "../pool/memory.ts";
+import { complaintOf, type Finished, run } from "../process.ts";
 import { buildAdvice, type Dependency, lakefileText, MANIFEST, readDependencies } from "./project.ts";
-import type { Toolchain } from "./toolchain.ts";
+import type { Toolchain } from "../toolchain/toolchain.ts";
 
 /** What `lake setup-file` prints: a module's name, options and imported files. Only Lean reads the rest. */
 export interface ModuleSetup {

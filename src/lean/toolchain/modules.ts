@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { hashOf } from "./cache.ts";
-import { readHeader } from "./header.ts";
-import { memo } from "./host.ts";
+import { hashOf } from "../cache.ts";
+import { readHeader } from "../project/header.ts";
+import { memo } from "../host.ts";
 
 /** One of our own Lean modules. */
 export interface Module {
@@ -16,7 +16,7 @@ export interface Module {
   hash: string;
 }
 
-export const SOURCES = fileURLToPath(new URL("../../lean-project", import.meta.url));
+export const SOURCES = fileURLToPath(new URL("../../../lean-project", import.meta.url));
 export const MAPPINGS = "Prove.Mappings";
 export const CORE = ["Prove.Server", "Prove.Compile", "Prove.Judge"];
 

@@ -1,11 +1,11 @@
 import { realpathSync, statSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { UsageError } from "../errors.ts";
-import { cachePath, hashOf, makeOnce, sweepScratch } from "./cache.ts";
-import type { Environment } from "./checker.ts";
+import { UsageError } from "../../errors.ts";
+import { cachePath, hashOf, makeOnce, sweepScratch } from "../cache.ts";
+import type { Environment } from "../checker.ts";
 import { CompileError, Compiler } from "./compiler.ts";
-import type { Host } from "./host.ts";
+import type { Host } from "../host.ts";
 import { CORE, MAPPINGS, type Module, readModules, withImports } from "./modules.ts";
 import type { Toolchain } from "./toolchain.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
-import { FileError, messageOf } from "../errors.ts";
-import { run } from "./process.ts";
+import { FileError, messageOf } from "../../errors.ts";
+import { run } from "../process.ts";
 
 export interface Dependency {
   name: string;

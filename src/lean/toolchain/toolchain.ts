@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { UsageError } from "../errors.ts";
-import { hashOf, requireCache } from "./cache.ts";
-import type { Host } from "./host.ts";
+import { UsageError } from "../../errors.ts";
+import { hashOf, requireCache } from "../cache.ts";
+import type { Host } from "../host.ts";
 import { findElan, findPrivateLean, installPrivateLean, installWithElan, leanOfElan } from "./install.ts";
-import { complaintOf, run, which } from "./process.ts";
+import { complaintOf, run, which } from "../process.ts";
 
 export interface Toolchain {
   /** The `lean` program. */

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { FileError } from "../errors.ts";
+import { FileError } from "../../errors.ts";
 import { type Header, modulePath } from "./header.ts";
 import type { Lake } from "./lake.ts";
-import type { Toolchain } from "./toolchain.ts";
+import type { Toolchain } from "../toolchain/toolchain.ts";
 
 const LEAN_LIBRARIES = ["Init", "Std", "Lean", "Lake"];
 

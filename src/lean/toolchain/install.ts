@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { rename, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
-import { UsageError } from "../errors.ts";
-import { withLock } from "../setup/lock.js";
-import { cachePath } from "./cache.ts";
-import type { Host } from "./host.ts";
-import { complaintOf, run, variables, which } from "./process.ts";
+import { UsageError } from "../../errors.ts";
+import { withLock } from "../../setup/lock.js";
+import { cachePath } from "../cache.ts";
+import type { Host } from "../host.ts";
+import { complaintOf, run, variables, which } from "../process.ts";
 
 const VERSION = "4.33.0";
 const SIZE = "about 800 MB to download, 4 GB on disk";

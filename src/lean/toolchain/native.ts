@@ -3,10 +3,10 @@ import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import PQueue from "p-queue";
 import type { Build } from "./build.ts";
-import { cachePath, hashOf, makeOnce } from "./cache.ts";
+import { cachePath, hashOf, makeOnce } from "../cache.ts";
 import { CompileError, compileWith } from "./compiler.ts";
-import type { Host } from "./host.ts";
-import { defaultJobs } from "./memory.ts";
+import type { Host } from "../host.ts";
+import { defaultJobs } from "../pool/memory.ts";
 
 const PROGRAM = "prove-lean";
 /**

@@ -1,16 +1,16 @@
 import { dirname, resolve } from "node:path";
-import type { Build } from "./build.ts";
-import { hashOf } from "./cache.ts";
+import type { Build } from "../toolchain/build.ts";
+import { hashOf } from "../cache.ts";
 import type { Imports, LeanFile } from "./context.ts";
 import { readHeader } from "./header.ts";
-import { type Host, memo } from "./host.ts";
+import { type Host, memo } from "../host.ts";
 import { requireImports } from "./imports.ts";
 import { Lake } from "./lake.ts";
 import { findProject, pinnedToolchain } from "./project.ts";
-import type { Source } from "./protocol.ts";
-import { findSandbox, type Sandbox } from "./sandbox.ts";
-import { testedBuild } from "./self-test.ts";
-import { provideToolchain, type Toolchain } from "./toolchain.ts";
+import type { Source } from "../protocol.ts";
+import { findSandbox, type Sandbox } from "../sandbox.ts";
+import { testedBuild } from "../toolchain/self-test.ts";
+import { provideToolchain, type Toolchain } from "../toolchain/toolchain.ts";
 
 /** Finds what each source is checked with. Whatever sources have in common is set up once. */
 export class Workspace {

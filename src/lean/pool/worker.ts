@@ -1,9 +1,9 @@
 import { CancellationTokenSource } from "vscode-jsonrpc/node";
-import type { Imports, LeanFile } from "./context.ts";
-import { headerText } from "./header.ts";
+import type { Imports, LeanFile } from "../project/context.ts";
+import { headerText } from "../project/header.ts";
 import { GIGABYTE, memoryOf } from "./memory.ts";
-import { WATCH_MS } from "./process.ts";
-import type { Answers } from "./protocol.ts";
+import { WATCH_MS } from "../process.ts";
+import type { Answers } from "../protocol.ts";
 import { Server } from "./server.ts";
 
 /** A place in a file: just above a target, or at its end. */

@@ -4,7 +4,7 @@ import { dirname, join, parse, relative, resolve } from "node:path";
 import { UsageError } from "../errors.ts";
 import { causeOf, realPath, shown, within } from "./disk.ts";
 import type { Input } from "./input.ts";
-import type { Settings } from "./settings.ts";
+import type { Settings } from "../config/settings.ts";
 
 type Layout = Pick<Settings, "root" | "out">;
 

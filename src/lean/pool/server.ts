@@ -7,9 +7,9 @@ import {
   StreamMessageReader,
   StreamMessageWriter,
 } from "vscode-jsonrpc/node";
-import { driverCommand, type Imports } from "./context.ts";
+import { driverCommand, type Imports } from "../project/context.ts";
 import { markedFrames } from "./frames.ts";
-import { type Child, type Exit, start } from "./process.ts";
+import { type Child, type Exit, start } from "../process.ts";
 
 const LAST_WORDS = 600;
 
