@@ -1,0 +1,2 @@
+/** The SQL that takes a store from format 1 to format 2, in order. */
+export const FORMAT_2: string[] = [];
