@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { type Inspection, inspect, notingIn } from "../lean/toolchain/inspect.ts";
 import { defaultJobs } from "../lean/pool/memory.ts";
-import { assertUsable, planModels } from "../model/plan.ts";
+import { assertUsable, planModels } from "../model/config.ts";
 import { type Probe, probeModels } from "../model/probe.ts";
 import type { Flags } from "../config/flags.ts";
 import { resolveSettings, type Settings } from "../config/settings.ts";

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { count, dollars } from "../format.ts";
-import { planModels } from "../model/plan.ts";
+import { planModels } from "../model/config.ts";
 import type { Result } from "../results.ts";
 import { list } from "../run/list.ts";
 import type { Flags } from "../config/flags.ts";

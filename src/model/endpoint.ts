@@ -83,7 +83,7 @@ function tokenLimits(model: string, given: number | undefined): Endpoint["maxTok
 }
 
 /** The effort and the output limit rise in three steps, since a change of either can cost the prefix cache. */
-export function exertion({ effort, maxTokens }: Endpoint, difficulty: number): { effort: string; maxTokens: number } {
+export function effortFor({ effort, maxTokens }: Endpoint, difficulty: number): { effort: string; maxTokens: number } {
   const step = difficulty >= 2 / 3 ? 2 : difficulty >= 1 / 3 ? 1 : 0;
   const level = effort ?? (["low", "medium", "high"] as const)[step];
   // A high effort that the user asked for needs room from the first call.

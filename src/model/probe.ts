@@ -1,6 +1,6 @@
-import { Channel } from "./channel.ts";
+import { Client } from "./client/client.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { distinctEndpoints, keyFault, type ModelPlan } from "./plan.ts";
+import { distinctEndpoints, keyFault, type ModelPlan } from "./config.ts";
 
 export interface Probe {
   model: string;
@@ -24,15 +24,15 @@ export function probeModels(plan: ModelPlan): Promise<Probe[]> {
 }
 
 async function tryCall(endpoint: Endpoint): Promise<string | null> {
-  const channel = new Channel({ ...endpoint, maxTokens: { least: TOKENS, most: TOKENS } }, SILENCE_SECONDS);
+  const client = new Client({ ...endpoint, maxTokens: { least: TOKENS, most: TOKENS } }, SILENCE_SECONDS);
   const goal = { key: "doctor", name: "doctor" };
   for (;;) {
-    const request = channel.dialect.request(
+    const request = client.requests.request(
       { role: "doctor", goal, messages: [{ role: "user", content: "Say OK." }] },
       0,
     );
-    const { failure } = await channel.send(request, { signal: AbortSignal.timeout(2 * SILENCE_SECONDS * 1000) });
+    const { failure } = await client.send(request, { signal: AbortSignal.timeout(2 * SILENCE_SECONDS * 1000) });
     if (!failure) return null;
-    if (!channel.dialect.adapt(request, failure)) return channel.explain(failure);
+    if (!client.requests.adapt(request, failure)) return client.explain(failure);
   }
 }

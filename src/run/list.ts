@@ -1,5 +1,5 @@
 import { LocalLean } from "../lean/local.ts";
-import { affordableCalls, describePlan, planModels } from "../model/plan.ts";
+import { affordableCalls, describePlan, planModels } from "../model/config.ts";
 import type { FileFault, TargetResult } from "../results.ts";
 import { readDatabase } from "../store/database.ts";
 import { findFiles } from "../files/find.ts";

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Checker } from "../lean/checker.ts";
 import { LocalLean } from "../lean/local.ts";
-import { assertUsable, describePlan, planModels } from "../model/plan.ts";
+import { assertUsable, describePlan, planModels } from "../model/config.ts";
 import type { Progress, Result } from "../results.ts";
 import { anyOf } from "../signals.ts";
 import { openDatabase } from "../store/database.ts";

@@ -2,8 +2,8 @@ import { setMaxListeners } from "node:events";
 import { resolve } from "node:path";
 import { count, dollars, duration } from "../format.ts";
 import type { Checker, Judge } from "../lean/checker.ts";
-import type { MeteredModel } from "../model/open.ts";
-import type { ModelPlan } from "../model/plan.ts";
+import type { MeteredModel } from "../model/metered-model.ts";
+import type { ModelPlan } from "../model/config.ts";
 import type { Progress, Result, Stopped, TargetResult } from "../results.ts";
 import type { Database } from "../store/database.ts";
 import { activities } from "../store/results.ts";
@@ -127,7 +127,7 @@ export class Run implements Desk {
     const { db: database, models: plan } = this.#parts;
     if (!plan) return null;
     // The provider's client is slow to load, and a run with no model has no use for it.
-    const { MeteredModel } = await import("../model/open.ts");
+    const { MeteredModel } = await import("../model/metered-model.ts");
     const notify = (line: string): void => this.notice(line);
     return new MeteredModel({ plan, database, runId: this.runId, signal: this.#searchSignal, notify });
   }

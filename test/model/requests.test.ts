@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import type { Message } from "../../src/model/model.ts";
-import { planModels } from "../../src/model/plan.ts";
+import { planModels } from "../../src/model/config.ts";
 import { probeModels } from "../../src/model/probe.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
 import { inTurn } from "../support/scripted-model.ts";

@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import type { Call, Message, Reply } from "../../src/model/model.ts";
-import { MeteredModel } from "../../src/model/open.ts";
-import { planModels } from "../../src/model/plan.ts";
+import { MeteredModel } from "../../src/model/metered-model.ts";
+import { planModels } from "../../src/model/config.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
 import { type Database, openDatabase } from "../../src/store/database.ts";
 import { type Script, type ScriptedModel, startScriptedModel } from "../support/scripted-model.ts";

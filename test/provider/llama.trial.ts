@@ -2,7 +2,7 @@
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import type { Message, Reply } from "../../src/model/model.ts";
-import { planModels } from "../../src/model/plan.ts";
+import { planModels } from "../../src/model/config.ts";
 import { probeModels } from "../../src/model/probe.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
 import { Rig, user } from "../model/rig.ts";

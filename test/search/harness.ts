@@ -1,8 +1,8 @@
 import { afterEach } from "vitest";
 import type { Checker } from "../../src/lean/checker.ts";
 import type { Finding, Verdict } from "../../src/lean/protocol.ts";
-import { MeteredModel } from "../../src/model/open.ts";
-import { planModels } from "../../src/model/plan.ts";
+import { MeteredModel } from "../../src/model/metered-model.ts";
+import { planModels } from "../../src/model/config.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
 import { search } from "../../src/search/search.ts";
 import { type SearchOptions, searchTable } from "../../src/config/search.ts";

@@ -1,5 +1,5 @@
-import { Dialect, type PricedRequest } from "./dialect.ts";
-import type { Endpoint } from "./endpoint.ts";
+import { RequestBuilder, type PricedRequest } from "./request-builder.ts";
+import type { Endpoint } from "../endpoint.ts";
 import { exchange, type Exchanged, type Line, type Watch } from "./exchange.ts";
 import type { Failure } from "./failure.ts";
 import { connect } from "./http.ts";
@@ -9,8 +9,8 @@ const SHORTEST_SECRET = 8;
 const LONGEST_MESSAGE = 400;
 
 /** The way to one endpoint. Nothing that comes back through it holds the key. */
-export class Channel {
-  readonly dialect: Dialect;
+export class Client {
+  readonly requests: RequestBuilder;
   /** How many replies it has given. */
   answers = 0;
   /** How many requests it has rejected since the last. */
@@ -21,8 +21,8 @@ export class Channel {
     readonly endpoint: Endpoint,
     stall: number | null,
   ) {
-    this.dialect = new Dialect(endpoint);
-    this.line = { post: connect(endpoint), api: this.dialect.api, provider: endpoint.provider, stall };
+    this.requests = new RequestBuilder(endpoint);
+    this.line = { post: connect(endpoint), api: this.requests.api, provider: endpoint.provider, stall };
   }
 
   async send(request: PricedRequest, watch: Watch): Promise<Exchanged> {

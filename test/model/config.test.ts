@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { affordableCalls, assertUsable, describePlan, planModels } from "../../src/model/plan.ts";
+import { affordableCalls, assertUsable, describePlan, planModels } from "../../src/model/config.ts";
 import { listedPrice } from "../../src/model/prices.ts";
 import { type ModelSettings, modelSettings } from "../../src/model/settings.ts";
 

@@ -1,8 +1,8 @@
 import { EventEmitter, once } from "node:events";
-import type { Ledger, Load, Settlement } from "../store/ledger.ts";
-import type { Call } from "./model.ts";
-import type { ModelPlan } from "./plan.ts";
-import { NANOS, toNanos } from "./prices.ts";
+import type { Ledger, Load, Settlement } from "../../store/ledger.ts";
+import type { Call } from "../model.ts";
+import type { ModelPlan } from "../config.ts";
+import { NANOS, toNanos } from "../prices.ts";
 
 export type Cap = "budget" | "target-budget" | "max-calls";
 

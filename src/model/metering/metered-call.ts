@@ -1,39 +1,39 @@
-import { LONGEST_TIMER_MS } from "../signals.ts";
-import type { Settlement } from "../store/ledger.ts";
+import { LONGEST_TIMER_MS } from "../../signals.ts";
+import type { Settlement } from "../../store/ledger.ts";
 import type { Budget, Cap } from "./budget.ts";
-import type { Channel } from "./channel.ts";
-import type { PricedRequest } from "./dialect.ts";
-import type { Exchanged, Watch } from "./exchange.ts";
-import type { Failure } from "./failure.ts";
-import type { Call, Message, Reply } from "./model.ts";
-import { NANOS, type Price, toNanos } from "./prices.ts";
+import type { Client } from "../client/client.ts";
+import type { PricedRequest } from "../client/request-builder.ts";
+import type { Exchanged, Watch } from "../client/exchange.ts";
+import type { Failure } from "../client/failure.ts";
+import type { Call, Message, Reply } from "../model.ts";
+import { NANOS, type Price, toNanos } from "../prices.ts";
 
-export type Purchase =
+export type Outcome =
   | { kind: "unsent"; obstacle: Cap | "later" | "timeout" }
   | { kind: "failed"; failure: Failure; request: PricedRequest }
   /** `overcharge` says how the bill went past its reservation, if it did. */
   | { kind: "answered"; reply: Reply; overcharge: string | null };
 
 /** One try at a call: reserve its worst case, send it, and settle. */
-export async function purchase(call: Call, channel: Channel, budget: Budget, watch: Watch): Promise<Purchase> {
+export async function meteredCall(call: Call, client: Client, budget: Budget, watch: Watch): Promise<Outcome> {
   const { seconds: allowed = Infinity, targetId } = call;
   if (allowed <= 0) return { kind: "unsent", obstacle: "timeout" };
 
-  let request = channel.dialect.request(call, call.difficulty);
+  let request = client.requests.request(call, call.difficulty);
   let obstacle = budget.obstacle(targetId, request.nanos);
   if (obstacle && obstacle !== "later") {
     // What is left may still pay for a smaller effort.
-    request = channel.dialect.request(call, 0);
+    request = client.requests.request(call, 0);
     obstacle = budget.obstacle(targetId, request.nanos);
   }
   if (obstacle) return { kind: "unsent", obstacle };
 
-  const { model, price, address } = channel.endpoint;
+  const { model, price, address } = client.endpoint;
   const reservation = budget.reserve(call, model, request.nanos);
   const late = new AbortController();
   const timer = setTimeout(() => late.abort(), Math.min(allowed * 1000, LONGEST_TIMER_MS));
   const start = performance.now();
-  const exchanged = await channel.send(request, { ...watch, signal: AbortSignal.any([watch.signal, late.signal]) });
+  const exchanged = await client.send(request, { ...watch, signal: AbortSignal.any([watch.signal, late.signal]) });
   const seconds = (performance.now() - start) / 1000;
   clearTimeout(timer);
 

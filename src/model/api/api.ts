@@ -1,6 +1,6 @@
-import type { Message } from "./model.ts";
-import type { Usage } from "./prices.ts";
-import type { Provider } from "./providers.ts";
+import type { Message } from "../model.ts";
+import type { Usage } from "../prices.ts";
+import type { Provider } from "../providers.ts";
 
 /** A reply, as far as it has arrived. */
 export interface Draft {

@@ -1,7 +1,7 @@
-import type { Api, Draft } from "./api.ts";
+import type { Api, Draft } from "../api/api.ts";
 import { diagnose, diagnoseNetwork, type Failure } from "./failure.ts";
 import { payloadsOf, type Post, type Request } from "./http.ts";
-import type { Provider } from "./providers.ts";
+import type { Provider } from "../providers.ts";
 
 /** Some providers send nothing while the model reasons. Text, once begun, flows. */
 const SILENCE_SECONDS = { reasoning: 30 * 60, writing: 60 };

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import type { Api } from "./api.ts";
-import { chat } from "./chat.ts";
-import { type Endpoint, exertion } from "./endpoint.ts";
+import type { Api } from "../api/api.ts";
+import { chat } from "../api/chat.ts";
+import { type Endpoint, effortFor } from "../endpoint.ts";
 import type { Failure } from "./failure.ts";
 import type { Request } from "./http.ts";
-import type { Call, Message } from "./model.ts";
-import { worstCaseNanos } from "./prices.ts";
-import { responses } from "./responses.ts";
+import type { Call, Message } from "../model.ts";
+import { worstCaseNanos } from "../prices.ts";
+import { responses } from "../api/responses.ts";
 
 /** Allows for what the provider's chat template adds. */
 const TEMPLATE_TOKENS = 256;
@@ -22,7 +22,7 @@ export interface PricedRequest extends Request {
 }
 
 /** Words the requests for one endpoint, and learns from what it rejects. */
-export class Dialect {
+export class RequestBuilder {
   readonly api: Api;
   private readonly dropped = new Set<string>();
   private limitField: string;
@@ -38,7 +38,7 @@ export class Dialect {
     difficulty: number,
   ): PricedRequest {
     const { model, provider, price, parameters } = this.endpoint;
-    const { effort, maxTokens: wanted } = exertion(this.endpoint, difficulty);
+    const { effort, maxTokens: wanted } = effortFor(this.endpoint, difficulty);
     const maxTokens = Math.min(wanted, this.mostTokens);
     const conversation = this.api.conversation(messages.map((message) => this.sendable(message)));
     // No token is shorter than a byte.

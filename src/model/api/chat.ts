@@ -1,6 +1,6 @@
 import type { CompletionUsage } from "openai/resources/completions";
 import { type Api, usageOf } from "./api.ts";
-import type { Usage } from "./prices.ts";
+import type { Usage } from "../prices.ts";
 
 type Delta = Record<string, unknown> & { content?: string | { text?: string }[] | null };
 

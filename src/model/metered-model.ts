@@ -4,13 +4,13 @@ import { anyOf } from "../signals.ts";
 import { latestCallId, promptDigest, unusedReplies } from "../store/calls.ts";
 import type { Database } from "../store/database.ts";
 import { Ledger } from "../store/ledger.ts";
-import { Budget } from "./budget.ts";
-import { Channel } from "./channel.ts";
+import { Budget } from "./metering/budget.ts";
+import { Client } from "./client/client.ts";
 import type { Endpoint } from "./endpoint.ts";
 import type { Call, Model, Reply, Role } from "./model.ts";
-import { inTurn, Pace } from "./pace.ts";
-import { distinctEndpoints, type ModelPlan, reservationUsd } from "./plan.ts";
-import { type Purchase, purchase } from "./purchase.ts";
+import { inTurn, RateLimiter } from "./metering/rate-limiter.ts";
+import { distinctEndpoints, type ModelPlan, reservationUsd } from "./config.ts";
+import { type Outcome, meteredCall } from "./metering/metered-call.ts";
 
 export interface ModelOptions {
   plan: ModelPlan;
@@ -22,8 +22,8 @@ export interface ModelOptions {
 }
 
 interface Route {
-  channel: Channel;
-  pace: Pace;
+  client: Client;
+  limiter: RateLimiter;
 }
 
 /** A request that fails this often while others are answered is itself the cause. */
@@ -52,11 +52,12 @@ export class MeteredModel implements Model {
     this.budget = new Budget(new Ledger(database, runId), plan);
     this.sayOnce = withoutRepeats(notify);
     this.queue = new PQueue({ concurrency: plan.concurrency });
-    const paces = new Map<string, Pace>();
+    const limiters = new Map<string, RateLimiter>();
     for (const endpoint of distinctEndpoints(plan)) {
       const name = `${endpoint.model} at ${endpoint.address}`;
-      if (!paces.has(name)) paces.set(name, new Pace(plan.concurrency, (news) => notify(`${name} ${news}`)));
-      this.routes.set(endpoint, { channel: new Channel(endpoint, plan.stall), pace: paces.get(name)! });
+      if (!limiters.has(name))
+        limiters.set(name, new RateLimiter(plan.concurrency, (news) => notify(`${name} ${news}`)));
+      this.routes.set(endpoint, { client: new Client(endpoint, plan.stall), limiter: limiters.get(name)! });
     }
   }
 
@@ -81,20 +82,20 @@ export class MeteredModel implements Model {
     if (stored) return stored;
 
     const route = this.routes.get(this.options.plan.endpoints[call.role])!;
-    const { channel, pace } = route;
+    const { client, limiter } = route;
     const cut = anyOf(this.cutOff.signal, this.options.signal);
     const withdrawn = anyOf(this.stopSending.signal, this.options.signal, call.signal);
     const answersAtFailure = new Set<number>();
     // The outcome is acted on before the slot is freed, so that no call slips out after a fatal error or a 429.
     const attempt = async (): Promise<Reply | "later" | "again"> => {
-      const outcome = await purchase(call, channel, this.budget, { signal: cut, begun: () => pace.widen() });
+      const outcome = await meteredCall(call, client, this.budget, { signal: cut, begun: () => limiter.widen() });
       if (outcome.kind === "failed" && cut.aborted) return "again";
-      if (outcome.kind === "failed" && outcome.failure.kind === "outage") answersAtFailure.add(channel.answers);
+      if (outcome.kind === "failed" && outcome.failure.kind === "outage") answersAtFailure.add(client.answers);
       return answersAtFailure.size >= MOST_LONE_FAILURES ? { kind: "overflow" } : this.actOn(outcome, route);
     };
 
     while (!withdrawn.aborted) {
-      const result = await inTurn(pace.queue, withdrawn, () => inTurn(this.queue, withdrawn, attempt));
+      const result = await inTurn(limiter.queue, withdrawn, () => inTurn(this.queue, withdrawn, attempt));
       if (result === "later") await this.budget.change(withdrawn);
       else if (result && result !== "again") return result;
     }
@@ -107,28 +108,28 @@ export class MeteredModel implements Model {
     const timer = setTimeout(() => this.cutOff.abort(), CLOSING_MS);
     await this.queue.onIdle();
     clearTimeout(timer);
-    for (const { pace } of this.routes.values()) pace.close();
+    for (const { limiter } of this.routes.values()) limiter.close();
   }
 
-  private actOn(outcome: Purchase, { channel, pace }: Route): Reply | "later" | "again" {
+  private actOn(outcome: Outcome, { client, limiter }: Route): Reply | "later" | "again" {
     if (outcome.kind === "unsent") {
       return outcome.obstacle === "later" ? "later" : { kind: "denied", limit: outcome.obstacle };
     }
     if (outcome.kind === "answered") {
       if (outcome.overcharge) this.halt(outcome.overcharge);
-      pace.recovered();
+      limiter.recovered();
       return outcome.reply;
     }
 
     const { failure, request } = outcome;
-    const change = channel.dialect.adapt(request, failure);
-    if (change) this.sayOnce(`${channel.endpoint.model} ${change}.`);
-    else if (failure.kind === "busy" || failure.kind === "outage") pace.slowDown(failure);
+    const change = client.requests.adapt(request, failure);
+    if (change) this.sayOnce(`${client.endpoint.model} ${change}.`);
+    else if (failure.kind === "busy" || failure.kind === "outage") limiter.slowDown(failure);
     else if (failure.kind === "overflow") return { kind: "overflow" };
-    else if (failure.kind === "rejected" && channel.answers > 0 && ++channel.rejections < MOST_REJECTIONS) {
-      this.sayOnce(channel.explain(failure));
+    else if (failure.kind === "rejected" && client.answers > 0 && ++client.rejections < MOST_REJECTIONS) {
+      this.sayOnce(client.explain(failure));
       return { kind: "overflow" };
-    } else this.halt(channel.explain(failure));
+    } else this.halt(client.explain(failure));
     return "again";
   }
 

@@ -1,8 +1,8 @@
 import OpenAI from "openai";
 import { Agent, EnvHttpProxyAgent, fetch, type RequestInit } from "undici";
-import { LONGEST_TIMER_MS } from "../signals.ts";
-import type { Endpoint } from "./endpoint.ts";
-import { isLoopback } from "./providers.ts";
+import { LONGEST_TIMER_MS } from "../../signals.ts";
+import type { Endpoint } from "../endpoint.ts";
+import { isLoopback } from "../providers.ts";
 
 // A reasoning call outlasts the default timeouts. A reused connection can be reset with the call's fate unknown.
 const CONNECTIONS = { headersTimeout: 0, bodyTimeout: 0, pipelining: 0 };

@@ -1,5 +1,5 @@
 import PQueue from "p-queue";
-import type { Failure } from "./failure.ts";
+import type { Failure } from "../client/failure.ts";
 
 const FIRST_DELAY_MS = 250;
 /** A try that may be billed is repeated far more rarely, so that an outage cannot drain the budget. */
@@ -9,7 +9,7 @@ const LONGEST_DELAY_MS = { free: 30_000, charged: 30 * 60_000, asked: 6 * 3600_0
 const NEVER_ANSWERED = " It has not answered yet, so check --base-url. Ctrl-C or --deadline ends the wait.";
 
 /** How fast one server is called. A failure pauses and narrows its whole queue, and each sign of health widens it. */
-export class Pace {
+export class RateLimiter {
   readonly queue: PQueue;
   private streak = 0;
   private everAnswered = false;
