@@ -1,7 +1,7 @@
 /** Values for answer slots. */
 
 import type { Answers, Place, Slot } from "../lean/protocol.ts";
-import { call, type Toolbox } from "./problem.ts";
+import { call, send, type Toolbox } from "./problem.ts";
 import { smallValues, tuples } from "./values.ts";
 
 const GUESS_SECONDS = 4;
@@ -18,7 +18,7 @@ async function tested(toolbox: Toolbox, place: Place, slots: Slot[]): Promise<st
   if (!toolbox.methods.includes("guess")) return [];
   const placeholders = slots.map((_, index) => `(Function.const Nat default ${index})`);
   const marked = { ...place, answers: assign(slots, placeholders) };
-  const opened = await toolbox.checker.request("open", marked, toolbox.options);
+  const opened = await send(toolbox, "open", marked);
   if (!opened.ok) return [];
   const params = { ...marked, goal: opened.result.goal, placeholders: slots.length, seconds: GUESS_SECONDS };
   return (await call(toolbox, "guess", params)).result ?? [];

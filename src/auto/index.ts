@@ -2,7 +2,7 @@
 
 import type { AtGoal, Goal } from "../lean/protocol.ts";
 import { byCases, byExample, closers, grind } from "./portfolio.ts";
-import { call, type Candidate, type Refutation, type Toolbox } from "./problem.ts";
+import { call, type Candidate, type Refutation, send, type Toolbox } from "./problem.ts";
 
 export { guessAnswers } from "./answers.ts";
 export type { Candidate, Refutation, Toolbox } from "./problem.ts";
@@ -64,10 +64,6 @@ export async function contradictory(toolbox: Toolbox, at: AtGoal): Promise<boole
   }
   // A theorem that concludes `False` means its hypotheses to clash.
   const code = `fail_if_success show False\nexfalso\n${grind(toolbox, at.goal)}`;
-  const outcome = await toolbox.checker.request(
-    "check",
-    { ...at, code },
-    { ...toolbox.options, seconds: QUICK_SECONDS },
-  );
+  const outcome = await send(toolbox, "check", { ...at, code }, QUICK_SECONDS);
   return outcome.ok && outcome.result.verdict === "proof";
 }

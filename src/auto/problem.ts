@@ -1,4 +1,4 @@
-import type { Checker, RequestOptions } from "../lean/checker.ts";
+import type { Checker, Outcome, RequestOptions } from "../lean/checker.ts";
 import type { AtGoal, Methods, Place } from "../lean/protocol.ts";
 
 /** What automation has to work with in one file. */
@@ -14,6 +14,8 @@ export interface Toolbox {
   /** How often each `Candidate.method` has won before. */
   wins?: Record<string, number>;
   options?: Omit<RequestOptions, "seconds">;
+  /** Called when a request crashes or runs out of time or memory, which is not the same as finding no proof. */
+  onFault?: (message: string) => void;
 }
 
 /** Untrusted Lean text, for the core's `check`. */
@@ -69,6 +71,22 @@ type Optional = "search" | "discover" | "suggest" | "refute" | "contradict" | "g
 /** A method stops itself between steps, so the request's own limit leaves room for the last one. */
 const GRACE_SECONDS = 3;
 
+const FAULTS = { time: "ran out of time", memory: "ran out of memory", crash: "crashed" };
+
+/** Sends a request, and reports its failure unless it was cancelled. */
+export async function send<Method extends keyof Methods>(
+  { checker, options, onFault }: Toolbox,
+  method: Method,
+  params: Methods[Method]["params"],
+  seconds?: number,
+): Promise<Outcome<Methods[Method]["result"]>> {
+  const outcome = await checker.request(method, params, { ...options, seconds });
+  if (!outcome.ok && outcome.cause !== "cancelled") {
+    onFault?.(`automation (${method}) ${FAULTS[outcome.cause]}: ${outcome.message}`);
+  }
+  return outcome;
+}
+
 /** Calls an optional method. The result is null if the server lacks it or the request fails. */
 export async function call<Method extends Optional>(
   toolbox: Toolbox,
@@ -77,7 +95,6 @@ export async function call<Method extends Optional>(
 ): Promise<{ result: Methods[Method]["result"] | null; spent: number }> {
   if (!toolbox.methods.includes(method)) return { result: null, spent: 0 };
   const whole = { ...params, tactics: toolbox.tactics, avoid: toolbox.avoid ?? [] } as Methods[Method]["params"];
-  const limits = { ...toolbox.options, seconds: params.seconds + GRACE_SECONDS };
-  const outcome = await toolbox.checker.request(method, whole, limits);
+  const outcome = await send(toolbox, method, whole, params.seconds + GRACE_SECONDS);
   return { result: outcome.ok ? outcome.result : null, spent: outcome.seconds };
 }
