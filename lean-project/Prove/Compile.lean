@@ -1,6 +1,6 @@
 import Prove.File.Answers
 import Prove.Gate
-import Prove.Same
+import Prove.Compare
 
 /-!
 The judge's first process. It elaborates a solution afresh, gating each command that differs from the original before it
@@ -66,7 +66,7 @@ private def advance (job : Job) (original : Document) (names : NameMap Nat) (pro
     | none => Step.run command progress.parser progress.state (old?.bind (·.openExample?))
   -- A later `#eval` of the user's would run a changed program before the judge compares it.
   let isTheUsers (name : Name) :=
-    old?.any fun old => Same.run (Same.ownConstants old.after.env) step.after.env (Same.constants name name)
+    old?.any fun old => Compare.run (Compare.ownConstants old.after.env) step.after.env (Compare.constants name name)
   unless isCopy do gateDefinitions progress.state step.after step.declared isTheUsers
   let hadErrors := isCopy && old?.any (!·.errors.isEmpty)
   let errors ← match step.errors[0]?.filter fun _ => !hadErrors with

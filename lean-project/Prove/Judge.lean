@@ -1,7 +1,7 @@
 import Prove.Importer
 import Prove.Job
 import Prove.Releases
-import Prove.Same
+import Prove.Compare
 
 /-!
 The judge's second process, and the only source of "proved". It reads both compiled files as data and runs no code of
@@ -124,9 +124,9 @@ private def isDisproofOf (claim : Claim) (target name : Name) : Bool :=
   | _ => false
 
 private def Court.decide (court : Court) (claim : Claim) (old : ConstantInfo) (disproofs : Array Name) :
-    Same.SameM Verdict := do
+    Compare.CompareM Verdict := do
   modify ({ · with changed := none })
-  let changed : Same.SameM Verdict := return claim.left <| match (← get).changed with
+  let changed : Compare.CompareM Verdict := return claim.left <| match (← get).changed with
     | some name => s!"it depends on {ownerOf name}, which is not the original's"
     | none =>
       if claim.kind == .theorem then "its statement is not the original's"
@@ -134,7 +134,7 @@ private def Court.decide (court : Court) (claim : Claim) (old : ConstantInfo) (d
   let proof ← match court.find old.name with
     | none => pure (claim.left "the solution does not declare it")
     | some new =>
-      if ← if claim.kind == .theorem then Same.parts old new (·.type) else Same.contents old new then
+      if ← if claim.kind == .theorem then Compare.parts old new (·.type) else Compare.contents old new then
         pure (court.weigh claim "proved" old.name)
       else changed
   if proof.status == "proved" || claim.kind != .theorem || !claim.owners.isEmpty then return proof
@@ -142,7 +142,7 @@ private def Court.decide (court : Court) (claim : Claim) (old : ConstantInfo) (d
     let some disproof := court.find name | continue
     -- The solution's own copy of the statement has the auxiliary names that its environment knows.
     let stated := (court.find old.name).getD old
-    unless ← Same.parts old stated (·.type) do return ← changed
+    unless ← Compare.parts old stated (·.type) do return ← changed
     if court.refutes stated disproof then return court.weigh claim "disproved" name
     unless claim.target.startsWith "example@" do return claim.left s!"{userName name} is not its negation"
   return proof
@@ -172,7 +172,7 @@ private def verdictsOn (load : Array Import → IO Environment) (job : Job) (cla
   let court : Court := {
     job, env, original := tableOf original.constants, foundations := foundations env.toKernelEnv roots
     declared := namesOf original.constants, targets := namesOf (claims.filterMap constantOf) }
-  return withAnswers claims <| Same.run (court.original[·]?) env <| claims.mapM fun claim => do
+  return withAnswers claims <| Compare.run (court.original[·]?) env <| claims.mapM fun claim => do
     if let some obstacle := claim.obstacle then return { claim.left obstacle.reason with status := obstacle.status }
     if let some reason := claim.objection then return claim.left reason
     let some old := constantOf claim | return claim.left "its statement does not elaborate"

@@ -1,5 +1,5 @@
 import Prove.Candidates.Draft
-import Prove.Same
+import Prove.Compare
 
 /-! A draft, gated and elaborated from the saved state above the target. -/
 
@@ -84,7 +84,7 @@ def Trial.keepsMeaning (trial : Trial) (subject : Subject) : SessionM Bool := do
   let after := trial.main.effect.after
   if subject.isRoot && subject.place.target.kind == .definition then
     let old ← subject.place.constant
-    return Same.run (Same.ownConstants subject.place.step.after.env) after.env (Same.contents old new)
+    return Compare.run (Compare.ownConstants subject.place.step.after.env) after.env (Compare.contents old new)
   else if subject.isRoot && trial.helpers.isEmpty then return true
   else return (← keyOf after.env new.type) == subject.goal.key
 

@@ -5,7 +5,7 @@ Whether constants of one compiled file mean the same in another. Terms must agre
 any proof stands for any other, and auxiliary constants are compared by what they hold, since their names shift.
 -/
 
-namespace Prove.Same
+namespace Prove.Compare
 open Lean
 
 structure Context where
@@ -22,15 +22,15 @@ structure Known where
   changed : Option Name := none
   variables : Nat := 0
 
-abbrev SameM := ReaderT Context (StateM Known)
+abbrev CompareM := ReaderT Context (StateM Known)
 
-private def isProof (term : Expr) : SameM Bool := do
+private def isProof (term : Expr) : CompareM Bool := do
   let { env, bound, .. } ← read
   return (Kernel.check env bound term >>= Kernel.check env bound >>= Kernel.whnf env bound).toOption.any fun
     | .sort level => level.isAlwaysZero
     | _ => false
 
-private def withVariable (type : Expr) (value? : Option Expr) (action : Expr → SameM α) : SameM α := do
+private def withVariable (type : Expr) (value? : Option Expr) (action : Expr → CompareM α) : CompareM α := do
   let id : FVarId :=
     ⟨.num `_bound (← modifyGet fun known => (known.variables, { known with variables := known.variables + 1 }))⟩
   let extend (bound : LocalContext) :=
@@ -39,10 +39,10 @@ private def withVariable (type : Expr) (value? : Option Expr) (action : Expr →
 
 mutual
 
-partial def terms (old new : Expr) : SameM Bool := do
+partial def terms (old new : Expr) : CompareM Bool := do
   let (old, new) := (old.consumeMData, new.consumeMData)
   if (← get).pairs.contains (old, new) then return true
-  let under (type oldBody newBody : Expr) (value? : Option Expr := none) : SameM Bool :=
+  let under (type oldBody newBody : Expr) (value? : Option Expr := none) : CompareM Bool :=
     withVariable type value? fun bound => terms (oldBody.instantiate1 bound) (newBody.instantiate1 bound)
   let alike := match old, new with
     | .const a us, .const b vs => pure (us == vs) <&&> constants a b
@@ -56,12 +56,12 @@ partial def terms (old new : Expr) : SameM Bool := do
   return true
 
 /-- Compares closed terms of two constants, whatever their universes are called. -/
-partial def parts (old new : ConstantInfo) (part : ConstantInfo → Expr) : SameM Bool :=
+partial def parts (old new : ConstantInfo) (part : ConstantInfo → Expr) : CompareM Bool :=
   if old.levelParams == new.levelParams then terms (part old) (part new) else
   pure (old.levelParams.length == new.levelParams.length) <&&>
     terms ((part old).instantiateLevelParams old.levelParams (new.levelParams.map .param)) (part new)
 
-partial def contents (old new : ConstantInfo) : SameM Bool :=
+partial def contents (old new : ConstantInfo) : CompareM Bool :=
   parts old new (·.type) <&&> match old, new with
     | .defnInfo a, .defnInfo b => pure (a.safety == b.safety) <&&> parts old new (valueOf? · |>.get!)
     | .opaqueInfo _, .opaqueInfo _ => parts old new (valueOf? · |>.get!)
@@ -73,7 +73,7 @@ partial def contents (old new : ConstantInfo) : SameM Bool :=
     | .thmInfo _, .thmInfo _ | .axiomInfo _, .axiomInfo _ => pure true
     | _, _ => pure false
 
-partial def constants (oldName newName : Name) : SameM Bool := do
+partial def constants (oldName newName : Name) : CompareM Bool := do
   let env := (← read).env
   let some old := (← read).original oldName | return oldName == newName && isImported env newName
   let some new := env.toKernelEnv.find? newName | return false
@@ -94,7 +94,7 @@ end
 def ownConstants (env : Environment) (name : Name) : Option ConstantInfo :=
   if isImported env name then none else env.find? name
 
-def run (original : Name → Option ConstantInfo) (env : Environment) (action : SameM α) : α :=
+def run (original : Name → Option ConstantInfo) (env : Environment) (action : CompareM α) : α :=
   (action.run { original, env }).run' {}
 
-end Prove.Same
+end Prove.Compare
