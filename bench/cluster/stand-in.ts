@@ -8,6 +8,8 @@ const ENVIRONMENT: Environment = {
   version: "stand-in",
   fingerprint: "stand-in",
   dependencies: {},
+  imports: "",
+  importedFiles: [],
   methods: [],
   checker: "core",
 };

@@ -7,6 +7,10 @@ export interface Environment {
   fingerprint: string;
   /** The commit of each Lake dependency. */
   dependencies: Record<string, string>;
+  /** A hash of all that the file imports, directly or not, from its project and from dependencies required by path. */
+  imports: string;
+  /** The real paths of the project's own files among those, each after the files that it imports. */
+  importedFiles: string[];
   /** The optional methods that this toolchain's server has. */
   methods: string[];
   checker: "full" | "partial" | "core";
@@ -40,6 +44,8 @@ export interface JudgeOptions {
   allowNative?: boolean;
   /** Lemmas of the solution that may keep their `sorry`. */
   assumed?: string[];
+  /** Files among `importedFiles`, each with the text of its judged solved copy. The solution is compiled against these. */
+  solvedImports?: Source[];
   signal?: AbortSignal;
 }
 

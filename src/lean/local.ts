@@ -54,7 +54,18 @@ export class LocalLean implements Checker, Judge {
     const dependencies = commitsOf(lake?.dependencies ?? []);
     const { version, commit } = build.toolchain;
     const fingerprint = hashOf(version, commit, dependencies);
-    return { version, fingerprint, dependencies, methods: await methods, checker: build.checker };
+    const modules = lake?.editableImports(file.imports.header) ?? [];
+    const imports = hashOf(modules.map(({ hash }) => hash));
+    const importedFiles = modules.filter(({ isOwn }) => isOwn).map(({ path }) => path);
+    return {
+      version,
+      fingerprint,
+      dependencies,
+      imports,
+      importedFiles,
+      methods: await methods,
+      checker: build.checker,
+    };
   }
 
   async request<Method extends keyof Methods>(

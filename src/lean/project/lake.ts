@@ -6,7 +6,7 @@ import { FileError } from "../../errors.ts";
 import { withLock } from "../../setup/lock.js";
 import { cachePath, hashOf, withScratch } from "../cache.ts";
 import { type Header, modulePath, readHeader } from "./header.ts";
-import type { Host } from "../host.ts";
+import { type Host, memo } from "../host.ts";
 import { type LeanArguments, readLeanArguments } from "./lean-arguments.ts";
 import { defaultJobs } from "../pool/memory.ts";
 import { complaintOf, type Finished, run } from "../process.ts";
@@ -19,6 +19,17 @@ export interface ModuleSetup {
   options: Record<string, unknown>;
 }
 
+/** An imported module, as its source stood when it was first read. */
+export interface SourceModule {
+  name: string;
+  /** Its real path. */
+  path: string;
+  header: Header;
+  hash: string;
+  /** False for a dependency's. */
+  isOwn: boolean;
+}
+
 const PASSED_ON = /^(LEAN_PATH|LEAN_SRC_PATH|PATH|(?:DY)?LD_LIBRARY_PATH)=(.*)$/gm;
 
 /** A user's Lake project. Its own modules are built when they are needed, and its dependencies never. */
@@ -28,6 +39,7 @@ export class Lake {
   #arguments: LeanArguments = () => ({});
   readonly #hasManifest: boolean;
   readonly #queue: PQueue;
+  readonly #modules = memo<SourceModule | false>();
 
   private constructor(
     readonly root: string,
@@ -71,6 +83,28 @@ export class Lake {
     return folders.map((folder) => resolve(this.root, folder, `${modulePath(module)}.lean`)).find(existsSync);
   }
 
+  /** The modules that a header imports, directly or not, and whose text no commit fixes. Each follows its imports. */
+  editableImports(header: Header): SourceModule[] {
+    const seen = new Set<string>();
+    const visit = ({ module }: Header["imports"][number]): SourceModule[] => {
+      if (seen.has(module)) return [];
+      seen.add(module);
+      const found = this.#modules(module, () => this.#readEditable(module));
+      return found ? [...found.header.imports.flatMap(visit), found] : [];
+    };
+    return header.imports.flatMap(visit);
+  }
+
+  #readEditable(name: string): SourceModule | false {
+    const source = this.sourceOf(name);
+    if (!source || source.startsWith(join(this.toolchain.prefix, "src"))) return false;
+    const path = realpathSync(source);
+    const dependency = this.#dependencyOf(path);
+    if (dependency?.isPinned) return false;
+    const text = readFileSync(path, "utf8").replaceAll("\r\n", "\n");
+    return { name, path, header: readHeader(text), hash: hashOf(name, text), isOwn: !dependency };
+  }
+
   /** Follows the imports through the project's own modules, to those of dependencies. */
   async #requireBuiltDependencies(header: Header): Promise<void> {
     const reached = new Set(header.imports.map(({ module }) => module));
@@ -78,7 +112,7 @@ export class Lake {
     for (const module of reached) {
       const source = this.sourceOf(module);
       if (!source || source.startsWith(join(this.toolchain.prefix, "src"))) continue;
-      if (this.#isInDependency(realpathSync(source))) foreign.push(module);
+      if (this.#dependencyOf(realpathSync(source))) foreign.push(module);
       else for (const imported of readHeader(readFileSync(source, "utf8")).imports) reached.add(imported.module);
     }
     if (foreign.length === 0 || (await this.#run(["build", "--no-build", ...foreign.map((name) => `+${name}`)])).ok)
@@ -90,10 +124,10 @@ export class Lake {
   }
 
   /** The innermost package owns a file: a project can lie inside its dependency, as examples do. */
-  #isInDependency(file: string): boolean {
+  #dependencyOf(file: string): Dependency | undefined {
     const holders = [this.root, ...this.dependencies.map(({ folder }) => folder)];
     const owner = holders.filter((folder) => file.startsWith(`${folder}/`)).toSorted((a, b) => b.length - a.length)[0];
-    return owner !== this.root;
+    return this.dependencies.find(({ folder }) => folder === owner);
   }
 
   /** Lake writes a manifest where there is none. The project is left as it was. */

@@ -9,6 +9,8 @@ export interface Dependency {
   folder: string;
   /** `path` for one that is required by its path and lies outside git. */
   commit: string;
+  /** Whether the manifest fixes its commit. One that is required by its path may be edited at any time. */
+  isPinned: boolean;
 }
 
 export const MANIFEST = "lake-manifest.json";
@@ -54,7 +56,7 @@ export async function readDependencies(root: string): Promise<Dependency[]> {
     if (rev && head.stdout !== rev) {
       throw new FileError(`The dependency ${name} is not at the commit that ${MANIFEST} names. ${advice}`);
     }
-    return { name, folder: realpathSync(folder), commit: head.ok ? head.stdout : "path" };
+    return { name, folder: realpathSync(folder), commit: head.ok ? head.stdout : "path", isPinned: Boolean(rev) };
   });
   return Promise.all(dependencies);
 }
