@@ -93,13 +93,4 @@ def Place.answersIn (place : Place) (code : String) : GateM Json := do
       (named.filter (!·.ids.isEmpty)).back? <|> (items.filter fun item => item.isLemma && original.isTheorem).back?
     return (slot.id, item.text.block (spanOf (← answerIn slot.span original item.decl)))
 
-/-- Answers are untrusted text like any other. -/
-def gateAnswers (file : File) (target : Target) (answers : Answers) : GateM Unit := do
-  for slot in target.slots do
-    let (some answer, some step) := (answers.lookup slot.id, file.document.steps[slot.step]?) | continue
-    match runParserCategory step.before.env `term answer with
-    | .error error => refuse s!"the answer does not parse: {error}"
-    | .ok term =>
-      if (holesIn term).isEmpty then Gate.walk {} step.before term else refuse "an answer may not hold a `sorry`"
-
 end Prove
