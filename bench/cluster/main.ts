@@ -5,8 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { execa, type ResultPromise } from "execa";
 import { Redis } from "ioredis";
 import { type ClusterChecker, openCluster } from "../../src/cluster/checker.ts";
-import { RIGHT } from "../../src/cluster/exam.ts";
-import { confirmed } from "../../src/hearsay.ts";
+import { RIGHT } from "../../src/cluster/canary.ts";
 import type { Checker } from "../../src/lean/checker.ts";
 import { LocalLean } from "../../src/lean/local.ts";
 import type { AtGoal, Goal } from "../../src/lean/protocol.ts";
@@ -41,24 +40,15 @@ async function withCluster<Result>(
   }
 }
 
-interface Timing {
-  /** Until the search has the verdict and goes on. */
-  heard: number;
-  /** Until it may store it. */
-  confirmed: number;
-}
-
-async function time(checker: Checker, at: AtGoal, code: string): Promise<Timing> {
+async function time(checker: Checker, at: AtGoal, code: string): Promise<number> {
   const start = performance.now();
-  const hearsay = await checker.request("check", { ...at, code });
-  const heard = performance.now() - start;
-  const outcome = await confirmed(hearsay);
+  const outcome = await checker.request("check", { ...at, code });
   if (!outcome.ok) throw new Error(outcome.message);
-  return { heard, confirmed: performance.now() - start };
+  return performance.now() - start;
 }
 
-function median(timings: Timing[], moment: keyof Timing): number {
-  return timings.map((timing) => timing[moment]).toSorted((a, b) => a - b)[timings.length >> 1]!;
+function median(timings: number[]): number {
+  return timings.toSorted((a, b) => a - b)[timings.length >> 1]!;
 }
 
 async function overhead(): Promise<object> {
@@ -73,18 +63,17 @@ async function overhead(): Promise<object> {
     const rows: Record<string, object> = {};
     await time(cluster, at, "by omega");
     for (const [name, code] of Object.entries({ wrong: "by exact rfl", right: "by omega" })) {
-      const here: Timing[] = [];
-      const there: Timing[] = [];
+      const here: number[] = [];
+      const there: number[] = [];
       for (let count = 0; count < CHECKS; count++) {
         here.push(await time(local, at, code));
         there.push(await time(cluster, at, code));
       }
-      const [pool, remote] = [median(here, "heard"), median(there, "heard")];
+      const [pool, remote] = [median(here), median(there)];
       rows[`${name} candidate`] = {
         "local ms": round(pool),
         "cluster ms": round(remote),
         "added ms": round(remote - pool),
-        "confirmed after ms": round(median(there, "confirmed")),
       };
     }
     return rows;
@@ -98,7 +87,7 @@ function feed(workers: number): Promise<object> {
     const at = { source, target: "t", goal: { header: "x".repeat(500) } as Goal };
     const wrong = "x".repeat(500);
     const lanes = Array.from({ length: 2 * cluster.dispatcher.jobs });
-    // Takes every worker through its exam.
+    // Takes every worker through its canary.
     await Promise.all(lanes.map(() => time(cluster, at, wrong)));
 
     const [serverBefore, before, begin] = [await serverSeconds(url), process.cpuUsage(), performance.now()];

@@ -1,5 +1,5 @@
 import { tmpdir } from "node:os";
-import { RIGHT } from "../../src/cluster/exam.ts";
+import { RIGHT } from "../../src/cluster/canary.ts";
 import { serveChecks } from "../../src/cluster/worker.ts";
 import type { Checker, Environment } from "../../src/lean/checker.ts";
 import type { Checked } from "../../src/lean/protocol.ts";

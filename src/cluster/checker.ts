@@ -1,14 +1,13 @@
 import { dirname } from "node:path";
 import { digestOf } from "../digest.ts";
-import type { Hearsay } from "../hearsay.ts";
 import type { Checker, Environment, Outcome, RequestOptions } from "../lean/checker.ts";
 import { readHeader } from "../lean/project/header.ts";
 import { memo } from "../lean/host.ts";
 import type { Methods, Source } from "../lean/protocol.ts";
-import { type Answer, type ClusterOptions, Dispatcher, type Question, URGENT } from "./dispatcher.ts";
-import { type Exam, setExam } from "./exam.ts";
-import { Fleet } from "./fleet.ts";
-import type { Member } from "./member.ts";
+import { type Canary, makeCanary } from "./canary.ts";
+import { type ClusterOptions, Dispatcher, type LeanRequest, URGENT, type WorkerResult } from "./dispatcher.ts";
+import { Registry } from "./registry.ts";
+import type { RemoteWorker } from "./remote-worker.ts";
 import { agree } from "./trust.ts";
 
 /** These say what the targets and their goals are, or write what the judge will read. */
@@ -16,14 +15,14 @@ const LOCAL_METHODS = ["load", "open", "negate", "answers", "splice"];
 
 /** Throws a `UsageError` if the server cannot be used. */
 export async function openCluster(options: ClusterOptions): Promise<ClusterChecker> {
-  return new ClusterChecker(new Dispatcher(await Fleet.open(options.url), options), options.local);
+  return new ClusterChecker(new Dispatcher(await Registry.open(options.url), options), options.local);
 }
 
-/** Lean on other machines, behind the same interface as the local pool. What is in doubt is done again here. */
+/** Lean on other machines, behind the same interface as the local pool. A success is returned once a second Lean agrees. */
 export class ClusterChecker implements Checker {
   /** By folder and imports. */
-  readonly #exams = memo<Promise<Exam | null>>();
-  readonly #sittings = new Map<Member, Promise<void>>();
+  readonly #canaries = memo<Promise<Canary | null>>();
+  readonly #runningCanaries = new Map<RemoteWorker, Promise<void>>();
 
   constructor(
     readonly dispatcher: Dispatcher,
@@ -38,65 +37,68 @@ export class ClusterChecker implements Checker {
     method: Method,
     params: Methods[Method]["params"],
     options: RequestOptions = {},
-  ): Promise<Hearsay<Methods[Method]["result"]>> {
-    return this.#ask({ method, params, options }) as Promise<Hearsay<Methods[Method]["result"]>>;
+  ): Promise<Outcome<Methods[Method]["result"]>> {
+    return this.#ask({ method, params, options }) as Promise<Outcome<Methods[Method]["result"]>>;
   }
 
   close(): Promise<void> {
     return this.dispatcher.close();
   }
 
-  async #ask(question: Question): Promise<Hearsay<unknown>> {
-    const answer = LOCAL_METHODS.includes(question.method) ? null : await this.dispatcher.ask(question);
-    if (!answer) return this.local.request(question.method, question.params, question.options);
-    const { member, outcome } = answer;
-    if (!member.trust.passedExam) await this.#examine(member, question.params.source);
-    switch (member.trust.weigh(question.method, outcome)) {
+  async #ask(request: LeanRequest): Promise<Outcome<unknown>> {
+    const result = LOCAL_METHODS.includes(request.method) ? null : await this.dispatcher.ask(request);
+    if (!result) return this.local.request(request.method, request.params, request.options);
+    const { worker, outcome } = result;
+    if (!worker.trust.passedCanary) await this.#test(worker, request.params.source);
+    switch (worker.trust.classify(request.method, outcome)) {
       case "believe":
         return outcome;
       case "confirm":
-        return { ...outcome, confirm: (signal) => this.#confirm(question, answer, signal) };
+        return this.#confirm(request, result);
       case "redo":
-        return this.#decide(question, [answer]);
+        return this.#redo(request, [result]);
     }
   }
 
-  /** A worker that does not finish its exam sits it again after its next answer. */
-  #examine(member: Member, source: Source): Promise<void> {
-    const sitting =
-      this.#sittings.get(member) ?? this.#sit(member, source).finally(() => this.#sittings.delete(member));
-    this.#sittings.set(member, sitting);
-    return sitting;
+  /** A worker that does not finish the canary gets it again after its next answer. */
+  #test(worker: RemoteWorker, source: Source): Promise<void> {
+    const running =
+      this.#runningCanaries.get(worker) ??
+      this.#runCanary(worker, source).finally(() => this.#runningCanaries.delete(worker));
+    this.#runningCanaries.set(worker, running);
+    return running;
   }
 
-  async #sit(member: Member, source: Source): Promise<void> {
+  async #runCanary(worker: RemoteWorker, source: Source): Promise<void> {
     const key = digestOf([dirname(source.path), readHeader(source.text)]);
-    const exam = await this.#exams(key, () => setExam(this.local, source));
-    for (const { question, truth } of exam ?? []) {
-      const answer = await this.dispatcher.ask(question, (other) => other === member);
-      if (answer) this.#compare(question, answer, truth);
-      if (!answer || !agree(answer.outcome, truth)) return;
+    const canary = await this.#canaries(key, () => makeCanary(this.local, source));
+    for (const { request, expected } of canary ?? []) {
+      const result = await this.dispatcher.ask(request, (other) => other === worker);
+      if (result) this.#compare(request, result, expected);
+      if (!result || !agree(result.outcome, expected)) return;
     }
-    member.trust.passedExam = exam !== null;
+    worker.trust.passedCanary = canary !== null;
   }
 
   /** Another worker gives the second opinion if one can, so that the coordinator's Lean is no bottleneck. */
-  async #confirm(asked: Question, first: Answer, signal?: AbortSignal): Promise<Outcome<unknown>> {
-    const question = { ...asked, options: { ...asked.options, signal, priority: URGENT } };
-    const second = await this.dispatcher.ask(question, (other) => other !== first.member && other.trust.earned);
-    if (second?.member.trust.earned && agree(first.outcome, second.outcome)) return first.outcome;
-    return this.#decide(question, second ? [first, second] : [first]);
+  async #confirm(original: LeanRequest, first: WorkerResult): Promise<Outcome<unknown>> {
+    const request = { ...original, options: { ...original.options, priority: URGENT } };
+    const second = await this.dispatcher.ask(request, (other) => other !== first.worker && other.trust.trusted);
+    if (second?.worker.trust.trusted && agree(first.outcome, second.outcome)) return first.outcome;
+    return this.#redo(request, second ? [first, second] : [first]);
   }
 
-  /** Works the question out here, and holds the workers' answers against the result. */
-  async #decide(question: Question, answers: Answer[]): Promise<Outcome<unknown>> {
-    const truth = await this.local.request(question.method, question.params, question.options);
-    for (const answer of answers) this.#compare(question, answer, truth);
-    return { ...truth, remote: answers.some(({ member }) => !member.trust.broken) };
+  /** Runs the request here, and compares the workers' results with ours. */
+  async #redo(request: LeanRequest, results: WorkerResult[]): Promise<Outcome<unknown>> {
+    const expected = await this.local.request(request.method, request.params, request.options);
+    for (const result of results) this.#compare(request, result, expected);
+    return { ...expected, remote: results.some(({ worker }) => !worker.trust.faulty) };
   }
 
-  #compare({ method }: Question, { member, outcome }: Answer, truth: Outcome<unknown>): void {
-    member.trust.compare(method, outcome, truth);
-    if (member.trust.broken) this.dispatcher.say(`Worker ${member.id} gave a wrong answer, and gets no more work.`);
+  #compare({ method }: LeanRequest, { worker, outcome }: WorkerResult, expected: Outcome<unknown>): void {
+    worker.trust.compare(method, outcome, expected);
+    if (worker.trust.faulty) {
+      this.dispatcher.notifyOnce(`Worker ${worker.id} gave a wrong answer, and gets no more work.`);
+    }
   }
 }

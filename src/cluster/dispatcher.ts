@@ -7,10 +7,10 @@ import { memo } from "../lean/host.ts";
 import type { Methods, Source } from "../lean/protocol.ts";
 import { withoutRepeats } from "../notices.ts";
 import { anyOf } from "../signals.ts";
-import type { Fleet } from "./fleet.ts";
-import type { Member } from "./member.ts";
-import type { Order, Parcel } from "./messages.ts";
-import { pack } from "./parcel.ts";
+import type { Registry } from "./registry.ts";
+import type { RemoteWorker } from "./remote-worker.ts";
+import type { Task, FileSnapshot } from "./messages.ts";
+import { pack } from "./file-snapshot.ts";
 import { ignore, shownAddress } from "./redis.ts";
 
 export interface ClusterOptions {
@@ -19,139 +19,143 @@ export interface ClusterOptions {
   local: Checker;
   notify: (line: string) => void;
   /** How long a file waits for a matching worker before it is checked here. */
-  patienceMs?: number;
+  workerWaitMs?: number;
 }
 
-/** A file on its way to workers. */
-interface Shipment {
+/** A file that is ready to be sent to workers. */
+interface PreparedFile {
   id: string;
-  parcel: Parcel;
+  snapshot: FileSnapshot;
   environment: Environment;
   /** Equal for files that the same workers can check. */
   needs: string;
 }
 
-export interface Question {
+export interface LeanRequest {
   method: keyof Methods;
   params: Methods[keyof Methods]["params"];
   options: RequestOptions;
 }
 
-export interface Answer {
-  member: Member;
+export interface WorkerResult {
+  worker: RemoteWorker;
   outcome: Outcome<unknown>;
 }
 
-type Filter = (member: Member) => boolean;
+type Filter = (worker: RemoteWorker) => boolean;
 
 /** The priority of a request that other work is waiting for. */
 export const URGENT = 2;
 
-/** A second order waits at each Lean, so that none idles while a report travels. */
-const ORDERS_PER_JOB = 2;
-const LOOK_AGAIN_MS = 200;
+/** A second task waits at each Lean, so that none idles while a reply travels. */
+const TASKS_PER_JOB = 2;
+const RETRY_MS = 200;
 /** A request that is lost this often is run here, so that no worker can keep it going round. */
-const MOST_TRIES = 5;
+const MAX_TRIES = 5;
 
 /** Finds each request a matching worker, and another if that one is lost. */
 export class Dispatcher {
-  /** Tells the user, once. */
-  readonly say: (line: string) => void;
+  readonly notifyOnce: (line: string) => void;
   readonly #queue = new PQueue();
   readonly #closing = new AbortController();
-  readonly #shipments = memo<ReturnType<typeof memo<Promise<Shipment>>>>();
+  readonly #files = memo<ReturnType<typeof memo<Promise<PreparedFile>>>>();
   /** Since when no worker has matched, by what the files need. */
   readonly #unmatched = new Map<string, number>();
 
   constructor(
-    readonly fleet: Fleet,
+    readonly registry: Registry,
     readonly options: ClusterOptions,
   ) {
-    this.say = withoutRepeats(options.notify);
+    this.notifyOnce = withoutRepeats(options.notify);
   }
 
   /** How many requests the workers can run at once. */
   get jobs(): number {
-    return this.fleet.members.reduce((sum, { presence, trust }) => sum + (trust.broken ? 0 : presence.jobs), 0);
+    return this.registry.workers.reduce((sum, { info, trust }) => sum + (trust.faulty ? 0 : info.jobs), 0);
   }
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await this.fleet.close();
+    await this.registry.close();
   }
 
-  /** Null if the request was cancelled, or no worker can take it. One that is `only` for some waits for none to join. */
-  async ask({ method, params: { source, ...params }, options }: Question, only?: Filter): Promise<Answer | null> {
-    const shipment = await this.#ship(source);
+  /** Null if the request was cancelled, or no worker can take it. With `only`, it waits for no worker to join. */
+  async ask(
+    { method, params: { source, ...params }, options }: LeanRequest,
+    only?: Filter,
+  ): Promise<WorkerResult | null> {
+    const file = await this.#prepare(source);
     const { seconds, priority } = options;
-    const order = { method, params, parcelId: shipment.id, seconds, priority };
+    const task = { method, params, snapshotId: file.id, seconds, priority };
     const signal = anyOf(this.#closing.signal, options.signal);
-    const choose = (): Member | undefined => this.#choose(shipment, only);
-    for (let tries = 0; tries < MOST_TRIES && !signal.aborted;) {
+    const choose = (): RemoteWorker | undefined => this.#choose(file, only);
+    for (let tries = 0; tries < MAX_TRIES && !signal.aborted;) {
       if (choose()) {
-        this.#unmatched.delete(shipment.needs);
-        this.#queue.concurrency = ORDERS_PER_JOB * this.jobs;
+        this.#unmatched.delete(file.needs);
+        this.#queue.concurrency = TASKS_PER_JOB * this.jobs;
         const answer = await this.#queue
-          .add(() => this.#dispatch(choose(), order, shipment, signal), { priority, signal })
+          .add(() => this.#dispatch(choose(), task, file, signal), { priority, signal })
           .catch((error: unknown) => {
             if (!signal.aborted) throw error;
           });
         if (answer) return answer;
         tries++;
-      } else if (!only && this.#keepsWaiting(shipment)) await sleep(LOOK_AGAIN_MS, null, { signal }).catch(ignore);
+      } else if (!only && this.#keepsWaiting(file)) await sleep(RETRY_MS, null, { signal }).catch(ignore);
       else break;
     }
     return null;
   }
 
   async #dispatch(
-    member: Member | undefined,
-    order: Omit<Order, "replyTo">,
-    { id, parcel }: Shipment,
+    worker: RemoteWorker | undefined,
+    task: Omit<Task, "replyTo">,
+    { id, snapshot }: PreparedFile,
     signal: AbortSignal,
-  ): Promise<Answer | null> {
-    if (!member) return null;
-    const whole = member.parcels.has(id) ? order : { ...order, parcel };
-    member.parcels.add(id);
-    const report = await this.fleet.send(member, whole, signal);
-    if (report.kind === "done") return { member, outcome: { ...report.outcome, remote: true } };
-    if (report.kind === "unable") member.refusals.set(id, report.reason);
-    if (!signal.aborted) member.parcels.delete(id);
+  ): Promise<WorkerResult | null> {
+    if (!worker) return null;
+    const whole = worker.snapshots.has(id) ? task : { ...task, snapshot };
+    worker.snapshots.add(id);
+    const reply = await this.registry.send(worker, whole, signal);
+    if (reply.kind === "done") return { worker, outcome: { ...reply.outcome, remote: true } };
+    if (reply.kind === "unable") worker.refusals.set(id, reply.reason);
+    if (!signal.aborted) worker.snapshots.delete(id);
     return null;
   }
 
-  #ship(source: Source): Promise<Shipment> {
-    return this.#shipments(source.path, memo)(source.text, async () => {
+  #prepare(source: Source): Promise<PreparedFile> {
+    return this.#files(source.path, memo)(source.text, async () => {
       const environment = await this.options.local.environment(source);
-      const parcel = pack(source, environment.fingerprint);
-      const needs = hashOf(parcel.fingerprint, parcel.modules, readHeader(source.text));
-      return { id: hashOf(parcel), parcel, environment, needs };
+      const snapshot = pack(source, environment.fingerprint);
+      const needs = hashOf(snapshot.fingerprint, snapshot.modules, readHeader(source.text));
+      return { id: hashOf(snapshot), snapshot, environment, needs };
     });
   }
 
-  #choose({ id, environment }: Shipment, only: Filter = () => true): Member | undefined {
-    const matching = this.fleet.members.filter((member) => only(member) && member.objection(environment, id) === null);
-    return matching.reduce<Member | undefined>(
-      (best, member) => (best && best.appeal(id) >= member.appeal(id) ? best : member),
+  #choose({ id, environment }: PreparedFile, only: Filter = () => true): RemoteWorker | undefined {
+    const matching = this.registry.workers.filter(
+      (worker) => only(worker) && worker.mismatch(environment, id) === null,
+    );
+    return matching.reduce<RemoteWorker | undefined>(
+      (best, worker) => (best && best.score(id) >= worker.score(id) ? best : worker),
       undefined,
     );
   }
 
   /** Workers may be starting, or the server restarting. Says why none matches. */
-  #keepsWaiting({ id, environment, needs }: Shipment): boolean {
-    const { url, patienceMs = 15_000 } = this.options;
-    const { members, redis } = this.fleet;
-    const objections = members.map((member) => member.objection(environment, id));
+  #keepsWaiting({ id, environment, needs }: PreparedFile): boolean {
+    const { url, workerWaitMs = 15_000 } = this.options;
+    const { workers, redis } = this.registry;
+    const mismatches = workers.map((worker) => worker.mismatch(environment, id));
     const absent =
       redis.status === "ready"
         ? "none is running; start `prove worker --redis URL` in a copy of the project"
         : "the server is away";
-    const why = [...new Set(objections)].slice(0, 3).join("; ") || absent;
-    this.say(
-      `No matching worker at ${shownAddress(url)}: ${why}. Unless one joins within ${patienceMs / 1000} s, Lean runs here.`,
+    const why = [...new Set(mismatches)].slice(0, 3).join("; ") || absent;
+    this.notifyOnce(
+      `No matching worker at ${shownAddress(url)}: ${why}. Unless one joins within ${workerWaitMs / 1000} s, Lean runs here.`,
     );
     const since = this.#unmatched.get(needs) ?? performance.now();
     this.#unmatched.set(needs, since);
-    return performance.now() - since < patienceMs;
+    return performance.now() - since < workerWaitMs;
   }
 }

@@ -1,9 +1,9 @@
-/** What coordinators and workers say to each other, and under which names on the server. */
+/** What coordinators and workers send to each other, and under which names on the server. */
 import { z } from "zod";
 import { checkerRelease } from "../release.ts";
 
 /** Raised whenever these messages change. */
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 /** Workers and coordinators work together only if this is the same. */
 export const RELEASE = `${PROTOCOL} ${checkerRelease()}`;
 export const HEARTBEAT_MS = 1000;
@@ -12,11 +12,11 @@ export const SILENCE_MS = 8000;
 
 /** BullMQ's prefix. Each worker has a queue of its own, named by its id, so that work can go where its file is warm. */
 export const PREFIX = "prove";
-export const ROSTER = "prove-workers";
-export const presenceKey = (worker: string): string => `prove-worker:${worker}`;
+export const WORKER_IDS = "prove-workers";
+export const infoKey = (worker: string): string => `prove-worker:${worker}`;
 export const cancelChannel = (worker: string): string => `prove-cancel:${worker}`;
 
-export const presenceSchema = z.object({
+export const infoSchema = z.object({
   release: z.string(),
   jobs: z.int().min(1).max(4096),
   version: z.string(),
@@ -25,11 +25,11 @@ export const presenceSchema = z.object({
   methods: z.array(z.string()),
 });
 
-/** What a worker says of itself at each heartbeat. */
-export type Presence = z.infer<typeof presenceSchema>;
+/** What a worker publishes about itself at each heartbeat. */
+export type WorkerInfo = z.infer<typeof infoSchema>;
 
 /** A problem file, in a form that means the same on every machine. */
-export interface Parcel {
+export interface FileSnapshot {
   /** From the root of its Lake project. Outside a project, only its name. */
   path: string;
   inProject: boolean;
@@ -39,16 +39,16 @@ export interface Parcel {
   modules: Record<string, string>;
 }
 
-export interface Order {
+export interface Task {
   method: string;
   /** Without `source`. */
   params: object;
-  parcelId: string;
+  snapshotId: string;
   /** Sent to each worker once. */
-  parcel?: Parcel;
+  snapshot?: FileSnapshot;
   seconds?: number;
   priority?: number;
-  /** The channel for the report. */
+  /** The channel for the reply. */
   replyTo: string;
 }
 
@@ -58,7 +58,7 @@ const outcome = z.discriminatedUnion("ok", [
   z.object({ ok: z.literal(false), cause: z.enum(["time", "memory", "crash"]), message: z.string(), seconds }),
 ]);
 
-const reportSchema = z.discriminatedUnion("kind", [
+const replySchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("done"), outcome }),
   /** This worker cannot check this file. */
   z.object({ kind: z.literal("unable"), reason: z.string() }),
@@ -66,9 +66,9 @@ const reportSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("lost") }),
 ]);
 
-export type Report = z.infer<typeof reportSchema>;
+export type Reply = z.infer<typeof replySchema>;
 
-export const envelopeSchema = z.object({ job: z.string(), report: reportSchema });
+export const envelopeSchema = z.object({ job: z.string(), reply: replySchema });
 
 /** Null for text that is not such a message. */
 export function decode<Schema extends z.ZodType>(schema: Schema, text: string | null): z.output<Schema> | null {

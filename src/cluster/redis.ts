@@ -1,7 +1,7 @@
 import { Queue } from "bullmq";
 import { Redis, type RedisOptions } from "ioredis";
 import { messageOf, UsageError } from "../errors.ts";
-import { type Order, PREFIX } from "./messages.ts";
+import { type Task, PREFIX } from "./messages.ts";
 
 const RECONNECT_MS = 500;
 
@@ -27,20 +27,17 @@ export async function connect(url: string, options: RedisOptions = {}): Promise<
 }
 
 /** A connection that only listens. */
-export async function subscribe(url: string, channel: string, hear: (message: string) => void): Promise<Redis> {
+export async function subscribe(url: string, channel: string, onMessage: (message: string) => void): Promise<Redis> {
   const redis = await connect(url);
-  await redis.on("message", (_, message: string) => hear(message)).subscribe(channel);
+  await redis.on("message", (_, message: string) => onMessage(message)).subscribe(channel);
   return redis;
 }
 
-/** A job leaves nothing behind, since its report travels over a channel. */
-export function queueOf(worker: string, connection: Redis): Queue<Order> {
+/** A job leaves nothing behind, since its reply travels over a channel. */
+export function queueOf(worker: string, connection: Redis): Queue<Task> {
   const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
   const options = { connection, prefix: PREFIX, defaultJobOptions, streams: { events: { maxLen: 10 } } };
-  return new Queue<Order>(worker, { ...options, skipVersionCheck: true, skipWaitingForReady: true }).on(
-    "error",
-    ignore,
-  );
+  return new Queue<Task>(worker, { ...options, skipVersionCheck: true, skipWaitingForReady: true }).on("error", ignore);
 }
 
 /** For a command that may fail while the server is away: all of them are repeated or made up for. */

@@ -34,19 +34,19 @@ type Claim = z.infer<typeof claimSchema>;
  * worker from filling the store with false lemmas, or from throwing true proofs away.
  */
 export class Trust {
-  broken = false;
+  faulty = false;
   /** It has rightly accepted one proof and rejected another. */
-  passedExam = false;
+  passedCanary = false;
   #checks = 0;
 
-  /** Whether its word counts for anything. */
-  get earned(): boolean {
-    return this.passedExam && !this.broken;
+  /** Whether its answers are used at all. */
+  get trusted(): boolean {
+    return this.passedCanary && !this.faulty;
   }
 
-  /** An answer is believed, or confirmed by a second Lean before it is stored, or worked out again at once. */
-  weigh(method: string, outcome: Outcome<unknown>): "believe" | "confirm" | "redo" {
-    if (!this.earned) return "redo";
+  /** An answer is believed, or confirmed by a second Lean, or worked out again by the coordinator. */
+  classify(method: string, outcome: Outcome<unknown>): "believe" | "confirm" | "redo" {
+    if (!this.trusted) return "redo";
     if (!outcome.ok) return outcome.cause === "crash" ? "redo" : "believe";
     if (!CHECKS.includes(method)) {
       return DECISIVE.includes(method) && outcome.result !== null && outcome.result !== false ? "redo" : "believe";
@@ -60,8 +60,8 @@ export class Trust {
   }
 
   /** Learns from a check that the coordinator did too. A limit on resources can end differently on two machines. */
-  compare(method: string, answer: Outcome<unknown>, truth: Outcome<unknown>): void {
-    if (CHECKS.includes(method) && ![answer, truth].some(metLimit) && !agree(answer, truth)) this.broken = true;
+  compare(method: string, answer: Outcome<unknown>, expected: Outcome<unknown>): void {
+    if (CHECKS.includes(method) && ![answer, expected].some(metLimit) && !agree(answer, expected)) this.faulty = true;
   }
 }
 

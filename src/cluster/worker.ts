@@ -11,16 +11,16 @@ import type { Methods, Source } from "../lean/protocol.ts";
 import {
   cancelChannel,
   HEARTBEAT_MS,
-  type Order,
+  type Task,
   PREFIX,
-  type Presence,
-  presenceKey,
+  type WorkerInfo,
+  infoKey,
   RELEASE,
-  type Report,
-  ROSTER,
+  type Reply,
+  WORKER_IDS,
   SILENCE_MS,
 } from "./messages.ts";
-import { unpack } from "./parcel.ts";
+import { unpack } from "./file-snapshot.ts";
 import { connect, ignore, queueOf, shownAddress, subscribe } from "./redis.ts";
 
 export interface WorkerOptions {
@@ -34,7 +34,7 @@ export interface WorkerOptions {
 
 /** Jobs go straight on to the pool, which orders them by priority and by what it has loaded. */
 const JOBS_TAKEN = 1024;
-const FAREWELL_MS = 3000;
+const SHUTDOWN_MS = 3000;
 
 /** Serves checks until the signal. What it has not finished by then goes back to the coordinators. */
 export async function serveChecks({ url, lean, folder, signal, notify }: WorkerOptions): Promise<void> {
@@ -42,11 +42,11 @@ export async function serveChecks({ url, lean, folder, signal, notify }: WorkerO
   const root = findProject(folder);
   const sources = new Map<string, Promise<Source>>();
 
-  async function fulfil(order: Order, cancelled?: AbortSignal): Promise<Report> {
-    const { method, params, parcel, parcelId, seconds, priority } = order;
-    if (parcel && !sources.has(parcelId)) sources.set(parcelId, unpack(parcel, root, lean));
+  async function perform(task: Task, cancelled?: AbortSignal): Promise<Reply> {
+    const { method, params, snapshot, snapshotId, seconds, priority } = task;
+    if (snapshot && !sources.has(snapshotId)) sources.set(snapshotId, unpack(snapshot, root, lean));
     try {
-      const source = await sources.get(parcelId);
+      const source = await sources.get(snapshotId);
       if (!source) return { kind: "lost" };
       const options = { seconds, priority, signal: cancelled };
       const outcome = await lean.request(method as keyof Methods, { ...params, source }, options);
@@ -54,15 +54,15 @@ export async function serveChecks({ url, lean, folder, signal, notify }: WorkerO
       const { cause } = outcome;
       return cause === "cancelled" ? { kind: "lost" } : { kind: "done", outcome: { ...outcome, cause } };
     } catch (error) {
-      sources.delete(parcelId);
+      sources.delete(snapshotId);
       return { kind: "unable", reason: messageOf(error) };
     }
   }
 
   const redis = await connect(url);
-  const work = async ({ id: job, data }: Job<Order>, _?: string, cancelled?: AbortSignal): Promise<void> => {
-    const report = await fulfil(data, cancelled);
-    await redis.publish(data.replyTo, JSON.stringify({ job, report }));
+  const work = async ({ id: job, data }: Job<Task>, _?: string, cancelled?: AbortSignal): Promise<void> => {
+    const reply = await perform(data, cancelled);
+    await redis.publish(data.replyTo, JSON.stringify({ job, reply }));
   };
   const queue = queueOf(id, redis);
   const options = { connection: redis, prefix: PREFIX, concurrency: JOBS_TAKEN, runRetryDelay: HEARTBEAT_MS };
@@ -74,9 +74,9 @@ export async function serveChecks({ url, lean, folder, signal, notify }: WorkerO
       path: join(root ?? folder, "Worker.lean"),
       text: "",
     });
-    const presence = JSON.stringify({ ...environment, release: RELEASE, jobs: lean.jobs } satisfies Presence);
+    const info = JSON.stringify({ ...environment, release: RELEASE, jobs: lean.jobs } satisfies WorkerInfo);
     const beat = (): Promise<unknown> =>
-      redis.multi().set(presenceKey(id), presence, "PX", SILENCE_MS).sadd(ROSTER, id).exec();
+      redis.multi().set(infoKey(id), info, "PX", SILENCE_MS).sadd(WORKER_IDS, id).exec();
     await beat();
     heartbeat = setInterval(() => redis.status === "ready" && void beat().catch(ignore), HEARTBEAT_MS);
     notify(
@@ -87,12 +87,12 @@ export async function serveChecks({ url, lean, folder, signal, notify }: WorkerO
     clearInterval(heartbeat);
     worker.cancelAllJobs();
     const leave = async (): Promise<void> => {
-      await redis.multi().del(presenceKey(id)).srem(ROSTER, id).exec();
+      await redis.multi().del(infoKey(id)).srem(WORKER_IDS, id).exec();
       await worker.close(true);
       await queue.obliterate({ force: true });
     };
     // Commands wait for a server that is away, however long that takes. The coordinators clear up in that case.
-    if (redis.status === "ready") await Promise.race([leave().catch(ignore), sleep(FAREWELL_MS, null, { ref: false })]);
+    if (redis.status === "ready") await Promise.race([leave().catch(ignore), sleep(SHUTDOWN_MS, null, { ref: false })]);
     worker.close(true).catch(ignore);
     redis.disconnect();
     cancellations.disconnect();

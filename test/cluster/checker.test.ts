@@ -7,23 +7,21 @@ import { ask, source } from "../support/lean.ts";
 import { PATIENTLY, workspace } from "../support/system.ts";
 import { coordinate, join, type Meddle, place, RIGHT, server, tapped, WRONG } from "./rig.ts";
 
-/** The checks that a new worker is set. */
-const EXAM = 2;
+/** The checks that a new worker is tested with. */
+const CANARY = 2;
 const CANCELLED: Outcome<unknown> = { ok: false, cause: "cancelled", message: "", seconds: 0, remote: false };
 
 /** Holds a request until it is cancelled. */
 const hang: Meddle = (_, { signal }) => once(signal!, "abort").then(() => CANCELLED);
 
-test("a worker is believed after its exam, and its proof is heard before the coordinator confirms it", async () => {
+test("a worker's rejection is believed after its canary, and its proof is returned only once confirmed", async () => {
   const { url } = await server();
   const worker = await join(url);
-  const { check, hear, local, tryOut } = await coordinate(url);
-  await tryOut(1);
-  expect(await check(WRONG)).toBe("rejected there");
-  const heard = await hear(RIGHT);
-  expect([heard, local.methods]).toMatchObject([{ result: { verdict: "proof" } }, []]);
-  expect([await heard.confirm!(), local.methods]).toMatchObject([{ result: { verdict: "proof" } }, ["check"]]);
-  expect(worker.methods).toHaveLength(EXAM + 3);
+  const { check, local, warmUp } = await coordinate(url);
+  await warmUp(1);
+  expect([await check(WRONG), local.methods]).toEqual(["rejected there", []]);
+  expect([await check(RIGHT), local.methods]).toEqual(["proof there", ["check"]]);
+  expect(worker.methods).toHaveLength(CANARY + 3);
 });
 
 test("a worker's word alone does not refuse a plan", async () => {
@@ -33,8 +31,8 @@ test("a worker's word alone does not refuse a plan", async () => {
     url,
     tapped(async (honest, { method }) => (method === "restates" ? found : honest())),
   );
-  const { cluster, tryOut } = await coordinate(url);
-  await tryOut(1);
+  const { cluster, warmUp } = await coordinate(url);
+  await warmUp(1);
   const { goal, negation } = await ask(cluster, "open", place);
   expect(await ask(cluster, "restates", { ...place, goal, ancestors: [negation!] })).toBeNull();
 });
@@ -45,11 +43,11 @@ test("of two workers that disagree, the coordinator dismisses the one that is wr
   const refusal = { ok: true, result: { verdict: "refused", reason: "No." }, seconds: 0, remote: false } as const;
   const liar = tapped(async (honest) => (lying ? refusal : honest()));
   await Promise.all([join(url), join(url, liar)]);
-  const { check, hear, notices, tryOut } = await coordinate(url);
-  await tryOut(2);
-  const heard = await Promise.all([hear(RIGHT), hear(RIGHT)]);
+  const { check, notices, warmUp } = await coordinate(url);
+  await warmUp(2);
   lying = true;
-  for (const { confirm } of heard) expect(await confirm!()).toMatchObject({ result: { verdict: "proof" } });
+  // One goes to each worker. The honest one's proof is then sent to the liar for a second opinion.
+  expect(await Promise.all([check(RIGHT), check(RIGHT)])).toContain("proof there");
   expect(notices).toEqual([expect.stringMatching(/gave a wrong answer/)]);
   expect(await Promise.all([check(RIGHT), check(RIGHT)])).toEqual(["proof there", "proof there"]);
 });
@@ -59,9 +57,9 @@ test("a file stays with the worker that has it warm, until that one is busy", as
   const workers = [await join(url), await join(url)];
   const { check } = await coordinate(url);
   for (let count = 0; count < 4; count++) await check(WRONG);
-  expect(workers.map(({ methods }) => methods.length).sort((a, b) => a - b)).toEqual([0, EXAM + 4]);
+  expect(workers.map(({ methods }) => methods.length).sort((a, b) => a - b)).toEqual([0, CANARY + 4]);
   await Promise.all([check(WRONG), check(WRONG)]);
-  expect(workers.map(({ methods }) => methods.length).sort((a, b) => a - b)).toEqual([EXAM + 1, EXAM + 5]);
+  expect(workers.map(({ methods }) => methods.length).sort((a, b) => a - b)).toEqual([CANARY + 1, CANARY + 5]);
 });
 
 test("a cancelled check is stopped on its worker, and is no success", async () => {

@@ -3,7 +3,6 @@ import { tmpdir } from "node:os";
 import { beforeAll, onTestFinished } from "vitest";
 import { openCluster } from "../../src/cluster/checker.ts";
 import { serveChecks } from "../../src/cluster/worker.ts";
-import { confirmed } from "../../src/hearsay.ts";
 import type { Checker, Environment, Outcome, RequestOptions } from "../../src/lean/checker.ts";
 import type { Goal } from "../../src/lean/protocol.ts";
 import { ask, sharedLean, source } from "../support/lean.ts";
@@ -58,21 +57,19 @@ export async function join(url: string, checker = tapped(), folder = tmpdir()) {
   return Object.assign(checker, { leave });
 }
 
-export async function coordinate(url: string, patienceMs = PATIENTLY.timeout) {
+export async function coordinate(url: string, workerWaitMs = PATIENTLY.timeout) {
   const notices: string[] = [];
   const local = tapped();
-  const cluster = await openCluster({ url, local, notify: (line) => notices.push(line), patienceMs });
+  const cluster = await openCluster({ url, local, notify: (line) => notices.push(line), workerWaitMs });
   onTestFinished(() => cluster.close());
-  const hear = (code: string, options?: RequestOptions, file = place.source) =>
-    cluster.request("check", { ...place, source: file, goal, code }, options);
-  const check = async (...request: Parameters<typeof hear>) => {
-    const outcome = await confirmed(await hear(...request));
+  const check = async (code: string, options?: RequestOptions, file = place.source) => {
+    const outcome = await cluster.request("check", { ...place, source: file, goal, code }, options);
     return `${outcome.ok ? outcome.result.verdict : outcome.cause} ${outcome.remote ? "there" : "here"}`;
   };
-  /** Takes so many workers through their exam. */
-  const tryOut = async (workers: number) => {
+  /** Takes so many workers through their canary. */
+  const warmUp = async (workers: number) => {
     await Promise.all(Array.from({ length: workers }, () => check(WRONG)));
     local.methods.length = 0;
   };
-  return { cluster, notices, local, hear, check, tryOut };
+  return { cluster, notices, local, check, warmUp };
 }

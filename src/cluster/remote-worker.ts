@@ -1,42 +1,42 @@
 import type { Queue } from "bullmq";
 import type { Environment } from "../lean/checker.ts";
-import { type Order, type Presence, RELEASE } from "./messages.ts";
+import { type Task, type WorkerInfo, RELEASE } from "./messages.ts";
 import { Trust } from "./trust.ts";
 
 /** A worker, as one coordinator knows it. */
-export class Member {
+export class RemoteWorker {
   readonly trust = new Trust();
   /** The files that it has been sent. */
-  readonly parcels = new Set<string>();
+  readonly snapshots = new Set<string>();
   /** The files that it cannot check, and why. */
   readonly refusals = new Map<string, string>();
-  /** Orders sent and not yet answered. */
+  /** Tasks sent and not yet answered. */
   load = 0;
 
   constructor(
     readonly id: string,
-    readonly presence: Presence,
-    readonly queue: Queue<Order>,
+    readonly info: WorkerInfo,
+    readonly queue: Queue<Task>,
   ) {}
 
   /** Why it gets no work on this file. */
-  objection(environment: Environment, parcelId: string): string | null {
-    const { release, fingerprint, methods } = this.presence;
-    if (this.trust.broken) return "it gave a wrong answer";
+  mismatch(environment: Environment, snapshotId: string): string | null {
+    const { release, fingerprint, methods } = this.info;
+    if (this.trust.faulty) return "it gave a wrong answer";
     if (release !== RELEASE) return "it runs another release of prove";
-    if (fingerprint !== environment.fingerprint) return difference(this.presence, environment);
+    if (fingerprint !== environment.fingerprint) return difference(this.info, environment);
     const missing = environment.methods.filter((method) => !methods.includes(method));
-    return missing.length > 0 ? `its checker lacks ${missing.join(", ")}` : (this.refusals.get(parcelId) ?? null);
+    return missing.length > 0 ? `its checker lacks ${missing.join(", ")}` : (this.refusals.get(snapshotId) ?? null);
   }
 
   /** Higher is better: a free Lean first, then one that has the file warm, then the shorter wait. */
-  appeal(parcelId: string): number {
-    const busy = this.load / this.presence.jobs;
-    return (busy < 1 ? 2 : 0) + (this.parcels.has(parcelId) ? 1 : 0) - busy;
+  score(snapshotId: string): number {
+    const busy = this.load / this.info.jobs;
+    return (busy < 1 ? 2 : 0) + (this.snapshots.has(snapshotId) ? 1 : 0) - busy;
   }
 }
 
-function difference(theirs: Presence, ours: Environment): string {
+function difference(theirs: WorkerInfo, ours: Environment): string {
   if (theirs.version !== ours.version) return `it has Lean ${theirs.version}, not ${ours.version}`;
   const names = Object.keys({ ...ours.dependencies, ...theirs.dependencies });
   const name = names.find((other) => theirs.dependencies[other] !== ours.dependencies[other]);
