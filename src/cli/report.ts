@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { Command } from "commander";
 import { report } from "../dashboard/report.ts";
 import { UsageError } from "../errors.ts";
-import { shown } from "../files/disk.ts";
+import { LEAN_EXTENSION, shown } from "../files/disk.ts";
 import { writeAtomically } from "../files/output.ts";
 import { resolveSettings } from "../config/settings.ts";
 import { readDatabase } from "../store/database.ts";
@@ -28,7 +28,7 @@ export const command = new Command("report")
   .action(({ theorem = [], transcripts = false, ...flags }: Flags) => {
     const [store, out] = [resolveSettings({ db: flags.db }).db, resolve(flags.out)];
     if (!existsSync(store)) throw new UsageError(`There is no store at ${shown(store)}. Name one with --db.`);
-    if (existsSync(out) && (out.endsWith(".lean") || realpathSync(out) === realpathSync(store))) {
+    if (existsSync(out) && (LEAN_EXTENSION.test(out) || realpathSync(out) === realpathSync(store))) {
       throw new UsageError(`The report would replace ${shown(out)}. Choose another --out, such as report.html.`);
     }
     const bytes = readDatabase(store, (db) => report(db, { theorems: theorem, transcripts }));

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
@@ -10,6 +11,9 @@ export function within(folder: string, path: string): string | null {
   const steps = relative(folder, path);
   return steps.split(sep)[0] === ".." || isAbsolute(steps) ? null : steps;
 }
+
+/** In any letter case, as a file that came by way of Windows may have it. */
+export const LEAN_EXTENSION = /\.lean$/i;
 
 /** An absolute path as the user sees it. */
 export function shown(path: string): string {
@@ -51,13 +55,17 @@ export function required<T>(path: string, read: (path: string) => T): T {
   }
 }
 
-/** Reads what a person wrote, such as a hint or prove.toml, however their editor saved it. */
+/** Reads what a person wrote, such as a hint or prove.toml: UTF-8, or UTF-16 with its mark, and any line ends. */
 export function readText(path: string): string {
   return required(path, () => {
     const bytes = readBytes(path);
     const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
-    const text = new TextDecoder(encoding).decode(bytes);
-    if (text.includes("\0") || text.startsWith("%PDF-")) throw new FileError("is not text: save it as plain text");
-    return text.replace(/\r\n?/g, "\n");
+    const text = new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n");
+    if (text.includes("\0") || text.startsWith("%PDF-")) throw new FileError("is not text: save it as UTF-8 text");
+    if (!encoding && !isUtf8(bytes)) {
+      const line = text.slice(0, text.indexOf("\ufffd")).split("\n").length;
+      throw new FileError(`is not UTF-8 at line ${line}. It may be in Latin-1 or Windows-1252: save it as UTF-8`);
+    }
+    return text;
   });
 }

@@ -2,7 +2,7 @@ import { type Stats, statSync } from "node:fs";
 import { basename, isAbsolute, join, normalize, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { UsageError } from "../errors.ts";
-import { causeOf, realPath, within } from "./disk.ts";
+import { causeOf, LEAN_EXTENSION, realPath, within } from "./disk.ts";
 
 const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
@@ -24,7 +24,7 @@ function expand(pattern: string, out: string): string[] {
     const paths = leanFiles("**/*.lean", pattern).map((path) => join(pattern, path));
     return originals(paths, out, `${pattern} holds no .lean file.`);
   }
-  if (stats && !pattern.endsWith(".lean")) throw new UsageError(`${pattern} is not a .lean file.`);
+  if (stats && !LEAN_EXTENSION.test(pattern)) throw new UsageError(`${pattern} is not a .lean file.`);
   if (stats) return [pattern];
   if (pattern === "" || !isDynamicPattern(pattern)) throw new UsageError(`${pattern}: no such file or folder.`);
   return originals(leanFiles(pattern, "."), out, `${pattern} matches no .lean file.`);
@@ -39,8 +39,10 @@ function statOf(path: string): Stats | undefined {
 }
 
 function leanFiles(glob: string, cwd: string): string[] {
-  return globSync(glob, { cwd, absolute: isAbsolute(glob), ignore: ["**/node_modules/**", "**/lake-packages/**"] })
-    .filter((path) => path.endsWith(".lean") && basename(path) !== "lakefile.lean")
+  // A glob that ends in `.lean` finds the extension in any letter case.
+  const anyCase = glob.replace(LEAN_EXTENSION, ".[lL][eE][aA][nN]");
+  return globSync(anyCase, { cwd, absolute: isAbsolute(glob), ignore: ["**/node_modules/**", "**/lake-packages/**"] })
+    .filter((path) => LEAN_EXTENSION.test(path) && basename(path) !== "lakefile.lean")
     .sort(inOrder);
 }
 

@@ -1,5 +1,6 @@
-import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, chownSync, linkSync, lstatSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { readText } from "../../src/files/disk.ts";
 import { findFiles } from "../../src/files/find.ts";
 import { readInput } from "../../src/files/input.ts";
 import { checkDestinations, copyPath, Output } from "../../src/files/output.ts";
@@ -33,10 +34,25 @@ describe("finding inputs", () => {
     expect(find("p/[a] (1).lean")).toEqual(["p/[a] (1).lean"]);
   });
 
+  test("the extension is read in any letter case", () => {
+    workspace.write("q/a.LEAN", "");
+    workspace.write("q/b.Lean", "");
+    for (const patterns of [["q"], ["q/*.lean"], ["q/*"], ["q/a.LEAN", "q/b.Lean"]]) {
+      expect(find(...patterns)).toEqual(["q/a.LEAN", "q/b.Lean"]);
+    }
+  });
+
   test("a file counts once, however it is named", () => {
     symlinkSync("p/9.lean", "link.lean");
     expect(find("./p/9.lean", "link.lean", "p/9*", workspace.path("p/9.lean"))).toEqual(["p/9.lean"]);
   });
+});
+
+test("a text in Latin-1 is refused with its line, and a replacement character in UTF-8 is not", () => {
+  workspace.write("hint.md", Buffer.from("First.\r\nUse B\xe9zout.", "latin1"));
+  expect(() => readText("hint.md")).toThrow(/hint\.md is not UTF-8 at line 2.*Latin-1.*save it as UTF-8/);
+  workspace.write("hint.md", "Bézout \ufffd");
+  expect(readText("hint.md")).toBe("Bézout \ufffd");
 });
 
 describe("writing proofs", () => {
@@ -68,6 +84,49 @@ describe("writing proofs", () => {
     expect(lstatSync("link.lean").isSymbolicLink()).toBe(true);
     expect(statSync("p/sub/9.lean").mode & 0o777).toBe(0o640);
     expect(readdirSync("p/sub")).toEqual(["9.lean"]);
+  });
+
+  test("in place, a write-protected file is left alone, also by root", () => {
+    chmodSync("p/9.lean", 0o444);
+    const { output: place, notices } = output("p/9.lean", true);
+    place.write(solved);
+    expect([workspace.read("p/9.lean"), workspace.read("runs/solved/p/9.lean")]).toEqual(["original", "solved"]);
+    expect(notices).toEqual([expect.stringContaining("write-protected")]);
+  });
+
+  test("in place, a hard link stays one, as the file grows and shrinks", () => {
+    linkSync("p/sub/9.lean", "twin.lean");
+    const { output: place } = output("p/sub/9.lean", true);
+    for (const text of ["much longer than the original", "short"]) {
+      place.write(Buffer.from(text));
+      expect([workspace.read("twin.lean"), workspace.read("p/sub/9.lean")]).toEqual([text, text]);
+    }
+    expect(readdirSync("p/sub")).toEqual(["9.lean"]);
+  });
+
+  // Only root can make another owner's file.
+  test.skipIf(process.geteuid?.() !== 0).each([0, 65_534])("in place, user %i keeps another's ownership", (user) => {
+    for (const path of [".", "p", "p/9.lean"]) chmodSync(path, 0o777);
+    chownSync("p/9.lean", 1234, 5678);
+    const { output: place } = output("p/9.lean", true);
+    process.seteuid!(user);
+    try {
+      place.write(solved);
+    } finally {
+      process.seteuid!(0);
+    }
+    expect([workspace.read("p/9.lean"), statSync("p/9.lean")]).toMatchObject(["solved", { uid: 1234, gid: 5678 }]);
+  });
+
+  test("a deleted copy is restored, once", () => {
+    const { output: copy, notices } = output("p/10.lean", false);
+    copy.restore();
+    copy.write(solved);
+    rmSync("runs", { recursive: true });
+    copy.restore();
+    copy.restore();
+    expect(workspace.read("runs/solved/p/10.lean")).toBe("solved");
+    expect(notices).toEqual([expect.stringContaining("was deleted")]);
   });
 
   test("in place, an edit between two writes sends the rest to a copy", () => {

@@ -56,7 +56,6 @@ test("what was written for one model or endpoint is not used for another", () =>
 test.each([
   ["a byte order mark and CRLF", Buffer.from("\ufeff# money\r\nbudget = 7\r\n")],
   ["UTF-16", Buffer.from("\ufeffbudget = 7\n", "utf16le")],
-  ["a comment in Latin-1", Buffer.from("# caf\xe9\nbudget = 7", "latin1")],
 ])("prove.toml may have %s", (_, bytes) => {
   expect(settings(bytes).budget).toBe(7);
 });

@@ -1,11 +1,11 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { execa } from "execa";
+import { execa, execaSync } from "execa";
 import { afterAll, describe, expect, test } from "vitest";
 import { UsageError } from "../../src/errors.ts";
-import { type Database, durably, openDatabase, readDatabase } from "../../src/store/database.ts";
-import { StoreError } from "../../src/store/faults.ts";
+import { type Database, durably, keepSaved, openDatabase, readDatabase } from "../../src/store/database.ts";
+import { networkWarning, StoreError } from "../../src/store/faults.ts";
 import { ROOT, Workspace } from "../support/cli.ts";
 
 const workspace = new Workspace();
@@ -47,6 +47,7 @@ describe("a file that is not ours", () => {
 
   test("a folder, or a path through a file, is refused", () => {
     expect(() => openDatabase(workspace.dir)).toThrow(/it is a folder/);
+    expect(() => readDatabase(workspace.dir, runs)).toThrow(/it is a folder/);
     expect(() => openDatabase(workspace.path("notes.txt/prove.db"))).toThrow(/its folder cannot be made/);
   });
 });
@@ -69,6 +70,91 @@ test("a read-only folder is refused for writing before any work, and can still b
     for (const folder of [".", "locked", "locked/empty"]) chmodSync(workspace.path(folder), 0o755);
   }
   expect(readdirSync(workspace.path("locked")).toSorted()).toEqual(["empty", "prove.db"]);
+});
+
+const canMount = execaSync("unshare", ["-rm", "true"], { reject: false }).exitCode === 0;
+
+test.skipIf(!canMount)("a backup on a read-only mount is read, with what its log holds", async () => {
+  const live = openDatabase(store("live/prove.db"));
+  live.prepare(ADD_RUN).run("only in the log");
+  store("backup/closed.db");
+  for (const suffix of ["", "-wal"]) copyFileSync(live.name + suffix, workspace.path(`backup/open.db${suffix}`));
+  live.close();
+  const through = ["unshare", "-rm", "sh", "-c", 'mount --bind -o ro backup backup && exec "$@"', "sh"];
+  for (const [name, expected] of Object.entries({ closed: 1, open: 2 })) {
+    const { stdout, stderr } = await workspace.run(["status", "--json", "--db", `backup/${name}.db`], { through });
+    expect([stderr, JSON.parse(stdout || "{}").runs?.length]).toEqual(["", expected]);
+  }
+});
+
+test("a store of format 1 is read in the current format, and keeps its bytes", () => {
+  const path = workspace.copy("test/store/fixtures/format-1.db", "old.db").path("old.db");
+  const before = readFileSync(path);
+  const format = (db: Database) => db.pragma("user_version", { simple: true });
+  expect(readDatabase(path, (db) => [db.name, runs(db), format(db)])).toEqual([
+    path,
+    2,
+    format(openDatabase(":memory:")),
+  ]);
+  expect(readFileSync(path).equals(before)).toBe(true);
+  new Sqlite(path).exec(ADD_RUN.replace("?", "'later'")).close();
+  expect(readDatabase(path, runs)).toBe(3);
+});
+
+describe("a store that goes away during a run", () => {
+  function open(name: string) {
+    const db = openDatabase(store(`${name}/prove.db`));
+    const notices: string[] = [];
+    const [insert, count] = [db.prepare(ADD_RUN), db.prepare("SELECT count(*) FROM runs").pluck()];
+    const add = db.transaction(() => insert.run("more"));
+    return { db, path: db.name, notices, add, count, keep: () => keepSaved(db, (line) => notices.push(line)) };
+  }
+
+  test.each(["folder", "file"])("with its %s is saved again, and takes later writes from both sides", (what) => {
+    const { db, path, notices, add, count, keep } = open(what);
+    add();
+    expect(keep()).toBe(false);
+    rmSync(what === "file" ? path : dirname(path), { recursive: true });
+    add();
+    expect([keep(), keep()]).toEqual([true, false]);
+    add();
+    expect(readDatabase(path, runs)).toBe(4);
+    openDatabase(path).exec(ADD_RUN.replace("?", "'another process'")).close();
+    expect(count.get()).toBe(5);
+    db.close();
+    expect(readDatabase(path, (saved) => [runs(saved), saved.pragma("integrity_check", { simple: true })])).toEqual([
+      5,
+      "ok",
+    ]);
+    expect(notices).toEqual([expect.stringMatching(/deleted during the run.*saved again/)]);
+  });
+
+  test("is saved beside a store that has taken its place", () => {
+    const { db, path, notices, add, keep } = open("replaced");
+    rmSync(dirname(path), { recursive: true });
+    const other = openDatabase(store("replaced/prove.db"));
+    keep();
+    add();
+    other.exec(ADD_RUN.replace("?", "'other'")).exec(ADD_RUN.replace("?", "'other'"));
+    expect([readDatabase(path, runs), readDatabase(db.name, runs)]).toEqual([3, 2]);
+    expect(notices).toEqual([expect.stringContaining(db.name)]);
+  });
+
+  test("is saved once that is possible", () => {
+    const { path, notices, keep } = open("blocked");
+    rmSync(dirname(path), { recursive: true });
+    workspace.write("blocked", "a file where the folder was");
+    expect([keep(), keep()]).toEqual([false, false]);
+    rmSync(dirname(path));
+    expect([keep(), readDatabase(path, runs)]).toEqual([true, 1]);
+    expect(notices).toEqual([expect.stringContaining("could not be saved"), expect.stringContaining("saved again")]);
+  });
+});
+
+test("a network disk is named, also by a type that does not fit a signed integer", () => {
+  expect(networkWarning("a.db", 0x6969)).toMatch(/network disk \(NFS\).*--db/);
+  expect(networkWarning("a.db", 0xff534d42 | 0)).toContain("SMB");
+  expect(networkWarning("a.db", 0xef53)).toBeNull();
 });
 
 test("a disk that fills gives one clear error under any kind of write, and loses nothing", () => {

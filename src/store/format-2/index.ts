@@ -1,2 +1,4 @@
+import { FOLDER } from "./folder.ts";
+
 /** The SQL that takes a store from format 1 to format 2, in order. */
-export const FORMAT_2: string[] = [];
+export const FORMAT_2: string[] = [FOLDER];
