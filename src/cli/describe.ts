@@ -1,4 +1,5 @@
 /** Results in words. */
+import { offer } from "../config/command.ts";
 import { count, dollars, duration } from "../format.ts";
 import type { FileFault, Result, Status, Stopped, TargetResult } from "../results.ts";
 import { oneLine } from "./terminal.ts";
@@ -39,7 +40,7 @@ export function tally(statuses: Status[]): string[] {
   });
 }
 
-export function summary({ run, targets, errors }: Result, hasModel: boolean): string {
+export function summary({ run, targets, errors }: Result, hasModel: boolean, store?: string): string {
   const outcome = [
     ...tally(targets.map(({ status }) => status)),
     ...(errors.length > 0 ? [`${count(errors.length, "file")} not loaded`] : []),
@@ -54,7 +55,8 @@ export function summary({ run, targets, errors }: Result, hasModel: boolean): st
   return [
     `Run ${run.id}: ${outcome.join(", ") || "no targets"} (${duration(run.seconds)}, ${spending}).`,
     ...(copies.length > 0 ? ["Solved copies:", ...copies.map((path) => `  ${oneLine(path)}`)] : []),
-    targets.length > 0 && "For the details: prove show NAME, or prove dashboard.",
+    targets.length > 0 &&
+      `For the details: ${offer(["show", "NAME"], store)}\nIn a browser: ${offer(["dashboard"], store)}`,
     ENDINGS[run.stopped],
     open && !hasModel && "To put a model to work on the open targets, set OPENAI_API_KEY and add --model NAME.",
   ]

@@ -3,6 +3,7 @@ import { fileFaults, listRuns, type Run, settledCount, targetCount } from "../da
 import { currentTargets, type TargetRow } from "../dashboard/data/targets.ts";
 import { count, dollars, duration, moment } from "../format.ts";
 import { shown } from "../files/disk.ts";
+import { offer } from "../config/command.ts";
 import { resolveSettings } from "../config/settings.ts";
 import { readDatabase } from "../store/database.ts";
 import { describeFault, describeTarget } from "./describe.ts";
@@ -24,11 +25,11 @@ export const command = new Command("status")
     });
     const { runs, targets, errors, costUsd } = status;
     if (flags.json) return printJson(status);
-    if (runs.length === 0) return print(`No runs in ${shown(path)} yet. Start one with: prove FILES…`);
+    if (runs.length === 0) return print(`No runs in ${shown(path)} yet. Start one with: ${offer(["FILES"], path)}`);
     const parts = [
       describeRuns(runs.slice(0, RUNS_SHOWN)),
       [...targets.map(describeProgress), ...errors.map(describeFault)].join("\n"),
-      `${dollars(costUsd)} spent in ${count(runs.length, "run")}. For one target: prove show NAME`,
+      `${dollars(costUsd)} spent in ${count(runs.length, "run")}. For one target: ${offer(["show", "NAME"], path)}`,
     ];
     print(parts.filter(Boolean).join("\n\n"));
   });
