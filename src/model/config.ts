@@ -1,7 +1,7 @@
 import { UsageError } from "../errors.ts";
-import { type Endpoint, resolveEndpoint } from "./endpoint.ts";
+import { type Endpoint, leastUsefulTokens, resolveEndpoint } from "./endpoint.ts";
 import { type Role, ROLES } from "./model.ts";
-import { NANOS, worstCaseNanos } from "./prices.ts";
+import { NANOS, PRICE_TABLE, worstCaseNanos } from "./prices.ts";
 import { isLoopback } from "./providers.ts";
 import type { EndpointSettings, ModelSettings } from "./settings.ts";
 
@@ -22,6 +22,7 @@ const DEFAULT_CONCURRENCY = 8;
 const DEFAULT_BUDGET = 5;
 const FREE_CALLS = 200;
 const FIRST_PROMPT_BYTES = 4000;
+const DAY_MS = 24 * 3600_000;
 
 /** Null if no model is set. */
 export function planModels(settings: ModelSettings, env: NodeJS.ProcessEnv): ModelPlan | null {
@@ -78,11 +79,14 @@ export function keyFault({ key, keyVariable, model, url }: Endpoint): string | n
 export function assertUsable(plan: ModelPlan): void {
   const caps = { "--budget": plan.budget, "--target-budget": plan.targetBudget };
   for (const endpoint of distinctEndpoints(plan)) {
-    const reservation = reservationUsd(endpoint);
+    const { least, most } = endpoint.maxTokens;
+    // The default limit gives way to a small budget. One that the user chose has to fit at least once.
+    const tokens = least === most ? least : leastUsefulTokens(endpoint);
+    const reservation = worstCaseNanos(endpoint.price, FIRST_PROMPT_BYTES, tokens) / NANOS;
     for (const [flag, cap] of Object.entries(caps)) {
       if (cap >= reservation) continue;
       throw new UsageError(
-        `${flag} ${cap} cannot pay for one call to ${endpoint.model}, which reserves ${money(reservation)}. Raise ${flag} or lower --max-tokens (now ${endpoint.maxTokens.least}).`,
+        `${flag} ${cap} cannot pay for one call to ${endpoint.model}, which reserves ${money(reservation)} for ${tokens} output tokens. Raise ${flag} or lower --max-tokens.`,
       );
     }
     const fault = keyFault(endpoint);
@@ -108,14 +112,21 @@ export function describePlan(plan: ModelPlan): string[] {
   const warnings = new Set(
     endpoints.flatMap(({ provider }) => (provider.warning ? `Warning: ${provider.warning}` : [])),
   );
-  return [...models, `Budget: ${caps.join(", ")}`, ...warnings];
+  const prices = endpoints.some(({ price }) => price.source === "table") ? [describePriceTable()] : [];
+  return [...models, ...prices, `Budget: ${caps.join(", ")}`, ...warnings];
+}
+
+function describePriceTable(): string {
+  const { name, version, published } = PRICE_TABLE;
+  const days = Math.max(0, Math.floor((Date.now() - Date.parse(published)) / DAY_MS));
+  return `Prices: from ${name} ${version} of ${published}, ${days} days old. --price overrides them.`;
 }
 
 function describeCost(endpoint: Endpoint): string {
   if (endpoint.price.source === "loopback") return "counted as free: it is on loopback and has no listed price";
-  const { input, output } = endpoint.price.ceiling(0);
+  const { input, cacheWrite, output } = endpoint.price.ceiling(0);
   const reservation = money(reservationUsd(endpoint));
-  return `up to ${money(input)} in and ${money(output)} out per million; a first call reserves about ${reservation}`;
+  return `up to ${money(Math.max(input, cacheWrite))} in and ${money(output)} out per million; a first call reserves about ${reservation}`;
 }
 
 function money(usd: number): string {

@@ -1,6 +1,6 @@
 import { UsageError } from "../errors.ts";
 import { flatPrice, listedPrice, type Price } from "./prices.ts";
-import { isLoopback, type Provider, PROVIDERS, recognise } from "./providers.ts";
+import { type Effort, isLoopback, type Provider, PROVIDERS, recognise } from "./providers.ts";
 import type { EndpointSettings } from "./settings.ts";
 
 /** One model at one address, as a role uses it. */
@@ -13,11 +13,22 @@ export interface Endpoint {
   keyVariable: string | null;
   key: string | null;
   price: Price;
-  effort: string | null;
+  effort: Effort | null;
   /** The output limit for the easiest goal and for the hardest. */
   maxTokens: { least: number; most: number };
   parameters: Record<string, unknown>;
 }
+
+/** Request fields that can change the price. */
+export const PRICED_PARAMETERS = ["service_tier", "speed", "inference_geo", "cache_control"];
+/** Their values that do not. */
+const STANDARD_PRICE = ["default", "standard", "standard_only", "global", "5m"];
+
+/** Any model may reason before it answers, and a limit that a model cannot reach is lowered when it is refused. */
+const OUTPUT_TOKENS = { least: 16_000, most: 64_000 };
+/** With less room than this, a reply is seldom finished. */
+const LEAST_USEFUL_TOKENS = 2000;
+const RISING_EFFORTS = ["low", "medium", "high"] as const;
 
 /** A role inherits the key only at the same server, and the price and parameters only for the same model. */
 export function resolveEndpoint(common: EndpointSettings, role: EndpointSettings, env: NodeJS.ProcessEnv): Endpoint {
@@ -31,18 +42,22 @@ export function resolveEndpoint(common: EndpointSettings, role: EndpointSettings
   const usualVariable = PROVIDERS[recognise(url)].keyVariable ?? null;
   const taken = usualVariable === commonVariable;
   const keyVariable = role.keyVariable ?? (sameServer ? commonVariable : taken ? null : usualVariable);
+  const provider = PROVIDERS[role.provider ?? (sameServer ? common.provider : undefined) ?? recognise(url)];
+  const parameters = { ...(sameModel ? common.parameters : {}), ...role.parameters };
+  const price = role.price ?? (sameModel ? common.price : undefined);
+  const maxTokens = role.maxTokens ?? common.maxTokens;
 
   return {
     model,
     url,
     address: `${url.origin}${url.pathname}`.replace(/\/+$/, ""),
-    provider: PROVIDERS[role.provider ?? (sameServer ? common.provider : undefined) ?? recognise(url)],
+    provider,
     keyVariable,
     key: (keyVariable && env[keyVariable]?.trim()) || null,
-    price: priceOf(model, url, role.price ?? (sameModel ? common.price : undefined)),
+    price: price ? flatPrice("given", price, provider.cacheWriteFactor) : priceOf(model, url, parameters),
     effort: role.effort ?? common.effort ?? null,
-    maxTokens: tokenLimits(model, role.maxTokens ?? common.maxTokens),
-    parameters: { ...(sameModel ? common.parameters : {}), ...role.parameters },
+    maxTokens: maxTokens ? { least: maxTokens, most: maxTokens } : OUTPUT_TOKENS,
+    parameters,
   };
 }
 
@@ -62,31 +77,53 @@ function defaultKeyVariable(url: URL, env: NodeJS.ProcessEnv): string {
   return usual && (env[usual] || !env.OPENAI_API_KEY) ? usual : "OPENAI_API_KEY";
 }
 
-function priceOf(model: string, url: URL, given: EndpointSettings["price"]): Price {
-  if (given) return flatPrice("given", ...given);
-  // An unknown server may be a gateway to the model's maker.
-  const listed = listedPrice(model, url.href) ?? (recognise(url) === "generic" ? listedPrice(model) : null);
-  if (listed) return listed;
-  if (isLoopback(url)) return flatPrice("loopback", 0, 0);
+function priceOf(model: string, url: URL, parameters: Record<string, unknown>): Price {
+  // An unknown server may be a gateway to the model's maker. It is not trusted to pass on a discount.
+  const lookUp = (tier?: string): Price | null =>
+    listedPrice(model, url.href, tier) ??
+    (recognise(url) === "generic" ? listedPrice(model, undefined, tier === "flex" ? undefined : tier) : null);
+
+  const standard = lookUp();
+  if (standard) {
+    const changed = PRICED_PARAMETERS.filter((name) => !keepsPrice(parameters[name]));
+    if (changed.length === 0) return standard;
+    const tiered = changed.join() === "service_tier" && lookUp(String(parameters.service_tier));
+    if (tiered) return tiered;
+    const settings = changed.map((name) => `${name} = ${JSON.stringify(parameters[name])}`).join(" and ");
+    throw new UsageError(
+      `No price is known for ${model} with ${settings}, so the budget could not be kept. Give --price IN,OUT in dollars per million tokens, or take that out of parameters.`,
+    );
+  }
+  if (isLoopback(url)) return flatPrice("loopback", [0, 0]);
   throw new UsageError(
     `No price is known for ${model} at ${url.host}, so the budget could not be kept. Give --price IN,OUT in dollars per million tokens, or --base-url if it is served elsewhere.`,
   );
 }
 
-/** Models that spend many output tokens on reasoning before they answer. */
-const REASONING =
-  /(^|\/)o\d|gpt-([5-9]|oss)|claude-[a-z]+-[4-9]|gemini-(2\.5|[3-9])|deepseek|prover|qwen3|think|reason/i;
-
-function tokenLimits(model: string, given: number | undefined): Endpoint["maxTokens"] {
-  if (given) return { least: given, most: given };
-  return REASONING.test(model) ? { least: 16_000, most: 64_000 } : { least: 4_000, most: 16_000 };
+function keepsPrice(value: unknown): boolean {
+  const setting = typeof value === "object" ? (value as { ttl?: unknown } | null)?.ttl : value;
+  return setting === undefined || STANDARD_PRICE.includes(setting as string);
 }
 
-/** The effort and the output limit rise in three steps, since a change of either can cost the prefix cache. */
-export function effortFor({ effort, maxTokens }: Endpoint, difficulty: number): { effort: string; maxTokens: number } {
-  const step = difficulty >= 2 / 3 ? 2 : difficulty >= 1 / 3 ? 1 : 0;
-  const level = effort ?? (["low", "medium", "high"] as const)[step];
+/** The lowest output limit at which a call is still made, when the budget pays for no more. */
+export function leastUsefulTokens({ maxTokens }: Endpoint): number {
+  return Math.min(maxTokens.least, LEAST_USEFUL_TOKENS);
+}
+
+/**
+ * The effort and the output limit rise in three steps, since a change of either can cost the prefix cache.
+ * An effort is lowered when `affordable` tokens are less than half of its usual room.
+ */
+export function effortFor(
+  { effort: given, maxTokens: { least, most } }: Endpoint,
+  difficulty: number,
+  affordable: number,
+): { effort: Effort; maxTokens: number } {
+  const limitAt = (step: number): number => Math.min(least * 2 ** step, most);
+  let step = difficulty >= 2 / 3 ? 2 : difficulty >= 1 / 3 ? 1 : 0;
+  while (step > 0 && limitAt(step) > 2 * affordable) step--;
+  const effort = given ?? RISING_EFFORTS[step]!;
   // A high effort that the user asked for needs room from the first call.
-  const room = ["high", "xhigh", "max"].includes(level) ? 2 : step;
-  return { effort: level, maxTokens: Math.min(maxTokens.least * 2 ** room, maxTokens.most) };
+  const room = limitAt(["high", "xhigh", "max"].includes(effort) ? 2 : step);
+  return { effort, maxTokens: Math.min(room, affordable) };
 }

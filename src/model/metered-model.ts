@@ -1,16 +1,19 @@
 import PQueue from "p-queue";
 import { withoutRepeats } from "../notices.ts";
 import { anyOf } from "../signals.ts";
-import { latestCallId, promptDigest, unusedReplies } from "../store/calls.ts";
+import { latestCallId, promptDigest, repliesTo } from "../store/calls.ts";
 import type { Database } from "../store/database.ts";
-import { Ledger } from "../store/ledger.ts";
-import { Budget } from "./metering/budget.ts";
+import { Ledger, PROBE_STEP } from "../store/ledger.ts";
 import { Client } from "./client/client.ts";
-import type { Endpoint } from "./endpoint.ts";
-import type { Call, Model, Reply, Role } from "./model.ts";
-import { inTurn, RateLimiter } from "./metering/rate-limiter.ts";
+import { type Failure, refusesTools } from "./client/failure.ts";
+import { buildRequest, type PricedRequest, TINY_CALL } from "./client/request-builder.ts";
 import { distinctEndpoints, type ModelPlan, reservationUsd } from "./config.ts";
-import { type Outcome, meteredCall } from "./metering/metered-call.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { Budget } from "./metering/budget.ts";
+import { meteredCall, type Outcome } from "./metering/metered-call.ts";
+import { inTurn, RateLimiter } from "./metering/rate-limiter.ts";
+import { ServerStatus } from "./metering/waiting.ts";
+import type { Call, Model, Reply, Role } from "./model.ts";
 
 export interface ModelOptions {
   plan: ModelPlan;
@@ -21,23 +24,37 @@ export interface ModelOptions {
   notify: (line: string) => void;
 }
 
+/** One model at one address. Roles with other settings share it. */
+interface Server {
+  name: string;
+  limiter: RateLimiter;
+  status: ServerStatus;
+  refusesTools: boolean;
+}
+
 interface Route {
   client: Client;
-  limiter: RateLimiter;
+  server: Server;
 }
+
+/** `later` waits for a call in flight to be settled, and `again` only for its turn. */
+type Step = Reply | "later" | "again";
 
 /** A request that fails this often while others are answered is itself the cause. */
 const MOST_LONE_FAILURES = 5;
 /** So many rejections in a row are not about any one request. */
 const MOST_REJECTIONS = 20;
+const PROBE_SECONDS = 45;
 const CLOSING_MS = 10_000;
 
 /** The models of one run, within its caps and through its providers' faults. */
 export class MeteredModel implements Model {
   /** Why no provider is called any more. */
   failure: string | null = null;
+  private readonly ledger: Ledger;
   private readonly budget: Budget;
   private readonly queue: PQueue;
+  private readonly servers: Server[] = [];
   private readonly routes = new Map<Endpoint, Route>();
   private readonly stopSending = new AbortController();
   private readonly cutOff = new AbortController();
@@ -49,16 +66,14 @@ export class MeteredModel implements Model {
   constructor(private readonly options: ModelOptions) {
     const { plan, database, runId, notify } = options;
     this.resumedAt = latestCallId(database);
-    this.budget = new Budget(new Ledger(database, runId), plan);
+    this.ledger = new Ledger(database, runId);
+    this.budget = new Budget(this.ledger, plan);
     this.sayOnce = withoutRepeats(notify);
     this.queue = new PQueue({ concurrency: plan.concurrency });
-    const limiters = new Map<string, RateLimiter>();
     for (const endpoint of distinctEndpoints(plan)) {
-      const name = `${endpoint.model} at ${endpoint.address}`;
-      if (!limiters.has(name))
-        limiters.set(name, new RateLimiter(plan.concurrency, (news) => notify(`${name} ${news}`)));
-      this.routes.set(endpoint, { client: new Client(endpoint, plan.stall), limiter: limiters.get(name)! });
+      this.routes.set(endpoint, { client: new Client(endpoint, plan.stall), server: this.serverOf(endpoint) });
     }
+    this.recordWait();
   }
 
   get concurrency(): number {
@@ -82,22 +97,15 @@ export class MeteredModel implements Model {
     if (stored) return stored;
 
     const route = this.routes.get(this.options.plan.endpoints[call.role])!;
-    const { client, limiter } = route;
-    const cut = anyOf(this.cutOff.signal, this.options.signal);
     const withdrawn = anyOf(this.stopSending.signal, this.options.signal, call.signal);
     const answersAtFailure = new Set<number>();
     // The outcome is acted on before the slot is freed, so that no call slips out after a fatal error or a 429.
-    const attempt = async (): Promise<Reply | "later" | "again"> => {
-      const outcome = await meteredCall(call, client, this.budget, { signal: cut, begun: () => limiter.widen() });
-      if (outcome.kind === "failed" && cut.aborted) return "again";
-      if (outcome.kind === "failed" && outcome.failure.kind === "outage") answersAtFailure.add(client.answers);
-      return answersAtFailure.size >= MOST_LONE_FAILURES ? { kind: "overflow" } : this.actOn(outcome, route);
-    };
+    const attempt = (): Promise<Step> => this.attempt(call, route, answersAtFailure);
 
     while (!withdrawn.aborted) {
-      const result = await inTurn(limiter.queue, withdrawn, () => inTurn(this.queue, withdrawn, attempt));
-      if (result === "later") await this.budget.change(withdrawn);
-      else if (result && result !== "again") return result;
+      const step = await route.server.limiter.run(withdrawn, () => inTurn(this.queue, withdrawn, attempt));
+      if (step === "later") await this.budget.change(withdrawn);
+      else if (step && step !== "again") return step;
     }
     return { kind: "denied", limit: this.failure ? "provider" : "cancelled" };
   }
@@ -108,24 +116,86 @@ export class MeteredModel implements Model {
     const timer = setTimeout(() => this.cutOff.abort(), CLOSING_MS);
     await this.queue.onIdle();
     clearTimeout(timer);
-    for (const { limiter } of this.routes.values()) limiter.close();
+    for (const { limiter } of this.servers.splice(0)) limiter.close();
+    this.recordWait();
   }
 
-  private actOn(outcome: Outcome, { client, limiter }: Route): Reply | "later" | "again" {
-    if (outcome.kind === "unsent") {
-      return outcome.obstacle === "later" ? "later" : { kind: "denied", limit: outcome.obstacle };
+  private serverOf({ model, address }: Endpoint): Server {
+    const name = `${model} at ${address}`;
+    const known = this.servers.find((server) => server.name === name);
+    if (known) return known;
+    const { plan, notify } = this.options;
+    const status = new ServerStatus(name, plan.stall, { notify, onChange: () => this.recordWait() });
+    const server = { name, status, limiter: new RateLimiter(plan.concurrency, status), refusesTools: false };
+    this.servers.push(server);
+    return server;
+  }
+
+  /** `answersAtFailure` holds how many replies the endpoint had given each time that this call met an outage. */
+  private async attempt(call: Call, route: Route, answersAtFailure: Set<number>): Promise<Step> {
+    const { client, server } = route;
+    if (call.tools?.length && server.refusesTools) return { kind: "no-tools" };
+    const prefix = this.ledger.prefixUsage(call.messages, client.endpoint.model);
+    const request = buildRequest(client, call, { prefix, available: this.budget.available(call.targetId) });
+    const isTooDear = server.limiter.isCostly && !this.budget.mayLose(request.nanos);
+    if (isTooDear && !this.budget.obstacle(call.targetId, request.nanos)) return this.probe(call, route);
+
+    const outcome = await this.send(call, request, route);
+    switch (outcome.kind) {
+      case "unsent":
+        return outcome.obstacle === "later" ? "later" : { kind: "denied", limit: outcome.obstacle };
+      case "timeout":
+        return { kind: "denied", limit: "timeout" };
+      case "answered":
+        if (outcome.overcharge) this.halt(outcome.overcharge);
+        this.ledger.setProviderError(this.failure);
+        server.limiter.answered();
+        return outcome.reply;
+      case "failed":
+        if (this.isCutOff()) return "again";
+        if (outcome.failure.kind === "outage") answersAtFailure.add(client.answers);
+        if (answersAtFailure.size >= MOST_LONE_FAILURES) return { kind: "overflow" };
+        return this.actOn(outcome.failure, request, route);
     }
-    if (outcome.kind === "answered") {
-      if (outcome.overcharge) this.halt(outcome.overcharge);
-      limiter.recovered();
-      return outcome.reply;
+  }
+
+  /** Finds out whether an outage is over with a tiny call, so that next to nothing is lost if it is not. */
+  private async probe({ role, targetId, goal }: Call, route: Route): Promise<Step> {
+    const { limiter } = route.server;
+    const call = { ...TINY_CALL, role, targetId, goal: { ...goal, key: "" }, step: PROBE_STEP, seconds: PROBE_SECONDS };
+    const outcome = await this.send(call, buildRequest(route.client, call), route);
+    if (this.isCutOff()) return "again";
+    if (outcome.kind === "timeout") limiter.probeFailed({ kind: "outage", message: "no answer", free: false });
+    else if (outcome.kind === "failed" && isTransient(outcome.failure)) limiter.probeFailed(outcome.failure);
+    else limiter.probePassed();
+    return "again";
+  }
+
+  private send(call: Call, request: PricedRequest, { client, server }: Route): Promise<Outcome> {
+    const { status, limiter } = server;
+    const signal = anyOf(this.cutOff.signal, this.options.signal);
+    const watch = { signal, onEvent: () => status.heard(), onBegun: () => limiter.widen() };
+    return status.during(() => meteredCall(call, request, { client, budget: this.budget, watch }));
+  }
+
+  private actOn(failure: Failure, request: PricedRequest, { client, server }: Route): Step {
+    if ("tools" in request.body && refusesTools(failure)) {
+      if (!server.refusesTools) {
+        this.options.notify(`${server.name} refuses tools (${failure.message}), so it is asked in plain text.`);
+      }
+      server.refusesTools = true;
+      return { kind: "no-tools" };
     }
 
-    const { failure, request } = outcome;
-    const change = client.requests.adapt(request, failure);
-    if (change) this.sayOnce(`${client.endpoint.model} ${change}.`);
-    else if (failure.kind === "busy" || failure.kind === "outage") limiter.slowDown(failure);
-    else if (failure.kind === "overflow") return { kind: "overflow" };
+    const change = client.capabilities.adapt(request, failure);
+    if (change) {
+      this.sayOnce(`${client.endpoint.model} ${change}.`);
+      return "again";
+    }
+    if (failure.kind === "overflow") return { kind: "overflow" };
+
+    this.ledger.setProviderError(this.failure ?? client.explain(failure));
+    if (isTransient(failure)) server.limiter.failed(failure);
     else if (failure.kind === "rejected" && client.answers > 0 && ++client.rejections < MOST_REJECTIONS) {
       this.sayOnce(client.explain(failure));
       return { kind: "overflow" };
@@ -133,11 +203,11 @@ export class MeteredModel implements Model {
     return "again";
   }
 
-  /** The reply to this very prompt, if it was stored and the run was killed before using it. */
+  /** The reply that this very prompt had before the run was resumed. Each is handed out once. */
   private paidBefore({ goal, role, messages }: Call): Reply | null {
     const { database, runId } = this.options;
-    const stored = unusedReplies(database, goal.key, { runId, digest: promptDigest(messages) }).find(
-      (reply) => reply.role === role && reply.callId <= this.resumedAt && !this.replayed.has(reply.callId),
+    const stored = repliesTo(database, { runId, goalKey: goal.key, role, digest: promptDigest(messages) }).find(
+      ({ callId }) => callId <= this.resumedAt && !this.replayed.has(callId),
     );
     if (!stored) return null;
     const { callId, message, truncated } = stored;
@@ -145,8 +215,26 @@ export class MeteredModel implements Model {
     return { kind: "reply", callId, message, truncated, costUsd: 0, seconds: 0 };
   }
 
+  /** Stores the longest wait, for `status` and the dashboard. */
+  private recordWait(): void {
+    const waits = this.servers.flatMap(({ status }) => status.wait ?? []);
+    try {
+      this.ledger.setWait(waits.toSorted((a, b) => a.since.getTime() - b.since.getTime())[0] ?? null);
+    } catch {
+      // This may run from a timer. The next call's entry reports a store that cannot be written.
+    }
+  }
+
+  private isCutOff(): boolean {
+    return this.cutOff.signal.aborted || this.options.signal?.aborted === true;
+  }
+
   private halt(message: string): void {
     this.failure ??= message;
     this.stopSending.abort();
   }
+}
+
+function isTransient({ kind }: Failure): boolean {
+  return kind === "busy" || kind === "outage";
 }

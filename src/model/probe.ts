@@ -1,4 +1,5 @@
 import { Client } from "./client/client.ts";
+import { buildRequest, TINY_CALL } from "./client/request-builder.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { distinctEndpoints, keyFault, type ModelPlan } from "./config.ts";
 
@@ -10,8 +11,6 @@ export interface Probe {
 }
 
 const SILENCE_SECONDS = 30;
-/** The least that every provider takes. */
-const TOKENS = 16;
 
 /** Tries each key and model with one tiny call. */
 export function probeModels(plan: ModelPlan): Promise<Probe[]> {
@@ -24,15 +23,12 @@ export function probeModels(plan: ModelPlan): Promise<Probe[]> {
 }
 
 async function tryCall(endpoint: Endpoint): Promise<string | null> {
-  const client = new Client({ ...endpoint, maxTokens: { least: TOKENS, most: TOKENS } }, SILENCE_SECONDS);
+  const client = new Client(endpoint, SILENCE_SECONDS);
   const goal = { key: "doctor", name: "doctor" };
   for (;;) {
-    const request = client.requests.request(
-      { role: "doctor", goal, messages: [{ role: "user", content: "Say OK." }] },
-      0,
-    );
+    const request = buildRequest(client, { ...TINY_CALL, role: "doctor", goal });
     const { failure } = await client.send(request, { signal: AbortSignal.timeout(2 * SILENCE_SECONDS * 1000) });
     if (!failure) return null;
-    if (!client.requests.adapt(request, failure)) return client.explain(failure);
+    if (!client.capabilities.adapt(request, failure)) return client.explain(failure);
   }
 }

@@ -1,3 +1,5 @@
+import type { Rates } from "./prices.ts";
+
 export const PROVIDER_NAMES = [
   "openai",
   "anthropic",
@@ -12,50 +14,62 @@ export const PROVIDER_NAMES = [
 
 export type ProviderName = (typeof PROVIDER_NAMES)[number];
 
+export const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+
+export type Effort = (typeof EFFORTS)[number];
+
 /** What a provider's own request fields are made from. */
-export interface Particulars {
+export interface CallOptions {
   model: string;
-  effort: string;
+  effort: Effort;
   maxTokens: number;
   /** The same for calls that share a prefix. */
   cacheKey: string;
-  /** The dearest dollars per million tokens that the reservation allows for. */
-  ceiling: { input: number; output: number };
+  /** False once the endpoint has refused it. */
+  adaptiveThinking: boolean;
 }
 
 /** How one provider differs from the others. */
 export interface Provider {
-  api: "chat" | "responses";
+  api: "chat" | "responses" | "messages";
   /** Its own address, by which it is recognised. */
   baseUrl?: string;
   /** Where its users keep their key. */
   keyVariable?: string;
   /** The name of the output limit that it obeys. */
   limitField: string;
+  /** The field that holds the effort. */
+  effortField: string;
   /** Asks for reasoning, usage, caching and a fixed price. A field that the model rejects is dropped. */
-  fields(call: Particulars): Record<string, unknown>;
-  /** The field of an assistant message that it wants back in the next turn. */
-  replays?: string;
+  fields(call: CallOptions): Record<string, unknown>;
+  /** The fields that bar dearer rates than these. They win over the user's parameters. */
+  priceLimit?(ceiling: Rates, parameters: Record<string, unknown>): Record<string, unknown>;
+  /** What a write to its cache may cost, as a multiple of a given input price. */
+  cacheWriteFactor?: number;
+  /** What it demands, between tool calls, in an assistant message that came without reasoning. */
+  emptyReplay?: object;
   warning?: string;
 }
-
-const WITH_USAGE = { stream_options: { include_usage: true } };
 
 const generic: Provider = {
   api: "chat",
   limitField: "max_tokens",
-  fields: ({ effort }) => ({ ...WITH_USAGE, reasoning_effort: effort }),
+  effortField: "reasoning_effort",
+  fields: ({ effort }) => ({ stream_options: { include_usage: true }, reasoning_effort: effort }),
 };
 
-const THINKING_SHARE: Record<string, number> = { none: 0, minimal: 0, low: 0.25, medium: 0.5 };
+const BEFORE_CLAUDE_4_6 = /claude-(3|[a-z]+-4([-.][0-5])?(?![-.]?\d{1,2}\b))/;
+const THINKING_SHARE: Partial<Record<Effort, number>> = { none: 0, minimal: 0, low: 0.25, medium: 0.5 };
+const LEAST_THINKING_TOKENS = 1024;
 
-/** Claude takes an effort from version 4.6 on, and before that a number of thinking tokens from 1,024. */
-function thinking({ model, effort, maxTokens }: Particulars): Record<string, unknown> {
+/** Claude takes an effort from version 4.6 on, and before that a number of thinking tokens. */
+function thinking({ model, effort, maxTokens, adaptiveThinking }: CallOptions): Record<string, unknown> {
   const tokens = Math.floor(maxTokens * (THINKING_SHARE[effort] ?? 0.75));
-  if (tokens < 1024) return {};
-  return /claude-[a-z]+-(4-[6-9]|[5-9])\b/.test(model)
-    ? { thinking: { type: "adaptive" }, output_config: { effort } }
-    : { thinking: { type: "enabled", budget_tokens: tokens } };
+  if (!adaptiveThinking || BEFORE_CLAUDE_4_6.test(model)) {
+    return tokens < LEAST_THINKING_TOKENS ? {} : { thinking: { type: "enabled", budget_tokens: tokens } };
+  }
+  if (THINKING_SHARE[effort] === 0) return { output_config: { effort: "low" } };
+  return { thinking: { type: "adaptive" }, output_config: { effort } };
 }
 
 export const PROVIDERS: Record<ProviderName, Provider> = {
@@ -64,6 +78,7 @@ export const PROVIDERS: Record<ProviderName, Provider> = {
     baseUrl: "https://api.openai.com/v1",
     keyVariable: "OPENAI_API_KEY",
     limitField: "max_output_tokens",
+    effortField: "reasoning",
     fields: ({ effort, cacheKey }) => ({
       reasoning: { effort },
       store: false,
@@ -71,33 +86,42 @@ export const PROVIDERS: Record<ProviderName, Provider> = {
       prompt_cache_key: cacheKey,
       service_tier: "default",
     }),
+    cacheWriteFactor: 1.25,
   },
   anthropic: {
-    ...generic,
+    api: "messages",
     baseUrl: "https://api.anthropic.com/v1",
     keyVariable: "ANTHROPIC_API_KEY",
-    fields: (call) => ({ ...WITH_USAGE, ...thinking(call) }),
-    warning:
-      "Anthropic's compatible endpoint has no prefix cache, so each turn pays for the whole conversation. Claude through OpenRouter has one.",
+    limitField: "max_tokens",
+    effortField: "output_config",
+    fields: thinking,
+    cacheWriteFactor: 1.25,
   },
   gemini: {
     ...generic,
     baseUrl: "https://generativelanguage.googleapis.com/v1beta/openai",
     keyVariable: "GEMINI_API_KEY",
-    replays: "extra_content",
   },
-  deepseek: { ...generic, baseUrl: "https://api.deepseek.com", keyVariable: "DEEPSEEK_API_KEY" },
+  deepseek: {
+    ...generic,
+    baseUrl: "https://api.deepseek.com",
+    keyVariable: "DEEPSEEK_API_KEY",
+    emptyReplay: { reasoning_content: "" },
+  },
   openrouter: {
     ...generic,
     baseUrl: "https://openrouter.ai/api/v1",
     keyVariable: "OPENROUTER_API_KEY",
-    fields: ({ model, effort, cacheKey, ceiling }) => ({
+    effortField: "reasoning",
+    fields: ({ model, effort, cacheKey }) => ({
       reasoning: { effort },
       session_id: cacheKey,
       cache_control: model.startsWith("anthropic/") ? { type: "ephemeral" } : undefined,
-      provider: { max_price: { prompt: ceiling.input, completion: ceiling.output } },
     }),
-    replays: "reasoning_details",
+    priceLimit: ({ input, output }, { provider }) => ({
+      provider: { ...(provider as object), max_price: { prompt: input, completion: output } },
+    }),
+    cacheWriteFactor: 1.25,
   },
   vllm: generic,
   "llama.cpp": { ...generic, fields: (call) => ({ ...generic.fields(call), cache_prompt: true }) },

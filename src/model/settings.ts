@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ROLES } from "./model.ts";
-import { PROVIDER_NAMES } from "./providers.ts";
+import { EFFORTS, PROVIDER_NAMES } from "./providers.ts";
 
 const dollars = z.number().nonnegative();
 const count = z.int().positive();
@@ -24,7 +24,7 @@ const endpointSettings = z
     keyVariable: z.string().regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable, not the key itself"),
     provider: z.enum(PROVIDER_NAMES),
     price,
-    effort: z.enum(["none", "minimal", "low", "medium", "high", "xhigh", "max"]),
+    effort: z.enum(EFFORTS),
     maxTokens: count,
     /** Added to each request as they are. */
     parameters: z

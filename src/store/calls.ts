@@ -15,8 +15,16 @@ export interface StoredReply {
   truncated: boolean;
 }
 
+/** Leaves out what a provider wants back with its messages. Stores of format 1 hold digests of this form. */
 export function promptDigest(messages: Message[]): string {
-  return digestOf(messages.map(({ role, content }) => [role, content]));
+  return digestOf(
+    messages.map(({ role, content, toolCalls = [], toolCallId }) => [
+      role,
+      content,
+      ...toolCalls.map((call) => [call.id, call.name, call.arguments]),
+      ...(toolCallId === undefined ? [] : [toolCallId]),
+    ]),
+  );
 }
 
 export function latestCallId(database: Database): number {
@@ -44,20 +52,33 @@ export function transcriptOf(database: Database, callId: number): Transcript | n
   };
 }
 
-/** Replies that were paid for and that no attempt or ranking cites, oldest first. `only` narrows them to one prompt. */
-export function unusedReplies(
+/** A goal's replies that were paid for and that no attempt or ranking cites, oldest first. */
+export function unusedReplies(database: Database, goalKey: string): StoredReply[] {
+  const condition = `goal_key = @goalKey
+    AND NOT EXISTS (SELECT 1 FROM attempts WHERE attempts.call_id = calls.id)
+    AND NOT EXISTS (SELECT 1 FROM rankings WHERE rankings.call_id = calls.id)`;
+  return storedReplies(database, condition, { goalKey });
+}
+
+/** The replies that a run has had to one prompt, oldest first. */
+export function repliesTo(
   database: Database,
-  goalKey: string,
-  only?: { runId: number; digest: string },
+  prompt: { runId: number; goalKey: string; role: Role; digest: string },
 ): StoredReply[] {
+  // The plus keeps SQLite from going through all of the goal's calls.
+  return storedReplies(
+    database,
+    "digest = @digest AND +goal_key = @goalKey AND run_id = @runId AND role = @role",
+    prompt,
+  );
+}
+
+function storedReplies(database: Database, condition: string, values: object): StoredReply[] {
   return database
     .prepare<object, Omit<StoredReply, "message" | "truncated"> & { reply: string; truncated: number }>(
       `SELECT id AS callId, role, step, reply, truncated FROM calls JOIN transcripts ON transcripts.call_id = id
-       WHERE goal_key = @goalKey AND state = 'answered' ${only ? "AND run_id = @runId AND digest = @digest" : ""}
-         AND NOT EXISTS (SELECT 1 FROM attempts WHERE attempts.call_id = calls.id)
-         AND NOT EXISTS (SELECT 1 FROM rankings WHERE rankings.call_id = calls.id)
-       ORDER BY id`,
+       WHERE state = 'answered' AND ${condition} ORDER BY id`,
     )
-    .all({ goalKey, ...only })
+    .all(values)
     .map(({ reply, truncated, ...call }) => ({ ...call, message: JSON.parse(reply), truncated: truncated === 1 }));
 }

@@ -1,7 +1,12 @@
+import type { PrefixUsage } from "../model/client/prompt.ts";
+import type { Wait } from "../model/metering/waiting.ts";
 import type { Call, Message } from "../model/model.ts";
 import type { Usage } from "../model/prices.ts";
 import { promptDigest } from "./calls.ts";
 import { type Database, durably } from "./database.ts";
+
+/** The step of a tiny call that only finds out whether an outage is over. */
+export const PROBE_STEP = "probe";
 
 /** What counts against the caps: nanodollars for the run and for one target, and that target's calls. */
 export interface Load {
@@ -35,19 +40,31 @@ export class Ledger {
     return sum.pluck().get(this.runId)!;
   }
 
+  /** What is charged for calls whose outcome is unknown. */
+  writtenOff(): number {
+    const sum = "SELECT total(cost_nanos) FROM calls WHERE run_id = ? AND state IN ('lost', 'dropped')";
+    return this.db.prepare<[number], number>(sum).pluck().get(this.runId)!;
+  }
+
   /** With the calls in flight. An outage does not count among a target's calls. */
   load(targetId: number): Load {
     const target = this.db
       .prepare<[number], Omit<Load, "run">>(
-        `SELECT total(cost_nanos) AS target, total(state NOT IN ('refused', 'dropped')) AS calls
+        `SELECT total(cost_nanos) AS target, total(state NOT IN ('refused', 'dropped') AND step != '${PROBE_STEP}') AS calls
          FROM calls WHERE target_id = ?`,
       )
       .get(targetId)!;
     return { run: this.nanos(), ...target };
   }
 
+  /** What this model reported for the call that the conversation goes on from. */
+  prefixUsage(messages: Message[], model: string): PrefixUsage | null {
+    const parent = this.parentOf(messages);
+    return parent?.model === model && parent.input > 0 ? parent : null;
+  }
+
+  /** Only the messages after the parent's prompt are stored, so a conversation takes linear space. */
   open({ targetId, goal, role, step, messages }: Call, model: string, nanos: number): number {
-    const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
     return durably(this.db, () => {
       const { lastInsertRowid: id } = this.db
         .prepare(
@@ -55,10 +72,10 @@ export class Ledger {
            VALUES (?, ?, ?, ?, ?, ?, 'sent', ?, ?)`,
         )
         .run(this.runId, targetId, goal.key, role, step, model, nanos, new Date().toISOString());
-      const parent = lastReply > 0 ? this.answeredCall(messages.slice(0, lastReply)) : null;
+      const parent = this.parentOf(messages);
       this.db
         .prepare("INSERT INTO transcripts (call_id, parent_id, digest, prompt) VALUES (?, ?, ?, ?)")
-        .run(id, parent, promptDigest(messages), JSON.stringify(parent ? messages.slice(lastReply) : messages));
+        .run(id, parent?.id ?? null, promptDigest(messages), JSON.stringify(messages.slice(parent?.messages)));
       return Number(id);
     });
   }
@@ -77,10 +94,27 @@ export class Ledger {
     });
   }
 
-  private answeredCall(prompt: Message[]): number | null {
-    const find = this.db.prepare<[string], number>(
-      "SELECT call_id FROM transcripts WHERE digest = ? AND reply IS NOT NULL ORDER BY call_id DESC LIMIT 1",
-    );
-    return find.pluck().get(promptDigest(prompt)) ?? null;
+  setWait(wait: Wait | null): void {
+    this.db
+      .prepare("UPDATE runs SET waiting_for = ?, waiting_since = ? WHERE id = ?")
+      .run(wait?.what ?? null, wait?.since.toISOString() ?? null, this.runId);
+  }
+
+  setProviderError(message: string | null): void {
+    const update = "UPDATE runs SET provider_error = @message WHERE id = @runId AND provider_error IS NOT @message";
+    this.db.prepare(update).run({ message, runId: this.runId });
+  }
+
+  /** The answered call whose prompt was all that stands before the last reply. */
+  private parentOf(messages: Message[]): (PrefixUsage & { id: number; model: string }) | null {
+    const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
+    if (lastReply <= 0) return null;
+    const parent = this.db
+      .prepare<[string], { id: number; model: string; input: number; output: number }>(
+        `SELECT id, model, input_tokens AS input, output_tokens AS output FROM transcripts JOIN calls ON id = call_id
+         WHERE digest = ? AND reply IS NOT NULL ORDER BY call_id DESC LIMIT 1`,
+      )
+      .get(promptDigest(messages.slice(0, lastReply)));
+    return parent ? { ...parent, messages: lastReply } : null;
   }
 }

@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { affordableCalls, assertUsable, describePlan, planModels } from "../../src/model/config.ts";
-import { listedPrice } from "../../src/model/prices.ts";
+import { listedPrice, PRICE_TABLE } from "../../src/model/prices.ts";
 import { type ModelSettings, modelSettings } from "../../src/model/settings.ts";
 
 // Planning sends nothing, so these addresses are only text.
@@ -31,9 +32,27 @@ describe("prices", () => {
 
   test("the ceiling allows for cache writes, long prompts and peak hours", () => {
     const claude = listedPrice("claude-sonnet-4-5")!;
-    expect(claude.ceiling(1000)).toEqual({ input: 3.75, output: 15 });
-    expect(claude.ceiling(300_000)).toEqual({ input: 7.5, output: 22.5 });
-    expect(listedPrice("deepseek-reasoner", DEEPSEEK)!.ceiling(1000)).toEqual({ input: 0.55, output: 2.19 });
+    expect(claude.ceiling(1000)).toEqual({ input: 3, cacheWrite: 3.75, output: 15 });
+    expect(claude.ceiling(300_000)).toEqual({ input: 6, cacheWrite: 7.5, output: 22.5 });
+    expect(listedPrice("deepseek-reasoner", DEEPSEEK)!.ceiling(1000)).toMatchObject({ input: 0.55, output: 2.19 });
+  });
+
+  test("a service tier is priced from the table, and refused where that has no price for it", () => {
+    const outputPrice = (parameters: Record<string, unknown>, more: ModelSettings = {}) =>
+      plan({ model: "gpt-5.5", parameters, ...more }).endpoints.proposer.price.ceiling(0).output;
+    expect(["default", "priority", "flex"].map((service_tier) => outputPrice({ service_tier }))).toEqual([30, 75, 15]);
+    expect(["priority", "flex"].map((service_tier) => outputPrice({ service_tier }, { baseUrl: REMOTE }))).toEqual([
+      75, 30,
+    ]);
+    expect(() => outputPrice({ service_tier: "auto" })).toThrow(/service_tier = "auto".*--price/);
+    expect(() => outputPrice({ cache_control: { ttl: "1h" } })).toThrow(/cache_control.*--price/);
+    expect(outputPrice({ service_tier: "auto" }, { price: [1, 2] })).toBe(2);
+  });
+
+  test("the run says how old the installed table is", () => {
+    const manifest = new URL("../../node_modules/@pydantic/genai-prices/package.json", import.meta.url);
+    expect(JSON.parse(readFileSync(manifest, "utf8"))).toMatchObject({ version: PRICE_TABLE.version });
+    expect(describePlan(plan({ model: "gpt-5" }))[1]).toMatch(/^Prices: .* of \d{4}-\d\d-\d\d, \d+ days old/);
   });
 });
 
@@ -51,11 +70,12 @@ describe("the plan", () => {
     expect(affordableCalls(priced)).toBe(25);
   });
 
-  test.each([
-    ["https://api.anthropic.com/v1/", /no prefix cache/],
-    ["http://127.0.0.1:11434/v1", /silently drops/],
-  ])("warns about %s", (baseUrl, warning) => {
-    expect(describePlan(plan({ model: "m", baseUrl, price: [1, 1] })).at(-1)).toMatch(warning);
+  test("warns about Ollama's context", () => {
+    expect(describePlan(plan({ model: "m", baseUrl: "http://127.0.0.1:11434/v1" })).at(-1)).toMatch(/silently drops/);
+  });
+
+  test("accepts a budget that pays for less than the default output limit", () => {
+    expect(() => assertUsable(plan({ model: "gpt-5", budget: 0.05 }))).not.toThrow();
   });
 
   test.each<[ModelSettings, NodeJS.ProcessEnv, RegExp]>([
@@ -67,11 +87,11 @@ describe("the plan", () => {
     expect(() => assertUsable(plan({ model: "gpt-5", ...settings }, env))).toThrow(message);
   });
 
-  test("speaks Responses only to OpenAI's own address", () => {
-    const apis = [undefined, "https://api.openai.com/v1/", LOCAL, REMOTE].map(
-      (baseUrl) => plan({ model: "gpt-5", baseUrl }).endpoints.proposer.provider.api,
+  test("speaks a maker's own API only to its own address", () => {
+    const apis = [undefined, "https://api.openai.com/v1/", "https://api.anthropic.com/v1", LOCAL, REMOTE].map(
+      (baseUrl) => plan({ model: "m", baseUrl, price: [1, 1] }).endpoints.proposer.provider.api,
     );
-    expect(apis).toEqual(["responses", "responses", "chat", "chat"]);
+    expect(apis).toEqual(["responses", "responses", "messages", "chat", "chat"]);
   });
 
   test("gives roles with no model the first one that is named", () => {

@@ -1,16 +1,10 @@
 import { describe, expect, test, vi } from "vitest";
-import { type Answer, inTurn } from "../support/scripted-model.ts";
-import { Rig, serve, TEN_CENTS, user } from "./rig.ts";
+import type { ModelSettings } from "../../src/model/settings.ts";
+import { type Answer, inTurn, type Script, type ScriptedRequest } from "../support/scripted-model.ts";
+import { events, PROVIDERS, refusal, Rig, serve, TEN_CENTS, user } from "./rig.ts";
 
-const refusal = (status: number, message: string, more = {}): Answer => ({ status, error: { message, ...more } });
-const events = (...chunks: unknown[]): Answer => ({
-  status: 200,
-  headers: { "content-type": "text/event-stream" },
-  body: chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\r\n\r\n`).join(""),
-});
-
-describe.each(["generic", "openai"] as const)("through the %s adapter", (provider) => {
-  const settings = { ...TEN_CENTS, provider };
+describe.each(PROVIDERS)("through the %s adapter", (provider) => {
+  const settings = { ...TEN_CENTS, provider, budget: 100 };
 
   test.each<[string, Answer, string, number]>([
     ["a 500", { status: 500 }, "refused", 0],
@@ -112,6 +106,12 @@ describe("waiting", () => {
     expect(reply).toBe("<overflow>");
   });
 
+  test("a stream with no finish reason is whole only with its end marker", async () => {
+    const chunk = (content: string) => ({ choices: [{ delta: { content } }] });
+    const rig = await Rig.start(inTurn(events(chunk("half")), events(chunk("whole"), "[DONE]")));
+    expect(await rig.say()).toBe("whole");
+  });
+
   test("DeepSeek's failing finish reasons are no reply", async () => {
     const failed = events({ choices: [{ delta: { content: "half" }, finish_reason: "insufficient_system_resource" }] });
     expect(await (await Rig.start(inTurn(failed, "whole"))).say()).toBe("whole");
@@ -138,11 +138,23 @@ describe("stopping", () => {
     ["a daily quota", refusal(429, "Quota exceeded", { details: [{ quotaId: "RequestsPerDay" }] }), /out of credit/],
     ["an empty account inside a 200", events({ error: { code: 402, message: "Buy more" } }), /out of credit/],
     ["a web page", { status: 200, body: "<html>", headers: { "content-type": "text/html" } }, /web page/],
+    [
+      "an error behind OpenRouter",
+      refusal(400, "Provider returned error", { metadata: { raw: '{"error":{"message":"Region is closed"}}' } }),
+      /Provider returned error: Region is closed/,
+    ],
+    [
+      "a price that OpenRouter cannot meet",
+      refusal(404, "No endpoints found that satisfy the max price for this request"),
+      /has no provider of scripted at up to \$0 in and \$1000 out.*--price/,
+    ],
+    ["credit for a few tokens", refusal(402, "Needs fewer max_tokens. You can only afford 12"), /out of credit/],
     ["an unexplained first refusal", refusal(400, "No."), /rejects requests.*400 No\./],
   ])("%s stops all calls at once", async (_, answer, message) => {
     const rig = await Rig.start(() => answer, { ...TEN_CENTS, concurrency: 1 }, { OPENAI_API_KEY: "sk-0123456789" });
     expect(await rig.sayAtOnce(5)).toEqual(Array(5).fill("<provider>"));
     expect(rig.model.failure).toMatch(message);
+    expect(rig.providerError()).toBe(rig.model.failure);
     expect(rig.ledger()).toEqual([["refused", 0]]);
   });
 
@@ -158,6 +170,9 @@ describe("stopping", () => {
     refusal(400, "This model's maximum context length is 65536 tokens. You requested 70000 (69900 + 100)"),
     refusal(400, "Too long", { metadata: { error_type: "context_length_exceeded" } }),
     refusal(400, "Too long", { type: "exceed_context_size_error" }),
+    refusal(400, "input length and `max_tokens` exceed context limit: 199950 + 100 > 200000"),
+    refusal(429, "Request too large on tokens per min (TPM): Limit 30000, Requested 45000."),
+    refusal(400, "messages.1.content.0: Invalid `signature` in `thinking` block"),
     { status: 413, body: "" },
   ])("an overflow is reported at no cost: %j", async (answer) => {
     const rig = await Rig.start(() => answer, TEN_CENTS);
@@ -170,6 +185,10 @@ describe("rejected parameters", () => {
   test.each([
     ["reasoning_effort", refusal(400, "Unrecognized request argument supplied: reasoning_effort")],
     ["reasoning_effort", refusal(400, '"llama3" does not support thinking')],
+    [
+      "temperature",
+      refusal(400, "Provider returned error", { metadata: { raw: '{"error":{"param":"temperature"}}' } }),
+    ],
     ["temperature", refusal(400, "Only the default value is supported.", { param: "temperature" })],
     ["stream_options", { status: 422, body: '{"detail":[{"loc":["body","stream_options"],"msg":"Extra inputs"}]}' }],
     ["stream", refusal(400, "Your organization must be verified.", { param: "stream" })],
@@ -177,7 +196,7 @@ describe("rejected parameters", () => {
     const rig = await Rig.start(({ body }) => (field in body ? answer : "ok"), { parameters: { temperature: 0.6 } });
     expect(await rig.sayAtOnce(2)).toEqual(["ok", "ok"]);
     await rig.ask();
-    expect(rig.server.requests).toHaveLength(5);
+    expect(rig.server.requests.slice(-3).filter(({ body }) => field in body)).toEqual([]);
     expect(rig.notices).toEqual([`scripted rejects ${field}, so it is left out.`]);
   });
 
@@ -188,12 +207,63 @@ describe("rejected parameters", () => {
     expect(rig.server.requests[1]!.body.max_completion_tokens).toBe(100);
   });
 
-  test.each([
-    "max_tokens is too large: 4000. This model supports at most 2048 completion tokens.",
-    "This model's maximum context length is 4000 tokens. However, you requested 4010 (10 in the messages, 4000 in the completion).",
-  ])("the output limit is lowered for: %s", async (message) => {
-    const rig = await Rig.start(({ body }) => (body.max_tokens > 2048 ? refusal(400, message) : "ok"));
+  test.each<[number, string, number[]]>([
+    [400, "max_tokens is too large: 16000. This model supports at most 4096 completion tokens.", [8000, 4000]],
+    [400, "This model's maximum context length is 8000 tokens. You requested 16010 (10 + 16000).", [4000]],
+    [422, "`inputs` tokens + `max_new_tokens` must be <= 4096", [8000, 4000]],
+    [
+      402,
+      "This needs more credits, or fewer max_tokens. You requested 16000 tokens, but can only afford 3,500",
+      [3500],
+    ],
+    [429, "Request too large on tokens per min (TPM): Limit 8000, Requested 16500.", [3750]],
+    [429, "This would exceed your rate limit of 4,000 output tokens per minute.", [4000]],
+    [429, "Please reduce max_tokens.", [8000, 4000]],
+  ])("the output limit is lowered for a %i: %s", async (status, message, limits) => {
+    const rig = await Rig.start(({ body }) => (body.max_tokens > 4096 ? refusal(status, message) : "ok"));
     expect(await rig.say()).toBe("ok");
-    expect(rig.server.requests.map(({ body }) => body.max_tokens)).toEqual([4000, 2000]);
+    expect(rig.server.requests.map(({ body }) => body.max_tokens)).toEqual([16_000, ...limits]);
+  });
+
+  test("a rate limit that the output limit fits is only waited for", async () => {
+    const busy = refusal(429, "Over 80,000 output tokens per minute. Reduce the maximum tokens requested, or wait.");
+    const rig = await Rig.start(inTurn(busy, "ok"));
+    await rig.ask();
+    expect(rig.server.requests.map(({ body }) => body.max_tokens)).toEqual([16_000, 16_000]);
+  });
+
+  test.each<[ModelSettings, string, string[]]>([
+    [{ provider: "openai", effort: "minimal" }, "'minimal' is not supported. Use 'none', 'low' or 'high'.", ["low"]],
+    [{ provider: "anthropic", effort: "xhigh" }, "No effort level 'xhigh'. Levels: high, low, max, medium.", ["high"]],
+    [{ effort: "max" }, "Invalid value for reasoning_effort", ["xhigh", "high"]],
+    [{ provider: "openrouter", effort: "none" }, "reasoning.effort must be one of low, high", ["low"]],
+  ])("a refused effort falls to the nearest: %j", async (settings, message, sent) => {
+    const effortOf = ({ body }: ScriptedRequest) =>
+      body.reasoning_effort ?? (body.reasoning ?? body.output_config).effort;
+    const script: Script = (request) => (["low", "high"].includes(effortOf(request)) ? "ok" : refusal(400, message));
+    const rig = await Rig.start(script, settings);
+    expect(await rig.say()).toBe("ok");
+    expect(rig.server.requests.map(effortOf)).toEqual([settings.effort, ...sent]);
+  });
+
+  test("refused adaptive thinking falls to a number of tokens", async () => {
+    const script = inTurn(refusal(400, "adaptive thinking is not supported on this model"), "ok");
+    const rig = await Rig.start(script, { provider: "anthropic" });
+    expect(await rig.say()).toBe("ok");
+    expect(rig.server.requests.map(({ body }) => body.thinking.type)).toEqual(["adaptive", "enabled"]);
+  });
+
+  test("a listed price that no provider of OpenRouter meets is raised, and the reservation with it", async () => {
+    const tooLow = refusal(404, "No endpoints found that satisfy the max price for this request");
+    const script: Script = ({ body }) =>
+      body.provider.max_price.completion < 1 ? tooLow : { text: "ok", fault: "no-usage" };
+    const parameters = { provider: { sort: "throughput", max_price: { completion: 99 } } };
+    const rig = await Rig.start(script, { provider: "openrouter", model: "gpt-4o-mini", parameters });
+    expect(await rig.say()).toBe("ok");
+    expect(rig.server.requests.map(({ body }) => body.provider)).toEqual([
+      { sort: "throughput", max_price: { prompt: 0.15, completion: 0.6 } },
+      { sort: "throughput", max_price: { prompt: 0.3, completion: 1.2 } },
+    ]);
+    expect(rig.spentUsd()).toBeGreaterThan((16_000 * 1.2) / 1e6);
   });
 });

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { type Answer, inTurn } from "../support/scripted-model.ts";
-import { Rig, TEN_CENTS, user } from "./rig.ts";
+import type { Message } from "../../src/model/model.ts";
+import { PROVIDERS, Rig, TEN_CENTS, user } from "./rig.ts";
 
 const never = () => new Promise<Answer>(() => {});
 const cents = (count: number): Answer => ({ text: "ok", delayMs: 10, usage: { output: 10 * count } });
@@ -51,7 +52,58 @@ describe("caps", () => {
   test("a hard goal gets a smaller effort when only that can be paid for", async () => {
     const rig = await Rig.start(() => "ok", { price: [0, 100], budget: 0.5 });
     expect(await rig.say({ difficulty: 1 })).toBe("ok");
-    expect(rig.server.requests[0]!.body).toMatchObject({ max_tokens: 4000, reasoning_effort: "low" });
+    expect(rig.server.requests[0]!.body).toMatchObject({ max_tokens: 5000, reasoning_effort: "low" });
+  });
+
+  test("the output limit falls to what is left, down to a useful minimum", async () => {
+    const rig = await Rig.start(() => ({ text: "ok", usage: { output: 2000 } }), { price: [0, 100], budget: 0.55 });
+    expect(await rig.sayAtOnce(3)).toEqual(["ok", "ok", "<budget>"]);
+    expect(rig.server.requests.map(({ body }) => body.max_tokens)).toEqual([5500, 3500]);
+  });
+
+  test("a long prompt that is denied leaves room for a short one", async () => {
+    const rig = await Rig.start(() => "ok", { price: [30, 15], budget: 1 });
+    const long = { messages: [user("word".repeat(14_000))] };
+    expect([await rig.say(long), await rig.say()]).toEqual(["<budget>", "ok"]);
+  });
+
+  test.each(PROVIDERS)(
+    "a conversation reserves by its reported usage, and spends most of its cap (%s)",
+    async (provider) => {
+      const calls = [{ name: "check", arguments: { code: "x".repeat(400) } }];
+      const usage = { cached: 0 };
+      const rig = await Rig.start(() => ({ text: "", calls, usage }), {
+        provider,
+        price: [10, 10],
+        maxTokens: 200,
+        budget: 1,
+      });
+      const messages: Message[] = [user("word".repeat(10_000))];
+      await expect(async () => {
+        for (;;) await rig.turn(messages);
+      }).rejects.toThrow("<budget>");
+      // By its bytes alone, the prompt would reserve more than $0.40.
+      expect(rig.spentUsd()).toBeGreaterThan(0.8);
+      expect(rig.spentUsd()).toBeCloseTo(rig.server.billedUsd({ input: 10, output: 10 }), 9);
+      expect(rig.spentUsd()).toBeLessThanOrEqual(1);
+    },
+  );
+
+  test("usage that leaves out most of the prompt bounds nothing", async () => {
+    const script = inTurn({ text: "ok", usage: { input: 5 } }, { text: "ok", usage: { cached: 0 } });
+    const rig = await Rig.start(script, { price: [10, 0] });
+    const messages = [user("word".repeat(10_000))];
+    await rig.turn(messages);
+    await rig.turn([...messages, user("Go on.")]);
+    expect(rig.model.failure).toBeNull();
+  });
+
+  test("a write to the cache is within the reservation", async () => {
+    // Every byte of this prompt is a token.
+    const usage = { input: 10_000, output: 0 };
+    const rig = await Rig.start(() => ({ text: "ok", usage }), { provider: "anthropic", price: [10, 0] });
+    expect(await rig.ask({ messages: [user("x".repeat(10_000))] })).toMatchObject({ costUsd: 0.125 });
+    expect(rig.model.failure).toBeNull();
   });
 
   test("the server never bills more than the ledger, nor the ledger more than the cap", async () => {
@@ -91,8 +143,8 @@ describe("caps", () => {
 });
 
 describe("settling", () => {
-  test.each(["generic", "openai"] as const)("counts cached and reasoning tokens once (%s)", async (provider) => {
-    const usage = { input: 200, cached: 150, output: 80, reasoning: 60 };
+  test.each(PROVIDERS)("counts cached and reasoning tokens once (%s)", async (provider) => {
+    const usage = { input: 200, cached: 150, cacheWrites: 0, output: 80, reasoning: 60 };
     const rig = await Rig.start(() => ({ text: "ok", usage }), { provider, price: [10, 100, 1] });
     expect(await rig.ask()).toMatchObject({ costUsd: (50 * 10 + 150 * 1 + 80 * 100) / 1e6 });
     const columns = "calls, input_tokens, cached_tokens, output_tokens";

@@ -4,7 +4,7 @@ import { planModels } from "../../src/model/config.ts";
 import { probeModels } from "../../src/model/probe.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
 import { inTurn } from "../support/scripted-model.ts";
-import { Rig, serve, user } from "./rig.ts";
+import { events, PROVIDERS, Rig, serve, user } from "./rig.ts";
 
 const KEY = "sk-secret-0123456789";
 
@@ -16,12 +16,12 @@ async function secondTurn(rig: Rig, role: "proposer" | "expert" = "proposer"): P
 
 describe("requests", () => {
   test.each<[ModelSettings, string, object]>([
-    [{}, "chat/completions", { max_tokens: 4000, reasoning_effort: "low", stream_options: { include_usage: true } }],
+    [{}, "chat/completions", { max_tokens: 16_000, reasoning_effort: "low", stream_options: { include_usage: true } }],
     [
       { provider: "openai" },
       "responses",
       {
-        max_output_tokens: 4000,
+        max_output_tokens: 16_000,
         reasoning: { effort: "low" },
         store: false,
         service_tier: "default",
@@ -29,8 +29,8 @@ describe("requests", () => {
       },
     ],
     [
-      { provider: "anthropic", effort: "medium", maxTokens: 8000 },
-      "chat/completions",
+      { provider: "anthropic", model: "claude-sonnet-4-5-20250929", effort: "medium", maxTokens: 8000 },
+      "messages",
       { thinking: { type: "enabled", budget_tokens: 4000 } },
     ],
     [
@@ -38,7 +38,9 @@ describe("requests", () => {
       "chat/completions",
       { cache_control: { type: "ephemeral" }, provider: { max_price: { prompt: 3, completion: 15 } } },
     ],
-    [{ provider: "anthropic", model: "claude-opus-5" }, "chat/completions", { thinking: { type: "adaptive" } }],
+    [{ provider: "anthropic", model: "claude-opus-4-20250514" }, "messages", { thinking: { type: "enabled" } }],
+    [{ provider: "anthropic", model: "claude-opus-4-6" }, "messages", { thinking: { type: "adaptive" } }],
+    [{ provider: "anthropic", model: "claude-opus-5" }, "messages", { output_config: { effort: "low" } }],
     [{ provider: "llama.cpp", parameters: { top_p: 0.9 } }, "chat/completions", { cache_prompt: true, top_p: 0.9 }],
   ])("are worded for %j", async (settings, path, fields) => {
     const rig = await Rig.start(() => "ok", settings);
@@ -56,13 +58,20 @@ describe("requests", () => {
     });
   });
 
+  test("share a cache key where the caller says that they begin alike", async () => {
+    const rig = await Rig.start(() => "ok", { provider: "openai" });
+    for (const [key, cacheKey] of ["aF", "bF", "aG"]) await rig.ask({ goal: { key: key!, name: "a" }, cacheKey });
+    const [first, second, third] = rig.server.requests.map(({ body }) => body.prompt_cache_key);
+    expect([second === first, third === first]).toEqual([true, false]);
+  });
+
   test("ask for more as the difficulty rises, unless the user chose", async () => {
     const server = await serve(() => "ok");
     const rig = new Rig(server, { roles: { rater: { effort: "minimal", maxTokens: 500 } } });
     for (const difficulty of [0, 0.5, 1]) await rig.ask({ difficulty });
     await rig.ask({ role: "rater", difficulty: 1 });
     const asked = server.requests.map(({ body }) => `${body.reasoning_effort} ${body.max_tokens}`);
-    expect(asked).toEqual(["low 4000", "medium 8000", "high 16000", "minimal 500"]);
+    expect(asked).toEqual(["low 16000", "medium 32000", "high 64000", "minimal 500"]);
   });
 
   test("give encrypted reasoning back to the model that wrote it, and to no other", async () => {
@@ -79,8 +88,8 @@ describe("requests", () => {
       delta: { reasoning_details: [{ type: "reasoning.text", index: 0, ...piece }] },
     }));
     const choices = [...pieces, { delta: { content: "ok" }, finish_reason: "stop" }];
-    const body = choices.map((choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`).join("");
-    const rig = await Rig.start(() => ({ status: 200, body }), { provider: "openrouter" });
+    const stream = events(...choices.map((choice) => ({ choices: [choice] })));
+    const rig = await Rig.start(() => stream, { provider: "openrouter" });
     expect((await secondTurn(rig)).messages[1]).toEqual({
       role: "assistant",
       content: "ok",
@@ -90,13 +99,15 @@ describe("requests", () => {
 });
 
 describe("keys", () => {
-  test("each goes only to the server that it was set for", async () => {
+  test.each(PROVIDERS)("each goes only to the server that it was set for (%s)", async (provider) => {
     vi.stubEnv("OPENAI_API_KEY", KEY).stubEnv("OPENAI_ORG_ID", KEY).stubEnv("OPENAI_CUSTOM_HEADERS", `X-Key: ${KEY}`);
+    vi.stubEnv("ANTHROPIC_AUTH_TOKEN", KEY).stubEnv("ANTHROPIC_CUSTOM_HEADERS", `X-Key: ${KEY}`);
     const other = await serve(() => "ok");
-    const roles = { rater: { baseUrl: other.url }, critic: { baseUrl: other.url, keyVariable: "OTHER" } };
+    const elsewhere = { provider, baseUrl: other.url };
+    const roles = { rater: elsewhere, critic: { ...elsewhere, keyVariable: "OTHER" } };
     const rig = await Rig.start(() => "ok", { roles }, { ...process.env, OTHER: "other-key" });
-    vi.unstubAllEnvs();
     for (const role of ["proposer", "rater", "critic"] as const) await rig.ask({ role });
+    vi.unstubAllEnvs();
     expect(rig.server.requests[0]!.headers.authorization).toBe(`Bearer ${KEY}`);
     expect(other.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, "Bearer other-key"]);
     expect(JSON.stringify(other.requests)).not.toContain(KEY);
@@ -111,7 +122,10 @@ describe("keys", () => {
   });
 
   test("one that the server echoes is kept out of the store and the messages", async () => {
-    const script = inTurn(`Your key is ${KEY}.`, { status: 401, error: { message: `Wrong key: ${KEY}` } });
+    const script = inTurn(
+      { text: `Your key is ${KEY}.`, calls: [{ name: "check", arguments: { code: KEY } }] },
+      { status: 401, error: { message: `Wrong key: ${KEY}` } },
+    );
     const rig = await Rig.start(script, { provider: "openai" }, { OPENAI_API_KEY: KEY });
     expect(await rig.say()).toBe("Your key is [key].");
     await rig.ask();

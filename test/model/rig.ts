@@ -1,13 +1,22 @@
 import { onTestFinished } from "vitest";
-import type { Call, Message, Reply } from "../../src/model/model.ts";
+import type { Call, Message, Reply, Tool } from "../../src/model/model.ts";
 import { MeteredModel } from "../../src/model/metered-model.ts";
 import { planModels } from "../../src/model/config.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
 import { type Database, openDatabase } from "../../src/store/database.ts";
-import { type Script, type ScriptedModel, startScriptedModel } from "../support/scripted-model.ts";
+import { type Answer, type Script, type ScriptedModel, startScriptedModel } from "../support/scripted-model.ts";
 
 /** A thousandth of a dollar for each output token and nothing for input, so that a call reserves ten cents. */
 export const TEN_CENTS: ModelSettings = { price: [0, 1000], maxTokens: 100 };
+
+/** One provider for each API. */
+export const PROVIDERS = ["generic", "openai", "anthropic"] as const;
+
+export const TOOLS: Tool[] = ["check", "search"].map((name) => ({
+  name,
+  description: `Runs ${name}.`,
+  parameters: { type: "object", properties: { code: { type: "string" } } },
+}));
 
 export async function serve(script: Script, port?: number): Promise<ScriptedModel> {
   const server = await startScriptedModel(script, port);
@@ -24,6 +33,17 @@ function storeWithRun(): Database {
     INSERT INTO targets (run_id, file_id, name, line, statement)
       VALUES (1, 1, 'a', 1, ''), (1, 1, 'b', 2, ''), (1, 1, 'c', 3, '')`);
   return db;
+}
+
+export function refusal(status: number, message: string, more = {}): Answer {
+  return { status, error: { message, ...more } };
+}
+
+/** A stream of exactly these events. */
+export function events(...chunks: unknown[]): Answer {
+  const data = chunks.map((chunk) => (typeof chunk === "string" ? chunk : JSON.stringify(chunk)));
+  const body = data.map((text) => `data: ${text}\r\n\r\n`).join("");
+  return { status: 200, headers: { "content-type": "text/event-stream" }, body };
 }
 
 export function user(content: string): Message {
@@ -79,6 +99,26 @@ export class Rig<Server extends { url: string } = ScriptedModel> {
 
   async say(call: Partial<Call> = {}): Promise<string> {
     return textOf(await this.ask(call));
+  }
+
+  /** Asks with tools, and appends the reply and a result for each of its calls. */
+  async turn(messages: Message[], call: Partial<Call> = {}): Promise<Message> {
+    const reply = await this.ask({ messages, tools: TOOLS, ...call });
+    if (reply.kind !== "reply") throw new Error(`${textOf(reply)} ${this.model.failure} ${this.notices.join(" ")}`);
+    messages.push(reply.message);
+    for (const { id, name } of reply.message.toolCalls ?? []) {
+      messages.push({ role: "tool", toolCallId: id, content: `result of ${name}` });
+    }
+    return reply.message;
+  }
+
+  /** What the store says that the run is waiting for. */
+  wait(): { what: string | null; since: string | null } {
+    return this.db.prepare("SELECT waiting_for AS what, waiting_since AS since FROM runs").get() as never;
+  }
+
+  providerError(): unknown {
+    return this.db.prepare("SELECT provider_error FROM runs").pluck().get();
   }
 
   sayAtOnce(count: number, call: Partial<Call> = {}): Promise<string[]> {

@@ -24,5 +24,5 @@ test("a reply is unused until an attempt cites it", async () => {
     .exec(`INSERT INTO attempts (run_id, target_id, goal_key, call_id, role, step, verdict, text, seconds, created_at)
                VALUES (1, 1, 'k', 1, 'proposer', 'direct', 'rejected', '', 0, '')`);
   expect(unusedReplies(rig.db, "k")).toMatchObject([{ callId: 2, message: { content: "reply 1" }, truncated: false }]);
-  expect(await rig.resume().sayAtOnce(2)).toEqual(["reply 1", "reply 2"]);
+  expect(await rig.resume().sayAtOnce(2)).toEqual(["reply 0", "reply 1"]);
 });

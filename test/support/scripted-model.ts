@@ -3,16 +3,23 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chatFormat, responsesFormat, type Tokens } from "./scripted-formats.ts";
+import { type ApiName, FORMATS, type Tokens } from "./scripted-formats.ts";
+import { breakpointsIn, InvalidRequest, readConversation, type ScriptedMessage } from "./scripted-requests.ts";
 
 export interface ScriptedRequest {
   /** Counts all requests from 0. */
   index: number;
   role: string;
   goal: string;
-  messages: { role: string; content: string }[];
+  /** The same on every API. A tool's result has the role `tool`. */
+  messages: ScriptedMessage[];
   /** The messages' texts, joined. */
   prompt: string;
+  /** The names of the tools on offer. */
+  tools: string[];
+  /** All that is billed as input, in order: the tools, and the messages with their calls. */
+  input: string;
+  api: ApiName;
   path: string;
   headers: IncomingHttpHeaders;
   body: Record<string, any>;
@@ -28,10 +35,19 @@ export type Fault =
   | "no-usage"
   | "plain-json"; // ignores `stream`
 
+interface Completion {
+  text: string;
+  /** Arguments that are a string are sent as they are, so they can be malformed. */
+  calls?: { name: string; arguments: object | string }[];
+  /** While it delays, the server sends keep-alives. */
+  delayMs?: number;
+  fault?: Fault;
+  usage?: Partial<Tokens>;
+}
+
 export type Answer =
   | string
-  /** While it delays, the server sends keep-alives. */
-  | { text: string; delayMs?: number; fault?: Fault; usage?: Partial<Tokens> }
+  | Completion
   /** A refusal, which is free. `body` replaces the usual `{ error }`. */
   | { status: number; error?: Record<string, unknown>; body?: string; headers?: Record<string, string> };
 
@@ -41,9 +57,11 @@ export interface ScriptedModel {
   url: string;
   port: number;
   requests: ScriptedRequest[];
+  /** Why requests were refused as malformed. The script does not see those. */
+  invalid: string[];
   /** The most requests that were open at once. */
   peak(): number;
-  /** The server's own count, at these dollars per million tokens. */
+  /** The server's own count, at these dollars per million tokens. A cache write costs a quarter more. */
   billedUsd(price?: { input: number; output: number; cached?: number }): number;
   close(): Promise<void>;
 }
@@ -57,24 +75,31 @@ export function inTurn(...answers: Answer[]): Script {
   return ({ index }) => answers[Math.min(index, answers.length - 1)]!;
 }
 
-/** Serves Chat Completions and Responses on loopback. A token is four characters, and the output limit is obeyed. */
+/** Serves Chat Completions, Responses and Messages on loopback. A token is four characters, and the output limit is obeyed. */
 export async function startScriptedModel(script: Script, port = 0): Promise<ScriptedModel> {
   const requests: ScriptedRequest[] = [];
+  const invalid: string[] = [];
   let open = 0;
   let peak = 0;
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     if (incoming.method !== "POST") return void response.writeHead(404).end();
     const body = (await json(incoming)) as ScriptedRequest["body"];
-    const request = describe(incoming, body, requests.length);
+    let request: ScriptedRequest;
+    try {
+      request = describe(incoming, body, requests.length);
+    } catch (error) {
+      const message = error instanceof InvalidRequest ? error.message : `malformed request: ${String(error)}`;
+      invalid.push(message);
+      return refuse({ status: 400, error: { type: "invalid_request_error", message } }, response);
+    }
     requests.push(request);
     peak = Math.max(peak, ++open);
     try {
       const answer = await script(request);
       const reply = typeof answer === "string" ? { text: answer } : answer;
-      if ("text" in reply) return await send(request, reply, cachedTokens(request, requests), response);
-      response.writeHead(reply.status, { "content-type": "application/json", ...reply.headers });
-      response.end(reply.body ?? JSON.stringify({ error: reply.error ?? { message: "scripted failure" } }));
+      if ("text" in reply) await send(request, reply, cachedTokens(request, requests), response);
+      else refuse(reply, response);
     } finally {
       open--;
     }
@@ -87,14 +112,16 @@ export async function startScriptedModel(script: Script, port = 0): Promise<Scri
     url: `http://127.0.0.1:${address.port}/v1`,
     port: address.port,
     requests,
+    invalid,
     peak: () => peak,
     billedUsd: ({ input, output, cached = input } = { input: 1, output: 1 }) =>
       requests
         .flatMap(({ billed }) => billed ?? [])
-        .reduce(
-          (sum, bill) => sum + (bill.input - bill.cached) * input + bill.cached * cached + bill.output * output,
-          0,
-        ) / 1e6,
+        .map((bill) => {
+          const uncached = bill.input - bill.cached + bill.cacheWrites / 4;
+          return uncached * input + bill.cached * cached + bill.output * output;
+        })
+        .reduce((sum, cost) => sum + cost, 0) / 1e6,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
@@ -108,16 +135,19 @@ function describe(
   body: ScriptedRequest["body"],
   index: number,
 ): ScriptedRequest {
-  const items: { role?: string; content: string | { text: string }[] }[] = body.messages ?? body.input;
-  const messages = items.flatMap(({ role, content }) =>
-    role ? { role, content: typeof content === "string" ? content : content.map(({ text }) => text).join("") } : [],
-  );
+  const api = url.includes("/responses") ? "responses" : url.includes("/messages") ? "messages" : "chat";
+  if (api === "messages" && !headers["anthropic-version"]) throw new InvalidRequest("anthropic-version is required");
+  const { messages, tools } = readConversation(api, body);
+  const texts = messages.map(({ content, calls = [] }) => content + calls.map(callText).join(""));
   return {
     index,
     role: String(headers["x-prove-role"]),
     goal: decodeURIComponent(String(headers["x-prove-goal"])),
     messages,
     prompt: messages.map(({ content }) => content).join("\n\n"),
+    tools: tools.map(({ name }) => name),
+    input: [...tools.map((tool) => JSON.stringify(tool)), ...texts].join("\n\n"),
+    api,
     path: url,
     headers,
     body,
@@ -128,24 +158,57 @@ function tokens(text: string): number {
   return Math.ceil(text.length / 4);
 }
 
+function callText(call: { name: string; arguments: string }): string {
+  return call.name + call.arguments;
+}
+
+/** The Messages API caches only where a request asks for it. */
+function usesCache({ api, body }: ScriptedRequest): boolean {
+  return api !== "messages" || breakpointsIn(body) > 0;
+}
+
 /** The prefix cache holds every prompt that was billed. */
-function cachedTokens({ prompt }: ScriptedRequest, requests: ScriptedRequest[]): number {
-  const hits = requests.filter((earlier) => earlier.billed && prompt.startsWith(earlier.prompt));
-  return Math.max(0, ...hits.map((hit) => tokens(hit.prompt)));
+function cachedTokens(request: ScriptedRequest, requests: ScriptedRequest[]): number {
+  const longestFirst = requests.filter(({ billed }) => billed).sort((a, b) => b.input.length - a.input.length);
+  const hit = longestFirst.find(({ input }) => request.input.slice(0, input.length) === input);
+  return hit && usesCache(hit) && usesCache(request) ? tokens(hit.input) : 0;
+}
+
+function refuse({ status, error, body, headers }: Extract<Answer, { status: number }>, response: ServerResponse): void {
+  response.writeHead(status, { "content-type": "application/json", ...headers });
+  response.end(body ?? JSON.stringify({ error: error ?? { message: "scripted failure" } }));
+}
+
+/** Cuts the text and then the calls' arguments where the output limit falls. */
+function withinLimit({ index, body }: ScriptedRequest, { text: whole, calls: wanted = [] }: Completion) {
+  const limit: number = body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens ?? Infinity;
+  let left = 4 * limit;
+  const fit = (part: string): string => {
+    const kept = part.slice(0, Math.max(left, 0));
+    left -= part.length;
+    return kept;
+  };
+  const text = fit(whole);
+  const calls = wanted.flatMap(({ name, arguments: given }, position) => {
+    const isBegun = left > 0;
+    const written = fit(typeof given === "string" ? given : JSON.stringify(given));
+    return isBegun ? { id: `call_${index}_${position}`, name, arguments: written } : [];
+  });
+  return { text, calls, truncated: left < 0, output: tokens(text + calls.map((call) => call.arguments).join("")) };
 }
 
 async function send(
   request: ScriptedRequest,
-  { text: whole, delayMs = 0, fault, usage }: Extract<Answer, { text: string }>,
+  completion: Completion,
   cached: number,
   response: ServerResponse,
 ): Promise<void> {
-  const { body } = request;
-  const text = whole.slice(
-    0,
-    4 * (body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens ?? Infinity),
-  );
-  request.billed = { input: tokens(request.prompt), cached, output: tokens(text), reasoning: 0, ...usage };
+  const { api, body, index } = request;
+  const { delayMs = 0, fault, usage } = completion;
+  const { output, ...written } = withinLimit(request, completion);
+  const counts = { input: tokens(request.input), cached, output, reasoning: 0, ...usage };
+  const cacheWrites = api === "messages" && usesCache(request) ? Math.max(0, counts.input - counts.cached) : 0;
+  request.billed = { cacheWrites, ...counts };
   if (fault === "reset") return void response.destroy();
 
   const streams = body.stream && fault !== "plain-json";
@@ -155,15 +218,19 @@ async function send(
     await sleep(Math.min(left, 100));
   }
 
-  const format = request.path.includes("/responses") ? responsesFormat : chatFormat;
-  const reply = { text, truncated: text !== whole, tokens: fault === "no-usage" ? null : request.billed };
+  const format = FORMATS[api];
+  const reply = { id: index, ...written, tokens: fault === "no-usage" ? null : request.billed };
   if (!streams) return void response.end(JSON.stringify(format.whole(reply)));
 
-  const emit = (event: unknown) =>
-    response.write(`data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
-  emit(format.delta(text.slice(0, text.length / 2)));
+  const [opening, rest] = format.events(reply);
+  response.write(opening.map(serverSentEvent).join(""));
   if (fault === "stall") return;
-  if (fault === "stream-error") emit(format.error("The server is overloaded."));
-  else if (fault !== "cut") [format.delta(text.slice(text.length / 2)), ...format.ending(reply)].forEach(emit);
-  response.end();
+  const ending = fault === "stream-error" ? [format.error("The server is overloaded.")] : fault === "cut" ? [] : rest;
+  response.end(ending.map(serverSentEvent).join(""));
+}
+
+function serverSentEvent(event: unknown): string {
+  if (typeof event === "string") return `data: ${event}\n\n`;
+  const { type } = event as { type?: string };
+  return `${type ? `event: ${type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
 }

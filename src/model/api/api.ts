@@ -1,12 +1,14 @@
-import type { Message } from "../model.ts";
+import type { Message, Tool, ToolCall } from "../model.ts";
 import type { Usage } from "../prices.ts";
-import type { Provider } from "../providers.ts";
 
 /** A reply, as far as it has arrived. */
 export interface Draft {
-  /** Whether the model has been seen at work, in its reasoning or its text. */
+  /** Whether the model has been seen at work: reasoning, writing or calling a tool. */
   begun: boolean;
+  /** Whether it is in the middle of its text, which flows without long pauses. */
+  writing: boolean;
   text: string;
+  toolCalls: ToolCall[];
   replay: unknown;
   ending: "complete" | "truncated" | null;
   usage: Usage | null;
@@ -14,12 +16,53 @@ export interface Draft {
   error: unknown;
 }
 
+/** What OpenAI's and Anthropic's clients have in common. */
+export interface Sdk {
+  post(path: string, options: { body: object; stream: true; signal: AbortSignal }): PromiseLike<unknown>;
+}
+
+export interface SdkOptions {
+  baseURL: string;
+  defaultQuery: Record<string, string>;
+  apiKey: string;
+  maxRetries: number;
+  timeout: number;
+  logLevel: "off";
+  fetch: typeof fetch;
+}
+
 /** One wire format. An event is a streamed chunk, or the whole body from a server that does not stream. */
 export interface Api<Event = never> {
   path: string;
-  /** The request fields that hold the messages. `replay` is set only on those that the same model wrote. */
-  conversation(messages: Message[]): Record<string, unknown>;
-  absorb(draft: Draft, event: Event, provider: Provider): void;
+  /** Its maker's client. Each is slow to load, so it is imported on first use. */
+  sdk(options: SdkOptions): Promise<Sdk>;
+  keyHeaders(key: string): Record<string, string>;
+  /** The request fields that hold the messages and the tools. */
+  prompt(messages: Message[], tools: Tool[]): Record<string, unknown>;
+  /** Returns a function that adds each event of one reply to the draft. */
+  reader(draft: Draft, request: { hasTools: boolean }): (event: Event) => void;
+}
+
+export const OPENAI_CLIENT: Pick<Api, "sdk" | "keyHeaders"> = {
+  sdk: async (options) => new (await import("openai")).OpenAI(options),
+  keyHeaders: (key) => ({ authorization: `Bearer ${key}` }),
+};
+
+/** Servers refuse a conversation in which a call's arguments are no JSON object, though a model may write such. */
+export function argumentsObject(text: string): object {
+  try {
+    const value: unknown = JSON.parse(text.trim() || "{}");
+    if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+  } catch {
+    // Wrapped below.
+  }
+  return { invalid_json: text };
+}
+
+/** Well-formed arguments go back byte for byte, since the server's cache holds them so. */
+export function argumentsText(text: string): string {
+  const value = argumentsObject(text);
+  return text.trim() && !("invalid_json" in value) ? text : JSON.stringify(value);
 }
 
 /** Makes a server's counts consistent. Null if it gave none that can be believed. */
@@ -34,6 +77,6 @@ export function usageOf(reported: Partial<Record<keyof Usage | "total", unknown>
   return { input, cached, cacheWrites: Math.min(count(reported.cacheWrites), input - cached), output, reasoning, usd };
 }
 
-function count(value: unknown): number {
+export function count(value: unknown): number {
   return typeof value === "number" && value > 0 ? Math.ceil(value) : 0;
 }

@@ -1,8 +1,21 @@
+import { randomUUID } from "node:crypto";
 import type { CompletionUsage } from "openai/resources/completions";
-import { type Api, usageOf } from "./api.ts";
+import type { Message, ToolCall } from "../model.ts";
 import type { Usage } from "../prices.ts";
+import { type Api, argumentsText, OPENAI_CLIENT, usageOf } from "./api.ts";
 
-type Delta = Record<string, unknown> & { content?: string | { text?: string }[] | null };
+interface CallPiece {
+  index?: number;
+  id?: string | null;
+  function?: { name?: string | null; arguments?: string | object | null };
+  /** Holds Gemini's signature of the reasoning that led to the call. */
+  extra_content?: unknown;
+}
+
+interface Delta extends Record<string, unknown> {
+  content?: string | { text?: string }[] | null;
+  tool_calls?: CallPiece[] | null;
+}
 
 interface ChatUsage extends CompletionUsage {
   prompt_cache_hit_tokens?: number;
@@ -16,36 +29,92 @@ interface Chunk {
   usage?: ChatUsage | null;
 }
 
+/** The fields of an assistant message that go back to the server, and those of each of its tool calls. */
+interface Replay extends Record<string, unknown> {
+  tool_calls?: object[];
+}
+
 const FAILED = ["error", "aborted", "insufficient_system_resource"];
+const SIGNED_REASONING = ["reasoning_details", "extra_content"];
+/** Servers use these only between tool calls. */
+const PLAIN_REASONING = ["reasoning_content", "reasoning"];
 
 /** Chat Completions, which nearly every server speaks. */
 export const chat: Api<Chunk> = {
+  ...OPENAI_CLIENT,
   path: "/chat/completions",
 
-  conversation: (messages) => ({
-    messages: messages.map(({ role, content, replay }) => ({ ...(replay?.data as object), role, content })),
+  prompt: (messages, tools) => ({
+    messages: messages.map(chatMessage),
+    ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: "function", function: tool })) }),
   }),
 
-  absorb(draft, { choices, usage }, { replays }) {
-    if (usage) draft.usage = readUsage(usage) ?? draft.usage;
-    const choice = choices?.[0];
-    if (!choice) return;
+  reader(draft, { hasTools }) {
+    const replay: Replay = {};
+    const replayed = hasTools ? [...SIGNED_REASONING, ...PLAIN_REASONING] : SIGNED_REASONING;
+    const calls = new StreamedCalls(draft.toolCalls);
 
-    const delta = choice.delta ?? choice.message ?? {};
-    const { content } = delta;
-    draft.text += Array.isArray(content) ? content.map(({ text }) => text ?? "").join("") : (content ?? "");
-    draft.begun ||= Boolean(content || delta.reasoning || delta.reasoning_content);
-    if (replays && delta[replays]) {
-      const earlier = (draft.replay as Delta | undefined)?.[replays];
-      draft.replay = { [replays]: joinPieces(earlier, delta[replays]) };
-    }
+    return ({ choices, usage }) => {
+      if (usage) draft.usage = readUsage(usage) ?? draft.usage;
+      const choice = choices?.[0];
+      if (!choice) return;
 
-    const reason = choice.finish_reason ?? (choice.delta ? null : choice.message && "stop");
-    if (!reason) return;
-    if (FAILED.includes(reason)) draft.error = choice.error ?? `the reply ended with "${reason}"`;
-    else draft.ending = reason === "length" ? "truncated" : "complete";
+      const delta = choice.delta ?? choice.message ?? {};
+      const { content } = delta;
+      const text = Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : (content ?? "");
+      draft.text += text;
+      draft.writing ||= text !== "";
+      for (const piece of delta.tool_calls ?? []) {
+        const position = calls.add(choice.delta ? piece : { ...piece, index: undefined });
+        if (piece.extra_content) (replay.tool_calls ??= [])[position] = { extra_content: piece.extra_content };
+        draft.writing = false;
+      }
+      draft.begun ||= Boolean(text || delta.reasoning || delta.reasoning_content || draft.toolCalls.length);
+
+      for (const field of replayed) if (delta[field]) replay[field] = joinPieces(replay[field], delta[field]);
+      // OpenRouter sends the same reasoning in both forms.
+      if (replay.reasoning_details) delete replay.reasoning;
+      if (Object.keys(replay).length > 0) draft.replay = replay;
+
+      const reason = choice.finish_reason ?? (choice.delta ? null : choice.message && "stop");
+      if (!reason) return;
+      if (FAILED.includes(reason)) draft.error = choice.error ?? `the reply ended with "${reason}"`;
+      else draft.ending = reason === "length" ? "truncated" : "complete";
+    };
   },
 };
+
+function chatMessage({ role, content, toolCalls = [], toolCallId, replay }: Message): object {
+  if (role === "tool") return { role, tool_call_id: toolCallId, content };
+  const { tool_calls: extras, ...reasoning } = (Array.isArray(replay?.data) ? {} : (replay?.data ?? {})) as Replay;
+  const calls = toolCalls.map(({ id, name, arguments: text }, position) => ({
+    ...extras?.[position],
+    id,
+    type: "function",
+    function: { name, arguments: argumentsText(text) },
+  }));
+  return { ...reasoning, role, content: content || null, ...(calls.length > 0 && { tool_calls: calls }) };
+}
+
+/** Joins the pieces of tool calls. Some servers give no index, or 0 for every call, and some give no id. */
+class StreamedCalls {
+  private readonly positions = new Map<number | undefined, number>();
+
+  constructor(private readonly calls: ToolCall[]) {}
+
+  /** Returns the position of the call that the piece belongs to. */
+  add({ index, id, function: { name, arguments: text } = {} }: CallPiece): number {
+    let call = this.calls[this.positions.get(index) ?? -1];
+    if (!call || (name && (index === undefined || (id && id !== call.id)))) {
+      const isFresh = id && this.calls.every((other) => other.id !== id);
+      call = { id: isFresh ? id : `call_${randomUUID().slice(0, 8)}`, name: "", arguments: "" };
+      this.positions.set(index, this.calls.push(call) - 1);
+    }
+    call.name ||= name ?? "";
+    call.arguments += typeof text === "string" ? text : text ? JSON.stringify(text) : "";
+    return this.positions.get(index)!;
+  }
+}
 
 function readUsage(usage: ChatUsage): Usage | null {
   // With the user's own key at the upstream provider, OpenRouter's `cost` is only its fee.
@@ -61,18 +130,19 @@ function readUsage(usage: ChatUsage): Usage | null {
   });
 }
 
-interface Piece {
+interface ReasoningPiece {
   type?: string;
   index?: number;
   text?: string;
   summary?: string;
 }
 
-/** A list of reasoning blocks is streamed in pieces, and has to go back whole. */
+/** Reasoning is streamed in pieces, as text or as a list of blocks, and has to go back whole. */
 function joinPieces(earlier: unknown, later: unknown): unknown {
+  if (typeof earlier === "string" && typeof later === "string") return earlier + later;
   if (!Array.isArray(later)) return later;
-  const blocks: Piece[] = Array.isArray(earlier) ? earlier : [];
-  for (const piece of later as Piece[]) {
+  const blocks: ReasoningPiece[] = Array.isArray(earlier) ? earlier : [];
+  for (const piece of later as ReasoningPiece[]) {
     const last = blocks.at(-1);
     const field = piece.type === "reasoning.text" ? "text" : piece.type === "reasoning.summary" ? "summary" : null;
     if (field && last && last.type === piece.type && last.index === piece.index) {

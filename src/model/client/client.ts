@@ -1,40 +1,55 @@
-import { RequestBuilder, type PricedRequest } from "./request-builder.ts";
+import type { Api } from "../api/api.ts";
+import { chat } from "../api/chat.ts";
+import { messages } from "../api/messages.ts";
+import { responses } from "../api/responses.ts";
 import type { Endpoint } from "../endpoint.ts";
-import { exchange, type Exchanged, type Line, type Watch } from "./exchange.ts";
+import { Capabilities } from "./capabilities.ts";
+import { type Connection, exchange, type Exchanged, STALLED, type Watch } from "./exchange.ts";
 import type { Failure } from "./failure.ts";
-import { connect } from "./http.ts";
+import { type Request, Transport } from "./http.ts";
 
+const APIS = { chat, responses, messages };
+/** Some providers send nothing while the model reasons. */
+const SILENCE_SECONDS = { reasoning: 30 * 60, writing: 60 };
 /** A shorter key is a placeholder, and could be a word of a proof. */
 const SHORTEST_SECRET = 8;
-const LONGEST_MESSAGE = 400;
+const LONGEST_MESSAGE = 600;
 
-/** The way to one endpoint. Nothing that comes back through it holds the key. */
+/** Calls one endpoint. Nothing that it returns holds the key. */
 export class Client {
-  readonly requests: RequestBuilder;
-  /** How many replies it has given. */
+  readonly api: Api;
+  readonly capabilities: Capabilities;
+  /** How many replies it has had. */
   answers = 0;
-  /** How many requests it has rejected since the last. */
+  /** How many requests were rejected since the last reply. */
   rejections = 0;
-  private readonly line: Line;
+  private readonly connection: Connection;
 
+  /** `stall` replaces the usual limits on silence. */
   constructor(
     readonly endpoint: Endpoint,
     stall: number | null,
   ) {
-    this.requests = new RequestBuilder(endpoint);
-    this.line = { post: connect(endpoint), api: this.requests.api, provider: endpoint.provider, stall };
+    this.api = APIS[endpoint.provider.api];
+    this.capabilities = new Capabilities(endpoint);
+    const silence = stall === null ? { ...SILENCE_SECONDS } : { reasoning: stall, writing: stall };
+    this.connection = { transport: new Transport(endpoint, this.api), api: this.api, silence };
   }
 
-  async send(request: PricedRequest, watch: Watch): Promise<Exchanged> {
-    const { draft, failure } = await exchange(this.line, request, watch);
+  async send(request: Request, watch: Watch): Promise<Exchanged> {
+    const { draft, failure } = await exchange(this.connection, request, watch);
     if (failure) {
+      // The server may be one that holds a tool call back until it is whole.
+      const { silence } = this.connection;
+      if (failure.message === STALLED) silence.writing = Math.min(4 * silence.writing, silence.reasoning);
       const message = this.redact(failure.message).replace(/\s+/g, " ").trim().slice(0, LONGEST_MESSAGE);
       return { draft, failure: { ...failure, message } };
     }
     this.answers++;
     this.rejections = 0;
-    const replay: unknown = draft.replay && JSON.parse(this.redact(JSON.stringify(draft.replay)));
-    return { draft: { ...draft, text: this.redact(draft.text), replay }, failure };
+    const { text, toolCalls, replay } = draft;
+    const redacted = JSON.parse(this.redact(JSON.stringify({ text, toolCalls, replay }))) as object;
+    return { draft: { ...draft, ...redacted }, failure };
   }
 
   /** One line for the user, with what to do about it. */
@@ -48,6 +63,10 @@ export class Client {
         return `${address} does not know the model ${model} (${message}). Check --model and --base-url.`;
       case "credit":
         return `The account at ${address} is out of credit or quota (${message}). Top it up; the same command resumes.`;
+      case "price": {
+        const { input, output } = this.capabilities.price.ceiling(0);
+        return `${address} has no provider of ${model} at up to $${input} in and $${output} out per million tokens (${message}). Give a higher --price.`;
+      }
       case "busy":
       case "outage":
         return `${address} is not answering (${message}).`;

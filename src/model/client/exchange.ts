@@ -1,25 +1,25 @@
 import type { Api, Draft } from "../api/api.ts";
-import { diagnose, diagnoseNetwork, type Failure } from "./failure.ts";
-import { payloadsOf, type Post, type Request } from "./http.ts";
-import type { Provider } from "../providers.ts";
+import { diagnose, diagnoseNetwork, diagnoseResponse, type Failure } from "./failure.ts";
+import { HttpError, type Request, type Transport } from "./http.ts";
 
-/** Some providers send nothing while the model reasons. Text, once begun, flows. */
-const SILENCE_SECONDS = { reasoning: 30 * 60, writing: 60 };
 /** Ends a call that only keep-alives hold open. */
 const LONGEST_SECONDS = 3 * 3600;
 
-export interface Line {
-  post: Post;
+export const STALLED = "the stream stalled";
+
+export interface Connection {
+  transport: Transport;
   api: Api;
-  provider: Provider;
-  /** Replaces the usual limits on silence. */
-  stall: number | null;
+  /** The seconds of silence after which a call is given up: in the middle of its text, and at any other time. */
+  silence: { writing: number; reasoning: number };
 }
 
 export interface Watch {
   signal: AbortSignal;
+  /** Called for each event of the reply. */
+  onEvent?: () => void;
   /** Called once the model is seen at work. */
-  begun?: () => void;
+  onBegun?: () => void;
 }
 
 export interface Exchanged {
@@ -28,41 +28,43 @@ export interface Exchanged {
 }
 
 /** One request and its reply. Never throws: whatever goes wrong is a failure beside what had arrived. */
-export async function exchange(line: Line, request: Request, watch: Watch): Promise<Exchanged> {
-  const draft: Draft = { begun: false, text: "", replay: undefined, ending: null, usage: null, error: undefined };
+export async function exchange(connection: Connection, request: Request, watch: Watch): Promise<Exchanged> {
+  const { transport, api, silence } = connection;
+  const draft = emptyDraft();
+  const read = api.reader(draft, { hasTools: "tools" in request.body });
   const hangUp = new AbortController();
   const deadline = Date.now() + LONGEST_SECONDS * 1000;
   let timer: NodeJS.Timeout | undefined;
-  const alive = (): void => {
-    const seconds = line.stall ?? SILENCE_SECONDS[draft.text ? "writing" : "reasoning"];
+
+  const restartTimer = (): void => {
+    const seconds = draft.writing ? silence.writing : silence.reasoning;
     clearTimeout(timer);
     timer = setTimeout(() => hangUp.abort(), Math.min(seconds * 1000, deadline - Date.now()));
   };
+  const onEvent = (event: unknown): void => {
+    const { begun } = draft;
+    draft.error ??= errorIn([event].flat()[0]);
+    read(event as never);
+    if (draft.error) return hangUp.abort();
+    if (draft.begun && !begun) watch.onBegun?.();
+    watch.onEvent?.();
+    restartTimer();
+  };
 
-  let failure: Failure | null = { kind: "outage", message: "the reply was cut short", free: false };
+  let failure: Failure = { kind: "outage", message: "the reply was cut short", free: false };
   try {
-    alive();
-    const response = await line.post(request, AbortSignal.any([watch.signal, hangUp.signal]));
-    const refusal = await refusalIn(response);
-    if (refusal) return { draft, failure: refusal };
-    for await (const payload of payloadsOf(response, alive)) {
-      if (payload === "[DONE]") {
-        if (draft.text) draft.ending ??= "complete";
-        break;
-      }
-      const { begun } = draft;
-      const event = JSON.parse(payload);
-      draft.error ??= [event].flat()[0]?.error || undefined;
-      line.api.absorb(draft, event as never, line.provider);
-      if (draft.error) break;
-      if (draft.begun && !begun) watch.begun?.();
-      alive();
-    }
+    restartTimer();
+    const signal = AbortSignal.any([watch.signal, hangUp.signal]);
+    const hasEndMarker = await transport.post(request, { signal, onBytes: restartTimer, onEvent });
+    if (hasEndMarker && (draft.text || draft.toolCalls.length > 0)) draft.ending ??= "complete";
   } catch (error) {
-    failure = hangUp.signal.aborted ? { ...failure, message: "the stream stalled" } : diagnoseNetwork(error);
+    if (error instanceof HttpError) return { draft, failure: diagnoseResponse(error.response, error.body) };
+    // The SDKs throw an error event, with the provider's words under `error`.
+    draft.error ??= errorIn(error);
+    failure = hangUp.signal.aborted ? { ...failure, message: STALLED } : diagnoseNetwork(error);
   } finally {
     clearTimeout(timer);
-    // Also frees the client's listener, which would keep the request in memory for the whole run.
+    // Also frees the SDK's listener, which would keep the request in memory for the whole run.
     hangUp.abort();
   }
 
@@ -71,18 +73,11 @@ export async function exchange(line: Line, request: Request, watch: Watch): Prom
   return { draft, failure: { ...failure, free: failure.free && !draft.begun } };
 }
 
-async function refusalIn(response: Response): Promise<Failure | null> {
-  const { ok, status, headers } = response;
-  if (ok && !headers.get("content-type")?.includes("text/html")) return null;
-  const text = await response.text().catch(() => "");
-  if (ok) return { kind: "rejected", message: "it answers with a web page, not as an API", free: true };
-  return diagnose(status, headers.has("location") ? `moved to ${headers.get("location")}` : parsed(text), headers);
+function emptyDraft(): Draft {
+  const nothing = { replay: undefined, ending: null, usage: null, error: undefined };
+  return { begun: false, writing: false, text: "", toolCalls: [], ...nothing };
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+function errorIn(value: unknown): unknown {
+  return (value as { error?: unknown } | null | undefined)?.error || undefined;
 }

@@ -1,77 +1,108 @@
-import OpenAI from "openai";
-import { Agent, EnvHttpProxyAgent, fetch, type RequestInit } from "undici";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit } from "undici";
 import { LONGEST_TIMER_MS } from "../../signals.ts";
+import type { Api } from "../api/api.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { isLoopback } from "../providers.ts";
 
 // A reasoning call outlasts the default timeouts. A reused connection can be reset with the call's fate unknown.
 const CONNECTIONS = { headersTimeout: 0, bodyTimeout: 0, pipelining: 0 };
 const MAX_RESPONSE_BYTES = 128 * 2 ** 20;
+/** The SDKs fill other headers from OPENAI_* and ANTHROPIC_* variables, whatever the host. */
+const SDK_HEADERS = ["content-type", "anthropic-version"];
+const END_OF_STREAM = "[DONE]";
 
 export interface Request {
-  path: string;
   body: Record<string, unknown>;
   headers: Record<string, string>;
 }
 
-export type Post = (request: Request, signal: AbortSignal) => Promise<Response>;
+/** A response that is no reply: an error status, a redirect or a web page. */
+export class HttpError extends Error {
+  constructor(
+    readonly response: Response,
+    readonly body: string,
+  ) {
+    super(`status ${response.status}`);
+  }
+}
 
-/** Posts once and never again, since a retry is spending too. An error status is returned like any other. */
-export function connect({ address, url, key }: Endpoint): Post {
-  const dispatcher = isLoopback(url) ? new Agent(CONNECTIONS) : new EnvHttpProxyAgent(CONNECTIONS);
-  const client = new OpenAI({
-    baseURL: address,
-    defaultQuery: Object.fromEntries(url.searchParams),
-    apiKey: "unused",
-    maxRetries: 0,
-    timeout: LONGEST_TIMER_MS,
-    logLevel: "off",
-  });
+/** Sends requests to one endpoint through its API's SDK. None is sent twice, since a retry is spending too. */
+export class Transport {
+  private readonly dispatcher: Dispatcher;
 
-  return async ({ path, body, headers }, signal) => {
-    // The client's own headers are left out: it fills them from OPENAI_* variables, whatever the host.
-    const own = { ...headers, "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
-    let refusal: Response | undefined;
-    const send = async (target: unknown, init?: object): Promise<Response> => {
-      const options: RequestInit = { ...init, headers: own, redirect: "manual", dispatcher };
-      const response = (await fetch(String(target), options)) as unknown as Response;
-      // The client keeps only those error bodies that have OpenAI's shape.
-      if (!response.ok) refusal = response.clone();
-      return response;
+  constructor(
+    private readonly endpoint: Endpoint,
+    private readonly api: Api,
+  ) {
+    this.dispatcher = isLoopback(endpoint.url) ? new Agent(CONNECTIONS) : new EnvHttpProxyAgent(CONNECTIONS);
+  }
+
+  /**
+   * Passes on each event of the response, or its whole body if the server does not stream. Keep-alives reach only
+   * `onBytes`. Resolves to whether the stream ended with its end marker.
+   */
+  async post(
+    { body, headers }: Request,
+    { signal, onBytes, onEvent }: { signal: AbortSignal; onBytes: () => void; onEvent: (event: unknown) => void },
+  ): Promise<boolean> {
+    const { address, url, key } = this.endpoint;
+    // The SDKs drop a body that is no event stream, and an error's body that has another provider's shape.
+    const copy = new BodyCopy(onBytes);
+    let response: Response | undefined;
+
+    const send: typeof globalThis.fetch = async (target, init) => {
+      const kept = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADERS.includes(name));
+      const own = { ...Object.fromEntries(kept), ...headers, ...(key && this.api.keyHeaders(key)) };
+      const options = { ...(init as RequestInit), headers: own, dispatcher: this.dispatcher };
+      response = (await fetch(target as string, { ...options, redirect: "manual" })) as unknown as Response;
+      return new Response(response.body && copy.of(response.body), response);
     };
+    const sdk = await this.api.sdk({
+      baseURL: address,
+      defaultQuery: Object.fromEntries(url.searchParams),
+      apiKey: "unused",
+      maxRetries: 0,
+      timeout: LONGEST_TIMER_MS,
+      logLevel: "off",
+      fetch: send,
+    });
+
+    let isStream = false;
     try {
-      return await client.withOptions({ fetch: send }).post(path, { body, signal }).asResponse();
+      const events = (await sdk.post(this.api.path, { body, stream: true, signal })) as AsyncIterable<unknown>;
+      for await (const event of events) {
+        isStream = true;
+        copy.text = copy.text.slice(-2 * END_OF_STREAM.length);
+        onEvent(event);
+      }
     } catch (error) {
-      if (refusal) return refusal;
-      throw error;
+      throw response?.ok === false ? new HttpError(response, copy.text) : error;
     }
-  };
+    // The SDKs end an aborted stream as if it were whole.
+    signal.throwIfAborted();
+    if (isStream) return copy.text.trimEnd().endsWith(END_OF_STREAM);
+    if (response?.headers.get("content-type")?.includes("text/html")) throw new HttpError(response, copy.text);
+    if (copy.text.trim()) onEvent(JSON.parse(copy.text));
+    return false;
+  }
 }
 
-/** Yields the data of each server-sent event, or the whole body if it holds none. Keep-alives only call `alive`. */
-export async function* payloadsOf(response: Response, alive: () => void): AsyncGenerator<string> {
-  let plain: string[] | null = [];
-  for await (const line of linesOf(response, alive)) {
-    if (line.startsWith("data:")) {
-      plain = null;
-      if (line.slice("data:".length).trim()) yield line.slice("data:".length).trim();
-    } else if (line.trim() && !line.startsWith(":")) plain?.push(line);
-  }
-  if (plain?.length) yield plain.join("\n");
-}
+/** Keeps the text of a body while the SDK reads it. */
+class BodyCopy {
+  text = "";
+  private bytes = 0;
 
-async function* linesOf({ body }: Response, alive: () => void): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
-  let rest = "";
-  let size = 0;
-  for await (const bytes of (body ?? []) as AsyncIterable<Uint8Array>) {
-    alive();
-    size += bytes.length;
-    if (size > MAX_RESPONSE_BYTES) throw new Error(`the response is longer than ${MAX_RESPONSE_BYTES} bytes`);
-    const lines = decoder.decode(bytes, { stream: true }).split("\n");
-    lines[0] = rest + lines[0];
-    rest = lines.pop()!;
-    yield* lines;
+  constructor(private readonly onBytes: () => void) {}
+
+  of(body: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
+    const decoder = new TextDecoder();
+    const transform = (chunk: Uint8Array, output: TransformStreamDefaultController<Uint8Array>): void => {
+      this.onBytes();
+      this.bytes += chunk.length;
+      if (this.bytes > MAX_RESPONSE_BYTES) throw new Error(`the response is longer than ${MAX_RESPONSE_BYTES} bytes`);
+      this.text += decoder.decode(chunk, { stream: true });
+      output.enqueue(chunk);
+    };
+    return body.pipeThrough(new TransformStream({ transform }));
   }
-  yield rest;
 }

@@ -6,6 +6,9 @@ import { NANOS, toNanos } from "../prices.ts";
 
 export type Cap = "budget" | "target-budget" | "max-calls";
 
+/** The share of the budget that may be written off before an outage is probed with tiny calls. */
+const LOSABLE_SHARE = 0.02;
+
 export interface Reservation {
   callId: number;
   targetId: number;
@@ -29,17 +32,21 @@ export class Budget {
     return Math.max(0, toNanos(this.plan.budget) - this.committed) / NANOS;
   }
 
+  /** The most that a target could reserve if the calls in flight turned out to be free. */
+  available(targetId: number): number {
+    const { run, target } = this.settledLoad(targetId);
+    return Math.min(toNanos(this.plan.budget) - run, toNanos(this.plan.targetBudget) - target);
+  }
+
   /** The cap that one more call would break, or `later` if it could fit once the calls in flight are settled. */
   obstacle(targetId: number, nanos: number): Cap | "later" | null {
-    const load = this.ledger.load(targetId);
-    if (!this.brokenCap(load, nanos)) return null;
-    for (const reservation of this.inFlight) {
-      load.run -= reservation.nanos;
-      if (reservation.targetId !== targetId) continue;
-      load.target -= reservation.nanos;
-      load.calls--;
-    }
-    return this.brokenCap(load, nanos) ?? "later";
+    if (!this.brokenCap(this.ledger.load(targetId), nanos)) return null;
+    return this.brokenCap(this.settledLoad(targetId), nanos) ?? "later";
+  }
+
+  /** Whether a call is cheap enough to be risked on a server that is failing. */
+  mayLose(nanos: number): boolean {
+    return nanos === 0 || this.ledger.writtenOff() + nanos <= LOSABLE_SHARE * toNanos(this.plan.budget);
   }
 
   reserve(call: Call, model: string, nanos: number): Reservation {
@@ -62,6 +69,17 @@ export class Budget {
   /** Resolves when a call is settled, or at the signal. */
   async change(signal: AbortSignal): Promise<void> {
     if (this.inFlight.size > 0) await once(this.events, "settled", { signal }).catch(() => {});
+  }
+
+  private settledLoad(targetId: number): Load {
+    const load = this.ledger.load(targetId);
+    for (const reservation of this.inFlight) {
+      load.run -= reservation.nanos;
+      if (reservation.targetId !== targetId) continue;
+      load.target -= reservation.nanos;
+      load.calls--;
+    }
+    return load;
   }
 
   private brokenCap({ run, target, calls }: Load, nanos: number): Cap | null {

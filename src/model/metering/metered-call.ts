@@ -1,34 +1,32 @@
 import { LONGEST_TIMER_MS } from "../../signals.ts";
 import type { Settlement } from "../../store/ledger.ts";
-import type { Budget, Cap } from "./budget.ts";
 import type { Client } from "../client/client.ts";
-import type { PricedRequest } from "../client/request-builder.ts";
 import type { Exchanged, Watch } from "../client/exchange.ts";
 import type { Failure } from "../client/failure.ts";
+import type { PricedRequest } from "../client/request-builder.ts";
 import type { Call, Message, Reply } from "../model.ts";
-import { NANOS, type Price, toNanos } from "../prices.ts";
+import { NANOS, toNanos } from "../prices.ts";
+import type { Budget, Cap } from "./budget.ts";
 
 export type Outcome =
-  | { kind: "unsent"; obstacle: Cap | "later" | "timeout" }
+  | { kind: "unsent"; obstacle: Cap | "later" }
+  | { kind: "timeout" }
   | { kind: "failed"; failure: Failure; request: PricedRequest }
   /** `overcharge` says how the bill went past its reservation, if it did. */
   | { kind: "answered"; reply: Reply; overcharge: string | null };
 
 /** One try at a call: reserve its worst case, send it, and settle. */
-export async function meteredCall(call: Call, client: Client, budget: Budget, watch: Watch): Promise<Outcome> {
+export async function meteredCall(
+  call: Call,
+  request: PricedRequest,
+  { client, budget, watch }: { client: Client; budget: Budget; watch: Watch },
+): Promise<Outcome> {
   const { seconds: allowed = Infinity, targetId } = call;
-  if (allowed <= 0) return { kind: "unsent", obstacle: "timeout" };
-
-  let request = client.requests.request(call, call.difficulty);
-  let obstacle = budget.obstacle(targetId, request.nanos);
-  if (obstacle && obstacle !== "later") {
-    // What is left may still pay for a smaller effort.
-    request = client.requests.request(call, 0);
-    obstacle = budget.obstacle(targetId, request.nanos);
-  }
+  if (allowed <= 0) return { kind: "timeout" };
+  const obstacle = budget.obstacle(targetId, request.nanos);
   if (obstacle) return { kind: "unsent", obstacle };
 
-  const { model, price, address } = client.endpoint;
+  const { model, address } = client.endpoint;
   const reservation = budget.reserve(call, model, request.nanos);
   const late = new AbortController();
   const timer = setTimeout(() => late.abort(), Math.min(allowed * 1000, LONGEST_TIMER_MS));
@@ -38,14 +36,16 @@ export async function meteredCall(call: Call, client: Client, budget: Budget, wa
   clearTimeout(timer);
 
   const { draft, failure } = exchanged;
-  const { state, nanos } = charge(exchanged, price, request.nanos);
+  const { state, nanos } = charge(exchanged, request);
   if (failure) {
     const cutByUs = late.signal.aborted || watch.signal.aborted;
     budget.settle(reservation, { state: cutByUs ? "lost" : state, nanos, seconds, usage: draft.usage });
-    return late.signal.aborted ? { kind: "unsent", obstacle: "timeout" } : { kind: "failed", failure, request };
+    if (late.signal.aborted) return { kind: "timeout" };
+    return { kind: "failed", failure: { ...failure, free: nanos === 0 }, request };
   }
 
   const message: Message = { role: "assistant", content: draft.text };
+  if (draft.toolCalls.length > 0) message.toolCalls = draft.toolCalls;
   if (draft.replay) message.replay = { model, data: draft.replay };
   const truncated = draft.ending === "truncated";
   budget.settle(reservation, { state, nanos, seconds, usage: draft.usage, reply: message, truncated });
@@ -61,11 +61,11 @@ export async function meteredCall(call: Call, client: Client, budget: Budget, wa
 }
 
 /** Usage settles a call. Without it the reservation stands, unless the request was plainly refused. */
-function charge({ draft, failure }: Exchanged, price: Price, reserved: number): Pick<Settlement, "state" | "nanos"> {
+function charge({ draft, failure }: Exchanged, request: PricedRequest): Pick<Settlement, "state" | "nanos"> {
   const { usage, begun } = draft;
   if (failure?.free && !usage) return { state: "refused", nanos: 0 };
-  const billed = usage && toNanos(usage.usd ?? price.usd(usage));
-  if (!failure) return { state: "answered", nanos: billed ?? reserved };
+  const billed = usage && toNanos(usage.usd ?? request.price.usd(usage));
+  if (!failure) return { state: "answered", nanos: billed ?? request.nanos };
   // Counts seen in a broken stream may not be the last.
-  return { state: begun ? "lost" : "dropped", nanos: Math.max(billed ?? 0, reserved) };
+  return { state: begun ? "lost" : "dropped", nanos: Math.max(billed ?? 0, request.nanos) };
 }

@@ -1,59 +1,122 @@
 import PQueue from "p-queue";
 import type { Failure } from "../client/failure.ts";
+import type { ServerStatus } from "./waiting.ts";
 
 const FIRST_DELAY_MS = 250;
 /** A try that may be billed is repeated far more rarely, so that an outage cannot drain the budget. */
 const LONGEST_DELAY_MS = { free: 30_000, charged: 30 * 60_000, asked: 6 * 3600_000 };
+/** The delay between probes is a share of the outage so far. */
+const PROBE_DELAY = { share: 1 / 8, leastMs: 2000, mostMs: 5 * 60_000 };
+/** How long a call runs alone. If it has not failed by then, the others follow. */
+const ALONE_MS = { untried: 1000, down: 60_000 };
 
-/** A wrong address looks like an outage, which is waited out however long it lasts. */
-const NEVER_ANSWERED = " It has not answered yet, so check --base-url. Ctrl-C or --deadline ends the wait.";
-
-/** How fast one server is called. A failure pauses and narrows its whole queue, and each sign of health widens it. */
+/**
+ * How fast one server is called. A failure pauses its whole queue, and a rate limit also halves its concurrency.
+ * Until the server is known to be up, it gets one call at a time, so that little is in doubt if it drops them.
+ */
 export class RateLimiter {
-  readonly queue: PQueue;
-  private streak = 0;
-  private everAnswered = false;
-  private pausedUntil = 0;
-  private timer: NodeJS.Timeout | undefined;
+  /** Whether the last failure may have been billed, and the server has not answered since. */
+  isCostly = false;
+  private readonly queue: PQueue;
+  private state: "untried" | "up" | "down" = "untried";
+  private streak = { free: 0, charged: 0 };
+  private failingSince: number | null = null;
+  private pause: { until: number; timer: NodeJS.Timeout } | null = null;
+  /** Set while one call runs alone. */
+  private alone: NodeJS.Timeout | null = null;
 
   constructor(
     private readonly concurrency: number,
-    private readonly notify: (news: string) => void,
+    private readonly status: ServerStatus,
   ) {
     this.queue = new PQueue({ concurrency });
   }
 
-  slowDown({ kind, message, retryMs = 0, free }: Failure): void {
+  /** Null if the signal comes while the task waits. */
+  run<T>(signal: AbortSignal, task: () => Promise<T>): Promise<T | null> {
+    return inTurn(this.queue, signal, () => (this.state === "up" ? task() : this.runAlone(ALONE_MS[this.state], task)));
+  }
+
+  failed(failure: Failure): void {
+    const kind = failure.free ? "free" : "charged";
     // Calls that were in flight together fail together, and count once.
-    if (!this.queue.isPaused) {
-      this.streak++;
-      const trouble = kind === "busy" ? "limits the rate" : "is failing";
-      const advice = kind === "busy" || this.everAnswered ? "" : NEVER_ANSWERED;
-      if (this.streak === 3 || retryMs >= 10_000)
-        this.notify(`${trouble} (${message}). Model calls wait, and go on by themselves.${advice}`);
-      this.queue.pause();
-      this.queue.concurrency = Math.ceil(this.queue.concurrency / 2);
+    if (!this.pause) {
+      this.streak[kind]++;
+      if (failure.kind === "busy") this.queue.concurrency = Math.ceil(this.queue.concurrency / 2);
     }
-    const backoff = Math.min(FIRST_DELAY_MS * 2 ** (this.streak - 1), LONGEST_DELAY_MS[free ? "free" : "charged"]);
-    const delay = Math.max(Math.min(retryMs, LONGEST_DELAY_MS.asked), backoff * (0.75 + Math.random() / 4));
-    this.pausedUntil = Math.max(this.pausedUntil, performance.now() + delay);
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.queue.start(), Math.ceil(this.pausedUntil - performance.now()) + 1);
+    this.backOff(failure, Math.min(FIRST_DELAY_MS * 2 ** (this.streak[kind] - 1), LONGEST_DELAY_MS[kind]));
+  }
+
+  probeFailed(failure: Failure): void {
+    const { share, leastMs, mostMs } = PROBE_DELAY;
+    const outageMs = Date.now() - (this.failingSince ?? Date.now());
+    this.backOff(failure, Math.min(Math.max(share * outageMs, leastMs), mostMs));
+  }
+
+  probePassed(): void {
+    this.isCostly = false;
   }
 
   widen(): void {
     this.queue.concurrency = Math.min(this.queue.concurrency + 1, this.concurrency);
   }
 
-  recovered(): void {
-    if (this.streak >= 3) this.notify("answers again.");
-    this.everAnswered = true;
-    this.streak = Number(this.queue.isPaused);
+  answered(): void {
+    this.streak = { free: 0, charged: 0 };
+    this.failingSince = null;
+    this.status.answered();
+    this.markUp();
     this.widen();
   }
 
   close(): void {
-    clearTimeout(this.timer);
+    clearTimeout(this.pause?.timer);
+  }
+
+  private async runAlone<T>(ms: number, task: () => Promise<T>): Promise<T> {
+    const timer = setTimeout(() => this.markUp(), ms);
+    this.alone = timer;
+    this.updateQueue();
+    try {
+      return await task();
+    } finally {
+      if (this.alone === timer) this.release();
+    }
+  }
+
+  private markUp(): void {
+    this.state = "up";
+    this.isCostly = false;
+    this.release();
+  }
+
+  private release(): void {
+    clearTimeout(this.alone ?? undefined);
+    this.alone = null;
+    this.updateQueue();
+  }
+
+  private backOff(failure: Failure, backoffMs: number): void {
+    const { kind, retryMs = 0, free } = failure;
+    this.failingSince ??= Date.now();
+    if (kind === "outage") this.state = "down";
+    this.isCostly ||= !free;
+
+    const delay = Math.max(Math.min(retryMs, LONGEST_DELAY_MS.asked), backoffMs * (0.75 + Math.random() / 4));
+    const until = Math.max(this.pause?.until ?? 0, performance.now() + delay);
+    const resume = (): void => {
+      this.pause = null;
+      this.updateQueue();
+    };
+    clearTimeout(this.pause?.timer);
+    this.pause = { until, timer: setTimeout(resume, Math.ceil(until - performance.now()) + 1) };
+    this.updateQueue();
+    this.status.failing(failure, this.failingSince, delay);
+  }
+
+  private updateQueue(): void {
+    if (this.pause || this.alone) this.queue.pause();
+    else this.queue.start();
   }
 }
 

@@ -1,4 +1,5 @@
 import { FOLDER } from "./folder.ts";
+import { WAITING } from "./waiting.ts";
 
 /** The SQL that takes a store from format 1 to format 2, in order. */
-export const FORMAT_2: string[] = [FOLDER];
+export const FORMAT_2: string[] = [FOLDER, WAITING];
