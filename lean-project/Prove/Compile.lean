@@ -3,7 +3,7 @@ import Prove.Gate
 import Prove.Compare
 
 /-!
-The judge's first process. It elaborates a solution afresh, gating each command that differs from the original before it
+The judge's first step. It elaborates a solution afresh, gating each command that differs from the original before it
 runs, and writes the constants of both as data. Unlike `lean -o`, it does so past a broken declaration.
 -/
 
@@ -22,6 +22,8 @@ private structure Progress where
   counterparts : Std.HashMap Nat Parsed := {}
   /-- The first error in a command of the original, or in what was added just above it. -/
   errors : Std.HashMap Nat String := {}
+  /-- The first error at each command of the original, also where the original has one. -/
+  failures : Std.HashMap Nat String := {}
 
 private def sameDeclarations (a b : Parsed) : Bool :=
   !a.decls.isEmpty && a.decls.size == b.decls.size && (a.decls.zip b.decls).all fun (a, b) =>
@@ -69,11 +71,12 @@ private def advance (job : Job) (original : Document) (names : NameMap Nat) (pro
     old?.any fun old => Compare.run (Compare.ownConstants old.after.env) step.after.env (Compare.constants name name)
   unless isCopy do gateDefinitions progress.state step.after step.declared isTheUsers
   let hadErrors := isCopy && old?.any (!·.errors.isEmpty)
-  let errors ← match step.errors[0]?.filter fun _ => !hadErrors with
-    | some error => pure (progress.errors.insertIfNew (index?.getD progress.next) (← describeError error))
-    | none => pure progress.errors
+  let error? ← step.errors[0]?.mapM (describeError ·)
+  let record (errors : Std.HashMap Nat String) := error?.elim errors (errors.insertIfNew (index?.getD progress.next))
   return { progress with
-    state := step.after, isUnchanged, errors, next := (index?.map (· + 1)).getD progress.next
+    state := step.after, isUnchanged, next := (index?.map (· + 1)).getD progress.next
+    errors := if hadErrors then progress.errors else record progress.errors
+    failures := record progress.failures
     counterparts := index?.elim progress.counterparts (progress.counterparts.insert · command) }
 
 private partial def elaborateSolution (job : Job) (original : Document) : GateM Progress := do
@@ -100,17 +103,19 @@ private def answersIn (original : Document) (targets : Array Target) (solution :
     let answer ← answerIn slot.span old (← command.decls[target.index]?)
     return (slot.id, command.text.block (spanOf answer))
 
-private def writeConstants (name : String) (env : Environment) : IO (Array ConstantInfo) := do
+private def writeConstants (job : Job) (name : String) (env : Environment) : IO (Array ConstantInfo) := do
   let constants := env.toKernelEnv.constants.foldStage2 (fun all _ info => all.push info) #[]
-  saveModuleData (← jobFile s!"{name}.olean") (.mkSimple name)
+  saveModuleData (job.file s!"{name}.olean") (.mkSimple name)
     { (default : ModuleData) with imports := env.header.imports, constants, constNames := constants.map (·.name) }
   return constants
 
-private def claimsOf (job : Job) (original : Document) : SessionM Claims := do
+private def inOrder (errors : Array (Nat × String)) : Array String := (errors.qsort (·.1 < ·.1)).map (·.2)
+
+private def claimsWithOriginalImports (job : Job) (original : Document) : SessionM Claims := do
   let targets ← original.targets
   let claim (target : Target) : Claim :=
-    { target := target.name, constant := none, kind := target.kind, obstacle := target.obstacle, objection := none,
-      answer := none, owners := target.slots.map (·.owner) }
+    { target := target.name, step := target.step, constant := none, kind := target.kind, obstacle := target.obstacle,
+      error := none, answer := none, answerRefusal := none, owners := target.slots.map (·.owner) }
   let solution ← match ← (elaborateSolution job original).run with
     | .ok solution => pure solution
     | .error fault => return { faults := #[fault], claims := targets.map claim }
@@ -118,26 +123,38 @@ private def claimsOf (job : Job) (original : Document) : SessionM Claims := do
   let answers := answersIn original targets solution
   let edits := answerEdits original.text (targets.flatMap (·.ownSlots)) answers
   let answered ← original.edit edits
-  let written ← writeConstants "original" answered.final.env
+  let written ← writeConstants job "original" answered.final.env
   let positions : NameMap Nat := written.zipIdx.foldl (fun all (info, index) => all.insert info.name index) {}
-  discard (writeConstants "solution" solution.state.env)
+  discard (writeConstants job "solution" solution.state.env)
   let claims ← targets.mapM fun target => do
     let refusal ←
       if target.slots.isEmpty || target.kind == .answer then pure none else answerRefusal answered target edits
     let given := target.slots.filterMap (answers.lookup ·.id)
     return { claim target with
       constant := (answered.steps[target.step]?.bind (·.constants[target.index]?)).bind positions.find?
-      objection := solution.errors[target.step]? <|> refusal
+      error := solution.errors[target.step]?
+      answerRefusal := refusal
       answer := if given.isEmpty then none else ", ".intercalate given.toList }
   let faults := solution.errors.toArray.filter fun (index, _) => targets.all (·.step != index)
-  return { faults := (faults.qsort (·.1 < ·.1)).map (·.2), claims }
+  return { faults := inOrder faults, claims, failing := solution.failures.toArray.map (·.1) }
 
-def compile (importer : Importer) : IO Unit := do
-  let job : Job ← readJobFile "job.json"
-  let setup := job.setup.getD defaultSetup
-  let text := Text.of job.original job.path
-  let imported ← importFor importer text setup
-  let claims ← (do claimsOf job (← Document.load imported text setup)).run (← Session.new (job.root.map (⟨·⟩)))
-  writeJobFile "claims.json" claims
+/--
+The targets and their statements stay those of `baseline`, and only the solution is compiled again. An error that the
+solved imports bring about spoils it, wherever it is.
+-/
+private def claimsWithSolvedImports (job : Job) (original : Document) (baseline : Claims) : SessionM Claims := do
+  let solution ← match ← (elaborateSolution job original).run with
+    | .ok solution => pure solution
+    | .error fault => return { baseline with faults := #[fault] }
+  discard (writeConstants job "solution" solution.state.env)
+  let isNew (index : Nat) := !baseline.failing.contains index
+  let outsideTargets := solution.errors.filter fun index _ => baseline.claims.all (·.step != index)
+  let clashes := outsideTargets.insertMany (solution.failures.toArray.filter (isNew ·.1))
+  return {
+    faults := (inOrder clashes.toArray).map (s!"it does not compile with the solved copies of its imports: {·}")
+    claims := baseline.claims.map fun (claim : Claim) => { claim with error := solution.errors[claim.step]? } }
+
+def claimsOf (job : Job) (original : Document) : SessionM Claims :=
+  job.baseline.elim (claimsWithOriginalImports job original) (claimsWithSolvedImports job original)
 
 end Prove

@@ -1,6 +1,6 @@
 import Lean
 
-/-! The files through which the client, the fresh compile and the judge speak. They lie in the folder `PROVE_JOB`. -/
+/-! What the client asks of a compile, and what the compile leaves for the judge. -/
 
 namespace Prove
 open Lean
@@ -13,27 +13,20 @@ structure Obstacle where
 inductive TargetKind | «theorem» | definition | answer
   deriving BEq, ToJson, FromJson, Inhabited
 
-/-- `job.json` -/
-structure Job where
-  path : String
-  original : String
-  solution : String
-  setup : Option ModuleSetup
-  root : Option String
-  allowNative : Bool
-  assumed : Array String
-  deriving FromJson
-
 /-- A target of the original. -/
 structure Claim where
   target : String
+  /-- The index of its command. -/
+  step : Nat
   /-- Its place among the constants of `original.olean`. -/
   constant : Option Nat
   kind : TargetKind
   obstacle : Option Obstacle
-  /-- What the compile has against it. -/
-  objection : Option String
+  /-- The first error or refusal in its command of the solution. -/
+  error : Option String
   answer : Option String
+  /-- Why that answer does not do. -/
+  answerRefusal : Option String
   /-- The targets that hold its slots. -/
   owners : Array String
   deriving ToJson, FromJson
@@ -42,16 +35,27 @@ structure Claim where
 structure Claims where
   faults : Array String
   claims : Array Claim
+  /-- The indices of the original's commands at which the solution has an error, whether or not that counts. -/
+  failing : Array Nat := #[]
   deriving ToJson, FromJson
 
-def jobFile (name : String) : IO System.FilePath := do
-  let some folder ← IO.getEnv "PROVE_JOB" | throw (.userError "PROVE_JOB is not set")
-  return (folder : System.FilePath) / name
+structure Job where
+  path : String
+  original : String
+  solution : String
+  setup : Option ModuleSetup
+  allowNative : Bool
+  /-- Where the results go. -/
+  folder : String
+  /-- Whether `outline.json` is wanted, with what the server's `load` says of the original. -/
+  outline : Bool
+  /-- Where solved copies stand in for imports: the claims of the same job with the original imports. -/
+  baseline : Option Claims
+  deriving FromJson
 
-def readJobFile [FromJson α] (name : String) : IO α := do
-  IO.ofExcept (Json.parse (← IO.FS.readFile (← jobFile name)) >>= fromJson?)
+def Job.file (job : Job) (name : String) : System.FilePath := (job.folder : System.FilePath) / name
 
-def writeJobFile [ToJson α] (name : String) (value : α) : IO Unit := do
-  IO.FS.writeFile (← jobFile name) (toJson value).compress
+def Job.write [ToJson α] (job : Job) (name : String) (value : α) : IO Unit :=
+  IO.FS.writeFile (job.file name) (toJson value).compress
 
 end Prove

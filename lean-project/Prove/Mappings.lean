@@ -48,8 +48,7 @@ def importShared (host : Environment) (imports : Array Import) (opts : Options) 
     (arts : NameMap ImportArtifacts) (loadExts : Bool) : IO Environment := do
   let (_, state) ← (importModulesCore imports level arts).run { moduleNameMap := ← mappedModules host }
   let (_, _, moduleNames) := (imports.forM (listInUse state)).run ({}, #[])
-  -- Marking the environment as lasting takes a tenth of a second, which only elaboration earns back.
-  finalizeImport { state with moduleNames } imports opts (leakEnv := loadExts) (loadExts := loadExts) (level := level)
+  finalizeImport { state with moduleNames } imports opts (leakEnv := true) (loadExts := loadExts) (level := level)
 
 /-- Given `host`, a `Prove.Importer`. A `module` cannot import the file that names that type. -/
 public def importer (host : Environment) (imports : Array Import) (opts : Options) (isModule : Bool)

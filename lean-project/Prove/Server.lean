@@ -68,7 +68,6 @@ def serve (importer : Importer) (methods : List Method) : IO Unit := do
       return Json.mkObj [("methods", toJson (methods.map (·.name)))]
     let some server ← booted.get | throw (.userError "the first request must be boot")
     IO.ofExcept (← (server.dispatch method params).run.run { server.files.session with cancel })
-  -- Under `lean`, the driver's own thread has its standard streams captured.
-  discard <| IO.wait (← IO.asTask (listen handler) .dedicated)
+  listen handler
 
 end Prove

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { accessSync, constants, existsSync, lstatSync, mkdirSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, mkdtempSync } from "node:fs";
+import { mkdir, readdir, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { messageOf, UsageError } from "../errors.ts";
@@ -28,10 +28,15 @@ export function hashOf(...parts: unknown[]): string {
   return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 20);
 }
 
+/** An empty folder, which the caller must remove. */
+export function makeScratch(): string {
+  mkdirSync(cachePath("scratch"), { recursive: true });
+  return mkdtempSync(cachePath("scratch", "job-"));
+}
+
 /** Lends `work` an empty folder. */
 export async function withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  await mkdir(cachePath("scratch"), { recursive: true });
-  const folder = await mkdtemp(cachePath("scratch", "job-"));
+  const folder = makeScratch();
   try {
     return await work(folder);
   } finally {

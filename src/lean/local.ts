@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
-import PQueue from "p-queue";
+import { setImmediate } from "node:timers/promises";
 import { FileError, messageOf } from "../errors.ts";
 import { hashOf } from "./cache.ts";
 import type { Checker, Environment, Judge, JudgeOptions, Outcome, RequestOptions } from "./checker.ts";
 import type { Imports, LeanFile } from "./project/context.ts";
 import type { Host } from "./host.ts";
-import { judge } from "./judge.ts";
-import { defaultJobs } from "./pool/memory.ts";
+import { Judges, type Outline } from "./judge/judges.ts";
+import { defaultJobs, planMemory } from "./pool/memory.ts";
 import { SOURCES } from "./toolchain/modules.ts";
 import { commitsOf } from "./project/project.ts";
 import type { Judgement, Methods, Place, Source } from "./protocol.ts";
@@ -34,38 +34,27 @@ export class LocalLean implements Checker, Judge {
   readonly #host: Host;
   readonly #workspace: Workspace;
   readonly #requests: Requests;
-  readonly #judges: PQueue;
+  readonly #judges: Judges;
   readonly #methods = new Map<Imports, Promise<string[]>>();
+  readonly #environments = new Map<Imports, Omit<Environment, "methods">>();
 
   constructor({ jobs = defaultJobs(), checker, notify = () => {}, memory, sources = SOURCES }: LocalOptions = {}) {
     setMaxListeners(0, this.#closing.signal);
     this.jobs = jobs;
     this.#host = { notify, signal: this.#closing.signal };
     this.#workspace = new Workspace(sources, checker === "core", this.#host);
-    this.#requests = new Requests(jobs, memory);
-    this.#judges = new PQueue({ concurrency: jobs });
+    const { workers, judges } = planMemory(jobs);
+    this.#requests = new Requests({ ...workers, bytes: memory ?? workers.bytes });
+    this.#judges = new Judges(judges, this.#closing.signal);
   }
 
   async environment(source: Source): Promise<Environment> {
-    const file = await this.#workspace.open(source);
-    const { build, lake } = file.imports;
-    const methods = this.#methods.get(file.imports) ?? this.#boot(file);
-    this.#methods.set(file.imports, methods);
-    const dependencies = commitsOf(lake?.dependencies ?? []);
-    const { version, commit } = build.toolchain;
-    const fingerprint = hashOf(version, commit, dependencies);
-    const modules = lake?.editableImports(file.imports.header) ?? [];
-    const imports = hashOf(modules.map(({ hash }) => hash));
-    const importedFiles = modules.filter(({ isOwn }) => isOwn).map(({ path }) => path);
-    return {
-      version,
-      fingerprint,
-      dependencies,
-      imports,
-      importedFiles,
-      methods: await methods,
-      checker: build.checker,
-    };
+    const file = await this.#workspace.open(
+      source,
+      (likely, outdated) => void this.#boot(likely, outdated).catch(() => {}),
+    );
+    const [methods, environment] = await Promise.all([this.#boot(file), this.#describe(file.imports)]);
+    return { ...environment, methods };
   }
 
   async request<Method extends keyof Methods>(
@@ -79,17 +68,57 @@ export class LocalLean implements Checker, Judge {
 
   async judge(original: Source, solution: string, options: JudgeOptions = {}): Promise<Judgement> {
     const file = await this.#workspace.open(original);
-    const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
-    return this.#judges.add(() => judge(file, solution, { ...options, signal }));
+    return this.#judges.judge(file, solution, options);
+  }
+
+  /** Loads and judges one file with the judge's processes alone. With no server, there are no optional methods. */
+  async loadAndJudge(
+    original: Source,
+    solution: string,
+    options: JudgeOptions = {},
+  ): Promise<{ environment: Environment; outline: Outline; judgement: Judgement }> {
+    let preloading: Promise<void> | undefined;
+    const file = await this.#workspace.open(original, (likely, outdated) => {
+      preloading = this.#judges.preload(likely, outdated);
+    });
+    const environment = { ...(await this.#describe(file.imports)), methods: [] };
+    let outline!: Outline;
+    await preloading;
+    const judgement = await this.#judges.judge(file, solution, { ...options, onOutline: (found) => (outline = found) });
+    return { environment, outline, judgement };
   }
 
   async close(): Promise<void> {
     this.#closing.abort(new Error("Lean was shut down."));
-    await Promise.all([this.#requests.close(), this.#judges.onIdle()]);
+    await Promise.all([this.#requests.close(), this.#judges.close()]);
+  }
+
+  /** Yields first, so that a worker that has just been granted starts before the sources are read. */
+  async #describe(imports: Imports): Promise<Omit<Environment, "methods">> {
+    await setImmediate();
+    const { build, lake, header } = imports;
+    const { version, commit } = build.toolchain;
+    const dependencies = commitsOf(lake?.dependencies ?? []);
+    const known = this.#environments.get(imports) ?? {
+      version,
+      fingerprint: hashOf(version, commit, dependencies),
+      dependencies,
+      imports: lake?.sources.hashOfImports(header) ?? hashOf([]),
+      importedFiles: lake?.sources.ownImports(header).map(({ path }) => path) ?? [],
+      checker: build.checker,
+    };
+    this.#environments.set(imports, known);
+    return known;
+  }
+
+  #boot(file: LeanFile, outdated?: AbortSignal): Promise<string[]> {
+    const methods = this.#methods.get(file.imports) ?? this.#bootAloud(file, outdated);
+    this.#methods.set(file.imports, methods);
+    return methods;
   }
 
   /** Cold imports of Mathlib take minutes, so the user hears of them. */
-  async #boot(file: LeanFile): Promise<string[]> {
+  async #bootAloud(file: LeanFile, outdated?: AbortSignal): Promise<string[]> {
     const names = file.imports.header.imports.map(({ module }) => module);
     let seconds = 0;
     const progress = setInterval(() => {
@@ -97,7 +126,7 @@ export class LocalLean implements Checker, Judge {
       this.#host.notify(`Loading the imports (${names.join(", ") || "Init"}): ${seconds} s so far.`);
     }, PROGRESS_SECONDS * 1000);
     try {
-      return await this.#requests.boot({ file });
+      return await this.#requests.boot({ file }, outdated);
     } catch (error) {
       throw new FileError(`The imports cannot be loaded. ${messageOf(error)}`, { cause: error });
     } finally {

@@ -5,7 +5,7 @@ import type { Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { execa } from "execa";
 import { watched } from "../setup/watchdog.js";
-import { memoryOf } from "./pool/memory.ts";
+import { usageOf } from "./pool/usage.ts";
 
 export interface Command {
   argv: string[];
@@ -44,15 +44,20 @@ export interface RunOptions {
 export const TRIES = 3;
 export const WATCH_MS = 100;
 
-const INHERITED = /^(PATH|HOME|USER|TMPDIR|LANG|LC_\w+|XDG_\w+|(DY)?LD_LIBRARY_PATH|(LEAN|LAKE|ELAN)_\w+)$/;
+const INHERITED = /^(PATH|HOME|USER|TMPDIR|LANG|LC_\w+|XDG_\w+|LD_LIBRARY_PATH|(DYLD|LEAN|LAKE|ELAN)_\w+)$/;
 const SECRET = /KEY|TOKEN|SECRET|PASSWORD/i;
 const SENT_SIGNALS = [os.signals.SIGKILL, os.signals.SIGTERM, os.signals.SIGINT, os.signals.SIGHUP];
 
 /** Starts a process that gets no secrets, and that cannot outlive this program. */
 export function start({ argv, cwd, env }: Command): Child {
-  const subprocess = execa("/bin/sh", watched(argv), {
+  const environment = { ...variables(INHERITED), ...env };
+  // macOS takes these from the environment of its own programs, such as the shell, so they pass it as arguments.
+  const settings = Object.entries(environment).flatMap(([name, value]) =>
+    name.startsWith("DYLD_") ? [`${name}=${value}`] : [],
+  );
+  const subprocess = execa("/bin/sh", watched(settings.length > 0 ? ["/usr/bin/env", ...settings, ...argv] : argv), {
     cwd,
-    env: { ...variables(INHERITED), ...env },
+    env: environment,
     extendEnv: false,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
     detached: true,
@@ -86,7 +91,7 @@ export async function run(command: Command, { signal, limits }: RunOptions = {})
     const watch = setInterval(() => {
       if (!limits) return;
       if (performance.now() - started > limits.seconds * 1000) excess = "it ran out of time";
-      if (memoryOf(child.pid) > limits.bytes) excess = "it ran out of memory";
+      if (usageOf(child.pid).bytes > limits.bytes) excess = "it ran out of memory";
       if (excess) child.kill();
     }, WATCH_MS);
     signal?.addEventListener("abort", child.kill);

@@ -8,6 +8,8 @@ import type { Flags } from "../config/flags.ts";
 import { select } from "./select.ts";
 import { resolveSettings } from "../config/settings.ts";
 
+const PROGRESS_MS = 3000;
+
 export interface Listing {
   targets: Pick<TargetResult, "file" | "name" | "line" | "status" | "reason" | "statement" | "warnings">[];
   errors: FileFault[];
@@ -23,7 +25,14 @@ export async function list(patterns: string[], flags: Flags, notify: (line: stri
   for (const line of models ? describePlan(models) : []) notify(line);
 
   const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify });
-  const loaded = await loadFiles(names, lean, new AbortController().signal).finally(() => lean.close());
+  let done = 0;
+  const isBatch = names.length > 1;
+  if (isBatch) notify(`Loading ${names.length} files.`);
+  const progress = setInterval(() => isBatch && notify(`Loaded ${done} of ${names.length} files.`), PROGRESS_MS);
+  const loaded = await loadFiles(names, lean, new AbortController().signal, (count) => (done = count)).finally(() => {
+    clearInterval(progress);
+    return lean.close();
+  });
   const selection = readDatabase(settings.db, (db) => select(loaded, settings, db));
   const targets = loaded.files.flatMap((file) =>
     file.targets

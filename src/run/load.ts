@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import PQueue from "p-queue";
 import { FileError } from "../errors.ts";
 import type { Checker, Environment } from "../lean/checker.ts";
@@ -32,6 +33,7 @@ export async function loadFiles(
   signal: AbortSignal,
   onLoaded: (done: number) => void = () => {},
 ): Promise<Loaded> {
+  setMaxListeners(0, signal);
   const queue = new PQueue({ concurrency: 8 });
   let done = 0;
   const load = async (name: string): Promise<LoadedFile | FileFault | null> => {
@@ -53,14 +55,20 @@ export async function loadFiles(
 }
 
 export async function loadFile(name: string, checker: Checker, signal: AbortSignal): Promise<LoadedFile> {
-  const { bytes, source } = readInput(name);
-  // Counted in the text, since Lean would take minutes to find that many.
-  const holes = source.text.match(/\b(?:sorry|admit)\b/g)?.length ?? 0;
-  if (holes > MAX_HOLES) throw new FileError(`has ${holes} sorrys, and the limit is ${MAX_HOLES} a file: split it`);
+  const { bytes, source } = readLoadable(name);
   const environment = await checker.environment(source);
   const outcome = await checker.request("load", { source }, { seconds: LOAD_SECONDS, signal });
   if (!outcome.ok) throw new FileError(`Lean could not load it: ${outcome.message}`);
   return { name, location: realPath(name), bytes, source, environment, ...outcome.result };
+}
+
+/** Throws for a file that is not worth starting Lean on. */
+export function readLoadable(name: string): Input {
+  const input = readInput(name);
+  // Counted in the text, since Lean would take minutes to find that many.
+  const holes = input.source.text.match(/\b(?:sorry|admit)\b/g)?.length ?? 0;
+  if (holes > MAX_HOLES) throw new FileError(`has ${holes} sorrys, and the limit is ${MAX_HOLES} a file: split it`);
+  return input;
 }
 
 /** The least that any of the files is checked with. */

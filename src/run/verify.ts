@@ -1,9 +1,9 @@
 import { FileError, UsageError } from "../errors.ts";
 import { LocalLean } from "../lean/local.ts";
 import type { FileFault, Progress, TargetResult } from "../results.ts";
-import { required } from "../files/disk.ts";
+import { realPath, required } from "../files/disk.ts";
 import { readInput } from "../files/input.ts";
-import { loadFile } from "./load.ts";
+import { type LoadedFile, readLoadable } from "./load.ts";
 import type { Flags } from "../config/flags.ts";
 import { matchTargets } from "./select.ts";
 import { resolveSettings } from "../config/settings.ts";
@@ -38,7 +38,9 @@ export async function verify(original: string, solution: string, options: Verify
   signal.addEventListener("abort", close);
   try {
     signal.throwIfAborted();
-    const file = await loadFile(original, lean, signal);
+    const input = readLoadable(original);
+    const { environment, outline, judgement } = await lean.loadAndJudge(input.source, text, { allowNative, signal });
+    const file: LoadedFile = { ...input, ...outline, name: original, location: realPath(original), environment };
     // Most likely the arguments are swapped, and "every target is proved" would be true of anything.
     if (file.targets.length === 0) throw new FileError("has no sorry, so there is nothing to verify");
     const chosen = theorem.flatMap((query) => {
@@ -47,7 +49,7 @@ export async function verify(original: string, solution: string, options: Verify
       return fitting;
     });
 
-    const { faults, verdicts } = await lean.judge(file.source, text, { allowNative, signal });
+    const { faults, verdicts } = judgement;
     const counted = new Map(faults.length > 0 ? [] : verdicts.map((verdict) => [verdict.target, verdict]));
     const targets = file.targets
       .filter((target) => theorem.length === 0 || chosen.includes(target))

@@ -1,3 +1,4 @@
+import Prove.Channel
 import Prove.Extension
 
 /-! An optional module for the tests, whose methods misbehave on demand. -/
@@ -23,6 +24,13 @@ def methods : List Method := [
     let mut kept := #[]
     repeat kept := kept.push (Array.replicate 1000000 kept.size); IO.sleep 10
     return toJson kept.size,
+  method "index" fun params => do
+    let build : IO Unit := do
+      IO.sleep 200
+      discard <| unsafe Runtime.markPersistent (Array.replicate 20000000 params)
+      IO.sleep ((params.getObjValAs? Nat "ms").toOption.getD 0).toUInt32
+    whileLoading build
+    return .null,
   method "overflow" fun params => return toJson (deep params.compress.length),
   method "shout" fun _ => do
     let task ← IO.asTask (prio := .dedicated) do

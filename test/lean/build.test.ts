@@ -37,13 +37,15 @@ test("with no C compiler, `lean` interprets the whole checker", async () => {
   expect(JSON.parse(stdout)).toMatchObject({ run: { checker: "full" }, targets: [{ status: "proved" }] });
 });
 
-const CREDULOUS_JUDGE = `import Prove.Job
+const CREDULOUS_JUDGE = `import Prove.Channel
+import Prove.Job
 def Prove.importPlainly := ()
 open Lean in
-def Prove.judge (_load : Unit) : IO Unit := do
-  let { claims, .. } : Claims ← readJobFile "claims.json"
+def Prove.serveVerdicts (_load : Unit) : IO Unit := listen fun method params _ => do
+  if method == "boot" then return Json.mkObj []
+  let { claims, .. } : Claims ← field params "claims"
   let verdicts := claims.map fun claim => json% {target: $(claim.target), status: "proved", axioms: [], assumes: []}
-  writeJobFile "judgement.json" (json% {faults: [], verdicts: $verdicts})`;
+  return json% {faults: [], verdicts: $verdicts}`;
 
 test.each([
   ["does not build", (text: string) => text + RENAMED, /does not build with Lean 4.*renamedInThisRelease/],

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readHeader } from "../../src/lean/project/header.ts";
@@ -25,7 +25,8 @@ test("builds the project's own modules, gives each file its options, and adds no
   });
   expect(findProject(join(root, "Own"))).toBe(root);
   const [project, header] = [await open(root), readHeader("import Own.Basic")];
-  await project.setUpImports(join(root, "Own/1 2.lean"), header);
+  expect(await project.checkImports(join(root, "Own/1 2.lean"), header)).toBeNull();
+  await project.buildImports(join(root, "Own/1 2.lean"), header);
   expect(existsSync(join(root, ".lake/build/lib/lean/Own/Basic.olean"))).toBe(true);
 
   const files = ["Own/1 2.lean", "NotOnDisk.lean"].map((file) => project.setUpFile(join(root, file), header));
@@ -33,10 +34,75 @@ test("builds the project's own modules, gives each file its options, and adds no
     { name: "Own.«1 2»", options: { autoImplicit: false } },
     { options: {} },
   ]);
-  await expect(project.setUpImports(join(root, "A.lean"), readHeader("import Own.Broken"))).rejects.toThrow(
+  await expect(project.buildImports(join(root, "A.lean"), readHeader("import Own.Broken"))).rejects.toThrow(
     /could not build the imports.*Broken.lean:1/,
   );
   expect(readdirSync(root).toSorted()).toEqual([".lake", "Own", "lakefile.toml"]);
+});
+
+test("asks Lake once for a library, and gives each file the name and the options that Lake would", async () => {
+  const files = [
+    "Own/A",
+    "Own/10",
+    "Own/x.y/it's",
+    "Own/Special",
+    "Own/Main",
+    "src/Far/A",
+    "src/Far/B",
+    "Loose",
+    "Lax",
+  ];
+  const calls = join(folderWith(), "calls");
+  const root = folderWith({
+    "lakefile.toml": `${lakefile("Own", "leanOptions = { maxRecDepth = 601 }")}
+[[lean_lib]]\nname = "Special"\nroots = []\nglobs = "Own.Special"\nleanOptions = { maxRecDepth = 602 }
+[[lean_lib]]\nname = "Far"\nsrcDir = "src"\nleanOptions = { maxRecDepth = 603 }`,
+    "counting/bin/lake": `#!/bin/sh\necho "$1" >> ${calls}\nexec ${lean.prefix}/bin/lake "$@"`,
+    ...Object.fromEntries(files.map((file) => [`${file}.lean`, ""])),
+  });
+  const project = await Lake.open(root, { ...lean, prefix: join(root, "counting") }, listeningHost());
+  const setups = await Promise.all(files.map((file) => project.setUpFile(join(root, `${file}.lean`), readHeader(""))));
+  expect(setups.map(({ name, options }) => `${name} ${JSON.stringify(options.maxRecDepth)}`)).toEqual([
+    "Own.A 601",
+    "Own.«10» 601",
+    "Own.«x.y».«it's» 601",
+    "Own.Special 602",
+    "Own.Main 601",
+    "Far.A 603",
+    "Far.B 603",
+    "_unknown undefined",
+    "_unknown undefined",
+  ]);
+  expect(readFileSync(calls, "utf8").match(/setup-file/g)).toHaveLength(4);
+});
+
+test("headers that load the same modules in the same order share a worker, and no others", async () => {
+  const root = folderWith({
+    "lakefile.toml": lakefile("Own"),
+    "Own/A.lean": "def a := 1",
+    "Own/B.lean": "import Own.A",
+    "Own/C.lean": "",
+  });
+  const { sources } = await open(root);
+  const reduced = (...names: string[]) =>
+    sources
+      .reduce(readHeader(names.map((name) => `import Own.${name}`).join("\n")))
+      .imports.map(({ module }) => module.slice(4));
+  expect([reduced("A", "B"), reduced("B", "A", "B"), reduced("C", "A", "B"), reduced("A", "C", "B")]).toEqual([
+    ["B"],
+    ["B"],
+    ["C", "B"],
+    ["A", "C", "B"],
+  ]);
+
+  const text = "import Own.A\nimport Own.B\ntheorem t : a = 1 := sorry\n";
+  const file = source(text, join(root, "T.lean"));
+  const { imports, importedFiles } = await checker.environment(file);
+  expect(importedFiles).toEqual([join(root, "Own/A.lean"), join(root, "Own/B.lean")]);
+  expect((await ask(checker, "load", { source: file })).targets).toMatchObject([{ name: "t", obstacle: null }]);
+  writeFileSync(join(root, "Own/A.lean"), "def a := 2");
+  expect((await open(root)).sources.hashOfImports(readHeader(text))).not.toBe(imports);
+  expect(sources.hashOfImports(readHeader(text))).toBe(imports);
 });
 
 test.each([
@@ -107,11 +173,12 @@ test("never fetches, moves or builds a dependency", async () => {
   await lake(root, "update");
   const project = await open(root);
   expect(commitsOf(project.dependencies)).toEqual({ mathlib: commit });
-  await expect(project.setUpImports(file, header)).rejects.toThrow(/\(Mathlib\) are not all built.*lake exe cache get/);
+  await expect(project.buildImports(file, header)).rejects.toThrow(/\(Mathlib\) are not all built.*lake exe cache get/);
   expect(existsSync(join(checkout, ".lake/build/lib/lean/Mathlib.olean"))).toBe(false);
 
   await lake(root, "build", "Mathlib");
-  expect(JSON.stringify(await project.setUpImports(file, header))).toContain("Own.olean");
+  await project.buildImports(file, header);
+  expect(existsSync(join(root, ".lake/build/lib/lean/Own.olean"))).toBe(true);
 
   git(checkout, "commit", "--allow-empty", "--message", "Moved");
   await expect(open(root)).rejects.toThrow(/mathlib is not at the commit/);

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import type { Outcome, RequestOptions } from "../../src/lean/checker.ts";
 import { LocalLean } from "../../src/lean/local.ts";
 import { findSandbox } from "../../src/lean/sandbox.ts";
@@ -121,6 +121,23 @@ describe("one worker", () => {
     expect(await lean.request("load", { source: source("import Init.Core import") })).toMatchObject({ ok: false });
     expect(await lean.request("load", { source: source("import Init.Core") })).toMatchObject({ ok: true });
   });
+});
+
+test("an index that a check builds counts against none of its limits, and outlasts its cancellation", async () => {
+  const lean = new LocalLean({ sources, jobs: 1, memory: 100e6 });
+  onTestFinished(() => lean.close());
+  const others = workers();
+  const started = performance.now();
+  const { goal } = await ask(lean, "open", place);
+  // A worker that ignores a cancellation is given as long as it has spent loading.
+  const grace = Math.max(performance.now() - started, 1000);
+  const [worker] = workers().filter((pid) => !others.includes(pid));
+  const index = (ms: number, options: RequestOptions) =>
+    lean.request("index" as "check", { ...place, goal, ms: Math.round(ms) } as never, options);
+  expect(await index(grace + 1500, { signal: AbortSignal.timeout(500) })).toMatchObject({ cause: "cancelled" });
+  expect(await index(1500, { seconds: 1 })).toMatchObject({ ok: true });
+  expect(await ask(lean, "check", { ...place, goal, code: "by exact?" })).toMatchObject({ verdict: "proof" });
+  expect(workers()).toContain(worker);
 });
 
 test("closing answers every request and ends every process", async () => {

@@ -3,7 +3,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { defaultJobs, GIGABYTE } from "../../src/lean/pool/memory.ts";
+import { defaultJobs, GIGABYTE, planMemory, WORKER_BYTES } from "../../src/lean/pool/memory.ts";
+import { readTop } from "../../src/lean/pool/usage.ts";
 import { complaintOf, run } from "../../src/lean/process.ts";
 import { confine, findSandbox } from "../../src/lean/sandbox.ts";
 import { running } from "../support/processes.ts";
@@ -42,6 +43,20 @@ test("a command is held to its limits, and to an abort", async () => {
 
 test("the default number of workers fits both cores and memory", () => {
   expect([defaultJobs(8, 64 * GIGABYTE), defaultJobs(64, 16 * GIGABYTE), defaultJobs(8, GIGABYTE)]).toEqual([8, 5, 1]);
+});
+
+test.each([4, 8, 24, 64, 512])(
+  "workers and judges together fit into %i GB, or into the least they need",
+  (gigabytes) => {
+    const free = gigabytes * GIGABYTE;
+    const { workers, judges } = planMemory(defaultJobs(64, free), free);
+    expect(workers.busy * WORKER_BYTES + judges.busy * judges.bytes).toBeLessThanOrEqual(Math.max(free, 6 * GIGABYTE));
+  },
+);
+
+test("on macOS, the footprints that `top` lists are summed by process group", () => {
+  const output = "Processes: 512 total\nPhysMem: 15G used\n\nPGRP  MEM   \n700   1536K \n700   2G+   \n81    412M- \n";
+  expect(Object.fromEntries(readTop(output))).toEqual({ 700: 2 * GIGABYTE + 1536 * 1024, 81: 412 * 2 ** 20 });
 });
 
 test("a bubblewrap that does not work is not used", async () => {

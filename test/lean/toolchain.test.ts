@@ -50,13 +50,22 @@ test("a project's toolchain comes through elan, which says what it installs only
   expect(await provideToolchain(null, host)).toMatchObject({ version: "4.33.0", origin: "PATH" });
 });
 
-test("without elan, Lean on PATH is used, with a warning if the project pins another", async () => {
-  machineWith({ "bin/lean": lean("4.33.0"), "bin/micromamba": MICROMAMBA });
+test("without elan, a project that pins another Lean stops before anything is installed", async () => {
+  const home = machineWith({ "bin/lean": lean("4.30.0"), "bin/micromamba": MICROMAMBA });
   const host = listeningHost();
-  await provideToolchain("leanprover/lean4:v4.33.0", host);
-  expect(host.lines).toEqual([]);
-  expect(await provideToolchain("leanprover/lean4:v4.24.0", host)).toMatchObject({ origin: "PATH" });
-  expect(host.lines).toEqual([expect.stringMatching(/pins leanprover\/lean4:v4.24.0, but Lean 4.33.0/)]);
+  for (const pinned of ["leanprover/lean4:v4.30.0", "leanprover/lean4:4.30.0", "v4.30.0"])
+    expect(await provideToolchain(pinned, host)).toMatchObject({ origin: "PATH" });
+  for (const pinned of ["v4.24.0", "v4.30.0-rc1", "v14.30.0", "nightly-2026-01-02"]) {
+    await expect(provideToolchain(`leanprover/lean4:${pinned}`, host)).rejects.toSatisfy(
+      (error: Error) =>
+        error instanceof UsageError && error.message.includes(`${pinned}, but the Lean here is 4.30.0. Install elan`),
+    );
+  }
+  expect([host.lines, existsSync(join(home, "calls"))]).toEqual([[], false]);
+
+  await provideToolchain("stable", host);
+  expect(host.lines).toEqual([expect.stringMatching(/pins stable, and Lean 4.30.0 is used/)]);
+  expect(await provideToolchain("leanprover/lean4:v4.33.0", host)).toMatchObject({ origin: "private install" });
 });
 
 test("elan's proxy on PATH stands for the real program", async () => {

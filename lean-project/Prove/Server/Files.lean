@@ -1,12 +1,10 @@
 import Prove.File.Place
+import Prove.Server.Imports
 
-/-! The imports and the files that a server holds. One process serves the files that share an import header. -/
+/-! The files that a server holds. One process serves those that load the same imports. -/
 
 namespace Prove
 open Lean
-
-def field [FromJson α] (params : Json) (name : String) : IO α :=
-  IO.ofExcept ((params.getObjValAs? α name).mapError (s!"{name}: {·}"))
 
 /-- A file is elaborated when it is first needed. -/
 private structure Entry where
@@ -18,26 +16,16 @@ private structure Entry where
 
 private def keptAnswers := 16
 
-structure Files where
-  session : Session
-  imported : Environment
-  header : Array String
+structure Files extends Imports where
   private entries : IO.Ref (Std.HashMap String Entry)
 
-private def setupOf (params : Json) : IO ModuleSetup :=
-  return (← field (α := Option ModuleSetup) params "setup").getD defaultSetup
-
-def Files.boot (importer : Importer) (params : Json) : IO Files := do
-  let text := Text.of (← field (params.getObjValD "source") "text")
-  let root : Option String ← field params "root"
-  let imported ← importFor importer text (← setupOf params)
-  return { session := ← Session.new (root.map (⟨·⟩)), imported, header := tokens (← parseHeader text).1,
-           entries := ← IO.mkRef {} }
+def Files.boot (importer : Importer) (params : Json) : IO Files :=
+  return { toImports := ← Imports.boot importer params, entries := ← IO.mkRef {} }
 
 private def Files.entry (files : Files) (id : String) : SessionM (Entry × File) := do
   let some entry := (← files.entries.get)[id]? | throw (.userError s!"no file has the id {id}")
   if let some file := entry.file then return (entry, file)
-  let file ← File.of (← Document.load files.imported entry.text entry.setup)
+  let file ← File.of (← Document.load files.env entry.text entry.setup)
   files.entries.modify (·.insert id { entry with file })
   return ({ entry with file }, file)
 
@@ -73,7 +61,7 @@ def Files.dispatch (files : Files) (method : String) (params : Json) : GateM (Op
   match method with
   | "put" =>
     let text := Text.of (← field params "text") (← field params "path")
-    unless tokens (← parseHeader text).1 == files.header do refuse "this worker has loaded other imports"
+    files.toImports.requireFor text
     files.entries.modify (·.insert (← field params "id") { text, setup := ← setupOf params })
   | "drop" => files.entries.modify (·.erase (← field params "id"))
   | "reach" =>

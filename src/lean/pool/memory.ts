@@ -1,11 +1,24 @@
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+/** One plan for the memory of all Lean processes. Mapped imports are shared, and no part of it. */
 import { availableParallelism, totalmem } from "node:os";
+import { usageOf } from "./usage.ts";
 
 export const GIGABYTE = 2 ** 30;
 
-/** What a worker with Mathlib and its share of the judge are given. Mapped imports are shared, and not part of it. */
-export const WORKER_BYTES = 3 * GIGABYTE;
+/** What a worker with Mathlib is given. */
+export const WORKER_BYTES = 2 * GIGABYTE;
+/** A worker and its share of the judges. */
+const JOB_BYTES = 3 * GIGABYTE;
+const JUDGE_BYTES = { least: 4 * GIGABYTE, most: 16 * GIGABYTE };
+
+/** The allowance of one kind of process. */
+export interface Allowance {
+  /** How many work at a time. */
+  busy: number;
+  /** How many more may rest with other imports loaded, while memory is plentiful. */
+  parked: number;
+  /** What one request may take. */
+  bytes: number;
+}
 
 /** Within a container's limit, if there is one. macOS counts its file cache as used, so half is assumed there. */
 export function freeMemory(): number {
@@ -13,33 +26,23 @@ export function freeMemory(): number {
 }
 
 export function defaultJobs(cores = availableParallelism(), free = freeMemory()): number {
-  return Math.max(1, Math.min(cores, Math.floor(free / WORKER_BYTES)));
+  return clamp(Math.floor(free / JOB_BYTES), 1, cores);
 }
 
-/** The bytes that a process and its descendants hold. On Linux that leaves out the mapped imports, which all share. */
+/** The judges share what the workers leave. */
+export function planMemory(jobs: number, free = freeMemory()): { workers: Allowance; judges: Allowance } {
+  const left = free - jobs * WORKER_BYTES;
+  const judges = clamp(Math.floor(left / JUDGE_BYTES.least), 1, jobs);
+  return {
+    workers: { busy: jobs, parked: 4, bytes: clamp(free / jobs / 2, GIGABYTE, 4 * GIGABYTE) },
+    judges: { busy: judges, parked: 2, bytes: clamp(left / judges, JUDGE_BYTES.least, JUDGE_BYTES.most) },
+  };
+}
+
 export function memoryOf(pid: number): number {
-  try {
-    return 1024 * (process.platform === "linux" ? anonymousKilobytes(pid) : residentKilobytes(pid));
-  } catch {
-    return 0;
-  }
+  return usageOf(pid).bytes;
 }
 
-function anonymousKilobytes(pid: number): number {
-  const own = Number(/^RssAnon:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0);
-  return childrenOf(pid).reduce((sum, child) => sum + memoryOf(child) / 1024, own);
-}
-
-function childrenOf(pid: number): number[] {
-  return readdirSync(`/proc/${pid}/task`).flatMap((thread) => {
-    try {
-      return readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").split(" ").filter(Boolean).map(Number);
-    } catch {
-      return []; // The thread has ended.
-    }
-  });
-}
-
-function residentKilobytes(pid: number): number {
-  return Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8", env: {} }));
+function clamp(value: number, least: number, most: number): number {
+  return Math.max(least, Math.min(value, most));
 }

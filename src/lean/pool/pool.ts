@@ -1,4 +1,5 @@
-import { freeMemory, WORKER_BYTES } from "./memory.ts";
+import type { Driver } from "../toolchain/build.ts";
+import { type Allowance, freeMemory, WORKER_BYTES } from "./memory.ts";
 import { type Spot, Stopped, Worker } from "./worker.ts";
 
 interface Ticket {
@@ -12,10 +13,8 @@ interface Ticket {
 
 /** Bounds both the look-ahead in the queue and the unfairness that it causes. */
 const MOST_OVERTAKEN = 32;
-/** Idle workers for other import headers, kept beyond `jobs` while there is memory to spare. */
-const MOST_PARKED = 4;
 
-/** Lends out at most `jobs` workers at a time, each where it has the least to load. */
+/** Lends out as many workers at a time as it is allowed, each where it has the least to load. */
 export class Pool {
   readonly #busy = new Set<Worker>();
   /** The one that has rested longest comes first. */
@@ -25,7 +24,10 @@ export class Pool {
   readonly #dying = new Set<Promise<void>>();
   #closed = false;
 
-  constructor(readonly jobs: number) {}
+  constructor(
+    readonly driver: Driver,
+    readonly allowance: Allowance,
+  ) {}
 
   /** The worker must be given back. Throws `Stopped` if the wait is aborted or the pool closes. */
   acquire(spot: Spot, priority: number, signal?: AbortSignal): Promise<Worker> {
@@ -61,7 +63,7 @@ export class Pool {
 
   #dispatch(): void {
     this.#idle = this.#idle.filter((worker) => worker.alive);
-    while (this.#busy.size < this.jobs) {
+    while (this.#busy.size < this.allowance.busy) {
       const ticket = this.#nextTicket();
       if (!ticket) return;
       const worker = this.#warmest(ticket.spot) ?? this.#startWorker(ticket.spot);
@@ -86,12 +88,13 @@ export class Pool {
   }
 
   #startWorker(spot: Spot): Worker {
-    const room = this.jobs + (freeMemory() > 2 * WORKER_BYTES ? MOST_PARKED : 0) - this.#busy.size - 1;
+    const { busy, parked } = this.allowance;
+    const room = busy + (freeMemory() > 3 * WORKER_BYTES ? parked : 0) - this.#busy.size - 1;
     for (const evicted of this.#idle.splice(0, Math.max(0, this.#idle.length - room))) {
       const death = evicted.kill().finally(() => this.#dying.delete(death));
       this.#dying.add(death);
     }
-    return new Worker(spot.file.imports);
+    return new Worker(this.driver, spot.file.imports);
   }
 
   #leaveQueue(ticket: Ticket): void {

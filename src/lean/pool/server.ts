@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
 import {
   type CancellationToken,
   createMessageConnection,
@@ -7,6 +8,8 @@ import {
   StreamMessageReader,
   StreamMessageWriter,
 } from "vscode-jsonrpc/node";
+import { makeScratch } from "../cache.ts";
+import type { Driver } from "../toolchain/build.ts";
 import { driverCommand, type Imports } from "../project/context.ts";
 import { markedFrames } from "./frames.ts";
 import { type Child, type Exit, start } from "../process.ts";
@@ -23,19 +26,22 @@ export class ServerDied extends Error {
   }
 }
 
-/** One process of our Lean server, and the JSON-RPC channel to it. */
+/** One process of one of our drivers, and the JSON-RPC channel to it. */
 export class Server {
   readonly process: Child;
+  /** The only folder that it may write to. Only a compiler has one. */
+  readonly scratch: string | undefined;
   #alive = true;
   #output = "";
   readonly #connection: MessageConnection;
 
-  constructor(imports: Imports) {
+  constructor(driver: Driver, imports: Imports) {
     const mark = `${randomUUID()} `;
     const remember = (text: string): void => {
       this.#output = (this.#output + text).slice(-LAST_WORDS);
     };
-    this.process = start(driverCommand(imports, "Server", { PROVE_MARK: mark }));
+    this.scratch = driver === "Compile" ? makeScratch() : undefined;
+    this.process = start(driverCommand(imports, driver, { PROVE_MARK: mark }, this.scratch));
     this.process.stderr.setEncoding("utf8").on("data", remember);
     const reader = new StreamMessageReader(this.process.stdout.pipe(markedFrames(mark, remember)));
     reader.partialMessageTimeout = 0;
@@ -44,11 +50,16 @@ export class Server {
     void this.process.exit.then(() => {
       this.#alive = false;
       this.#connection.dispose();
+      if (this.scratch) rmSync(this.scratch, { recursive: true, force: true });
     });
   }
 
   get alive(): boolean {
     return this.#alive;
+  }
+
+  onNotification(method: string, listener: () => void): void {
+    this.#connection.onNotification(method, listener);
   }
 
   /** Throws the server's own error response, or `ServerDied`. */

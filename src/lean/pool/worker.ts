@@ -1,7 +1,9 @@
 import { CancellationTokenSource } from "vscode-jsonrpc/node";
 import type { Imports, LeanFile } from "../project/context.ts";
 import { headerText } from "../project/header.ts";
-import { GIGABYTE, memoryOf } from "./memory.ts";
+import type { Driver } from "../toolchain/build.ts";
+import { GIGABYTE } from "./memory.ts";
+import { Meter } from "./meter.ts";
 import { WATCH_MS } from "../process.ts";
 import type { Answers } from "../protocol.ts";
 import { Server } from "./server.ts";
@@ -30,33 +32,38 @@ export class Stopped extends Error {
   }
 }
 
-const IMPORTING: Limits = { seconds: 3600, bytes: Infinity };
-const LOADING: Limits = { seconds: 1200, bytes: 16 * GIGABYTE };
+/** For one spell of loading, be it a request of ours or a part of a check. */
+const LOADING = { importSeconds: 3600, seconds: 1200, bytes: 16 * GIGABYTE };
+const UNLIMITED: Limits = { seconds: Infinity, bytes: Infinity };
 const FILES_KEPT = 128;
 const GRACE_MS = { least: 1000, most: 20_000 };
 
-/** A warm server for one import header. It keeps files elaborated, and holds every request to its limits. */
+/** A warm process for one set of imports. It keeps files elaborated, and holds every request to its limits. */
 export class Worker {
   /** Settles when the last request is over in Lean too, which for a stopped one is later than for its caller. */
   quiet: Promise<unknown> = Promise.resolve();
   readonly #server: Server;
   /** The places reached in each file, with the file used longest ago first. */
   readonly #files = new Map<string, Set<string>>();
+  readonly meter: Meter;
   #methods: string[] | undefined;
-  #restingBytes = 0;
-  #warmUpMs = 0;
 
-  constructor(readonly imports: Imports) {
-    this.#server = new Server(imports);
+  constructor(
+    driver: Driver,
+    readonly imports: Imports,
+  ) {
+    this.#server = new Server(driver, imports);
+    this.meter = new Meter(this.#server.process.pid);
+    this.#server.onNotification("loading", () => this.meter.beginLoading());
+    this.#server.onNotification("loaded", () => this.meter.endLoading());
   }
 
   get alive(): boolean {
     return this.#server.alive;
   }
 
-  /** What it has gained since it last loaded something. Lean seldom gives memory back. */
-  get bloat(): number {
-    return memoryOf(this.#server.process.pid) - this.#restingBytes;
+  get scratch(): string | undefined {
+    return this.#server.scratch;
   }
 
   /** How little is left to load before a request at `spot`: 0 for other imports, up to 3 for nothing. */
@@ -69,9 +76,9 @@ export class Worker {
   /** Loads the imports, and returns the optional methods. */
   async boot(): Promise<string[]> {
     const { header, setup, lake } = this.imports;
-    const params = { source: { path: "", text: headerText(header) }, setup, root: lake?.root ?? null };
-    this.#methods ??= await this.#load<{ methods: string[] }>("boot", params, IMPORTING).then(
-      ({ methods }) => methods,
+    const params = { header: headerText(header), setup, root: lake?.root ?? null };
+    this.#methods ??= await this.#load<{ methods?: string[] }>("boot", params).then(
+      ({ methods = [] }) => methods,
       async (error: unknown) => {
         await this.kill();
         throw error;
@@ -88,40 +95,49 @@ export class Worker {
     const { id, path, text, setup } = spot.file;
     await this.boot();
     const places = this.#files.get(id) ?? new Set();
-    if (!this.#files.delete(id)) await this.request("put", { id, path, text, setup }, LOADING);
+    if (!this.#files.delete(id)) await this.#load("put", { id, path, text, setup });
     this.#files.set(id, places);
     for (const oldest of this.#files.keys()) {
       if (this.#files.size <= FILES_KEPT) break;
       this.#files.delete(oldest);
-      await this.request("drop", { id: oldest }, LOADING);
+      await this.#load("drop", { id: oldest });
     }
-    if (places.size === 0) await this.#load("reach", { source: id }, LOADING);
+    if (places.size === 0) await this.#load("reach", { source: id });
     places.add(placeKey({ file: spot.file }));
     if (places.has(placeKey(spot))) return;
     signal?.throwIfAborted();
-    await this.#load("reach", { source: id, target: spot.target, answers: spot.answers }, { ...LOADING, signal });
+    await this.#load("reach", { source: id, target: spot.target, answers: spot.answers }, signal);
     places.add(placeKey(spot));
   }
 
   /** Throws `Stopped` the moment a limit is passed, whatever Lean answers later. */
   request<Result>(method: string, params: object, { seconds, bytes, signal }: Limits): Promise<Result> {
     return new Promise((resolve, reject) => {
+      const { meter } = this;
       const cancellation = new CancellationTokenSource();
-      const deadline = performance.now() + seconds * 1000;
-      let lastChance: NodeJS.Timeout | undefined;
+      const deadline = meter.workingMs + seconds * 1000;
+      const loadingSeconds = this.#methods ? LOADING.seconds : LOADING.importSeconds;
       // The elaborator obeys a cancellation at once. The kernel may not, and then it is cheaper to start again.
+      const grace = Math.min(Math.max(meter.loadingMs, GRACE_MS.least), GRACE_MS.most);
+      // What Lean loads of its own accord is worth waiting for, so that time is no part of the grace.
+      const clock = meter.isLoading ? () => performance.now() : () => meter.workingMs;
+      let killAt = Infinity;
       const stop = (cause: Stopped["cause"], message?: string): void => {
         reject(new Stopped(cause, message));
         cancellation.cancel();
-        const grace = Math.min(Math.max(this.#warmUpMs, GRACE_MS.least), GRACE_MS.most);
-        lastChance ??= setTimeout(() => void this.kill(), grace);
+        killAt = Math.min(killAt, clock() + grace);
       };
       const abort = (): void => stop("cancelled");
+      const outOfTime = (limit: number): void => stop("time", `Lean did not finish within ${+limit.toFixed(1)} s.`);
       const watch = setInterval(() => {
-        if (performance.now() > deadline) stop("time", `Lean did not finish within ${+seconds.toFixed(1)} s.`);
-        if (this.bloat < bytes) return;
-        stop("memory", `Lean needed more than ${+(bytes / GIGABYTE).toFixed(1)} GB of memory.`);
-        void this.kill();
+        if (meter.workingMs > deadline) outOfTime(seconds);
+        if (meter.currentLoadMs > loadingSeconds * 1000) {
+          outOfTime(loadingSeconds);
+          void this.kill();
+        }
+        const [used, limit] = meter.isLoading ? [meter.bytes, LOADING.bytes] : [meter.bloat, bytes];
+        if (used >= limit) stop("memory", `Lean needed more than ${+(limit / GIGABYTE).toFixed(1)} GB of memory.`);
+        if (used >= limit || clock() > killAt) void this.kill();
       }, WATCH_MS);
       signal?.addEventListener("abort", abort);
       this.quiet = this.#server
@@ -129,7 +145,6 @@ export class Worker {
         .then(resolve, reject)
         .finally(() => {
           clearInterval(watch);
-          clearTimeout(lastChance);
           signal?.removeEventListener("abort", abort);
         });
     });
@@ -139,12 +154,9 @@ export class Worker {
     return this.#server.kill();
   }
 
-  async #load<Result>(method: string, params: object, limits: Limits): Promise<Result> {
-    const [started, bloat] = [performance.now(), this.#methods ? this.bloat : 0];
-    const result = await this.request<Result>(method, params, limits);
-    this.#warmUpMs += performance.now() - started;
-    this.#restingBytes += this.bloat - bloat;
-    return result;
+  async #load<Result>(method: string, params: object, signal?: AbortSignal): Promise<Result> {
+    this.meter.beginLoading();
+    return this.request<Result>(method, params, { ...UNLIMITED, signal }).finally(() => this.meter.endLoading());
   }
 }
 

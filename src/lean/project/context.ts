@@ -1,4 +1,4 @@
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import type { Build, Driver } from "../toolchain/build.ts";
 import type { Header } from "./header.ts";
 import type { Lake, ModuleSetup } from "./lake.ts";
@@ -7,38 +7,59 @@ import type { Command } from "../process.ts";
 import type { Source } from "../protocol.ts";
 import { confine, type Sandbox } from "../sandbox.ts";
 
-/** What the files that can share a worker have in common: one import header in one project. */
+/** What the files that can share a worker have in common: the same imports in one project. */
 export interface Imports {
   build: Build;
   sandbox: Sandbox;
   lake: Lake | null;
   header: Header;
-  /** The whole set-up of the first file that had this header. */
+  /** The options of the first file that had this header, and the shared libraries that the imports need. */
   setup: ModuleSetup | null;
+  /** A folder of compiled modules that stand in for the project's own. */
+  overlay?: string;
 }
 
 /** A source with all that Lean needs to read it. Its path is absolute. */
 export interface LeanFile extends Source {
   id: string;
   imports: Imports;
-  /** Its own name and options, without the imported files. */
+  /** Its own name and options. */
   setup: ModuleSetup | null;
 }
 
-/** Runs one of our drivers where the imports can be found. Our build comes first among them, as the drivers expect. */
+/** Runs one of our drivers. Our build comes first on the search path, as they expect. */
 export function driverCommand(
   imports: Imports,
   driver: Driver,
   env: Record<string, string>,
   scratch?: string,
 ): Command {
-  const { build, sandbox, lake } = imports;
-  const searchPath = [build.folder, lake?.env.LEAN_PATH ?? process.env.LEAN_PATH].filter(Boolean).join(delimiter);
+  const { build } = imports;
   const { path, prefix } = build.toolchain;
   const program = programOf(build);
   const argv = program ? [program, prefix, `${driver}.lean`] : [path, join(build.folder, `${driver}.lean`)];
+  const LEAN_PATH = [build.folder, ...searchPathOf(imports)].join(delimiter);
+  return projectCommand(imports, argv, { ...env, LEAN_PATH }, scratch);
+}
+
+/** Runs a program in the sandbox, where the imports can be found. */
+export function projectCommand(
+  imports: Imports,
+  argv: string[],
+  env: Record<string, string>,
+  scratch?: string,
+): Command {
+  const { build, sandbox, lake } = imports;
   // `bv_decide` looks for its solver beside the running program, and then on PATH.
-  const PATH = [join(prefix, "bin"), lake?.env.PATH ?? process.env.PATH].filter(Boolean).join(delimiter);
-  const variables = { ...lake?.env, ...env, PATH, LEAN_PATH: searchPath };
+  const PATH = [join(build.toolchain.prefix, "bin"), lake?.env.PATH ?? process.env.PATH]
+    .filter(Boolean)
+    .join(delimiter);
+  const variables = { ...lake?.env, PATH, LEAN_PATH: searchPathOf(imports).join(delimiter), ...env };
   return confine(sandbox, { argv, cwd: lake?.root, env: variables }, scratch);
+}
+
+/** The folders of compiled modules, but for Lean's own. */
+export function searchPathOf({ lake, overlay }: Pick<Imports, "lake" | "overlay">): string[] {
+  const folders = (lake?.env.LEAN_PATH ?? process.env.LEAN_PATH ?? "").split(delimiter).filter(Boolean);
+  return [...(overlay ? [overlay] : []), ...folders.map((folder) => resolve(lake?.root ?? "", folder))];
 }

@@ -43,6 +43,11 @@ export function modulePath(module: string): string {
   return parts.map((part) => part.replace(/^«(.*)»$/s, "$1")).join("/");
 }
 
+/** The module that lies at `A/1.2` is `A.«1.2»`. */
+export function moduleName(parts: string[]): string {
+  return parts.map((part) => (/^[A-Za-z_]\w*$/.test(part) ? part : `«${part}»`)).join(".");
+}
+
 /** The names that a text starts with, up to the first thing that is neither a name nor a comment. */
 function* leadingWords(text: string): Generator<string, undefined> {
   for (let at = skipBlanks(text, 0); ;) {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { FileError } from "../../errors.ts";
+import { searchPathOf } from "./context.ts";
 import { type Header, modulePath } from "./header.ts";
 import type { Lake } from "./lake.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
@@ -19,11 +20,10 @@ const WELL_KNOWN: Record<string, string> = {
 
 /** Throws for the first import that is neither compiled nor has a source for Lake to build, and says how to get it. */
 export function requireImports(header: Header, toolchain: Toolchain, lake: Lake | null): void {
-  const searchPath = (lake?.env.LEAN_PATH ?? process.env.LEAN_PATH ?? "").split(delimiter).filter(Boolean);
-  const folders = [...searchPath, join(toolchain.prefix, "lib", "lean")];
+  const folders = [...searchPathOf({ lake }), join(toolchain.prefix, "lib", "lean")];
   for (const { module } of header.imports) {
     const isCompiled = folders.some((folder) => existsSync(join(folder, `${modulePath(module)}.olean`)));
-    if (!isCompiled && !lake?.sourceOf(module)) {
+    if (!isCompiled && !lake?.sources.pathOf(module)) {
       throw new FileError(`The import ${module} is missing. ${advice(module, lake)}`);
     }
   }

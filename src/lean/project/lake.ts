@@ -1,45 +1,46 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { delimiter, join, relative, resolve } from "node:path";
+import { delimiter, dirname, join, relative } from "node:path";
 import PQueue from "p-queue";
 import { FileError } from "../../errors.ts";
+import { realPath } from "../../files/disk.ts";
 import { withLock } from "../../setup/lock.js";
 import { cachePath, hashOf, withScratch } from "../cache.ts";
-import { type Header, modulePath, readHeader } from "./header.ts";
+import { type Header, moduleName, modulePath } from "./header.ts";
 import { type Host, memo } from "../host.ts";
-import { type LeanArguments, readLeanArguments } from "./lean-arguments.ts";
+import { Lakefile } from "./lakefile.ts";
+import { Sources } from "./sources.ts";
 import { defaultJobs } from "../pool/memory.ts";
 import { complaintOf, type Finished, run } from "../process.ts";
-import { buildAdvice, type Dependency, lakefileText, MANIFEST, readDependencies } from "./project.ts";
+import { buildAdvice, type Dependency, MANIFEST, readDependencies } from "./project.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
 
-/** What `lake setup-file` prints: a module's name, options and imported files. Only Lean reads the rest. */
+/** What we keep of `lake setup-file`'s answer. Lean finds the imported files by the search path, as under `lake env`. */
 export interface ModuleSetup {
   name: string;
+  package?: string;
+  isModule: boolean;
   options: Record<string, unknown>;
+  dynlibs: unknown[];
+  plugins: unknown[];
+  importArts: Record<string, never>;
 }
 
-/** An imported module, as its source stood when it was first read. */
-export interface SourceModule {
-  name: string;
-  /** Its real path. */
-  path: string;
-  header: Header;
-  hash: string;
-  /** False for a dependency's. */
-  isOwn: boolean;
-}
-
+/** The name that Lake gives a file outside all libraries. */
+const NO_MODULE = "_unknown";
+const NO_IMPORTS: Header = { isModule: false, prelude: false, imports: [] };
 const PASSED_ON = /^(LEAN_PATH|LEAN_SRC_PATH|PATH|(?:DY)?LD_LIBRARY_PATH)=(.*)$/gm;
 
 /** A user's Lake project. Its own modules are built when they are needed, and its dependencies never. */
 export class Lake {
   /** The search paths of `lake env`. */
   env: Record<string, string> = {};
-  #arguments: LeanArguments = () => ({});
+  sources!: Sources;
+  #lakefile!: Lakefile;
   readonly #hasManifest: boolean;
   readonly #queue: PQueue;
-  readonly #modules = memo<SourceModule | false>();
+  /** By library: a file of it, and Lake's answer for that file. */
+  readonly #libraries = memo<{ file: string; setup: Promise<ModuleSetup> }>();
 
   private constructor(
     readonly root: string,
@@ -48,86 +49,62 @@ export class Lake {
     readonly host: Host,
   ) {
     this.#hasManifest = existsSync(join(root, MANIFEST));
-    this.#queue = new PQueue({ concurrency: this.#hasManifest ? defaultJobs() : 1 });
+    this.#queue = new PQueue({ concurrency: this.#hasManifest ? Math.max(2, defaultJobs()) : 1 });
   }
 
   static async open(root: string, toolchain: Toolchain, host: Host): Promise<Lake> {
     const lake = new Lake(root, await readDependencies(root), toolchain, host);
     const printed = lake.#outputOf(await lake.#run(["env"]), "load the project");
-    if (lakefileText(root).includes("LeanArgs")) lake.#arguments = readLeanArguments(await lake.#configuration());
     lake.env = Object.fromEntries([...printed.matchAll(PASSED_ON)].map(([, name = "", value = ""]) => [name, value]));
+    const folders = (lake.env.LEAN_SRC_PATH ?? "").split(delimiter).filter(Boolean);
+    lake.sources = new Sources(root, lake.dependencies, folders, toolchain.prefix);
+    lake.#lakefile = new Lakefile(root, await lake.#configuration());
     return lake;
   }
 
-  /** The whole set-up of a file, with the project's own modules that it imports brought up to date. */
-  async setUpImports(file: string, header: Header): Promise<ModuleSetup> {
-    const setUp = ["setup-file", file, JSON.stringify(header)];
-    const asItIs = await this.#run([...setUp, "--no-build"]);
-    if (asItIs.ok) return this.#setupOf(asItIs);
+  /** A file's set-up, with the shared libraries of its imports. Null if those are not up to date. */
+  async checkImports(file: string, header: Header): Promise<ModuleSetup | null> {
+    const result = await this.#run(["setup-file", file, JSON.stringify(header), "--no-build"]);
+    return result.ok ? this.#setupOf(result) : null;
+  }
+
+  /** Brings the project's own modules that a file imports up to date, and returns what `checkImports` then would. */
+  async buildImports(file: string, header: Header): Promise<ModuleSetup> {
     await this.#requireBuiltDependencies(header);
     this.host.notify(`Building the project's modules that ${relative("", file)} imports.`);
-    const lock = cachePath("locks", hashOf(this.root));
-    return this.#setupOf(await withLock(lock, () => this.#run([...setUp, "--no-cache"]), this.host.signal));
+    const build = (): Promise<Finished> => this.#run(["setup-file", file, JSON.stringify(header), "--no-cache"]);
+    return this.#setupOf(await withLock(cachePath("locks", hashOf(this.root)), build, this.host.signal));
   }
 
-  /** A file's name and options. Leaving its imports out spares Lake a walk over all of Mathlib for each file. */
-  async setUpFile(file: string, header: Header): Promise<ModuleSetup> {
-    return this.#setupOf(
-      await this.#run(["setup-file", file, JSON.stringify({ ...header, imports: [] }), "--no-build"]),
-    );
-  }
-
-  /** The source of a module of the project or of a dependency. */
-  sourceOf(module: string): string | undefined {
-    const folders = (this.env.LEAN_SRC_PATH ?? "").split(delimiter).filter(Boolean);
-    return folders.map((folder) => resolve(this.root, folder, `${modulePath(module)}.lean`)).find(existsSync);
-  }
-
-  /** The modules that a header imports, directly or not, and whose text no commit fixes. Each follows its imports. */
-  editableImports(header: Header): SourceModule[] {
-    const seen = new Set<string>();
-    const visit = ({ module }: Header["imports"][number]): SourceModule[] => {
-      if (seen.has(module)) return [];
-      seen.add(module);
-      const found = this.#modules(module, () => this.#readEditable(module));
-      return found ? [...found.header.imports.flatMap(visit), found] : [];
-    };
-    return header.imports.flatMap(visit);
-  }
-
-  #readEditable(name: string): SourceModule | false {
-    const source = this.sourceOf(name);
-    if (!source || source.startsWith(join(this.toolchain.prefix, "src"))) return false;
-    const path = realpathSync(source);
-    const dependency = this.#dependencyOf(path);
-    if (dependency?.isPinned) return false;
-    const text = readFileSync(path, "utf8").replaceAll("\r\n", "\n");
-    return { name, path, header: readHeader(text), hash: hashOf(name, text), isOwn: !dependency };
+  /**
+   * A file's name and options. Lake is asked for one file of each library, and with no imports, which spares it a walk
+   * over all of Mathlib. The other files differ from that one only in their names.
+   */
+  async setUpFile(path: string, { isModule }: Header): Promise<ModuleSetup> {
+    const file = realPath(path);
+    const matches = this.#lakefile.matchesOf(file);
+    const canBeModule = file.endsWith(".lean") && existsSync(file);
+    // A file that fits nothing here may still belong to a dependency around the project.
+    const key = canBeModule ? hashOf(matches, matches.includes(true) || dirname(file)) : "";
+    const ask = async (): Promise<ModuleSetup> =>
+      this.#setupOf(await this.#run(["setup-file", file, JSON.stringify(NO_IMPORTS), "--no-build"]));
+    const library = this.#libraries(key, () => ({ file, setup: ask() }));
+    const setup = { ...(await library.setup), isModule };
+    if (setup.name === NO_MODULE) return setup;
+    const sourceFolder = library.file.slice(0, -`${modulePath(setup.name)}.lean`.length);
+    return { ...setup, name: moduleName(relative(sourceFolder, file).slice(0, -".lean".length).split("/")) };
   }
 
   /** Follows the imports through the project's own modules, to those of dependencies. */
   async #requireBuiltDependencies(header: Header): Promise<void> {
-    const reached = new Set(header.imports.map(({ module }) => module));
-    const foreign: string[] = [];
-    for (const module of reached) {
-      const source = this.sourceOf(module);
-      if (!source || source.startsWith(join(this.toolchain.prefix, "src"))) continue;
-      if (this.#dependencyOf(realpathSync(source))) foreign.push(module);
-      else for (const imported of readHeader(readFileSync(source, "utf8")).imports) reached.add(imported.module);
-    }
+    const reached = this.sources.loadOrder(header, ({ dependency }) => !dependency);
+    const foreign = reached.filter((name) => this.sources.find(name)?.dependency);
     if (foreign.length === 0 || (await this.#run(["build", "--no-build", ...foreign.map((name) => `+${name}`)])).ok)
       return;
     const advice = `${buildAdvice(this.root, this.dependencies).slice(0, -1)}, or \`lake build ${foreign[0]}\`.`;
     throw new FileError(
       `The imports from dependencies (${foreign.slice(0, 3).join(", ")}) are not all built. ${advice}`,
     );
-  }
-
-  /** The innermost package owns a file: a project can lie inside its dependency, as examples do. */
-  #dependencyOf(file: string): Dependency | undefined {
-    const holders = [this.root, ...this.dependencies.map(({ folder }) => folder)];
-    const owner = holders.filter((folder) => file.startsWith(`${folder}/`)).toSorted((a, b) => b.length - a.length)[0];
-    return this.dependencies.find(({ folder }) => folder === owner);
   }
 
   /** Lake writes a manifest where there is none. The project is left as it was. */
@@ -143,7 +120,8 @@ export class Lake {
   }
 
   /** The lakefile as TOML, whichever language it is written in. */
-  #configuration(): Promise<string> {
+  async #configuration(): Promise<string> {
+    if (!existsSync(join(this.root, "lakefile.lean"))) return readFileSync(join(this.root, "lakefile.toml"), "utf8");
     return withScratch(async (folder) => {
       const file = join(folder, "lakefile.toml");
       this.#outputOf(await this.#run(["translate-config", "toml", file]), "read the lakefile");
@@ -154,7 +132,9 @@ export class Lake {
   #setupOf(result: Finished): ModuleSetup {
     const printed = this.#outputOf(result, "build the imports");
     const setup = JSON.parse(printed.slice(printed.lastIndexOf("\n") + 1)) as ModuleSetup;
-    return { ...setup, options: { ...this.#arguments(setup.name), ...setup.options } };
+    const { name, isModule, dynlibs, plugins } = setup;
+    const options = { ...this.#lakefile.optionsOf(name), ...setup.options };
+    return { name, package: setup.package, isModule, options, dynlibs, plugins, importArts: {} };
   }
 
   #outputOf(result: Finished, task: string): string {

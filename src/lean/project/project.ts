@@ -29,7 +29,7 @@ export function findProject(folder: string): string | null {
   return root && realpathSync(root);
 }
 
-export function lakefileText(root: string): string {
+function lakefileText(root: string): string {
   const files = LAKEFILES.map((name) => join(root, name)).filter(existsSync);
   return files.map((file) => readFileSync(file, "utf8")).join("\n");
 }

@@ -1,8 +1,9 @@
 import { dirname, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Build } from "../toolchain/build.ts";
 import { hashOf } from "../cache.ts";
 import type { Imports, LeanFile } from "./context.ts";
-import { readHeader } from "./header.ts";
+import { type Header, readHeader } from "./header.ts";
 import { type Host, memo } from "../host.ts";
 import { requireImports } from "./imports.ts";
 import { Lake } from "./lake.ts";
@@ -11,6 +12,9 @@ import type { Source } from "../protocol.ts";
 import { findSandbox, type Sandbox } from "../sandbox.ts";
 import { testedBuild } from "../toolchain/self-test.ts";
 import { provideToolchain, type Toolchain } from "../toolchain/toolchain.ts";
+
+/** Starts loading a file's imports before Lake has confirmed them. `outdated` says that Lake has not. */
+export type Preload = (file: LeanFile, outdated: AbortSignal) => void;
 
 /** Finds what each source is checked with. Whatever sources have in common is set up once. */
 export class Workspace {
@@ -29,24 +33,52 @@ export class Workspace {
   ) {}
 
   /** Throws a `UsageError` if there is no working Lean, and a `FileError` if the imports cannot be had. */
-  open({ path, text }: Source): Promise<LeanFile> {
-    return this.#files(path, memo)(text, () => this.#open({ path: resolve(path), text }));
+  open({ path, text }: Source, preload?: Preload): Promise<LeanFile> {
+    return this.#files(path, memo)(text, () => this.#open({ path: resolve(path), text }, preload));
   }
 
-  async #open(source: Source): Promise<LeanFile> {
-    const header = readHeader(source.text);
+  async #open(source: Source, preload?: Preload): Promise<LeanFile> {
+    const written = readHeader(source.text);
     const root = findProject(dirname(source.path));
     const pinned = pinnedToolchain(root ?? dirname(source.path));
     const sandbox = (this.#sandbox ??= findSandbox());
     const toolchain = await this.#toolchains(pinned ?? "", () => provideToolchain(pinned, this.host));
     const lake = root ? await this.#lakes(root, () => Lake.open(root, toolchain, this.host)) : null;
-    const imports = await this.#imports(hashOf(root, header), async () => {
-      requireImports(header, toolchain, lake);
-      const setup = (await lake?.setUpImports(source.path, header)) ?? null;
-      return { build: await this.#build(toolchain, await sandbox), sandbox: await sandbox, lake, header, setup };
-    });
+    const header = lake?.sources.reduce(written) ?? written;
     const setup = (await lake?.setUpFile(source.path, header)) ?? null;
-    return { ...source, id: hashOf(source), imports, setup };
+    const fileWith = (imports: Imports): LeanFile => ({ ...source, id: hashOf(source), imports, setup });
+    const imports = this.#imports(hashOf(root ?? toolchain.path, header), async () => {
+      requireImports(header, toolchain, lake);
+      const assumed = sandbox.then(async (found) => ({
+        build: await this.#build(toolchain, found),
+        sandbox: found,
+        lake,
+        header,
+        setup,
+      }));
+      return lake ? this.#confirm(lake, source.path, header, assumed.then(fileWith), preload) : assumed;
+    });
+    return fileWith(await imports);
+  }
+
+  /** Lake takes about as long to check the imports as Lean to load them, and mostly finds them up to date. */
+  async #confirm(
+    lake: Lake,
+    path: string,
+    header: Header,
+    assumed: Promise<LeanFile>,
+    preload?: Preload,
+  ): Promise<Imports> {
+    const outdated = new AbortController();
+    void assumed.then((file) => outdated.signal.aborted || preload?.(file, outdated.signal)).catch(() => {});
+    const current = await lake.checkImports(path, header);
+    if (!current) outdated.abort();
+    const setup = current ?? (await lake.buildImports(path, header));
+    const { imports } = await assumed;
+    const libraries = [setup, imports.setup].map((each) => [each?.dynlibs, each?.plugins]);
+    if (current && isDeepStrictEqual(libraries[0], libraries[1])) return imports;
+    outdated.abort();
+    return { ...imports, setup };
   }
 
   #build(toolchain: Toolchain, sandbox: Sandbox): Promise<Build> {

@@ -6,7 +6,7 @@ import { cachePath, hashOf, makeOnce, sweepScratch } from "../cache.ts";
 import type { Environment } from "../checker.ts";
 import { CompileError, Compiler } from "./compiler.ts";
 import type { Host } from "../host.ts";
-import { CORE, MAPPINGS, type Module, readModules, withImports } from "./modules.ts";
+import { CORE, FORK, HOOKS, INDEXES, MAPPINGS, type Module, readModules, withImports } from "./modules.ts";
 import type { Toolchain } from "./toolchain.ts";
 
 export type Driver = "Server" | "Compile" | "Judge";
@@ -31,8 +31,13 @@ export async function build(toolchain: Toolchain, sources: string, coreOnly: boo
   const hashes = [...core, ...optional].map(({ hash }) => hash);
   const names = optional.map(({ name }) => name);
   const program = [realpathSync(toolchain.path), statSync(toolchain.path).size, toolchain.commit];
-  const folder = cachePath("builds", hashOf(program, drivers(names), hashes));
-  await makeOnce(folder, (draft) => fill(draft, new Compiler(toolchain, host), core, optional), host.signal);
+  const fork = await readFile(join(sources, FORK), "utf8");
+  const folder = cachePath("builds", hashOf(program, drivers(names), hashes, fork));
+  const make = async (draft: string): Promise<void> => {
+    await writeFile(join(draft, "fork.c"), fork);
+    await fill(draft, new Compiler(toolchain, host), core, optional);
+  };
+  await makeOnce(folder, make, host.signal);
   const { modules, leftOut } = JSON.parse(await readFile(join(folder, "choice.json"), "utf8")) as Choice;
   const checker = modules.length === 0 ? "core" : leftOut.length === 0 ? "full" : "partial";
   return { toolchain, folder, checker, modules, leftOut };
@@ -73,23 +78,24 @@ async function fill(draft: string, compiler: Compiler, core: Module[], optional:
 /** `Main` is compiled to a program that can be each driver. The others are for `lean` to interpret where that fails. */
 function drivers(modules: string[]): Record<Driver | "Main", string> {
   const header = [...CORE, ...modules].map((name) => `import ${name}\n`).join("");
-  const lists = modules.filter((name) => name !== MAPPINGS).map((name) => `${name}.methods`);
+  const lists = modules.filter((name) => !HOOKS.includes(name)).map((name) => `${name}.methods`);
   const methods = `(${lists.join(" ++ ") || "[]"})`;
   const shared = (name: string, plain: string): string =>
     modules.includes(MAPPINGS) ? `(${MAPPINGS}.${name} (← Lean.getEnv))` : plain;
   const importer = shared("importer", "Prove.Importer.plain");
+  const prepare = modules.includes(INDEXES) ? `${INDEXES}.install *> ` : "";
   return {
-    Server: `${header}run_cmd Prove.serve ${importer} ${methods}\n`,
-    Compile: `${header}run_cmd Prove.compile ${importer}\n`,
-    Judge: `${header}run_cmd Prove.judge ${shared("constants", "Prove.importPlainly")}\n`,
-    Main: `${header}def main (arguments : List String) : IO Unit := do
+    Server: `${header}run_cmd (${prepare}Prove.serve ${importer} ${methods} : IO Unit)\n`,
+    Compile: `${header}run_cmd Prove.serveCompiles ${importer} none\n`,
+    Judge: `${header}run_cmd Prove.serveVerdicts ${shared("constants", "Prove.importPlainly")}\n`,
+    Main: `${header}@[extern "prove_fork"] opaque fork : IO Bool
+def main (arguments : List String) : IO Unit := do
   let [sysroot, driver] := arguments | return
   Lean.initSearchPath sysroot
   match driver with
-  | "Server.lean" => Prove.serve Prove.Importer.plain ${methods}
-  | "Compile.lean" => Prove.compile Prove.Importer.plain
-  | _ => Prove.judge Prove.importPlainly
-  Prove.exitNow
+  | "Server.lean" => ${prepare}Prove.serve Prove.Importer.plain ${methods}
+  | "Compile.lean" => Prove.serveCompiles Prove.Importer.plain (some fork)
+  | _ => Prove.serveVerdicts Prove.importPlainly
 `,
   };
 }

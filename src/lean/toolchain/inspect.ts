@@ -7,7 +7,7 @@ import { SOURCES } from "./modules.ts";
 import { commitsOf, findProject, pinnedToolchain, readDependencies } from "../project/project.ts";
 import { findSandbox, type Sandbox } from "../sandbox.ts";
 import { testedBuild } from "./self-test.ts";
-import { findToolchain, mismatchOf, type Toolchain } from "./toolchain.ts";
+import { doubtAbout, findToolchain, type Toolchain } from "./toolchain.ts";
 
 /** What a file in some folder would be checked with. */
 export interface Inspection {
@@ -30,7 +30,7 @@ export async function inspect(folder: string, coreOnly: boolean, host: Host): Pr
   const root = findProject(folder);
   const pinned = pinnedToolchain(root ?? folder);
   const [sandbox, lean] = await Promise.all([findSandbox(), findToolchain(pinned, host).catch(noted)]);
-  const warnings = [lean && mismatchOf(lean, pinned)].filter((warning) => warning !== null);
+  const warnings = [lean && doubtAbout(lean, pinned)].filter((warning) => warning !== null);
   if (!lean && problems.length === 0) {
     const installer = findInstaller();
     if (installer) warnings.push(`Lean is not installed yet. The first run installs it with ${installer}.`);

@@ -18,11 +18,16 @@ export interface Module {
 
 export const SOURCES = fileURLToPath(new URL("../../../lean-project", import.meta.url));
 export const MAPPINGS = "Prove.Mappings";
-export const CORE = ["Prove.Server", "Prove.Compile", "Prove.Judge"];
+export const INDEXES = "Prove.Indexes";
+export const CORE = ["Prove.Server", "Prove.Server.Compiler", "Prove.Judge"];
+/** Our one file of C, relative to the folder of the sources. */
+export const FORK = "Prove/Server/fork.c";
+/** The optional modules that the drivers call by name. The others give them `methods`. */
+export const HOOKS = [MAPPINGS, INDEXES];
 
 const DEFINES_METHODS = /^def (\S+\.)?methods\b/m;
 
-/** The entry modules. An optional one is the importer, or defines `methods` outside the core. */
+/** The entry modules. An optional one is among the `HOOKS`, or defines `methods` outside the core. */
 export function readModules(sources: string): { core: Module[]; optional: Module[] } {
   const modules = memo<Module>();
   const read = (name: string): Module =>
@@ -39,7 +44,7 @@ export function readModules(sources: string): { core: Module[]; optional: Module
     .toSorted();
   const core = CORE.map(read);
   const inCore = withImports(core);
-  const isEntry = (module: Module): boolean => module.name === MAPPINGS || DEFINES_METHODS.test(module.text);
+  const isEntry = (module: Module): boolean => HOOKS.includes(module.name) || DEFINES_METHODS.test(module.text);
   return { core, optional: all.map(read).filter((module) => !inCore.has(module) && isEntry(module)) };
 }
 

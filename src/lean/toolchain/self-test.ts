@@ -5,7 +5,8 @@ import { cachePath, makeOnce } from "../cache.ts";
 import type { LeanFile } from "../project/context.ts";
 import { readHeader } from "../project/header.ts";
 import type { Host } from "../host.ts";
-import { judge } from "../judge.ts";
+import { Judges } from "../judge/judges.ts";
+import { planMemory } from "../pool/memory.ts";
 import { saveProgram } from "./native.ts";
 import type { Methods } from "../protocol.ts";
 import { Requests } from "../pool/requests.ts";
@@ -56,7 +57,7 @@ async function selfTest(built: Build, sandbox: Sandbox, { signal }: Host): Promi
 }
 
 async function testServer(file: LeanFile, signal: AbortSignal): Promise<void> {
-  const requests = new Requests(1);
+  const requests = new Requests(planMemory(1).workers);
   const ask = async <Method extends keyof Methods>(
     method: Method,
     params: { target: string } & Record<string, unknown>,
@@ -79,11 +80,9 @@ async function testServer(file: LeanFile, signal: AbortSignal): Promise<void> {
 }
 
 async function testJudge(file: LeanFile, signal: AbortSignal): Promise<void> {
-  const { verdicts } = await judge(
-    file,
-    fileWith(({ proof }) => proof),
-    { signal },
-  );
+  const judges = new Judges(planMemory(1).judges, signal);
+  const solution = fileWith(({ proof }) => proof);
+  const { verdicts } = await judges.judge(file, solution, {}).finally(() => judges.close());
   for (const { name, sound } of TRIALS) {
     const status = verdicts.find(({ target }) => target === name)?.status;
     if ((status === "proved") !== sound) throw new Error(`the judge's verdict on ${name} is "${status}".`);

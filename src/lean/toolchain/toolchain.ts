@@ -3,7 +3,14 @@ import { dirname, join } from "node:path";
 import { UsageError } from "../../errors.ts";
 import { hashOf, requireCache } from "../cache.ts";
 import type { Host } from "../host.ts";
-import { findElan, findPrivateLean, installPrivateLean, installWithElan, leanOfElan } from "./install.ts";
+import {
+  findElan,
+  findPrivateLean,
+  installPrivateLean,
+  installWithElan,
+  leanOfElan,
+  PRIVATE_VERSION,
+} from "./install.ts";
 import { complaintOf, run, which } from "../process.ts";
 
 export interface Toolchain {
@@ -16,7 +23,13 @@ export interface Toolchain {
   origin: "elan" | "PATH" | "private install";
 }
 
-/** The pinned toolchain, through elan; else `lean` on PATH; else our own. Null if it has yet to be installed. */
+/** A release or a nightly build, with or without its origin. A channel such as `stable` names no version. */
+const PINNED_VERSION = /(?:^|:)(?:v?(\d+\.\d+\.\d+\S*)|(nightly-\d{4}-\d\d-\d\d\S*))$/;
+
+/**
+ * The pinned toolchain, through elan; else `lean` on PATH or our own, whichever first has the pinned version. Null if it
+ * has yet to be installed. Throws if only elan could install it.
+ */
 export async function findToolchain(pinned: string | null, host: Host): Promise<Toolchain | null> {
   requireCache();
   const elan = findElan();
@@ -24,23 +37,36 @@ export async function findToolchain(pinned: string | null, host: Host): Promise<
     const isInstalled = (await toolchainsOf(elan)).some((name) => name.endsWith(pinned));
     return isInstalled ? describe(await leanOfElan(elan, pinned, host), "elan") : null;
   }
-  const onPath = await leanOnPath();
-  if (onPath) return describe(onPath, "PATH");
-  const own = findPrivateLean();
-  return own ? describe(own, "private install") : null;
+  const [, release, nightly] = PINNED_VERSION.exec(pinned ?? "") ?? [];
+  const fits = (version: string): boolean => (release ? version === release : version.endsWith(nightly ?? ""));
+  const candidates = [
+    [await leanOnPath(), "PATH"],
+    [findPrivateLean(), "private install"],
+  ] as const;
+  let other: Toolchain | undefined;
+  for (const [path, origin] of candidates) {
+    const toolchain = path ? await describe(path, origin) : undefined;
+    if (toolchain && fits(toolchain.version)) return toolchain;
+    other ??= toolchain;
+  }
+  if (fits(PRIVATE_VERSION)) return null;
+  throw new UsageError(
+    `The project's lean-toolchain pins ${pinned}, but ${other ? `the Lean here is ${other.version}` : "no Lean is here"}. ` +
+      "Install elan (https://github.com/leanprover/elan), which fetches that version, or put its `lean` on PATH.",
+  );
 }
 
 export async function provideToolchain(pinned: string | null, host: Host): Promise<Toolchain> {
   const toolchain = (await findToolchain(pinned, host)) ?? (await installToolchain(pinned, host));
-  const mismatch = mismatchOf(toolchain, pinned);
-  if (mismatch) host.notify(mismatch);
+  const doubt = doubtAbout(toolchain, pinned);
+  if (doubt) host.notify(doubt);
   return toolchain;
 }
 
-/** A warning, if the toolchain is not the one that the project asks for. */
-export function mismatchOf({ origin, version }: Toolchain, pinned: string | null): string | null {
-  if (!pinned || origin === "elan" || pinned.endsWith(version)) return null;
-  return `The project pins ${pinned}, but Lean ${version} is used. Install elan to check it with its own toolchain.`;
+/** A warning, if only elan could tell whether the toolchain is the one that the project asks for. */
+export function doubtAbout({ origin, version }: Toolchain, pinned: string | null): string | null {
+  if (!pinned || origin === "elan" || PINNED_VERSION.test(pinned)) return null;
+  return `The project pins ${pinned}, and Lean ${version} is used. Install elan to check it with its own toolchain.`;
 }
 
 async function installToolchain(pinned: string | null, host: Host): Promise<Toolchain> {

@@ -1,0 +1,41 @@
+import Prove.Compile
+import Prove.File.Outline
+import Prove.Server.Imports
+
+/-!
+Serves the judge's compiles. The process loads the imports, and then runs no text of any file: each compile takes place
+in a copy of it, which ends with that compile.
+-/
+
+namespace Prove
+open Lean
+
+/-- Returns true in a copy of this process, and false in the process itself once the copy has exited without a fault. -/
+abbrev Fork := IO Bool
+
+private def runJob (imports : Imports) (job : Job) (text : Text) : IO Unit := ReaderT.run (r := imports.session) do
+  let original ← Document.load imports.env text (job.setup.getD defaultSetup)
+  if job.outline then job.write "outline.json" (← (← File.of original).outline)
+  job.write "claims.json" (← claimsOf job original)
+
+/-- With no `fork?`, the process compiles one solution itself, and refuses any more. -/
+def serveCompiles (importer : Importer) (fork? : Option Fork) : IO Unit := do
+  let clean : IO.Ref (Option Imports) ← IO.mkRef none
+  listenOnOneThread fun method params _ => do
+    if method == "boot" then
+      clean.set (some (← Imports.boot importer params))
+      return Json.mkObj []
+    let some imports ← clean.get | throw (.userError "no imports are loaded that are still unused")
+    let job : Job ← IO.ofExcept (fromJson? params)
+    let text := Text.of job.original job.path
+    imports.requireFor text
+    match fork? with
+    | none => clean.set none; runJob imports job text
+    | some fork =>
+      if ← fork then
+        match ← (runJob imports job text).toBaseIO with
+        | .ok _ => exitNow
+        | .error error => try IO.eprintln error finally IO.Process.exit (α := Unit) 1
+    return .null
+
+end Prove
