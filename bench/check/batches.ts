@@ -13,7 +13,7 @@ const SAMPLE_MS = 100;
 export interface Batch {
   result: Result;
   workers: number;
-  judgements: number;
+  judges: number;
   /** Of all CPU time, the part that the TypeScript process took. */
   typescriptShare: number;
 }
@@ -47,7 +47,7 @@ export async function runBatch(folder: string, args: string[]): Promise<Batch> {
   return {
     result: JSON.parse((await command).stdout) as Result,
     workers: count("Server.lean"),
-    judgements: count("Compile.lean"),
+    judges: count("Judge.lean"),
     typescriptShare: (ticks.get(pid) ?? 0) / [...ticks.values()].reduce((sum, value) => sum + value),
   };
 }

@@ -114,12 +114,13 @@ export async function cold({ file, folder, lean }: Setting): Promise<Contender> 
 }
 
 /** A program that answers JSON with JSON, each followed by `end`. */
-function talkTo(
+export function talkTo(
   argv: string[],
   lean: Toolchain,
   end: string,
+  cwd?: string,
 ): { ask: <Reply>(request: unknown) => Promise<Reply>; close: () => void } {
-  const child = start({ argv, env: { LEAN_SYSROOT: lean.prefix } });
+  const child = start({ argv, cwd, env: { LEAN_SYSROOT: lean.prefix } });
   child.stderr.pipe(process.stderr);
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   const ask = async <Reply>(request: unknown): Promise<Reply> => {

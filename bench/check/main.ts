@@ -61,11 +61,11 @@ async function memory(folder: string): Promise<string> {
 }
 
 async function batches(folder: string): Promise<string> {
-  const rows = [["Batch", "proved", "seconds", "checks", "workers started", "judgements", "TypeScript's CPU"]];
+  const rows = [["Batch", "proved", "seconds", "checks", "workers started", "judges started", "TypeScript's CPU"]];
   const measure = async (name: string, files: string[]): Promise<void> => {
-    const { result, workers, judgements, typescriptShare } = await runBatch(folder, files);
+    const { result, workers, judges, typescriptShare } = await runBatch(folder, files);
     const proved = result.targets.filter(({ status }) => status === "proved").length;
-    const figures = [proved, result.run.seconds.toFixed(1), result.run.leanChecks, workers, judgements];
+    const figures = [proved, result.run.seconds.toFixed(1), result.run.leanChecks, workers, judges];
     rows.push([name, ...figures.map(String), `${(100 * typescriptShare).toFixed(1)}%`]);
   };
   const hundred = writeEasyFiles(folder, 1, 100, 0);

@@ -11,5 +11,9 @@ if (!project) {
 }
 
 const env = { PROVE_TEST_PROJECT: project };
-const { exitCode } = await execa("vitest", ["run", "test/lean/", ...flags], { env, stdio: "inherit", reject: false });
+const { exitCode } = await execa("vitest", ["run", "test/lean/", "test/auto/mathlib.test.ts", ...flags], {
+  env,
+  stdio: "inherit",
+  reject: false,
+});
 process.exit(exitCode ?? 1);

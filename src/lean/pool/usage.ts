@@ -34,12 +34,8 @@ export function readTop(output: string): Map<number, number> {
 async function runTop(): Promise<void> {
   const time = performance.now();
   nextTopAt = Infinity;
-  const options = { env: {}, extendEnv: false, reject: false };
-  const { stdout = "" } = await execa(
-    "/usr/bin/top",
-    ["-l", "1", "-s", "0", "-F", "-R", "-stats", "pgrp,mem"],
-    options,
-  );
+  const argv = ["-l", "1", "-s", "0", "-F", "-R", "-stats", "pgrp,mem"];
+  const { stdout } = await execa("/usr/bin/top", argv, { env: {}, extendEnv: false }).catch(() => ({ stdout: "" }));
   lastTop = { groups: readTop(stdout), time };
   nextTopAt = performance.now() + TOP_MS;
 }

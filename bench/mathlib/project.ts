@@ -1,0 +1,36 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { globSync } from "tinyglobby";
+import { findProject, pinnedToolchain } from "../../src/lean/project/project.ts";
+import { provideToolchain, type Toolchain } from "../../src/lean/toolchain/toolchain.ts";
+
+export interface Project {
+  root: string;
+  lean: Toolchain;
+  /** The `lake` program. */
+  lake: string;
+}
+
+/** Problem files, and the project that they lie in. */
+export interface Problems extends Project {
+  files: string[];
+}
+
+export async function openProject(folder: string): Promise<Project> {
+  const root = findProject(folder);
+  if (!root) throw new Error(`${folder} is in no Lake project.`);
+  const host = { notify: console.error, signal: new AbortController().signal };
+  const lean = await provideToolchain(pinnedToolchain(root), host);
+  return { root, lean, lake: join(lean.prefix, "bin", "lake") };
+}
+
+/** The files under `folder` in the first project that has it, shuffled the same way each time: any prefix is a sample. */
+export function findProblems(projects: Project[], folder: string): Problems | undefined {
+  const project = projects.find(({ root }) => existsSync(join(root, folder)));
+  if (!project) return undefined;
+  const cwd = join(project.root, folder);
+  const rank = (file: string): string => createHash("sha256").update(file).digest("hex");
+  const files = globSync("**/*.lean", { cwd }).toSorted((a, b) => rank(a).localeCompare(rank(b)));
+  return { ...project, files: files.map((file) => join(cwd, file)) };
+}
