@@ -14,6 +14,7 @@ import { meteredCall, type Outcome } from "./metering/metered-call.ts";
 import { inTurn, RateLimiter } from "./metering/rate-limiter.ts";
 import { ServerStatus } from "./metering/waiting.ts";
 import type { Call, Model, Reply, Role } from "./model.ts";
+import { toNanos } from "./prices.ts";
 
 export interface ModelOptions {
   plan: ModelPlan;
@@ -35,6 +36,8 @@ interface Server {
 interface Route {
   client: Client;
   server: Server;
+  /** Set by the first call. */
+  opened?: Promise<void>;
 }
 
 /** `later` waits for a call in flight to be settled, and `again` only for its turn. */
@@ -45,7 +48,9 @@ const MOST_LONE_FAILURES = 5;
 /** So many rejections in a row are not about any one request. */
 const MOST_REJECTIONS = 20;
 const PROBE_SECONDS = 45;
+const PING_MS = 3000;
 const CLOSING_MS = 10_000;
+const NO_ANSWER: Failure = { kind: "outage", message: `no reply in ${PROBE_SECONDS} s`, free: false };
 
 /** The models of one run, within its caps and through its providers' faults. */
 export class MeteredModel implements Model {
@@ -102,6 +107,7 @@ export class MeteredModel implements Model {
     // The outcome is acted on before the slot is freed, so that no call slips out after a fatal error or a 429.
     const attempt = (): Promise<Step> => this.attempt(call, route, answersAtFailure);
 
+    await (route.opened ??= this.open(route));
     while (!withdrawn.aborted) {
       const step = await route.server.limiter.run(withdrawn, () => inTurn(this.queue, withdrawn, attempt));
       if (step === "later") await this.budget.change(withdrawn);
@@ -129,6 +135,16 @@ export class MeteredModel implements Model {
     const server = { name, status, limiter: new RateLimiter(plan.concurrency, status), refusesTools: false };
     this.servers.push(server);
     return server;
+  }
+
+  /** Where even one lost call would be dear, first sees for free whether the server drops its connections. */
+  private async open({ client, server }: Route): Promise<void> {
+    await client.api.loadSdk();
+    if (this.budget.mayLose(toNanos(reservationUsd(client.endpoint)))) return;
+    const failure = await client.ping(
+      anyOf(this.stopSending.signal, this.options.signal, AbortSignal.timeout(PING_MS)),
+    );
+    if (failure) server.limiter.failed(failure);
   }
 
   /** `answersAtFailure` holds how many replies the endpoint had given each time that this call met an outage. */
@@ -165,9 +181,11 @@ export class MeteredModel implements Model {
     const call = { ...TINY_CALL, role, targetId, goal: { ...goal, key: "" }, step: PROBE_STEP, seconds: PROBE_SECONDS };
     const outcome = await this.send(call, buildRequest(route.client, call), route);
     if (this.isCutOff()) return "again";
-    if (outcome.kind === "timeout") limiter.probeFailed({ kind: "outage", message: "no answer", free: false });
-    else if (outcome.kind === "failed" && isTransient(outcome.failure)) limiter.probeFailed(outcome.failure);
-    else limiter.probePassed();
+    const failure = outcome.kind === "timeout" ? NO_ANSWER : outcome.kind === "failed" ? outcome.failure : null;
+    if (failure && isTransient(failure)) {
+      this.ledger.setProviderError(this.failure ?? route.client.explain(failure));
+      limiter.probeFailed(failure);
+    } else limiter.probePassed();
     return "again";
   }
 
@@ -192,11 +210,14 @@ export class MeteredModel implements Model {
       this.sayOnce(`${client.endpoint.model} ${change}.`);
       return "again";
     }
-    if (failure.kind === "overflow") return { kind: "overflow" };
 
     this.ledger.setProviderError(this.failure ?? client.explain(failure));
     if (isTransient(failure)) server.limiter.failed(failure);
-    else if (failure.kind === "rejected" && client.answers > 0 && ++client.rejections < MOST_REJECTIONS) {
+    else if (failure.kind === "overflow") {
+      // Before any reply, the model's context may be too small for every prompt.
+      if (client.answers === 0 && client.rejections++ === 0) this.options.notify(client.explain(failure));
+      return { kind: "overflow" };
+    } else if (failure.kind === "rejected" && client.answers > 0 && ++client.rejections < MOST_REJECTIONS) {
       this.sayOnce(client.explain(failure));
       return { kind: "overflow" };
     } else this.halt(client.explain(failure));

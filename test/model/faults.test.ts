@@ -178,6 +178,7 @@ describe("stopping", () => {
     const rig = await Rig.start(() => answer, TEN_CENTS);
     expect(await rig.say()).toBe("<overflow>");
     expect(rig.ledger()).toEqual([["refused", 0]]);
+    expect(rig.notices).toEqual([expect.stringContaining("cannot take a conversation")]);
   });
 });
 
@@ -244,6 +245,13 @@ describe("rejected parameters", () => {
     const rig = await Rig.start(script, settings);
     expect(await rig.say()).toBe("ok");
     expect(rig.server.requests.map(effortOf)).toEqual([settings.effort, ...sent]);
+  });
+
+  test("a fault in one message changes no later request", async () => {
+    const script = inTurn("ok", refusal(400, "messages.1.content.0.type: Expected `thinking`, but found `text`"), "ok");
+    const rig = await Rig.start(script, { provider: "anthropic" });
+    expect([await rig.say(), await rig.say(), await rig.say()]).toEqual(["ok", "<overflow>", "ok"]);
+    expect(rig.server.requests.at(-1)!.body).toHaveProperty("thinking");
   });
 
   test("refused adaptive thinking falls to a number of tokens", async () => {

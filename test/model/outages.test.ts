@@ -1,36 +1,40 @@
 import { expect, test, vi } from "vitest";
-import { type Answer, inTurn } from "../support/scripted-model.ts";
+import { inTurn } from "../support/scripted-model.ts";
 import { Rig, user } from "./rig.ts";
 
 const PATIENT = 30_000;
-const PRICE = { input: 3, output: 12 };
-/** The server drops the connection, and bills as much as it may. */
-const dropped = (body: Record<string, any>): Answer => ({
-  text: "",
-  fault: "reset",
-  usage: { output: body.max_tokens },
-});
 
-test("a server that drops every connection costs one call, and is then probed with tiny ones", async () => {
-  let isDown = true;
-  const rig = await Rig.start(({ body }) => (isDown ? dropped(body) : "ok"), {
-    price: [PRICE.input, PRICE.output],
-    maxCalls: 12,
-  });
-  const replies = rig.sayAtOnce(12);
+test.each([
+  // One call reserves a fifth of the cap.
+  { name: "from the start costs no real call", output: 60, answeredFirst: false, lost: [] },
+  { name: "between calls costs one real call", output: 12, answeredFirst: true, lost: [16_000] },
+])("a server that drops every connection $name, and is probed with tiny ones", async ({ output, ...scene }) => {
+  const rig = await Rig.start(() => "ok", { price: [3, output], maxCalls: 12 });
+  if (scene.answeredFirst) await rig.ask({ targetId: 2 });
+  rig.server.requests.length = 0;
+  rig.server.dropping = true;
+  const first = rig.say();
+  await vi.waitUntil(() => rig.providerError(), PATIENT);
+  const replies = rig.sayAtOnce(11);
   await vi.waitUntil(() => rig.wait().what, PATIENT);
   expect(rig.wait().what).toMatch(/^scripted at .*, which is failing/);
   expect(rig.notices).toEqual([expect.stringMatching(/is failing.*waiting since \d\d:\d\d:\d\d/)]);
-  const [first, ...probes] = rig.server.requests.map(({ body }) => body.max_tokens);
-  expect([first, new Set(probes)]).toEqual([16_000, new Set([16])]);
+  expect(rig.server.requests.map(({ body }) => body.max_tokens).filter((limit) => limit > 16)).toEqual(scene.lost);
   expect(rig.providerError()).toMatch(/is not answering/);
-  isDown = false;
+  rig.server.dropping = false;
 
-  expect(await replies).toEqual(Array(12).fill("ok"));
+  expect([await first, ...(await replies)]).toEqual(Array(12).fill("ok"));
   expect(rig.wait()).toEqual({ what: null, since: null });
   expect(rig.providerError()).toBeNull();
   expect(rig.spentUsd()).toBeLessThan(0.05 * 5);
-  expect(rig.server.billedUsd(PRICE)).toBeLessThanOrEqual(rig.spentUsd());
+  expect(rig.server.billedUsd({ input: 3, output })).toBeLessThanOrEqual(rig.spentUsd());
+});
+
+test("the first call goes alone, so a server that drops only calls costs one", async () => {
+  const rig = await Rig.start(() => ({ text: "", fault: "reset" }), { price: [3, 12] });
+  void rig.sayAtOnce(12);
+  await vi.waitUntil(() => rig.server.requests.length >= 2, PATIENT);
+  expect(rig.server.requests.slice(0, 2).map(({ body }) => body.max_tokens)).toEqual([16_000, 16]);
 });
 
 test("after a failure one call goes alone, and the others follow when it is answered", async () => {

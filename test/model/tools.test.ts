@@ -34,8 +34,13 @@ describe.each(PROVIDERS)("through the %s adapter", (provider) => {
     expect(third!.tools).toEqual(["check", "search"]);
     const results = ["tool: result of check", "tool: result of search"];
     expect(third!.messages.map(({ role, content }) => `${role}: ${content}`)).toEqual([
-      ...["system: Be right.", "user: Prove it.", "assistant: First.", ...results],
-      ...["assistant: ", ...results, "user: Go on."],
+      "system: Be right.",
+      "user: Prove it.",
+      "assistant: First.",
+      ...results,
+      "assistant: ",
+      ...results,
+      "user: Go on.",
     ]);
     expect(third!.billed!.cached).toBe(second!.billed!.input);
     expect(transcriptOf(rig.db, 3)).toEqual({ prompt: messages.slice(0, -3), reply: messages.at(-3) });

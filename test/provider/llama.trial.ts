@@ -1,7 +1,8 @@
 /** The model layer against llama.cpp's server, which we did not write. `PROVE_GGUF` names any small chat model. */
+import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import type { Message, Reply } from "../../src/model/model.ts";
+import type { Message, Reply, Tool } from "../../src/model/model.ts";
 import { planModels } from "../../src/model/config.ts";
 import { probeModels } from "../../src/model/probe.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
@@ -19,14 +20,23 @@ const SETTINGS: ModelSettings = {
   maxTokens: 24,
   parameters: { temperature: 0 },
 };
+const TEMPLATE = fileURLToPath(new URL("tools.jinja", import.meta.url));
+const READ: Tool = {
+  name: "read",
+  description: "Shows a lemma.",
+  parameters: { type: "object", properties: { name: { enum: ["add_comm", "mul_comm"] } }, required: ["name"] },
+};
 let stop: () => Promise<unknown>;
 
-function startServer(): void {
+function startServer(template = ["--jinja", "--chat-template-file", TEMPLATE]): void {
   const model = process.env.PROVE_GGUF;
   if (!model) throw new Error("Set PROVE_GGUF to a model file, and put llama-server on PATH.");
   const sizes = ["--ctx-size", "4096", "--parallel", "1", "--threads", "1"];
   const address = ["--host", "127.0.0.1", "--port", String(port), "--api-key", KEY];
-  const server = execa("llama-server", ["--model", model, ...sizes, ...address], { reject: false, stdio: "ignore" });
+  const server = execa("llama-server", ["--model", model, ...sizes, ...address, ...template], {
+    reject: false,
+    stdio: "ignore",
+  });
   stop = () => (server.kill("SIGKILL"), server);
 }
 
@@ -53,6 +63,31 @@ test("a conversation is streamed, cut at the limit, billed, and served from the 
   expect(trial.model.failure).toBeNull();
 });
 
+// The server speaks all three APIs. A tiny model calls a tool only when the server's grammar makes it.
+test.each([
+  ["llama.cpp", "required"],
+  ["openai", "required"],
+  ["anthropic", { type: "any" }],
+] as const)("tools are called and answered, as by %s, from the prefix cache", async (provider, tool_choice) => {
+  const parameters = { temperature: 0, tool_choice, parallel_tool_calls: false };
+  const trial = new Rig({ url }, { ...SETTINGS, provider, maxTokens: 80, parameters }, { OPENAI_API_KEY: KEY });
+  const example = { id: "call_0", name: "read", arguments: '{"name":"mul_comm"}' };
+  const messages: Message[] = [
+    user("Read mul_comm."),
+    { role: "assistant", content: "", toolCalls: [example] },
+    { role: "tool", toolCallId: example.id, content: "a * b = b * a" },
+  ];
+  for (let turn = 0; turn < 2; turn++) {
+    messages.push(user("Read add_comm."));
+    const { toolCalls } = await trial.turn(messages, { tools: [READ] });
+    expect(toolCalls).toMatchObject([{ name: "read" }]);
+    expect(JSON.parse(toolCalls![0]!.arguments)).toEqual({ name: expect.stringMatching(/_comm$/) });
+  }
+  const [one, two] = trial.db.prepare<[], Record<string, number>>("SELECT * FROM calls ORDER BY id").all();
+  expect(two!.cached_tokens).toBeGreaterThanOrEqual(one!.input_tokens!);
+  expect(trial.model.failure).toBeNull();
+});
+
 test("an overflow costs nothing", async () => {
   const trial = rig();
   expect(await trial.say({ messages: [user("one two three ".repeat(3000))] })).toBe("<overflow>");
@@ -65,15 +100,6 @@ test("a wrong key stops the calls", async () => {
   expect(trial.model.failure).toContain("refused the key");
 });
 
-test("a call outlives a restart of the server", async () => {
-  const trial = rig();
-  await stop();
-  const reply = trial.ask();
-  await vi.waitUntil(() => trial.notices.length > 0, PATIENT);
-  startServer();
-  expect(await reply).toMatchObject({ kind: "reply" });
-});
-
 test("the model's garbage proves nothing and breaks nothing", async () => {
   const workspace = new Workspace({
     "a.lean": "theorem hard (n : Nat) : ∃ p > n, ∀ d, d ∣ p → d = 1 ∨ d = p := sorry\n",
@@ -82,4 +108,14 @@ test("the model's garbage proves nothing and breaks nothing", async () => {
   const model = ["--model", "small", "--base-url", url, "--max-calls", "3", "--max-tokens", "100"];
   const result = await workspace.prove(["a.lean", "--no-auto", ...model], { env: { OPENAI_API_KEY: KEY } });
   expect(result).toMatchObject({ exitCode: 0, statuses: { hard: "open" }, run: { modelCalls: 3 } });
+});
+
+test("a call outlives a restart of the server, which then refuses tools", async () => {
+  const trial = rig();
+  await stop();
+  const reply = trial.ask();
+  await vi.waitUntil(() => trial.notices.length > 0, PATIENT);
+  startServer(["--no-jinja"]);
+  expect(await reply).toMatchObject({ kind: "reply" });
+  expect(await trial.say({ tools: [READ] })).toBe("<no-tools>");
 });

@@ -59,6 +59,8 @@ export interface ScriptedModel {
   requests: ScriptedRequest[];
   /** Why requests were refused as malformed. The script does not see those. */
   invalid: string[];
+  /** While true, every connection is dropped. A call is billed all the same, as if it had reached its output limit. */
+  dropping: boolean;
   /** The most requests that were open at once. */
   peak(): number;
   /** The server's own count, at these dollars per million tokens. A cache write costs a quarter more. */
@@ -83,6 +85,7 @@ export async function startScriptedModel(script: Script, port = 0): Promise<Scri
   let peak = 0;
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (incoming.method !== "POST" && model.dropping) return void response.destroy();
     if (incoming.method !== "POST") return void response.writeHead(404).end();
     const body = (await json(incoming)) as ScriptedRequest["body"];
     let request: ScriptedRequest;
@@ -96,7 +99,8 @@ export async function startScriptedModel(script: Script, port = 0): Promise<Scri
     requests.push(request);
     peak = Math.max(peak, ++open);
     try {
-      const answer = await script(request);
+      const dropped: Answer = { text: "", fault: "reset", usage: { output: outputLimit(body) } };
+      const answer = model.dropping ? dropped : await script(request);
       const reply = typeof answer === "string" ? { text: answer } : answer;
       if ("text" in reply) await send(request, reply, cachedTokens(request, requests), response);
       else refuse(reply, response);
@@ -108,7 +112,8 @@ export async function startScriptedModel(script: Script, port = 0): Promise<Scri
   const server = createServer((incoming, response) => void serve(incoming, response).catch(() => response.destroy()));
   await once(server.listen(port, "127.0.0.1"), "listening");
   const address = server.address() as AddressInfo;
-  return {
+  const model: ScriptedModel = {
+    dropping: false,
     url: `http://127.0.0.1:${address.port}/v1`,
     port: address.port,
     requests,
@@ -128,6 +133,7 @@ export async function startScriptedModel(script: Script, port = 0): Promise<Scri
       await closed;
     },
   };
+  return model;
 }
 
 function describe(
@@ -179,10 +185,13 @@ function refuse({ status, error, body, headers }: Extract<Answer, { status: numb
   response.end(body ?? JSON.stringify({ error: error ?? { message: "scripted failure" } }));
 }
 
+function outputLimit(body: ScriptedRequest["body"]): number {
+  return body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens ?? Infinity;
+}
+
 /** Cuts the text and then the calls' arguments where the output limit falls. */
 function withinLimit({ index, body }: ScriptedRequest, { text: whole, calls: wanted = [] }: Completion) {
-  const limit: number = body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens ?? Infinity;
-  let left = 4 * limit;
+  let left = 4 * outputLimit(body);
   const fit = (part: string): string => {
     const kept = part.slice(0, Math.max(left, 0));
     left -= part.length;

@@ -35,7 +35,7 @@ export interface SdkOptions {
 export interface Api<Event = never> {
   path: string;
   /** Its maker's client. Each is slow to load, so it is imported on first use. */
-  sdk(options: SdkOptions): Promise<Sdk>;
+  loadSdk(): Promise<(options: SdkOptions) => Sdk>;
   keyHeaders(key: string): Record<string, string>;
   /** The request fields that hold the messages and the tools. */
   prompt(messages: Message[], tools: Tool[]): Record<string, unknown>;
@@ -43,8 +43,11 @@ export interface Api<Event = never> {
   reader(draft: Draft, request: { hasTools: boolean }): (event: Event) => void;
 }
 
-export const OPENAI_CLIENT: Pick<Api, "sdk" | "keyHeaders"> = {
-  sdk: async (options) => new (await import("openai")).OpenAI(options),
+export const OPENAI_CLIENT: Pick<Api, "loadSdk" | "keyHeaders"> = {
+  async loadSdk() {
+    const { OpenAI } = await import("openai");
+    return (options) => new OpenAI(options);
+  },
   keyHeaders: (key) => ({ authorization: `Bearer ${key}` }),
 };
 

@@ -15,9 +15,9 @@ const TRUNCATED = ["max_tokens", "model_context_window_exceeded"];
 export const messages: Api<Anthropic.RawMessageStreamEvent | Anthropic.Message> = {
   path: "/messages",
 
-  async sdk(options) {
+  async loadSdk() {
     const { default: Client } = await import("@anthropic-ai/sdk");
-    return new Client({ ...options, streamIdleTimeout: null, openTelemetry: false });
+    return (options) => new Client({ ...options, streamIdleTimeout: null, openTelemetry: false });
   },
 
   // Anthropic takes either header. Gateways take one or the other.

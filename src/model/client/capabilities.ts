@@ -15,7 +15,8 @@ export interface Choices {
 
 const LEAST_OUTPUT_TOKENS = 1000;
 const OTHER_LIMIT_FIELD = "max_completion_tokens";
-const NAMES_LIMIT = /\bmax(imum)?[_ ]((completion|output|new)[_ ])?tokens\b(?! requested)/i;
+const NAMES_LIMIT = /\bmax_((completion|output|new)_)?tokens\b/;
+const NAMES_MESSAGE = /\b(messages|input)[.[]\d/;
 /** How far above the price table OpenRouter's providers may be. */
 const HIGHEST_MARKUP = 4;
 
@@ -76,6 +77,8 @@ export class Capabilities {
   }
 
   private adaptField({ body, maxTokens, optional }: Choices, { message, field }: Failure): string | null {
+    // One conversation's fault is no reason to change every request.
+    if (NAMES_MESSAGE.test(field || message)) return null;
     const words = (field || message).split(/\W+/);
     const blamed = words.find((word) => optional.includes(word) || NAMES_LIMIT.test(word));
     if (blamed !== undefined && optional.includes(blamed)) return this.drop(blamed);
@@ -112,7 +115,7 @@ export class Capabilities {
 }
 
 /** A smaller output limit, where a refusal counts ours against the context, the account's credit or its rate limit. */
-function fittingLimit(maxTokens: number, { kind, message }: Failure): number | null {
+function fittingLimit(maxTokens: number, { kind, message, retryMs }: Failure): number | null {
   if (kind !== "overflow" && kind !== "credit" && kind !== "busy") return null;
   const number = (pattern: RegExp): number => Number(pattern.exec(message)?.[1]?.replaceAll(",", ""));
   const excess = number(/Requested:? (\d+)/) - number(/Limit:? (\d+)/);
@@ -122,7 +125,7 @@ function fittingLimit(maxTokens: number, { kind, message }: Failure): number | n
     // The prompt will grow, so it is left half of the room.
     excess > 0 ? (maxTokens - excess) / 2 : NaN,
     message.includes(String(maxTokens)) ? number(/context length is (\d+)/) / 2 : NaN,
-    kind !== "overflow" && NAMES_LIMIT.test(message) ? maxTokens / 2 : NaN,
+    kind !== "overflow" && retryMs === undefined && NAMES_LIMIT.test(message) ? maxTokens / 2 : NaN,
   ];
   return limits.find((limit) => limit < maxTokens) ?? null;
 }

@@ -5,7 +5,7 @@ import { responses } from "../api/responses.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { Capabilities } from "./capabilities.ts";
 import { type Connection, exchange, type Exchanged, STALLED, type Watch } from "./exchange.ts";
-import type { Failure } from "./failure.ts";
+import { diagnoseNetwork, type Failure } from "./failure.ts";
 import { type Request, Transport } from "./http.ts";
 
 const APIS = { chat, responses, messages };
@@ -52,6 +52,17 @@ export class Client {
     return { draft: { ...draft, ...redacted }, failure };
   }
 
+  /** How the server drops a connection that it has accepted, if it does. Costs nothing. */
+  async ping(signal: AbortSignal): Promise<Failure | null> {
+    try {
+      await this.connection.transport.ping(signal);
+      return null;
+    } catch (error) {
+      const failure = diagnoseNetwork(error);
+      return signal.aborted || failure.free ? null : { ...failure, message: this.redact(failure.message) };
+    }
+  }
+
   /** One line for the user, with what to do about it. */
   explain({ kind, message }: Failure): string {
     const { address, model, key, keyVariable } = this.endpoint;
@@ -71,6 +82,7 @@ export class Client {
       case "outage":
         return `${address} is not answering (${message}).`;
       case "overflow":
+        return `${address} cannot take a conversation with ${model} (${message}).`;
       case "rejected":
         return `${address} rejects requests for ${model} (${message}).`;
     }

@@ -37,6 +37,14 @@ export class Transport {
     this.dispatcher = isLoopback(endpoint.url) ? new Agent(CONNECTIONS) : new EnvHttpProxyAgent(CONNECTIONS);
   }
 
+  /** Asks for the list of models, which is free. Any status will do: it rejects only if no response comes. */
+  async ping(signal: AbortSignal): Promise<void> {
+    const { address, url, key } = this.endpoint;
+    const options = { headers: key ? this.api.keyHeaders(key) : {}, dispatcher: this.dispatcher, signal };
+    const response = await fetch(`${address}/models${url.search}`, { ...options, redirect: "manual" });
+    await response.body?.cancel();
+  }
+
   /**
    * Passes on each event of the response, or its whole body if the server does not stream. Keep-alives reach only
    * `onBytes`. Resolves to whether the stream ended with its end marker.
@@ -57,7 +65,7 @@ export class Transport {
       response = (await fetch(target as string, { ...options, redirect: "manual" })) as unknown as Response;
       return new Response(response.body && copy.of(response.body), response);
     };
-    const sdk = await this.api.sdk({
+    const sdk = (await this.api.loadSdk())({
       baseURL: address,
       defaultQuery: Object.fromEntries(url.searchParams),
       apiKey: "unused",

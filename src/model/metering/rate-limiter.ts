@@ -8,7 +8,7 @@ const LONGEST_DELAY_MS = { free: 30_000, charged: 30 * 60_000, asked: 6 * 3600_0
 /** The delay between probes is a share of the outage so far. */
 const PROBE_DELAY = { share: 1 / 8, leastMs: 2000, mostMs: 5 * 60_000 };
 /** How long a call runs alone. If it has not failed by then, the others follow. */
-const ALONE_MS = { untried: 1000, down: 60_000 };
+const ALONE_MS = { untried: 2000, down: 60_000 };
 
 /**
  * How fast one server is called. A failure pauses its whole queue, and a rate limit also halves its concurrency.
