@@ -31,6 +31,12 @@ export function latestCallId(database: Database): number {
   return database.prepare<[], number | null>("SELECT max(id) FROM calls").pluck().get() ?? 0;
 }
 
+/** The size of a call's prompt and reply as the provider counted it, reasoning included. 0 if it gave no count. */
+export function tokensOfCall(database: Database, callId: number): number {
+  const select = database.prepare<[number], number>("SELECT input_tokens + output_tokens FROM calls WHERE id = ?");
+  return select.pluck().get(callId) ?? 0;
+}
+
 /** The whole conversation of a call. A refused call has none. */
 export function transcriptOf(database: Database, callId: number): Transcript | null {
   const rows = database
