@@ -1,9 +1,13 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { readHeader } from "../../src/lean/project/header.ts";
 import { requireImports } from "../../src/lean/project/imports.ts";
 import { Lake } from "../../src/lean/project/lake.ts";
+import { Workspace } from "../../src/lean/project/workspace.ts";
+import { planMemory } from "../../src/lean/pool/memory.ts";
+import { Requests } from "../../src/lean/pool/requests.ts";
+import { SOURCES } from "../../src/lean/toolchain/modules.ts";
 import { run } from "../../src/lean/process.ts";
 import { commitsOf, findProject } from "../../src/lean/project/project.ts";
 import { ask, sharedLean, source } from "../support/lean.ts";
@@ -100,6 +104,16 @@ test("headers that load the same modules in the same order share a worker, and n
   const { imports, importedFiles } = await checker.environment(file);
   expect(importedFiles).toEqual([join(root, "Own/A.lean"), join(root, "Own/B.lean")]);
   expect((await ask(checker, "load", { source: file })).targets).toMatchObject([{ name: "t", obstacle: null }]);
+
+  // Lean itself refuses a file that was wrongly taken to have a worker's imports.
+  const workspace = new Workspace(SOURCES, process.env.PROVE_CHECKER === "core", listeningHost());
+  const [opened, requests] = [await workspace.open(file), new Requests(planMemory(1).workers)];
+  onTestFinished(() => requests.close());
+  expect((await workspace.open(source("import Own.B", join(root, "U.lean")))).imports).toBe(opened.imports);
+  expect(await requests.send({ file: { ...opened, text: "import Own.A" } }, "load", {}, {})).toMatchObject({
+    message: expect.stringContaining("other imports"),
+  });
+
   writeFileSync(join(root, "Own/A.lean"), "def a := 2");
   expect((await open(root)).sources.hashOfImports(readHeader(text))).not.toBe(imports);
   expect(sources.hashOfImports(readHeader(text))).toBe(imports);
