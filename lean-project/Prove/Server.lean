@@ -1,8 +1,10 @@
 import Prove.Candidates.Assemble
-import Prove.Candidates.Memory
+import Prove.Candidates.Cache
 import Prove.Channel
 import Prove.File.Outline
 import Prove.File.Splice
+import Prove.Goals.TryTactics
+import Prove.Reply.Choose
 import Prove.Server.Files
 
 /-! The methods of `src/lean/protocol.ts`. -/
@@ -13,58 +15,76 @@ open Lean
 private structure Server where
   files : Files
   methods : List Method
-  /-- Of the goals that were checked last, by source, target, answers and header. -/
-  memories : IO.Ref (List ((String × String × Answers × String) × Memory))
+  /-- Of the goals that were checked last, by source, target, answers and name. -/
+  caches : IO.Ref (List ((String × String × Answers × String) × CheckCache))
+  declaredNames : DeclaredNames
 
-private def keptMemories := 8
+private def keptCaches := 8
 
-private def Server.subject (server : Server) (params : Json) : GateM Subject := do
-  let lemmas : Option (Array Goal) ← field params "lemmas"
+private def Server.context (server : Server) (params : Json) : GateM CheckContext := do
+  let lemmas : Option (Array Statement) ← field params "lemmas"
   let allowNative : Option Bool ← field params "allowNative"
-  Subject.of (← server.files.place params) (← field params "goal") (lemmas.getD #[]) (allowNative.getD false)
+  let place ← server.files.place params
+  let offers ← (lemmas.getD #[]).mapM (Offer.of server.declaredNames place ·)
+  return { ← CheckContext.of place (← field params "goal") (allowNative.getD false) with offers }
 
-private def Server.verdict (server : Server) (params : Json) (decide : Subject → GateM Checked) :
-    GateM Json := do
-  let subject ← server.subject params
+/-- A goal shares its cache with its negation, which the same code is often checked against next. -/
+private def Server.check (server : Server) (params : Json) (decide : CheckContext → GateM Checked) : GateM Checked := do
+  let context ← server.context params
   let answers := answersOf (params.getObjValD "answers")
-  let key := (← field params "source", subject.place.target.name, answers, subject.goal.header)
-  let subject := (← ((← server.memories.get).lookup key).mapM (liftM <| subject.remembering ·)).getD subject
-  let checked ← decide subject
-  server.memories.modify fun memories =>
-    ((key, .of subject checked.trial) :: memories.filter (·.1 != key)).take keptMemories
-  checked.report subject
+  let name := (context.goal.name.splitOn ".disproof").head!
+  let key := (← field params "source", context.place.target.name, answers, name)
+  let context := (← ((← server.caches.get).lookup key).mapM (liftM <| context.resuming ·)).getD context
+  let checked ← decide context
+  server.caches.modify fun caches => ((key, .of context checked.all) :: caches.filter (·.1 != key)).take keptCaches
+  return checked
 
 private def Server.dispatch (server : Server) (method : String) (params : Json) : GateM Json := do
   if let some result ← server.files.dispatch method params then return result
   let file := server.files.file params
   let place := server.files.place params
-  let subject := server.subject params
+  let context := server.context params
   let orElse (action : GateM Json) (refused : String → GateM Json) := tryCatchThe String action refused
-  let verdict (decide : Subject → GateM Checked) :=
-    orElse (server.verdict params decide) fun reason =>
-      return Json.mkObj [("verdict", "refused"), ("reason", reason)]
+  let verdict (action : GateM Json) := orElse action fun reason =>
+    return Json.mkObj [("verdict", "refused"), ("reason", reason)]
   match method with
   | "load" => (← file).outline
   | "open" => orElse (do (← place).open) fun reason => do
     let file ← file
     return (← (← Place.of file (← file.target (← field params "target")) []).open).setObjVal! "refusal" reason
   | "answers" => orElse (do (← place).answersIn (← field params "code")) fun _ => return Json.mkObj []
-  | "check" => verdict (check · (← field params "code"))
-  | "assemble" =>
+  | "choose" =>
+    choose (← place) (← field (α := String) params "name").toName (← field params "blocks") (← field params "prose")
+  | "state" =>
+    let lemmas : Array Statement ← field params "lemmas"
+    let some place ← unlessRefused place | return toJson (lemmas.map fun _ => Json.null)
+    return toJson (← lemmas.mapM (stateHere place ·))
+  | "check" => verdict do
+    let code ← field params "code"
+    let checked ← server.check params (Prove.check · code)
+    return checked.report code (← verifiedIn checked.context checked.all)
+  | "assemble" => verdict do
     let proofOf (key : String) := ((params.getObjValD "proofs").getObjValAs? String key).toOption
-    verdict (assemble · (← field params "sketch") proofOf)
-  | "negate" => orElse (return toJson (← (← subject).negation)) fun _ => return .null
-  | "restates" => orElse (return toJson (← (← subject).restates (← field params "ancestors"))) fun _ => return .null
-  | "splice" => return toJson (← splice (← file) (← field params "findings"))
+    let checked ← server.check params (assemble · (← field params "sketch") proofOf)
+    return checked.report checked.context.reply.source #[]
+  | "tryTactics" =>
+    orElse (do tryTactics (← context) (← field params "code") (← field params "tactics")) fun reason =>
+      return Json.mkObj [("error", reason)]
+  | "negate" => orElse (return toJson (← (← context).negation)) fun _ => return .null
+  | "restates" => orElse (return toJson (← (← context).restates (← field params "ancestors"))) fun _ => return .null
+  | "splice" =>
+    let reserved : Option (Array String) ← field params "reserved"
+    return toJson (← splice (← file) (← field params "findings") (reserved.getD #[]))
   | _ =>
     let some optional := server.methods.find? (·.name == method) | refuse s!"no method is named {method}"
-    (← subject).answer optional params
+    (← context).answer optional params
 
 def serve (importer : Importer) (methods : List Method) : IO Unit := do
   let booted : IO.Ref (Option Server) ← IO.mkRef none
   let handler : Handler := fun method params cancel => do
     if method == "boot" then
-      booted.set (some { files := ← Files.boot importer params, methods, memories := ← IO.mkRef [] })
+      let files ← Files.boot importer params
+      booted.set (some { files, methods, caches := ← IO.mkRef [], declaredNames := ← IO.mkRef {} })
       return Json.mkObj [("methods", toJson (methods.map (·.name)))]
     let some server ← booted.get | throw (.userError "the first request must be boot")
     IO.ofExcept (← (server.dispatch method params).run.run { server.files.session with cancel })

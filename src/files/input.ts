@@ -62,7 +62,7 @@ export function readInput(path: string): Input {
 }
 
 /** Makes edits of the text in the user's own bytes. New lines end as the line does that they are put into. */
-export function applyEdits(bytes: Buffer, edits: Edit[]): Buffer {
+export function applyEdits(bytes: Buffer, edits: Pick<Edit, "start" | "end" | "text">[]): Buffer {
   const { shifts } = normalise(bytes);
   let passed = 0;
   const locate = (offset: number): number => {

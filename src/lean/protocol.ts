@@ -51,6 +51,8 @@ export interface Target {
 export interface Goal {
   key: string;
   name: string;
+  /** The name that its header declares, as written. */
+  id: string;
   /** The declaration up to its proof: `theorem name (n : Nat) : P n`. */
   header: string;
   /** Definitions from a blueprint that the header needs. */
@@ -59,19 +61,30 @@ export interface Goal {
   /** Its docstring. */
   informal: string | null;
   /** Definitions of the user's project or the preamble that the statement depends on. */
-  definitions: { name: string; recursive: boolean }[];
+  definitions: { name: string; recursive: boolean; imported: boolean }[];
   /** The header's binders that are data of an inductive type. */
   variables: { name: string; type: string }[];
 }
+
+export type Statement = Pick<Goal, "header" | "preamble">;
 
 export interface Hole extends Goal {
   /** False for a lemma that the sketch does not cite. A later lemma's proof may. */
   needed: boolean;
   /** False for a `sorry` inside a proof, whose name and header are made up. */
   stated: boolean;
+  /** The keys of the earlier holes that its docstring names. */
+  mentions: string[];
+  /** Of its `sorry` in the code that was sent. Null for an offered lemma. */
+  line: number | null;
+  /** The goal at that `sorry`, as Lean's infoview prints it. */
+  state: string;
 }
 
-/** Self-contained Lean text: helpers, then the goal's own declaration. `check` takes it back as `code` anywhere. */
+/**
+ * Self-contained Lean text: helpers, then the goal's own declaration. `check` takes it back as `code` anywhere. A finished
+ * proof has only the helpers that it needs, and a plan all that have no error.
+ */
 export interface Sketch {
   text: string;
   /** In the order of the text. */
@@ -81,7 +94,7 @@ export interface Sketch {
 }
 
 export interface Diagnostic {
-  /** From 1, in the `text` that was checked. */
+  /** From 1, in the code as it was sent. */
   line: number;
   /** From 0, in code points. */
   column: number;
@@ -95,23 +108,28 @@ export interface Diagnostic {
 
 export type FailureKind = "format" | "unknown_name" | "failed_step" | "wrong_plan" | "resource_limit";
 
-/** A helper lemma that Lean accepted with no hole, whatever became of the rest. */
+/** A helper lemma that Lean accepted with no `sorry` of its own, cited or not, whatever became of the rest. */
 export interface VerifiedLemma {
   goal: Goal;
   text: string;
   assumes: string[];
+  /** The open or offered lemmas that it rests on. They stand as `sorry` in `text`. */
+  holes: Hole[];
 }
 
 export type Checked =
   /** A `proof` has no holes. */
   | { verdict: "proof" | "sketch"; sketch: Sketch; verified: VerifiedLemma[] }
+  /** Lean accepts the code, but no declaration in it has the goal's name or states it. */
+  | { verdict: "lemmas"; verified: VerifiedLemma[]; holes: Hole[] }
   | {
       verdict: "rejected";
       failure: FailureKind;
+      /** The code as it was sent. */
       text: string;
       errors: Diagnostic[];
       verified: VerifiedLemma[];
-      /** `text` with its broken steps turned into holes, not yet checked. */
+      /** The declarations with their broken steps turned into holes, not yet checked. */
       salvage: string | null;
     }
   | { verdict: "refused"; reason: string };
@@ -119,8 +137,11 @@ export type Checked =
 /** What every request about a goal carries. */
 export interface AtGoal extends Place {
   goal: Goal;
-  /** Lemmas that may be cited by name, open or proved. Those that are cited come back as holes. */
-  lemmas?: Goal[];
+  /**
+   * All lemmas that may be cited by name, open or proved. Those that are cited come back as holes. A declaration in the
+   * code hides one of its name, and of two with one name the later counts. An optional method elaborates them all.
+   */
+  lemmas?: Statement[];
 }
 
 /** What settles a target: the `text` of a sketch for its goal or for its negation. */
@@ -140,6 +161,16 @@ export interface Edit {
   text: string;
   /** Whose finding made it. */
   target: string;
+  /** The full names of the declarations that it adds. */
+  declared: string[];
+}
+
+/** A tactic has closed its goal if it leaves no goals and no error. */
+export interface TacticResult {
+  goals: string[];
+  error: string | null;
+  /** What `exact?` and its kin found. */
+  suggestions: string[];
 }
 
 export interface Methods {
@@ -166,9 +197,25 @@ export interface Methods {
       refusal: string | null;
     };
   };
+  /** Picks the code for the goal whose id is `name` from a reply's Lean blocks, or else finds it in the prose. */
+  choose: {
+    params: Place & { name: string; blocks: string[]; prose: string };
+    /** `declared` are the names that `code` declares, as written, in order. */
+    result: { code: string | null; declared: string[] };
+  };
+  /** The goal of each statement here, renamed if its name is taken. Null if it is refused or does not elaborate. */
+  state: { params: Place & { lemmas: Statement[] }; result: (Goal | null)[] };
+  /** Runs each tactic by itself at the first `sorry` of `code`, or else at the goal. */
+  tryTactics: {
+    params: AtGoal & { code?: string; tactics: string[]; allowNative?: boolean };
+    result: { goal: string; results: TacticResult[] } | { error: string };
+  };
   /** Reads `code` (a whole file, a theorem with its lemmas, or a bare proof), gates it and elaborates it. */
   check: { params: AtGoal & { code: string; allowNative?: boolean }; result: Checked };
-  /** Fills a sketch's holes with proofs, given by goal key, and checks the whole. A hole with no proof stays. */
+  /**
+   * Fills a sketch's holes with proofs, given by goal key, and checks the whole. A hole with no proof stays.
+   * `verified` is empty.
+   */
   assemble: {
     params: AtGoal & { sketch: string; proofs: Record<string, string>; allowNative?: boolean };
     result: Checked;
@@ -180,7 +227,11 @@ export interface Methods {
   /** The values that `code` gives to the target's slots. */
   answers: { params: Place & { code: string }; result: Answers };
   /** The edits, in order and not overlapping, that turn the source into its solved copy. */
-  splice: { params: { source: Source; findings: Finding[] }; result: Edit[] };
+  splice: {
+    /** Added lemmas avoid the full names that are `reserved`. */
+    params: { source: Source; findings: Finding[]; reserved?: string[] };
+    result: Edit[];
+  };
 }
 
 /** The judge's word on one target of the original. */

@@ -22,6 +22,7 @@ export function resultOf({ job }: Node, code: string, outcome: Outcome<Checked>)
   if (!outcome.ok) return failed("aborted", "resource_limit", code, outcome.message);
   const checked = outcome.result;
   if (checked.verdict === "refused") return failed("refused", "format", code, checked.reason);
+  if (checked.verdict === "lemmas") return failed("rejected", "wrong_plan", code, "The code does not state the goal.");
   if (checked.verdict === "rejected") {
     const { failure, text, errors } = checked;
     return { verdict: "rejected", failure, text, message: errors[0]?.message ?? "Lean rejected it.", errors };
@@ -51,8 +52,8 @@ export function harvest(
   const { job, site } = node;
   const found = { answers: site.place.answers ?? {}, attemptId, role: author.role };
   const verified = outcome.ok && "verified" in outcome.result ? outcome.result.verified : [];
-  for (const { goal, text, assumes } of verified) {
-    if (job.unproved(assumes).length > 0 || job.overruled.has(text)) continue;
+  for (const { goal, text, assumes, holes } of verified) {
+    if (holes.length > 0 || job.unproved(assumes).length > 0 || job.overruled.has(text)) continue;
     saveGoal(job.db, goal, job.time);
     job.verified.set(goal.key, goal);
     publish(node, goal, { ...found, text, assumes, assumed: [] });

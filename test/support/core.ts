@@ -1,11 +1,11 @@
 import { expect } from "vitest";
 import type { LocalLean } from "../../src/lean/local.ts";
-import type { Answers, Checked, Finding, Goal } from "../../src/lean/protocol.ts";
+import type { Answers, Checked, Finding, Goal, Statement } from "../../src/lean/protocol.ts";
 import { applyEdits } from "../../src/files/input.ts";
 import { ask, source } from "./lean.ts";
 
 export function sketchOf(checked: Checked) {
-  if (checked.verdict === "refused" || checked.verdict === "rejected") expect.fail(JSON.stringify(checked, null, 1));
+  if (!("sketch" in checked)) expect.fail(JSON.stringify(checked, null, 1));
   return checked.sketch;
 }
 
@@ -15,7 +15,7 @@ export async function lastTarget(lean: LocalLean, text: string, answers: Answers
   const target = (await ask(lean, "load", { source: file })).targets.at(-1)!;
   const place = { source: file, target: target.name, answers };
   const opened = await ask(lean, "open", place);
-  const check = (code: string, goal: Goal = opened.goal, lemmas: Goal[] = []) =>
+  const check = (code: string, goal: Goal = opened.goal, lemmas: Statement[] = []) =>
     ask(lean, "check", { ...place, goal, code, lemmas });
 
   /** Checks a sketch, proves each hole that it needs with the next of `proofs` or the last, and assembles them. */

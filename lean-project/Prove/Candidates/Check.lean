@@ -1,88 +1,173 @@
+import Prove.Candidates.Bridges
 import Prove.Candidates.Salvage
 import Prove.Candidates.Sketch
 
-/-! The verdict on a candidate. It guides the search and proves nothing. -/
+/-! The verdict on a reply. It guides the search and proves nothing. -/
 
 namespace Prove
 open Lean
 
-inductive Checked where
-  | accepted (trial : Trial) (holes : Array Hole) (footing : Footing)
-  | rejected (trial : Trial) (failure : String) (errors : Array Diagnostic) (salvage : Option String)
+inductive Outcome where
+  /-- `parts` are the declarations that make up the text, the goal's own last. -/
+  | accepted (parts : Array Elaborated) (holes : Array Hole) (assumes : Array String)
+  | lemmas (holes : Array Hole)
+  | rejected (failure : String) (errors : Array Diagnostic) (salvage : Option String)
 
-def Checked.trial : Checked → Trial
-  | .accepted trial .. | .rejected trial .. => trial
+structure Checked where
+  context : CheckContext
+  /-- All that was run. -/
+  all : Array Elaborated
+  outcome : Outcome
 
-/-- Rejects a trial that Lean itself had no error for, at an offset in one of its runs. -/
-private def objection (trial : Trial) (failure message : String) (run := trial.helpers.size) (offset := 0) : Checked :=
-  let linesBefore := (trial.helpers.extract 0 run).foldl (· + lineCount ·.code + 1) 0
-  let within := trial.runs[run]?.map fun run => lineCount (run.item.text.get ⟨run.span.start, offset⟩)
-  let line := linesBefore + within.getD 1
-  .rejected trial failure #[{ line, column := 0, endLine := line, endColumn := 0, message }] none
+def Checked.isRejected (checked : Checked) : Bool := checked.outcome matches .rejected ..
 
-private def assess (subject : Subject) (draft : Draft) (trial : Trial) : SessionM Checked := do
-  if trial.failed then
-    if draft.isBridge && trial.helpers.all (·.effect.errors.isEmpty) then
-      return objection trial "wrong_plan"
-        s!"the code states something else. What has to be proved is\n{subject.goal.header}"
-    let errors ← diagnosticsOf trial
-    return .rejected trial (failureOf trial errors) errors (salvage trial)
-  unless ← trial.keepsMeaning subject do
-    return objection trial "wrong_plan" s!"the code changes what {subject.goal.name} means"
-  let holes ← match ← holesOf subject trial with
+private abbrev VerdictM := ExceptT Outcome GateM
+
+private def rejectForErrors (context : CheckContext) (parts : Array Elaborated) : VerdictM α := do
+  let errors ← diagnosticsOf context parts
+  throwThe Outcome (.rejected (failureOf parts errors) errors (salvage parts))
+
+/-- Rejects what Lean itself had no error for. -/
+private def reject (context : CheckContext) (failure message : String) (part : Elaborated)
+    (span := spanOf part.decl.node[0]) : VerdictM α :=
+  let position := part.item.text.position
+  throwThe Outcome <|
+    .rejected failure #[.at (part.alignment context) (position span.start) (position span.stop) message] none
+
+private def holesAmong (context : CheckContext) (all parts : Array Elaborated) : VerdictM (Array Hole) :=
+  parts.flatMapM fun part => do
+    match ← (holesOf context all part).run with
     | .ok holes => pure holes
-    | .error (run, hole, reason) =>
-      return objection trial "format" s!"this `sorry` cannot be left: {reason}" run (spanOf hole).start
-  let roots := if holes.isEmpty then trial.main.constants else trial.runs.flatMap (·.constants)
-  let footing ← footingOf subject.place.state trial.main.effect.after roots
-  -- Only the declarations with a hole may have a `sorry`.
-  let open_ := (holes.filterMap (trial.runs[·.run]?)).flatMap (·.constants) |>.map ownerOf
+    | .error (hole, reason) => reject context "format" s!"this `sorry` cannot be left: {reason}" part (spanOf hole)
+
+/-- What declarations rest on of the user's. Only those with one of `holes` may have a `sorry`. -/
+private def assumedBy (context : CheckContext) (all parts : Array Elaborated) (holes : Array Hole) :
+    VerdictM (Array String) := do
+  let place := context.place
+  let dependencies ← dependenciesOf place.state (stateAfter context all) (parts.flatMap (·.constants))
   -- The target's command may hold other targets, as a `mutual` block does.
-  let place := subject.place
   let siblings :=
-    ((place.step.constants.eraseIdxIfInBounds place.target.index).filter fun _ => subject.isRoot).map ownerOf
-  let (theirs, own) := footing.added.partition (siblings.contains ·.owner)
-  if let some flaw := flawIn subject.policy (own.filter (!open_.contains ·.owner)) then
-    return objection trial "failed_step" s!"this is no proof: {flaw}"
-  let assumes := footing.assumes ++ (theirs.filter (·.hasSorry)).map (toString ·.owner)
-  return .accepted trial holes { footing with assumes }
+    ((place.step.constants.eraseIdxIfInBounds place.target.index).filter fun _ => context.isRoot).map ownerOf
+  let (theirs, own) := dependencies.added.partition (siblings.contains ·.owner)
+  if let some (owner, flaw) := flawIn context.policy all holes own then
+    if let some part := parts.find? (·.constants.any (ownerOf · == owner)) <|> parts.back? then
+      reject context "failed_step" s!"this is no proof: {flaw}" part
+  return dependencies.assumes ++ (theirs.filter (·.hasSorry)).map (toString ·.owner)
 
-/-- A finished proof without the helpers that it did not use after all, if there are any. -/
-private def withoutUnused (trial : Trial) (holes : Array Hole) (footing : Footing) : Option String := do
-  guard (!holes.any (·.needed))
-  let used := trial.helpers.filter fun run => !run.item.isOpen && run.constants.any fun name =>
-    footing.added.any (·.info.name == name)
-  let kept := keepNeeded trial.main.item.stx (trial.helpers.map (·.item)) fun item =>
-    item.isAmbient && (!item.isLemma || used.any (·.item.ids == item.ids))
-  guard (kept.size < trial.helpers.size)
-  return paragraphs ((kept.map (·.code)).push trial.main.code)
+/-- Names the helper, most often an instance, that has entered the goal's statement. -/
+private def rejectNewMeaning (context : CheckContext) (helpers : Array Elaborated) (main : Elaborated) : VerdictM α :=
+  let used := (main.constant?.map (·.type.getUsedConstants)).getD #[]
+  match (helpers.filter fun part => part.origin.isReply && part.constants.any used.contains).back? with
+  | some part =>
+    let what := if part.item.isAmbient then "instance" else "declaration"
+    reject context "wrong_plan" (part := part) s!"this {what} changes what {context.goal.name} means: Lean would use \
+      `{userName part.constants[0]!}` in the statement. Leave it out, or introduce it inside the proof with `letI`"
+  | none => reject context "wrong_plan" s!"the code changes what {context.goal.name} means" main
 
-partial def checkDrafts (subject : Subject) (drafts : Array Draft) (mayRewrite := true) : GateM Checked := do
+/-- A finished proof keeps only the helpers that it needs. A plan keeps all of the reply's that have no error. -/
+private def assess (context : CheckContext) (helpers : Array Elaborated) (main : Elaborated) : VerdictM Outcome := do
+  let all := helpers.push main
+  let needed := withSupport all #[main]
+  if needed.any (·.failed) then rejectForErrors context all
+  unless ← keepsMeaning context main do rejectNewMeaning context helpers main
+  let holes ← holesAmong context all needed
+  if holes.isEmpty then return .accepted needed #[] (← assumedBy context all #[main] #[])
+  let isSound (part : Elaborated) := !(withSupport all #[part]).any (·.failed)
+  let written := helpers.filter (·.origin.isReply)
+  if written.any fun part => part.item.isOpen && !isSound part then rejectForErrors context all
+  let parts := withSupport all ((written.filter isSound).push main)
+  let spare ← holesAmong context all (parts.filter fun part => !needed.any (·.index == part.index))
+  let holes := holes ++ spare.map fun (hole : Hole) => { hole with needed := false }
+  let holes := parts.flatMap fun part => holes.filter (·.part == part.index)
+  return .accepted parts holes (← assumedBy context all needed holes)
+
+/-- The verdict on code that does not state the goal. -/
+private def assessLemmas (context : CheckContext) (all : Array Elaborated) : VerdictM Outcome := do
+  if all.any (·.failed) then rejectForErrors context all
+  let parts := withSupport all (all.filter (·.origin.isReply))
+  let holes ← holesAmong context all parts
+  discard (assumedBy context all parts holes)
+  return .lemmas <| holes.map fun hole =>
+    { hole with needed := hole.site.isSome || parts.any (·.support.contains hole.part) }
+
+/-- How many lemmas that nothing cites are tried as the goal in other words, from the last. -/
+private def mostGuesses := 2
+
+/-- The lemmas of a reply that may be meant as the goal, though none has its name or its wording. -/
+private def guesses (context : CheckContext) (all : Array Elaborated) : SessionM (Array Elaborated) := do
+  unless context.stub.decl.isTheorem do return #[]
+  let proved := all.reverse.filter fun part =>
+    part.origin.isReply && part.item.isLemma && !part.item.isOpen && !(withSupport all #[part]).any (·.failed)
+  let same ← proved.filterM fun part => do
+    return (← part.constant?.mapM (keyOf part.effect.after.env ·.type)) == some context.goal.key
+  let isUncited (part : Elaborated) := part.item.isAmbient || !all.any (·.support.contains part.index)
+  return same ++ (proved.filter isUncited).extract 0 mostGuesses
+
+private def checkCandidate (context : CheckContext) (candidate : Candidate) : GateM (Option Checked) := do
+  let helpers ← elaborateHelpers context candidate.helpers (candidate.required context)
+  let conclude (main : Option Elaborated) (verdict : VerdictM Outcome) : GateM (Option Checked) := do
+    let (.ok outcome) ← (tryCatchThe Outcome verdict pure).run | return none
+    return some { context, all := helpers ++ main.toArray, outcome }
+  match candidate.proof with
+  | .value value origin =>
+    let main ← elaborateMain context helpers value origin
+    conclude main (assess context helpers main)
+  | .lastHelper =>
+    let some lemma := helpers.back? | return none
+    let some main ← bridge context helpers lemma false | return none
+    conclude main do
+      unless main.failed do return ← assess context helpers main
+      if (withSupport helpers #[lemma]).any (·.failed) then rejectForErrors context helpers
+      reject context "wrong_plan" s!"the code states something else. What has to be proved is\n{context.goal.header}"
+        lemma
+  | .none =>
+    for lemma in ← guesses context helpers do
+      if let some main := (← bridge context helpers lemma true).filter (!·.failed) then
+        return ← conclude main (assess context helpers main)
+    conclude none (assessLemmas context helpers)
+
+/-- A finished proof without the `simp` lemmas and the like that it did not use after all, if there are any. -/
+private def withoutUnused (context : CheckContext) (parts : Array Elaborated) : Option Candidate := do
+  let main ← parts.back?
+  guard (parts.any fun part => !part.isMain && part.item.isAmbient && part.item.isLemma)
+  let used := main.constants.flatMap (withAuxiliaries context.place.state.env main.effect.after.env)
+  let kept := keepNeeded main.item.stx (parts.pop.map (·.asItem)) fun item =>
+    item.isAmbient && (!item.isLemma || used.any fun info => item.ids.any (·.isSuffixOf (userName info.name)))
+  guard (kept.size < parts.size - 1)
+  return { helpers := kept, proof := .value main.value main.origin }
+
+def checkCandidates (context : CheckContext) (candidates : Array Candidate) : GateM Checked := do
   let mut failure : Option Checked := none
-  for draft in drafts do
-    let trial ← tryDraft subject draft
-    let again (code : String) : GateM Checked := do checkDrafts subject (← draftsOf subject code) false
-    if trial.runs.any (!·.searches.isEmpty) && !trial.failed then
-      if let some code ← if mayRewrite then withSuggestions trial else pure none then return ← again code
-      return objection trial "format" "a search tactic such as `exact?` may not stay in a proof: write out the step"
-    match ← assess subject draft trial with
-    | checked@(.accepted _ holes footing) =>
-      let lean ← ((withoutUnused trial holes footing).filter fun _ => mayRewrite).mapM again
-      return (lean.filter (· matches .accepted ..)).getD checked
+  for (candidate, index) in candidates.zipIdx do
+    let some checked ← checkCandidate context candidate | continue
+    if let .accepted parts #[] _ := checked.outcome then
+      let pruned ← (withoutUnused context parts).bindM (checkCandidate context)
+      if let some { outcome := outcome@(.accepted ..), .. } := pruned then return { checked with outcome }
+    unless checked.isRejected do return checked
     -- The reply's own wording gives the truer errors, and the first reading of its definitions the likelier ones.
-    | checked => if failure.isNone || draft.isBridge && drafts.size ≤ 2 then failure := checked
+    if failure.isNone || index == 1 && candidate.proof matches .lastHelper then failure := checked
   failure.elim (refuse "only the text between the EVOLVE-BLOCK markers may change") pure
 
-def check (subject : Subject) (code : String) : GateM Checked := do
-  if isBlank code then refuse "there is no Lean code"
-  checkDrafts subject (← draftsOf subject code)
+def check (context : CheckContext) (code : String) : GateM Checked := do
+  let context := { context with reply := .of (withPlainBreaks code) }
+  let attempt (tabWidth : Nat) : GateM Checked := do
+    checkCandidates context (← candidatesOf context (withPlainSpaces context.place.parsing code tabWidth))
+  let widths := tabWidths code
+  let first ← attempt widths.head!
+  if first.isRejected then
+    for width in widths.drop 1 do
+      if let some checked := (← unlessRefused (attempt width)).filter (!·.isRejected) then return checked
+  return first
 
-def Checked.report (subject : Subject) : Checked → SessionM Json
-  | .accepted trial holes { assumes, .. } => return Json.mkObj [
-      ("verdict", if holes.isEmpty then "proof" else "sketch"), ("verified", toJson (← verifiedIn subject trial)),
-      ("sketch", Json.mkObj [("text", trial.text), ("holes", toJson holes), ("assumes", toJson assumes)])]
-  | .rejected trial failure errors salvage => return Json.mkObj [
-      ("verdict", "rejected"), ("failure", failure), ("text", trial.text), ("errors", toJson errors),
-      ("verified", toJson (← verifiedIn subject trial)), ("salvage", toJson salvage)]
+/-- `code` is the text that errors count. -/
+def Checked.report (checked : Checked) (code : String) (verified : Array VerifiedLemma) : Json :=
+  Json.mkObj <| ("verified", toJson verified) :: match checked.outcome with
+    | .accepted parts holes assumes => [
+      ("verdict", if holes.isEmpty then "proof" else "sketch"),
+      ("sketch", Json.mkObj [("text", textOf parts), ("holes", holesToJson holes), ("assumes", toJson assumes)])]
+    | .lemmas holes => [("verdict", "lemmas"), ("holes", holesToJson holes)]
+    | .rejected failure errors salvage => [
+      ("verdict", "rejected"), ("failure", failure), ("text", code), ("errors", toJson errors),
+      ("salvage", toJson salvage)]
 
 end Prove

@@ -1,38 +1,43 @@
-import Prove.Candidates.Assumptions
-import Prove.Candidates.Trial
+import Prove.Candidates.Dependencies
+import Prove.Candidates.Elaborated
 
-/-! The goals in a trial: its holes, and its lemmas that hold. -/
+/-! The goals in a reply: its holes, and its lemmas that hold. -/
 
 namespace Prove
 open Lean
 
 structure Hole where
   goal : Goal
-  needed : Bool
-  /-- Which of the trial's runs it stands in. -/
-  run : Nat
+  needed : Bool := true
+  /-- The index of the declaration that it stands in. -/
+  part : Nat
   /-- For a hole inside a proof. -/
   site : Option (HoleSite × Closed)
+  /-- Of its `sorry` in the reply. -/
+  line : Option Nat
+  state : String
 
-instance : ToJson Hole where
-  toJson hole :=
-    (toJson hole.goal).mergeObj (Json.mkObj [("needed", toJson hole.needed), ("stated", toJson hole.site.isNone)])
+def holesToJson (holes : Array Hole) : Json := toJson <| holes.mapIdx fun index hole =>
+  let words := (wordsOf ((hole.goal.informal.getD "").replace "--" " ")).map (·.text)
+  let mentioned := (holes.extract 0 index).filter fun other => (wordsOf other.goal.id).back?.any (words.contains ·.text)
+  (toJson hole.goal).mergeObj <| Json.mkObj [
+    ("needed", toJson hole.needed), ("stated", toJson hole.site.isNone), ("line", toJson hole.line),
+    ("state", hole.state), ("mentions", toJson (mentioned.map (·.goal.key)))]
 
 structure VerifiedLemma where
   goal : Goal
   text : String
   assumes : Array String
+  holes : Json
   deriving ToJson
 
-private def codeOf (items : Array Item) : String := paragraphs (items.map (·.code))
-
 /-- The definitions that a header needs, with the lemmas that they need. -/
-private def preambleFor (header : String) (earlier : Array Run) (state : State) : String :=
-  let items := earlier.map (·.item)
+private def preambleFor (header : String) (earlier : Array Elaborated) (state : State) : String :=
+  let items := (earlier.filter (!·.failed)).map (·.asItem)
   let definitions := keepNeeded (parseOne s!"{header} := sorry" state).stx (items.filter (!·.isLemma))
-  codeOf <| if definitions.isEmpty then #[] else
+  paragraphs <| Array.map (·.code) <| if definitions.isEmpty then #[] else
     (keepNeeded (mkNullNode (definitions.map (·.stx))) items).filter fun item =>
-      !item.isLemma || definitions.any (cites ·.stx item)
+      !item.isLemma || definitions.any (cites ·.stx item.toParsed)
 
 /-- How many binders stand before the colon of a declaration, those of its section included. -/
 def bindersOf (decl : Decl) (statement : Expr) : Nat :=
@@ -43,69 +48,74 @@ def bindersOf (decl : Decl) (statement : Expr) : Nat :=
     | _ => none
   (position statement).getD 0 + written
 
-private def goalOfLemma (earlier : Array Run) (run : Run) : SessionM (Option Goal) := do
-  let some info := run.constant?.filter (!·.type.hasSorry) | return none
-  let header := run.item.header
-  let preamble := preambleFor header earlier run.before
-  runMeta run.effect.after <|
-    describe (← read) (toString run.decl.id) header preamble run.decl.docstring? info.type
-      (bindersOf run.decl info.type)
+def goalOfLemma (all : Array Elaborated) (part : Elaborated) : SessionM (Option Goal) := do
+  let some info := part.constant?.filter (!·.type.hasSorry) | return none
+  let header := part.item.header
+  let preamble := preambleFor header (all.extract 0 part.index) part.before
+  runMeta (← withOpens part.effect.after part.item.opens) <|
+    describe (← read) (toString part.decl.id) part.decl.id header preamble part.decl.docstring? info.type
+      (bindersOf part.decl info.type)
 
-private def closeSite (run : Run) (site : HoleSite) : SessionM (Except String Closed) :=
-  site.run run.effect.after fun goal => do
+private def closeSite (part : Elaborated) (site : HoleSite) : SessionM (Except String Closed) :=
+  site.run part.effect.after fun goal => do
     unless ← Meta.isProp (← goal.getType) do return .error "it stands for data, and only a proof may be left open"
     try return .ok (← closeGoal goal) catch error => return .error (← error.toMessageData.toString)
 
-private def goalOfStep (id : Name) (earlier : Array Run) (run : Run) (closed : Closed) : SessionM (Option Goal) := do
-  let some { header, env, statement } ← stateAs id closed.statement closed.binders run.effect.after run.before
-    | return none
-  let preamble := preambleFor header earlier run.before
-  runMeta { run.before with env } (describe (← read) (toString id) header preamble none statement closed.binders)
+private def goalOfStep (id : Name) (all : Array Elaborated) (part : Elaborated) (closed : Closed) :
+    SessionM (Option Goal) := do
+  let some { header, env, statement } ←
+    stateAs id closed.statement closed.binders part.effect.after part.before part.item.opens | return none
+  let preamble := preambleFor header (all.extract 0 part.index) part.before
+  runMeta { part.before with env } (describe (← read) (toString id) id header preamble none statement closed.binders)
 
-/-- Fails with the run and the hole whose goal cannot be stated as a lemma, and the reason. -/
-def holesOf (subject : Subject) (trial : Trial) : ExceptT (Nat × Syntax × String) SessionM (Array Hole) := do
+/-- The holes of one declaration. Fails with the hole whose goal cannot be stated as a lemma, and the reason. -/
+def holesOf (context : CheckContext) (all : Array Elaborated) (part : Elaborated) :
+    ExceptT (Syntax × String) SessionM (Array Hole) := do
+  let some first := part.holes[0]? | return #[]
+  let sites := (← holeSites part.effect).filter (part.span.contains <| spanOf ·.stx)
+  let alignment := part.alignment context
+  let lineOf (hole : Syntax) := (alignment.locate (part.item.text.position (spanOf hole).start)).map (·.line)
+  let printing ← withOpens part.effect.after part.item.opens
+  if !part.isMain && part.item.isOpen then
+    let some goal ← goalOfLemma all part | throw (first, "its statement has a hole")
+    let state := (← sites[0]?.mapM (·.print printing)).getD s!"⊢ {goal.statement}"
+    return #[{ goal, part := part.index, site := none, line := lineOf first, state }]
+  let stem := if part.isMain && context.isRoot || part.decl.id.isAnonymous then context.place.id else part.decl.id
   let mut holes : Array Hole := #[]
-  for ((run, needed), index) in (trial.runs.zip trial.needed).zipIdx do
-    if run.holes.isEmpty then continue
-    let earlier := trial.helpers.extract 0 index
-    let isMain := index == trial.helpers.size
-    if !isMain && run.item.isOpen then
-      let some goal ← goalOfLemma earlier run | throw (index, run.holes[0]!, "its statement has a hole")
-      holes := holes.push { goal, needed, run := index, site := none }
-      continue
-    let stem := if isMain && subject.isRoot || run.decl.id.isAnonymous then subject.place.id else run.decl.id
-    for site in (← holeSites run.effect).filter (run.span.contains <| spanOf ·.stx) do
-      let closed ← ExceptT.adapt (index, site.stx, ·) (closeSite run site)
-      let isKnown := holes.any fun hole => hole.run == index && hole.site.any fun (other, known) =>
-        spanOf other.stx == spanOf site.stx && known.statement == closed.statement
-      if isKnown then continue
-      let id := freshName (stem.appendAfter "_step") fun id =>
-        subject.place.isTaken id || trial.runs.any (·.decl.id == id) || holes.any (·.goal.name == toString id)
-      let some goal ← goalOfStep id earlier run closed
-        | throw (index, site.stx, "its goal cannot be printed as a lemma")
-      holes := holes.push { goal, needed, run := index, site := (site, closed) }
+  for site in sites do
+    let closed ← ExceptT.adapt (site.stx, ·) (closeSite part site)
+    let isKnown := holes.any fun hole => hole.site.any fun (other, known) =>
+      spanOf other.stx == spanOf site.stx && known.statement == closed.statement
+    if isKnown then continue
+    let id := freshName (stem.appendAfter "_step") fun id =>
+      context.place.isTaken id || all.any (·.decl.id == id) || holes.any (·.goal.name == toString id)
+    let some goal ← goalOfStep id all part closed | throw (site.stx, "its goal cannot be printed as a lemma")
+    let state ← site.print printing
+    holes := holes.push { goal, part := part.index, site := (site, closed), line := lineOf site.stx, state }
   return holes
 
-/-- Why constants that are said to be finished are not. -/
-def flawIn (policy : Policy) (added : Array Added) : Option String :=
-  added.findSome? fun constant@{ info, uses } =>
-    if constant.hasSorry then "a step admits its goal without proving it"
+/-- A declaration among `added` that has none of `holes` and yet is not finished, and why it is not. -/
+def flawIn (policy : Policy) (all : Array Elaborated) (holes : Array Hole) (added : Array Added) :
+    Option (Name × String) :=
+  let open_ := ((holes.filterMap (all[·.part]?)).flatMap (·.constants)).map ownerOf
+  (added.filter (!open_.contains ·.owner)).findSome? fun constant@{ info, uses } => Option.map (constant.owner, ·) <|
+    if constant.hasSorry then some "a step admits its goal without proving it"
     else if info matches .axiomInfo _ && !(policy.allowNative && isNativeAxiom info.name) then
-      s!"it adds the axiom `{info.name}`"
-    else if !policy.allowNative && uses.any isNativeAxiom then "it trusts the compiler"
+      some s!"it adds the axiom `{info.name}`"
+    else if !policy.allowNative && uses.any isNativeAxiom then some "it trusts the compiler"
     else none
 
-def verifiedIn (subject : Subject) (trial : Trial) : SessionM (Array VerifiedLemma) := do
-  let mut verified := #[]
-  for (run, index) in trial.helpers.zipIdx do
-    unless run.item.isLemma && run.effect.errors.isEmpty && run.holes.isEmpty do continue
-    let earlier := trial.helpers.extract 0 index
-    let support := ((earlier.zip (neededBy run.item.stx (earlier.map (·.item)))).filter (·.2)).map (·.1)
-    if support.any fun other => !other.effect.errors.isEmpty || !other.holes.isEmpty then continue
-    let footing ← footingOf subject.place.state run.effect.after run.constants
-    if (flawIn subject.policy footing.added).isSome then continue
-    let some goal ← goalOfLemma earlier run | continue
-    verified := verified.push { goal, text := codeOf ((support.push run).map (·.item)), assumes := footing.assumes }
-  return verified
+/-- The reply's lemmas that Lean accepts and that have no hole of their own. -/
+def verifiedIn (context : CheckContext) (all : Array Elaborated) : SessionM (Array VerifiedLemma) := do
+  let proved := all.filter fun part => part.origin.isReply && !part.isMain && part.item.isLemma &&
+    part.holes.isEmpty && !(withSupport all #[part]).any (·.failed)
+  let holesByPart : Array (Option (Array Hole)) ← all.mapM fun part =>
+    if proved.any (·.support.contains part.index) then (·.toOption) <$> (holesOf context all part).run else pure (some #[])
+  proved.filterMapM fun part => do
+    let some holes := (part.support.mapM (holesByPart[·]!)).map Array.flatten | return none
+    let dependencies ← dependenciesOf context.place.state part.effect.after part.constants
+    if (flawIn context.policy all holes dependencies.added).isSome then return none
+    return (← goalOfLemma all part).map fun goal =>
+      { goal, text := textOf (withSupport all #[part]), assumes := dependencies.assumes, holes := holesToJson holes }
 
 end Prove

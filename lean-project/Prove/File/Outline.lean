@@ -6,16 +6,6 @@ import Prove.Goals.Questions
 namespace Prove
 open Lean Parser
 
-/-- Offered to automation and named in prompts, where the imports bring them. -/
-def knownTactics : List String :=
-  ["omega", "simp", "simp_all", "grind", "decide", "rfl", "ac_rfl", "lia", "grobner", "bv_omega", "norm_cast",
-   "push_cast", "aesop", "norm_num", "linarith", "nlinarith", "positivity", "ring", "ring_nf", "field_simp", "tauto",
-   "gcongr", "abel", "noncomm_ring", "fun_prop", "bound", "push_neg", "by_contra", "interval_cases x", "fin_cases x",
-   "fun_induction f", "linear_combination h", "use x"]
-
-def tacticsIn (env : Environment) : List String :=
-  (knownTactics.filter fun sample => (runParserCategory env `tactic sample).toBool).map (·.splitOn.head!)
-
 def File.outline (file : File) : SessionM Json := do
   let targets ← file.targets.mapM fun target => do
     let (step, decl) ← file.document.stepOf target
@@ -59,7 +49,7 @@ def Place.context (place : Place) : String :=
   let earlier := (place.file.scaffolding.takeWhile (· < first)).filterMap (place.document.steps[·]?)
   let steps := earlier ++ place.document.steps.extract first place.target.step
   let imports := place.text.get (spanOf place.document.header)
-  paragraphs (#[imports] ++ steps.map shown ++ place.wrappers (·.isOfKind ``Command.open))
+  paragraphs (#[imports] ++ steps.map shown ++ place.step.opens)
 
 def Place.open (place : Place) : SessionM Json := do
   let session ← read
@@ -71,20 +61,23 @@ def Place.open (place : Place) : SessionM Json := do
   let place ← if isBroken then Place.of place.file place.target [] else pure place
   let info ← place.constant
   let isTheorem := place.target.kind == .theorem
-  let goal ← runMeta place.step.after <|
-    describe session place.target.name place.header "" place.decl.docstring? info.type (bindersOf place.decl info.type)
+  let goal ← runMeta (← withOpens place.step.after place.step.opens) <|
+    describe session place.target.name place.id place.header "" place.decl.docstring? info.type
+      (bindersOf place.decl info.type)
   let key ← if isTheorem && isAnswered then pure goal.key
     else keyOf place.step.after.env (mkApp (mkConst info.name) (mkStrLit place.header))
   let goal := { goal with key }
   let isRefutable := isTheorem && isAnswered && refusal.isNone
-  let negation ← if isRefutable then negation goal place.id info place.step.after place.state else pure none
+  let negation ←
+    if isRefutable then negation goal place.id info place.step.after place.state place.step.opens else pure none
   let partial_ := if isTheorem && place.decl.bareHole?.isSome then none else some (place.header ++ place.value)
   return Json.mkObj [("goal", toJson goal), ("negation", toJson negation), ("partial", toJson partial_),
     ("context", place.context), ("refusal", toJson refusal)]
 
 /-- The values that a reply gives to the target's slots. -/
 def Place.answersIn (place : Place) (code : String) : GateM Json := do
-  unless ← startsWithCommand place.state code do return Json.mkObj []
+  let code := withPlainSpaces place.parsing code
+  unless ← startsWithCommand place.parsing code do return Json.mkObj []
   let items ← itemsOf place { trusted := place.step.stx } code fun _ => true
   return Json.mkObj <| Array.toList <| place.target.slots.filterMap fun slot => do
     let original ← (← place.file.document.steps[slot.step]?).decls.find? (·.span.contains slot.span)

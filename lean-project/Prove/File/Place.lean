@@ -49,6 +49,8 @@ structure Place where
   step : Step
   decl : Decl
   answerEdits : Array Edit
+  /-- The state behind the target's `open … in`. Text is parsed in it, and elaborated with those prefixes. -/
+  parsing : State
 
 /-- A file may lift the limit on heartbeats for its own proofs. Candidates still get one. -/
 def heartbeatCeiling := 800000
@@ -59,7 +61,7 @@ def of (file : File) (target : Target) (answers : Answers) : SessionM Place := d
   let edits := Prove.answerEdits file.document.text target.slots answers
   let document ← file.document.edit edits (some (target.step + 1))
   let (step, decl) ← document.stepOf target
-  return { file, target, document, step, decl, answerEdits := edits }
+  return { file, target, document, step, decl, answerEdits := edits, parsing := ← withOpens step.before step.opens }
 
 def state (place : Place) : State :=
   withOptions place.step.before fun options =>
@@ -95,8 +97,8 @@ def trail (place : Place) : String := place.text.get ⟨(spanOf place.decl.value
 def value (place : Place) : String := place.text.get ⟨place.decl.headerStop, (spanOf place.decl.value).stop⟩
 
 /-- The target's `open … in`, `set_option … in` and the like. -/
-def wrappers (place : Place) (wanted : Syntax → Bool := (Gate.scopeCommands.contains ·.getKind)) : Array String :=
-  ((wrappersOf place.step.stx).filter wanted).toArray.map (place.text.get <| spanOf ·)
+def wrappers (place : Place) : Array String :=
+  ((wrappersOf place.step.stx).filter (Gate.scopeCommands.contains ·.getKind)).toArray.map (place.text.get <| spanOf ·)
 
 /-- The EVOLVE-BLOCK regions in the target's value or around it. Nothing outside them may change. -/
 def blocks (place : Place) : Array Span :=
@@ -105,7 +107,7 @@ def blocks (place : Place) : Array Span :=
 
 /-- Whether a name, written here, is or will be the name of something else. -/
 def isTaken (place : Place) (id : Name) : Bool :=
-  let scope := scopeOf place.state
+  let scope := scopeOf place.parsing
   let enclosing := scope.currNamespace.components.foldl (fun found part => (found.head! ++ part) :: found) [.anonymous]
   let opened := scope.openDecls.filterMap fun | .simple space _ => some space | _ => none
   (enclosing ++ opened).any fun space =>

@@ -1,4 +1,4 @@
-import Prove.Candidates.Draft
+import Prove.Reply.Names
 
 /-! The edits that turn a file into its solved copy. Nothing is elaborated here: the judge has the last word. -/
 
@@ -69,14 +69,19 @@ private def narrowed (text : Text) (edit : Edit) : Edit := Id.run do
 
 structure Change extends Edit where
   target : String
+  /-- The full names that it adds. -/
+  declared : Array Name := #[]
 
 instance : ToJson Change where
   toJson change := Json.mkObj [
     ("start", toJson change.span.start), ("end", toJson change.span.stop),
-    ("text", change.text), ("target", change.target)]
+    ("text", change.text), ("target", change.target), ("declared", toJson (change.declared.map toString))]
 
-/-- In the order of the text. Insertions at one offset are in the order in which they are to be read. -/
-def splice (file : File) (findings : Array Finding) : GateM (Array Change) := do
+/--
+In the order of the text. Insertions at one offset are in the order in which they are to be read. Added lemmas avoid the
+full names that are `reserved`.
+-/
+def splice (file : File) (findings : Array Finding) (reserved : Array String) : GateM (Array Change) := do
   let text := file.document.text
   let found ← findings.mapM fun finding => return (← file.target finding.target, finding)
   let mut changes : Array Change := #[]
@@ -87,14 +92,17 @@ def splice (file : File) (findings : Array Finding) : GateM (Array Change) := do
     let items ← itemsOf place { allowNative := true, trusted := place.step.stx } finding.text fun _ => true
     let some main := items.back? | refuse s!"the proof of {target.name} is empty"
     let earlier := if items.size == 1 then #[] else (added.filter (·.1 == space)).map (·.2)
-    let (helpers, main) := settleNames place earlier items.pop main fun id => added.any fun (other, item) =>
-      other != space && item.ids.contains id
+    let (helpers, main) := settleNames place earlier items.pop main fun id =>
+      reserved.contains (toString (fullName place.state id)) || added.any fun (other, item) =>
+        other != space && item.ids.contains id
     let isDisproof := finding.kind == "disproof"
     let site := lemmaSite place
     let mut edits : Array Edit := #[]
     let above := if isDisproof then helpers.push main else if site.isSome then helpers else #[]
     unless above.isEmpty do
-      edits := edits.push (insertion place (site.getD (spanOf place.step.stx).start) above)
+      let toEdit := insertion place (site.getD (spanOf place.step.stx).start) above
+      let declared := (above.flatMap (·.ids)).map (fullName place.state)
+      changes := changes.push { toEdit, target := target.name, declared }
       added := added ++ above.map (space, ·)
     unless isDisproof do
       let value := if site.isSome || helpers.isEmpty then main.value else asSteps helpers main

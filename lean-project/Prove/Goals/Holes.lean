@@ -37,6 +37,18 @@ def HoleSite.run (site : HoleSite) (state : State) (action : MVarId → TermElab
       { context with currNamespace := site.context.currNamespace, openDecls := site.context.openDecls }
     withTheReader Core.Context scoped_ do site.goal.withContext (action site.goal)
 
+/-- The goal as the infoview prints it. -/
+def HoleSite.print (site : HoleSite) (state : State) : SessionM String :=
+  site.run state fun goal => return toString (← ppGoal goal)
+
+/-- Like `run`, for tactics: the declaration itself is taken out of the context, so that they cannot assume it. -/
+def HoleSite.runOnGoal (site : HoleSite) (state : State) (action : MVarId → TermElabM α) : SessionM α :=
+  site.run state fun goal => do
+    let recursion :=
+      (← getLCtx).foldl (init := #[]) fun found local_ => if local_.isAuxDecl then found.push local_.fvarId else found
+    let goal ← goal.tryClearMany recursion
+    Term.withDeclName (site.context.parentDecl?.getD `goal) (goal.withContext (action goal))
+
 /-- A hole's goal as a closed statement. -/
 structure Closed where
   statement : Expr

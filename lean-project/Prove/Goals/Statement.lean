@@ -5,6 +5,17 @@ import Prove.Base.Elaborate
 namespace Prove
 open Lean Meta
 
+def withPrefixes (prefixes : Array String) (code : String) : String :=
+  String.join (prefixes.map (· ++ " in\n")).toList ++ code
+
+/-- The `open … in` prefixes of a command, without the `in`. -/
+def Parsed.opens (command : Parsed) : Array String :=
+  ((wrappersOf command.stx).filter (·.isOfKind ``Parser.Command.open)).toArray.map (command.text.get <| spanOf ·)
+
+/-- The state behind such prefixes, with the notation and the instances that they bring. -/
+def withOpens (state : State) (opens : Array String) : SessionM State :=
+  opens.foldlM (fun state code => (·.after) <$> elaborate (parseOne code state) state) state
+
 /-- A header with the statement that Lean reads in it. -/
 structure Stated where
   header : String
@@ -64,8 +75,12 @@ def probe (state : State) (header : String) (hint := "goal") : SessionM (Option 
   let info := (constantOf? state effect.after (.str decl.id.getPrefix name)).bind effect.after.env.find?
   return if effect.errors.isEmpty then info.map (effect, ·) else none
 
-/-- `statement` lives in `home`, and the header is for `state`. Its first `binders` go before the colon. -/
-def stateAs (id : Name) (statement : Expr) (binders : Nat) (home state : State) : SessionM (Option Stated) := do
+/--
+`statement` lives in `home`, and the header is for `state`, behind `opens`. Its first `binders` go before the colon.
+-/
+def stateAs (id : Name) (statement : Expr) (binders : Nat) (home state : State) (opens : Array String) :
+    SessionM (Option Stated) := do
+  let printing ← withOpens { state with env := home.env } opens
   let scope := scopeOf state
   let levels := (collectLevelParams {} statement).params.toList.filter (!scope.levelNames.contains ·)
   let universes := if levels.isEmpty then "" else ".{" ++ ", ".intercalate (levels.map toString) ++ "}"
@@ -74,8 +89,8 @@ def stateAs (id : Name) (statement : Expr) (binders : Nat) (home state : State) 
   let forms := if unfolded == statement then [statement] else [statement, unfolded]
   for form in forms do
     for style in styles do
-      let signature ← runMeta { state with env := home.env } (signatureOf form binders style)
-      let header := s!"{omission state}{lemmaKeyword state} {id}{universes}{signature}"
+      let signature ← runMeta printing (signatureOf form binders style)
+      let header := withPrefixes opens s!"{omission state}{lemmaKeyword state} {id}{universes}{signature}"
       let some (effect, info) ← probe strict header | continue
       let same := pure (info.type == unfolded) <||> runMeta effect.after do
         let read ← withinEnvironment state.env info.type

@@ -1,25 +1,30 @@
-import Prove.Candidates.Reply
+import Prove.Reply.Items
 
 /-! Which declarations cite which, and giving them names that are free. -/
 
 namespace Prove
 open Lean
 
-/-- Whether `name`, as written, may refer to `id`: through a namespace, a field or dot notation. -/
-private def mayCite (name id : Name) : Bool := id.componentsRev.head?.any name.components.contains
+/-- The parts of the names in syntax. -/
+def namesIn (stx : Syntax) : NameSet :=
+  (identifiers stx).foldl (fun names ident => ident.getId.components.foldl (·.insert ·) names) {}
 
-def cites (stx : Syntax) (item : Item) : Bool :=
-  let ids := item.ids
-  (stx.find? fun part => part.isIdent && ids.any (mayCite part.getId)).isSome
+/-- Whether names with these parts may refer to `id`: through a namespace, a field or dot notation. -/
+def mayCite (names : NameSet) (id : Name) : Bool := id.componentsRev.head?.any names.contains
+
+def cites (stx : Syntax) (item : Parsed) : Bool :=
+  let lasts := item.ids.filterMap (·.componentsRev.head?)
+  (stx.find? fun part => part.isIdent && lasts.any part.getId.components.contains).isSome
 
 /-- For each of `items`, whether `user`, which follows them, needs it. `isKept` are needed without being cited. -/
 def neededBy (user : Syntax) (items : Array Item) (isKept : Item → Bool := (·.isAmbient)) : Array Bool := Id.run do
-  let mut users := #[user]
+  if items.isEmpty then return #[]
+  let mut names := namesIn user
   let mut needed := #[]
   for item in items.reverse do
-    let isNeeded := isKept item || users.any (cites · item)
+    let isNeeded := isKept item || item.ids.any (mayCite names)
     needed := needed.push isNeeded
-    if isNeeded then users := users.push item.stx
+    if isNeeded then names := (namesIn item.stx).foldl (·.insert ·) names
   return needed.reverse
 
 def keepNeeded (user : Syntax) (items : Array Item) (isKept : Item → Bool := (·.isAmbient)) : Array Item :=
@@ -34,12 +39,12 @@ private partial def mentions (stx : Syntax) : Array Syntax :=
   let isField (stx : Syntax) := stx.isOfKind ``Parser.Term.proj || stx.isOfKind ``Parser.Term.dotIdent
   (nodes (fun stx => stx.isIdent || isField stx) stx).flatMap fun stx => if stx.isIdent then #[stx] else mentions stx[0]
 
-def rename (state : State) (item : Item) (old new : Name) : Item :=
-  let space := (scopeOf state).currNamespace
+def rename (place : Place) (item : Item) (old new : Name) : Item :=
+  let space := (scopeOf place.state).currNamespace
   let edits := (mentions item.stx).filterMap fun ident =>
     [(old, new), (space ++ old, space ++ new)].findSome? fun (old, new) =>
       if old.isPrefixOf ident.getId then some ⟨spanOf ident, toString (ident.getId.replacePrefix old new)⟩ else none
-  if edits.isEmpty then item else parseOne (item.text.edited item.text.all edits) state
+  item.edited place edits
 
 /-- Whether `item` adds nothing to `known`, which has the same name. -/
 private def repeats (item known : Item) : Bool :=
@@ -61,7 +66,7 @@ def settleNames (place : Place) (earlier items : Array Item) (user : Item) (rese
     let isTaken (id : Name) := place.isTaken id || reserved id || (earlier ++ settled).any (·.ids.contains id)
     for id in item.ids.filter isTaken do
       let fresh := freshName id fun name => isTaken name || pending.any (·.ids.contains name)
-      pending := pending.mapIdx fun later other => if later < index then other else rename place.state other id fresh
+      pending := pending.mapIdx fun later other => if later < index then other else rename place other id fresh
     settled := settled.push pending[index]!
   return (settled, pending.back!)
 

@@ -33,13 +33,13 @@ def Added.hasSorry (added : Added) : Bool := added.uses.contains ``sorryAx
 
 def Added.owner (added : Added) : Name := ownerOf added.info.name
 
-structure Footing where
+structure Dependencies where
   /-- The constants under the proof that `base` lacks. -/
   added : Array Added
   /-- Of the user's file and imports. -/
   assumes : Array String
 
-def footingOf (base after : State) (roots : Array Name) : SessionM Footing := do
+def dependenciesOf (base after : State) (roots : Array Name) : SessionM Dependencies := do
   let session ← read
   let find (name : Name) : Option Added :=
     if base.env.contains name then none else (after.env.find? name).map fun info => ⟨info, references info⟩

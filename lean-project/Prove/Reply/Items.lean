@@ -1,4 +1,5 @@
 import Prove.File.Place
+import Prove.Reply.Tactics
 
 /-! Untrusted code, split into declarations that each stand alone. Nothing but `open` is elaborated here. -/
 
@@ -6,7 +7,15 @@ namespace Prove
 open Lean Parser
 
 /-- One command with the `… in` prefixes that it needs, parsed from exactly its own text. -/
-abbrev Item := Parsed
+structure Item extends Parsed where
+  origin : Origin := .other
+  deriving Inhabited
+
+def Item.parse (place : Place) (code : String) (origin : Origin := .other) : Item :=
+  { toParsed := parseOne code place.parsing, origin }
+
+def Item.edited (item : Item) (place : Place) (edits : Array Edit) : Item :=
+  if edits.isEmpty then item else .parse place (item.text.edited item.text.all edits) item.origin
 
 namespace Parsed
 
@@ -44,9 +53,6 @@ def isAmbient (item : Parsed) : Bool :=
 
 end Parsed
 
-def withPrefixes (prefixes : Array String) (code : String) : String :=
-  String.join (prefixes.map (· ++ " in\n")).toList ++ code
-
 /-- Commands that have no use once each declaration stands alone. -/
 private def isNoise (command : Syntax) : Bool :=
   [``Command.namespace, ``Command.section, ``Command.end, ``Command.moduleDoc].contains command.getKind ||
@@ -54,7 +60,7 @@ private def isNoise (command : Syntax) : Bool :=
       ([`linter, `pp].contains command[1].getId.getRoot || tokens command == #["set_option", "maxHeartbeats", "0"])
 
 /-- Models often write `lemma`, which is a keyword only in Mathlib. -/
-private def withKnownKeywords (state : State) (code : String) : String :=
+def withKnownKeywords (state : State) (code : String) : String :=
   if (code.splitOn "lemma ").length == 1 || ((getTokenTable state.env).find? "lemma").isSome then code else
     let replace code lead := code.replace s!"{lead}lemma " s!"{lead}theorem "
     dropBytes (["\n", "\nprivate ", "\n@[simp] ", "-/ "].foldl replace ("\n" ++ code)) 1
@@ -88,13 +94,19 @@ private partial def commandsOf (text : Text) (parser : ModuleParserState) (state
   let isDebris := parser.recovering && command.decls.isEmpty && !isOpening || command.stx.isOfKind ``Command.import
   commandsOf text next state (if isDebris then found else found.push (command, opened))
 
+/-- The commands of code, whole or broken. -/
+def commandsIn (state : State) (code : String) : SessionM (Array Parsed) := do
+  let text := Text.of (withKnownKeywords state code)
+  return (← commandsOf text (← afterImports text) state).map (·.1)
+
 /-- The declarations of `code`, without what it repeats of the user's file unless `keeps` wants it. -/
 def itemsOf (place : Place) (policy : Policy) (code : String) (keeps : Decl → Bool := fun _ => false) :
     GateM (Array Item) := do
-  let state := place.state
+  let state := place.parsing
   let text := Text.of (withKnownKeywords state code)
   let commands ← commandsOf text (← afterImports text) state
-  let mut prefixes := place.wrappers (·.isOfKind ``Command.open)
+  let mut prefixes := place.step.opens
+  let mut prefixLines := #[]
   let mut items := #[]
   for ((command, opened), index) in commands.zipIdx do
     let stx := command.stx
@@ -104,14 +116,17 @@ def itemsOf (place : Place) (policy : Policy) (code : String) (keeps : Decl → 
     let stop :=
       if isBroken then (commands[index + 1]?.map (spanOf ·.1.stx |>.start)).getD text.size else (spanOf stx).stop
     let code := trimEnd (text.block ⟨(spanOf stx).start, stop⟩)
+    let first := (text.position (spanOf stx).start).line
+    let lines := (first, first + lineCount code - 1)
     if command.decls.isEmpty then
       if isBroken && Gate.scopeCommands.contains stx.getKind then continue
       gateCommand policy state stx
       let some prefix_ := if stx.isOfKind ``Command.open then opened else code | continue
-      unless prefixes.contains prefix_ do prefixes := prefixes.push prefix_
+      unless prefixes.contains prefix_ do (prefixes, prefixLines) := (prefixes.push prefix_, prefixLines.push lines)
     else
       let own := (wrappersOf stx).map (text.get <| spanOf ·)
-      items := items.push (parseOne (withPrefixes (prefixes.filter (!own.contains ·)) code) state)
+      let code := withPrefixes (prefixes.filter (!own.contains ·)) code
+      items := items.push (.parse place code (.reply (prefixLines.push lines)))
   return items
 
 /-- Whether code begins with a command and not with a proof, as `open Nat in simp` does. -/
@@ -132,8 +147,14 @@ def bareValue (state : State) (code : String) : String :=
   let distance (value : String) : Nat :=
     let command := parseOne s!"example : True{value}" state
     (command.syntaxErrors[0]?.map fun error => command.text.size - command.text.offset error.pos + 1).getD 0
-  (readings.find? (distance · == 0)).getD <|
-    if (code.startsWith "by " || code.startsWith "by\n") then readings[1]!
-    else if code.startsWith ":=" then readings[2]! else asTactics
+  -- Tactics of which one is unknown often read as a term too, such as a name applied to the lines below it.
+  let isTactics :=
+    (code.splitOn "\n").any (fun line => indentOf line == 0 && (wordsOf line)[0]?.any (isWellKnownTactic ·.text)) ||
+      indented != code && distance s!" := by {trim (lines.headD "")}" == 0 &&
+        (parseOne s!"example : True{readings[1]!}" state).decl.term?.any (·.isOfKind ``Term.app)
+  if code.startsWith "by " || code.startsWith "by\n" then (readings.find? (distance · == 0)).getD readings[1]!
+  else if code.startsWith ":=" then readings[2]!
+  else if distance asTactics == 0 || isTactics then asTactics
+  else (readings.find? (distance · == 0)).getD asTactics
 
 end Prove

@@ -1,0 +1,168 @@
+import Prove.Candidates.Candidate
+import Prove.Candidates.Suggestions
+import Prove.Compare
+
+/-! Declarations, gated and elaborated one after another from the saved state above the target. -/
+
+namespace Prove
+open Lean
+
+/-- A declaration as Lean ran it. -/
+structure Elaborated extends Trace where
+  origin : Origin
+  /-- Its place among those that were run. -/
+  index : Nat
+  /-- Whether it is the goal's own declaration, and no helper. -/
+  isMain : Bool
+  before : State
+  /-- Where its part of the sketch's text starts and stops. The target's attributes and the like lie outside. -/
+  span : Span
+  decl : Decl
+  /-- What it declared, its own constant first. -/
+  constants : Array Name
+  /-- The indices of the earlier declarations that it needs, directly or not. -/
+  support : Array Nat
+
+namespace Elaborated
+
+def asItem (part : Elaborated) : Item := { toParsed := part.item, origin := part.origin }
+
+def code (part : Elaborated) : String := part.item.text.get part.span
+
+/-- The text of its value, with the space before it, after some edits. -/
+def value (part : Elaborated) (edits : Array Edit := #[]) : String :=
+  part.item.text.edited ⟨part.decl.headerStop, part.span.stop⟩ edits
+
+def constant? (part : Elaborated) : Option ConstantInfo := part.constants[0]?.bind part.effect.after.env.find?
+
+def holes (part : Elaborated) : Array Syntax := (holesIn part.item.stx).filter (part.span.contains <| spanOf ·)
+
+def searches (part : Elaborated) : Array Syntax := (searchesIn part.item.stx).filter (part.span.contains <| spanOf ·)
+
+def failed (part : Elaborated) : Bool := !part.effect.errors.isEmpty
+
+def alignment (part : Elaborated) (context : CheckContext) : Alignment :=
+  align context.reply part.origin part.item.text part.span
+
+end Elaborated
+
+/-- Those of `all` that are among `users` or that one of them needs, in order. -/
+def withSupport (all users : Array Elaborated) : Array Elaborated :=
+  all.filter fun part => users.any fun user => user.index == part.index || user.support.contains part.index
+
+def textOf (parts : Array Elaborated) : String := paragraphs (parts.map (·.code))
+
+def stateAfter (context : CheckContext) (parts : Array Elaborated) : State :=
+  (parts.back?.map (·.effect.after)).getD context.place.state
+
+/-- The parts of the names in a command, but for those that Lean found to be variables or constants of `base`. -/
+private def unresolvedNames (command : Syntax) (effect : Effect) (base : Environment) : NameSet :=
+  let resolved := effect.collect fun
+    | _, .ofTermInfo { stx, expr, isBinder, .. } =>
+      if stx.isIdent && (isBinder || expr.isFVar || expr.constName?.any (base.contains ·)) then some stx else none
+    | _, _ => none
+  let byStart : Std.HashMap Nat (List Name) := resolved.foldl (init := {}) fun found stx =>
+    found.insert (spanOf stx).start (stx.getId :: found.getD (spanOf stx).start [])
+  (identifiers command).foldl (init := {}) fun names stx =>
+    let known := (byStart.getD (spanOf stx).start []).filter (·.isPrefixOf stx.getId)
+    (stx.getId.components.drop (known.foldl (max · ·.getNumParts) 0)).foldl (·.insert ·) names
+
+/--
+A declaration needs those that it names, and those that act without being named. If one of the latter is broken or open,
+it counts only where the term uses it.
+-/
+private def supportOf (context : CheckContext) (done : Array Elaborated) (trace : Trace) (constants : Array Name) :
+    Array Nat :=
+  let base := context.place.state.env
+  let named := done.filter (cites trace.item.stx ·.item)
+  let names := if named.isEmpty then {} else unresolvedNames trace.item.stx trace.effect base
+  let isFinished (part : Elaborated) := (withSupport done #[part]).all fun part => !part.failed && part.holes.isEmpty
+  let (finished, unfinished) := (done.filter (·.item.isAmbient)).partition isFinished
+  let used := if unfinished.isEmpty then #[] else
+    (constants.flatMap (withAuxiliaries base trace.effect.after.env)).map (·.name)
+  let direct := named.filter (·.item.ids.any (mayCite names)) ++ finished ++
+    unfinished.filter (·.constants.any used.contains)
+  (withSupport done direct).map (·.index)
+
+/-- Runs a declaration after those that are `done`. -/
+private def Elaborated.of (context : CheckContext) (done : Array Elaborated) (item : Item) (span : Span) (decl : Decl)
+    (isMain : Bool) : GateM Elaborated := do
+  let before := stateAfter context done
+  let isSameState := (context.earlier.zip done).all fun (trace, part) => trace.isOf part.item
+  let trace ← resume (if isSameState then context.earlier[done.size]? else none) item.toParsed before
+  let effect := trace.effect
+  let own := (constantOf? before effect.after decl.id).toArray
+  -- Searching the info trees is slow, and a plain lemma declares nothing else.
+  let isPlain := item.isLemma && (item.stx.find? (·.isOfKind ``Parser.Term.letRecDecl)).isNone
+  let others := if isPlain then #[] else (effect.declared.filter fun (name, at_) =>
+    span.contains at_ && !before.env.contains name && !own.contains name).map (·.1)
+  let constants := own ++ others
+  gateDefinitions before effect.after (if isMain then constants.extract 1 constants.size else constants)
+  return { trace with origin := item.origin, index := done.size, isMain, before, span, decl, constants
+                      support := supportOf context done trace constants }
+
+/-- Runs a declaration `again` with each search tactic replaced by its result. One that has to stay is an error. -/
+private def withoutSearches (part : Elaborated) (again : Array Edit → GateM Elaborated) : GateM Elaborated := do
+  let some first := part.searches[0]?.filter fun _ => !part.failed | return part
+  let text := part.item.text
+  if let some edits := (← part.searches.mapM (writtenOut text part.effect ·)).mapM id then
+    if let some rewritten ← unlessRefused (again edits) then
+      if !rewritten.failed && rewritten.searches.isEmpty then return rewritten
+  let error : Message :=
+    { fileName := "", pos := text.position (spanOf first).start, endPos := text.position (spanOf first).stop
+      data := s!"`{keywordOf first}` gave nothing that finishes the proof, and may not stay in it: write out the step" }
+  return { part with effect.errors := #[error] }
+
+def elaborateHelper (context : CheckContext) (done : Array Elaborated) (item : Item) : GateM Elaborated := do
+  let run (item : Item) : GateM Elaborated := do
+    gateCommand context.policy (stateAfter context done) item.stx
+    Elaborated.of context done item item.text.all item.decl false
+  withoutSearches (← run item) fun edits => run (item.edited context.place edits)
+
+/-- Leaves out a helper that the gate refuses, unless it is `required`, and an offered lemma that has an error. -/
+def elaborateHelpers (context : CheckContext) (items : Array Item) (required : Array Bool := #[]) :
+    GateM (Array Elaborated) := do
+  let mut done := #[]
+  for (item, index) in items.zipIdx do
+    let isOffered := !item.origin.isReply && !context.preamble.any (·.code == item.code)
+    let run := elaborateHelper context done item
+    let part? ← if isOffered || required[index]? == some false then unlessRefused run else some <$> run
+    if let some part := part?.filter fun part => !(isOffered && part.failed) then done := done.push part
+  return done
+
+/-- The goal's declaration with a value, parsed and gated. A target stands inside its own command. -/
+def parseMain (context : CheckContext) (state : State) (value : String) : GateM (Parsed × Span × Decl) := do
+  let place := context.place
+  let (lead, trail) := if context.isRoot then (place.lead, place.trail) else ("", "")
+  let code := context.goal.header ++ value
+  let command := parseOne (lead ++ code ++ trail) state
+  let span : Span := ⟨lead.utf8ByteSize, lead.utf8ByteSize + code.utf8ByteSize⟩
+  let some decl := command.decls[if context.isRoot then place.target.index else 0]? | refuse "the proof does not parse"
+  let valueStart := span.start + context.goal.header.utf8ByteSize
+  if decl.headerStop != valueStart && command.syntaxErrors.isEmpty || decl.headerStop > valueStart then
+    refuse "the proof must start with `:=`, and leave the statement as it is"
+  if context.isRoot then
+    for part in nodes (fun stx => stx.getPos?.any (·.byteIdx ≥ valueStart)) command.stx do
+      if (spanOf part).start < span.stop then Gate.walk context.policy state part
+  else gateCommand context.policy state command.stx
+  return (command, span, decl)
+
+def elaborateMain (context : CheckContext) (helpers : Array Elaborated) (value : String) (origin : Origin) :
+    GateM Elaborated := do
+  let run (value : String) : GateM Elaborated := do
+    let (command, span, decl) ← parseMain context (stateAfter context helpers) value
+    Elaborated.of context helpers { toParsed := command, origin } span decl true
+  let main ← run value
+  withoutSearches main fun edits => run (main.value edits)
+
+/-- Whether the goal's header still says what it said without the helpers. -/
+def keepsMeaning (context : CheckContext) (main : Elaborated) : SessionM Bool := do
+  let some new := main.constant? | return false
+  let after := main.effect.after
+  if context.isRoot && context.place.target.kind == .definition then
+    let old ← context.place.constant
+    return Compare.run (Compare.ownConstants context.place.step.after.env) after.env (Compare.contents old new)
+  else if context.isRoot && main.index == 0 then return true
+  else return (← keyOf after.env new.type) == context.goal.key
+
+end Prove

@@ -1,0 +1,357 @@
+import { describe, expect, test } from "vitest";
+import type { Checked, Statement } from "../../src/lean/protocol.ts";
+import { lastTarget, sketchOf } from "../support/core.ts";
+import { ask, sharedLean } from "../support/lean.ts";
+
+const lean = sharedLean();
+const at = (text: string) => lastTarget(lean, text);
+
+const HEADER = "theorem twice_eq (n : Nat) : twice n = 2 * n";
+const TWICE = `/-- Doubles. -/\ndef twice : Nat → Nat\n  | 0 => 0\n  | n + 1 => twice n + 2\n\n${HEADER} := by\n  sorry\n`;
+const RIGHT = `${HEADER} := by\n  induction n <;> grind [twice]`;
+const ZERO = "theorem zero : twice 0 = 0 := rfl";
+const ONE = "theorem one : twice 1 = 2 := rfl";
+const lemma = (header: string, preamble = ""): Statement => ({ header, preamble });
+const KEY = lemma("theorem key (n : Nat) : twice n = n + n");
+
+const verifiedIn = (checked: Checked) => ("verified" in checked ? checked.verified.map(({ goal }) => goal.id) : []);
+function errorsIn(checked: Checked) {
+  if (checked.verdict !== "rejected") expect.fail(JSON.stringify(checked));
+  return checked.errors;
+}
+
+describe("the lemmas of a reply", () => {
+  test.each([
+    ["a proof", RIGHT, "proof"],
+    ["a plan", `${HEADER} := by\n  sorry`, "sketch"],
+    ["a failed proof", `${HEADER} := by\n  omega`, "rejected"],
+    ["a proof that does not parse", `${HEADER} := by\n  exact (`, "rejected"],
+    ["a statement that does not parse", "theorem twice_eq (n : Nat : twice n = 2 * n := by\n  omega", "rejected"],
+  ])("are verified before and after %s", async (_, main, verdict) => {
+    const checked = await (await at(TWICE)).check(`${ZERO}\n${main}\n@[simp] ${ONE}`);
+    expect(checked.verdict).toBe(verdict);
+    expect(verifiedIn(checked)).toEqual(["zero", "one"]);
+  });
+
+  test("stay in a plan, and leave a finished proof even if they are broken or refused", async () => {
+    const { check } = await at(TWICE);
+    const helpers = `def spare := 1\n${ZERO}\n@[simp] theorem broken : twice 9 = 1 := by omega
+theorem native : twice 2 = 4 := by native_decide`;
+    expect(sketchOf(await check(`${helpers}\n${RIGHT}`)).text).toBe(RIGHT);
+    const plan = `${HEADER} := by\n  sorry`;
+    expect(sketchOf(await check(`${helpers}\n${plan}`)).text).toBe(`def spare := 1\n\n${ZERO}\n\n${plan}`);
+  });
+
+  test("have as holes the open and offered lemmas that they rest on", async () => {
+    const { check, goal } = await at(TWICE);
+    const code = `theorem step : twice 7 = 14 := sorry
+theorem both : twice 7 = 14 ∧ twice 3 = 3 + 3 := ⟨step, key 3⟩
+theorem found (a b : Nat) : a * b = b * a := by exact?`;
+    const checked = await check(code, goal, [KEY]);
+    const holes = [
+      { id: "key", line: null },
+      { id: "step", line: 1, state: "⊢ twice 7 = 14" },
+    ];
+    expect(checked).toMatchObject({
+      verdict: "lemmas",
+      holes,
+      verified: [
+        { goal: { id: "both" }, holes, text: expect.stringContaining(`${KEY.header} := by\n  sorry`) },
+        { holes: [], text: expect.stringContaining("exact Nat.mul_comm a b") },
+      ],
+    });
+  });
+
+  test("include a theorem that has the goal's name and states something else", async () => {
+    expect(await (await at(TWICE)).check("\ntheorem twice_eq : twice 2 = 4 := rfl")).toMatchObject({
+      failure: "wrong_plan",
+      errors: [{ line: 2 }],
+      verified: [{ goal: { statement: "twice 2 = 4" } }],
+    });
+  });
+
+  test("prove the goal if one states it in other words", async () => {
+    const code = `theorem main : ∀ m, twice m = 2 * m := by\n  intro m\n  induction m <;> grind [twice]\n${ZERO}\n${ONE}`;
+    expect((await (await at(TWICE)).check(code)).verdict).toBe("proof");
+  });
+
+  test("that are holes have their line, their goal and the holes that their docstring names", async () => {
+    const { holes } = sketchOf(
+      await (
+        await at(TWICE)
+      ).check(`theorem a : twice 1 = 2 := sorry
+theorem ab : twice 2 = 4 := sorry
+/-- From \`ab\`. -/
+theorem c (k : Nat) : twice k ≥ k := by
+  sorry
+${HEADER} := by
+  have h := c n
+
+  sorry`),
+    );
+    expect(holes).toMatchObject([
+      { line: 1, mentions: [], needed: false },
+      { line: 2 },
+      { line: 5, mentions: [holes[1]!.key], state: "k : Nat\n⊢ twice k ≥ k", needed: true },
+      { line: 9, state: "n : Nat\nh : twice n ≥ n\n⊢ twice n = 2 * n", stated: false },
+    ]);
+  });
+});
+
+describe("offered lemmas", () => {
+  const DOUBLE = lemma("theorem twice_double (n : Nat) : twice n = double n", "def double (n : Nat) := n + n");
+  const OFFERED = [
+    lemma("theorem unparsed (n : Nat :"),
+    lemma("theorem ih : Nat.missing = 1"),
+    lemma("theorem refused : True", 'macro "x" : term => `(1)\ninstance : Mul Nat := ⟨Nat.add⟩'),
+    lemma("theorem other : double = 0", "def double := 0"),
+    KEY,
+    DOUBLE,
+  ];
+
+  test.each([
+    ["none is cited", RIGHT, []],
+    ["a hypothesis has the name of one", "induction n with\n| zero => rfl\n| succ key ih => rw [twice, ih]; omega", []],
+    ["one is cited", "rw [key]; omega", ["key"]],
+    ["one is cited with its definition", "rw [twice_double, double]; omega", ["twice_double"]],
+    ["the code hides one", `${KEY.header} := by induction n <;> grind [twice]\n${HEADER} := by grind [key n]`, []],
+  ])("are holes only if cited: %s", async (_, code, cited) => {
+    const { check, goal } = await at(TWICE);
+    expect(sketchOf(await check(code, goal, OFFERED)).holes.map(({ id }) => id)).toEqual(cited);
+  });
+
+  test("are stated where they elaborate and pass the gate", async () => {
+    const { place } = await at(TWICE);
+    const bad = [lemma("theorem a : True := trivial\ntheorem b : True"), lemma("theorem c : (by run_tac pure ())")];
+    expect(await ask(lean, "state", { ...place, lemmas: [...OFFERED, ...bad] })).toMatchObject([
+      null,
+      null,
+      null,
+      { id: "other" },
+      { id: "key", header: KEY.header, definitions: [{ name: "twice", recursive: true, imported: false }] },
+      DOUBLE,
+      null,
+      null,
+    ]);
+  });
+});
+
+test.each([
+  ["theorem t : ¬ ∀ n m : Nat, 1 < n → n < m → n * m > 9 := fun h => absurd (h 2 3) (by decide)"],
+  ["theorem no : ∃ n m : Nat, 1 < n ∧ n < m ∧ ¬ n * m > 9 := ⟨2, 3, by decide⟩"],
+  ["theorem no : ∃ n > 1, ∃ m > n, n * m ≤ 9 := ⟨2, by decide, 3, by decide⟩"],
+  ["theorem no : ∃ n m : Nat, (n < m ∧ 1 < n) ∧ n * m < 10 := ⟨2, 3, by decide⟩\ntheorem t : 1 = 2 := sorry"],
+  ["example : (∀ n m : Nat, 1 < n → n < m → n * m > 9) → False := fun h => absurd (h 2 3) (by decide)"],
+  ["theorem no (h : ∀ n m : Nat, 1 < n → n < m → n * m > 9) : False := absurd (h 2 3) (by decide)"],
+  ["theorem no : ¬ 2 * 3 > 9 := by decide"],
+])("the negation is proved by %s", async (code) => {
+  const { check, negation } = await at("theorem t (n m : Nat) (h : 1 < n) (k : n < m) : n * m > 9 := sorry");
+  expect(sketchOf(await check(code, negation!)).holes).toEqual([]);
+});
+
+describe("an error", () => {
+  test.each([
+    ["a bare proof", "\n\n    have h := n\n    exact nope h"],
+    ["a bare term", "by exact nope"],
+    ["a proof on the header's line", `${HEADER} := by exact nope`],
+    ["a whole file", `import Mathlib\n\nopen Nat\n${TWICE.replace("sorry", "skip\n\n  exact nope")}#check 1`],
+    ["other binders", "lemma twice_eq :\n    ∀ m, twice m = 2 * m := by\n  intro m\n  exact nope m"],
+    ["a later helper", `${HEADER} := key n ▸ late\n\n  theorem late {n : Nat} : n + n = 2 * n := nope`],
+    ["a renamed helper", `theorem id : twice 0 = 0 := rfl\n${HEADER} := by\n  have := id; have := id; exact nope id`],
+    ["a variable", `\nvariable (x : Nat.nope)\n${ZERO}\n${ONE}`],
+    ["odd white space", `${HEADER} := by\r\n\thave\u00A0h\u200B := n\r\n\t·\texact nope`],
+  ])("in %s has its place in the text as it was sent", async (_, code) => {
+    const { check, goal } = await at(TWICE);
+    const checked = await check(code, goal, [KEY]);
+    const errors = errorsIn(checked).filter(({ unknownName }) => unknownName);
+    expect(checked).toMatchObject({ text: code });
+    expect(errors).toHaveLength(1);
+    const { line, column, endColumn, unknownName } = errors[0]!;
+    expect([...code.split("\n")[line - 1]!].slice(column, endColumn).join("")).toBe(unknownName);
+  });
+
+  test("names an unknown tactic and what the file has in its place", async () => {
+    expect(errorsIn(await (await at(TWICE)).check("skip\nnlinarith [n]"))[0]).toMatchObject({
+      line: 2,
+      column: 0,
+      message: expect.stringMatching(/`nlinarith`.* try `omega`, `grind`\./),
+    });
+  });
+
+  test("names an instance that changes the statement", async () => {
+    const code = `${ZERO}\ninstance odd : Mul Nat := ⟨fun _ n => twice n⟩\n${HEADER} := rfl`;
+    expect(errorsIn(await (await at(TWICE)).check(code))).toMatchObject([
+      { line: 2, message: expect.stringMatching(/instance changes .*`odd`/) },
+    ]);
+  });
+
+  test.each([
+    ["apply?", "refine "],
+    ["simp? [Nat.mul_comm]", "simp only [Nat.mul_comm"],
+    ["rw?", "rw ["],
+    ["have : a + b = b + a := by exact?\nexact this", "exact Nat.add_comm a b"],
+  ])("holds the suggestions of %j", async (code, suggestion) => {
+    const { check } = await at("theorem t (a b : Nat) : b * a ∣ a + b := sorry");
+    expect(errorsIn(await check(code)).map(({ message }) => message)).toContainEqual(
+      expect.stringContaining(`suggests:\n${suggestion}`),
+    );
+  });
+});
+
+test.each([
+  ["tabs", "\tconstructor\n\t· skip\n\t\trfl\n\t· decide"],
+  ["tabs beside four spaces", "    constructor\n\trfl\n    decide"],
+  ["other spaces", "\u00A0\u00A0refine\u2009⟨rfl,\u202F?_⟩\n\u3000\u2003decide"],
+  ["characters of no width", "\uFEFF  con\u00ADstructor\u200B\n\u2060  rfl\u200D\n  decide\uFE0F"],
+  ["other line ends", "  constructor\r  rfl\u2028  decide"],
+])("a proof is taken with %s, and its strings are left alone", async (_, proof) => {
+  const header = 'theorem t : 1 = 1 ∧ "\u00A0" ≠ " "';
+  const { check } = await at(`${header} := sorry`);
+  const { text } = sketchOf(await check(`/-- A " mark. -/\n${header} := by\n${proof}`));
+  expect(text.slice(header.length)).toMatch(/^ := by\n[ -~\n·⟨⟩]+$/);
+});
+
+describe("the code of a reply", () => {
+  const choose = async (blocks: string[], prose = "") =>
+    ask(lean, "choose", { ...(await at(TWICE)).place, name: "twice_eq", blocks, prose });
+
+  test.each([
+    ["the last version", [`${HEADER} := by simp`, RIGHT], RIGHT],
+    ["not a later use", [RIGHT, "example := twice_eq", "#print axioms twice_eq"], RIGHT],
+    ["a proof after the quoted statement", [`${HEADER} := by sorry`, "by rfl", "#check 1"], "by rfl"],
+    ["with the lemmas that it cites", [ZERO, ONE, `${HEADER} := zero`], `${ZERO}\n\n${HEADER} := zero`],
+  ])("is among its blocks: %s", async (_, blocks, code) => expect((await choose(blocks)).code).toBe(code));
+
+  test.each([
+    [RIGHT, RIGHT],
+    [`The theorem follows by induction.\n\n${RIGHT}\nThis "closes it.`, RIGHT],
+    [
+      `First:\nopen Nat\n${ZERO}\n\nNow the instance of the notation.\n${RIGHT}\`\`\``,
+      `open Nat\n\n${ZERO}\n\n${RIGHT}`,
+    ],
+    [`${HEADER} := by\n  nlinarith\n  simp\n\nDone.`, `${HEADER} := by\n  nlinarith\n  simp`],
+    ["  have k := n\n\tomega\n```\n\nThis closes the goal.", "  have k := n\n\tomega"],
+    ["Here it is:\ninduction n\n· rfl\n· grind [twice]\nQED", "induction n\n· rfl\n· grind [twice]"],
+    ["by\n  omega\n\nwhich is all.", "by\n  omega"],
+    ["The proof is `by omega`.", "by omega"],
+    ["I cannot prove this.\ntheorem proving is hard, but `simp` may help.\nopen problems remain", null],
+    ["", null],
+  ])("is found in %j", async (prose, code) => expect((await choose([], prose)).code).toBe(code));
+
+  test("is not the words after a lone closing fence", async () => {
+    expect((await choose(["This closes the goal."], "  omega")).code).toBe("  omega");
+  });
+
+  test("comes with the names that it declares", async () => {
+    const code = "/- theorem no : x -/\nprivate def A.b := 1\nlemma «a b» : nope := by\n  nlinarith\n" + RIGHT;
+    expect((await choose([code])).declared).toEqual(["A.b", "«a b»", "twice_eq"]);
+  });
+});
+
+describe("tactics are tried", () => {
+  const attempt = async (tactics: string[], code?: string) => {
+    const { place, goal } = await at(TWICE.replace("theorem", "@[simp] theorem"));
+    return ask(lean, "tryTactics", { ...place, goal, tactics, code, lemmas: [KEY] });
+  };
+  const failing = (text: string) => ({ error: expect.stringContaining(text) });
+
+  test("each by itself at the goal, which cannot prove itself", async () => {
+    const tactics = ["rw [key]\nomega", "cases n", "exact twice_eq n", "simp", "sorry", "ring", "run_tac pure ()"];
+    expect(await attempt([...tactics, "simp? [key]", "repeat rw [Nat.mul_comm]"])).toMatchObject({
+      goal: "n : Nat\n⊢ twice n = 2 * n",
+      results: [
+        { goals: [], error: null },
+        { goals: [expect.stringContaining("case zero"), expect.stringContaining("case succ")], error: null },
+        failing("twice_eq"),
+        failing("no progress"),
+        failing("admits"),
+        failing("`ring`"),
+        failing("not allowed"),
+        { suggestions: [expect.stringContaining("simp only [key")] },
+        failing("maximum"),
+      ],
+    });
+  });
+
+  test("at the first sorry of the code", async () => {
+    const main = `${HEADER} := by\n  cases n\n  · sorry\n  · sorry`;
+    expect(await attempt(["exact zero", "exact twice_eq 0"], `${ZERO}\n${main}`)).toMatchObject({
+      goal: expect.stringContaining("⊢ twice 0 = 2 * 0"),
+      results: [{ goals: [], error: null }, failing("twice_eq")],
+    });
+    expect(await attempt(["exact l"], `theorem l : twice 1 = 3 := sorry\n${main}`)).toMatchObject({
+      goal: "⊢ twice 1 = 3",
+      results: [failing("`l`")],
+    });
+    expect(await attempt(["rfl"], RIGHT)).toEqual(failing("no `sorry`"));
+  });
+});
+
+test.skipIf(process.env.PROVE_CHECKER === "core")("questions are answered one by one", async () => {
+  const { place, goal } = await at(`${TWICE}\ntheorem t (a b : List Nat) : (a ++ b).reverse.length > 0 := sorry`);
+  const questions = [
+    { kind: "search", text: "" },
+    { kind: "reduce", text: "twice 100000" },
+    { kind: "show", text: "twice" },
+    { kind: "show", text: "Nat.gcd_comm" },
+  ] as const;
+  expect(await ask(lean, "ask", { ...place, goal, questions: [...questions] })).toEqual([
+    expect.stringContaining("List.length_reverse"),
+    expect.stringContaining("maximum"),
+    expect.stringMatching(/^\/-- Doubles[^]*def twice : Nat → Nat/),
+    expect.stringMatching(/source:\n.*theorem gcd_comm/),
+  ]);
+});
+
+describe("behind `open … in`", () => {
+  const FILE = `namespace N
+def Near (a b : Nat) := a ≤ b + 1
+scoped infix:50 " ≈≈ " => Near
+theorem step (a : Nat) : a ≈≈ a := Nat.le_succ a
+end N
+
+open scoped N in
+open Classical N in
+`;
+
+  test("lemmas, holes and tactics have the notation, and the solved copy is judged", async () => {
+    const { complete, solved, place, goal } = await at(
+      `${FILE}theorem t (a : Nat) : a ≈≈ a ∧ 0 ≈≈ a ∧ (if ∃ b, b ≈≈ a then True else True) := by\n  sorry\n`,
+    );
+    expect(await ask(lean, "tryTactics", { ...place, goal, tactics: ["have : a ≈≈ a := step a"] })).toMatchObject({
+      results: [{ goals: [expect.stringContaining("this : a ≈≈ a")] }],
+    });
+    const plan = `theorem same (a : Nat) : a ≈≈ a := sorry\n${goal.header} := ⟨same a, sorry, sorry⟩`;
+    const copy = await solved(await complete(plan, "exact step a", "show 0 ≈≈ a\nsimp [Near]", "split <;> trivial"));
+    expect((await lean.judge(place.source, copy)).verdicts).toMatchObject([{ status: "proved" }]);
+  });
+
+  test("so has the negation", async () => {
+    const { check, negation, solved, place } = await at(`${FILE}theorem t (a : Nat) : a ≈≈ 0 := sorry\n`);
+    const copy = await solved(await check("theorem no : ¬ 2 ≈≈ 0 := by simp [Near]", negation!), "disproof");
+    expect((await lean.judge(place.source, copy)).verdicts).toMatchObject([{ status: "disproved" }]);
+  });
+});
+
+test("added lemmas avoid reserved names, and each edit says what it declares", async () => {
+  const { place, target } = await at(`namespace N\n${TWICE}`);
+  const text = `${ZERO}\n\n${HEADER} := by have := zero; sorry`;
+  const findings = [{ target: target.name, kind: "proof" as const, text, answers: {}, assumed: [] }];
+  expect(await ask(lean, "splice", { source: place.source, findings, reserved: ["N.zero"] })).toMatchObject([
+    { declared: ["N.zero_1"] },
+    { declared: [], text: expect.stringContaining("zero_1") },
+  ]);
+});
+
+test.each([
+  ["(h : 8 ≤ n) : f n ≤ 9", null],
+  ["(h : n < 8) : f n < 10", null],
+  ["(h : ¬ f n ≤ 9) : f n ≤ 9", 0],
+])("a lemma %s restates the goal: %s", async (signature, expected) => {
+  const easy = signature.includes("n < 8") ? "8 ≤ n" : "n < 8";
+  const { place, goal } = await at(`opaque g : Nat → Nat
+@[grind] def f (n : Nat) := if ${easy} then 0 else g n
+theorem t (n : Nat) : f n ≤ 9 := sorry`);
+  const [stated] = await ask(lean, "state", { ...place, lemmas: [lemma(`theorem l (n : Nat) ${signature}`)] });
+  expect(await ask(lean, "restates", { ...place, goal: stated!, ancestors: [goal] })).toBe(expected);
+});
