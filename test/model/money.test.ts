@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { type Answer, inTurn } from "../support/scripted-model.ts";
+import { Budget } from "../../src/model/metering/budget.ts";
 import type { Message } from "../../src/model/model.ts";
 import { PROVIDERS, Rig, TEN_CENTS, user } from "./rig.ts";
 
@@ -29,6 +30,20 @@ describe("caps", () => {
     const rig = await Rig.start(() => cents(1), { ...TEN_CENTS, budget: 0.19 });
     expect(await rig.sayAtOnce(8)).toEqual(Array(8).fill("ok"));
     expect(rig.server.peak()).toBe(1);
+  });
+
+  test.each([
+    [1, "ok"],
+    [0.05, "<budget>"],
+  ])("a cap that is changed to %d ends the wait for a call in flight", async (budget, expected) => {
+    const rig = await Rig.start(({ index }) => (index === 0 ? never() : "ok"), { ...TEN_CENTS, budget: 0.15 });
+    void rig.ask();
+    const waits = vi.spyOn(Budget.prototype, "change");
+    const second = rig.say();
+    await vi.waitUntil(() => waits.mock.calls.length > 0, 20_000);
+    waits.mockRestore();
+    rig.plan.budget = budget;
+    expect(await second).toBe(expected);
   });
 
   test("one target's cap leaves the others alone", async () => {

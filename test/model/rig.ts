@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import type { Call, Message, Reply, Tool } from "../../src/model/model.ts";
 import { MeteredModel } from "../../src/model/metered-model.ts";
-import { planModels } from "../../src/model/config.ts";
+import { type ModelPlan, planModels } from "../../src/model/config.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
 import { type Database, openDatabase } from "../../src/store/database.ts";
 import { type Answer, type Script, type ScriptedModel, startScriptedModel } from "../support/scripted-model.ts";
@@ -58,6 +58,7 @@ export function textOf(reply: Reply): string {
 export class Rig<Server extends { url: string } = ScriptedModel> {
   readonly notices: string[] = [];
   readonly interrupt = new AbortController();
+  readonly plan: ModelPlan;
   readonly model: MeteredModel;
 
   static async start(script: Script, settings: ModelSettings = {}, env: NodeJS.ProcessEnv = {}): Promise<Rig> {
@@ -71,6 +72,7 @@ export class Rig<Server extends { url: string } = ScriptedModel> {
     readonly db = storeWithRun(),
   ) {
     const plan = planModels({ model: "scripted", baseUrl: server.url, ...settings }, env)!;
+    this.plan = plan;
     const notify = (line: string) => this.notices.push(line);
     this.model = new MeteredModel({ plan, database: db, runId: 1, signal: this.interrupt.signal, notify });
     onTestFinished(() => {

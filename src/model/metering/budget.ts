@@ -9,6 +9,9 @@ export type Cap = "budget" | "target-budget" | "max-calls";
 /** The share of the budget that may be written off before an outage is probed with tiny calls. */
 const LOSABLE_SHARE = 0.02;
 
+/** The cap of a live run can be changed, in its plan. */
+const CAP_POLL_MS = 500;
+
 export interface Reservation {
   callId: number;
   targetId: number;
@@ -62,13 +65,17 @@ export class Budget {
       this.committed += settlement.nanos - reservation.nanos;
     } finally {
       this.inFlight.delete(reservation);
-      this.events.emit("settled");
+      this.events.emit("change");
     }
   }
 
-  /** Resolves when a call is settled, or at the signal. */
+  /** Resolves when a call is settled, when the run's cap is changed, or at the signal. */
   async change(signal: AbortSignal): Promise<void> {
-    if (this.inFlight.size > 0) await once(this.events, "settled", { signal }).catch(() => {});
+    if (this.inFlight.size === 0) return;
+    const { budget } = this.plan;
+    const poll = setInterval(() => this.plan.budget !== budget && this.events.emit("change"), CAP_POLL_MS);
+    await once(this.events, "change", { signal }).catch(() => {});
+    clearInterval(poll);
   }
 
   private settledLoad(targetId: number): Load {
