@@ -37,10 +37,11 @@ def Files.file (files : Files) (params : Json) : SessionM File :=
 private def gateAnswers (file : File) (target : Target) (answers : Answers) : GateM Unit := do
   for slot in target.slots do
     let (some answer, some step) := (answers.lookup slot.id, file.document.steps[slot.step]?) | continue
-    match Parser.runParserCategory step.before.env `term answer with
+    let state ← withOpens step.before step.opens
+    match Parser.runParserCategory state.env `term answer with
     | .error error => refuse s!"the answer does not parse: {error}"
     | .ok term =>
-      if (holesIn term).isEmpty then Gate.walk {} step.before term else refuse "an answer may not hold a `sorry`"
+      if (holesIn term).isEmpty then Gate.walk {} state term else refuse "an answer may not hold a `sorry`"
 
 /-- The place that a request names. -/
 def Files.place (files : Files) (params : Json) : GateM Place := do
