@@ -18,6 +18,9 @@ export class Display {
   readonly #steps = new Map<string, string>();
   readonly #live: Panel | null;
   #panel = "";
+  /** How many files are loaded, while some are not. */
+  #loading: string | null = null;
+  #isWorking = false;
   #totalsAt = performance.now();
 
   /** `write` takes the targets' results. All else goes to stderr. */
@@ -35,10 +38,11 @@ export class Display {
       case "notice":
         return this.#abovePanel(() => note(progress.message));
       case "loading":
-        return this.#draw(`Loading: ${progress.loaded} of ${count(progress.files, "file")}`);
+        return this.#showLoading(progress);
       case "target":
         return this.report(progress.target);
       case "working":
+        this.#isWorking = true;
         return this.#live ? this.#draw(this.#panelOf(progress)) : this.#tell(progress);
     }
   }
@@ -55,6 +59,12 @@ export class Display {
   close(): void {
     this.#live?.clear();
     this.#panel = "";
+  }
+
+  #showLoading({ loaded, files }: Extract<Progress, { kind: "loading" }>): void {
+    this.#loading = loaded < files ? `${loaded} of ${count(files, "file")} loaded` : null;
+    if (!this.#isWorking) this.#draw(`Loading: ${loaded} of ${count(files, "file")}`);
+    if (!this.#live && loaded === 0 && files > 1) note(`Loading ${count(files, "file")} as the search needs them.`);
   }
 
   #abovePanel(write: () => void): void {
@@ -92,7 +102,7 @@ export class Display {
   #totals({ targets, costUsd, modelCalls, seconds }: Working): string {
     const statuses = [...this.#reported.values()].map(({ status }) => status);
     const spending = modelCalls > 0 ? [`${dollars(costUsd)} for ${count(modelCalls, "call")}`] : [];
-    return [`${statuses.length} of ${targets} done`, ...tally(statuses), ...spending, duration(seconds)].join(", ");
+    return [`${statuses.length} of ${targets} done`, ...tally(statuses), ...(this.#loading ? [this.#loading] : []), ...spending, duration(seconds)].join(", ");
   }
 }
 

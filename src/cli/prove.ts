@@ -45,7 +45,7 @@ async function run(files: string[], flags: Flags, { strict, json }: Switches): P
 
   for (const target of result.targets) display.report(target);
   for (const error of result.errors) report(describeFault(error));
-  report(`\n${summary(result, hasModel)}`);
+  report(`\n${summary(result, hasModel, resolveSettings(flags).db)}`);
   if (json) printJson(result);
   if (result.run.stopped === "interrupted") return INTERRUPTED;
   const unproved = result.targets.some(({ status }) => status !== "proved");

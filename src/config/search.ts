@@ -8,8 +8,10 @@ const format = z.union([z.enum(["chat", "deepseek", "goedel", "kimina"]), z.stri
 
 /** The `[search]` table of `prove.toml`. */
 export const searchTable = z.strictObject({
-  /** Calls in one conversation before it is restarted from its lesson. */
+  /** Calls without progress after which a conversation ends. One that tries something new with a tool counts a sixth. */
   turns: count(6),
+  /** The size at which a conversation is summarised. */
+  contextTokens: count(100_000),
   /** Calls in a row that bring nothing new, after which a target is left open. */
   patience: count(36),
   /** The share of a target's calls that go to its negation. */

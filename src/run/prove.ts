@@ -5,17 +5,18 @@ import { assertUsable, describePlan, planModels } from "../model/config.ts";
 import type { Progress, Result } from "../results.ts";
 import { anyOf } from "../signals.ts";
 import { openDatabase } from "../store/database.ts";
-import { holdRun } from "../store/runs.ts";
+import { holdRun, runTotals } from "../store/runs.ts";
 import { commandLine, signatureOf } from "../config/command.ts";
 import { shown } from "../files/disk.ts";
 import { findFiles } from "../files/find.ts";
-import { checkerOf, loadFiles } from "./load.ts";
+import { checkerOf } from "./load.ts";
 import type { Flags } from "../config/flags.ts";
 import { checkDestinations } from "../files/output.ts";
 import { Run } from "./run.ts";
-import { select } from "./select.ts";
-import { resolveSettings } from "../config/settings.ts";
-import { readAdvice, steer } from "./steering.ts";
+import { Files } from "./files.ts";
+import { count, dollars, duration } from "../format.ts";
+import { resolveSettings, timeoutOf } from "../config/settings.ts";
+import { readAdvice } from "./advice.ts";
 
 export interface ProveOptions extends Flags {
   /** Stops the run within seconds. The result still comes, and the same call resumes the run. */
@@ -42,7 +43,7 @@ export async function prove(files: string | string[], options: ProveOptions = {}
   const models = planModels(settings, process.env);
   if (models) assertUsable(models);
   checkDestinations(names, settings);
-  const db = openDatabase(settings.db);
+  const db = openDatabase(settings.db, notice);
 
   const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify: notice });
   let checker: Checker = lean;
@@ -54,21 +55,22 @@ export async function prove(files: string | string[], options: ProveOptions = {}
     for (const line of models ? describePlan(models) : ["Model: none, so nothing is spent"]) notice(line);
     if (settings.configFile) notice(`Settings: ${shown(settings.configFile)}`);
     notice(`Database: ${shown(settings.db)}`);
-    const loaded = await loadFiles(names, lean, signal, (done) =>
-      emit({ kind: "loading", loaded: done, files: names.length }),
-    );
-    const selection = select(loaded, settings, db, !signal.aborted);
-    if (selection.size === 0 && settings.tagged) notice(`No target's attributes hold "${settings.tagged}".`);
-    const steering = steer(advice, selection);
+    const onLoaded = (loaded: number): void => emit({ kind: "loading", loaded, files: names.length });
+    const inputs = new Files(names, { db, settings, advice, lean, signal, onLoaded });
+    const ready = await inputs.prepare();
     const held = holdRun(db, {
       command: commandLine(patterns, flags),
       signature: signatureOf(patterns, flags),
       model: models?.name ?? null,
       budgetUsd: models?.budget ?? 0,
-      checker: checkerOf(loaded.files),
+      checker: checkerOf(ready.map(({ file }) => file)),
     });
-    const run = new Run({ db, held, settings, models, lean, checker, signal, emit, startedAt });
-    return await run.carryOut(loaded, selection, steering).finally(held.release);
+    const targets = new Set(ready.flatMap(({ selection }) => [...selection.keys()])).size;
+    const work = `${ready.length === names.length ? `${count(targets, "target")} in ` : ""}${count(names.length, "file")}`;
+    const name = held.resumed ? `Resuming run ${held.id}, with ${dollars(runTotals(db, held.id).costUsd)} spent` : `Run ${held.id}`;
+    notice(`${name}: ${work}, up to ${duration(timeoutOf(settings, models !== null))} each`);
+    const run = new Run({ db, held, settings, models, files: inputs, lean, checker, signal, emit, startedAt });
+    return await run.carryOut().finally(held.release);
   } finally {
     if (checker !== lean) await checker.close();
     await lean.close();

@@ -1,32 +1,35 @@
+/** One start of a run, from its first file to its result. */
 import { setMaxListeners } from "node:events";
-import { resolve } from "node:path";
-import { count, dollars, duration } from "../format.ts";
+import { searchTable } from "../config/search.ts";
+import { type Settings, timeoutOf } from "../config/settings.ts";
 import type { Checker, Judge } from "../lean/checker.ts";
-import type { MeteredModel } from "../model/metered-model.ts";
 import type { ModelPlan } from "../model/config.ts";
-import type { Progress, Result, Stopped, TargetResult } from "../results.ts";
-import type { Database } from "../store/database.ts";
+import type { MeteredModel } from "../model/metered-model.ts";
+import { checkerRelease } from "../release.ts";
+import type { Progress, Result, Stopped } from "../results.ts";
+import { search } from "../search/scheduler.ts";
+import { type Database, keepSaved } from "../store/database.ts";
 import { activities } from "../store/results.ts";
 import { type HeldRun, markRun, runTotals } from "../store/runs.ts";
-import { leaveUnexplainedOpen, saveFile } from "../store/targets.ts";
-import { settle } from "./batch.ts";
-import type { Desk } from "./desk.ts";
-import { checkerOf, type Loaded } from "./load.ts";
-import type { Selection } from "./select.ts";
-import { type Settings, timeoutOf } from "../config/settings.ts";
-import { Sheet } from "./sheet.ts";
-import type { Steering } from "./steering.ts";
-import type { Bench } from "./trial.ts";
+import { leaveUnexplainedOpen } from "../store/targets.ts";
+import { Batch } from "./batch.ts";
+import type { RunContext } from "./context.ts";
+import type { Files } from "./files.ts";
+import { checkerOf } from "./load.ts";
 
 const TICK_MS = 500;
 const TICKS_PER_HEARTBEAT = 4;
+/** Targets for each local worker, so that one is ready when another is between two requests. */
+const TARGETS_PER_WORKER = 2;
+const CLUSTER_TARGETS = 256;
 
 export interface RunParts {
   db: Database;
   held: HeldRun;
   settings: Settings;
   models: ModelPlan | null;
-  lean: Checker & Judge;
+  files: Files;
+  lean: Checker & Judge & { jobs: number };
   /** What the search checks with: `lean`, or the workers of a cluster. */
   checker: Checker;
   /** The user's wish to stop. */
@@ -36,115 +39,124 @@ export interface RunParts {
   startedAt: number;
 }
 
-/** One start of a run, from its rows to its result. */
-export class Run implements Desk {
-  readonly db: Database;
-  readonly runId: number;
-  readonly settings: Settings;
-  readonly bench: Bench;
-  readonly #parts: RunParts;
+export class Run {
   readonly #failure = new AbortController();
   readonly #deadline = new AbortController();
-  /** The deadline ends the search, but what was found by then is still judged. */
-  readonly #searchSignal: AbortSignal;
+  readonly #context: RunContext;
+  readonly #batch: Batch;
 
-  constructor(parts: RunParts) {
-    const { db, held, settings, lean } = parts;
+  constructor(private readonly parts: RunParts) {
+    const { db, held, settings, lean, emit, files } = parts;
     const signal = AbortSignal.any([parts.signal, this.#failure.signal]);
-    this.db = db;
-    this.runId = held.id;
-    this.settings = settings;
-    this.bench = { lean, allowNative: settings.allowNative, signal };
-    this.#parts = parts;
-    this.#searchSignal = AbortSignal.any([signal, this.#deadline.signal]);
-    setMaxListeners(0, signal, this.#searchSignal);
-  }
-
-  notice(message: string): void {
-    this.#parts.emit({ kind: "notice", message });
-  }
-
-  announce(target: TargetResult): void {
-    this.#parts.emit({ kind: "target", target });
-  }
-
-  /** After an interrupt, what throws is only the work being called off. */
-  fail(error: unknown): void {
-    if (!this.#parts.signal.aborted) this.#failure.abort(error);
+    setMaxListeners(0, signal, this.#deadline.signal);
+    // After an interrupt, what throws is only the work being called off.
+    const fail = (error: unknown): void => void (parts.signal.aborted || this.#failure.abort(error));
+    this.#context = { db, runId: held.id, settings, lean, signal, emit, fail };
+    this.#batch = new Batch(files, this.#context);
   }
 
   /** A fault such as a full disk rejects, and leaves the run to be resumed. */
-  async carryOut({ files, errors }: Loaded, selection: Selection, steering: Steering): Promise<Result> {
-    const { db, runId } = this;
-    const sheets = db.transaction(() => {
-      for (const { file, message } of errors)
-        saveFile(db, { runId, path: file, location: resolve(file), error: message });
-      return files.map((file) => new Sheet(file, selection, steering, this));
-    })();
-    this.#introduce(selection.size, files.length);
-
-    const limit = await this.#work(sheets, selection.size);
+  async carryOut(): Promise<Result> {
+    const { db, held, files, settings, signal } = this.parts;
+    const limit = await this.#work();
     this.#failure.signal.throwIfAborted();
-    const stopped = this.#parts.signal.aborted ? "interrupted" : limit;
-    leaveUnexplainedOpen(db, runId, "The run was stopped.");
+    const { sessions, errors } = this.#batch;
+    if (settings.tagged && this.#targets() === 0) this.#notice(`No target's attributes hold "${settings.tagged}".`);
+    const stopped = signal.aborted ? "interrupted" : limit;
     const seconds = Number(this.#seconds().toFixed(2));
-    markRun(db, runId, seconds, stopped);
-    const run = { id: runId, stopped, ...runTotals(db, runId), checker: checkerOf(files), seconds };
-    return { run, targets: sheets.flatMap((sheet) => sheet.results()), errors };
+    const checker = checkerOf(sessions.map(({ file }) => file));
+    leaveUnexplainedOpen(db, held.id, "The run was stopped.");
+    markRun(db, held.id, seconds, stopped);
+    this.#restore();
+    const inOrder = <Item>(items: Item[], nameOf: (item: Item) => string): Item[] =>
+      items.toSorted((a, b) => files.names.indexOf(nameOf(a)) - files.names.indexOf(nameOf(b)));
+    return {
+      run: { id: held.id, stopped, ...runTotals(db, held.id), checker, seconds },
+      targets: inOrder(sessions, ({ file }) => file.name).flatMap((session) => session.results()),
+      errors: inOrder(errors, ({ file }) => file),
+    };
   }
 
-  #introduce(targets: number, files: number): void {
-    const { held, models } = this.#parts;
-    const each = duration(timeoutOf(this.settings, models !== null));
-    const spent = dollars(runTotals(this.db, held.id).costUsd);
-    const name = held.resumed ? `Resuming run ${held.id}, with ${spent} spent` : `Run ${held.id}`;
-    this.notice(`${name}: ${count(targets, "target")} in ${count(files, "file")}, up to ${each} each`);
-  }
-
-  async #work(sheets: Sheet[], targets: number): Promise<Stopped> {
+  async #work(): Promise<Stopped> {
     const model = await this.#openModel();
     let ticks = 0;
-    const ticker = setInterval(() => this.#tick(targets, ticks++ % TICKS_PER_HEARTBEAT === 0), TICK_MS);
-    const { deadline } = this.settings;
+    const ticker = setInterval(() => this.#tick(ticks++ % TICKS_PER_HEARTBEAT === 0), TICK_MS);
+    const { deadline } = this.parts.settings;
     const timer = deadline && setTimeout(() => this.#deadline.abort(), Math.max(0, deadline - this.#seconds()) * 1000);
     try {
-      const worked = sheets.filter(({ tasks }) => tasks.length > 0);
-      const limit = await settle(worked, this, { checker: this.#parts.checker, model, signal: this.#searchSignal });
-      if (limit !== "provider" && worked.every((sheet) => sheet.unsettled().length === 0)) return "finished";
+      const limit = await this.#search(model).catch((error: unknown) => void this.#context.fail(error));
+      await this.#batch.close();
+      if (limit !== "provider" && this.#batch.sessions.every((session) => session.unsettled().length === 0)) return "finished";
       return limit ?? (this.#deadline.signal.aborted ? "deadline" : "finished");
     } catch (error) {
-      this.fail(error);
+      this.#context.fail(error);
       return "interrupted";
     } finally {
       await model?.close();
       clearInterval(ticker);
       clearTimeout(timer);
-      if (model?.failure) this.notice(model.failure);
+      if (model?.failure) this.#notice(model.failure);
     }
+  }
+
+  #search(model: MeteredModel | null): ReturnType<typeof search> {
+    const { db, held, settings, models, lean, checker } = this.parts;
+    const { strategy, auto, allowNative, planOnly, search: table = searchTable.parse({}) } = settings;
+    const options = { ...table, strategy, auto, allowNative, planOnly, timeoutSeconds: timeoutOf(settings, model !== null) };
+    return search(this.#batch, options, {
+      db,
+      checker,
+      model,
+      runId: held.id,
+      verifier: this.#batch,
+      leanSlots: checker === lean ? lean.jobs * TARGETS_PER_WORKER : CLUSTER_TARGETS,
+      caps: { dollars: models?.targetBudget ?? Infinity, calls: models?.maxCalls ?? Infinity },
+      release: checkerRelease(),
+      now: Date.now,
+      random: Math.random,
+      signal: this.#context.signal,
+      deadline: this.#deadline.signal,
+    });
   }
 
   async #openModel(): Promise<MeteredModel | null> {
-    const { db: database, models: plan } = this.#parts;
+    const { db: database, models: plan, held } = this.parts;
     if (!plan) return null;
-    // The provider's client is slow to load, and a run with no model has no use for it.
+    // The providers' clients are slow to load, and a run with no model has no use for them.
     const { MeteredModel } = await import("../model/metered-model.ts");
-    const notify = (line: string): void => this.notice(line);
-    return new MeteredModel({ plan, database, runId: this.runId, signal: this.#searchSignal, notify });
+    const signal = AbortSignal.any([this.#context.signal, this.#deadline.signal]);
+    setMaxListeners(0, signal);
+    return new MeteredModel({ plan, database, runId: held.id, signal, notify: (line) => this.#notice(line) });
   }
 
-  #tick(targets: number, heartbeat: boolean): void {
-    const { db, runId } = this;
+  #tick(heartbeat: boolean): void {
+    const { db, held, emit } = this.parts;
     try {
       const seconds = this.#seconds();
-      if (heartbeat) markRun(db, runId, seconds, null);
-      const { costUsd, modelCalls } = runTotals(db, runId);
-      this.#parts.emit({ kind: "working", targets, active: activities(db, runId), costUsd, modelCalls, seconds });
+      if (heartbeat) this.#restore();
+      if (heartbeat) markRun(db, held.id, seconds, null);
+      const { costUsd, modelCalls } = runTotals(db, held.id);
+      emit({ kind: "working", targets: this.#targets(), active: activities(db, held.id), costUsd, modelCalls, seconds });
     } catch (error) {
-      this.fail(error);
+      this.#context.fail(error);
     }
   }
 
+  /** Writes the store and the solved copies again if they have been deleted. */
+  #restore(): void {
+    if (keepSaved(this.parts.db, (line) => this.#notice(line))) this.parts.held.relock();
+    for (const { output } of this.#batch.sessions) output.restore();
+  }
+
+  #targets(): number {
+    return this.#batch.sessions.reduce((sum, { tasks }) => sum + tasks.length, 0);
+  }
+
+  #notice(message: string): void {
+    this.parts.emit({ kind: "notice", message });
+  }
+
   #seconds(): number {
-    return this.#parts.held.seconds + (performance.now() - this.#parts.startedAt) / 1000;
+    return this.parts.held.seconds + (performance.now() - this.parts.startedAt) / 1000;
   }
 }

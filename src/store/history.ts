@@ -12,7 +12,7 @@ const storedFinding = z.object({
   assumed: texts,
 });
 
-export interface Precedent {
+export interface StoredSolution {
   /** The row of `targets` that it was settled in. */
   id: number;
   statement: string;
@@ -30,7 +30,7 @@ function read<T>(schema: z.ZodType<T>, json: string): T | null {
 }
 
 /** The latest finding for each of a file's targets, by name. */
-export function precedentsOf(db: Database, location: string): Map<string, Precedent> {
+export function solutionsOf(db: Database, location: string): Map<string, StoredSolution> {
   const rows = db
     .prepare<[string], { id: number; name: string; statement: string; warnings: string; finding: string }>(
       `SELECT max(targets.id) AS id, name, statement, warnings, finding
@@ -38,13 +38,13 @@ export function precedentsOf(db: Database, location: string): Map<string, Preced
        WHERE location = ? AND finding IS NOT NULL GROUP BY name`,
     )
     .all(location);
-  const precedents = new Map<string, Precedent>();
+  const solutions = new Map<string, StoredSolution>();
   for (const { id, name, statement, ...cells } of rows) {
     const finding = read(storedFinding, cells.finding);
     const warnings = read(texts, cells.warnings) ?? [];
-    if (finding?.target === name) precedents.set(name, { id, statement, warnings, finding });
+    if (finding?.target === name) solutions.set(name, { id, statement, warnings, finding });
   }
-  return precedents;
+  return solutions;
 }
 
 /** The hints given so far for each of a file's targets, by name. */
@@ -59,14 +59,21 @@ export function hintsOf(db: Database, location: string): Map<string, string[]> {
 }
 
 /** Gives a target that an earlier run's finding has settled what the search had noted in that run. */
-export function inherit(db: Database, id: number, precedentId: number): void {
-  if (id === precedentId) return;
+export function inherit(db: Database, id: number, earlierId: number): void {
+  if (id === earlierId) return;
   db.prepare(
     `UPDATE targets SET (cached, goal_key, counterexample, lemmas_solved, lemmas_total) =
        (SELECT 1, goal_key, counterexample, lemmas_solved, lemmas_total FROM targets WHERE id = ?) WHERE id = ?`,
-  ).run(precedentId, id);
+  ).run(earlierId, id);
   db.prepare(
     `INSERT OR IGNORE INTO reuses (goal_key, target_id)
      SELECT goal_key, targets.id FROM targets JOIN lemmas USING (goal_key) WHERE targets.id = ?`,
   ).run(id);
+}
+
+/** Whether the latest run on a file had targets there, and settled them all. */
+export function wasSolved(db: Database, location: string): boolean {
+  const query = `SELECT min(status IN ('proved', 'disproved')) FROM targets
+                 WHERE file_id = (SELECT max(id) FROM files WHERE location = ?)`;
+  return db.prepare(query).pluck().get(location) === 1;
 }

@@ -19,11 +19,13 @@ export interface HeldRun {
   /** Its time before this start. */
   seconds: number;
   release: () => void;
+  /** Takes the lock again after the store has moved to a new file. */
+  relock: () => void;
 }
 
 /** Resumes the latest run with this signature that was cut short and that no process holds, or else starts one. */
 export function holdRun(db: Database, spec: RunSpec): HeldRun {
-  const values = { ...spec, now: new Date().toISOString() };
+  const values = { ...spec, folder: process.cwd(), now: new Date().toISOString() };
   return db.transaction((): HeldRun => {
     const unfinished = db
       .prepare<[string], { id: number; seconds: number }>(
@@ -36,19 +38,30 @@ export function holdRun(db: Database, spec: RunSpec): HeldRun {
       if (!release) continue;
       db.prepare(
         `UPDATE runs SET stopped = NULL, command = :command, model = :model, budget_usd = :budgetUsd,
-                         checker = :checker, updated_at = :now WHERE id = :id`,
+                         checker = :checker, folder = :folder, updated_at = :now WHERE id = :id`,
       ).run({ ...values, id });
-      return { id, resumed: true, seconds, release };
+      return { id, resumed: true, seconds, ...holding(db, id, release) };
     }
     const { lastInsertRowid } = db
       .prepare(
-        `INSERT INTO runs (command, signature, model, budget_usd, checker, started_at, updated_at)
-         VALUES (:command, :signature, :model, :budgetUsd, :checker, :now, :now)`,
+        `INSERT INTO runs (command, signature, model, budget_usd, checker, folder, started_at, updated_at)
+         VALUES (:command, :signature, :model, :budgetUsd, :checker, :folder, :now, :now)`,
       )
       .run(values);
     const id = Number(lastInsertRowid);
-    return { id, resumed: false, seconds: 0, release: lock(db, id) ?? ((): void => {}) };
+    return { id, resumed: false, seconds: 0, ...holding(db, id, lock(db, id)) };
   })();
+}
+
+function holding(db: Database, id: number, first: (() => void) | null): Pick<HeldRun, "release" | "relock"> {
+  let release = first;
+  return {
+    release: () => release?.(),
+    relock() {
+      release?.();
+      release = lock(db, id);
+    },
+  };
 }
 
 /** A lock on an empty file, because the system frees it when its process dies. A stored process id could mislead. */

@@ -1,8 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/cli.ts";
 import { plainLean } from "../support/lean.ts";
+import { lean } from "../support/scripted-model.ts";
 import { workspace } from "../support/system.ts";
 import { lemmaByLemma, PROBLEM, scripted } from "./scene.ts";
 
@@ -56,6 +58,10 @@ test("a person steers: a hint, a plan only, one lemma, and an edited plan that a
 
   const { stdout: plan } = await space.run(["plan", "both"]);
   expect(plan).toContain("cases n <;> simp [total]");
+  const { sketches } = JSON.parse((await space.run(["plan", "both", "--list", "--json"])).stdout);
+  expect(sketches).toMatchObject([{ state: "alive", lemmasSolved: 1, lemmasTotal: 2 }]);
+  expect((await space.run(["plan", "both", "--sketch", `${sketches[0].id}`])).stdout).toBe(plan);
+  expect(await space.run(["plan", "both", "--sketch", "99"])).toMatchObject({ exitCode: 2 });
   space.write("plan.lean", plan.replace("By induction.", "ASSUMED: Gauss."));
   expect((await plainLean(space.path("plan.lean"))).ok).toBe(true);
   const followed = await prove("--plan", "plan.lean");
@@ -81,4 +87,15 @@ test("the example problems all load, and with no model the easy ones are settled
     expect(run.stdout).toContain(`runs/solved/${path}`);
     expect((await plainLean(space.path(`runs/solved/${path}`))).ok).toBe(true);
   }
+});
+
+test("one run proves a target and the hole of an imported file that it uses, and the copies compile together", async () => {
+  const space = workspace({}).copy("test/cases/two-files");
+  const proofs: Record<string, string> = { digits: "omega", digits_five: "simp [digits]" };
+  const { flags } = await scripted(({ goal }) => lean(proofs[goal]!));
+  const { statuses } = await space.prove(["Lib/B.lean", "Lib/A.lean", ...flags]);
+  expect(Object.values(statuses)).toEqual(["proved", "proved"]);
+  for (const file of ["Lib/A.lean", "Lib/B.lean"]) space.write(file, space.read(`runs/solved/${file}`));
+  const { stdout } = await execa("lake", ["build", "Lib.B"], { cwd: space.dir });
+  expect(stdout).not.toContain("sorry");
 });

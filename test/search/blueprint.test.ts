@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { fenced } from "../../src/agents/markdown.ts";
-import { planFile } from "../../src/search/plan-file.ts";
+import { fenced } from "../../src/agent/text/markdown.ts";
+import { planFile } from "../../src/run/plans.ts";
+import { bestSketch } from "../../src/store/graph/sketches.ts";
 import { latch } from "../../src/signals.ts";
 import { sharedLean, source } from "../support/lean.ts";
 import { lean } from "../support/scripted-model.ts";
@@ -34,7 +35,7 @@ describe("a theorem that the model can only prove lemma by lemma", () => {
     const { statuses, calls, findings } = await study.run({ script: script(), strategy: "blueprint" });
     expect(statuses).toEqual({ main: "proved" });
     expect(calls[0]).toBe("proposer main");
-    expect(calls.slice(-4).toSorted()).toEqual([
+    expect(calls.filter((call) => !call.endsWith("disproof")).slice(-4).toSorted()).toEqual([
       "decomposer main",
       "proposer closed",
       "proposer grows",
@@ -250,7 +251,7 @@ describe("people steer", () => {
     expect((await study.run({ script: byGoal(LEMMAS), focus: [study.keyOf("closed")] })).calls).toEqual([
       "proposer closed",
     ]);
-    const file = planFile(study.db, study.keyOf("main"))!;
+    const file = planFile(bestSketch(study.db, study.keyOf("main"))!);
     expect(file).toMatch(/def twice[^]*theorem closed[^]*induction n[^]*theorem grows/);
     const edited = file
       .replace(GROWS, "theorem mine (n : Nat) : n < twice n + 1")

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { fenced } from "../../src/agents/markdown.ts";
+import { fenced } from "../../src/agent/text/markdown.ts";
 import { sharedLean, source } from "../support/lean.ts";
 import { lean } from "../support/scripted-model.ts";
 import { BY_INDUCTION, byGoal, CLOSED, GROWS, MAIN, PROBLEM, Study, TWICE, WHOLE, WRONG } from "./harness.ts";
@@ -18,7 +18,7 @@ describe("the repair loop", () => {
     const [first, second] = requests;
     for (const part of ["Doubling twice.", "def twice", "Lean 4.", "omega"]) expect(first!.prompt).toContain(part);
     expect(second!.prompt.startsWith(first!.prompt)).toBe(true);
-    expect(second!.messages.at(-1)!.content).toMatch(/line 3[^]*omega could not prove[^]*⊢ twice \(twice n\) % 4 = 0/);
+    expect(second!.messages.at(-1)!.content).toMatch(/line 2[^]*omega could not prove[^]*⊢ twice \(twice n\) % 4 = 0/);
     expect(
       study.all("SELECT verdict, failure_kind, parent_id IS NOT NULL AS repair FROM attempts WHERE call_id"),
     ).toEqual([
@@ -142,14 +142,6 @@ describe("spending", () => {
   });
 });
 
-test("the steps are ordered by what the store has seen them win", async () => {
-  const study = new Study(checker, PROBLEM);
-  study.db.exec("INSERT INTO yields VALUES ('step:breadth', 20, 18, 1), ('step:blueprint', 20, 1, 1)");
-  const { calls } = await study.run({ script: () => WRONG, turns: 1, negationShare: 0, strategy: "blueprint" });
-  expect(calls.slice(0, 3)).toEqual(["proposer main", "strategist main", "decomposer main"]);
-  expect(study.all("SELECT tries FROM yields")).toEqual([{ tries: 21 }, { tries: 21 }]);
-});
-
 describe("the cache", () => {
   test("rechecks a stored proof after a definition has changed, and does not trust it", async () => {
     const study = new Study(checker, `${TWICE}\n${GROWS} := sorry`);
@@ -189,7 +181,7 @@ describe("the cache", () => {
   test("a reply that was paid for and never read is not bought again", async () => {
     const study = new Study(checker, PROBLEM);
     await study.run({ script: () => WHOLE });
-    study.db.exec("DELETE FROM lemmas; DELETE FROM attempts");
+    study.db.exec("DELETE FROM lemmas; DELETE FROM proofs; DELETE FROM lemma_names; DELETE FROM attempts");
     expect(await study.run({ script: () => WRONG })).toMatchObject({ statuses: { main: "proved" }, calls: [] });
   });
 });

@@ -1,12 +1,12 @@
-import { afterEach } from "vitest";
+import { afterEach, expect } from "vitest";
 import type { Checker } from "../../src/lean/checker.ts";
 import type { Finding, Verdict } from "../../src/lean/protocol.ts";
 import { MeteredModel } from "../../src/model/metered-model.ts";
 import { planModels } from "../../src/model/config.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
-import { search } from "../../src/search/search.ts";
+import { search } from "../../src/search/scheduler.ts";
 import { type SearchOptions, searchTable } from "../../src/config/search.ts";
-import type { Task } from "../../src/search/task.ts";
+import type { Task, Verifier } from "../../src/search/task.ts";
 import { openDatabase } from "../../src/store/database.ts";
 import { saveFile, saveTarget, settleTarget } from "../../src/store/targets.ts";
 import { ask, source } from "../support/lean.ts";
@@ -22,6 +22,9 @@ export interface Setup extends Partial<SearchOptions>, Partial<Pick<Task, "hints
   resume?: boolean;
   release?: string;
   signal?: AbortSignal;
+  deadline?: AbortSignal;
+  /** The judge reaches no verdict. */
+  judgeDies?: boolean;
   /** The reason to refuse a finding. */
   overrule?: (finding: Finding) => string | null;
 }
@@ -58,7 +61,9 @@ export class Study {
     only,
     resume,
     release = "first",
-    signal,
+    signal = new AbortController().signal,
+    deadline = new AbortController().signal,
+    judgeDies,
     overrule,
     hints = [],
     plan = null,
@@ -80,17 +85,17 @@ export class Study {
       .filter(({ kind, name }) => kind !== "answer" && (only?.includes(name) ?? true))
       .map((target) => {
         const id = saveTarget(db, { ...target, runId, fileId, hints, status: "open", reason: null });
-        return { id, source: file, target, environment, tactics, hints, plan, focus, foundBefore: false };
+        return { id, source: file, target, neighbours: targets, environment, tactics, hints, plan, focus };
       });
 
     const server = script && (await startScriptedModel(script));
     if (server) servers.push(server);
     const plans = server && planModels({ model: "scripted", baseUrl: server.url, concurrency, ...models }, {});
-    const model = plans ? new MeteredModel({ plan: plans, database: db, runId, signal, notify: () => {} }) : null;
+    const model = plans ? new MeteredModel({ plan: plans, database: db, runId, signal: AbortSignal.any([signal, deadline]), notify: () => {} }) : null;
     const statuses: Record<string, string> = {};
     const findings: Record<string, Finding> = {};
+    const assumptions: Record<string, string[]> = {};
     const reasons: Record<string, string | null> = {};
-    const warnings: string[] = [];
 
     const judge = async (finding: Finding): Promise<Pick<Verdict, "status" | "reason" | "assumes">> => {
       const place = { source: file, target: finding.target, answers: finding.answers };
@@ -103,21 +108,29 @@ export class Study {
       const assumes = [...checked.sketch.assumes.filter((name) => statuses[name] !== "proved"), ...holes];
       return { status: assumes.length > 0 ? "conditional" : proves ? "proved" : "disproved", reason: null, assumes };
     };
-    const referee = {
-      start: async () => true,
-      async submit({ id, target }: Task, finding: Finding) {
+    const listeners: (() => void)[] = [];
+    const verifier: Verifier = {
+      async submit({ id, target }, finding) {
+        if (judgeDies) return { kind: "no-verdict", reason: "The judge was killed." };
         const answer = Object.values(finding.answers)[0] ?? null;
         const verdict = { ...(await judge(finding)), target: target.name, axioms: [], answer };
+        if (verdict.status === "open") return { kind: "rejected", reason: verdict.reason! };
         statuses[target.name] = verdict.status;
         findings[target.name] = finding;
+        assumptions[target.name] = verdict.assumes;
         settleTarget(db, id, { ...verdict, finding });
-        return verdict;
+        // As in a solved copy, a proof of one theorem completes those that rest on it.
+        for (const [name, open] of Object.entries(assumptions)) {
+          if (statuses[name] === "conditional" && open.every((each) => statuses[each] === "proved")) statuses[name] = "proved";
+        }
+        return { kind: "accepted" };
       },
-      isProved: (_: Task, name: string) => statuses[name] === "proved",
-      warn: (_: Task, warning: string) => void warnings.push(warning),
-      finish({ target }: Task, reason: string | null) {
+      statusOf: (_, name) => (statuses[name] === "proved" ? "proved" : tasks.some(({ target }) => target.name === name) && !(name in reasons) ? "pending" : "unproved"),
+      onChange: (listener) => void listeners.push(listener),
+      finish({ target }, reason) {
         statuses[target.name] ??= "open";
         reasons[target.name] = reason;
+        for (const listener of listeners) listener();
       },
     };
     const flags = { strategy: "evolve", auto: false, allowNative: false, planOnly: false } as const;
@@ -128,9 +141,20 @@ export class Study {
       checkSeconds: 300,
       ...rest,
     };
-    const services = { db, runId, checker, release, model, referee, now: Date.now, random: seeded(runId) };
-    const { stopped } = await search(tasks, options, { ...services, signal: signal ?? new AbortController().signal });
+    const supply = tasks.values();
+    let taken = 0;
+    const feed = {
+      get expectsNew() {
+        return taken < tasks.length;
+      },
+      next: async () => (taken++, supply.next()),
+    };
+    const caps = { dollars: Infinity, calls: plans?.maxCalls ?? Infinity };
+    const services = { db, runId, checker, release, model, verifier, signal, deadline, caps, leanSlots: 4 };
+    const stopped = await search(feed, options, { ...services, now: Date.now, random: seeded(runId) });
+    const warnings = this.all(`SELECT value FROM targets, json_each(warnings) WHERE run_id = ${runId}`).map(({ value }) => value);
     await model?.close();
+    expect(server?.invalid ?? []).toEqual([]);
     const requests = server?.requests ?? [];
     const calls = requests.map(({ role, goal }) => `${role} ${goal}`);
     return { statuses, findings, reasons, warnings, stopped, requests, calls };
@@ -147,6 +171,20 @@ export function byGoal(table: Record<string, Answer | Answer[]>): Script {
     const index = used.get(key) ?? 0;
     used.set(key, index + 1);
     return answers[Math.min(index, answers.length - 1)]!;
+  };
+}
+
+/** A reply that is one tool call. */
+export function call(name: string, args: object | string, text = ""): Answer {
+  return { text, calls: [{ name, arguments: args }] };
+}
+
+/** A checker on which `change` sees each request first, and may answer it. */
+export function intercepted(checker: Checker, change: (method: string, params: any, go: () => Promise<any>) => Promise<any>): Checker {
+  return {
+    environment: (file) => checker.environment(file),
+    close: async () => {},
+    request: (method, params, options) => change(method, params, () => checker.request(method, params, options)),
   };
 }
 

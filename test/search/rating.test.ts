@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { fitRatings } from "../../src/search/rating.ts";
-import { drawParent, eliteOf, matchOf, shuffled } from "../../src/search/selection.ts";
+import { fitRatings } from "../../src/search/population/rating.ts";
+import { drawParent, eliteOf, matchOf, shuffled } from "../../src/search/population/selection.ts";
 import { seeded } from "./random.ts";
 
 describe("simulation: the fit recovers known strengths", () => {

@@ -48,7 +48,7 @@ describe("a false statement", () => {
   test("is disproved with a share of the model's calls, and the disproof is cached", async () => {
     const study = new Study(checker, file);
     const { statuses, calls } = await study.run({ script: byGoal({ strict: WRONG, "strict.disproof": disproof }) });
-    expect([statuses.strict, calls.at(-1)]).toEqual(["disproved", "proposer strict.disproof"]);
+    expect([statuses.strict, calls]).toEqual(["disproved", expect.arrayContaining(["proposer strict.disproof"])]);
     expect((await study.run()).statuses).toEqual({ strict: "disproved" });
     expect(study.all("SELECT DISTINCT counterexample FROM targets")).toEqual([{ counterexample: "n = 0" }]);
   });

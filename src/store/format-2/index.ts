@@ -1,5 +1,6 @@
 import { FOLDER } from "./folder.ts";
+import { GRAPH } from "./graph.ts";
 import { WAITING } from "./waiting.ts";
 
 /** The SQL that takes a store from format 1 to format 2, in order. */
-export const FORMAT_2: string[] = [FOLDER, WAITING];
+export const FORMAT_2: string[] = [GRAPH, FOLDER, WAITING];

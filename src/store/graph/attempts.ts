@@ -14,7 +14,7 @@ export interface Author {
 }
 
 /** What became of a candidate. */
-export interface Result {
+export interface AttemptResult {
   verdict: "proof" | "sketch" | "rejected" | "refused" | "aborted";
   failure: FailureKind | null;
   text: string;
@@ -22,7 +22,7 @@ export interface Result {
   errors: Diagnostic[];
 }
 
-interface Attempt extends Author, Result {
+interface Attempt extends Author, AttemptResult {
   runId: number;
   targetId: number;
   key: string;
@@ -44,38 +44,11 @@ export function saveAttempt(db: Database, attempt: Attempt): number {
 }
 
 /** The earlier attempt that failed with this very candidate. */
-export function findFailure(db: Database, digest: string): (Result & { id: number; callId: number | null }) | null {
-  const row = sql<Omit<Result, "errors"> & { id: number; callId: number | null; errors: string }>(
+export function findFailure(db: Database, digest: string): (AttemptResult & { id: number; callId: number | null }) | null {
+  const row = sql<Omit<AttemptResult, "errors"> & { id: number; callId: number | null; errors: string }>(
     db,
     `SELECT id, call_id AS callId, verdict, failure_kind AS failure, text, message, errors
      FROM attempts WHERE digest = ? LIMIT 1`,
   ).get(digest);
   return row ? { ...row, errors: JSON.parse(row.errors) } : null;
-}
-
-/** The lemma's proof, then the latest others: those are conditional, or hold only in the file that they came from. */
-export function proofsOf(db: Database, key: string): string[] {
-  const verified = column<string>(db, "SELECT proof FROM lemmas WHERE goal_key = ?", key);
-  const others = column<string>(
-    db,
-    `SELECT text FROM attempts INDEXED BY proofs_by_goal
-     WHERE goal_key = ? AND verdict = 'proof' AND role != 'cache' ORDER BY id DESC LIMIT 8`,
-    key,
-  );
-  return [...new Set([...verified, ...others])];
-}
-
-/** The last call of a step on a goal up to call `before`, unless it brought a sketch. */
-export function unfinishedCall(
-  db: Database,
-  where: { targetId: number; key: string; step: string; before: number },
-): number | null {
-  const query = `
-    SELECT id FROM (
-      SELECT max(id) AS id FROM calls
-      WHERE goal_key = @key AND target_id = @targetId AND step = @step AND state = 'answered' AND id <= @before
-        AND role IN ('proposer', 'expert', 'decomposer')
-    ) AS last
-    WHERE NOT EXISTS (SELECT 1 FROM attempts WHERE call_id = last.id AND verdict IN ('proof', 'sketch'))`;
-  return column<number | null>(db, query, where)[0] ?? null;
 }

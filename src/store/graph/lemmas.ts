@@ -1,33 +1,29 @@
+/** The names by which a file's lemmas are cited, and how often each lemma has served again. */
+import type { Goal } from "../../lean/protocol.ts";
 import type { Database } from "../database.ts";
 import { sql } from "./statement.ts";
 
-interface Lemma {
-  key: string;
-  targetId: number;
-  attemptId: number | null;
-  proof: string;
-  assumes: string[];
-  foundBy: string;
-  at: string;
-}
+export type NamedLemma = Pick<Goal, "name" | "key" | "header" | "preamble">;
 
-/** The first proof of a goal stays, and ends the goal's other sketches. Returns whether this was it. */
-export function saveLemma(db: Database, lemma: Lemma): boolean {
-  const saved = sql(
-    db,
-    `INSERT OR IGNORE INTO lemmas (goal_key, target_id, attempt_id, proof, assumes, found_by, cost_nanos, solved_at)
-     VALUES (@key, @targetId, @attemptId, @proof, @assumes, @foundBy,
-             (SELECT coalesce(sum(cost_nanos), 0) FROM calls WHERE goal_key = @key), @at)`,
-  ).run({ ...lemma, assumes: JSON.stringify(lemma.assumes) });
+const FILE_AND_TARGET = "SELECT location, name FROM targets JOIN files ON files.id = file_id WHERE targets.id = @targetId";
+
+/** A later lemma of the same name takes the name over. */
+export function saveLemmaName(db: Database, targetId: number, { name, key, header, preamble }: NamedLemma): void {
   sql(
     db,
-    "UPDATE sketches SET state = 'dead', death = 'The goal was proved another way.' WHERE goal_key = ? AND state = 'alive'",
-  ).run(lemma.key);
-  return saved.changes > 0;
+    `REPLACE INTO lemma_names (location, target, name, goal_key, header, preamble)
+     SELECT *, @name, @key, @header, @preamble FROM (${FILE_AND_TARGET})`,
+  ).run({ targetId, name, key, header, preamble });
 }
 
-export function dropLemma(db: Database, key: string, proof: string): void {
-  sql(db, "DELETE FROM lemmas WHERE goal_key = ? AND proof = ?").run(key, proof);
+/** The lemmas of this target in any run, and the latest `others` of its file. Oldest first, and its own last. */
+export function namedLemmas(db: Database, targetId: number, others: number): NamedLemma[] {
+  const rows = sql<NamedLemma & { own: number }>(
+    db,
+    `SELECT lemma_names.name, goal_key AS key, header, preamble, target = here.name AS own
+     FROM (${FILE_AND_TARGET}) AS here JOIN lemma_names USING (location) ORDER BY id`,
+  ).all({ targetId });
+  return [...rows.filter(({ own }) => !own).slice(-others), ...rows.filter(({ own }) => own)];
 }
 
 /** Counts only where the lemma was found for another target or in another run. */
@@ -37,17 +33,4 @@ export function saveReuse(db: Database, key: string, targetId: number): void {
     `INSERT OR IGNORE INTO reuses (goal_key, target_id)
      SELECT goal_key, @targetId FROM lemmas WHERE goal_key = @key AND target_id != @targetId`,
   ).run({ key, targetId });
-}
-
-/** The latest helper lemmas that were verified in the same file as this target, in any run. */
-export function lemmasNear(db: Database, targetId: number): { key: string; header: string }[] {
-  return sql<{ key: string; header: string }>(
-    db,
-    `SELECT goals.key, goals.header FROM files
-     JOIN targets ON targets.file_id = files.id
-     JOIN lemmas ON lemmas.target_id = targets.id AND lemmas.goal_key IS NOT targets.goal_key
-     JOIN goals ON goals.key = lemmas.goal_key AND goals.preamble = '' AND goals.name NOT LIKE '%.disproof'
-     WHERE files.location = (SELECT location FROM files JOIN targets ON file_id = files.id WHERE targets.id = ?)
-     ORDER BY lemmas.solved_at DESC LIMIT 200`,
-  ).all(targetId);
 }

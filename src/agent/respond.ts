@@ -1,0 +1,124 @@
+/** The answer to one reply: the results of its tool calls, or else the verdict on the Lean in its text. */
+import type { Message, ToolCall } from "../model/model.ts";
+import type { Answer, Context, Conversation } from "./state.ts";
+import { CUT_SHORT, feedback, gist, GO_ON, type Report, UNCLOSED } from "./feedback.ts";
+import { correction, formatNamed } from "./formats.ts";
+import { complaintOf, countCall, isProgress } from "./progress.ts";
+import { HOW_TO_EDIT, isWorthEditing } from "./text/edits.ts";
+import { paragraphs, shortened } from "./text/markdown.ts";
+import { answered } from "./text/questions.ts";
+import { type Reading, readReply } from "./text/reply.ts";
+import { readCall, runTool } from "./tools.ts";
+
+const MOST_CALLS = 16;
+const MOST_UNKNOWN_NAMES = 4;
+
+/** One reply while it is being answered. */
+interface Turn {
+  conversation: Conversation;
+  context: Context;
+  answer: Answer;
+  reading: Reading;
+  reports: Report[];
+  progressed: boolean;
+}
+
+export async function respond(conversation: Conversation, context: Context, answer: Answer): Promise<{ messages: Message[]; prose: string }> {
+  const { content, toolCalls = [] } = answer.message;
+  const reading = readReply(content, conversation.draft);
+  const turn: Turn = { conversation, context, answer, reading, reports: [], progressed: false };
+  conversation.lesson = reading.lesson ?? conversation.lesson;
+  const messages = toolCalls.length > 0 ? await runCalls(turn, toolCalls) : [await answerText(turn)];
+  if (answer.truncated) messages.at(-1)!.content += `\n\n${CUT_SHORT}`;
+
+  const [report] = turn.reports;
+  const lookUps = toolCalls.length > 0 ? toolCalls.map((call) => [call.name, call.arguments]) : !report && reading.questions;
+  const weight = countCall(conversation.meter, lookUps || complaintOf(report!), lookUps !== false);
+  if (turn.progressed) Object.assign(conversation.meter, { idle: 0, seen: {} });
+  context.countCall(weight, turn.reports);
+  return { messages, prose: reading.prose };
+}
+
+async function runCalls(turn: Turn, calls: ToolCall[]): Promise<Message[]> {
+  const { conversation, context } = turn;
+  const run = async (call: ToolCall, index: number): Promise<string> => {
+    if (index >= MOST_CALLS) return `Not run: a reply may make ${MOST_CALLS} calls.`;
+    const operation = readCall(call);
+    if (typeof operation === "string") return operation;
+    const check = async (code: string): Promise<string> => explain(turn, await submit(turn, code, true));
+    return runTool(operation, { workbench: context.workbench, at: context.at(), draft: conversation.draft, check });
+  };
+  const messages: Message[] = [];
+  for (const [index, call] of calls.entries()) {
+    messages.push({ role: "tool", toolCallId: call.id, content: await run(call, index) });
+  }
+  return messages;
+}
+
+async function answerText(turn: Turn): Promise<Message> {
+  const { conversation, context, reading } = turn;
+  const { blocks, prose, questions, fault } = reading;
+  const at = context.at();
+  const chosen = fault ? null : await context.workbench.lookUp("choose", { ...at, name: at.goal.id, blocks, prose });
+  const answers = questions.length > 0 && answered(questions, await context.workbench.ask(at, questions));
+  const verdict = chosen?.code ? await checkText(turn, chosen.code) : !answers && refuse(turn);
+  const format = formatNamed(conversation.brief.format);
+  const [report] = turn.reports;
+  if (format && report) {
+    const corrected = { ...report, message: report.objection ?? report.message ?? feedback(report) };
+    return { role: "user", content: correction(corrected, conversation.calls + 1) };
+  }
+  return { role: "user", content: paragraphs(answers, verdict) };
+}
+
+async function checkText(turn: Turn, code: string): Promise<string> {
+  const { conversation, reading, answer } = turn;
+  const report = await submit(turn, code, false);
+  const knowsEdits = conversation.hasTools || conversation.messages.some(({ content }) => content.includes(HOW_TO_EDIT));
+  return paragraphs(
+    await explain(turn, report),
+    report.failure && reading.unclosed && !answer.truncated && UNCLOSED,
+    report.failure ? "Send the corrected code." : "Send it again with every `sorry` proved, or go on with the next lemma.",
+    isWorthEditing(code) && !knowsEdits && HOW_TO_EDIT,
+  );
+}
+
+/** A reply with no Lean. It ends the conversation where the brief allows that, and is otherwise told to go on. */
+function refuse({ conversation, context, reading, answer, reports }: Turn): string {
+  const { prose, givesUp } = reading;
+  const { mayStop } = conversation.brief;
+  const fault = reading.fault ?? "The reply holds no Lean code.";
+  reports.push(context.refuse(prose, fault, answer.callId));
+  conversation.gaveUp = mayStop === "give-up" && givesUp !== null;
+  conversation.over ||= conversation.gaveUp || mayStop === "decline";
+  if (conversation.gaveUp) conversation.lesson = `The prover gave up: ${givesUp}`;
+  else if (prose) conversation.lesson ??= `The prover said: ${shortened(prose, 600)}`;
+  conversation.lastError ??= fault;
+  const how = conversation.hasTools ? "Use the tools." : "End your reply with your best try in a Lean block.";
+  return `${fault} ${GO_ON} ${how}`;
+}
+
+async function submit(turn: Turn, code: string, byTool: boolean): Promise<Report> {
+  const { conversation, context, answer, reading } = turn;
+  const handsOver = !byTool || conversation.brief.wantsPlan === true;
+  const report = await context.check(code, { callId: answer.callId, counterexample: reading.counterexample, handsOver });
+  const progressed = isProgress(conversation.meter, report);
+  turn.reports.push(report);
+  turn.progressed ||= progressed;
+  conversation.draft = code;
+  conversation.known.push(...report.kept);
+  if (conversation.best === null || (progressed && !report.onlyLemmas)) conversation.best = code;
+  conversation.attemptId = report.attemptId ?? conversation.attemptId;
+  conversation.sketchId = report.sketchId ?? conversation.sketchId;
+  conversation.over ||= handsOver && report.sketchId !== null;
+  if (report.failure) conversation.lastError = gist(report);
+  return report;
+}
+
+/** The verdict, with the real names near those that Lean does not know. */
+async function explain({ conversation, context: { workbench, at } }: Turn, report: Report): Promise<string> {
+  const names = new Set(report.errors.flatMap(({ unknownName }) => unknownName ?? []));
+  const wanted = workbench.canAsk && !formatNamed(conversation.brief.format) ? MOST_UNKNOWN_NAMES : 0;
+  const questions = [...names].slice(0, wanted).map((text) => ({ kind: "near" as const, text }));
+  return paragraphs(feedback(report), answered(questions, await workbench.ask(at(), questions)));
+}

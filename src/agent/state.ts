@@ -1,0 +1,85 @@
+/** What a conversation is made of, and what it needs from the search. */
+import type { AtGoal } from "../lean/protocol.ts";
+import type { Call, Reply } from "../model/model.ts";
+import type { StoredConversation } from "../store/conversations.ts";
+import type { Workbench } from "../workbench/workbench.ts";
+import type { Report } from "./feedback.ts";
+import { formatNamed } from "./formats.ts";
+import { newMeter, type ProgressMeter } from "./progress.ts";
+import type { Budget, Situation } from "./situation.ts";
+
+export interface Brief {
+  /** The stage that started it. */
+  stage: string;
+  role: "proposer" | "expert" | "decomposer";
+  step: string;
+  /** The end of the first message. */
+  task: string;
+  /** From 0 to 1. It stays the same, since a change of reasoning effort can empty the provider's cache. */
+  difficulty: number;
+  /** A specialised prover's prompt, as `formats` names it. */
+  format?: string;
+  /** The text that edits apply to at first. */
+  draft?: string;
+  /** Any sketch that is worth following ends it. Otherwise a `sorry` in a tool call only shows the goal there. */
+  wantsPlan?: boolean;
+  /** What ends it without a proof: a reply with no Lean, or one that says that it gives up. */
+  mayStop?: "decline" | "give-up";
+  maxCalls?: number;
+  hintId?: number;
+  parentSketchId?: number;
+}
+
+/** Plain data, which the store keeps. */
+export interface Conversation extends StoredConversation {
+  brief: Brief;
+  over: boolean;
+  calls: number;
+  hasTools: boolean;
+  /** The code that was last checked, and the code that came furthest. */
+  draft: string | null;
+  best: string | null;
+  attemptId: number | null;
+  meter: ProgressMeter;
+  /** The names of the lemmas that the model has been told are proved. */
+  known: string[];
+  /** The latest sketch that is worth following. */
+  sketchId: number | null;
+  lesson: string | null;
+  lastError: string | null;
+  gaveUp: boolean;
+  askedForNotes: boolean;
+}
+
+export type Answer = Extract<Reply, { kind: "reply" }>;
+
+/** The goal's side of a conversation. */
+export interface Context {
+  workbench: Workbench;
+  options: { turns: number; contextTokens: number };
+  at: () => AtGoal;
+  situation(): Promise<Situation>;
+  citable(): Situation["citable"];
+  budget(): Budget;
+  ask(call: Pick<Call, "role" | "step" | "messages" | "tools" | "difficulty">): Promise<Reply>;
+  /** Whether the goal still needs a model's work, once the free work on it is done. */
+  isWanted(): Promise<boolean>;
+  save(): void;
+  /** Checks a candidate and records it. With `handsOver`, a sketch is meant as a plan. */
+  check(code: string, origin: { callId: number; counterexample: string | null; handsOver: boolean }): Promise<Report>;
+  /** Records a reply that holds nothing to check. */
+  refuse(text: string, reason: string, callId: number): Report;
+  /** A call has been answered, with these checks. */
+  countCall(weight: number, reports: Report[]): void;
+  /** No more can be bought. */
+  deny(limit: Extract<Reply, { kind: "denied" }>["limit"]): void;
+}
+
+export function newConversation(brief: Brief): Conversation {
+  const hasTools = formatNamed(brief.format) === null;
+  const draft = brief.draft ?? null;
+  const results = { sketchId: null, lesson: null, lastError: null, gaveUp: false, over: false };
+  const texts = { messages: [], draft, best: null, known: [], askedForNotes: false };
+  return { id: null, callId: null, attemptId: null, calls: 0, brief, hasTools, meter: newMeter(), ...texts, ...results };
+}
+

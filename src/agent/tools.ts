@@ -1,0 +1,104 @@
+/** The workbench's operations as function tools. */
+import { z } from "zod";
+import type { AtGoal } from "../lean/protocol.ts";
+import type { Tool, ToolCall } from "../model/model.ts";
+import type { TacticResults, Workbench } from "../workbench/workbench.ts";
+import { replaceOnce } from "./text/edits.ts";
+import { fenced, paragraphs, shortened } from "./text/markdown.ts";
+import { sizeFault } from "./text/reply.ts";
+
+const MOST_TACTICS = 20;
+const RESULT_LIMIT = 6000;
+
+const text = z.string().max(20_000);
+
+export const SCHEMAS = {
+  check: z
+    .object({ code: z.string() })
+    .describe(
+      "Check Lean code: the goal's theorem with any lemmas above it, a bare proof of the goal, or lemmas alone. Gives the errors, and the goal at each `sorry`. Each lemma that Lean accepts is kept, and can be cited by name from then on. A whole proof of the goal ends the work.",
+    ),
+  edit: z
+    .object({ old: z.string(), new: z.string() })
+    .describe("Replace `old`, which must occur exactly once in the code that was last checked, and check the result."),
+  try_tactics: z
+    .object({ tactics: z.array(text).max(MOST_TACTICS), code: z.string().nullish() })
+    .describe(
+      "Run each tactic by itself at the first `sorry` of `code`, or else at the goal. Tells for each whether it closes the goal, which goals it leaves, or its error. `exact?` and `simp?` give their suggestions. An empty list asks the built-in automation for a proof.",
+    ),
+  search: z
+    .object({ query: text.nullish() })
+    .describe(
+      "Find declarations of the library and the file, best first: by the words of a name (`dvd gcd`), or by a pattern (`List.length (_ ++ _)`). With no query, those likely to help the goal.",
+    ),
+  read: z.object({ name: text }).describe("A declaration's statement, docstring and source."),
+  evaluate: z.object({ term: text }).describe("A closed term's value, or a counterexample to a proposition."),
+};
+
+type Name = keyof typeof SCHEMAS;
+export type Operation = { [N in Name]: { name: N } & { args: z.infer<(typeof SCHEMAS)[N]> } }[Name];
+
+export const TOOLS: Tool[] = Object.entries(SCHEMAS).map(([name, schema]) => {
+  const { description = "", $schema: _, ...parameters } = z.toJSONSchema(schema, { io: "input" });
+  return { name, description, parameters };
+});
+
+/** The operation that a call asks for, or what is wrong with the call. */
+export function readCall({ name, arguments: json }: ToolCall): Operation | string {
+  if (!Object.hasOwn(SCHEMAS, name)) return `There is no tool ${name}. There are: ${Object.keys(SCHEMAS).join(", ")}.`;
+  try {
+    const parsed = SCHEMAS[name as Name].safeParse(JSON.parse(json || "{}"));
+    return parsed.success ? ({ name, args: parsed.data } as Operation) : z.prettifyError(parsed.error);
+  } catch {
+    return "The arguments are not valid JSON.";
+  }
+}
+
+/** What the tools work on. */
+export interface ToolContext {
+  workbench: Workbench;
+  at: AtGoal;
+  /** The code that was last checked. */
+  draft: string | null;
+  /** Checks a candidate, records it, and words the result. */
+  check(code: string): Promise<string>;
+}
+
+export async function runTool({ name, args }: Operation, context: ToolContext): Promise<string> {
+  const { workbench, at, draft } = context;
+  const check = async (code: string): Promise<string> => sizeFault(code) ?? context.check(code);
+  const ask = async (kind: "search" | "show", text: string): Promise<string> =>
+    shortened((await workbench.ask(at, [{ kind, text }])).join(), RESULT_LIMIT);
+  switch (name) {
+    case "check":
+      return check(args.code);
+    case "edit": {
+      if (draft === null) return "There is no earlier code to edit. Send it with `check`.";
+      const edited = replaceOnce(draft, args.old, args.new);
+      return edited.code === null ? edited.fault : check(edited.code);
+    }
+    case "try_tactics": {
+      const code = args.code || undefined;
+      const fault = sizeFault(code ?? "");
+      if (fault) return fault;
+      if (args.tactics.length > 0) return tried(args.tactics, await workbench.tryTactics(at, args.tactics, code));
+      const found = await workbench.automate(at, code);
+      return "error" in found ? found.error : `Automation proves it:\n${fenced(found.proof)}`;
+    }
+    case "search":
+      return ask("search", args.query ?? "");
+    case "read":
+      return ask("show", args.name);
+    case "evaluate":
+      return shortened(await workbench.evaluate(at, args.term), RESULT_LIMIT);
+  }
+}
+
+function tried(tactics: string[], answer: TacticResults): string {
+  if ("error" in answer) return answer.error;
+  const results = answer.results.map(({ goals, error, suggestions }, index) => {
+    const outcome = error ? `fails: ${error}` : goals.length > 0 ? `leaves:\n${goals.join("\n\n")}` : "closes the goal.";
+    return shortened([`\`${tactics[index]}\` ${outcome}`, ...suggestions.map((one) => `Try: ${one}`)].join("\n"), 1500);
+  });
+  return paragraphs(`The goal:\n${shortened(answer.goal, 2000)}`, ...results);
+}

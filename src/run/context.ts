@@ -1,0 +1,17 @@
+import type { Settings } from "../config/settings.ts";
+import type { Checker, Judge } from "../lean/checker.ts";
+import type { Progress } from "../results.ts";
+import type { Database } from "../store/database.ts";
+
+/** What the files of a run share. */
+export interface RunContext {
+  db: Database;
+  runId: number;
+  settings: Settings;
+  lean: Checker & Judge;
+  /** An interrupt or a failure. The deadline is not among them: what was found by then is still judged. */
+  signal: AbortSignal;
+  emit: (progress: Progress) => void;
+  /** Stops the run, which can then be resumed. */
+  fail: (error: unknown) => void;
+}

@@ -1,0 +1,185 @@
+import { shown } from "../files/disk.ts";
+import { decode } from "../files/input.ts";
+import { Output } from "../files/output.ts";
+import type { Finding, Target, Verdict } from "../lean/protocol.ts";
+import type { TargetResult } from "../results.ts";
+import type { Task } from "../search/task.ts";
+import { hintsOf, inherit, solutionsOf, type StoredSolution } from "../store/history.ts";
+import { targetResults } from "../store/results.ts";
+import * as store from "../store/targets.ts";
+import { type Copy, isSettled, stands } from "../verify/admit.ts";
+import { judgeCopy, unsolved } from "../verify/copy.ts";
+import { VerificationQueue } from "../verify/queue.ts";
+import type { Steering } from "./advice.ts";
+import type { RunContext } from "./context.ts";
+import type { LoadedFile } from "./load.ts";
+import type { Selection } from "./select.ts";
+
+const OPEN_TAG = /\b(open|unsolved)\b/;
+const FELL_AT_ONCE = "It is tagged as open, yet automation settled it at once. It may not say what was meant.";
+const UNUSED = "No theorem that uses this answer is proved.";
+
+/** One file in a run: its rows, its findings before the judge, and its solved copy. */
+export class FileSession {
+  /** One for each chosen target. */
+  readonly tasks: Task[];
+  readonly queue: VerificationQueue;
+  readonly output: Output;
+  /** The files of the run that it imports, and those that import it, as far as they are loaded. */
+  readonly imports: FileSession[] = [];
+  readonly importers: FileSession[] = [];
+  /** Resolves when the judge has seen what earlier runs found, also for the targets that were not chosen. */
+  readonly recalled: Promise<void>;
+  readonly #fileId: number;
+  /** What other runs, and this one before it was resumed, have found. */
+  #solutions: Map<string, StoredSolution>;
+
+  constructor(
+    readonly file: LoadedFile,
+    selection: Selection,
+    steering: Steering,
+    private readonly run: RunContext,
+    private readonly onVerdicts: () => void,
+  ) {
+    const { db, runId, settings, emit, fail } = run;
+    const { location, source, targets, environment, tactics } = file;
+    const oldHints = hintsOf(db, location);
+    this.#solutions = solutionsOf(db, location);
+    this.output = new Output(file, settings, (message) => emit({ kind: "notice", message }));
+    this.queue = new VerificationQueue(unsolved(file), (findings) => this.#judge(findings), (copy) => this.#accept(copy), fail);
+    this.#fileId = store.saveFile(db, { runId, path: file.name, location, text: source.text, targets, environment });
+    this.tasks = targets.flatMap((target) => {
+      const focus = selection.get(target);
+      if (!focus) return [];
+      const hints = [...new Set([...(oldHints.get(target.name) ?? []), ...steering.hints])];
+      const plan = steering.planned.includes(target) ? steering.plan : null;
+      const { status, reason } = target.obstacle ?? { status: "open", reason: target.kind === "answer" ? UNUSED : null };
+      const id = store.saveTarget(db, { ...target, runId, fileId: this.#fileId, hints, status, reason });
+      return [{ id, source, target, neighbours: targets, environment, tactics, hints, plan, focus }];
+    });
+    this.announce(this.tasks.filter(({ target }) => target.obstacle));
+    // The run links the session to its imports first.
+    this.recalled = Promise.resolve().then(() => this.#recall()).catch(fail);
+  }
+
+  verdictOn(name: string): Verdict | undefined {
+    return this.queue.standing.verdicts.get(name);
+  }
+
+  /** The tasks that there is still a proof or a disproof to search for. */
+  unsettled(): Task[] {
+    return this.tasks.filter(({ target }) => !target.obstacle && target.kind !== "answer" && !isSettled(this.verdictOn(target.name)));
+  }
+
+  /** Whether the task will most likely be settled by what is in the store or in the file already. */
+  wasFound({ target }: Task): boolean {
+    return this.#solutionOf(target) !== null || this.#holdsDisproofs();
+  }
+
+  /** The figures are the rows'. The status is not, since anyone can edit a row. */
+  results(tasks = this.tasks): TargetResult[] {
+    const obstacles = new Map(tasks.map(({ target }) => [target.name, target.obstacle]));
+    return targetResults(this.run.db, tasks.map(({ id }) => id)).map((row) => {
+      const verdict = this.verdictOn(row.name);
+      if (stands(verdict)) return { ...row, status: verdict.status, solution: shown(this.output.path) };
+      return { ...row, status: obstacles.get(row.name)?.status ?? "open", solution: null };
+    });
+  }
+
+  announce(tasks: Task[]): void {
+    for (const target of this.results(tasks)) this.run.emit({ kind: "target", target });
+  }
+
+  /** Flushes the queue, and merges in what a concurrent run has found, since both write one copy. */
+  async close(): Promise<void> {
+    await this.recalled;
+    await this.queue.flush();
+    const tried = new Set([...this.#solutions.values(), ...this.tasks].map(({ id }) => id));
+    this.#solutions = solutionsOf(this.run.db, this.file.location);
+    await this.#submitSolutions(({ id }) => !tried.has(id));
+  }
+
+  /** A file that was solved in place holds its disproofs, beside targets that keep their `sorry`. */
+  #holdsDisproofs(): boolean {
+    return this.file.source.text.includes(".disproof");
+  }
+
+  async #recall(): Promise<void> {
+    if (this.tasks.length === 0) return;
+    if (this.#holdsDisproofs()) {
+      const copy = await this.#judge([]);
+      if (copy.faults.length === 0 && [...copy.verdicts.values()].some(isSettled)) this.#accept(copy);
+    }
+    await this.#submitSolutions(() => true);
+  }
+
+  async #submitSolutions(wanted: (solution: StoredSolution) => boolean): Promise<void> {
+    const findings = this.file.targets.flatMap((target) => {
+      const solution = this.#solutionOf(target);
+      return solution && wanted(solution) && !isSettled(this.verdictOn(target.name)) ? [solution.finding] : [];
+    });
+    await this.queue.submit(findings);
+  }
+
+  #solutionOf({ name, statement }: Target): StoredSolution | null {
+    const solution = this.#solutions.get(name);
+    return solution?.statement === statement ? solution : null;
+  }
+
+  /** A proof that rests on a hole of an imported file is judged again, against the solved copy that fills the hole. */
+  async #judge(findings: Finding[]): Promise<Copy> {
+    const { lean, settings, signal } = this.run;
+    const reserved = [...this.imports, ...this.importers].flatMap(({ queue }) => queue.standing.edits.flatMap(({ declared }) => declared));
+    const options = { allowNative: settings.allowNative, signal, reserved };
+    const copy = await judgeCopy(lean, this.file, findings, options);
+    if (!this.#restsOnImports(copy)) return copy;
+    const solvedImports = this.imports
+      .filter(({ queue }) => queue.standing.findings.length > 0)
+      .map(({ file, queue }) => ({ path: file.location, text: decode(queue.standing.bytes) }));
+    const together = await judgeCopy(lean, this.file, findings, { ...options, solvedImports });
+    const fault = together.faults[0] ?? findings.map(({ target }) => [copy, together].map(({ verdicts }) => verdicts.get(target))).find(([alone, joint]) => stands(alone) && !stands(joint))?.[1]?.reason;
+    if (!fault) return together;
+    this.run.emit({ kind: "notice", message: `${this.file.name} does not compile with the solved copies of its imports: ${fault}` });
+    return copy;
+  }
+
+  #restsOnImports({ verdicts }: Copy): boolean {
+    const assumed = [...verdicts.values()].flatMap(({ assumes }) => assumes);
+    return assumed.some((name) => this.imports.some((imported) => imported.verdictOn(name)?.status === "proved"));
+  }
+
+  /** The copy is written first, so that no row says "proved" of a proof that is not on the disk. */
+  #accept(copy: Copy): void {
+    const { db } = this.run;
+    const before = this.queue.standing;
+    this.output.write(copy.bytes);
+    this.queue.standing = copy;
+    const findings = new Map(copy.findings.map((finding) => [finding.target, finding]));
+    const judged = this.tasks.filter(({ target }) => stands(this.verdictOn(target.name)));
+    db.transaction(() => {
+      store.saveSolution(db, this.#fileId, shown(this.output.path), copy.edits);
+      for (const task of judged) this.#settle(task, findings.get(task.target.name) ?? null);
+    })();
+    this.announce(judged.filter(({ target: { name } }) => before.verdicts.get(name)?.status !== this.verdictOn(name)!.status));
+    for (const importer of this.importers) if (importer.#restsOnImports(importer.queue.standing)) importer.queue.refresh();
+    // An import may have been solved while this copy was with the judge.
+    if (this.#restsOnImports(copy) && !this.#restsOnImports(before)) this.queue.refresh();
+    this.onVerdicts();
+  }
+
+  #settle({ id, target, plan }: Task, finding: Finding | null): void {
+    const { db } = this.run;
+    const verdict = this.verdictOn(target.name)!;
+    const refuted = verdict.assumes.filter((name) => this.verdictOn(name)?.status === "disproved");
+    const reason = refuted.length > 0 ? `${verdict.reason} (disproved: ${refuted.join(", ")})` : verdict.reason;
+    store.settleTarget(db, id, { ...verdict, reason, finding });
+    if (!isSettled(verdict)) return;
+    const stored = this.#solutions.get(target.name);
+    if (stored?.finding === finding) {
+      inherit(db, id, stored.id);
+      for (const warning of stored.warnings) store.addWarning(db, id, warning);
+    } else if (finding && plan === null && OPEN_TAG.test(target.attributes) && !store.modelWasAsked(db, id)) {
+      store.addWarning(db, id, FELL_AT_ONCE);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import { guessAnswers } from "../../auto/index.ts";
+import { answersTo } from "../../store/graph/goals.ts";
+import { settledAnswers } from "../../store/graph/progress.ts";
+import { isSettled, runsOf } from "../target/goals.ts";
+import { choose } from "../target/offer.ts";
+import { Effort, type TargetSearch } from "../target/state.ts";
+import { secondsLeft } from "../target/target.ts";
+import type { Stage } from "./stage.ts";
+
+/** Tries the answers that models gave before, both truth values, and automation's guesses. Each is a goal of its own. */
+export const guess: Stage = {
+  name: "guess",
+  step: "automation",
+  effort: Effort.free,
+  isDue: (local, runs) => runs === 0 && local.choices !== undefined,
+  async run(question, signal) {
+    const { target, goal, site } = question;
+    const { search, task } = target;
+    const { slots } = task.target;
+    await search.until(target, () => [...search.targets].every((other) => !choosesFirst(other, target)));
+
+    const truths = slots.every(({ type }) => type === "Prop") ? ["True", "False"] : [];
+    const uniform = truths.map((value) => Object.fromEntries(slots.map(({ id }) => [id, value])));
+    const settled = settledAnswers(search.db, task.id);
+    const known = slots.every(({ id }) => id in settled) ? [settled] : [...answersTo(search.db, goal.key), ...uniform];
+    const isOver = (): boolean => signal.aborted || isSettled(question);
+    for (const answers of known) if (!isOver()) await choose(question, answers);
+    if (!search.options.auto || isOver()) return;
+    for await (const answers of guessAnswers({ ...target.workbench.toolbox, options: { signal } }, site.place, slots)) {
+      await choose(question, answers);
+      if (isOver() || secondsLeft(target) <= 0) return;
+    }
+  },
+};
+
+/** A theorem above that shares a slot may settle its value for nothing. */
+function choosesFirst({ task, root }: TargetSearch, { task: own }: TargetSearch): boolean {
+  const shares = task.target.slots.some(({ id }) => own.target.slots.some((slot) => slot.id === id));
+  const isAbove = task.source === own.source && task.target.line < own.target.line;
+  return shares && isAbove && (!root || isSettled(root) || runsOf(root, "guess") === 0);
+}

@@ -1,0 +1,73 @@
+/** Writes down what follows from the statuses of a target's goals. Doing it again changes nothing. */
+import { saveLemmaName } from "../../store/graph/lemmas.ts";
+import { saveProgress } from "../../store/graph/progress.ts";
+import { bestProof, lineageOf, record, status, subjectOf } from "./goals.ts";
+import { change, expectedBy, isAlive, isFunded, leftOf, sketchesOf } from "./sketches.ts";
+import type { Goal } from "../../lean/protocol.ts";
+import type { LocalGoal, LocalSketch, TargetSearch } from "./state.ts";
+
+export const PROVED_ANOTHER_WAY = "The goal was proved another way.";
+
+export function recordConsequences(target: TargetSearch): void {
+  for (const local of target.goals.values()) {
+    if (!local.choices && status(local) === "proved") publish(local);
+    for (const sketch of local.sketches) {
+      for (const edge of sketch.holes) {
+        if (!edge.hole.stated || edge.named || status(edge.local) !== "proved") continue;
+        nameLemma(edge.local, edge.hole);
+        edge.named = true;
+      }
+      if (isAlive(sketch)) endIfRefuted(sketch);
+    }
+  }
+}
+
+/** Lets the target cite a lemma by this goal's name, in this run and in later ones. */
+export function nameLemma(local: LocalGoal, goal: Goal): void {
+  const { lemmas, search, task } = local.target;
+  if (lemmas.get(goal.id)?.goal.header === goal.header) return;
+  lemmas.delete(goal.id);
+  lemmas.set(goal.id, { goal, local });
+  saveLemmaName(search.db, task.id, { ...goal, name: goal.id });
+}
+
+function publish(local: LocalGoal): void {
+  const { target, goal } = local;
+  const { graph } = target.search;
+  if (graph.goal(goal.key).verified !== null) return;
+  const { attemptId, ...proof } = bestProof(local)!;
+  if (proof.assumed.length > 0) return;
+  record(target, { kind: "proof", key: goal.key, proof });
+  record(target, { kind: "verified", key: goal.key, proof, attemptId });
+  for (const above of lineageOf(local)) above.idleCalls = 0;
+  // The hole of a partial proof can be its whole goal, and then the proof still goes up through that sketch.
+  for (const { id, state, step } of graph.sketchesOf(goal.key)) {
+    if (state === "alive" && !(local.partOf && step === "partial")) change({ id, owner: local }, { state: "dead", death: PROVED_ANOTHER_WAY });
+  }
+}
+
+function endIfRefuted(sketch: LocalSketch): void {
+  const refuted = sketch.holes.find(({ local }) => status(local) === "refuted")?.hole;
+  if (!refuted || leftOf(sketch).length === 0) return;
+  const { counterexample } = sketch.owner.target.search.graph.goal(refuted.key);
+  const at = counterexample ? ` Counterexample: ${counterexample}` : "";
+  change(sketch, { state: "dead", death: `\`${refuted.name} : ${refuted.statement}\` is false.${at}` });
+}
+
+/** The figures that the terminal and the dashboard show. A target's lemmas are the holes that are being paid for. */
+export function saveFigures(target: TargetSearch): void {
+  const { search, task, root, progress, clock } = target;
+  const lemmas = new Set(root ? [root] : []);
+  for (const local of lemmas) {
+    const funded = sketchesOf(local).findLast((sketch) => isFunded(sketch) && isAlive(sketch));
+    for (const lemma of funded ? expectedBy(funded) : []) lemmas.add(lemma);
+  }
+  const below = [...lemmas].slice(1);
+  if (below.length > 0) {
+    progress.lemmasTotal = below.length;
+    progress.lemmasSolved = below.filter((local) => status(local) === "proved").length;
+  }
+  if (root) progress.goalKey = (status(root) === "open" && root.conversations.length === 0 ? root : subjectOf(root)).goal.key;
+  progress.seconds = clock.seconds;
+  saveProgress(search.db, task.id, progress);
+}

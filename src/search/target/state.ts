@@ -1,0 +1,151 @@
+/**
+ * The part of the graph that one target works on. The graph is shared by all files and runs and is not trusted, so a
+ * target keeps each goal as it is stated in its own file, with the proofs that Lean has accepted there.
+ */
+import type { Conversation } from "../../agent/state.ts";
+import type { SearchOptions } from "../../config/search.ts";
+import type { Goal, Hole, Place } from "../../lean/protocol.ts";
+import type { AttemptResult } from "../../store/graph/attempts.ts";
+import type { Proof } from "../../store/graph/events.ts";
+import type { Progress } from "../../store/graph/progress.ts";
+import type { Workbench } from "../../workbench/workbench.ts";
+import type { StoredGraph } from "../graph/stored-graph.ts";
+import type { Services, Task } from "../task.ts";
+import type { Clock } from "./clock.ts";
+
+/** How much may be spent on a goal. Each level includes those before it. */
+export const Effort = { cache: 0, quick: 1, free: 2, deep: 3, direct: 4, all: 5 } as const;
+export type Effort = (typeof Effort)[keyof typeof Effort];
+
+/** What the targets of one search share. */
+export interface Search extends Services {
+  options: SearchOptions;
+  graph: StoredGraph;
+  /** Those that have been started and are not finished. */
+  targets: Set<TargetSearch>;
+  spent: { calls: number; dollars: number };
+  /** The calls whose replies have been read. */
+  read: Set<number>;
+  stopped: "budget" | "provider" | null;
+  /** Resolves once `condition` holds after the scheduler has looked, or the target has ended. */
+  until(target: TargetSearch, condition: () => boolean): Promise<void>;
+  /** A request has waited long, perhaps for the worker that background work holds. */
+  onSlowRequest: () => void;
+}
+
+/** Why no more calls are bought for a target. */
+export type Limit = "budget" | "target-budget" | "max-calls" | "provider" | "timeout" | "plan-only";
+
+export interface TargetSearch {
+  search: Search;
+  task: Task;
+  workbench: Workbench;
+  /** Aborts when its search is over. */
+  controller: AbortController;
+  clock: Clock;
+  progress: Progress;
+  spent: { calls: number; negationCalls: number; dollars: number };
+  /** Null until Lean has opened it. */
+  root: LocalGoal | null;
+  /** By key. */
+  goals: Map<string, LocalGoal>;
+  /** The lemmas that Lean has accepted, by the name that cites them. */
+  lemmas: Map<string, { goal: Goal; local: LocalGoal }>;
+  /** The keys of the lemmas that a person's plan assumes. */
+  assumed: Set<string>;
+  /** The user's unproved lemmas that some proof has rested on. */
+  avoid: Set<string>;
+  /** What the judge said of each text that it has seen: null if it accepted it, and otherwise why not. */
+  judged: Map<string, string | null>;
+  limit: Limit | null;
+  /** Why nothing new is tried any more. */
+  halted: string | null;
+  /** The last crash or time-out of automation. */
+  fault: string | null;
+  /** The goals that have free work to come or under way, at them or below them. The scheduler keeps it. */
+  checking: Set<LocalGoal | LocalSketch>;
+  /** Counts finished stages. */
+  tick: number;
+}
+
+/** Where goals are stated, with what `open` said about it. */
+export interface Site {
+  place: Place;
+  context: string;
+  partial: string | null;
+}
+
+export interface Position {
+  parent: LocalGoal | null;
+  /** The open lemmas that it may cite: those above it in its blueprint, and above its ancestors in theirs. */
+  siblings: LocalGoal[];
+  negates?: LocalGoal;
+  /** The target, for a hole in the user's own proof of it. Such a hole is no lemma, and goes by the target's name. */
+  partOf?: LocalGoal;
+}
+
+export interface LocalGoal extends Position {
+  target: TargetSearch;
+  site: Site;
+  goal: Goal;
+  /** For each proof in the graph that has been checked here: the proof as it reads here, or null if it fails. */
+  checked: Map<string, (Proof & { attemptId: number | null }) | null>;
+  /** Undefined until Lean has been asked for it. */
+  negation?: LocalGoal | null;
+  /** For a target with answer slots: a goal for each choice of answers, the likeliest first. */
+  choices?: LocalGoal[];
+  sketches: LocalSketch[];
+  /** How often each stage has finished, and the target's `tick` when it last did. */
+  stages: Record<string, { runs: number; tick: number }>;
+  conversations: Conversation[];
+  /** The conversations that the latest stage started. */
+  latest: Conversation[];
+  /** What came of each candidate, by digest. */
+  attempts: Map<string, Promise<Attempt>>;
+  /** Failed proofs that have parts worth keeping, the latest last. */
+  salvageable: Attempt[];
+  /** The values that the next disproof is said to use. */
+  candidateCounterexample: string | null;
+  /** Calls on it and below it since the last progress there. */
+  idleCalls: number;
+  /** Calls on it in a row that brought no new text. */
+  staleCalls: number;
+  /** How many lemmas automation had when it last tried. */
+  lemmasTried: number;
+}
+
+export interface LocalSketch {
+  /** In the graph. */
+  id: number;
+  owner: LocalGoal;
+  text: string;
+  /** `named` says that a proved lemma has been given the hole's name. */
+  holes: { hole: Hole; local: LocalGoal; named?: boolean }[];
+  /** The most that is spent on its holes. */
+  effort: Effort;
+  /** It is next in line to be reviewed and paid for. */
+  proposed: boolean;
+  hintId?: number;
+  /** The proofs that it was last assembled with, and how often a limit has cut that short. */
+  assembledWith: string;
+  abortedAssemblies: number;
+}
+
+export interface Attempt extends AttemptResult {
+  /** The goal that it was checked against. */
+  local: LocalGoal;
+  id: number | null;
+  callId: number | null;
+  /** The candidate had been tried before, and this is what came of it then. */
+  repeated: boolean;
+  sketch: LocalSketch | null;
+  /** The text with its broken steps as holes. */
+  salvage: string | null;
+  assumes: string[];
+  /** The names of the lemmas that Lean accepted in it, and how many of them the graph lacked. */
+  kept: string[];
+  newLemmas: number;
+  onlyLemmas: boolean;
+  /** The lemmas that it left as `sorry`, if it has no sketch to hold them. */
+  holes: Hole[];
+}
