@@ -2,11 +2,12 @@
  * One conversation about one goal. Its prompt only grows at the end, so that the provider's cache pays for most of it.
  * It ends when the goal needs no more work, when it hands over a plan, or when it stops making progress.
  */
+import { digestOf } from "../digest.ts";
 import { ASK_LESSON } from "./feedback.ts";
 import { formatNamed, formatted } from "./formats.ts";
 import { hasStalled } from "./progress.ts";
 import { respond } from "./respond.ts";
-import { budgetLeft, listed, opening } from "./situation.ts";
+import { budgetLeft, listed, opening, quotedHint } from "./situation.ts";
 import type { Answer, Context, Conversation } from "./state.ts";
 import { ASK_NOTES, isFull, summary } from "./summary.ts";
 import { paragraphs } from "./text/markdown.ts";
@@ -31,6 +32,7 @@ async function begin(conversation: Conversation, context: Context, recap: string
   const format = formatNamed(brief.format);
   conversation.messages = format ? formatted(format, situation) : opening(situation, paragraphs(brief.task, recap), hasTools);
   conversation.known = situation.citable.filter(({ proved }) => proved).map(({ id }) => id);
+  conversation.hints = situation.hints.map(digestOf);
   conversation.callId = null;
   conversation.askedForNotes = false;
 }
@@ -68,6 +70,8 @@ async function goOn(conversation: Conversation, context: Context, answer: Answer
   const { messages, prose } = await respond(conversation, context, answer);
   const format = formatNamed(brief.format);
   conversation.calls++;
+  // A hint that has just come deserves a try.
+  if (context.hints().some((hint) => !conversation.hints.includes(digestOf(hint)))) Object.assign(meter, { idle: 0, seen: {} });
   conversation.over ||=
     hasStalled(meter, turns) || conversation.calls >= Math.min(brief.maxCalls ?? Infinity, format?.turns ?? Infinity);
   if (answer.truncated) brief.difficulty = Math.min(1, brief.difficulty + 0.35);
@@ -76,7 +80,7 @@ async function goOn(conversation: Conversation, context: Context, answer: Answer
     return begin(conversation, context, summary(conversation, { prose, results }));
   }
 
-  conversation.askedForNotes = !format && isFull([...conversation.messages, answer.message, ...messages], contextTokens);
+  conversation.askedForNotes = !format && isFull([...conversation.messages, answer.message, ...messages], context.tokensOf(answer.callId), contextTokens);
   const last = messages.at(-1)!;
   if (!format) {
     last.content = paragraphs(
@@ -94,7 +98,10 @@ async function goOn(conversation: Conversation, context: Context, answer: Answer
 function news(conversation: Conversation, context: Context): string {
   const lemmas = context.citable().filter(({ proved, id }) => proved && !conversation.known.includes(id));
   conversation.known.push(...lemmas.map(({ id }) => id));
+  const hints = context.hints().filter((hint) => !conversation.hints.includes(digestOf(hint)));
+  conversation.hints.push(...hints.map(digestOf));
   return paragraphs(
+    ...hints.map(quotedHint),
     lemmas.length > 0 && `Proved meanwhile, and free to cite:\n${listed(lemmas)}`,
     conversation.calls % CALLS_PER_BUDGET_LINE === 0 && budgetLeft(context.budget()),
   );

@@ -75,13 +75,17 @@ function environment({ version, tactics }: Situation): string {
   return `Lean ${version}. Among the tactics here: ${tactics.join(", ")}.${missing.length > 0 ? absent : ""}`;
 }
 
+export function quotedHint(hint: string): string {
+  return `A hint from the user:\n${fenced(shortened(hint, HINT_LIMIT), "text")}`;
+}
+
 /** All that stands above the goal, for any role. */
 export function surroundings(situation: Situation): string {
   const { context, definitions, hints, goal } = situation;
   return paragraphs(
     environment(situation),
     context.trim() && `The file so far:\n${fenced(shortened(context.trim(), CONTEXT_LIMIT))}`,
-    ...hints.map((hint) => `A hint from the user:\n${fenced(shortened(hint, HINT_LIMIT), "text")}`),
+    ...hints.map(quotedHint),
     definitions.length > 0 && `Definitions that the goal depends on:\n${fenced(definitions.join("\n\n"))}`,
     goal.preamble.trim() && `Definitions from the plan, already in scope:\n${fenced(goal.preamble.trim())}`,
   );

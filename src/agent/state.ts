@@ -43,6 +43,8 @@ export interface Conversation extends StoredConversation {
   meter: ProgressMeter;
   /** The names of the lemmas that the model has been told are proved. */
   known: string[];
+  /** Digests of the user's hints that it has been shown. */
+  hints: string[];
   /** The latest sketch that is worth following. */
   sketchId: number | null;
   lesson: string | null;
@@ -60,7 +62,10 @@ export interface Context {
   at: () => AtGoal;
   situation(): Promise<Situation>;
   citable(): Situation["citable"];
+  hints(): string[];
   budget(): Budget;
+  /** The provider's count for a call's prompt and reply, which includes reasoning that we cannot read. */
+  tokensOf(callId: number): number;
   ask(call: Pick<Call, "role" | "step" | "messages" | "tools" | "difficulty">): Promise<Reply>;
   /** Whether the goal still needs a model's work, once the free work on it is done. */
   isWanted(): Promise<boolean>;
@@ -79,7 +84,7 @@ export function newConversation(brief: Brief): Conversation {
   const hasTools = formatNamed(brief.format) === null;
   const draft = brief.draft ?? null;
   const results = { sketchId: null, lesson: null, lastError: null, gaveUp: false, over: false };
-  const texts = { messages: [], draft, best: null, known: [], askedForNotes: false };
+  const texts = { messages: [], draft, best: null, known: [], hints: [], askedForNotes: false };
   return { id: null, callId: null, attemptId: null, calls: 0, brief, hasTools, meter: newMeter(), ...texts, ...results };
 }
 

@@ -13,8 +13,8 @@ export const ASK_NOTES =
   "This conversation will be shortened after your next reply. Go on working in it, and begin it with notes to yourself: your plan, the library names that you will need, what did not work, and what comes next. The proved lemmas and your best code are kept.";
 
 /** An opening that nearly fills the context still gets room to grow, or the prefix cache would never apply. */
-export function isFull(messages: Message[], contextTokens: number): boolean {
-  return tokensOf(messages) >= Math.max(contextTokens, 2 * tokensOf(messages.slice(0, 2)));
+export function isFull(messages: Message[], countedTokens: number, contextTokens: number): boolean {
+  return Math.max(tokensOf(messages), countedTokens) >= Math.max(contextTokens, 2 * tokensOf(messages.slice(0, 2)));
 }
 
 function tokensOf(messages: Message[]): number {

@@ -24,10 +24,12 @@ export function readAdvice({ hint, plan }: Settings): Advice {
 }
 
 function read(flag: string, path: string): string {
-  const text = readText(path);
-  if (text.trim() === "") throw new UsageError(`${flag} ${path} is empty.`);
-  if (text.length > MAX_CHARACTERS)
-    throw new UsageError(`${flag} ${path} is longer than the limit of ${MAX_CHARACTERS} characters.`);
+  return checkAdvice(`${flag} ${path}`, readText(path));
+}
+
+export function checkAdvice(what: string, text: string): string {
+  if (text.trim() === "") throw new UsageError(`${what} is empty.`);
+  if (text.length > MAX_CHARACTERS) throw new UsageError(`${what} is longer than the limit of ${MAX_CHARACTERS} characters.`);
   return text;
 }
 

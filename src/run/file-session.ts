@@ -55,7 +55,7 @@ export class FileSession {
       const plan = steering.planned.includes(target) ? steering.plan : null;
       const { status, reason } = target.obstacle ?? { status: "open", reason: target.kind === "answer" ? UNUSED : null };
       const id = store.saveTarget(db, { ...target, runId, fileId: this.#fileId, hints, status, reason });
-      return [{ id, source, target, neighbours: targets, environment, tactics, hints, plan, focus }];
+      return [{ id, source, location, target, neighbours: targets, environment, tactics, hints, plan, focus }];
     });
     this.announce(this.tasks.filter(({ target }) => target.obstacle));
     // The run links the session to its imports first.

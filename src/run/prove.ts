@@ -5,9 +5,9 @@ import { assertUsable, describePlan, planModels } from "../model/config.ts";
 import type { Progress, Result } from "../results.ts";
 import { anyOf } from "../signals.ts";
 import { openDatabase } from "../store/database.ts";
-import { holdRun, runTotals } from "../store/runs.ts";
-import { commandLine, signatureOf } from "../config/command.ts";
-import { shown } from "../files/disk.ts";
+import { holdRun, liveRuns, runTotals } from "../store/runs.ts";
+import { commandLine, offer, signatureOf } from "../config/command.ts";
+import { realPath, shown } from "../files/disk.ts";
 import { findFiles } from "../files/find.ts";
 import { checkerOf } from "./load.ts";
 import type { Flags } from "../config/flags.ts";
@@ -58,9 +58,16 @@ export async function prove(files: string | string[], options: ProveOptions = {}
     const onLoaded = (loaded: number): void => emit({ kind: "loading", loaded, files: names.length });
     const inputs = new Files(names, { db, settings, advice, lean, signal, onLoaded });
     const ready = await inputs.prepare();
+    const signature = signatureOf(patterns, flags);
+    const locations = names.map(realPath);
+    for (const { id, ...live } of db.transaction(liveRuns)(db)) {
+      if (live.signature !== signature && !live.locations.some((location) => locations.includes(location))) continue;
+      const how = `${offer(["steer", "NAME", "--hint", "FILE"], db.name)}, or ${offer(["steer", "--stop", "--run", `${id}`], db.name)}`;
+      notice(`Run ${id} is live on the same files, and this one spends beside it. To steer that one: ${how}`);
+    }
     const held = holdRun(db, {
       command: commandLine(patterns, flags),
-      signature: signatureOf(patterns, flags),
+      signature,
       model: models?.name ?? null,
       budgetUsd: models?.budget ?? 0,
       checker: checkerOf(ready.map(({ file }) => file)),

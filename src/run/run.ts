@@ -1,5 +1,5 @@
 /** One start of a run, from its first file to its result. */
-import { setMaxListeners } from "node:events";
+import { EventEmitter, setMaxListeners } from "node:events";
 import { searchTable } from "../config/search.ts";
 import { type Settings, timeoutOf } from "../config/settings.ts";
 import type { Checker, Judge } from "../lean/checker.ts";
@@ -9,8 +9,11 @@ import { checkerRelease } from "../release.ts";
 import type { Progress, Result, Stopped } from "../results.ts";
 import { search } from "../search/scheduler.ts";
 import { type Database, keepSaved } from "../store/database.ts";
+import { claimCommands, type Command, commandsAfter, saveOutcome } from "../store/commands.ts";
+import { dollars } from "../format.ts";
+import type { Services } from "../search/target/state.ts";
 import { activities } from "../store/results.ts";
-import { type HeldRun, markRun, runTotals } from "../store/runs.ts";
+import { type HeldRun, markRun, runTotals, setBudget } from "../store/runs.ts";
 import { leaveUnexplainedOpen } from "../store/targets.ts";
 import { Batch } from "./batch.ts";
 import type { RunContext } from "./context.ts";
@@ -35,6 +38,7 @@ export interface RunParts {
   /** The user's wish to stop. */
   signal: AbortSignal;
   emit: (progress: Progress) => void;
+  onTarget?: Services["onTarget"];
   /** By `performance.now`. */
   startedAt: number;
 }
@@ -42,27 +46,31 @@ export interface RunParts {
 export class Run {
   readonly #failure = new AbortController();
   readonly #deadline = new AbortController();
+  readonly #stop = new AbortController();
+  /** Emits each command for a goal, and each new cap. */
+  readonly #commands = new EventEmitter<{ command: [Command] }>();
+  #lastCommand = 0;
   readonly #context: RunContext;
   readonly #batch: Batch;
 
   constructor(private readonly parts: RunParts) {
     const { db, held, settings, lean, emit, files } = parts;
-    const signal = AbortSignal.any([parts.signal, this.#failure.signal]);
+    const signal = AbortSignal.any([parts.signal, this.#stop.signal, this.#failure.signal]);
     setMaxListeners(0, signal, this.#deadline.signal);
     // After an interrupt, what throws is only the work being called off.
-    const fail = (error: unknown): void => void (parts.signal.aborted || this.#failure.abort(error));
+    const fail = (error: unknown): void => void (this.#isInterrupted() || this.#failure.abort(error));
     this.#context = { db, runId: held.id, settings, lean, signal, emit, fail };
     this.#batch = new Batch(files, this.#context);
   }
 
   /** A fault such as a full disk rejects, and leaves the run to be resumed. */
   async carryOut(): Promise<Result> {
-    const { db, held, files, settings, signal } = this.parts;
+    const { db, held, files, settings } = this.parts;
     const limit = await this.#work();
     this.#failure.signal.throwIfAborted();
     const { sessions, errors } = this.#batch;
     if (settings.tagged && this.#targets() === 0) this.#notice(`No target's attributes hold "${settings.tagged}".`);
-    const stopped = signal.aborted ? "interrupted" : limit;
+    const stopped = this.#isInterrupted() ? "interrupted" : limit;
     const seconds = Number(this.#seconds().toFixed(2));
     const checker = checkerOf(sessions.map(({ file }) => file));
     leaveUnexplainedOpen(db, held.id, "The run was stopped.");
@@ -78,13 +86,16 @@ export class Run {
   }
 
   async #work(): Promise<Stopped> {
+    claimCommands(this.parts.db, this.parts.held.id, this.parts.models !== null);
     const model = await this.#openModel();
     let ticks = 0;
     const ticker = setInterval(() => this.#tick(ticks++ % TICKS_PER_HEARTBEAT === 0), TICK_MS);
     const { deadline } = this.parts.settings;
     const timer = deadline && setTimeout(() => this.#deadline.abort(), Math.max(0, deadline - this.#seconds()) * 1000);
     try {
-      const limit = await this.#search(model).catch((error: unknown) => void this.#context.fail(error));
+      const searching = this.#search(model).catch((error: unknown) => void this.#context.fail(error));
+      this.#readCommands();
+      const limit = await searching;
       await this.#batch.close();
       if (limit !== "provider" && this.#batch.sessions.every((session) => session.unsettled().length === 0)) return "finished";
       return limit ?? (this.#deadline.signal.aborted ? "deadline" : "finished");
@@ -116,6 +127,9 @@ export class Run {
       random: Math.random,
       signal: this.#context.signal,
       deadline: this.#deadline.signal,
+      onCommand: (listener) => this.#commands.on("command", listener),
+      notify: (line) => this.#notice(line),
+      onTarget: this.parts.onTarget,
     });
   }
 
@@ -133,6 +147,7 @@ export class Run {
     const { db, held, emit } = this.parts;
     try {
       const seconds = this.#seconds();
+      this.#readCommands();
       if (heartbeat) this.#restore();
       if (heartbeat) markRun(db, held.id, seconds, null);
       const { costUsd, modelCalls } = runTotals(db, held.id);
@@ -140,6 +155,27 @@ export class Run {
     } catch (error) {
       this.#context.fail(error);
     }
+  }
+
+  #readCommands(): void {
+    const { db, held, models } = this.parts;
+    for (const command of commandsAfter(db, this.#lastCommand)) {
+      const { id, kind, runId, text, outcome } = command;
+      this.#lastCommand = id;
+      if ((kind === "stop" || kind === "budget") && (runId !== held.id || outcome !== null)) continue;
+      if (kind === "stop") {
+        saveOutcome(db, id, "obeyed");
+        this.#stop.abort();
+      } else if (kind === "budget" && models) {
+        setBudget(db, held.id, (models.budget = Number(text)));
+        this.#notice(`The cap is now ${dollars(models.budget)}, as it was steered.`);
+      }
+      this.#commands.emit("command", command);
+    }
+  }
+
+  #isInterrupted(): boolean {
+    return this.parts.signal.aborted || this.#stop.signal.aborted;
   }
 
   /** Writes the store and the solved copies again if they have been deleted. */

@@ -6,12 +6,13 @@ import { CHEAP_CALLS } from "./spending.ts";
 import { STAGES } from "./stages/index.ts";
 import type { Stage } from "./stages/stage.ts";
 import { assemble, assemblyDue } from "./target/assemble.ts";
+import { holdOn } from "./target/commands.ts";
 import { effortsOf, waitsForNeighbours } from "./target/effort.ts";
 import { countRun, isSettled, runsOf } from "./target/goals.ts";
 import { hasUnjudgedProof, submit } from "./target/judge.ts";
 import { isAlive, leftOf, sketchesOf } from "./target/sketches.ts";
 import { Effort, type LocalGoal, type LocalSketch, type TargetSearch } from "./target/state.ts";
-import { openTarget } from "./target/target.ts";
+import { limitOf, openTarget } from "./target/target.ts";
 import type { Work } from "./work.ts";
 
 export interface Agenda {
@@ -21,6 +22,8 @@ export interface Agenda {
   unwanted: Work[];
   /** Nothing is left to do or to wait for. */
   isDone: boolean;
+  /** The paused goal that is all it waits for. */
+  pausedAt?: LocalGoal;
 }
 
 /** What goes on at a goal or a sketch, or below it. */
@@ -52,8 +55,11 @@ export function agendaOf(target: TargetSearch, running: Work[]): Agenda {
     due.push({ target, subject: target, name: "judge", kind: "judge", run: () => submit(root) });
   }
   // A reply that was paid for is still read, unless the target is settled.
-  const isDone = due.length + (isSettled(root) ? wanted : running).length === 0 && !waits;
-  return { due, unwanted: running.filter((work) => !isWanted(work)), isDone };
+  const isOver = due.length + (isSettled(root) ? wanted : running).length === 0 && !waits;
+  const mayGoOn = isOver && !halted && !isSettled(root);
+  const pausedAt = mayGoOn && !limitOf(target) ? [...efforts.keys()].find((local) => holdOn(local) === "paused") : undefined;
+  const isDone = isOver && !pausedAt && !(mayGoOn && target.search.onTarget);
+  return { due, unwanted: running.filter((work) => !isWanted(work)), isDone, pausedAt };
 }
 
 function dueWork(root: LocalGoal, efforts: Map<LocalGoal, Effort>, running: Work[]): Work[] {
@@ -105,7 +111,8 @@ function dueWork(root: LocalGoal, efforts: Map<LocalGoal, Effort>, running: Work
     const conversations = mayConverse ? local.conversations.filter(({ over }) => !over) : [];
     if (!checking) for (const conversation of conversations) add(turnWork(local, conversation));
     const isCalling = conversations.length > 0 || running.some((work) => work.local === local && work.kind === "paid");
-    const isWorking = below.working || isCalling || [...own, ...stages].some(({ kind }) => kind !== "background");
+    // The goals above a paused one wait for it, and do not plan around it.
+    const isWorking = holdOn(local) === "paused" || below.working || isCalling || [...own, ...stages].some(({ kind }) => kind !== "background");
     // A lemma is not stuck before deep automation has had its turn.
     const background = effort >= Effort.direct && !isWorking ? [...own, ...stages] : [];
     for (const work of background) work.isAwaited = true;
@@ -129,8 +136,8 @@ function dueStages(local: LocalGoal, effort: Effort, below: Activity, running: W
     stage.effort <= effort && (stage.effort < Effort.direct || mayPay) && (!negates || !!stage.onNegation);
   const isDue = (stage: Stage): boolean => applies(stage) && stage.isDue(local, runsOf(local, stage.name));
 
-  // An immediate stage has its place in the order the first time.
-  const again = STAGES.filter((stage) => stage.immediate && (target.halted || runsOf(local, stage.name) > 0) && isDue(stage));
+  // At first the immediate stages keep their place in the order.
+  const again = STAGES.filter((stage) => stage.immediate && (target.halted || runsOf(local, "storedProofs") > 0) && isDue(stage));
   if (target.halted || again.length > 0 || isBusy || below.checking) return again;
   const due: Stage[] = [];
   for (const stage of STAGES) {

@@ -2,17 +2,20 @@
 import { setImmediate } from "node:timers/promises";
 import type { SearchOptions } from "../config/search.ts";
 import { controllerBelow, latch, onAbort } from "../signals.ts";
+import type { Command } from "../store/commands.ts";
 import { agendaOf } from "./agenda.ts";
 import { StoredGraph } from "./graph/stored-graph.ts";
 import { bidOf, CHEAP_CALLS, winningBid } from "./spending.ts";
 import { recordConsequences, saveFigures } from "./target/consequences.ts";
+import { waitsForNeighbours } from "./target/effort.ts";
 import { isSelected, status } from "./target/goals.ts";
 import { whyOpen } from "./target/reason.ts";
-import type { Search, TargetSearch } from "./target/state.ts";
+import type { LocalGoal, Search, Services, TargetSearch } from "./target/state.ts";
 import { newTarget } from "./target/target.ts";
-import type { Services, Tasks } from "./task.ts";
+import type { Tasks } from "./task.ts";
 import type { Work } from "./work.ts";
 
+const PAUSE_MS = 60_000;
 const STOPPED = "The run was stopped.";
 /** After so many interruptions, a goal's background work is left until somebody waits for it. */
 const MOST_INTERRUPTIONS = 3;
@@ -31,6 +34,9 @@ class Scheduler {
   readonly #changed = new Set<TargetSearch>();
   readonly #waiters = new Set<{ target: TargetSearch; condition: () => boolean; resolve: () => void }>();
   readonly #interruptions = new WeakMap<object, number>();
+  /** The targets that wait for a person to resume a goal. */
+  readonly #paused = new Map<TargetSearch, LocalGoal>();
+  #pauseTimer: NodeJS.Timeout | undefined;
   #woken = latch();
   #tasks: "available" | "loading" | "ended" = "available";
   #taken = 0;
@@ -53,9 +59,11 @@ class Scheduler {
       spent: { calls: 0, dollars: 0 },
       read: new Set(),
       stopped: null,
+      commands: [],
       until: (target, condition) => new Promise((resolve) => (this.#waiters.add({ target, condition, resolve }), this.#wake(target))),
       onSlowRequest: () => this.#interruptBackground(),
     };
+    services.onCommand((command) => this.#obey(command));
     services.verifier.onChange(() => this.#wakeWhere(({ avoid }) => avoid.size > 0));
     for (const signal of [services.signal, services.deadline]) onAbort(signal, () => this.#wakeWhere(() => true));
   }
@@ -70,6 +78,7 @@ class Scheduler {
         this.#startPaid();
         this.#startBackground();
         this.#takeTask();
+        this.#endPauses();
         if (targets.size === 0 && this.#tasks === "ended") break;
         await this.#woken.opened;
         // Work that finishes together is reviewed together.
@@ -79,6 +88,7 @@ class Scheduler {
       for (const target of targets) this.#finish(target, STOPPED);
       return this.#search.stopped;
     } finally {
+      clearTimeout(this.#pauseTimer);
       for (const { controller } of targets) controller.abort();
     }
   }
@@ -90,7 +100,9 @@ class Scheduler {
     if (deadline.aborted) target.halted ??= STOPPED;
     db.transaction(recordConsequences)(target);
     const running = [...this.#running.keys()].filter((work) => work.target === target);
-    const { due, unwanted, isDone } = agendaOf(target, running);
+    const { due, unwanted, isDone, pausedAt } = agendaOf(target, running);
+    if (pausedAt) this.#paused.set(target, pausedAt);
+    else this.#paused.delete(target);
     if (isDone) return this.#finish(target, reasonOf(target));
     for (const work of unwanted) this.#running.get(work)!.abort();
     const startsNow = ({ kind, isAwaited }: Work): boolean => kind === "free" || kind === "judge" || !!isAwaited;
@@ -173,9 +185,30 @@ class Scheduler {
         const target = newTarget(this.#search, value, this.#taken++);
         this.#search.targets.add(target);
         this.#changed.add(target);
+        this.#search.onTarget?.(target);
       })
       .catch((error: unknown) => (this.#failure ??= { error }))
       .finally(() => this.#woken.open());
+  }
+
+  #obey(command: Command): void {
+    const { commands, targets } = this.#search;
+    commands.push(command);
+    if (command.kind === "budget") {
+      for (const target of targets) if (target.limit === "budget") target.limit = null;
+    } else if (this.#taken > 0) {
+      clearTimeout(this.#pauseTimer);
+      this.#pauseTimer = setTimeout(() => ((this.#pauseTimer = undefined), this.#woken.open()), PAUSE_MS);
+    }
+    this.#wakeWhere(() => true);
+  }
+
+  /** A run with nothing but paused work ends, unless somebody has just steered it and may resume. */
+  #endPauses(): void {
+    if (this.#pauseTimer || this.#tasks !== "ended" || this.#paused.size === 0) return;
+    const waitsForPaused = (target: TargetSearch): boolean => !!target.root && waitsForNeighbours(target.root);
+    if (![...this.#search.targets].every((target) => this.#paused.has(target) || waitsForPaused(target))) return;
+    for (const [target, { goal }] of this.#paused) this.#finish(target, `\`${goal.name}\` is paused (steer --resume).`);
   }
 
   #releaseWaiters(): void {
@@ -189,6 +222,7 @@ class Scheduler {
   #finish(target: TargetSearch, reason: string | null): void {
     this.#search.targets.delete(target);
     this.#queued.delete(target);
+    this.#paused.delete(target);
     target.controller.abort();
     target.progress.step = null;
     saveFigures(target);

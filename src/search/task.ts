@@ -1,16 +1,14 @@
-/** What the search is given. It has no input or output of its own, so a seed repeats it. */
-import type { Checker, Environment } from "../lean/checker.ts";
+/** The search's side of a run: the targets that it gets, and the judge that it reports to. */
+import type { Environment } from "../lean/checker.ts";
 import type { Finding, Source, Target } from "../lean/protocol.ts";
-import type { Model } from "../model/model.ts";
-import type { Database } from "../store/database.ts";
-import type { GraphEvent } from "../store/graph/events.ts";
-import type { StoredGraph } from "./graph/stored-graph.ts";
 
 /** One target, as a run hands it to the search. */
 export interface Task {
   /** Its row in `targets`. */
   id: number;
   source: Source;
+  /** The real path of its file. */
+  location: string;
   target: Target;
   /** All the targets of its file. */
   neighbours: Target[];
@@ -44,27 +42,4 @@ export interface Verifier {
   onChange(listener: () => void): void;
   /** The search of this target is over. `reason` says which limit ended it and what is left, if it is not settled. */
   finish(task: Task, reason: string | null): void;
-}
-
-export interface Services {
-  db: Database;
-  runId: number;
-  checker: Pick<Checker, "request">;
-  /** How many targets use Lean at a time. */
-  leanSlots: number;
-  /** Of the checker's own code. A stored rejection holds only for the release that gave it. */
-  release: string;
-  model: Model | null;
-  /** What the user allows each target, for the prompts. The model enforces it. */
-  caps: { dollars: number; calls: number };
-  verifier: Verifier;
-  /** Milliseconds since 1970. */
-  now: () => number;
-  /** From 0 up to 1. */
-  random: () => number;
-  /** Ends the search at once. */
-  signal: AbortSignal;
-  /** Ends the search for new proofs. What has been found is still assembled and judged. */
-  deadline: AbortSignal;
-  onEvent?: (event: GraphEvent, graph: StoredGraph) => void;
 }

@@ -3,6 +3,7 @@ import Sqlite from "better-sqlite3";
 import type { RunTotals, Stopped } from "../results.ts";
 import type { Database } from "./database.ts";
 import { codeOf, explainFaults } from "./faults.ts";
+import { rows } from "./rows.ts";
 
 export interface RunSpec {
   command: string;
@@ -81,6 +82,32 @@ function lock(db: Database, runId: number): (() => void) | null {
       file.close();
     };
   });
+}
+
+export interface LiveRun {
+  id: number;
+  model: string | null;
+  signature: string;
+  /** The real paths of the files that it has loaded. */
+  locations: string[];
+}
+
+/** The runs that some process holds. Call it in a write transaction, so that no run is taken up meanwhile. */
+export function liveRuns(db: Database): LiveRun[] {
+  const unfinished = rows<LiveRun>(
+    db,
+    `SELECT id, model, signature, (SELECT json_group_array(location) FROM files WHERE run_id = runs.id) AS "locations:json"
+     FROM runs WHERE stopped IS NULL ORDER BY id`,
+  );
+  return unfinished.filter(({ id }) => {
+    const release = lock(db, id);
+    release?.();
+    return !release;
+  });
+}
+
+export function setBudget(db: Database, id: number, usd: number): void {
+  db.prepare("UPDATE runs SET budget_usd = ? WHERE id = ?").run(usd, id);
 }
 
 /** Records that the run is alive, or with `stopped` how it ended. */

@@ -99,6 +99,10 @@ export function leaveUnexplainedOpen(db: Database, runId: number, reason: string
   );
 }
 
+export function saveHints(db: Database, id: number, hints: string[]): void {
+  db.prepare("UPDATE targets SET hints = ? WHERE id = ?").run(JSON.stringify(hints), id);
+}
+
 export function addWarning(db: Database, id: number, warning: string): void {
   db.prepare(
     `UPDATE targets SET warnings = json_insert(warnings, '$[#]', :warning)

@@ -85,7 +85,7 @@ export class Study {
       .filter(({ kind, name }) => kind !== "answer" && (only?.includes(name) ?? true))
       .map((target) => {
         const id = saveTarget(db, { ...target, runId, fileId, hints, status: "open", reason: null });
-        return { id, source: file, target, neighbours: targets, environment, tactics, hints, plan, focus };
+        return { id, source: file, location: file.path, target, neighbours: targets, environment, tactics, hints, plan, focus };
       });
 
     const server = script && (await startScriptedModel(script));
@@ -150,7 +150,7 @@ export class Study {
       next: async () => (taken++, supply.next()),
     };
     const caps = { dollars: Infinity, calls: plans?.maxCalls ?? Infinity };
-    const services = { db, runId, checker, release, model, verifier, signal, deadline, caps, leanSlots: 4 };
+    const services = { db, runId, checker, release, model, verifier, signal, deadline, caps, leanSlots: 4, notify: () => {}, onCommand: () => {} };
     const stopped = await search(feed, options, { ...services, now: Date.now, random: seeded(runId) });
     const warnings = this.all(`SELECT value FROM targets, json_each(warnings) WHERE run_id = ${runId}`).map(({ value }) => value);
     await model?.close();

@@ -5,7 +5,9 @@ import { conversationsOf, saveConversation } from "../../store/conversations.ts"
 import type { Author } from "../../store/graph/attempts.ts";
 import { countHint } from "../../store/graph/opinions.ts";
 import { refuse } from "../target/attempt.ts";
-import { at, countRun, isSettled, isSelected, record, subjectOf } from "../target/goals.ts";
+import { hintsFor } from "../target/commands.ts";
+import { tokensOfCall } from "../../store/calls.ts";
+import { at, countRun, isSettled, isSelected, lineageOf, record, subjectOf } from "../target/goals.ts";
 import { loadLemmas } from "../target/lemmas.ts";
 import { change, isAlive, nodeOf, sketchesOf } from "../target/sketches.ts";
 import type { LocalGoal } from "../target/state.ts";
@@ -75,6 +77,8 @@ function contextOf(local: LocalGoal, conversation: Conversation, signal: AbortSi
     at: () => at(subjectOf(local)),
     situation: () => situationOf(local),
     citable: () => citableFor(local),
+    hints: () => hintsFor(lineageOf(local)),
+    tokensOf: (callId) => tokensOfCall(search.db, callId),
     budget: () => budgetOf(target),
     ask: (call) => ask(local, call, signal),
     deny: (limit) => deny(local, limit),

@@ -2,6 +2,7 @@
 import { quoted } from "../../agent/feedback.ts";
 import { type Budget, CONTEXT_LIMIT, type Situation } from "../../agent/situation.ts";
 import { bullets } from "../../agent/text/markdown.ts";
+import { hintsFor } from "../target/commands.ts";
 import { at, citableAt, isTarget, lineageOf, status, subjectOf } from "../target/goals.ts";
 import { isAlive, isFunded, isPlan, leftOf, nodeOf, sketchesOf, waitsForSiblings } from "../target/sketches.ts";
 import type { LocalGoal, LocalSketch, TargetSearch } from "../target/state.ts";
@@ -21,7 +22,7 @@ export async function situationOf(local: LocalGoal): Promise<Situation> {
     checkSeconds: search.options.checkSeconds,
     canAsk: workbench.canAsk,
     context: site.context,
-    hints: task.hints,
+    hints: hintsFor(lineageOf(local)),
     goal: isTarget(local) ? { ...goal, informal: goal.informal ?? task.target.docstring } : goal,
     serves: local.parent ? task.target.name : null,
     partial: isTarget(local) ? site.partial : null,

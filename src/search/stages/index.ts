@@ -6,13 +6,15 @@ import { storedProofs, storedReplies, storedSketches } from "./cache.ts";
 import { direct, disprove, expert, lateDirect, restart } from "./direct.ts";
 import { breed, rate, screen, select } from "./evolution.ts";
 import type { Stage } from "./stage.ts";
-import { partialHoles, partialProof, userPlan } from "./user.ts";
+import { partialHoles, partialProof, steeredHint, steeredPlan, userPlan } from "./user.ts";
 
 /** The way of every goal, target or lemma, from the cheapest stage to the dearest. */
 export const STAGES: Stage[] = [
   // Free.
   guess,
+  steeredHint,
   userPlan,
+  steeredPlan,
   partialProof,
   storedProofs,
   storedReplies,

@@ -1,5 +1,8 @@
-/** What the user has written: a plan, and a proof with holes. */
+/** What the user has written: hints, plans, and a proof with holes. */
 import { errorsOf } from "../../agent/feedback.ts";
+import { type Command, saveOutcome } from "../../store/commands.ts";
+import { saveHints } from "../../store/targets.ts";
+import { commandsFor, hintsFor } from "../target/commands.ts";
 import { attempt } from "../target/attempt.ts";
 import { isSelected, isTarget, record, subjectOf } from "../target/goals.ts";
 import { declarationsIn, offer } from "../target/offer.ts";
@@ -27,15 +30,63 @@ export const userPlan: Stage = {
     }
     const isForTarget = focus.length === 0 || (await declarationsIn(local, plan))(target.root!.goal.id);
     if (isForTarget !== (local === target.root)) return;
-    const tried = await offer(local, plan, { role: "user", step: "plan" });
-    const { sketch, failure, onlyLemmas } = tried;
-    if (!failure) record(target, { kind: "assumed", key: tried.local.goal.key, holes: [...target.assumed] });
-    if (sketch) {
-      Object.assign(sketch, { proposed: true, effort: Effort.deep });
-      await untilChecked(target, sketch);
-    }
-    const refusal = failure || onlyLemmas ? errorsOf(tried) : sketch && nodeOf(sketch).death;
+    const refusal = await followPlan(local, plan);
     if (refusal) target.halted = `The plan was refused. ${refusal}`;
+  },
+};
+
+/** Puts a person's plan in the place of all other work on the goal. Returns why it is refused, if it is. */
+async function followPlan(local: LocalGoal, plan: string): Promise<string | null> {
+  const { target } = local;
+  const tried = await offer(local, plan, { role: "user", step: "plan" });
+  const { sketch, failure, onlyLemmas } = tried;
+  if (failure || onlyLemmas) return errorsOf(tried);
+  record(target, { kind: "assumed", key: tried.local.goal.key, holes: [...target.assumed] });
+  if (!sketch) return null;
+  if (!isFunded(sketch)) sketch.effort = Effort.deep;
+  await untilChecked(target, sketch);
+  if (!isAlive(sketch)) return nodeOf(sketch).death;
+  for (const other of sketchesOf(local)) Object.assign(other, { proposed: other === sketch, effort: other === sketch ? Effort.deep : Effort.free });
+  for (const conversation of local.conversations) conversation.over = true;
+  Object.assign(local, { idleCalls: 0, staleCalls: 0 });
+  return null;
+}
+
+function unreadPlan(local: LocalGoal): Command | undefined {
+  return local.target.halted ? undefined : commandsFor(local).find(({ kind, outcome }) => kind === "plan" && outcome === null);
+}
+
+/** A plan that comes by `prove steer`. One that is refused stops nothing. */
+export const steeredPlan: Stage = {
+  name: "steeredPlan",
+  step: "cache",
+  effort: Effort.cache,
+  immediate: true,
+  isDue: (local) => unreadPlan(local) !== undefined,
+  async run(local) {
+    const { db, notify } = local.target.search;
+    const command = unreadPlan(local)!;
+    const refusal = await followPlan(local, command.text!);
+    command.outcome = refusal ? `refused. ${refusal}` : "followed.";
+    saveOutcome(db, command.id, command.outcome);
+    notify(`The plan for ${local.goal.name} is ${command.outcome}`);
+  },
+};
+
+/** A hint that comes by `prove steer` gives a goal that has been planned for, or is stuck, a new start. */
+export const steeredHint: Stage = {
+  name: "steeredHint",
+  step: "cache",
+  effort: Effort.cache,
+  immediate: true,
+  isDue: (local) => commandsFor(local).filter(({ kind }) => kind === "hint").length > local.hintsSeen,
+  run(local) {
+    const { target, stages } = local;
+    local.hintsSeen = commandsFor(local).filter(({ kind }) => kind === "hint").length;
+    Object.assign(local, { idleCalls: 0, staleCalls: 0 });
+    delete stages.blueprint;
+    if (local === target.root) saveHints(target.search.db, target.task.id, (target.task.hints = hintsFor([local])));
+    else if (local.conversations.every(({ over }) => over)) delete stages.direct;
   },
 };
 

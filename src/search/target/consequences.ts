@@ -1,6 +1,7 @@
 /** Writes down what follows from the statuses of a target's goals. Doing it again changes nothing. */
 import { saveLemmaName } from "../../store/graph/lemmas.ts";
 import { saveProgress } from "../../store/graph/progress.ts";
+import { holdOn } from "./commands.ts";
 import { bestProof, lineageOf, record, status, subjectOf } from "./goals.ts";
 import { change, expectedBy, isAlive, isFunded, leftOf, sketchesOf } from "./sketches.ts";
 import type { Goal } from "../../lean/protocol.ts";
@@ -18,6 +19,7 @@ export function recordConsequences(target: TargetSearch): void {
         edge.named = true;
       }
       if (isAlive(sketch)) endIfRefuted(sketch);
+      if (isAlive(sketch)) endIfDropped(sketch);
     }
   }
 }
@@ -52,6 +54,11 @@ function endIfRefuted(sketch: LocalSketch): void {
   const { counterexample } = sketch.owner.target.search.graph.goal(refuted.key);
   const at = counterexample ? ` Counterexample: ${counterexample}` : "";
   change(sketch, { state: "dead", death: `\`${refuted.name} : ${refuted.statement}\` is false.${at}` });
+}
+
+function endIfDropped(sketch: LocalSketch): void {
+  const dropped = expectedBy(sketch).find((local) => holdOn(local) === "dropped" && status(local) === "open")?.goal;
+  if (dropped) change(sketch, { state: "dead", death: `The user has dropped \`${dropped.name} : ${dropped.statement}\`. Do without it.` });
 }
 
 /** The figures that the terminal and the dashboard show. A target's lemmas are the holes that are being paid for. */

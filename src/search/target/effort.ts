@@ -1,4 +1,5 @@
 /** Which goals a target needs now, and how much may be spent on each. */
+import { holdOn } from "./commands.ts";
 import { bestProof, isSelected, isSettled, openChoices, runsOf, status, subjectOf, unproved } from "./goals.ts";
 import { expectedBy, isAlive, sketchesOf } from "./sketches.ts";
 import { Effort, type LocalGoal } from "./state.ts";
@@ -19,7 +20,7 @@ export function effortsOf(root: LocalGoal): Map<LocalGoal, Effort> {
 
   const visit = (local: LocalGoal, given: Effort): void => {
     if (isSettled(local) || target.assumed.has(local.goal.key)) return;
-    const effort = target.halted || waitsForNeighbours(local) ? Effort.cache : isSelected(local) ? Effort.all : given;
+    const effort = target.halted || waitsForNeighbours(local) || holdOn(local) ? Effort.cache : isSelected(local) ? Effort.all : given;
     if ((efforts.get(local) ?? -1) >= effort) return;
     efforts.set(local, effort);
     if (local.negation) visit(local.negation, isSelected(local) ? effort : Effort.cache);

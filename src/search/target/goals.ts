@@ -19,7 +19,7 @@ export function localGoal(target: TargetSearch, site: Site, goal: Goal, position
   if (known) return known;
   record(target, { kind: "goal", goal });
   const results = { checked: new Map(), attempts: new Map(), sketches: [], salvageable: [], candidateCounterexample: null };
-  const work = { stages: {}, conversations: [], latest: [], idleCalls: 0, staleCalls: 0, lemmasTried: 0 };
+  const work = { stages: {}, conversations: [], latest: [], idleCalls: 0, staleCalls: 0, hintsSeen: 0, lemmasTried: 0 };
   const local: LocalGoal = { target, site, goal, ...position, ...results, ...work };
   target.goals.set(id, local);
   return local;

@@ -1,4 +1,5 @@
 import { count, duration } from "../../format.ts";
+import { holdOn } from "./commands.ts";
 import { ASSEMBLY_TRIES, isAlive, isFunded, isPlan, leftOf, neededBy, nodeOf, sketchesOf } from "./sketches.ts";
 import type { Limit, LocalGoal } from "./state.ts";
 import { limitOf, secondsLeft } from "./target.ts";
@@ -15,6 +16,7 @@ const NAMED_LEMMAS = 5;
 
 /** Which limit ended the search of a target, and what is left. */
 export function whyOpen(root: LocalGoal): string {
+  if (holdOn(root) === "dropped") return "It was dropped (steer --resume).";
   const living = sketchesOf(root).filter((sketch) => isAlive(sketch) && nodeOf(sketch).step !== "automation");
   if (living.some(({ abortedAssemblies }) => abortedAssemblies >= ASSEMBLY_TRIES)) {
     return "All its lemmas are proved, but Lean hit a limit as it put them together. The next run tries again (search.check-seconds).";

@@ -6,16 +6,49 @@ import type { Conversation } from "../../agent/state.ts";
 import type { SearchOptions } from "../../config/search.ts";
 import type { Goal, Hole, Place } from "../../lean/protocol.ts";
 import type { AttemptResult } from "../../store/graph/attempts.ts";
-import type { Proof } from "../../store/graph/events.ts";
+import type { GraphEvent, Proof } from "../../store/graph/events.ts";
+import type { Checker } from "../../lean/checker.ts";
+import type { Model } from "../../model/model.ts";
+import type { Command } from "../../store/commands.ts";
+import type { Database } from "../../store/database.ts";
 import type { Progress } from "../../store/graph/progress.ts";
 import type { Workbench } from "../../workbench/workbench.ts";
 import type { StoredGraph } from "../graph/stored-graph.ts";
-import type { Services, Task } from "../task.ts";
+import type { Task, Verifier } from "../task.ts";
 import type { Clock } from "./clock.ts";
 
 /** How much may be spent on a goal. Each level includes those before it. */
 export const Effort = { cache: 0, quick: 1, free: 2, deep: 3, direct: 4, all: 5 } as const;
 export type Effort = (typeof Effort)[keyof typeof Effort];
+
+/** All that the search touches. It has no input or output of its own, so a seed repeats it. */
+export interface Services {
+  db: Database;
+  runId: number;
+  checker: Pick<Checker, "request">;
+  /** How many targets use Lean at a time. */
+  leanSlots: number;
+  /** Of the checker's own code. A stored rejection holds only for the release that gave it. */
+  release: string;
+  model: Model | null;
+  /** What the user allows each target, for the prompts. The model enforces it. */
+  caps: { dollars: number; calls: number };
+  verifier: Verifier;
+  /** Milliseconds since 1970. */
+  now: () => number;
+  /** From 0 up to 1. */
+  random: () => number;
+  /** Ends the search at once. */
+  signal: AbortSignal;
+  /** Ends the search for new proofs. What has been found is still assembled and judged. */
+  deadline: AbortSignal;
+  /** Calls `listener` with each of a person's commands: the stored ones at the start, and then new ones as they come. */
+  onCommand: (listener: (command: Command) => void) => void;
+  notify: (line: string) => void;
+  /** For an outside agent that works on the targets itself. They then stay open until they are settled or the deadline. */
+  onTarget?: (target: TargetSearch) => void;
+  onEvent?: (event: GraphEvent, graph: StoredGraph) => void;
+}
 
 /** What the targets of one search share. */
 export interface Search extends Services {
@@ -27,6 +60,7 @@ export interface Search extends Services {
   /** The calls whose replies have been read. */
   read: Set<number>;
   stopped: "budget" | "provider" | null;
+  commands: Command[];
   /** Resolves once `condition` holds after the scheduler has looked, or the target has ended. */
   until(target: TargetSearch, condition: () => boolean): Promise<void>;
   /** A request has waited long, perhaps for the worker that background work holds. */
@@ -110,6 +144,8 @@ export interface LocalGoal extends Position {
   idleCalls: number;
   /** Calls on it in a row that brought no new text. */
   staleCalls: number;
+  /** How many hints its planning has had. */
+  hintsSeen: number;
   /** How many lemmas automation had when it last tried. */
   lemmasTried: number;
 }

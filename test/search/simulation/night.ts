@@ -6,7 +6,8 @@ import type { Checker, Environment } from "../../../src/lean/checker.ts";
 import type { Target } from "../../../src/lean/protocol.ts";
 import type { Call, Message, Model, Reply } from "../../../src/model/model.ts";
 import { search } from "../../../src/search/scheduler.ts";
-import type { Services, Task } from "../../../src/search/task.ts";
+import type { Services } from "../../../src/search/target/state.ts";
+import type { Task } from "../../../src/search/task.ts";
 import { latestCallId, promptDigest, repliesTo } from "../../../src/store/calls.ts";
 import { databaseOn } from "../../../src/store/connection.ts";
 import { openDatabase } from "../../../src/store/database.ts";
@@ -98,6 +99,8 @@ export class Night {
       random: this.random,
       signal: kill.signal,
       deadline: deadline.signal,
+      notify: () => {},
+      onCommand: () => {},
       onEvent: this.onEvent,
     });
     this.#wasKilled = snapshot !== undefined;
@@ -117,7 +120,7 @@ export class Night {
     const targets = TARGETS.map((claim) => ({ ...common, name: nameOf(claim), line: claim, statement: `${claim}` }) as unknown as Target);
     return targets.map((target) => {
       const id = saveTarget(db, { ...target, runId, fileId, hints: [], status: "open", reason: null });
-      return { id, source, target, neighbours: targets, environment, tactics: [], hints: [], plan: null, focus: [] };
+      return { id, source, location: source.path, target, neighbours: targets, environment, tactics: [], hints: [], plan: null, focus: [] };
     });
   }
 

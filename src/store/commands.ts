@@ -1,0 +1,41 @@
+/** The rows by which a person steers a run. */
+import type { Database } from "./database.ts";
+import { sql } from "./graph/statement.ts";
+
+export interface Command {
+  id: number;
+  kind: "hint" | "plan" | "pause" | "resume" | "drop" | "budget" | "stop";
+  location: string | null;
+  target: string | null;
+  /** Of a lemma. Null for the target itself. */
+  goalKey: string | null;
+  runId: number | null;
+  text: string | null;
+  outcome: string | null;
+}
+
+export function saveCommand(db: Database, command: Pick<Command, "kind"> & Partial<Omit<Command, "id" | "outcome">>): void {
+  const empty = { location: null, target: null, goalKey: null, runId: null, text: null };
+  sql(
+    db,
+    `INSERT INTO commands (kind, location, target, goal_key, run_id, text, created_at)
+     VALUES (@kind, @location, @target, @goalKey, @runId, @text, @at)`,
+  ).run({ ...empty, ...command, at: new Date().toISOString() });
+}
+
+/** Oldest first. */
+export function commandsAfter(db: Database, id: number): Command[] {
+  const query = `SELECT id, kind, location, target, goal_key AS goalKey, run_id AS runId, text, outcome
+                 FROM commands WHERE id > ? ORDER BY id`;
+  return sql<Command>(db, query).all(id);
+}
+
+export function saveOutcome(db: Database, id: number, outcome: string): void {
+  sql(db, "UPDATE commands SET outcome = ? WHERE id = ?").run(outcome, id);
+}
+
+/** Gives a run the caps that were set while none was live. A stop that a killed run never read is void. */
+export function claimCommands(db: Database, runId: number, spends: boolean): void {
+  if (spends) sql(db, "UPDATE commands SET run_id = ? WHERE kind = 'budget' AND run_id IS NULL").run(runId);
+  sql(db, "UPDATE commands SET outcome = 'void' WHERE kind = 'stop' AND run_id = ? AND outcome IS NULL").run(runId);
+}
