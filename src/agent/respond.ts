@@ -8,10 +8,9 @@ import { HOW_TO_EDIT, isWorthEditing } from "./text/edits.ts";
 import { paragraphs, shortened } from "./text/markdown.ts";
 import { answered } from "./text/questions.ts";
 import { type Reading, readReply } from "./text/reply.ts";
-import { readCall, runTool } from "./tools.ts";
+import { explained, readCall, runTool } from "./tools.ts";
 
 const MOST_CALLS = 16;
-const MOST_UNKNOWN_NAMES = 4;
 
 /** One reply while it is being answered. */
 interface Turn {
@@ -115,10 +114,6 @@ async function submit(turn: Turn, code: string, byTool: boolean): Promise<Report
   return report;
 }
 
-/** The verdict, with the real names near those that Lean does not know. */
-async function explain({ conversation, context: { workbench, at } }: Turn, report: Report): Promise<string> {
-  const names = new Set(report.errors.flatMap(({ unknownName }) => unknownName ?? []));
-  const wanted = workbench.canAsk && !formatNamed(conversation.brief.format) ? MOST_UNKNOWN_NAMES : 0;
-  const questions = [...names].slice(0, wanted).map((text) => ({ kind: "near" as const, text }));
-  return paragraphs(feedback(report), answered(questions, await workbench.ask(at(), questions)));
+async function explain({ conversation, context }: Turn, report: Report): Promise<string> {
+  return formatNamed(conversation.brief.format) ? "" : explained(report, context.workbench, context.at());
 }

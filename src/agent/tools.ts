@@ -3,11 +3,14 @@ import { z } from "zod";
 import type { AtGoal } from "../lean/protocol.ts";
 import type { Tool, ToolCall } from "../model/model.ts";
 import type { TacticResults, Workbench } from "../workbench/workbench.ts";
+import { feedback, type Report } from "./feedback.ts";
+import { answered } from "./text/questions.ts";
 import { replaceOnce } from "./text/edits.ts";
 import { fenced, paragraphs, shortened } from "./text/markdown.ts";
 import { sizeFault } from "./text/reply.ts";
 
 const MOST_TACTICS = 20;
+const MOST_UNKNOWN_NAMES = 4;
 const RESULT_LIMIT = 6000;
 
 const text = z.string().max(20_000);
@@ -92,6 +95,13 @@ export async function runTool({ name, args }: Operation, context: ToolContext): 
     case "evaluate":
       return shortened(await workbench.evaluate(at, args.term), RESULT_LIMIT);
   }
+}
+
+/** A check's verdict, with the real names near those that Lean does not know. */
+export async function explained(report: Report, workbench: Workbench, at: AtGoal): Promise<string> {
+  const names = new Set(report.errors.flatMap(({ unknownName }) => unknownName ?? []));
+  const questions = [...names].slice(0, workbench.canAsk ? MOST_UNKNOWN_NAMES : 0).map((text) => ({ kind: "near" as const, text }));
+  return paragraphs(feedback(report), answered(questions, await workbench.ask(at, questions)));
 }
 
 function tried(tactics: string[], answer: TacticResults): string {

@@ -14,6 +14,7 @@ const COMMANDS = new Map([
   ["report", ["--out FILE", "the dashboard as one HTML file"]],
   ["export", ["", "verified proofs and attempts as JSON Lines"]],
   ["doctor", ["", "what was found and what is missing"]],
+  ["mcp", ["", "serve the tools and the judge to another agent, over MCP"]],
   ["worker", ["--redis URL", "check candidates for runs on other machines"]],
 ]);
 

@@ -1,7 +1,7 @@
-import { createRequire } from "node:module";
 import { Command } from "commander";
 import { count, dollars } from "../format.ts";
 import { planModels } from "../model/config.ts";
+import { VERSION } from "../release.ts";
 import type { Result } from "../results.ts";
 import { list } from "../run/list.ts";
 import type { Flags } from "../config/flags.ts";
@@ -20,11 +20,9 @@ interface Switches {
   json?: boolean;
 }
 
-const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
-
 export const command = withRunFlags(new Command("prove"))
   .description("Fills the sorrys in Lean 4 files. The same command again resumes.")
-  .version(version, "-V, --version", "show the version")
+  .version(VERSION, "-V, --version", "show the version")
   .argument("[files...]", "files, folders and quoted globs")
   .addHelpText("after", `\nOther commands, each with its own --help:\n${describeCommands()}`)
   .action(async (files: string[], { list: listOnly, strict, json, auto, ...rest }: Flags & Switches) => {

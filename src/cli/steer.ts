@@ -6,13 +6,15 @@ import { readText, shown } from "../files/disk.ts";
 import { steer, type SteerRequest } from "../run/steer.ts";
 import { readDatabase } from "../store/database.ts";
 import { findNamed } from "../store/names.ts";
-import { dbOption, jsonOption } from "./options.ts";
+import { dbOption, jsonOption, numeric } from "./options.ts";
 import { print, printJson } from "./terminal.ts";
 
 const FOR_GOALS = ["hint", "plan", "pause", "resume", "drop"] as const;
 const FOR_RUNS = ["budget", "stop"] as const;
 
-interface Flags extends Partial<Record<"hint" | "plan" | "budget" | "run" | "db", string>> {
+interface Flags extends Partial<Record<"hint" | "plan" | "db", string>> {
+  budget?: number | string;
+  run?: string;
   pause?: boolean;
   resume?: boolean;
   drop?: boolean;
@@ -28,7 +30,7 @@ export const command = new Command("steer")
   .option("--pause", "stop spending on it")
   .option("--resume", "go on with it after --pause or --drop")
   .option("--drop", "give up on it, and on every plan that needs it")
-  .option("--budget <usd>", "change the run's cap")
+  .option("--budget <usd>", "change the run's cap", numeric)
   .option("--stop", "end the run as Ctrl-C does")
   .option("--run <id>", "the run to cap or stop, if several are live")
   .addOption(dbOption())
@@ -47,7 +49,7 @@ function requestOf(path: string, name: string | undefined, flags: Flags): SteerR
   if (kind === "budget" || kind === "stop") {
     if (name !== undefined) throw new UsageError(`--${kind} is for the whole run, and takes no name.`);
     const runId = flags.run === undefined ? undefined : Number(flags.run);
-    return kind === "stop" ? { kind, runId } : { kind, runId, usd: flags.budget!.trim() === "" ? NaN : Number(flags.budget) };
+    return kind === "stop" ? { kind, runId } : { kind, runId, usd: typeof flags.budget === "number" ? flags.budget : NaN };
   }
   if (name === undefined) throw new UsageError(`--${kind} needs the name of a target or a lemma.`);
   const goal = readDatabase(path, (db) => findNamed(db, name));

@@ -8,6 +8,7 @@ import type { MeteredModel } from "../model/metered-model.ts";
 import { checkerRelease } from "../release.ts";
 import type { Progress, Result, Stopped } from "../results.ts";
 import { search } from "../search/scheduler.ts";
+import { onAbort } from "../signals.ts";
 import { type Database, keepSaved } from "../store/database.ts";
 import { claimCommands, type Command, commandsAfter, saveOutcome } from "../store/commands.ts";
 import { dollars } from "../format.ts";
@@ -38,7 +39,8 @@ export interface RunParts {
   /** The user's wish to stop. */
   signal: AbortSignal;
   emit: (progress: Progress) => void;
-  onTarget?: Services["onTarget"];
+  /** An outside agent that works on the targets itself, until it leaves. */
+  agent?: { onTarget: Services["onTarget"]; leaves: AbortSignal };
   /** By `performance.now`. */
   startedAt: number;
 }
@@ -60,6 +62,7 @@ export class Run {
     // After an interrupt, what throws is only the work being called off.
     const fail = (error: unknown): void => void (this.#isInterrupted() || this.#failure.abort(error));
     this.#context = { db, runId: held.id, settings, lean, signal, emit, fail };
+    if (parts.agent) onAbort(parts.agent.leaves, () => this.#deadline.abort());
     this.#batch = new Batch(files, this.#context);
   }
 
@@ -98,7 +101,7 @@ export class Run {
       const limit = await searching;
       await this.#batch.close();
       if (limit !== "provider" && this.#batch.sessions.every((session) => session.unsettled().length === 0)) return "finished";
-      return limit ?? (this.#deadline.signal.aborted ? "deadline" : "finished");
+      return limit ?? (this.#deadline.signal.aborted && !this.parts.agent ? "deadline" : "finished");
     } catch (error) {
       this.#context.fail(error);
       return "interrupted";
@@ -129,7 +132,7 @@ export class Run {
       deadline: this.#deadline.signal,
       onCommand: (listener) => this.#commands.on("command", listener),
       notify: (line) => this.#notice(line),
-      onTarget: this.parts.onTarget,
+      onTarget: this.parts.agent?.onTarget,
     });
   }
 

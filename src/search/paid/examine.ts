@@ -11,10 +11,10 @@ import { describeHole } from "./describe.ts";
 /** With more errors than this, automation would hold up the repair and hardly ever make it needless. */
 const NEAR_MISS_ERRORS = 2;
 
-export async function examine(local: LocalGoal, code: string, author: Author, handsOver: boolean): Promise<Report> {
+export async function examine(local: LocalGoal, code: string, author: Author, handsOver: boolean, signal?: AbortSignal): Promise<Report> {
   const { target } = local;
   const { auto, strategy } = target.search.options;
-  const tried = await offer(local, code, author, { unfinishedStep: handsOver ? undefined : "draft" });
+  const tried = await offer(local, code, author, { unfinishedStep: handsOver ? undefined : "draft", signal });
   if (tried.salvage && author.role !== "decomposer") local.salvageable = [tried];
   const isNearMiss = auto && strategy !== "direct" && tried.errors.length <= NEAR_MISS_ERRORS;
   const remains = isNearMiss ? await salvage(tried) : null;

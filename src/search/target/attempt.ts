@@ -24,6 +24,7 @@ const sourceDigests = new WeakMap<Source, string>();
 
 export interface AttemptOptions {
   seconds?: number;
+  signal?: AbortSignal;
   /** The step under which a sketch is kept if it has a `sorry` inside a proof. */
   unfinishedStep?: string;
 }
@@ -64,8 +65,10 @@ async function check(local: LocalGoal, code: string, author: Author, digest: str
   const { target } = local;
   const { db, options: settings } = target.search;
   const left = author.role === "cache" ? Infinity : Math.max(secondsLeft(target), LEAST_SECONDS);
-  const limits = { seconds: Math.min(options.seconds ?? settings.checkSeconds, left), priority: author.callId ? 1 : 0 };
+  const limits = { seconds: Math.min(options.seconds ?? settings.checkSeconds, left), priority: author.callId ? 1 : 0, signal: options.signal };
   const outcome = await target.workbench.check(at(local), code, limits);
+  if (options.signal?.aborted) local.attempts.delete(digest);
+  options.signal?.throwIfAborted();
   const checked = outcome.ok ? outcome.result : null;
   const sketch = checked && "sketch" in checked ? checked.sketch : null;
   const flaw = sketch && (await circularityOf(local, sketch, author));
