@@ -30,7 +30,9 @@ async function begin(conversation: Conversation, context: Context, recap: string
   const { brief, hasTools } = conversation;
   const situation = await context.situation();
   const format = formatNamed(brief.format);
-  conversation.messages = format ? formatted(format, situation) : opening(situation, paragraphs(brief.task, recap), hasTools);
+  conversation.messages = format
+    ? formatted(format, situation)
+    : opening(situation, paragraphs(brief.task, recap), hasTools);
   conversation.known = situation.citable.filter(({ proved }) => proved).map(({ id }) => id);
   conversation.hints = situation.hints.map(digestOf);
   conversation.callId = null;
@@ -71,7 +73,8 @@ async function goOn(conversation: Conversation, context: Context, answer: Answer
   const format = formatNamed(brief.format);
   conversation.calls++;
   // A hint that has just come deserves a try.
-  if (context.hints().some((hint) => !conversation.hints.includes(digestOf(hint)))) Object.assign(meter, { idle: 0, seen: {} });
+  if (context.hints().some((hint) => !conversation.hints.includes(digestOf(hint))))
+    Object.assign(meter, { idle: 0, seen: {} });
   conversation.over ||=
     hasStalled(meter, turns) || conversation.calls >= Math.min(brief.maxCalls ?? Infinity, format?.turns ?? Infinity);
   if (answer.truncated) brief.difficulty = Math.min(1, brief.difficulty + 0.35);
@@ -80,7 +83,9 @@ async function goOn(conversation: Conversation, context: Context, answer: Answer
     return begin(conversation, context, summary(conversation, { prose, results }));
   }
 
-  conversation.askedForNotes = !format && isFull([...conversation.messages, answer.message, ...messages], context.tokensOf(answer.callId), contextTokens);
+  conversation.askedForNotes =
+    !format &&
+    isFull([...conversation.messages, answer.message, ...messages], context.tokensOf(answer.callId), contextTokens);
   const last = messages.at(-1)!;
   if (!format) {
     last.content = paragraphs(

@@ -46,7 +46,9 @@ export function quoted(names: string[]): string {
 
 export function feedback(report: Report): string {
   const { repeated, failure, kept, holes, objection, deadEnd } = report;
-  const sorries = holes.map(({ line, state, status }) => `Line ${line}: ${status}\n${fenced(shortened(state, 2000), "")}`);
+  const sorries = holes.map(
+    ({ line, state, status }) => `Line ${line}: ${status}\n${fenced(shortened(state, 2000), "")}`,
+  );
   return paragraphs(
     repeated && "This very text has been tried before, so change it. Here is what came of it.",
     failure && errorsOf(report),

@@ -22,7 +22,11 @@ interface Turn {
   progressed: boolean;
 }
 
-export async function respond(conversation: Conversation, context: Context, answer: Answer): Promise<{ messages: Message[]; prose: string }> {
+export async function respond(
+  conversation: Conversation,
+  context: Context,
+  answer: Answer,
+): Promise<{ messages: Message[]; prose: string }> {
   const { content, toolCalls = [] } = answer.message;
   const reading = readReply(content, conversation.draft);
   const turn: Turn = { conversation, context, answer, reading, reports: [], progressed: false };
@@ -31,7 +35,8 @@ export async function respond(conversation: Conversation, context: Context, answ
   if (answer.truncated) messages.at(-1)!.content += `\n\n${CUT_SHORT}`;
 
   const [report] = turn.reports;
-  const lookUps = toolCalls.length > 0 ? toolCalls.map((call) => [call.name, call.arguments]) : !report && reading.questions;
+  const lookUps =
+    toolCalls.length > 0 ? toolCalls.map((call) => [call.name, call.arguments]) : !report && reading.questions;
   const weight = countCall(conversation.meter, lookUps || complaintOf(report!), lookUps !== false);
   if (turn.progressed) Object.assign(conversation.meter, { idle: 0, seen: {} });
   context.countCall(weight, turn.reports);
@@ -73,11 +78,14 @@ async function answerText(turn: Turn): Promise<Message> {
 async function checkText(turn: Turn, code: string): Promise<string> {
   const { conversation, reading, answer } = turn;
   const report = await submit(turn, code, false);
-  const knowsEdits = conversation.hasTools || conversation.messages.some(({ content }) => content.includes(HOW_TO_EDIT));
+  const knowsEdits =
+    conversation.hasTools || conversation.messages.some(({ content }) => content.includes(HOW_TO_EDIT));
   return paragraphs(
     await explain(turn, report),
     report.failure && reading.unclosed && !answer.truncated && UNCLOSED,
-    report.failure ? "Send the corrected code." : "Send it again with every `sorry` proved, or go on with the next lemma.",
+    report.failure
+      ? "Send the corrected code."
+      : "Send it again with every `sorry` proved, or go on with the next lemma.",
     isWorthEditing(code) && !knowsEdits && HOW_TO_EDIT,
   );
 }
@@ -100,7 +108,11 @@ function refuse({ conversation, context, reading, answer, reports }: Turn): stri
 async function submit(turn: Turn, code: string, byTool: boolean): Promise<Report> {
   const { conversation, context, answer, reading } = turn;
   const handsOver = !byTool || conversation.brief.wantsPlan === true;
-  const report = await context.check(code, { callId: answer.callId, counterexample: reading.counterexample, handsOver });
+  const report = await context.check(code, {
+    callId: answer.callId,
+    counterexample: reading.counterexample,
+    handsOver,
+  });
   const progressed = isProgress(conversation.meter, report);
   turn.reports.push(report);
   turn.progressed ||= progressed;

@@ -113,7 +113,8 @@ function neighbourhood({ neighbours: { proved, unproved } }: Situation): string 
   return paragraphs(
     unproved.length > 0 &&
       "A theorem that the file leaves as `sorry` may be false. A proof that uses one, also through `simp`, is only conditional, so prefer one that does not.",
-    proved.length > 0 && `These stand with \`sorry\` in the file, but are proved and free to use: ${proved.join(", ")}.`,
+    proved.length > 0 &&
+      `These stand with \`sorry\` in the file, but are proved and free to use: ${proved.join(", ")}.`,
   );
 }
 

@@ -85,6 +85,15 @@ export function newConversation(brief: Brief): Conversation {
   const draft = brief.draft ?? null;
   const results = { sketchId: null, lesson: null, lastError: null, gaveUp: false, over: false };
   const texts = { messages: [], draft, best: null, known: [], hints: [], askedForNotes: false };
-  return { id: null, callId: null, attemptId: null, calls: 0, brief, hasTools, meter: newMeter(), ...texts, ...results };
+  return {
+    id: null,
+    callId: null,
+    attemptId: null,
+    calls: 0,
+    brief,
+    hasTools,
+    meter: newMeter(),
+    ...texts,
+    ...results,
+  };
 }
-

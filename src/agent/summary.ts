@@ -18,13 +18,21 @@ export function isFull(messages: Message[], countedTokens: number, contextTokens
 }
 
 function tokensOf(messages: Message[]): number {
-  const texts = messages.flatMap(({ content, toolCalls = [] }) => [content, ...toolCalls.map((call) => call.arguments)]);
+  const texts = messages.flatMap(({ content, toolCalls = [] }) => [
+    content,
+    ...toolCalls.map((call) => call.arguments),
+  ]);
   return texts.reduce((sum, text) => sum + text.length, 0) / CHARACTERS_PER_TOKEN;
 }
 
 /** What the new opening ends with. `last` is the reply that has the notes, with the results that it got. */
 export function summary(
-  { calls, best, draft, lastError }: { calls: number; best: string | null; draft: string | null; lastError: string | null },
+  {
+    calls,
+    best,
+    draft,
+    lastError,
+  }: { calls: number; best: string | null; draft: string | null; lastError: string | null },
   last: { prose: string; results: string[] } | null,
 ): string | null {
   if (calls === 0) return null;

@@ -100,14 +100,20 @@ export async function runTool({ name, args }: Operation, context: ToolContext): 
 /** A check's verdict, with the real names near those that Lean does not know. */
 export async function explained(report: Report, workbench: Workbench, at: AtGoal): Promise<string> {
   const names = new Set(report.errors.flatMap(({ unknownName }) => unknownName ?? []));
-  const questions = [...names].slice(0, workbench.canAsk ? MOST_UNKNOWN_NAMES : 0).map((text) => ({ kind: "near" as const, text }));
+  const questions = [...names]
+    .slice(0, workbench.canAsk ? MOST_UNKNOWN_NAMES : 0)
+    .map((text) => ({ kind: "near" as const, text }));
   return paragraphs(feedback(report), answered(questions, await workbench.ask(at, questions)));
 }
 
 function tried(tactics: string[], answer: TacticResults): string {
   if ("error" in answer) return answer.error;
   const results = answer.results.map(({ goals, error, suggestions }, index) => {
-    const outcome = error ? `fails: ${error}` : goals.length > 0 ? `leaves:\n${goals.join("\n\n")}` : "closes the goal.";
+    const outcome = error
+      ? `fails: ${error}`
+      : goals.length > 0
+        ? `leaves:\n${goals.join("\n\n")}`
+        : "closes the goal.";
     return shortened([`\`${tactics[index]}\` ${outcome}`, ...suggestions.map((one) => `Try: ${one}`)].join("\n"), 1500);
   });
   return paragraphs(`The goal:\n${shortened(answer.goal, 2000)}`, ...results);

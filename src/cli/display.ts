@@ -102,7 +102,13 @@ export class Display {
   #totals({ targets, costUsd, modelCalls, seconds }: Working): string {
     const statuses = [...this.#reported.values()].map(({ status }) => status);
     const spending = modelCalls > 0 ? [`${dollars(costUsd)} for ${count(modelCalls, "call")}`] : [];
-    return [`${statuses.length} of ${targets} done`, ...tally(statuses), ...(this.#loading ? [this.#loading] : []), ...spending, duration(seconds)].join(", ");
+    return [
+      `${statuses.length} of ${targets} done`,
+      ...tally(statuses),
+      ...(this.#loading ? [this.#loading] : []),
+      ...spending,
+      duration(seconds),
+    ].join(", ");
   }
 }
 

@@ -27,10 +27,15 @@ export const command = new Command("plan")
       const { file, name, goalKey } = findNamed(db, query);
       const sketches = rankedSketches(db, goalKey ?? "");
       if (flags.list && flags.json) return printJson({ file, name, sketches: sketches.map(summaryOf) });
-      if (sketches.length === 0) throw new Error(`${name} has no blueprint yet. A run with --model and --plan-only makes one.`);
-      if (flags.list) return print(table([["id", "state", "lemmas", "by", "elo", "why dead"], ...sketches.map(cellsOf)]));
+      if (sketches.length === 0)
+        throw new Error(`${name} has no blueprint yet. A run with --model and --plan-only makes one.`);
+      if (flags.list)
+        return print(table([["id", "state", "lemmas", "by", "elo", "why dead"], ...sketches.map(cellsOf)]));
       const sketch = flags.sketch === undefined ? sketches[0] : sketches.find(({ id }) => String(id) === flags.sketch);
-      if (!sketch) throw new UsageError(`${name} has no blueprint ${flags.sketch}. It has: ${sketches.map(({ id }) => id).join(", ")}.`);
+      if (!sketch)
+        throw new UsageError(
+          `${name} has no blueprint ${flags.sketch}. It has: ${sketches.map(({ id }) => id).join(", ")}.`,
+        );
       if (flags.json) printJson({ file, name, id: sketch.id, plan: planFile(sketch) });
       else print(planFile(sketch).trimEnd());
     });

@@ -49,7 +49,9 @@ function requestOf(path: string, name: string | undefined, flags: Flags): SteerR
   if (kind === "budget" || kind === "stop") {
     if (name !== undefined) throw new UsageError(`--${kind} is for the whole run, and takes no name.`);
     const runId = flags.run === undefined ? undefined : Number(flags.run);
-    return kind === "stop" ? { kind, runId } : { kind, runId, usd: typeof flags.budget === "number" ? flags.budget : NaN };
+    return kind === "stop"
+      ? { kind, runId }
+      : { kind, runId, usd: typeof flags.budget === "number" ? flags.budget : NaN };
   }
   if (name === undefined) throw new UsageError(`--${kind} needs the name of a target or a lemma.`);
   const goal = readDatabase(path, (db) => findNamed(db, name));

@@ -32,19 +32,36 @@ export function createServer(shared: Shared, tools: AgentTools, version: string)
     );
   }
 
-  const listing = { description: "The declarations with a sorry in these files, folders or globs.", inputSchema: { files: z.array(z.string()) } };
+  const listing = {
+    description: "The declarations with a sorry in these files, folders or globs.",
+    inputSchema: { files: z.array(z.string()) },
+  };
   server.registerTool("targets", listing, ({ files: patterns }, extra) =>
     answer(extra, async () => {
       const { files, errors } = await loadFiles(findFiles(patterns, settings.out), lean, extra.signal);
       const targets = files.flatMap((file) =>
-        file.targets.map(({ name, line, statement, docstring, obstacle }) => ({ file: file.name, name, line, statement, docstring, ...obstacle })),
+        file.targets.map(({ name, line, statement, docstring, obstacle }) => ({
+          file: file.name,
+          name,
+          line,
+          statement,
+          docstring,
+          ...obstacle,
+        })),
       );
       return JSON.stringify({ targets, errors });
     }),
   );
 
-  server.registerTool("status", { description: "Each target of the project, as its latest run or check left it." }, (extra) =>
-    answer(extra, async () => JSON.stringify({ targets: currentTargets(db).map(({ file, name, status, reason }) => ({ file, name, status, reason })) })),
+  server.registerTool(
+    "status",
+    { description: "Each target of the project, as its latest run or check left it." },
+    (extra) =>
+      answer(extra, async () =>
+        JSON.stringify({
+          targets: currentTargets(db).map(({ file, name, status, reason }) => ({ file, name, status, reason })),
+        }),
+      ),
   );
   return server;
 }
@@ -55,7 +72,10 @@ async function answer({ _meta, sendNotification }: Extra, work: () => Promise<st
   let progress = 0;
   const tell = (): void => {
     if (progressToken === undefined) return;
-    sendNotification({ method: "notifications/progress", params: { progressToken, progress: ++progress, message: "Lean is working." } }).catch(() => {});
+    sendNotification({
+      method: "notifications/progress",
+      params: { progressToken, progress: ++progress, message: "Lean is working." },
+    }).catch(() => {});
   };
   const timer = setInterval(tell, PROGRESS_MS);
   const text = await work().finally(() => clearInterval(timer));

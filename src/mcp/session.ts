@@ -47,14 +47,30 @@ export class Session {
   ) {
     const { db, lean, notify } = parts;
     const command = commandLine([file.name], {});
-    const held = holdRun(db, { command, signature: `mcp ${file.location}`, model: null, budgetUsd: 0, checker: file.environment.checker });
+    const held = holdRun(db, {
+      command,
+      signature: `mcp ${file.location}`,
+      model: null,
+      budgetUsd: 0,
+      checker: file.environment.checker,
+    });
     const emit = (progress: Progress): void => {
       if (progress.kind === "notice") notify(progress.message);
       if (progress.kind === "target") this.#tell(() => this.results.set(progress.target.name, progress.target));
     };
-    const onTarget = (target: TargetSearch): void => this.#tell(() => this.#targets.set(target.task.target.name, target));
+    const onTarget = (target: TargetSearch): void =>
+      this.#tell(() => this.#targets.set(target.task.target.name, target));
     const agent = { onTarget, leaves: this.#closing.signal };
-    const run = new Run({ ...parts, held, files, emit, agent, checker: lean, models: null, startedAt: performance.now() });
+    const run = new Run({
+      ...parts,
+      held,
+      files,
+      emit,
+      agent,
+      checker: lean,
+      models: null,
+      startedAt: performance.now(),
+    });
     this.#ended = run.carryOut().finally(() => (held.release(), this.#closing.abort()));
     this.#ended.catch((error: unknown) => notify(String(error)));
   }
@@ -72,11 +88,17 @@ export class Session {
       throw new UsageError(`${query} must name one theorem with a sorry in ${this.file.name}. There are: ${names}.`);
     }
     // A conditional result is followed by a search for a better one.
-    const final = (): TargetResult | undefined => [this.results.get(target.name)].find((result) => result?.status !== "conditional");
-    while (!final() && !this.#targets.has(target.name) && !this.isClosed) await Promise.race([this.#news.opened, this.#ended]);
+    const final = (): TargetResult | undefined =>
+      [this.results.get(target.name)].find((result) => result?.status !== "conditional");
+    while (!final() && !this.#targets.has(target.name) && !this.isClosed)
+      await Promise.race([this.#news.opened, this.#ended]);
     const search = this.#targets.get(target.name);
-    await search?.search.until(search, () => search.root !== null && !search.checking.has(search.root) && !hasUnjudgedProof(search.root));
-    const found = final() ?? (search?.root && !search.controller.signal.aborted ? search : this.results.get(target.name));
+    await search?.search.until(
+      search,
+      () => search.root !== null && !search.checking.has(search.root) && !hasUnjudgedProof(search.root),
+    );
+    const found =
+      final() ?? (search?.root && !search.controller.signal.aborted ? search : this.results.get(target.name));
     if (!found) throw new UsageError(`The work on ${this.file.name} was stopped. Call again to start it anew.`);
     return found;
   }

@@ -31,7 +31,8 @@ export class AgentTools {
     const target = await session.find(theorem);
     if ("status" in target) return describe(target);
     const { toolbox } = target.workbench;
-    const request: Checker["request"] = (method, params, options) => toolbox.checker.request(method, params, { signal, ...options });
+    const request: Checker["request"] = (method, params, options) =>
+      toolbox.checker.request(method, params, { signal, ...options });
     const workbench = new Workbench({ ...toolbox, checker: { request } }, this.shared.settings);
     const root = target.root!;
     const key = `${session.file.location}:${target.task.target.name}`;
@@ -49,7 +50,14 @@ export class AgentTools {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#sessions.values()].map((opening) => opening.then((session) => session.close(), () => {})));
+    await Promise.all(
+      [...this.#sessions.values()].map((opening) =>
+        opening.then(
+          (session) => session.close(),
+          () => {},
+        ),
+      ),
+    );
   }
 
   /** An edit of the file starts a new session. Its lemmas come back from the store. */

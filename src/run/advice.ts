@@ -29,17 +29,24 @@ function read(flag: string, path: string): string {
 
 export function checkAdvice(what: string, text: string): string {
   if (text.trim() === "") throw new UsageError(`${what} is empty.`);
-  if (text.length > MAX_CHARACTERS) throw new UsageError(`${what} is longer than the limit of ${MAX_CHARACTERS} characters.`);
+  if (text.length > MAX_CHARACTERS)
+    throw new UsageError(`${what} is longer than the limit of ${MAX_CHARACTERS} characters.`);
   return text;
 }
 
 /** A plan ends with the theorem that it is for. This only picks the candidates: each then checks the plan for itself. */
-export async function plannedTargets(plan: string, files: LoadedFile[], selection: Selection, lean: Checker): Promise<Target[]> {
+export async function plannedTargets(
+  plan: string,
+  files: LoadedFile[],
+  selection: Selection,
+  lean: Checker,
+): Promise<Target[]> {
   const targets = [...selection.keys()].filter(({ kind }) => kind !== "answer");
   if (targets.length <= 1) return targets;
   for (const { source, targets: own } of files) {
     const place = own.find((target) => selection.has(target) && !target.obstacle);
-    const read = place && (await lean.request("choose", { source, target: place.name, name: "", blocks: [plan], prose: "" }));
+    const read =
+      place && (await lean.request("choose", { source, target: place.name, name: "", blocks: [plan], prose: "" }));
     for (const id of read?.ok ? read.result.declared.toReversed() : []) {
       const fitting = targets.filter(({ name }) => name === id || name.endsWith(`.${id}`));
       if (fitting.length > 0) return fitting;

@@ -70,9 +70,14 @@ export class Batch implements Tasks, Verifier {
   }
 
   #add({ file, selection, steering }: ChosenFile): FileSession {
-    const session = this.run.db.transaction(() => new FileSession(file, selection, steering, this.run, () => this.#changed()))();
+    const session = this.run.db.transaction(
+      () => new FileSession(file, selection, steering, this.run, () => this.#changed()),
+    )();
     for (const other of this.#sessions.values()) {
-      for (const [importer, imported] of [[session, other], [other, session]] as const) {
+      for (const [importer, imported] of [
+        [session, other],
+        [other, session],
+      ] as const) {
         if (!importer.file.environment.importedFiles.includes(imported.file.location)) continue;
         importer.imports.push(imported);
         imported.importers.push(importer);
@@ -91,11 +96,14 @@ export class Batch implements Tasks, Verifier {
   statusOf(task: Task, name: string): "proved" | "pending" | "unproved" {
     const own = this.#sessions.get(task.source)!;
     const holder = [own, ...own.imports].find(({ file }) => file.targets.some((target) => target.name === name));
-    if (!holder) return task.environment.importedFiles.some((file) => this.#unloaded.has(file)) ? "pending" : "unproved";
+    if (!holder)
+      return task.environment.importedFiles.some((file) => this.#unloaded.has(file)) ? "pending" : "unproved";
     if (holder.verdictOn(name)?.status === "proved") return "proved";
     // Only a target above is waited for, so that no two wait for each other.
     const other = holder.unsettled().find(({ target }) => target.name === name);
-    return other && !this.#finished.has(other) && (holder !== own || other.target.line < task.target.line) ? "pending" : "unproved";
+    return other && !this.#finished.has(other) && (holder !== own || other.target.line < task.target.line)
+      ? "pending"
+      : "unproved";
   }
 
   onChange(listener: () => void): void {
@@ -125,7 +133,11 @@ export class Batch implements Tasks, Verifier {
   async close(): Promise<void> {
     const closed = new Map<FileSession, Promise<void>>();
     const close = (session: FileSession): Promise<void> => {
-      if (!closed.has(session)) closed.set(session, Promise.all(session.imports.map(close)).then(() => session.close()));
+      if (!closed.has(session))
+        closed.set(
+          session,
+          Promise.all(session.imports.map(close)).then(() => session.close()),
+        );
       return closed.get(session)!;
     };
     await Promise.all(this.sessions.map(close));

@@ -46,20 +46,30 @@ export class FileSession {
     const oldHints = hintsOf(db, location);
     this.#solutions = solutionsOf(db, location);
     this.output = new Output(file, settings, (message) => emit({ kind: "notice", message }));
-    this.queue = new VerificationQueue(unsolved(file), (findings) => this.#judge(findings), (copy) => this.#accept(copy), fail);
+    this.queue = new VerificationQueue(
+      unsolved(file),
+      (findings) => this.#judge(findings),
+      (copy) => this.#accept(copy),
+      fail,
+    );
     this.#fileId = store.saveFile(db, { runId, path: file.name, location, text: source.text, targets, environment });
     this.tasks = targets.flatMap((target) => {
       const focus = selection.get(target);
       if (!focus) return [];
       const hints = [...new Set([...(oldHints.get(target.name) ?? []), ...steering.hints])];
       const plan = steering.planned.includes(target) ? steering.plan : null;
-      const { status, reason } = target.obstacle ?? { status: "open", reason: target.kind === "answer" ? UNUSED : null };
+      const { status, reason } = target.obstacle ?? {
+        status: "open",
+        reason: target.kind === "answer" ? UNUSED : null,
+      };
       const id = store.saveTarget(db, { ...target, runId, fileId: this.#fileId, hints, status, reason });
       return [{ id, source, location, target, neighbours: targets, environment, tactics, hints, plan, focus }];
     });
     this.announce(this.tasks.filter(({ target }) => target.obstacle));
     // The run links the session to its imports first.
-    this.recalled = Promise.resolve().then(() => this.#recall()).catch(fail);
+    this.recalled = Promise.resolve()
+      .then(() => this.#recall())
+      .catch(fail);
   }
 
   verdictOn(name: string): Verdict | undefined {
@@ -68,7 +78,9 @@ export class FileSession {
 
   /** The tasks that there is still a proof or a disproof to search for. */
   unsettled(): Task[] {
-    return this.tasks.filter(({ target }) => !target.obstacle && target.kind !== "answer" && !isSettled(this.verdictOn(target.name)));
+    return this.tasks.filter(
+      ({ target }) => !target.obstacle && target.kind !== "answer" && !isSettled(this.verdictOn(target.name)),
+    );
   }
 
   /** Whether the task will most likely be settled by what is in the store or in the file already. */
@@ -79,7 +91,10 @@ export class FileSession {
   /** The figures are the rows'. The status is not, since anyone can edit a row. */
   results(tasks = this.tasks): TargetResult[] {
     const obstacles = new Map(tasks.map(({ target }) => [target.name, target.obstacle]));
-    return targetResults(this.run.db, tasks.map(({ id }) => id)).map((row) => {
+    return targetResults(
+      this.run.db,
+      tasks.map(({ id }) => id),
+    ).map((row) => {
       const verdict = this.verdictOn(row.name);
       if (stands(verdict)) return { ...row, status: verdict.status, solution: shown(this.output.path) };
       return { ...row, status: obstacles.get(row.name)?.status ?? "open", solution: null };
@@ -129,7 +144,9 @@ export class FileSession {
   /** A proof that rests on a hole of an imported file is judged again, against the solved copy that fills the hole. */
   async #judge(findings: Finding[]): Promise<Copy> {
     const { lean, settings, signal } = this.run;
-    const reserved = [...this.imports, ...this.importers].flatMap(({ queue }) => queue.standing.edits.flatMap(({ declared }) => declared));
+    const reserved = [...this.imports, ...this.importers].flatMap(({ queue }) =>
+      queue.standing.edits.flatMap(({ declared }) => declared),
+    );
     const options = { allowNative: settings.allowNative, signal, reserved };
     const copy = await judgeCopy(lean, this.file, findings, options);
     if (!this.#restsOnImports(copy)) return copy;
@@ -137,9 +154,16 @@ export class FileSession {
       .filter(({ queue }) => queue.standing.findings.length > 0)
       .map(({ file, queue }) => ({ path: file.location, text: decode(queue.standing.bytes) }));
     const together = await judgeCopy(lean, this.file, findings, { ...options, solvedImports });
-    const fault = together.faults[0] ?? findings.map(({ target }) => [copy, together].map(({ verdicts }) => verdicts.get(target))).find(([alone, joint]) => stands(alone) && !stands(joint))?.[1]?.reason;
+    const fault =
+      together.faults[0] ??
+      findings
+        .map(({ target }) => [copy, together].map(({ verdicts }) => verdicts.get(target)))
+        .find(([alone, joint]) => stands(alone) && !stands(joint))?.[1]?.reason;
     if (!fault) return together;
-    this.run.emit({ kind: "notice", message: `${this.file.name} does not compile with the solved copies of its imports: ${fault}` });
+    this.run.emit({
+      kind: "notice",
+      message: `${this.file.name} does not compile with the solved copies of its imports: ${fault}`,
+    });
     return copy;
   }
 
@@ -160,8 +184,11 @@ export class FileSession {
       store.saveSolution(db, this.#fileId, shown(this.output.path), copy.edits);
       for (const task of judged) this.#settle(task, findings.get(task.target.name) ?? null);
     })();
-    this.announce(judged.filter(({ target: { name } }) => before.verdicts.get(name)?.status !== this.verdictOn(name)!.status));
-    for (const importer of this.importers) if (importer.#restsOnImports(importer.queue.standing)) importer.queue.refresh();
+    this.announce(
+      judged.filter(({ target: { name } }) => before.verdicts.get(name)?.status !== this.verdictOn(name)!.status),
+    );
+    for (const importer of this.importers)
+      if (importer.#restsOnImports(importer.queue.standing)) importer.queue.refresh();
     // An import may have been solved while this copy was with the judge.
     if (this.#restsOnImports(copy) && !this.#restsOnImports(before)) this.queue.refresh();
     this.onVerdicts();

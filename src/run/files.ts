@@ -58,13 +58,16 @@ export class Files {
     if (settings.theorem.length > 0 || advice.plan !== null) {
       const loaded = await loadFiles(this.#order, lean, signal, onLoaded);
       const selection = select(loaded, settings, db, !signal.aborted);
-      const planned = advice.plan === null || signal.aborted ? [] : await plannedTargets(advice.plan, loaded.files, selection, lean);
+      const planned =
+        advice.plan === null || signal.aborted ? [] : await plannedTargets(advice.plan, loaded.files, selection, lean);
       const steering = { ...advice, planned };
       const all = [...loaded.errors, ...loaded.files.map((file) => ({ file, selection, steering }))];
       this.#loading.push(...this.#order.map((_, index) => Promise.resolve(all[index] ?? null)));
     }
     this.#loadAhead();
-    const ready = await Promise.all(this.#loading.length === this.names.length ? this.#loading : this.#loading.slice(0, 1));
+    const ready = await Promise.all(
+      this.#loading.length === this.names.length ? this.#loading : this.#loading.slice(0, 1),
+    );
     return ready.filter((one) => one !== null && "selection" in one);
   }
 

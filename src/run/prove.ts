@@ -74,7 +74,9 @@ export async function prove(files: string | string[], options: ProveOptions = {}
     });
     const targets = new Set(ready.flatMap(({ selection }) => [...selection.keys()])).size;
     const work = `${ready.length === names.length ? `${count(targets, "target")} in ` : ""}${count(names.length, "file")}`;
-    const name = held.resumed ? `Resuming run ${held.id}, with ${dollars(runTotals(db, held.id).costUsd)} spent` : `Run ${held.id}`;
+    const name = held.resumed
+      ? `Resuming run ${held.id}, with ${dollars(runTotals(db, held.id).costUsd)} spent`
+      : `Run ${held.id}`;
     notice(`${name}: ${work}, up to ${duration(timeoutOf(settings, models !== null))} each`);
     const run = new Run({ db, held, settings, models, files: inputs, lean, checker, signal, emit, startedAt });
     return await run.carryOut().finally(held.release);

@@ -100,7 +100,8 @@ export class Run {
       this.#readCommands();
       const limit = await searching;
       await this.#batch.close();
-      if (limit !== "provider" && this.#batch.sessions.every((session) => session.unsettled().length === 0)) return "finished";
+      if (limit !== "provider" && this.#batch.sessions.every((session) => session.unsettled().length === 0))
+        return "finished";
       return limit ?? (this.#deadline.signal.aborted && !this.parts.agent ? "deadline" : "finished");
     } catch (error) {
       this.#context.fail(error);
@@ -116,7 +117,14 @@ export class Run {
   #search(model: MeteredModel | null): ReturnType<typeof search> {
     const { db, held, settings, models, lean, checker } = this.parts;
     const { strategy, auto, allowNative, planOnly, search: table = searchTable.parse({}) } = settings;
-    const options = { ...table, strategy, auto, allowNative, planOnly, timeoutSeconds: timeoutOf(settings, model !== null) };
+    const options = {
+      ...table,
+      strategy,
+      auto,
+      allowNative,
+      planOnly,
+      timeoutSeconds: timeoutOf(settings, model !== null),
+    };
     return search(this.#batch, options, {
       db,
       checker,
@@ -154,7 +162,14 @@ export class Run {
       if (heartbeat) this.#restore();
       if (heartbeat) markRun(db, held.id, seconds, null);
       const { costUsd, modelCalls } = runTotals(db, held.id);
-      emit({ kind: "working", targets: this.#targets(), active: activities(db, held.id), costUsd, modelCalls, seconds });
+      emit({
+        kind: "working",
+        targets: this.#targets(),
+        active: activities(db, held.id),
+        costUsd,
+        modelCalls,
+        seconds,
+      });
     } catch (error) {
       this.#context.fail(error);
     }

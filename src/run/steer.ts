@@ -37,15 +37,19 @@ function steerGoal(db: Database, request: Extract<SteerRequest, { goal: Steered 
   if (!place) throw new UsageError(`No target has the id ${goal.targetId}.`);
   saveCommand(db, { kind, text, ...place, goalKey: goal.kind === "lemma" ? goal.goalKey : null });
   const live = liveRuns(db).find(({ locations }) => locations.includes(place.location));
-  const what = { hint: "The hint for", plan: "The plan for", pause: "Pausing", resume: "Resuming", drop: "Dropping" }[kind];
+  const what = { hint: "The hint for", plan: "The plan for", pause: "Pausing", resume: "Resuming", drop: "Dropping" }[
+    kind
+  ];
   return `${what} ${goal.name}: ${live ? `sent to run ${live.id}` : "no run is live on it, so this is kept for the next"}.`;
 }
 
 function steerRun(db: Database, request: Exclude<SteerRequest, { goal: Steered }>): string {
   const { kind, runId } = request;
-  const fits = ({ id, model }: LiveRun): boolean => (runId === undefined ? kind === "stop" || model !== null : id === runId);
+  const fits = ({ id, model }: LiveRun): boolean =>
+    runId === undefined ? kind === "stop" || model !== null : id === runId;
   const [run, ...others] = liveRuns(db).filter(fits);
-  if (others.length > 0) throw new UsageError(`Runs ${[run!, ...others].map(({ id }) => id).join(", ")} are live. Choose one with --run.`);
+  if (others.length > 0)
+    throw new UsageError(`Runs ${[run!, ...others].map(({ id }) => id).join(", ")} are live. Choose one with --run.`);
   if (!run && runId !== undefined) throw new UsageError(`Run ${runId} is not live.`);
   if (kind === "stop") {
     if (run) saveCommand(db, { kind, runId: run.id });

@@ -37,12 +37,20 @@ interface Activity {
 export function agendaOf(target: TargetSearch, running: Work[]): Agenda {
   const { root, halted } = target;
   if (!root) {
-    const open: Work = { target, subject: target, name: "open", kind: "free", step: "cache", run: () => openTarget(target) };
+    const open: Work = {
+      target,
+      subject: target,
+      name: "open",
+      kind: "free",
+      step: "cache",
+      run: () => openTarget(target),
+    };
     return { due: running.length > 0 || halted ? [] : [open], unwanted: [], isDone: running.length === 0 && !!halted };
   }
 
   const efforts = effortsOf(root);
-  const isWanted = ({ local, effort }: Work): boolean => !local || (efforts.get(local) ?? -1) >= (effort ?? Effort.cache);
+  const isWanted = ({ local, effort }: Work): boolean =>
+    !local || (efforts.get(local) ?? -1) >= (effort ?? Effort.cache);
   const wanted = running.filter(isWanted);
   const due = dueWork(root, efforts, wanted);
   const isIdle = [...due, ...wanted].every(({ kind }) => kind === "background");
@@ -57,7 +65,8 @@ export function agendaOf(target: TargetSearch, running: Work[]): Agenda {
   // A reply that was paid for is still read, unless the target is settled.
   const isOver = due.length + (isSettled(root) ? wanted : running).length === 0 && !waits;
   const mayGoOn = isOver && !halted && !isSettled(root);
-  const pausedAt = mayGoOn && !limitOf(target) ? [...efforts.keys()].find((local) => holdOn(local) === "paused") : undefined;
+  const pausedAt =
+    mayGoOn && !limitOf(target) ? [...efforts.keys()].find((local) => holdOn(local) === "paused") : undefined;
   const isDone = isOver && !pausedAt && !(mayGoOn && target.search.onTarget);
   return { due, unwanted: running.filter((work) => !isWanted(work)), isDone, pausedAt };
 }
@@ -66,7 +75,8 @@ function dueWork(root: LocalGoal, efforts: Map<LocalGoal, Effort>, running: Work
   const { target } = root;
   const due: Work[] = [];
   const activities = new Map<LocalGoal | LocalSketch, Activity>();
-  const isRunning = (subject: object, name: string): boolean => running.some((work) => work.subject === subject && work.name === name);
+  const isRunning = (subject: object, name: string): boolean =>
+    running.some((work) => work.subject === subject && work.name === name);
   const add = (work: Work): void => void (isRunning(work.subject, work.name) || due.push(work));
   const once = <Item extends LocalGoal | LocalSketch>(look: (item: Item) => Activity) => {
     return (item: Item): Activity => {
@@ -80,7 +90,14 @@ function dueWork(root: LocalGoal, efforts: Map<LocalGoal, Effort>, running: Work
     const holes = sketch.holes.map(({ local }) => atGoal(local));
     const assembly = assemblyDue(sketch);
     if (assembly === "proof" || (assembly && !target.halted)) {
-      add({ target, subject: sketch, local: sketch.owner, name: "assemble", kind: "free", run: () => assemble(sketch) });
+      add({
+        target,
+        subject: sketch,
+        local: sketch.owner,
+        name: "assemble",
+        kind: "free",
+        run: () => assemble(sketch),
+      });
     }
     // Once a needed lemma is stuck the goal goes on to its next stage, while the other lemmas are still worked on.
     const isStuck = leftOf(sketch).some((local) => !atGoal(local).checking && !atGoal(local).working);
@@ -96,7 +113,8 @@ function dueWork(root: LocalGoal, efforts: Map<LocalGoal, Effort>, running: Work
     const sketches = sketchesOf(local).filter(isAlive);
     const parts = [...sketches.map(atSketch), ...(local.choices ?? []).map(atGoal)];
     // The first prompt lists the lemmas of earlier runs, so they are checked before it.
-    const lemmas = local === root && local.conversations.length === 0 ? [...target.lemmas.values()].map((lemma) => lemma.local) : [];
+    const lemmas =
+      local === root && local.conversations.length === 0 ? [...target.lemmas.values()].map((lemma) => lemma.local) : [];
     const others = [...lemmas, ...(local.negation ? [local.negation] : [])].map(atGoal);
     const below = {
       checking: [...parts, ...others].some(({ checking }) => checking),
@@ -105,14 +123,19 @@ function dueWork(root: LocalGoal, efforts: Map<LocalGoal, Effort>, running: Work
     const isAssembling = sketches.some((sketch) => assemblyDue(sketch) === "proof");
     const own = running.filter((work) => work.local === local && work.subject === local);
     const stages = isAssembling ? [] : dueStages(local, effort, below, own).map((stage) => stageWork(local, stage));
-    const checking = below.checking || [...own, ...stages].some((work) => work.effort! < Effort.deep || work.name === "quick");
+    const checking =
+      below.checking || [...own, ...stages].some((work) => work.effort! < Effort.deep || work.name === "quick");
 
     const mayConverse = effort >= Effort.direct && mayCallModel(local);
     const conversations = mayConverse ? local.conversations.filter(({ over }) => !over) : [];
     if (!checking) for (const conversation of conversations) add(turnWork(local, conversation));
     const isCalling = conversations.length > 0 || running.some((work) => work.local === local && work.kind === "paid");
     // The goals above a paused one wait for it, and do not plan around it.
-    const isWorking = holdOn(local) === "paused" || below.working || isCalling || [...own, ...stages].some(({ kind }) => kind !== "background");
+    const isWorking =
+      holdOn(local) === "paused" ||
+      below.working ||
+      isCalling ||
+      [...own, ...stages].some(({ kind }) => kind !== "background");
     // A lemma is not stuck before deep automation has had its turn.
     const background = effort >= Effort.direct && !isWorking ? [...own, ...stages] : [];
     for (const work of background) work.isAwaited = true;
@@ -130,19 +153,27 @@ function dueStages(local: LocalGoal, effort: Effort, below: Activity, running: W
   const { target, negates, latest } = local;
   const mayPay = mayCallModel(local);
   // The last of several conversations is not waited for: one slow call would hold up everything.
-  const isConversing = mayPay && effort >= Effort.direct && latest.filter(({ over }) => !over).length > Number(latest.length > 1);
+  const isConversing =
+    mayPay && effort >= Effort.direct && latest.filter(({ over }) => !over).length > Number(latest.length > 1);
   const isBusy = running.some(({ kind }) => kind !== "background");
   const applies = (stage: Stage): boolean =>
     stage.effort <= effort && (stage.effort < Effort.direct || mayPay) && (!negates || !!stage.onNegation);
   const isDue = (stage: Stage): boolean => applies(stage) && stage.isDue(local, runsOf(local, stage.name));
 
   // At first the immediate stages keep their place in the order.
-  const again = STAGES.filter((stage) => stage.immediate && (target.halted || runsOf(local, "storedProofs") > 0) && isDue(stage));
+  const again = STAGES.filter(
+    (stage) => stage.immediate && (target.halted || runsOf(local, "storedProofs") > 0) && isDue(stage),
+  );
   if (target.halted || again.length > 0 || isBusy || below.checking) return again;
   const due: Stage[] = [];
   for (const stage of STAGES) {
     const isBackground = stage.background && target.search.model;
-    if ((!isBackground && isConversing) || (below.working && !isBackground && stage.effort >= Effort.deep) || !isDue(stage)) continue;
+    if (
+      (!isBackground && isConversing) ||
+      (below.working && !isBackground && stage.effort >= Effort.deep) ||
+      !isDue(stage)
+    )
+      continue;
     due.push(stage);
     if (!isBackground) break;
   }
@@ -168,5 +199,15 @@ function turnWork(local: LocalGoal, conversation: LocalGoal["conversations"][num
   const shown = step === "evolution" ? step : step === "direct" || step === "negation" ? "direct" : "blueprint";
   const run = (signal: AbortSignal): Promise<void> => takeTurn(local, conversation, calls, signal);
   const call: { role: Role; calls: number } = { role, calls: Math.min(calls, target.search.options.turns) };
-  return { target, subject: conversation, local, name: "converse", kind: "paid", step: shown, effort: Effort.direct, call, run };
+  return {
+    target,
+    subject: conversation,
+    local,
+    name: "converse",
+    kind: "paid",
+    step: shown,
+    effort: Effort.direct,
+    call,
+    run,
+  };
 }

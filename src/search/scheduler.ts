@@ -48,7 +48,8 @@ class Scheduler {
     services: Services,
   ) {
     const graph = new StoredGraph(services.db, (event) => {
-      if (event.kind === "proof") this.#wakeWhere(({ goals }) => goals.has(event.key) || goals.has(`${event.key} hole`));
+      if (event.kind === "proof")
+        this.#wakeWhere(({ goals }) => goals.has(event.key) || goals.has(`${event.key} hole`));
       services.onEvent?.(event, graph);
     });
     this.#search = {
@@ -60,7 +61,8 @@ class Scheduler {
       read: new Set(),
       stopped: null,
       commands: [],
-      until: (target, condition) => new Promise((resolve) => (this.#waiters.add({ target, condition, resolve }), this.#wake(target))),
+      until: (target, condition) =>
+        new Promise((resolve) => (this.#waiters.add({ target, condition, resolve }), this.#wake(target))),
       onSlowRequest: () => this.#interruptBackground(),
     };
     services.onCommand((command) => this.#obey(command));
@@ -106,7 +108,10 @@ class Scheduler {
     if (isDone) return this.#finish(target, reasonOf(target));
     for (const work of unwanted) this.#running.get(work)!.abort();
     const startsNow = ({ kind, isAwaited }: Work): boolean => kind === "free" || kind === "judge" || !!isAwaited;
-    this.#queued.set(target, due.filter((work) => !startsNow(work)));
+    this.#queued.set(
+      target,
+      due.filter((work) => !startsNow(work)),
+    );
     for (const work of due.filter(startsNow)) this.#start(work);
     saveFigures(target);
   }
@@ -115,7 +120,10 @@ class Scheduler {
     const { target, local, step, kind } = work;
     const controller = controllerBelow(target.controller.signal);
     this.#running.set(work, controller);
-    this.#queued.set(target, this.#queued.get(target)!.filter((other) => other !== work));
+    this.#queued.set(
+      target,
+      this.#queued.get(target)!.filter((other) => other !== work),
+    );
     const isShown = step && (kind !== "background" || work.isAwaited) && (!local || isSelected(local));
     if (isShown) target.progress.step = step;
     if (isShown && kind === "paid") saveFigures(target);
@@ -143,7 +151,8 @@ class Scheduler {
       if (waiting.length === 0) return;
       // A first call that is in flight holds up nobody, since the budget counts it already.
       const isStarting = (target: TargetSearch): boolean =>
-        target.spent.calls < CHEAP_CALLS && (!target.root || target.checking.has(target.root) || this.#isPreparing(target));
+        target.spent.calls < CHEAP_CALLS &&
+        (!target.root || target.checking.has(target.root) || this.#isPreparing(target));
       const cheapToCome = this.tasks.expectsNew || [...targets].some(isStarting);
       const bids = (works: Work[]): ReturnType<typeof bidOf>[] => works.map((work) => bidOf(work, this.#search));
       const winner = waiting[winningBid(bids(waiting), bids(running), model!.remainingUsd(), cheapToCome)];
@@ -160,7 +169,8 @@ class Scheduler {
   /** Background work takes one worker at most. */
   #startBackground(): void {
     if ([...this.#running.keys()].some(({ kind }) => kind === "background")) return;
-    const mayStart = ({ kind, subject }: Work): boolean => kind === "background" && (this.#interruptions.get(subject) ?? 0) < MOST_INTERRUPTIONS;
+    const mayStart = ({ kind, subject }: Work): boolean =>
+      kind === "background" && (this.#interruptions.get(subject) ?? 0) < MOST_INTERRUPTIONS;
     const work = [...this.#queued.values()].flat().find(mayStart);
     if (work) this.#start(work);
   }
@@ -175,7 +185,8 @@ class Scheduler {
 
   #takeTask(): void {
     const usesLean = [...this.#running.keys()].filter(({ kind, isAwaited }) => kind === "free" || isAwaited);
-    if (this.#tasks !== "available" || new Set(usesLean.map(({ target }) => target)).size >= this.#search.leanSlots) return;
+    if (this.#tasks !== "available" || new Set(usesLean.map(({ target }) => target)).size >= this.#search.leanSlots)
+      return;
     this.#tasks = "loading";
     void this.tasks
       .next()

@@ -23,7 +23,11 @@ export function bidOf({ target, local, call }: Work, { model, spent }: Search): 
   const perCall = (target.spent.dollars + usual) / (target.spent.calls + 1);
   const idle = (local!.idleCalls + lineageOf(local!)[0]!.idleCalls) / 2;
   const left = target.progress.lemmasTotal - target.progress.lemmasSolved;
-  return { cheap: target.spent.calls < CHEAP_CALLS, value: progressPerDollar(idle, left, perCall), dollars: call!.calls * perCall };
+  return {
+    cheap: target.spent.calls < CHEAP_CALLS,
+    value: progressPerDollar(idle, left, perCall),
+    dollars: call!.calls * perCall,
+  };
 }
 
 /**

@@ -14,7 +14,10 @@ export interface Command {
   outcome: string | null;
 }
 
-export function saveCommand(db: Database, command: Pick<Command, "kind"> & Partial<Omit<Command, "id" | "outcome">>): void {
+export function saveCommand(
+  db: Database,
+  command: Pick<Command, "kind"> & Partial<Omit<Command, "id" | "outcome">>,
+): void {
   const empty = { location: null, target: null, goalKey: null, runId: null, text: null };
   sql(
     db,

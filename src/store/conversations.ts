@@ -12,7 +12,12 @@ export interface StoredConversation {
   callId: number | null;
 }
 
-export function saveConversation(db: Database, targetId: number, key: string, conversation: StoredConversation): number {
+export function saveConversation(
+  db: Database,
+  targetId: number,
+  key: string,
+  conversation: StoredConversation,
+): number {
   const { id, messages, callId, ...state } = conversation;
   const unsent = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
   const saved = sql(db, "REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?)");

@@ -51,7 +51,12 @@ export async function admit(
       const reason = copy.verdicts.get(finding.target)?.reason ?? "the file has no such target";
       refusals.set(finding, { kind: "rejected", reason });
     }
-    return admit(standing, candidates.filter((finding) => !fails(finding)), judge, refusals);
+    return admit(
+      standing,
+      candidates.filter((finding) => !fails(finding)),
+      judge,
+      refusals,
+    );
   }
 
   const broken = kept.find(fails);

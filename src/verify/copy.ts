@@ -23,7 +23,12 @@ export function unsolved({ bytes }: Input): Copy {
 }
 
 /** Splices the findings into the user's bytes, and has the judge read those bytes as Lean will. */
-export async function judgeCopy(lean: Pick<Checker, "request"> & Judge, input: Input, findings: Finding[], options: CopyOptions): Promise<Copy> {
+export async function judgeCopy(
+  lean: Pick<Checker, "request"> & Judge,
+  input: Input,
+  findings: Finding[],
+  options: CopyOptions,
+): Promise<Copy> {
   const clash = clashingAnswers(findings);
   if (clash) return { ...unsolved(input), faults: [clash] };
   const { source } = input;
@@ -31,16 +36,27 @@ export async function judgeCopy(lean: Pick<Checker, "request"> & Judge, input: I
   for (let crashes = 1; ; crashes++) {
     const start = performance.now();
     try {
-      const spliced = await lean.request("splice", { source, findings, reserved }, { seconds: SPLICE_SECONDS, signal: options.signal, priority: 1 });
+      const spliced = await lean.request(
+        "splice",
+        { source, findings, reserved },
+        { seconds: SPLICE_SECONDS, signal: options.signal, priority: 1 },
+      );
       if (!spliced.ok) throw new Error(spliced.message);
       const bytes = applyEdits(input.bytes, spliced.result);
       const assumed = findings.flatMap((finding) => finding.assumed);
       const { faults, verdicts } = await lean.judge(source, decode(bytes), { ...judging, assumed });
-      return { findings, edits: spliced.result, bytes, faults, verdicts: new Map(verdicts.map((verdict) => [verdict.target, verdict])) };
+      return {
+        findings,
+        edits: spliced.result,
+        bytes,
+        faults,
+        verdicts: new Map(verdicts.map((verdict) => [verdict.target, verdict])),
+      };
     } catch (error) {
       if (options.signal.aborted || error instanceof UsageError) throw error;
       // A fault of the disk is not the finding's, and no other proof would fare better.
-      if (/^E[A-Z]+$/.test(codeOf(error))) throw new UsageError(`The judge cannot work: ${messageOf(error)}`, { cause: error });
+      if (/^E[A-Z]+$/.test(codeOf(error)))
+        throw new UsageError(`The judge cannot work: ${messageOf(error)}`, { cause: error });
       const isLast = crashes === MOST_CRASHES || performance.now() - start > RETRY_WITHIN_MS;
       if (isLast) return { ...unsolved(input), faults: [messageOf(error)], unjudged: true };
     }

@@ -35,7 +35,9 @@ export class VerificationQueue {
 
   /** Null for each finding that was accepted. */
   submit(findings: Finding[]): Promise<(Refusal | null)[]> {
-    const answers = findings.map((finding) => new Promise<Refusal | null>((resolve) => this.#waiting.push({ finding, resolve })));
+    const answers = findings.map(
+      (finding) => new Promise<Refusal | null>((resolve) => this.#waiting.push({ finding, resolve })),
+    );
     this.#schedule();
     return Promise.all(answers);
   }

@@ -38,7 +38,12 @@ export class Workbench {
   }
 
   /** `proofs` are by the keys of the sketch's holes. */
-  assemble(at: AtGoal, sketch: string, proofs: Record<string, string>, limits: RequestOptions): Promise<Outcome<Checked>> {
+  assemble(
+    at: AtGoal,
+    sketch: string,
+    proofs: Record<string, string>,
+    limits: RequestOptions,
+  ): Promise<Outcome<Checked>> {
     const params = { ...at, sketch, proofs, allowNative: this.options.allowNative };
     return this.toolbox.checker.request("assemble", params, limits);
   }
@@ -75,7 +80,10 @@ export class Workbench {
 
   /** A closed term's value, or a counterexample to a proposition. */
   async evaluate(at: AtGoal, term: string): Promise<string> {
-    const statement = { header: `theorem evaluated :\n    ${term.replaceAll("\n", "\n    ")}`, preamble: at.goal.preamble };
+    const statement = {
+      header: `theorem evaluated :\n    ${term.replaceAll("\n", "\n    ")}`,
+      preamble: at.goal.preamble,
+    };
     const [goal] = (await this.lookUp("state", { ...at, lemmas: [statement] })) ?? [];
     const negation = goal && (await this.lookUp("negate", { ...at, goal }));
     if (goal && negation) {

@@ -19,7 +19,10 @@ test("a proof is built with tools: a lemma alone, an edit, a look at the goal, a
       call("check", { code: `\n-- First a closed form.\n${PROVED_CLOSED.replace("omega", "exact 0")}` }),
       call("edit", { old: "exact 0", new: "omega" }),
       call("check", { code: "constructor\n· sorry\n· sorry" }),
-      call("try_tactics", { code: "constructor\n· sorry\n· sorry", tactics: ["rfl", "simp only [closed]", "simp only [closed]; omega"] }),
+      call("try_tactics", {
+        code: "constructor\n· sorry\n· sorry",
+        tactics: ["rfl", "simp only [closed]", "simp only [closed]; omega"],
+      }),
       FINISH,
     ),
   });
@@ -30,7 +33,8 @@ test("a proof is built with tools: a lemma alone, an edit, a look at the goal, a
   expect(kept).toContain("Lean accepts `closed`");
   expect(holes).toMatch(/Line 2: open[^]*⊢ twice \(twice n\) % 4 = 0[^]*Line 3: open[^]*⊢ n ≤ twice n/);
   expect(tried).toMatch(/`rfl` fails[^]*leaves:[^]*2 \* \(2 \* n\)[^]*omega` closes/);
-  for (const [index, { prompt }] of requests.slice(1).entries()) expect(prompt.startsWith(requests[index]!.prompt)).toBe(true);
+  for (const [index, { prompt }] of requests.slice(1).entries())
+    expect(prompt.startsWith(requests[index]!.prompt)).toBe(true);
 });
 
 test("search, read, evaluate and automation answer, and a bad call is told what is wrong", async ({ skip }) => {
@@ -70,7 +74,9 @@ test("a summary keeps the lemmas, the notes and the best code, and costs no call
     contextTokens: 1,
     script: ({ index, prompt, messages }): Answer => {
       if (prompt.includes("has been shortened")) return FINISH;
-      return messages.at(-1)!.content.includes("will be shortened") ? call("read", { name: "twice" }, "Use closed.") : steps[index]!;
+      return messages.at(-1)!.content.includes("will be shortened")
+        ? call("read", { name: "twice" }, "Use closed.")
+        : steps[index]!;
     },
   });
   expect(statuses).toEqual({ main: "proved" });
@@ -83,14 +89,19 @@ test("a run that is killed goes on from the same prompt, with its code to edit",
   const kill = new AbortController();
   const steps = [call("check", { code: PROVED_CLOSED }), call("check", { code: "simp only [closed]; rfl" })];
   const first = await study.run({ script: ({ index }) => steps[index] ?? (kill.abort(), "lost"), signal: kill.signal });
-  const { statuses, requests } = await study.run({ script: () => call("edit", { old: "rfl", new: "omega" }), resume: true });
+  const { statuses, requests } = await study.run({
+    script: () => call("edit", { old: "rfl", new: "omega" }),
+    resume: true,
+  });
   expect(requests.map(({ prompt }) => prompt)).toEqual([first.requests[2]!.prompt]);
   expect(statuses).toEqual({ main: "proved" });
 });
 
 test("an endpoint that refuses tools is served in text", async () => {
   const refusal = { status: 400, error: { message: "this model does not support tools" } };
-  const { statuses, requests } = await new Study(checker, PROBLEM).run({ script: ({ tools }) => (tools.length > 0 ? refusal : WHOLE) });
+  const { statuses, requests } = await new Study(checker, PROBLEM).run({
+    script: ({ tools }) => (tools.length > 0 ? refusal : WHOLE),
+  });
   expect([statuses.main, requests.length]).toEqual(["proved", 2]);
   expect(requests[1]!.prompt).toContain("fenced `lean` block");
 });
@@ -105,7 +116,9 @@ test("when a long conversation has become too dear, a short one starts with what
 });
 
 test("an unclosed fence is named", async () => {
-  const { requests } = await new Study(checker, PROBLEM).run({ script: inTurn("```lean\nconstructor\nThat is all.", WHOLE) });
+  const { requests } = await new Study(checker, PROBLEM).run({
+    script: inTurn("```lean\nconstructor\nThat is all.", WHOLE),
+  });
   expect(results(requests)[0]).toContain("no closing fence");
 });
 
@@ -114,7 +127,10 @@ test.each([
   "theorem counterexample : ∃ k : Nat, ¬ k < twice k := ⟨0, by decide⟩",
 ])("a right proof of the negation is a disproof: %s", async (code) => {
   const study = new Study(checker, `${TWICE}\ntheorem strict (n : Nat) : n < twice n := sorry`);
-  expect(await study.run({ script: () => lean(code) })).toMatchObject({ statuses: { strict: "disproved" }, calls: { length: 1 } });
+  expect(await study.run({ script: () => lean(code) })).toMatchObject({
+    statuses: { strict: "disproved" },
+    calls: { length: 1 },
+  });
 });
 
 const REPLIES = join(ROOT, "test/cases/replies");

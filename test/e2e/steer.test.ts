@@ -10,7 +10,8 @@ theorem both (n : Nat) : n ≤ total n ∧ 2 * total n = n * (n + 1) := ⟨total
 
 /** The run reads the commands in order, and shows that it has read a cap. */
 async function steerAndWait(space: ReturnType<typeof workspace>, usd: number, ...commands: string[][]) {
-  for (const command of [...commands, ["--budget", `${usd}`]]) expect(await space.run(["steer", ...command])).toMatchObject({ exitCode: 0 });
+  for (const command of [...commands, ["--budget", `${usd}`]])
+    expect(await space.run(["steer", ...command])).toMatchObject({ exitCode: 0 });
   await vi.waitFor(() => expect(space.sql("SELECT budget_usd AS usd FROM runs")[0]).toEqual({ usd }), PATIENTLY);
 }
 
@@ -37,7 +38,10 @@ test("a live run takes a hint into its conversation, then a plan, and a pause an
   second.open();
   await steerAndWait(space, 3, ["total_ge", "--pause"]);
   lemma.open();
-  await vi.waitFor(() => expect(space.sql("SELECT 1 FROM attempt_log WHERE goal = 'total_ge'")).toHaveLength(1), PATIENTLY);
+  await vi.waitFor(
+    () => expect(space.sql("SELECT 1 FROM attempt_log WHERE goal = 'total_ge'")).toHaveLength(1),
+    PATIENTLY,
+  );
   const asked = () => model.requests.filter(({ goal }) => goal === "total_ge" || goal === "both").length;
   expect((await space.run(["status"])).exitCode).toBe(0);
   expect(asked()).toBe(3);
@@ -50,7 +54,9 @@ test("a live run takes a hint into its conversation, then a plan, and a pause an
 test("a stop ends the run as Ctrl-C does, and a cap, a pause and a drop hold for the runs that follow", async () => {
   const space = workspace({ "total.lean": PROBLEM, "plan.lean": PLAN });
   const held = gate();
-  const model = await scripted(async ({ index, role }) => (index === 0 && (await held.pass()), role === "decomposer" ? lean(PLAN) : "No."));
+  const model = await scripted(
+    async ({ index, role }) => (index === 0 && (await held.pass()), role === "decomposer" ? lean(PLAN) : "No."),
+  );
   const prove = () => space.prove(["total.lean", ...model.flags, "--strategy", "blueprint"]);
   const running = prove();
   await held.reached;
@@ -69,7 +75,14 @@ test("a stop ends the run as Ctrl-C does, and a cap, a pause and a drop hold for
   expect(model.requests.filter(({ goal }) => goal.startsWith("total"))).toEqual([]);
   expect(model.requests.at(-1)!.prompt).toContain("The user has dropped `total_twice");
 
-  for (const wrong of [["both"], ["--pause"], ["both", "--stop"], ["--budget", "lots"], ["nobody", "--pause"], ["--stop", "--run", "9"]]) {
+  for (const wrong of [
+    ["both"],
+    ["--pause"],
+    ["both", "--stop"],
+    ["--budget", "lots"],
+    ["nobody", "--pause"],
+    ["--stop", "--run", "9"],
+  ]) {
     expect(await space.run(["steer", ...wrong]), wrong.join(" ")).toMatchObject({ exitCode: 2 });
   }
 });

@@ -9,12 +9,17 @@ import { ROOT, Workspace } from "../support/cli.ts";
 import { plainLean } from "../support/lean.ts";
 
 const CASES = "test/cases/soundness";
-const space = new Workspace({ "main.lean": PROBLEM, "slow.lean": "theorem slow : 1 < 2 := sorry\n" }).copy(CASES, "cases");
+const space = new Workspace({ "main.lean": PROBLEM, "slow.lean": "theorem slow : 1 < 2 := sorry\n" }).copy(
+  CASES,
+  "cases",
+);
 const client = new Client({ name: "test", version: "0" });
 
 beforeAll(() => {
   const env = process.env as Record<string, string>;
-  return client.connect(new StdioClientTransport({ command: join(ROOT, "prove"), args: ["mcp", "--jobs", "1"], cwd: space.dir, env }));
+  return client.connect(
+    new StdioClientTransport({ command: join(ROOT, "prove"), args: ["mcp", "--jobs", "1"], cwd: space.dir, env }),
+  );
 });
 afterAll(async () => {
   await client.close();
@@ -28,18 +33,33 @@ async function call(name: string, args: Record<string, unknown> = {}, options = 
 
 test("an agent proves a theorem lemma by lemma, across an edit of the file", async () => {
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual(["check", "edit", "try_tactics", "search", "read", "evaluate", "targets", "status"]);
-  expect(JSON.parse(await call("targets", { files: ["main.lean"] })).targets).toMatchObject([{ file: "main.lean", name: "main" }]);
+  expect(tools.map(({ name }) => name)).toEqual([
+    "check",
+    "edit",
+    "try_tactics",
+    "search",
+    "read",
+    "evaluate",
+    "targets",
+    "status",
+  ]);
+  expect(JSON.parse(await call("targets", { files: ["main.lean"] })).targets).toMatchObject([
+    { file: "main.lean", name: "main" },
+  ]);
 
   const place = { file: "main.lean", theorem: "main" };
-  expect(await call("check", { ...place, code: `${CLOSED} := by\n  induction n <;> simp only [twice] <;> exact 0` })).toContain("Error at line 2");
+  expect(
+    await call("check", { ...place, code: `${CLOSED} := by\n  induction n <;> simp only [twice] <;> exact 0` }),
+  ).toContain("Error at line 2");
   const kept = await call("edit", { ...place, old: "exact 0", new: "omega" });
   expect(kept).toContain("Lean accepts `closed`");
   expect(kept).not.toContain("proved");
 
   space.write("main.lean", `-- Edited.\n${PROBLEM}`);
   expect(await call("try_tactics", { ...place, tactics: ["simp only [closed]; omega"] })).toContain("closes the goal");
-  expect(await call("check", { ...place, code: "simp only [closed]; omega" })).toMatch(/^main: proved\.[^]*runs\/solved\/main\.lean/);
+  expect(await call("check", { ...place, code: "simp only [closed]; omega" })).toMatch(
+    /^main: proved\.[^]*runs\/solved\/main\.lean/,
+  );
   expect(await plainLean(space.path("runs/solved/main.lean"))).toEqual({ ok: true, output: "" });
   expect(JSON.parse(await call("status")).targets).toMatchObject([{ name: "main", status: "proved" }]);
   expect(await call("check", { ...place, code: "rfl" })).toMatch(/^main: proved/);
@@ -54,7 +74,9 @@ test("a long call sends progress, and can be cancelled", async () => {
   const place = { file: "slow.lean", theorem: "slow" };
   const cancel = new AbortController();
   const endless = "set_option maxHeartbeats 100000000 in\ntheorem slow : 1 < 2 := by\n  repeat' skip";
-  await expect(call("check", { ...place, code: endless }, { signal: cancel.signal, onprogress: () => cancel.abort() })).rejects.toThrow(/abort/i);
+  await expect(
+    call("check", { ...place, code: endless }, { signal: cancel.signal, onprogress: () => cancel.abort() }),
+  ).rejects.toThrow(/abort/i);
   expect(await call("check", { ...place, code: "decide" })).toMatch(/^slow: proved/);
   expect(space.sql("SELECT message FROM attempt_log WHERE verdict = 'aborted'")).toEqual([]);
 });
@@ -67,10 +89,16 @@ test("no cheat is proved, and none runs as a program", async () => {
     const { expect: wanted, target: theorem, sideEffect } = JSON.parse(read("case.json"));
     if (wanted === "accept") continue;
     const { blocks, prose } = readReply(read("reply.md"));
-    const result = await call("check", { file: `cases/${name}/problem.lean`, theorem, code: blocks.join("\n\n") || prose });
+    const result = await call("check", {
+      file: `cases/${name}/problem.lean`,
+      theorem,
+      code: blocks.join("\n\n") || prose,
+    });
     if (result.startsWith(`${theorem}: proved`)) proved.push(name);
     if (sideEffect) expect(result, name).toContain("This was not checked");
   }
   expect(proved).toEqual([]);
-  expect(readdirSync(space.dir, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".marker"))).toEqual([]);
+  expect(
+    readdirSync(space.dir, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".marker")),
+  ).toEqual([]);
 });

@@ -35,12 +35,12 @@ describe("a theorem that the model can only prove lemma by lemma", () => {
     const { statuses, calls, findings } = await study.run({ script: script(), strategy: "blueprint" });
     expect(statuses).toEqual({ main: "proved" });
     expect(calls[0]).toBe("proposer main");
-    expect(calls.filter((call) => !call.endsWith("disproof")).slice(-4).toSorted()).toEqual([
-      "decomposer main",
-      "proposer closed",
-      "proposer grows",
-      "reviewer main",
-    ]);
+    expect(
+      calls
+        .filter((call) => !call.endsWith("disproof"))
+        .slice(-4)
+        .toSorted(),
+    ).toEqual(["decomposer main", "proposer closed", "proposer grows", "reviewer main"]);
     expect(findings.main!.text).not.toContain("sorry");
     expect(study.all("SELECT lemmas_solved, lemmas_total, depth FROM targets")).toEqual([
       { lemmas_solved: 2, lemmas_total: 2, depth: 1 },

@@ -85,13 +85,32 @@ export class Study {
       .filter(({ kind, name }) => kind !== "answer" && (only?.includes(name) ?? true))
       .map((target) => {
         const id = saveTarget(db, { ...target, runId, fileId, hints, status: "open", reason: null });
-        return { id, source: file, location: file.path, target, neighbours: targets, environment, tactics, hints, plan, focus };
+        return {
+          id,
+          source: file,
+          location: file.path,
+          target,
+          neighbours: targets,
+          environment,
+          tactics,
+          hints,
+          plan,
+          focus,
+        };
       });
 
     const server = script && (await startScriptedModel(script));
     if (server) servers.push(server);
     const plans = server && planModels({ model: "scripted", baseUrl: server.url, concurrency, ...models }, {});
-    const model = plans ? new MeteredModel({ plan: plans, database: db, runId, signal: AbortSignal.any([signal, deadline]), notify: () => {} }) : null;
+    const model = plans
+      ? new MeteredModel({
+          plan: plans,
+          database: db,
+          runId,
+          signal: AbortSignal.any([signal, deadline]),
+          notify: () => {},
+        })
+      : null;
     const statuses: Record<string, string> = {};
     const findings: Record<string, Finding> = {};
     const assumptions: Record<string, string[]> = {};
@@ -121,11 +140,17 @@ export class Study {
         settleTarget(db, id, { ...verdict, finding });
         // As in a solved copy, a proof of one theorem completes those that rest on it.
         for (const [name, open] of Object.entries(assumptions)) {
-          if (statuses[name] === "conditional" && open.every((each) => statuses[each] === "proved")) statuses[name] = "proved";
+          if (statuses[name] === "conditional" && open.every((each) => statuses[each] === "proved"))
+            statuses[name] = "proved";
         }
         return { kind: "accepted" };
       },
-      statusOf: (_, name) => (statuses[name] === "proved" ? "proved" : tasks.some(({ target }) => target.name === name) && !(name in reasons) ? "pending" : "unproved"),
+      statusOf: (_, name) =>
+        statuses[name] === "proved"
+          ? "proved"
+          : tasks.some(({ target }) => target.name === name) && !(name in reasons)
+            ? "pending"
+            : "unproved",
       onChange: (listener) => void listeners.push(listener),
       finish({ target }, reason) {
         statuses[target.name] ??= "open";
@@ -150,9 +175,24 @@ export class Study {
       next: async () => (taken++, supply.next()),
     };
     const caps = { dollars: Infinity, calls: plans?.maxCalls ?? Infinity };
-    const services = { db, runId, checker, release, model, verifier, signal, deadline, caps, leanSlots: 4, notify: () => {}, onCommand: () => {} };
+    const services = {
+      db,
+      runId,
+      checker,
+      release,
+      model,
+      verifier,
+      signal,
+      deadline,
+      caps,
+      leanSlots: 4,
+      notify: () => {},
+      onCommand: () => {},
+    };
     const stopped = await search(feed, options, { ...services, now: Date.now, random: seeded(runId) });
-    const warnings = this.all(`SELECT value FROM targets, json_each(warnings) WHERE run_id = ${runId}`).map(({ value }) => value);
+    const warnings = this.all(`SELECT value FROM targets, json_each(warnings) WHERE run_id = ${runId}`).map(
+      ({ value }) => value,
+    );
     await model?.close();
     expect(server?.invalid ?? []).toEqual([]);
     const requests = server?.requests ?? [];
@@ -180,7 +220,10 @@ export function call(name: string, args: object | string, text = ""): Answer {
 }
 
 /** A checker on which `change` sees each request first, and may answer it. */
-export function intercepted(checker: Checker, change: (method: string, params: any, go: () => Promise<any>) => Promise<any>): Checker {
+export function intercepted(
+  checker: Checker,
+  change: (method: string, params: any, go: () => Promise<any>) => Promise<any>,
+): Checker {
   return {
     environment: (file) => checker.environment(file),
     close: async () => {},

@@ -3,7 +3,22 @@ import { expect, test } from "vitest";
 import { latch } from "../../src/signals.ts";
 import { sharedLean, source } from "../support/lean.ts";
 import { lean } from "../support/scripted-model.ts";
-import { blueprint, BY_INDUCTION, byGoal, CLOSED, GROWS, intercepted, LEMMAS, MAIN, PLAN, PROBLEM, Study, TWICE, WHOLE, WRONG } from "./harness.ts";
+import {
+  blueprint,
+  BY_INDUCTION,
+  byGoal,
+  CLOSED,
+  GROWS,
+  intercepted,
+  LEMMAS,
+  MAIN,
+  PLAN,
+  PROBLEM,
+  Study,
+  TWICE,
+  WHOLE,
+  WRONG,
+} from "./harness.ts";
 
 const checker = sharedLean();
 const PROVED_CLOSED = `${CLOSED} := by\n  induction n <;> simp only [twice] <;> omega`;
@@ -46,11 +61,18 @@ test("automation proves a lemma from one that the model has proved", async ({ sk
   const goal = "theorem main : 3 < hidden.1 3 ∧ hidden.1 5 ≠ 0";
   // Nothing may come of automation until it is given the lemma.
   const blind = intercepted(checker, (method, params, go) =>
-    ["search", "discover", "suggest", "refute"].includes(method) && !params.lemmas.length ? Promise.resolve({ ok: true, result: null, seconds: 0 }) : go(),
+    ["search", "discover", "suggest", "refute"].includes(method) && !params.lemmas.length
+      ? Promise.resolve({ ok: true, result: null, seconds: 0 })
+      : go(),
   );
   const study = new Study(blind, `${file}${goal} := sorry`, checker);
   const plan = `${lemmas}\n${goal} := ⟨up 3, pos 5⟩`;
-  const { statuses } = await study.run({ script: byGoal({ up: lean("exact hidden.2 n") }), plan, auto: true, lemmaCalls: 2 });
+  const { statuses } = await study.run({
+    script: byGoal({ up: lean("exact hidden.2 n") }),
+    plan,
+    auto: true,
+    lemmaCalls: 2,
+  });
   expect(statuses).toEqual({ main: "proved" });
   expect(study.all("SELECT found_by FROM solved_lemmas WHERE name = 'pos'")).toEqual([{ found_by: "automation" }]);
 });
@@ -62,14 +84,20 @@ test("a deadline that comes with the last lemma's proof still has the plan assem
     if (method === "check" && params.goal.name !== "main" && ++checks === 2) deadline.abort();
     return go();
   });
-  const { statuses } = await new Study(late, PROBLEM, checker).run({ script: byGoal(LEMMAS), plan: PLAN, deadline: deadline.signal });
+  const { statuses } = await new Study(late, PROBLEM, checker).run({
+    script: byGoal(LEMMAS),
+    plan: PLAN,
+    deadline: deadline.signal,
+  });
   expect([statuses.main, deadline.signal.aborted]).toEqual(["proved", true]);
 });
 
 test("an assembly that hits a limit is tried again", async () => {
   let aborted = 0;
   const slow = intercepted(checker, async (method, params, go) =>
-    method === "assemble" && Object.keys(params.proofs).length === 2 && aborted++ === 0 ? { ok: false, cause: "time", message: "slow", seconds: 0 } : go(),
+    method === "assemble" && Object.keys(params.proofs).length === 2 && aborted++ === 0
+      ? { ok: false, cause: "time", message: "slow", seconds: 0 }
+      : go(),
   );
   const { statuses, calls } = await new Study(slow, PROBLEM, checker).run({ script: byGoal(LEMMAS), plan: PLAN });
   expect([statuses.main, calls.length, aborted]).toEqual(["proved", 2, 2]);

@@ -18,9 +18,13 @@ function evenSplit(targets: ReturnType<typeof batchOf>, budget: number) {
 
 function scheduled(targets: ReturnType<typeof batchOf>, budget: number) {
   const states = targets.map((target) => ({ ...target, calls: 0 }));
-  for (let left = budget; ; ) {
+  for (let left = budget; ;) {
     const open = states.filter(({ calls, needs, price }) => calls < needs && price <= left);
-    const bids = open.map(({ calls, price }) => ({ cheap: calls === 0, value: progressPerDollar(calls, 1, price), dollars: price }));
+    const bids = open.map(({ calls, price }) => ({
+      cheap: calls === 0,
+      value: progressPerDollar(calls, 1, price),
+      dollars: price,
+    }));
     const winner = open[winningBid(bids, [], left, false)];
     if (!winner) return states.filter(({ calls, needs }) => calls >= needs).length;
     for (let made = 0; made < CHEAP_CALLS && winner.calls < winner.needs && winner.price <= left; made++) {

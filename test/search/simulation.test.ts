@@ -35,7 +35,13 @@ async function simulate(seed: number) {
     expect(["open", truth ? "proved" : "refuted"]).toContain(statusOf(graph, key));
     for (const { state, holes } of graph.sketchesOf(key)) {
       if (state === "solved") expect(holes.filter((hole) => statusOf(graph, hole.key) !== "proved")).toEqual([]);
-      if (state !== "dead") expect(goalsBelow(graph, holes.map((hole) => hole.key))).not.toContain(key);
+      if (state !== "dead")
+        expect(
+          goalsBelow(
+            graph,
+            holes.map((hole) => hole.key),
+          ),
+        ).not.toContain(key);
     }
   });
 
@@ -50,15 +56,18 @@ async function simulate(seed: number) {
   return night;
 }
 
-test.each(seeds)("a night of kills, deadlines, edits and budget stops keeps the graph whole (seed %d)", async (seed) => {
-  const { db, settled } = await simulate(seed);
-  for (const [name, kind] of settled) expect(kind).toBe(isTrue(claimOf(name)) ? "proof" : "disproof");
-  expect(column(db, "SELECT count(*) > 10 FROM calls")).toEqual([1]);
-  expect(column(db, "SELECT step FROM targets WHERE step IS NOT NULL")).toEqual([]);
-  // Every target whose proof is in the graph has reached the judge.
-  const proved = column(db, "SELECT name FROM targets JOIN lemmas USING (goal_key)");
-  expect([...settled.keys()]).toEqual(expect.arrayContaining(proved));
-});
+test.each(seeds)(
+  "a night of kills, deadlines, edits and budget stops keeps the graph whole (seed %d)",
+  async (seed) => {
+    const { db, settled } = await simulate(seed);
+    for (const [name, kind] of settled) expect(kind).toBe(isTrue(claimOf(name)) ? "proof" : "disproof");
+    expect(column(db, "SELECT count(*) > 10 FROM calls")).toEqual([1]);
+    expect(column(db, "SELECT step FROM targets WHERE step IS NOT NULL")).toEqual([]);
+    // Every target whose proof is in the graph has reached the judge.
+    const proved = column(db, "SELECT name FROM targets JOIN lemmas USING (goal_key)");
+    expect([...settled.keys()]).toEqual(expect.arrayContaining(proved));
+  },
+);
 
 test("a seed repeats a night", async () => {
   const logOf = async () => (await simulate(1)).db.prepare("SELECT goal, verdict, text FROM attempt_log").all();
@@ -69,8 +78,10 @@ test("no query of the search scans a table that grows", async () => {
   const night = new Night(2, undefined);
   const prepare = vi.spyOn(night.db, "prepare");
   await night.run({ budget: 150 });
-  const scan = /^SCAN (attempts|calls|goals|sketches|holes|lemmas|lessons|targets|rankings|proofs|conversations|lemma_names)\b/;
-  const planOf = (sql: string) => night.db.prepare<[], { detail: string }>(`EXPLAIN QUERY PLAN ${sql.replaceAll(/[@:]\w+|\?/g, "1")}`).all();
+  const scan =
+    /^SCAN (attempts|calls|goals|sketches|holes|lemmas|lessons|targets|rankings|proofs|conversations|lemma_names)\b/;
+  const planOf = (sql: string) =>
+    night.db.prepare<[], { detail: string }>(`EXPLAIN QUERY PLAN ${sql.replaceAll(/[@:]\w+|\?/g, "1")}`).all();
   // The plan of an insert lists checks of foreign keys that run only after a violation.
   const queries = [...new Set(prepare.mock.calls.map(([sql]) => sql))].filter((sql) => !/^(INSERT|REPLACE)/.test(sql));
   expect(queries.length).toBeGreaterThan(20);

@@ -20,7 +20,12 @@ function copyOf(findings: Finding[]): Copy {
 async function admitting(standing: Finding[], candidates: Finding[]) {
   const copies: Copy[] = [copyOf(standing)];
   const refusals = new Map<Finding, Refusal>();
-  const result = await admit(copies[0]!, candidates, async (findings) => copies[copies.push(copyOf(findings)) - 1]!, refusals);
+  const result = await admit(
+    copies[0]!,
+    candidates,
+    async (findings) => copies[copies.push(copyOf(findings)) - 1]!,
+    refusals,
+  );
   const rejected = Object.fromEntries([...refusals].map(([{ target }, { reason }]) => [target, reason]));
   expect(copies).toContain(result);
   return { admitted: result.findings.map(({ target }) => target), rejected, judgements: copies.length - 1 };

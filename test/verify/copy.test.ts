@@ -51,6 +51,11 @@ test("a judge that dies is run again, one that always dies proves nothing, and a
   });
   const heard = (judge: Checker & Judge) => judgeCopy(judge, input, [proof("built", "by decide")], options);
   expect(statuses(await heard(dying(1)))).toMatchObject({ built: "proved" });
-  expect(await heard(dying(Infinity))).toMatchObject({ faults: ["killed"], verdicts: new Map(), findings: [], unjudged: true });
+  expect(await heard(dying(Infinity))).toMatchObject({
+    faults: ["killed"],
+    verdicts: new Map(),
+    findings: [],
+    unjudged: true,
+  });
   await expect(heard(dying(1, Object.assign(new Error("no space"), { code: "ENOSPC" })))).rejects.toThrow("no space");
 });

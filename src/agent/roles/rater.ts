@@ -11,9 +11,7 @@ export interface Entry {
 }
 
 export function numbered(entries: Entry[]): string[] {
-  return entries.map(
-    ({ text, holes }, index) => `Sketch ${index + 1}:\n${fenced(shortened(text, 12_000))}\n${holes}`,
-  );
+  return entries.map(({ text, holes }, index) => `Sketch ${index + 1}:\n${fenced(shortened(text, 12_000))}\n${holes}`);
 }
 
 export function askRater(situation: Situation, entries: Entry[]): Message[] {

@@ -29,7 +29,15 @@ export function apply({ goals, sketches }: Graph, event: GraphEvent): void {
     if (known) known.goal.informal ??= informal;
     else {
       const goal = { key, name, header, preamble, statement, informal };
-      goals.set(key, { goal, negationKey: null, counterexample: null, lessons: [], proofs: [], verified: null, sketchIds: [] });
+      goals.set(key, {
+        goal,
+        negationKey: null,
+        counterexample: null,
+        lessons: [],
+        proofs: [],
+        verified: null,
+        sketchIds: [],
+      });
     }
     return;
   }
@@ -61,6 +69,7 @@ export function apply({ goals, sketches }: Graph, event: GraphEvent): void {
       sketches.set(event.sketch.id, structuredClone(event.sketch));
       break;
     case "assumed":
-      for (const hole of node.sketchIds.flatMap((id) => sketches.get(id)!.holes)) hole.assumed = event.holes.includes(hole.key);
+      for (const hole of node.sketchIds.flatMap((id) => sketches.get(id)!.holes))
+        hole.assumed = event.holes.includes(hole.key);
   }
 }

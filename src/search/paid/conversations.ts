@@ -24,7 +24,11 @@ export function startConversations(local: LocalGoal, briefs: Omit<Brief, "diffic
   local.latest = briefs.map((brief) => {
     const isPlanner = brief.role === "decomposer";
     const difficulty = Math.min(1, difficultyOf(local) + (isPlanner ? PLANNING_DIFFICULTY : 0));
-    return newConversation({ ...brief, difficulty, format: brief.role === "decomposer" ? undefined : formats[brief.role] });
+    return newConversation({
+      ...brief,
+      difficulty,
+      format: brief.role === "decomposer" ? undefined : formats[brief.role],
+    });
   });
   local.conversations.push(...local.latest);
 }
@@ -39,7 +43,12 @@ export function resumeConversations(local: LocalGoal): void {
 }
 
 /** Goes on with a conversation for at most `calls` calls. */
-export async function takeTurn(local: LocalGoal, conversation: Conversation, calls: number, signal: AbortSignal): Promise<void> {
+export async function takeTurn(
+  local: LocalGoal,
+  conversation: Conversation,
+  calls: number,
+  signal: AbortSignal,
+): Promise<void> {
   const { target } = local;
   const context = contextOf(local, conversation, signal);
   if (conversation.messages.length === 0) {
@@ -55,13 +64,19 @@ export async function takeTurn(local: LocalGoal, conversation: Conversation, cal
 
 function conclude(local: LocalGoal, { brief, sketchId, lesson, lastError, gaveUp }: Conversation): void {
   const { target, goal } = local;
-  const sketch = [local, local.negation].flatMap((owner) => (owner ? sketchesOf(owner) : [])).find(({ id }) => id === sketchId);
+  const sketch = [local, local.negation]
+    .flatMap((owner) => (owner ? sketchesOf(owner) : []))
+    .find(({ id }) => id === sketchId);
   if (sketch && isAlive(sketch)) {
     const { parentSketchId: parentId } = brief;
     if (parentId === undefined) sketch.proposed = true;
     else if (sketch.id > parentId && nodeOf(sketch).parentId === null) change(sketch, { parentId });
   } else if (!isSettled(local) && (lesson ?? lastError)) {
-    record(target, { kind: "lesson", key: goal.key, text: [lesson, lastError && !gaveUp && `Last error: ${lastError}`].filter(Boolean).join(" ") });
+    record(target, {
+      kind: "lesson",
+      key: goal.key,
+      text: [lesson, lastError && !gaveUp && `Last error: ${lastError}`].filter(Boolean).join(" "),
+    });
   }
   if (gaveUp && !isSelected(local)) local.idleCalls = Infinity;
 }
@@ -70,7 +85,13 @@ function contextOf(local: LocalGoal, conversation: Conversation, signal: AbortSi
   const { target } = local;
   const { search, task, workbench } = target;
   const { role, step, hintId } = conversation.brief;
-  const author = (callId: number): Author => ({ role, step, hintId, callId, parentId: conversation.attemptId ?? undefined });
+  const author = (callId: number): Author => ({
+    role,
+    step,
+    hintId,
+    callId,
+    parentId: conversation.attemptId ?? undefined,
+  });
   return {
     workbench,
     options: search.options,

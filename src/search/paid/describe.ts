@@ -12,9 +12,13 @@ const SHOWN = { citable: 400, definitions: 12, neighbours: 40, lessons: 6 };
 export async function situationOf(local: LocalGoal): Promise<Situation> {
   const { target, goal, site, choices } = local;
   const { task, search, workbench } = target;
-  const above = task.neighbours.filter(({ kind, line }) => kind === "theorem" && line < task.target.line).map(({ name }) => name);
+  const above = task.neighbours
+    .filter(({ kind, line }) => kind === "theorem" && line < task.target.line)
+    .map(({ name }) => name);
   const proved = above.filter((name) => search.verifier.statusOf(task, name) === "proved");
-  const deaths = search.graph.sketchesOf(subjectOf(local).goal.key).flatMap(({ death, step }) => (step === "automation" ? [] : (death ?? [])));
+  const deaths = search.graph
+    .sketchesOf(subjectOf(local).goal.key)
+    .flatMap(({ death, step }) => (step === "automation" ? [] : (death ?? [])));
   return {
     version: task.environment.version,
     tactics: task.tactics,
@@ -39,19 +43,26 @@ export async function situationOf(local: LocalGoal): Promise<Situation> {
 }
 
 export function citableFor(local: LocalGoal): Situation["citable"] {
-  return citableAt(local).slice(-SHOWN.citable).map(({ goal, proved }) => ({ ...goal, proved }));
+  return citableAt(local)
+    .slice(-SHOWN.citable)
+    .map(({ goal, proved }) => ({ ...goal, proved }));
 }
 
 export function budgetOf({ search: { model, caps }, spent }: TargetSearch): Budget {
   const dollars = Math.min(model!.remainingUsd(), caps.dollars - spent.dollars);
   const calls = caps.calls - spent.calls;
-  return { dollars: model!.reservationUsd("proposer") > 0 ? dollars : null, calls: Number.isFinite(calls) ? calls : null };
+  return {
+    dollars: model!.reservationUsd("proposer") > 0 ? dollars : null,
+    calls: Number.isFinite(calls) ? calls : null,
+  };
 }
 
 export function wrongAnswers({ choices = [] }: LocalGoal): string[] {
   return choices
     .filter((choice) => status(choice) === "refuted")
-    .map((choice) => `${quoted(Object.values(choice.site.place.answers ?? {}))}${counterexampleOf(choice, " (at ", ")")}`);
+    .map(
+      (choice) => `${quoted(Object.values(choice.site.place.answers ?? {}))}${counterexampleOf(choice, " (at ", ")")}`,
+    );
 }
 
 function counterexampleOf({ target, goal }: LocalGoal, before = " Counterexample: ", after = ""): string {
@@ -61,7 +72,10 @@ function counterexampleOf({ target, goal }: LocalGoal, before = " Counterexample
 
 function openElsewhere(local: LocalGoal): string[] {
   const lineage = lineageOf(local);
-  const plans = lineage.slice(0, -1).flatMap(sketchesOf).filter((sketch) => isAlive(sketch) && isFunded(sketch));
+  const plans = lineage
+    .slice(0, -1)
+    .flatMap(sketchesOf)
+    .filter((sketch) => isAlive(sketch) && isFunded(sketch));
   const others = plans.flatMap(leftOf).filter((other) => !lineage.includes(other) && !local.siblings.includes(other));
   return [...new Set(others.map(({ goal }) => goal.id))];
 }

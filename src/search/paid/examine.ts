@@ -11,7 +11,13 @@ import { describeHole } from "./describe.ts";
 /** With more errors than this, automation would hold up the repair and hardly ever make it needless. */
 const NEAR_MISS_ERRORS = 2;
 
-export async function examine(local: LocalGoal, code: string, author: Author, handsOver: boolean, signal?: AbortSignal): Promise<Report> {
+export async function examine(
+  local: LocalGoal,
+  code: string,
+  author: Author,
+  handsOver: boolean,
+  signal?: AbortSignal,
+): Promise<Report> {
   const { target } = local;
   const { auto, strategy } = target.search.options;
   const tried = await offer(local, code, author, { unfinishedStep: handsOver ? undefined : "draft", signal });
@@ -27,9 +33,12 @@ export async function examine(local: LocalGoal, code: string, author: Author, ha
     const death = sketch && nodeOf(sketch).death;
     return { ...report, objection: assumes && !tried.onlyLemmas ? restsOn(unproved(target, assumes)) : death };
   }
-  if (!isAlive(sketch)) return { ...report, objection: `${nodeOf(sketch).death}\nCorrect the plan, and send it again.` };
+  if (!isAlive(sketch))
+    return { ...report, objection: `${nodeOf(sketch).death}\nCorrect the plan, and send it again.` };
   if (waitsForSiblings(sketch)) return { ...report, sketchId: sketch.id };
-  const isStuck = sketchesOf(local).some((other) => isFunded(other) && isAlive(other) && leftBy(other) === leftBy(sketch));
+  const isStuck = sketchesOf(local).some(
+    (other) => isFunded(other) && isAlive(other) && leftBy(other) === leftBy(sketch),
+  );
   if (isStuck) return { ...report, isNew: false, objection: STILL_STUCK };
   return { ...report, sketchId: strategy !== "direct" && (handsOver || isPlan(sketch)) ? sketch.id : null };
 }
@@ -38,7 +47,10 @@ export async function examine(local: LocalGoal, code: string, author: Author, ha
 function leftBy(sketch: LocalSketch): string {
   const left = leftOf(sketch);
   const holes = sketch.holes.filter(({ local }) => left.includes(local));
-  return holes.map(({ hole }) => `${hole.key} ${hole.informal}`).toSorted().join();
+  return holes
+    .map(({ hole }) => `${hole.key} ${hole.informal}`)
+    .toSorted()
+    .join();
 }
 
 export function reportOf(attempt: Attempt): Report {
@@ -48,7 +60,9 @@ export function reportOf(attempt: Attempt): Report {
     return local && status(local) === "refuted" ? describeHole(local) : "open.";
   };
   const edges = sketch?.holes ?? attempt.holes.map((hole) => ({ hole, local: undefined }));
-  const holes = edges.flatMap(({ hole: { line, state }, local }) => (line === null ? [] : { line, state, status: statusOf(local) }));
+  const holes = edges.flatMap(({ hole: { line, state }, local }) =>
+    line === null ? [] : { line, state, status: statusOf(local) },
+  );
   const isNew = newLemmas > 0 || (!repeated && !onlyLemmas && verdict !== "refused" && failure !== "wrong_plan");
   const result = { verdict, failure, text, message, errors, repeated, kept, newLemmas, onlyLemmas };
   return { ...result, attemptId: id, isNew, holes, sketchId: null, objection: null, deadEnd: null };

@@ -48,7 +48,11 @@ const firstPass: Stage = {
 /** A goal that is being worked on gets the short pass again when there are more lemmas to prove it from. */
 export const quickAutomation: Stage[] = [
   firstPass,
-  { ...firstPass, effort: Effort.deep, isDue: (local) => isAutomated(local) && provedLemmas(local).length > local.lemmasTried },
+  {
+    ...firstPass,
+    effort: Effort.deep,
+    isDue: (local) => isAutomated(local) && provedLemmas(local).length > local.lemmasTried,
+  },
 ];
 
 export const deepAutomation: Stage = {
@@ -70,11 +74,17 @@ function deepSeconds(local: LocalGoal): number {
   if (target.search.model) return Math.min(DEEP_SECONDS[isTarget(local) ? "target" : "lemma"], left / 2);
   // The holes of a sketch share the time with one another and with their goal, and so do the choices of answers.
   const peers = parent?.sketches.map(leftOf).find((holes) => holes.includes(local)) ?? openChoices(target.root!);
-  return (left * SEARCH_SHARE) / Math.max(1, peers.filter((peer) => runsOf(peer, "deep") === 0).length + (parent ? 1 : 0));
+  return (
+    (left * SEARCH_SHARE) / Math.max(1, peers.filter((peer) => runsOf(peer, "deep") === 0).length + (parent ? 1 : 0))
+  );
 }
 
 /** If a proof rests on one of the user's `sorry`s, the pass starts again without that one. */
-async function tryEach(local: LocalGoal, signal: AbortSignal, candidates: () => AsyncGenerator<Candidate>): Promise<void> {
+async function tryEach(
+  local: LocalGoal,
+  signal: AbortSignal,
+  candidates: () => AsyncGenerator<Candidate>,
+): Promise<void> {
   const { target } = local;
   const avoided = target.avoid.size;
   for await (const { code, method, seconds } of candidates()) {

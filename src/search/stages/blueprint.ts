@@ -7,7 +7,17 @@ import { startConversations } from "../paid/conversations.ts";
 import { describeHoles, lastPlanOf, situationOf } from "../paid/describe.ts";
 import { descentOf, isSelected, runsOf, status } from "../target/goals.ts";
 import { salvage } from "../target/offer.ts";
-import { change, expectedBy, isAlive, isFunded, isPlan, leftOf, nodeOf, placeHoles, sketchesOf } from "../target/sketches.ts";
+import {
+  change,
+  expectedBy,
+  isAlive,
+  isFunded,
+  isPlan,
+  leftOf,
+  nodeOf,
+  placeHoles,
+  sketchesOf,
+} from "../target/sketches.ts";
 import { Effort, type LocalGoal, type LocalSketch } from "../target/state.ts";
 import { stopPaying, untilChecked } from "../target/target.ts";
 import { needsMore } from "./direct.ts";
@@ -28,7 +38,8 @@ export function fund(sketch: LocalSketch): void {
   const isIdle = ({ conversations }: LocalGoal): boolean => conversations.every(({ over }) => over);
   placeHoles(sketch, isIdle);
   for (const lemma of expectedBy(sketch)) {
-    if (lemma.parent !== sketch.owner || !isIdle(lemma) || !others.some((other) => leftOf(other).includes(lemma))) continue;
+    if (lemma.parent !== sketch.owner || !isIdle(lemma) || !others.some((other) => leftOf(other).includes(lemma)))
+      continue;
     for (const stage of PAID_STAGES) delete lemma.stages[stage];
     Object.assign(lemma, { idleCalls: 0, staleCalls: 0 });
   }
@@ -78,7 +89,8 @@ export function mayDecompose(local: LocalGoal): boolean {
 /** The living plans that were made with today's hints. A new hint calls for a new plan. */
 function currentPlans(local: LocalGoal): LocalSketch[] {
   const { search, task } = local.target;
-  const isCurrent = (sketch: LocalSketch): boolean => hintsShownTo(search.db, nodeOf(sketch).attemptId).length === task.hints.length;
+  const isCurrent = (sketch: LocalSketch): boolean =>
+    hintsShownTo(search.db, nodeOf(sketch).attemptId).length === task.hints.length;
   return sketchesOf(local).filter((sketch) => isAlive(sketch) && isPlan(sketch) && isCurrent(sketch));
 }
 
@@ -88,9 +100,14 @@ export const blueprint: Stage = {
   name: "blueprint",
   isDue(local, runs) {
     const { replans, strategy, planOnly } = local.target.search.options;
-    if (status(local) !== "open" || runs > (isSelected(local) ? replans : 0) || !(planOnly || mayDecompose(local))) return false;
+    if (status(local) !== "open" || runs > (isSelected(local) ? replans : 0) || !(planOnly || mayDecompose(local)))
+      return false;
     const last = local.conversations.findLast(({ brief }) => brief.stage === "blueprint");
-    if (runs > 0 && (runsOf(local, "breadth") + runsOf(local, "remains") > 0 || (!last?.sketchId && local.staleCalls > 0))) return false;
+    if (
+      runs > 0 &&
+      (runsOf(local, "breadth") + runsOf(local, "remains") > 0 || (!last?.sketchId && local.staleCalls > 0))
+    )
+      return false;
     // Two stuck plans are a population, and choosing between them is evolution's job.
     const stuck = currentPlans(local).filter((sketch) => isFunded(sketch) || nodeOf(sketch).elo !== null);
     return strategy !== "evolve" || planOnly || stuck.length < 2;
@@ -103,7 +120,9 @@ export const blueprint: Stage = {
 };
 
 function postponedPlan(local: LocalGoal): LocalSketch | undefined {
-  return sketchesOf(local).findLast((sketch) => isAlive(sketch) && isPlan(sketch) && !isFunded(sketch) && leftOf(sketch).length > 0);
+  return sketchesOf(local).findLast(
+    (sketch) => isAlive(sketch) && isPlan(sketch) && !isFunded(sketch) && leftOf(sketch).length > 0,
+  );
 }
 
 /** Once planning is over, a plan that was objected to or passed over is better than none. */
@@ -125,7 +144,9 @@ export const remains: Stage = {
   async run(local) {
     for (const failed of local.salvageable.splice(0)) await salvage(failed);
     await untilChecked(local.target, local);
-    const kept = sketchesOf(local).filter((sketch) => isAlive(sketch) && ["salvage", "draft"].includes(nodeOf(sketch).step));
+    const kept = sketchesOf(local).filter(
+      (sketch) => isAlive(sketch) && ["salvage", "draft"].includes(nodeOf(sketch).step),
+    );
     const best = partialSketchOf(local) ?? kept.toReversed().toSorted((a, b) => leftOf(a).length - leftOf(b).length)[0];
     if (best) fund(best);
   },

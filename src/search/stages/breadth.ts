@@ -32,7 +32,10 @@ export const breadth: Stage = {
   async run(local, signal) {
     const approaches = (await approachesTo(local, signal)).toSorted((a, b) => workLeftBy(a) - workLeftBy(b));
     const briefs = approaches.slice(0, isSelected(local) ? undefined : 1).map(({ hint, start }) => {
-      const task = followHint(hint.text, start ? { text: start.text, left: leftOf(start).map(({ goal }) => goal.statement) } : null);
+      const task = followHint(
+        hint.text,
+        start ? { text: start.text, left: leftOf(start).map(({ goal }) => goal.statement) } : null,
+      );
       return { stage: "breadth", role: laterProver(local), step: "hint", task, hintId: hint.id };
     });
     startConversations(local, briefs);
@@ -43,9 +46,15 @@ export const breadth: Stage = {
 async function approachesTo(local: LocalGoal, signal: AbortSignal): Promise<Approach[]> {
   const { db, options } = local.target.search;
   const known = hintsOf(db, local.goal.key);
-  const untried = known.filter(({ id, tries }) => tries === 0 && !local.conversations.some(({ brief }) => brief.hintId === id));
+  const untried = known.filter(
+    ({ id, tries }) => tries === 0 && !local.conversations.some(({ brief }) => brief.hintId === id),
+  );
   if (untried.length > 0) return untried.map((hint) => ({ hint }));
-  const messages = askStrategist(await situationOf(local), options.breadth, known.slice(-8).map(({ text }) => text));
+  const messages = askStrategist(
+    await situationOf(local),
+    options.breadth,
+    known.slice(-8).map(({ text }) => text),
+  );
   const reply = await opinion(local, { role: "strategist", step: "hint", messages }, signal);
   const strategies = readStrategies(reply?.message.content ?? "").slice(0, options.breadth);
   const approaches = strategies.map(async ({ hint: text, steps }): Promise<Approach> => {

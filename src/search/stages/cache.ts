@@ -59,17 +59,22 @@ export const storedReplies: Stage = {
     if (local === local.target.root) await loadLemmas(local.target);
     for (const { callId, role, step, message } of unusedReplies(db, local.goal.key)) {
       if (!WRITERS.includes(role) || read.has(callId)) continue;
-      for (const code of await codeIn(local, message)) if (!isSettled(local)) await offer(local, code, { role, step, callId });
+      for (const code of await codeIn(local, message))
+        if (!isSettled(local)) await offer(local, code, { role, step, callId });
     }
   },
 };
 
 async function codeIn({ target, site, goal }: LocalGoal, { content, toolCalls }: Message): Promise<string[]> {
   if (toolCalls?.length) {
-    return toolCalls.map(readCall).flatMap((call) => (typeof call !== "string" && call.name === "check" ? call.args.code : []));
+    return toolCalls
+      .map(readCall)
+      .flatMap((call) => (typeof call !== "string" && call.name === "check" ? call.args.code : []));
   }
   const { blocks, prose, fault } = readReply(content);
-  const chosen = fault ? null : await target.workbench.lookUp("choose", { ...site.place, name: goal.id, blocks, prose });
+  const chosen = fault
+    ? null
+    : await target.workbench.lookUp("choose", { ...site.place, name: goal.id, blocks, prose });
   return chosen?.code ? [chosen.code] : [];
 }
 
@@ -86,18 +91,24 @@ export const storedSketches: Stage = {
     const keys = local.choices ? [] : [goal.key, ...earlierKeysOf(db, goal)];
     const stored = keys.flatMap((key) => populationOf(local, key));
     const leadsToFocus = ({ holes }: SketchNode): boolean => {
-      const below = goalsBelow(graph, holes.map(({ key }) => key), { uncited: true });
+      const below = goalsBelow(
+        graph,
+        holes.map(({ key }) => key),
+        { uncited: true },
+      );
       return focus.some((key) => below.has(key) && graph.goal(key).verified === null);
     };
     const chosen = new Set([...stored.filter(leadsToFocus).slice(0, 1), ...stored.slice(0, REVIVED)]);
     const revived: LocalSketch[] = [];
     // The best comes last, as the latest plan does in a run that found them itself.
-    for (const sketch of [...chosen].toReversed()) if (!isSettled(local)) revived.unshift(...[(await revive(local, sketch)) ?? []].flat());
+    for (const sketch of [...chosen].toReversed())
+      if (!isSettled(local)) revived.unshift(...[(await revive(local, sketch)) ?? []].flat());
     resumeConversations(local);
 
     if (revived[0] && revived[0].effort < Effort.deep && isTarget(local)) revived[0].effort = Effort.deep;
     // A new hint calls for a new plan.
-    const isCurrent = (sketch: LocalSketch): boolean => hintsShownTo(db, nodeOf(sketch).attemptId).length === hints.length;
+    const isCurrent = (sketch: LocalSketch): boolean =>
+      hintsShownTo(db, nodeOf(sketch).attemptId).length === hints.length;
     const plan = revived.find((sketch) => isPlan(sketch) && !nodeOf(sketch).review && isCurrent(sketch));
     const isPlanned = local.sketches.some(({ proposed }) => proposed) || local.latest.length > 0;
     if (plan && !isPlanned && options.strategy !== "direct") plan.proposed = true;

@@ -29,8 +29,13 @@ function startProving(local: LocalGoal, stage: string, role: Brief["role"]): voi
   const { task, search } = local.target;
   const refutable = !isTarget(local) || (task.target.kind === "theorem" && !local.choices);
   const mayGiveUp = !isSelected(local);
-  const limits = { mayStop: mayGiveUp ? ("give-up" as const) : undefined, maxCalls: search.options.planOnly ? CHEAP_CALLS : undefined };
-  startConversations(local, [{ stage, role, step: "direct", task: prove(local.goal, { refutable, mayGiveUp }), ...limits }]);
+  const limits = {
+    mayStop: mayGiveUp ? ("give-up" as const) : undefined,
+    maxCalls: search.options.planOnly ? CHEAP_CALLS : undefined,
+  };
+  startConversations(local, [
+    { stage, role, step: "direct", task: prove(local.goal, { refutable, mayGiveUp }), ...limits },
+  ]);
 }
 
 /** The first conversation, where a plan or a hint has not taken its place. */
@@ -75,11 +80,23 @@ export const disprove: Stage = {
     const { calls, negationCalls } = target.spent;
     if (!negation || !isSelected(local) || !needsMore(local) || negation.latest.some(({ over }) => !over)) return false;
     const hasFailed = local.conversations.length > 0 || sketchesOf(local).some(isFunded);
-    const isTurn = isBehind(local, "disprove", "direct", "expert", "blueprint", "remains", "breadth", "breed", "restart");
+    const isTurn = isBehind(
+      local,
+      "disprove",
+      "direct",
+      "expert",
+      "blueprint",
+      "remains",
+      "breadth",
+      "breed",
+      "restart",
+    );
     return hasFailed && isTurn && negationCalls < target.search.options.negationShare * calls;
   },
   run({ negation, goal }) {
     const limits = { mayStop: "decline", maxCalls: NEGATION_CALLS } as const;
-    startConversations(negation!, [{ stage: "disprove", role: "proposer", step: "negation", task: disproofTask(goal.name), ...limits }]);
+    startConversations(negation!, [
+      { stage: "disprove", role: "proposer", step: "negation", task: disproofTask(goal.name), ...limits },
+    ]);
   },
 };

@@ -43,10 +43,19 @@ function membersOf(local: LocalGoal): Member[] {
   const { key } = subjectOf(local).goal;
   const sketches = populationOf(local, key);
   const rankings = rankingsOf(local.target.search.db, key);
-  const ratings = fitRatings(sketches.map(({ id }) => id), rankings);
+  const ratings = fitRatings(
+    sketches.map(({ id }) => id),
+    rankings,
+  );
   const compared = new Set(rankings.flat());
   const unrated = { elo: BASE_ELO, doubt: Infinity };
-  return strongestFirst(sketches.map((sketch) => ({ ...sketch, ...(ratings.get(sketch.id) ?? unrated), compared: compared.has(sketch.id) })));
+  return strongestFirst(
+    sketches.map((sketch) => ({
+      ...sketch,
+      ...(ratings.get(sketch.id) ?? unrated),
+      compared: compared.has(sketch.id),
+    })),
+  );
 }
 
 /** A sketch that this run has not taken up is described from the graph. */
@@ -63,11 +72,17 @@ function childrenOf(members: Member[], { latest }: LocalGoal): Member[] {
 
 /** A child that the critic faults is paid for last. It stays in the population, and may still be a parent. */
 export const screen: Stage = {
-  ...inGeneration("screen", (members, local) => local.target.search.options.critic && childrenOf(members, local).length > 1),
+  ...inGeneration(
+    "screen",
+    (members, local) => local.target.search.options.critic && childrenOf(members, local).length > 1,
+  ),
   role: "critic",
   async run(local, signal) {
     const children = childrenOf(membersOf(local), local);
-    const messages = askCritic(await situationOf(local), children.map((child) => entryOf(local, child)));
+    const messages = askCritic(
+      await situationOf(local),
+      children.map((child) => entryOf(local, child)),
+    );
     const reply = await opinion(local, { role: "critic", step: "evolution", messages }, signal);
     for (const [index, review] of readFlaws(reply?.message.content ?? "", children.length).entries()) {
       if (review) change({ id: children[index]!.id, owner: local }, { review });
@@ -82,7 +97,10 @@ export const rate: Stage = {
   async run(local, signal) {
     const { db, options, random } = local.target.search;
     const match = shuffled(matchOf(membersOf(local), MATCH_SIZE), random);
-    const messages = askRater(await situationOf(local), match.map((member) => entryOf(local, member)));
+    const messages = askRater(
+      await situationOf(local),
+      match.map((member) => entryOf(local, member)),
+    );
     const reply = await opinion(local, { role: "rater", step: "evolution", messages }, signal);
     if (reply) saveRanking(db, reply.callId, readRanking(reply.message.content, match));
     for (const [place, { id, elo, compared }] of membersOf(local).entries()) {

@@ -46,14 +46,17 @@ async function followPlan(local: LocalGoal, plan: string): Promise<string | null
   if (!isFunded(sketch)) sketch.effort = Effort.deep;
   await untilChecked(target, sketch);
   if (!isAlive(sketch)) return nodeOf(sketch).death;
-  for (const other of sketchesOf(local)) Object.assign(other, { proposed: other === sketch, effort: other === sketch ? Effort.deep : Effort.free });
+  for (const other of sketchesOf(local))
+    Object.assign(other, { proposed: other === sketch, effort: other === sketch ? Effort.deep : Effort.free });
   for (const conversation of local.conversations) conversation.over = true;
   Object.assign(local, { idleCalls: 0, staleCalls: 0 });
   return null;
 }
 
 function unreadPlan(local: LocalGoal): Command | undefined {
-  return local.target.halted ? undefined : commandsFor(local).find(({ kind, outcome }) => kind === "plan" && outcome === null);
+  return local.target.halted
+    ? undefined
+    : commandsFor(local).find(({ kind, outcome }) => kind === "plan" && outcome === null);
 }
 
 /** A plan that comes by `prove steer`. One that is refused stops nothing. */
@@ -112,6 +115,9 @@ export const partialHoles: Stage = {
   step: "direct",
   effort: Effort.all,
   isDue: (local, runs) =>
-    runs === 0 && !local.target.search.options.planOnly && !sketchesOf(local).some(isFunded) && !!partialSketchOf(local),
+    runs === 0 &&
+    !local.target.search.options.planOnly &&
+    !sketchesOf(local).some(isFunded) &&
+    !!partialSketchOf(local),
   run: (local) => void (partialSketchOf(local)!.effort = Effort.direct),
 };

@@ -14,7 +14,8 @@ function proofsOf({ holes }: LocalSketch): Record<string, string> {
 /** A finished sketch gives a proof. An unfinished plan is assembled too, for the draft that `prove plan` prints. */
 export function assemblyDue(sketch: LocalSketch): "proof" | "draft" | null {
   const due = leftOf(sketch).length === 0 ? "proof" : isPlan(sketch) && sketch.effort >= Effort.deep ? "draft" : null;
-  const isNew = due && sketch.abortedAssemblies < ASSEMBLY_TRIES && JSON.stringify(proofsOf(sketch)) !== sketch.assembledWith;
+  const isNew =
+    due && sketch.abortedAssemblies < ASSEMBLY_TRIES && JSON.stringify(proofsOf(sketch)) !== sketch.assembledWith;
   return isNew ? due : null;
 }
 
@@ -24,7 +25,10 @@ export async function assemble(sketch: LocalSketch): Promise<void> {
   const { db, options } = target.search;
   const [proofs, isFinished] = [proofsOf(sketch), leftOf(sketch).length === 0];
   const seconds = options.checkSeconds * (1 + holes.length) * 2 ** sketch.abortedAssemblies;
-  const outcome = await target.workbench.assemble(at(owner, []), text, proofs, { seconds, priority: Number(isFinished) });
+  const outcome = await target.workbench.assemble(at(owner, []), text, proofs, {
+    seconds,
+    priority: Number(isFinished),
+  });
   const assembled = outcome.ok && "sketch" in outcome.result ? outcome.result.sketch : null;
   // A limit that was hit says nothing about the sketch, so it is tried again with more time.
   if (outcome.ok || !isFinished) sketch.assembledWith = JSON.stringify(proofs);
@@ -41,7 +45,10 @@ export async function assemble(sketch: LocalSketch): Promise<void> {
       if (hintId) countHint(db, hintId, { wins: 1 });
       accept(owner, proofOf(assembled, role), id);
     } else if (outcome.ok) {
-      change(sketch, { state: "dead", death: `Its proofs do not fit together: ${result.message ?? "a hole is left."}` });
+      change(sketch, {
+        state: "dead",
+        death: `Its proofs do not fit together: ${result.message ?? "a hole is left."}`,
+      });
     }
     recordConsequences(target);
   })();

@@ -30,7 +30,12 @@ export interface AttemptOptions {
 }
 
 /** Checks a candidate, unless that has been done before, and puts what comes of it into the graph. */
-export async function attempt(local: LocalGoal, code: string, author: Author, options: AttemptOptions = {}): Promise<Attempt> {
+export async function attempt(
+  local: LocalGoal,
+  code: string,
+  author: Author,
+  options: AttemptOptions = {},
+): Promise<Attempt> {
   const { search, task, judged } = local.target;
   const { source, lemmas = [], ...where } = at(local);
   if (!sourceDigests.has(source)) sourceDigests.set(source, digestOf([source.path, source.text]));
@@ -61,11 +66,21 @@ export function refuse(local: LocalGoal, author: Author, text: string, reason: s
   return { ...unchecked(local, result), id: saveResult(local, author, result) };
 }
 
-async function check(local: LocalGoal, code: string, author: Author, digest: string, options: AttemptOptions): Promise<Attempt> {
+async function check(
+  local: LocalGoal,
+  code: string,
+  author: Author,
+  digest: string,
+  options: AttemptOptions,
+): Promise<Attempt> {
   const { target } = local;
   const { db, options: settings } = target.search;
   const left = author.role === "cache" ? Infinity : Math.max(secondsLeft(target), LEAST_SECONDS);
-  const limits = { seconds: Math.min(options.seconds ?? settings.checkSeconds, left), priority: author.callId ? 1 : 0, signal: options.signal };
+  const limits = {
+    seconds: Math.min(options.seconds ?? settings.checkSeconds, left),
+    priority: author.callId ? 1 : 0,
+    signal: options.signal,
+  };
   const outcome = await target.workbench.check(at(local), code, limits);
   if (options.signal?.aborted) local.attempts.delete(digest);
   options.signal?.throwIfAborted();
@@ -101,7 +116,8 @@ async function check(local: LocalGoal, code: string, author: Author, digest: str
         const step = (sketch.holes.some(({ stated }) => !stated) && options.unfinishedStep) || author.step;
         attempt.sketch = addSketch(local, sketch, { ...author, step }, id);
       }
-      if (result.verdict === "proof") accept(local, proofOf(sketch, author.role), id, author.role === "cache" ? code : undefined);
+      if (result.verdict === "proof")
+        accept(local, proofOf(sketch, author.role), id, author.role === "cache" ? code : undefined);
       if (result.verdict === "proof" && author.hintId) countHint(db, author.hintId, { wins: 1 });
     }
     recordConsequences(target);
@@ -110,7 +126,12 @@ async function check(local: LocalGoal, code: string, author: Author, digest: str
 }
 
 /** Makes a goal of a lemma that Lean accepted, whatever became of the text around it. Returns whether it is new. */
-function keepLemma(from: LocalGoal, { goal, text, assumes, holes }: VerifiedLemma, author: Author, attemptId: number | null): boolean {
+function keepLemma(
+  from: LocalGoal,
+  { goal, text, assumes, holes }: VerifiedLemma,
+  author: Author,
+  attemptId: number | null,
+): boolean {
   const { target, site } = from;
   const { graph } = target.search;
   const local = localGoal(target, site, goal, { parent: from, siblings: from.siblings });
@@ -121,7 +142,10 @@ function keepLemma(from: LocalGoal, { goal, text, assumes, holes }: VerifiedLemm
   if (target.judged.get(text)) return false;
   nameLemma(local, goal);
   if (holes.length > 0) {
-    const isCircular = goalsBelow(graph, holes.map(({ key }) => key)).has(goal.key);
+    const isCircular = goalsBelow(
+      graph,
+      holes.map(({ key }) => key),
+    ).has(goal.key);
     if (isNew && !isCircular) addSketch(local, { text, holes, assumes }, author, id).effort = Effort.cache;
   } else if (local.goal.header === goal.header) accept(local, proof, id);
   // Under another name it has to be checked again, which the cache stage does.
@@ -140,7 +164,8 @@ export function accept(local: LocalGoal, proof: Proof, attemptId: number, stored
   const open = unproved(target, proof.assumes);
   for (const name of open) target.avoid.add(name);
   const counterexample = negates?.candidateCounterexample;
-  if (counterexample && open.length === 0) record(target, { kind: "counterexample", key: negates.goal.key, counterexample });
+  if (counterexample && open.length === 0)
+    record(target, { kind: "counterexample", key: negates.goal.key, counterexample });
 }
 
 export function proofOf({ text, assumes, holes }: Sketch, role: string): Proof {
@@ -151,7 +176,8 @@ export function resultOf({ target, goal }: LocalGoal, code: string, outcome: Out
   if (!outcome.ok) return failed("aborted", "resource_limit", code, outcome.message);
   const checked = outcome.result;
   if (checked.verdict === "refused") return failed("refused", "format", code, checked.reason);
-  if (checked.verdict === "lemmas") return failed("rejected", "wrong_plan", code, `The code holds no proof of ${goal.id}.`);
+  if (checked.verdict === "lemmas")
+    return failed("rejected", "wrong_plan", code, `The code holds no proof of ${goal.id}.`);
   if (checked.verdict === "rejected") {
     const { failure, text, errors } = checked;
     return { verdict: "rejected", failure, text, message: errors[0]?.message ?? "Lean rejected it.", errors };
@@ -164,13 +190,24 @@ export function resultOf({ target, goal }: LocalGoal, code: string, outcome: Out
 }
 
 /** Stores an attempt, and returns its id. With a `digest`, the same candidate is never checked again. */
-export function saveResult({ target, goal }: LocalGoal, author: Author, result: AttemptResult, seconds = 0, digest: string | null = null): number {
+export function saveResult(
+  { target, goal }: LocalGoal,
+  author: Author,
+  result: AttemptResult,
+  seconds = 0,
+  digest: string | null = null,
+): number {
   const { db, runId } = target.search;
   const where = { runId, targetId: target.task.id, key: goal.key };
   return saveAttempt(db, { ...where, ...author, ...result, digest, seconds, at: timeOf(target) });
 }
 
-function failed(verdict: AttemptResult["verdict"], failure: AttemptResult["failure"], text: string, message: string): AttemptResult {
+function failed(
+  verdict: AttemptResult["verdict"],
+  failure: AttemptResult["failure"],
+  text: string,
+  message: string,
+): AttemptResult {
   return { verdict, failure, text, message, errors: [] };
 }
 

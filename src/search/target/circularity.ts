@@ -14,13 +14,17 @@ export async function circularityOf(local: LocalGoal, { holes }: Sketch, { step 
   for (const hole of needed) {
     const same = ancestors.findIndex(({ key }) => key === hole.key);
     // A rewording that has been proved is welcome.
-    if (same < 0 && (step === "automation" || citable.includes(hole.key) || search.graph.find(hole.key)?.verified)) continue;
+    if (same < 0 && (step === "automation" || citable.includes(hole.key) || search.graph.find(hole.key)?.verified))
+      continue;
     const index = same >= 0 ? same : await workbench.lookUp("restates", { ...local.site.place, goal: hole, ancestors });
     const restated = ancestors[index ?? -1];
     if (!restated) continue;
     const what = hole.stated ? `The lemma \`${hole.name}\`` : "A `sorry`";
     return `${what} only restates \`${restated.name}\`. Each hole has to be a real step, easier than the goal.`;
   }
-  const below = goalsBelow(search.graph, needed.map(({ key }) => key));
+  const below = goalsBelow(
+    search.graph,
+    needed.map(({ key }) => key),
+  );
   return below.has(local.goal.key) ? "This is circular: the plan for one of its lemmas needs the goal." : null;
 }

@@ -6,7 +6,9 @@ import type { LocalGoal } from "./state.ts";
 export function commandsFor(local: LocalGoal): Command[] {
   const { search, task, root } = local.target;
   return search.commands.filter(({ goalKey, location, target }) =>
-    goalKey === null ? local === root && location === task.location && target === task.target.name : goalKey === local.goal.key,
+    goalKey === null
+      ? local === root && location === task.location && target === task.target.name
+      : goalKey === local.goal.key,
   );
 }
 

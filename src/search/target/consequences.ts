@@ -44,7 +44,8 @@ function publish(local: LocalGoal): void {
   for (const above of lineageOf(local)) above.idleCalls = 0;
   // The hole of a partial proof can be its whole goal, and then the proof still goes up through that sketch.
   for (const { id, state, step } of graph.sketchesOf(goal.key)) {
-    if (state === "alive" && !(local.partOf && step === "partial")) change({ id, owner: local }, { state: "dead", death: PROVED_ANOTHER_WAY });
+    if (state === "alive" && !(local.partOf && step === "partial"))
+      change({ id, owner: local }, { state: "dead", death: PROVED_ANOTHER_WAY });
   }
 }
 
@@ -58,7 +59,11 @@ function endIfRefuted(sketch: LocalSketch): void {
 
 function endIfDropped(sketch: LocalSketch): void {
   const dropped = expectedBy(sketch).find((local) => holdOn(local) === "dropped" && status(local) === "open")?.goal;
-  if (dropped) change(sketch, { state: "dead", death: `The user has dropped \`${dropped.name} : ${dropped.statement}\`. Do without it.` });
+  if (dropped)
+    change(sketch, {
+      state: "dead",
+      death: `The user has dropped \`${dropped.name} : ${dropped.statement}\`. Do without it.`,
+    });
 }
 
 /** The figures that the terminal and the dashboard show. A target's lemmas are the holes that are being paid for. */
@@ -74,7 +79,8 @@ export function saveFigures(target: TargetSearch): void {
     progress.lemmasTotal = below.length;
     progress.lemmasSolved = below.filter((local) => status(local) === "proved").length;
   }
-  if (root) progress.goalKey = (status(root) === "open" && root.conversations.length === 0 ? root : subjectOf(root)).goal.key;
+  if (root)
+    progress.goalKey = (status(root) === "open" && root.conversations.length === 0 ? root : subjectOf(root)).goal.key;
   progress.seconds = clock.seconds;
   saveProgress(search.db, task.id, progress);
 }

@@ -20,17 +20,27 @@ export function effortsOf(root: LocalGoal): Map<LocalGoal, Effort> {
 
   const visit = (local: LocalGoal, given: Effort): void => {
     if (isSettled(local) || target.assumed.has(local.goal.key)) return;
-    const effort = target.halted || waitsForNeighbours(local) || holdOn(local) ? Effort.cache : isSelected(local) ? Effort.all : given;
+    const effort =
+      target.halted || waitsForNeighbours(local) || holdOn(local)
+        ? Effort.cache
+        : isSelected(local)
+          ? Effort.all
+          : given;
     if ((efforts.get(local) ?? -1) >= effort) return;
     efforts.set(local, effort);
     if (local.negation) visit(local.negation, isSelected(local) ? effort : Effort.cache);
     const likely = runsOf(local, "guess") > 0 ? openChoices(local) : [];
-    for (const choice of local.choices ?? []) visit(choice, least(effort, likely.includes(choice) ? Effort.deep : Effort.free));
+    for (const choice of local.choices ?? [])
+      visit(choice, least(effort, likely.includes(choice) ? Effort.deep : Effort.free));
     for (const sketch of sketchesOf(local).filter(isAlive)) {
       const expected = expectedBy(sketch);
       for (const { local: hole } of sketch.holes) {
         // A lemma that the plan does not cite is paid for once a sibling's proof does.
-        const most = !expected.includes(hole) ? least(sketch.effort, Effort.free) : local.siblings.includes(hole) ? effort : sketch.effort;
+        const most = !expected.includes(hole)
+          ? least(sketch.effort, Effort.free)
+          : local.siblings.includes(hole)
+            ? effort
+            : sketch.effort;
         visit(hole, least(effort, most));
       }
     }

@@ -18,7 +18,13 @@ export function localGoal(target: TargetSearch, site: Site, goal: Goal, position
   const known = target.goals.get(id);
   if (known) return known;
   record(target, { kind: "goal", goal });
-  const results = { checked: new Map(), attempts: new Map(), sketches: [], salvageable: [], candidateCounterexample: null };
+  const results = {
+    checked: new Map(),
+    attempts: new Map(),
+    sketches: [],
+    salvageable: [],
+    candidateCounterexample: null,
+  };
   const work = { stages: {}, conversations: [], latest: [], idleCalls: 0, staleCalls: 0, hintsSeen: 0, lemmasTried: 0 };
   const local: LocalGoal = { target, site, goal, ...position, ...results, ...work };
   target.goals.set(id, local);
@@ -49,7 +55,8 @@ export function unproved({ search, task }: TargetSearch, names: string[]): strin
 export function status(local: LocalGoal): GoalStatus {
   const { target, goal, choices, negation } = local;
   // A refuted choice is only a wrong answer.
-  if (choices) return (["proved", "conditional"] as const).find((best) => choices.some((one) => status(one) === best)) ?? "open";
+  if (choices)
+    return (["proved", "conditional"] as const).find((best) => choices.some((one) => status(one) === best)) ?? "open";
   return statusOf(target.search.graph, goal.key, (key, { text }) => {
     const proof = (key === goal.key ? local : negation)?.checked.get(text);
     return proof ? unproved(target, proof.assumes) : null;

@@ -27,7 +27,11 @@ export async function submit(root: LocalGoal): Promise<void> {
   const kind = local.negates ? "disproof" : "proof";
   progress.cached = Number(role === "cache" && target.spent.calls === 0);
   progress.counterexample = local.negates ? search.graph.goal(root.goal.key).counterexample : null;
-  if (kind === "proof" && task.target.kind === "theorem" && (await contradictory(target.workbench.toolbox, at(local, [])))) {
+  if (
+    kind === "proof" &&
+    task.target.kind === "theorem" &&
+    (await contradictory(target.workbench.toolbox, at(local, [])))
+  ) {
     addWarning(search.db, task.id, "its hypotheses contradict each other, so it holds whatever it concludes");
   }
   saveFigures(target);
@@ -52,10 +56,12 @@ function withdraw(root: LocalGoal, local: LocalGoal, text: string, reason: strin
   const refusal = `The judge refused the proof: ${reason}`;
   for (const { id, state, death } of target.search.graph.sketchesOf(key)) {
     if (death === PROVED_ANOTHER_WAY) change({ id, owner: local }, { state: "alive", death: null });
-    else if (state === "solved" && sketches.some((sketch) => sketch.id === id)) change({ id, owner: local }, { state: "dead", death: refusal });
+    else if (state === "solved" && sketches.some((sketch) => sketch.id === id))
+      change({ id, owner: local }, { state: "dead", death: refusal });
   }
   record(target, { kind: "lesson", key: root.goal.key, text: refusal });
   // The stages start over, and those that cost nothing skip the text that was refused.
-  for (const each of [root, local]) each.stages = Object.fromEntries(Object.entries(each.stages).filter(([name]) => name === "userPlan"));
+  for (const each of [root, local])
+    each.stages = Object.fromEntries(Object.entries(each.stages).filter(([name]) => name === "userPlan"));
   if ([...target.judged.values()].filter(Boolean).length >= MOST_REJECTIONS) target.halted = refusal;
 }

@@ -14,6 +14,7 @@ export async function loadLemmas(target: TargetSearch): Promise<void> {
   const statements = stored.map(({ header, preamble }) => ({ header, preamble }));
   const known = new Set(lemmas.keys());
   for (const goal of (await workbench.lookUp("state", { ...site.place, lemmas: statements })) ?? []) {
-    if (goal && !known.has(goal.id)) lemmas.set(goal.id, { goal, local: localGoal(target, site, goal, { parent: null, siblings: [] }) });
+    if (goal && !known.has(goal.id))
+      lemmas.set(goal.id, { goal, local: localGoal(target, site, goal, { parent: null, siblings: [] }) });
   }
 }

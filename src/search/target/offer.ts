@@ -12,7 +12,12 @@ import { untilChecked } from "./target.ts";
 const NEGATIVE = ["¬", "∃", "≠", "False"];
 
 /** Hands code to each goal that it may be meant for, until one takes it. */
-export async function offer(local: LocalGoal, code: string, author: Author, options?: AttemptOptions): Promise<Attempt> {
+export async function offer(
+  local: LocalGoal,
+  code: string,
+  author: Author,
+  options?: AttemptOptions,
+): Promise<Attempt> {
   const goals = local.choices ? await choicesFor(local, code) : [await goalFor(local, code)];
   if (typeof goals === "string") return refuse(local, author, code, goals);
   const attempts: Attempt[] = [];
@@ -32,7 +37,10 @@ export async function salvage({ local, salvage: code, id }: Attempt): Promise<Lo
 }
 
 /** Whether the code declares this name, with or without a namespace. */
-export async function declarationsIn({ target, site, goal }: LocalGoal, code: string): Promise<(name: string) => boolean> {
+export async function declarationsIn(
+  { target, site, goal }: LocalGoal,
+  code: string,
+): Promise<(name: string) => boolean> {
   const chosen = await target.workbench.lookUp("choose", { ...site.place, name: goal.id, blocks: [code], prose: "" });
   return (name) => chosen?.declared.some((id) => `.${id}`.endsWith(`.${name}`) || name.endsWith(`.${id}`)) ?? false;
 }
@@ -47,13 +55,18 @@ async function goalFor(local: LocalGoal, code: string): Promise<LocalGoal> {
 }
 
 /** Code that proves something else may prove the goal's negation. */
-async function asDisproof({ local, kept, onlyLemmas, failure, repeated }: Attempt, code: string, author: Author): Promise<Attempt | null> {
+async function asDisproof(
+  { local, kept, onlyLemmas, failure, repeated }: Attempt,
+  code: string,
+  author: Author,
+): Promise<Attempt | null> {
   const { lemmas, workbench } = local.target;
   const { statement = "" } = lemmas.get(kept.at(-1) ?? "")?.goal ?? {};
   const mayRefute = onlyLemmas ? NEGATIVE.some((sign) => statement.includes(sign)) : failure === "wrong_plan";
   const negation = mayRefute && !repeated ? await negationOf(local) : null;
   const outcome = negation && (await workbench.check(at(negation), code));
-  if (!outcome?.ok || !("sketch" in outcome.result) || outcome.result.sketch.holes.some(({ line }) => line !== null)) return null;
+  if (!outcome?.ok || !("sketch" in outcome.result) || outcome.result.sketch.holes.some(({ line }) => line !== null))
+    return null;
   return attempt(negation!, code, author);
 }
 

@@ -38,7 +38,9 @@ function cause({ target, staleCalls }: LocalGoal): string {
     return `${fault}The time limit of ${duration(options.timeoutSeconds)} is reached (--timeout).`;
   }
   if (target.task.focus.length > 0) return "Only the lemmas named by --theorem were worked on.";
-  if (!model) return options.auto ? fault.trim() || "Automation found no proof." : "Automation is off, and no model is set.";
-  if (staleCalls >= options.patience) return `The model's last ${count(Math.floor(staleCalls), "call")} brought nothing new.`;
+  if (!model)
+    return options.auto ? fault.trim() || "Automation found no proof." : "Automation is off, and no model is set.";
+  if (staleCalls >= options.patience)
+    return `The model's last ${count(Math.floor(staleCalls), "call")} brought nothing new.`;
   return "The limit on replanning is reached (search.replans).";
 }

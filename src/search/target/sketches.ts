@@ -26,11 +26,24 @@ export function addSketch(owner: LocalGoal, { text, holes }: Sketch, author: Aut
   const stored = graph.sketchesOf(goal.key).find((sketch) => sketch.text === text);
   const id = stored?.id ?? nextSketchId(db);
   const byModel = author.callId !== undefined;
-  const effort = step === "automation" ? Effort.quick : byModel && options.strategy === "direct" ? Effort.cache : Effort.free;
-  const sketch: LocalSketch = { id, owner, text, holes: locals, effort, hintId, proposed: false, assembledWith: "{}", abortedAssemblies: 0 };
+  const effort =
+    step === "automation" ? Effort.quick : byModel && options.strategy === "direct" ? Effort.cache : Effort.free;
+  const sketch: LocalSketch = {
+    id,
+    owner,
+    text,
+    holes: locals,
+    effort,
+    hintId,
+    proposed: false,
+    assembledWith: "{}",
+    abortedAssemblies: 0,
+  };
   if (!stored) {
     // A partial proof such as `intro n; sorry` has its own goal as its hole. That edge would be a cycle.
-    const edges = holes.filter(({ key }) => key !== goal.key).map(({ key, name, needed }) => ({ key, name, needed, assumed: false }));
+    const edges = holes
+      .filter(({ key }) => key !== goal.key)
+      .map(({ key, name, needed }) => ({ key, name, needed, assumed: false }));
     const state = { state: "alive", death: null, review: null, elo: null, visits: 0, parentId: null } as const;
     const node = { id, key: goal.key, attemptId, role, step, text, holes: edges, draft: draftOf(owner, text) };
     record(target, { kind: "sketch", sketch: { ...node, ...state } });
@@ -48,7 +61,8 @@ export function placeHoles({ owner, holes }: LocalSketch, chosen: (local: LocalG
   let siblings = owner.siblings;
   for (const { hole, local } of holes) {
     const isOwn = !siblings.includes(local) && !lineageOf(owner).includes(local) && !isTarget(local);
-    if (isOwn && chosen(local) && status(local) === "open") Object.assign(local, { goal: hole, parent: owner, siblings });
+    if (isOwn && chosen(local) && status(local) === "open")
+      Object.assign(local, { goal: hole, parent: owner, siblings });
     if (isOwn && hole.stated) siblings = [...siblings, local];
   }
 }

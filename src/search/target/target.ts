@@ -56,7 +56,11 @@ export function newTarget(search: Search, task: Task, index: number): TargetSear
 /** `options.priority` is a tier: replies are above 0, and background work is below. */
 function meteredRequest(target: TargetSearch, order: number): Checker["request"] {
   const { search, controller, progress } = target;
-  return async (method, params, { seconds = search.options.checkSeconds, signal = controller.signal, priority = 0 } = {}) => {
+  return async (
+    method,
+    params,
+    { seconds = search.options.checkSeconds, signal = controller.signal, priority = 0 } = {},
+  ) => {
     const timer = priority < 0 ? undefined : setTimeout(search.onSlowRequest, SLOW_REQUEST_MS);
     const limits = { seconds, signal, priority: priority + order };
     const outcome = await search.checker.request(method, params, limits).finally(() => clearTimeout(timer));

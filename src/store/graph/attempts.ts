@@ -44,7 +44,10 @@ export function saveAttempt(db: Database, attempt: Attempt): number {
 }
 
 /** The earlier attempt that failed with this very candidate. */
-export function findFailure(db: Database, digest: string): (AttemptResult & { id: number; callId: number | null }) | null {
+export function findFailure(
+  db: Database,
+  digest: string,
+): (AttemptResult & { id: number; callId: number | null }) | null {
   const row = sql<Omit<AttemptResult, "errors"> & { id: number; callId: number | null; errors: string }>(
     db,
     `SELECT id, call_id AS callId, verdict, failure_kind AS failure, text, message, errors

@@ -105,7 +105,10 @@ function sketchesOf(db: Database, key: string): SketchNode[] {
             parent_id AS parentId
      FROM sketches WHERE goal_key = ? ORDER BY id`,
   );
-  const holes = sql<Edge>(db, "SELECT goal_key AS key, name, needed, assumed FROM holes WHERE sketch_id = ? ORDER BY position");
+  const holes = sql<Edge>(
+    db,
+    "SELECT goal_key AS key, name, needed, assumed FROM holes WHERE sketch_id = ? ORDER BY position",
+  );
   return sketches.all(key).map((sketch) => ({
     ...sketch,
     holes: holes.all(sketch.id).map((hole) => ({ ...hole, needed: !!hole.needed, assumed: !!hole.assumed })),

@@ -5,7 +5,8 @@ import { sql } from "./statement.ts";
 
 export type NamedLemma = Pick<Goal, "name" | "key" | "header" | "preamble">;
 
-const FILE_AND_TARGET = "SELECT location, name FROM targets JOIN files ON files.id = file_id WHERE targets.id = @targetId";
+const FILE_AND_TARGET =
+  "SELECT location, name FROM targets JOIN files ON files.id = file_id WHERE targets.id = @targetId";
 
 /** A later lemma of the same name takes the name over. */
 export function saveLemmaName(db: Database, targetId: number, { name, key, header, preamble }: NamedLemma): void {

@@ -67,7 +67,8 @@ export class Night {
       const isAborted = method === "assemble" && this.random() < 0.1;
       if (isAborted) return { ok: false, cause: "time", message: "too slow", seconds: 0, remote: false };
       const result = this.#answer(method, params);
-      for (const { goal, holes } of method === "check" ? (result.verified ?? []) : []) if (holes.length === 0) accepted.add(goal.key);
+      for (const { goal, holes } of method === "check" ? (result.verified ?? []) : [])
+        if (holes.length === 0) accepted.add(goal.key);
       return { ok: true, result, seconds: 0.01, remote: false };
     };
     const tasks = this.#start();
@@ -84,7 +85,13 @@ export class Night {
       onChange: () => {},
       finish: () => {},
     };
-    const flags = { strategy: "evolve", auto: false, allowNative: false, planOnly: false, timeoutSeconds: 1e6 } as const;
+    const flags = {
+      strategy: "evolve",
+      auto: false,
+      allowNative: false,
+      planOnly: false,
+      timeoutSeconds: 1e6,
+    } as const;
     const options = { ...searchTable.parse({ turns: 2, lemmaCalls: 4, contextTokens: 1500, critic: true }), ...flags };
     await search({ expectsNew: false, next: async () => supply.next() }, options, {
       db,
@@ -111,16 +118,30 @@ export class Night {
 
   #start(): Task[] {
     const { db } = this;
-    const insert = "INSERT INTO runs (command, signature, budget_usd, started_at, updated_at) VALUES ('', '', 5, '', '')";
+    const insert =
+      "INSERT INTO runs (command, signature, budget_usd, started_at, updated_at) VALUES ('', '', 5, '', '')";
     if (!this.#wasKilled) this.#runId = Number(db.prepare(insert).run().lastInsertRowid);
     const runId = this.#runId;
     const source = { path: "Toy.lean", text: `${this.world.edition}` };
     const fileId = saveFile(db, { runId, path: source.path, location: source.path });
     const common = { kind: "theorem", docstring: null, slots: [], warnings: [], obstacle: null };
-    const targets = TARGETS.map((claim) => ({ ...common, name: nameOf(claim), line: claim, statement: `${claim}` }) as unknown as Target);
+    const targets = TARGETS.map(
+      (claim) => ({ ...common, name: nameOf(claim), line: claim, statement: `${claim}` }) as unknown as Target,
+    );
     return targets.map((target) => {
       const id = saveTarget(db, { ...target, runId, fileId, hints: [], status: "open", reason: null });
-      return { id, source, location: source.path, target, neighbours: targets, environment, tactics: [], hints: [], plan: null, focus: [] };
+      return {
+        id,
+        source,
+        location: source.path,
+        target,
+        neighbours: targets,
+        environment,
+        tactics: [],
+        hints: [],
+        plan: null,
+        focus: [],
+      };
     });
   }
 
@@ -128,11 +149,19 @@ export class Night {
     const { world } = this;
     switch (method) {
       case "open":
-        return { goal: world.goal(claimOf(params.target)), negation: world.goal(-claimOf(params.target)), context: "", partial: null };
+        return {
+          goal: world.goal(claimOf(params.target)),
+          negation: world.goal(-claimOf(params.target)),
+          context: "",
+          partial: null,
+        };
       case "negate":
         return world.goal(-claimOf(params.goal.id));
       case "choose":
-        return { code: params.blocks[0] ?? null, declared: JSON.parse(params.blocks[0] ?? "[]").map(({ name }: Declaration) => name) };
+        return {
+          code: params.blocks[0] ?? null,
+          declared: JSON.parse(params.blocks[0] ?? "[]").map(({ name }: Declaration) => name),
+        };
       case "state":
         return params.lemmas.map(({ header }: { header: string }) => world.goal(claimOf(header)));
       case "check":
@@ -157,7 +186,8 @@ export class Night {
       if (stored) return (replayed.add(stored.callId), { ...stored, kind: "reply", costUsd: 0, seconds: 0 });
       if (cut.aborted || call.signal?.aborted) return { kind: "denied", limit: "cancelled" };
       if (ledger.nanos() >= budget) return { kind: "denied", limit: "budget" };
-      if (db.prepare("SELECT 1 FROM lemmas WHERE goal_key = ?").get(call.goal.key)) this.paidWhenProved.push(call.goal.key);
+      if (db.prepare("SELECT 1 FROM lemmas WHERE goal_key = ?").get(call.goal.key))
+        this.paidWhenProved.push(call.goal.key);
       const callId = ledger.open(call, "toy", 1);
       await elapse();
       if (cut.aborted) return { kind: "denied", limit: "cancelled" };

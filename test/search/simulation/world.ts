@@ -10,7 +10,8 @@ export interface Declaration {
   cites: string[];
 }
 
-export const isTrue = (claim: number): boolean => (claim < 0 ? !isTrue(-claim) : digestOf(claim).charCodeAt(0) % 7 !== 0);
+export const isTrue = (claim: number): boolean =>
+  claim < 0 ? !isTrue(-claim) : digestOf(claim).charCodeAt(0) % 7 !== 0;
 export const nameOf = (claim: number) => (claim < 0 ? `c${-claim}.disproof` : `c${claim}`);
 export const claimOf = (name: string) => Number(/\d+/.exec(name)![0]) * (name.endsWith(".disproof") ? -1 : 1);
 export const stub = (claim: number): Declaration => ({ name: nameOf(claim), claim, proof: "sorry", cites: [] });
@@ -22,13 +23,25 @@ export class World {
   goal(claim: number): Goal {
     const name = nameOf(claim);
     const key = `${claim}/${claim % 5 === 0 ? this.edition : 0}`;
-    return { key, name, id: name, header: name, preamble: "", statement: `${claim}`, informal: null, definitions: [], variables: [] };
+    return {
+      key,
+      name,
+      id: name,
+      header: name,
+      preamble: "",
+      statement: `${claim}`,
+      informal: null,
+      definitions: [],
+      variables: [],
+    };
   }
 
   check(goal: Goal, code: string, offered: Statement[] = []): Checked {
     if (!code.startsWith("[")) return { verdict: "refused", reason: "no such syntax" };
     const written: Declaration[] = JSON.parse(code);
-    const stubs = offered.map(({ header }) => stub(claimOf(header))).filter(({ name }) => !written.some((own) => own.name === name));
+    const stubs = offered
+      .map(({ header }) => stub(claimOf(header)))
+      .filter(({ name }) => !written.some((own) => own.name === name));
     const all = [...stubs, ...written];
     const cone = (root: Declaration): Declaration[] => {
       const above = all.slice(0, all.indexOf(root)).filter(({ name }) => root.cites.includes(name));
@@ -38,24 +51,45 @@ export class World {
       cone(root).every((each) => {
         const under = cone(each).slice(0, -1);
         const follows = isTrue(each.claim) || under.some(({ claim }) => !isTrue(claim));
-        return each.proof === "sorry" || (each.proof === "right" && follows && each.cites.every((name) => under.some((one) => one.name === name)));
+        return (
+          each.proof === "sorry" ||
+          (each.proof === "right" && follows && each.cites.every((name) => under.some((one) => one.name === name)))
+        );
       });
     const holesOf = (declarations: Declaration[]): Hole[] =>
       declarations
         .filter(({ proof }) => proof === "sorry")
-        .map((each) => ({ ...this.goal(each.claim), needed: true, stated: true, mentions: [], state: "", line: written.includes(each) ? 1 : null }));
+        .map((each) => ({
+          ...this.goal(each.claim),
+          needed: true,
+          stated: true,
+          mentions: [],
+          state: "",
+          line: written.includes(each) ? 1 : null,
+        }));
 
     const main = written.findLast(({ name }) => name === goal.id);
     const verified: VerifiedLemma[] = written
       .filter((each) => each !== main && each.proof !== "sorry" && holds(each))
-      .map((each) => ({ goal: this.goal(each.claim), text: JSON.stringify(cone(each)), assumes: [], holes: holesOf(cone(each)) }));
+      .map((each) => ({
+        goal: this.goal(each.claim),
+        text: JSON.stringify(cone(each)),
+        assumes: [],
+        holes: holesOf(cone(each)),
+      }));
     if (main ? !holds(main) || main.proof === "sorry" : !written.every(holds)) {
-      const errors = [{ line: 1, column: 0, endLine: 1, endColumn: 1, message: "wrong", goal: null, unknownName: null }];
+      const errors = [
+        { line: 1, column: 0, endLine: 1, endColumn: 1, message: "wrong", goal: null, unknownName: null },
+      ];
       return { verdict: "rejected", failure: "failed_step", text: code, errors, verified, salvage: null };
     }
     if (!main) return { verdict: "lemmas", verified, holes: holesOf(written) };
     const holes = holesOf(cone(main));
-    return { verdict: holes.length > 0 ? "sketch" : "proof", sketch: { text: JSON.stringify(cone(main)), holes, assumes: [] }, verified };
+    return {
+      verdict: holes.length > 0 ? "sketch" : "proof",
+      sketch: { text: JSON.stringify(cone(main)), holes, assumes: [] },
+      verified,
+    };
   }
 
   assemble(goal: Goal, sketch: string, proofs: Record<string, string>): Checked {
