@@ -18,8 +18,14 @@ declare module "../lean/protocol.ts" {
 
 export type TacticResults = Methods["tryTactics"]["result"];
 
+const MOST_LEMMAS = 30;
 const AUTOMATION_SECONDS = 10;
 const COUNTEREXAMPLE_SECONDS = 5;
+
+/** Automation and questions elaborate every lemma on offer, where a check takes only those that are cited. */
+export function withFewLemmas(at: AtGoal): AtGoal {
+  return { ...at, lemmas: at.lemmas?.slice(-MOST_LEMMAS) };
+}
 
 export class Workbench {
   /** Every request goes through the toolbox's checker, which applies the target's limits and counts its time. */
@@ -61,7 +67,7 @@ export class Workbench {
     const sketch = checked?.ok && "sketch" in checked.result ? checked.result.sketch : null;
     const goal = checked ? sketch?.holes.find(({ line }) => line !== null) : at.goal;
     if (!goal) return { error: "The code must have a `sorry`, and no error." };
-    const here = { ...at, goal };
+    const here = { ...withFewLemmas(at), goal };
     for (const candidates of [quick(this.toolbox, here), deep(this.toolbox, here, AUTOMATION_SECONDS)]) {
       for await (const candidate of candidates) {
         if (await this.proves(here, candidate.code, candidate.seconds)) return { proof: candidate.code };
@@ -74,7 +80,7 @@ export class Workbench {
   async ask(at: AtGoal, questions: Question[]): Promise<string[]> {
     if (questions.length === 0) return [];
     if (!this.canAsk) return questions.map(() => "This toolchain's checker answers no questions.");
-    const outcome = await this.toolbox.checker.request("ask", { ...at, questions }, { priority: 1 });
+    const outcome = await this.toolbox.checker.request("ask", { ...withFewLemmas(at), questions }, { priority: 1 });
     return outcome.ok ? outcome.result : questions.map(() => `Lean could not answer: ${outcome.message}`);
   }
 

@@ -89,7 +89,7 @@ describe("the repair loop", () => {
       formats: { expert: "deepseek" },
     });
     expect(statuses).toEqual({ main: "proved" });
-    expect(requests.at(-1)!.messages).toEqual([
+    expect(requests.find(({ role }) => role === "expert")!.messages).toEqual([
       { role: "user", content: expect.stringContaining(`${MAIN} := by sorry`) },
     ]);
   });

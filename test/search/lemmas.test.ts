@@ -62,7 +62,7 @@ test("automation proves a lemma from one that the model has proved", async ({ sk
   // Nothing may come of automation until it is given the lemma.
   const blind = intercepted(checker, (method, params, go) =>
     ["search", "discover", "suggest", "refute"].includes(method) && !params.lemmas.length
-      ? Promise.resolve({ ok: true, result: null, seconds: 0 })
+      ? Promise.resolve({ ok: true, result: null, seconds: 0, remote: false })
       : go(),
   );
   const study = new Study(blind, `${file}${goal} := sorry`, checker);
@@ -96,7 +96,7 @@ test("an assembly that hits a limit is tried again", async () => {
   let aborted = 0;
   const slow = intercepted(checker, async (method, params, go) =>
     method === "assemble" && Object.keys(params.proofs).length === 2 && aborted++ === 0
-      ? { ok: false, cause: "time", message: "slow", seconds: 0 }
+      ? { ok: false, cause: "time", message: "slow", seconds: 0, remote: false }
       : go(),
   );
   const { statuses, calls } = await new Study(slow, PROBLEM, checker).run({ script: byGoal(LEMMAS), plan: PLAN });

@@ -2,6 +2,7 @@
 import { type Candidate, deep, quick, refute, type Toolbox } from "../../auto/index.ts";
 import type { AtGoal } from "../../lean/protocol.ts";
 import { countYield } from "../../store/graph/opinions.ts";
+import { withFewLemmas } from "../../workbench/workbench.ts";
 import { attempt } from "../target/attempt.ts";
 import { at, citableAt, isSettled, isTarget, negationOf, openChoices, runsOf, status } from "../target/goals.ts";
 import { leftOf } from "../target/sketches.ts";
@@ -17,7 +18,6 @@ const DEEP_SECONDS = { target: 20, lemma: 8 };
 const SEARCH_SHARE = 0.93;
 /** Less than this is not enough to do anything with. */
 const LEAST_SECONDS = 0.5;
-const MOST_LEMMAS = 30;
 
 function isAutomated({ target, choices }: LocalGoal): boolean {
   return target.search.options.auto && !choices && secondsLeft(target) > 0;
@@ -30,7 +30,7 @@ function provedLemmas(local: LocalGoal): ReturnType<typeof citableAt> {
 function withLemmas(local: LocalGoal): AtGoal {
   const lemmas = provedLemmas(local);
   local.lemmasTried = lemmas.length;
-  return at(local, lemmas.slice(-MOST_LEMMAS));
+  return withFewLemmas(at(local, lemmas));
 }
 
 function toolboxOf({ target }: LocalGoal, options: Toolbox["options"]): Toolbox {
