@@ -250,14 +250,14 @@ describe("the code of a reply", () => {
 
 describe("tactics are tried", () => {
   const attempt = async (tactics: string[], code?: string) => {
-    const { place, goal } = await at(TWICE.replace("theorem", "@[simp] theorem"));
+    const { place, goal } = await at(TWICE.replace("theorem", "set_option maxHeartbeats 1000\n@[simp] theorem"));
     return ask(lean, "tryTactics", { ...place, goal, tactics, code, lemmas: [KEY] });
   };
   const failing = (text: string) => ({ error: expect.stringContaining(text) });
 
   test("each by itself at the goal, which cannot prove itself", async () => {
     const tactics = ["rw [key]\nomega", "cases n", "exact twice_eq n", "simp", "sorry", "ring", "run_tac pure ()"];
-    expect(await attempt([...tactics, "simp? [key]", "repeat rw [Nat.mul_comm]"])).toMatchObject({
+    expect(await attempt([...tactics, "repeat rw [Nat.mul_comm]", "simp? [key]"])).toMatchObject({
       goal: "n : Nat\n⊢ twice n = 2 * n",
       results: [
         { goals: [], error: null },
@@ -267,8 +267,8 @@ describe("tactics are tried", () => {
         failing("admits"),
         failing("`ring`"),
         failing("not allowed"),
+        failing("heartbeats"),
         { suggestions: [expect.stringContaining("simp only [key")] },
-        failing("maximum"),
       ],
     });
   });

@@ -87,6 +87,11 @@ private def auxiliaryName (context : CheckContext) (helpers : Array Item) : Name
   let id := context.id.appendAfter "_aux"
   if isTaken id then freshName id isTaken else id
 
+private def withExamplesNamed (context : CheckContext) (items : Array Item) : Array Item :=
+  items.foldl (init := #[]) fun named item =>
+    let isExample := item.isLemma && item.decl.isExample
+    named.push (if isExample then asLemma context.place item (auxiliaryName context (items ++ named)) else item)
+
 /-- What follows the goal's declaration is checked above it, where it must not act on it. -/
 private def hoisted (place : Place) (main : Item) (later : Array Item) : Array Item :=
   let movable := later.filter fun item => !cites item.stx main.toParsed && (item.isLemma || !item.isAmbient)
@@ -114,9 +119,7 @@ private def split (context : CheckContext) (code : String) : GateM (Array Item �
   let last (wanted : Decl → Bool) :=
     (items.zipIdx.filter fun (item, _) => item.decls.size == 1 && wanted item.decl).back?
   let some (main, index) := last (·.id == context.id && !context.id.isAnonymous) <|> last isNamed <|> last isAlike
-    | return (items.foldl (init := #[]) fun lemmas item => lemmas.push <|
-        if item.isLemma && item.decl.isExample then asLemma place item (auxiliaryName context (items ++ lemmas)) else item,
-      none)
+    | return (withExamplesNamed context items, none)
   let (before, after) := (items.extract 0 index, items.extract (index + 1) items.size)
   for item in before ++ after do
     if let .error reason := Gate.admits item.stx then refuse reason

@@ -114,10 +114,10 @@ private def checkCandidate (context : CheckContext) (candidate : Candidate) : Ga
     conclude main (assess context helpers main)
   | .lastHelper =>
     let some lemma := helpers.back? | return none
+    if (withSupport helpers #[lemma]).any (·.failed) then return ← conclude none (rejectForErrors context helpers)
     let some main ← bridge context helpers lemma false | return none
     conclude main do
       unless main.failed do return ← assess context helpers main
-      if (withSupport helpers #[lemma]).any (·.failed) then rejectForErrors context helpers
       reject context "wrong_plan" s!"the code states something else. What has to be proved is\n{context.goal.header}"
         lemma
   | .none =>

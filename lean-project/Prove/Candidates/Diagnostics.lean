@@ -62,7 +62,8 @@ private def diagnosticsIn (context : CheckContext) (part : Elaborated) : IO (Arr
     let suggestions := (← suggestionsAt text part.effect search).flatten.eraseDups.take maxSuggestions
     if suggestions.isEmpty then continue
     let message := clip s!"`{keywordOf search}` suggests:\n{"\n".intercalate suggestions}"
-    let note := Diagnostic.at alignment (text.position (spanOf search).start) (text.position (spanOf search).stop) message
+    let span := spanOf search
+    let note := Diagnostic.at alignment (text.position span.start) (text.position span.stop) message
     found := match found.findIdx? fun other => other.line == note.line && other.column == note.column with
       | some index => found.modify index fun other => { other with message := s!"{other.message}\n{message}" }
       | none => found.push note

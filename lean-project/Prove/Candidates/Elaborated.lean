@@ -74,7 +74,8 @@ it counts only where the term uses it.
 private def supportOf (context : CheckContext) (done : Array Elaborated) (trace : Trace) (constants : Array Name) :
     Array Nat :=
   let base := context.place.state.env
-  let named := done.filter (cites trace.item.stx ·.item)
+  let written := if done.isEmpty then {} else namesIn trace.item.stx
+  let named := done.filter (·.item.ids.any (mayCite written))
   let names := if named.isEmpty then {} else unresolvedNames trace.item.stx trace.effect base
   let isFinished (part : Elaborated) := (withSupport done #[part]).all fun part => !part.failed && part.holes.isEmpty
   let (finished, unfinished) := (done.filter (·.item.isAmbient)).partition isFinished

@@ -42,7 +42,7 @@ private def salvaged (part : Elaborated) : Option String := do
   let kept := (cuts.zipIdx.filter fun (cut, index) => !isCovered cut index).map (·.1)
   return part.item.text.edited part.span (if kept.any (·.span == everything.span) then #[everything] else kept)
 
-/-- The text with its broken steps turned into holes. A broken helper that nothing needs and that has no cut is left out. -/
+/-- The text with its broken steps turned into holes. A spare helper that cannot be mended so is left out. -/
 def salvage (parts : Array Elaborated) : Option String :=
   let isSpare (part : Elaborated) := !part.isMain && !parts.any (·.support.contains part.index)
   let kept := withSupport parts (parts.filter fun part => part.isMain || part.origin.isReply)

@@ -110,7 +110,8 @@ def verifiedIn (context : CheckContext) (all : Array Elaborated) : SessionM (Arr
   let proved := all.filter fun part => part.origin.isReply && !part.isMain && part.item.isLemma &&
     part.holes.isEmpty && !(withSupport all #[part]).any (·.failed)
   let holesByPart : Array (Option (Array Hole)) ← all.mapM fun part =>
-    if proved.any (·.support.contains part.index) then (·.toOption) <$> (holesOf context all part).run else pure (some #[])
+    if proved.any (·.support.contains part.index) then (·.toOption) <$> (holesOf context all part).run
+    else pure (some #[])
   proved.filterMapM fun part => do
     let some holes := (part.support.mapM (holesByPart[·]!)).map Array.flatten | return none
     let dependencies ← dependenciesOf context.place.state part.effect.after part.constants

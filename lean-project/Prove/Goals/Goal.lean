@@ -36,7 +36,8 @@ structure Goal extends Statement where
 /-- Reads only what identifies a goal, so that one stored by an earlier release will do. -/
 instance : FromJson Goal where
   fromJson? json := return {
-    toStatement := ← fromJson? json, key := ← json.getObjValAs? String "key", name := ← json.getObjValAs? String "name" }
+    toStatement := ← fromJson? json
+    key := ← json.getObjValAs? String "key", name := ← json.getObjValAs? String "name" }
 
 def printStatement (statement : Expr) : MetaM String := return (← ppExpr statement).pretty 100
 

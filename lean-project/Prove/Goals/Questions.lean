@@ -28,7 +28,8 @@ private def CheckContext.opens (context : CheckContext) : Array String :=
   if context.isRoot then context.place.step.opens else context.stub.opens
 
 /-- The goal's header, elaborated under a name that no proof can cite. -/
-private def CheckContext.probe (context : CheckContext) (state : State) (hint := "goal") : GateM (Effect × ConstantInfo) := do
+private def CheckContext.probe (context : CheckContext) (state : State) (hint := "goal") :
+    GateM (Effect × ConstantInfo) := do
   unless context.isRoot do gateCommand context.policy state context.stub.stx
   let header := if context.isRoot then withPrefixes context.place.wrappers context.goal.header else context.goal.header
   let some found ← Prove.probe state header hint

@@ -5,7 +5,7 @@ import Prove.Candidates.Diagnostics
 namespace Prove
 open Lean Elab
 
-/-- For each tactic, in thousands. -/
+/-- For each tactic, in thousands, unless the file's own limit is lower. -/
 private def tacticHeartbeats := 50000
 
 private structure TacticResult where
@@ -36,7 +36,8 @@ private def firstHole (context : CheckContext) (candidate : Candidate) : GateM (
       pure (state, item.toParsed, item.text.all, item.decl)
     | none, none => refuse "the code has no `sorry` that Lean can read"
   let effect ← elaborate { command with stx := redeclare command.stx decl (unspeakable "goal") decl.isTheorem } state
-  gateDefinitions state effect.after ((effect.declared.map (·.1)).filter fun _ => inMain.isNone)
+  let valueStart := if inMain.isSome then decl.headerStop else 0
+  gateDefinitions state effect.after ((effect.declared.filter (Span.contains ⟨valueStart, span.stop⟩ ·.2)).map (·.1))
   let some site := (← holeSites effect).find? (span.contains <| spanOf ·.stx)
     | refuse s!"Lean does not reach the `sorry`: {(← effect.errors[0]?.mapM (·.data.toString)).getD "no goal is left"}"
   return (site, ← withOpens effect.after command.opens)
@@ -49,7 +50,8 @@ private def parseTactics (state : State) (code : String) : Parsed :=
 
 private def run (command : Parsed) (tactics : Syntax) (goal : MVarId) : TermElabM TacticResult := do
   let limited (context : Core.Context) :=
-    { context with maxHeartbeats := tacticHeartbeats * 1000, fileMap := command.text.input.fileMap }
+    { context with maxHeartbeats := min context.maxHeartbeats (tacticHeartbeats * 1000)
+                   fileMap := command.text.input.fileMap }
   let attempt : TermElabM TacticResult := do
     let goals ← Term.withoutErrToSorry <| Tactic.run goal <| Tactic.withoutRecover (Tactic.evalTactic tactics)
     if (← instantiateMVars (.mvar goal)).hasSorry then return { error := some "it admits a goal without proving it" }
