@@ -11,7 +11,7 @@ import type { RemoteWorker } from "./remote-worker.ts";
 import { agree } from "./trust.ts";
 
 /** These say what the targets and their goals are, or write what the judge will read. */
-const LOCAL_METHODS = ["load", "open", "negate", "answers", "splice"];
+const LOCAL_METHODS = ["load", "open", "choose", "state", "negate", "answers", "splice"];
 
 /** Throws a `UsageError` if the server cannot be used. */
 export async function openCluster(options: ClusterOptions): Promise<ClusterChecker> {

@@ -16,6 +16,7 @@ const sketch = z.object({ text: z.string(), holes: list, assumes: list });
 /** The part of a check's result that the search builds on. */
 const claimSchema = z.discriminatedUnion("verdict", [
   z.object({ verdict: z.enum(["proof", "sketch"]), sketch, verified: list }),
+  z.object({ verdict: z.literal("lemmas"), verified: list, holes: list }),
   z.object({
     verdict: z.literal("rejected"),
     failure: z.string(),
@@ -53,7 +54,7 @@ export class Trust {
     }
     const claim = claimIn(outcome);
     if (!claim || ++this.#checks % SAMPLE === 0) return "redo";
-    if ("sketch" in claim) return "confirm";
+    if ("sketch" in claim || claim.verdict === "lemmas") return "confirm";
     // A failed assembly ends its plan for good.
     if (method === "assemble") return "redo";
     return claim.verdict === "rejected" && claim.verified.length > 0 ? "confirm" : "believe";
@@ -69,7 +70,14 @@ export class Trust {
 export function agree(first: Outcome<unknown>, second: Outcome<unknown>): boolean {
   const [one, other] = [first, second].map((outcome) => {
     const claim = claimIn(outcome);
-    return claim && [claim.verdict, "sketch" in claim && claim.sketch, "verified" in claim && claim.verified];
+    return (
+      claim && [
+        claim.verdict,
+        "sketch" in claim && claim.sketch,
+        "verified" in claim && claim.verified,
+        "holes" in claim && claim.holes,
+      ]
+    );
   });
   return one !== undefined && isDeepStrictEqual(one, other);
 }

@@ -5,6 +5,7 @@ import { coordinate, join, lean, place, RIGHT, server, tapped, WRONG } from "./r
 
 const PLAN = `theorem swap (a b : Nat) : b + a = a + b := sorry
 theorem t (a b : Nat) : a + b = b + a := (swap a b).symm`;
+const LEMMA = "theorem aside (a : Nat) : a + 0 = a := rfl";
 const FALSE_DISPROOF = "by decide";
 
 /** What a search would learn from a checker, on its way through a blueprint. */
@@ -19,7 +20,8 @@ async function resultsOf(checker: Checker) {
   if (lemma.verdict !== "proof") throw new Error(`The lemma was ${lemma.verdict}.`);
   const proofs = { [hole.key]: lemma.sketch.text };
   const whole = await ask(checker, "assemble", { ...place, goal, sketch: plan.sketch.text, proofs });
-  return { verdicts: [wrong, disproof, whole].map(({ verdict }) => verdict), plan, lemma, whole };
+  const alone = await ask(checker, "check", { ...place, goal, code: LEMMA });
+  return { alone, verdicts: [wrong, disproof, whole, alone].map(({ verdict }) => verdict), plan, lemma, whole };
 }
 
 const proof = (text = "") => ({ verdict: "proof", sketch: { text, holes: [], assumes: [] }, verified: [] });
@@ -28,6 +30,7 @@ test.each<[string, (request: { method: string; code?: string }) => object | fals
   ["a wrong proof", ({ code }) => code === WRONG && proof(code)],
   ["a wrong disproof", ({ code }) => code === FALSE_DISPROOF && proof(code)],
   ["the holes of a blueprint", ({ code }) => code === PLAN && proof(code)],
+  ["a lemma alone", ({ code }) => code === LEMMA && { verdict: "lemmas", verified: [{ text: "false" }], holes: [] }],
   ["an assembly", ({ method }) => method === "assemble" && { verdict: "refused", reason: "No." }],
 ])("a worker that has passed its canary and then lies about %s changes nothing", async (_, lie) => {
   const { url } = await server();
@@ -43,7 +46,7 @@ test.each<[string, (request: { method: string; code?: string }) => object | fals
   await warmUp(1);
   lying = true;
   const expected = await resultsOf(lean);
-  expect(expected.verdicts).toEqual(["rejected", "rejected", "proof"]);
+  expect(expected.verdicts).toEqual(["rejected", "rejected", "proof", "lemmas"]);
   expect(await resultsOf(cluster)).toEqual(expected);
   expect(notices[0]).toMatch(/gave a wrong answer/);
 });
