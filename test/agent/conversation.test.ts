@@ -71,7 +71,7 @@ test("a summary keeps the lemmas, the notes and the best code, and costs no call
   const broken = call("check", { code: `${MAIN} := by\n  constructor\n  · exact best_so_far\n  · sorry` });
   const steps = [call("check", { code: PROVED_CLOSED }), broken, ...Array.from({ length: 30 }, (_, n) => fact(n))];
   const { statuses, requests } = await new Study(checker, PROBLEM).run({
-    contextTokens: 1,
+    contextTokens: 3000,
     script: ({ index, prompt, messages }): Answer => {
       if (prompt.includes("has been shortened")) return FINISH;
       return messages.at(-1)!.content.includes("will be shortened")

@@ -7,10 +7,10 @@ import { type AttemptResult, type Author, findFailure, saveAttempt } from "../..
 import type { Proof } from "../../store/graph/events.ts";
 import { saveReuse } from "../../store/graph/lemmas.ts";
 import { countHint } from "../../store/graph/opinions.ts";
-import { goalsBelow } from "../graph/status.ts";
+import { goalsBelow, statusOf } from "../graph/status.ts";
 import { circularityOf } from "./circularity.ts";
 import { nameLemma, recordConsequences } from "./consequences.ts";
-import { at, localGoal, record, timeOf, unproved } from "./goals.ts";
+import { at, lineageOf, localGoal, record, timeOf, unproved } from "./goals.ts";
 import { addSketch } from "./sketches.ts";
 import { type Attempt, Effort, type LocalGoal } from "./state.ts";
 import { secondsLeft } from "./target.ts";
@@ -91,7 +91,7 @@ async function check(
     for (const { key, informal } of sketch.holes) if (ASSUMED.test(informal ?? "")) target.assumed.add(key);
   }
   const result = flaw ? failed("rejected", "wrong_plan", sketch.text, flaw) : resultOf(local, code, outcome);
-  const verified = checked && "verified" in checked ? checked.verified : [];
+  const verified = checked && "verified" in checked ? checked.verified.filter((one) => !isPlanAbove(local, one)) : [];
   const onlyLemmas = checked?.verdict === "lemmas" && verified.length > 0;
 
   return db.transaction((): Attempt => {
@@ -125,7 +125,16 @@ async function check(
   })();
 }
 
-/** Makes a goal of a lemma that Lean accepted, whatever became of the text around it. Returns whether it is new. */
+/** Such a lemma would become a sketch for a goal above without the test for circularity. */
+function isPlanAbove(local: LocalGoal, { goal, holes }: VerifiedLemma): boolean {
+  const above = lineageOf(local).flatMap((each) => [each.goal.key, each.negates?.goal.key]);
+  return holes.length > 0 && above.includes(goal.key);
+}
+
+/**
+ * Makes a goal of a lemma that Lean accepted, whatever became of the text around it. Returns whether that is progress:
+ * it is new, and rests on no open lemma.
+ */
 function keepLemma(
   from: LocalGoal,
   { goal, text, assumes, holes }: VerifiedLemma,
@@ -150,7 +159,7 @@ function keepLemma(
   } else if (local.goal.header === goal.header) accept(local, proof, id);
   // Under another name it has to be checked again, which the cache stage does.
   else record(target, { kind: "proof", key: goal.key, proof });
-  return isNew;
+  return isNew && holes.every(({ key }) => graph.find(key) && statusOf(graph, key) !== "open");
 }
 
 /** Takes a proof that holds here. `stored` is the text that it was read from, if it came from the store. */

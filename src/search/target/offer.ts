@@ -56,13 +56,14 @@ async function goalFor(local: LocalGoal, code: string): Promise<LocalGoal> {
 
 /** Code that proves something else may prove the goal's negation. */
 async function asDisproof(
-  { local, kept, onlyLemmas, failure, repeated }: Attempt,
+  { local, kept, onlyLemmas, failure, errors, repeated }: Attempt,
   code: string,
   author: Author,
 ): Promise<Attempt | null> {
   const { lemmas, workbench } = local.target;
   const { statement = "" } = lemmas.get(kept.at(-1) ?? "")?.goal ?? {};
-  const mayRefute = onlyLemmas ? NEGATIVE.some((sign) => statement.includes(sign)) : failure === "wrong_plan";
+  const statesOther = failure === "wrong_plan" && errors.length > 0;
+  const mayRefute = onlyLemmas ? NEGATIVE.some((sign) => statement.includes(sign)) : statesOther;
   const negation = mayRefute && !repeated ? await negationOf(local) : null;
   const outcome = negation && (await workbench.check(at(negation), code));
   if (!outcome?.ok || !("sketch" in outcome.result) || outcome.result.sketch.holes.some(({ line }) => line !== null))
