@@ -7,7 +7,7 @@ import { ASK_LESSON } from "./feedback.ts";
 import { formatNamed, formatted } from "./formats.ts";
 import { hasStalled } from "./progress.ts";
 import { respond } from "./respond.ts";
-import { budgetLeft, listed, opening, quotedHint } from "./situation.ts";
+import { budgetLeft, listed, mayHelp, opening, quotedHint } from "./situation.ts";
 import type { Answer, Context, Conversation } from "./state.ts";
 import { ASK_NOTES, isFull, summary } from "./summary.ts";
 import { paragraphs } from "./text/markdown.ts";
@@ -30,9 +30,10 @@ async function begin(conversation: Conversation, context: Context, recap: string
   const { brief, hasTools } = conversation;
   const situation = await context.situation();
   const format = formatNamed(brief.format);
+  const suggested = format || conversation.calls > 0 ? [] : await context.workbench.suggest(context.at());
   conversation.messages = format
     ? formatted(format, situation)
-    : opening(situation, paragraphs(brief.task, recap), hasTools);
+    : opening(situation, paragraphs(mayHelp(suggested), brief.task, recap), hasTools);
   conversation.known = situation.citable.filter(({ proved }) => proved).map(({ id }) => id);
   conversation.hints = situation.hints.map(digestOf);
   conversation.callId = null;

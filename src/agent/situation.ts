@@ -48,6 +48,7 @@ export interface Budget {
 /** In characters. Beyond it the middle of the file is left out, and the goal's definitions are listed apart. */
 export const CONTEXT_LIMIT = 24_000;
 const HINT_LIMIT = 120_000;
+const SUGGESTION_LIMIT = 240;
 
 /** Tactics that models reach for by habit, and that only some imports bring. */
 const HABITS = ["ring", "ring_nf", "linarith", "nlinarith", "norm_num", "positivity", "field_simp", "aesop"];
@@ -142,6 +143,11 @@ export function stateOfSearch({ goal, citable, open, failedPlans, lessons, budge
     bullets("Lessons from earlier tries:", lessons),
     budgetLeft(budget),
   );
+}
+
+export function mayHelp(statements: string[]): string | null {
+  const short = statements.filter((statement) => statement.length <= SUGGESTION_LIMIT);
+  return short.length > 0 ? `Library lemmas that may help:\n${fenced(short.join("\n"))}` : null;
 }
 
 /** The first messages for a role that writes Lean. */

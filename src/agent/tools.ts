@@ -32,7 +32,7 @@ export const SCHEMAS = {
   search: z
     .object({ query: text.nullish() })
     .describe(
-      "Find declarations of the library and the file, best first: by the words of a name (`dvd gcd`), or by a pattern (`List.length (_ ++ _)`). With no query, those likely to help the goal.",
+      "Find declarations of the library and the file, best first: by words (`gcd divides a product`), by a name that may be wrong, or by a pattern (`List.length (_ ++ _)`, `a * b ≤ a * c`). With no query, those likely to help the goal.",
     ),
   read: z.object({ name: text }).describe("A declaration's statement, docstring and source."),
   evaluate: z.object({ term: text }).describe("A closed term's value, or a counterexample to a proposition."),

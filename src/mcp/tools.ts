@@ -30,10 +30,10 @@ export class AgentTools {
     const session = await this.#sessionFor(file);
     const target = await session.find(theorem);
     if ("status" in target) return describe(target);
-    const { toolbox } = target.workbench;
+    const { toolbox, library } = target.workbench;
     const request: Checker["request"] = (method, params, options) =>
       toolbox.checker.request(method, params, { signal, ...options });
-    const workbench = new Workbench({ ...toolbox, checker: { request } }, this.shared.settings);
+    const workbench = new Workbench({ ...toolbox, checker: { request } }, this.shared.settings, library);
     const root = target.root!;
     const key = `${session.file.location}:${target.task.target.name}`;
     const check = async (code: string): Promise<string> => {

@@ -11,6 +11,8 @@ export interface RunContext {
   lean: Checker & Judge;
   /** An interrupt or a failure. The deadline is not among them: what was found by then is still judged. */
   signal: AbortSignal;
+  /** Follows `signal`. After an interrupt the judge has a moment more, for the proofs that it is about to confirm. */
+  judgeSignal: AbortSignal;
   emit: (progress: Progress) => void;
   /** Stops the run, which can then be resumed. */
   fail: (error: unknown) => void;

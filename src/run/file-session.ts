@@ -143,7 +143,7 @@ export class FileSession {
 
   /** A proof that rests on a hole of an imported file is judged again, against the solved copy that fills the hole. */
   async #judge(findings: Finding[]): Promise<Copy> {
-    const { lean, settings, signal } = this.run;
+    const { lean, settings, judgeSignal: signal } = this.run;
     const reserved = [...this.imports, ...this.importers].flatMap(({ queue }) =>
       queue.standing.edits.flatMap(({ declared }) => declared),
     );

@@ -4,11 +4,13 @@ import { searchTable } from "../config/search.ts";
 import { type Settings, timeoutOf } from "../config/settings.ts";
 import type { Checker, Judge } from "../lean/checker.ts";
 import type { ModelPlan } from "../model/config.ts";
+import { cachePath } from "../lean/cache.ts";
+import { INDEX_FILE, Library } from "../library/library.ts";
 import type { MeteredModel } from "../model/metered-model.ts";
 import { checkerRelease } from "../release.ts";
 import type { Progress, Result, Stopped } from "../results.ts";
 import { search } from "../search/scheduler.ts";
-import { onAbort } from "../signals.ts";
+import { controllerBelow, onAbort } from "../signals.ts";
 import { type Database, keepSaved } from "../store/database.ts";
 import { claimCommands, type Command, commandsAfter, saveOutcome } from "../store/commands.ts";
 import { dollars } from "../format.ts";
@@ -26,6 +28,7 @@ const TICKS_PER_HEARTBEAT = 4;
 /** Targets for each local worker, so that one is ready when another is between two requests. */
 const TARGETS_PER_WORKER = 2;
 const CLUSTER_TARGETS = 256;
+const LAST_JUDGEMENT_MS = 3000;
 
 export interface RunParts {
   db: Database;
@@ -61,7 +64,9 @@ export class Run {
     setMaxListeners(0, signal, this.#deadline.signal);
     // After an interrupt, what throws is only the work being called off.
     const fail = (error: unknown): void => void (this.#isInterrupted() || this.#failure.abort(error));
-    this.#context = { db, runId: held.id, settings, lean, signal, emit, fail };
+    const judging = controllerBelow(this.#failure.signal);
+    onAbort(signal, () => void setTimeout(() => judging.abort(), LAST_JUDGEMENT_MS).unref());
+    this.#context = { db, runId: held.id, settings, lean, signal, judgeSignal: judging.signal, emit, fail };
     if (parts.agent) onAbort(parts.agent.leaves, () => this.#deadline.abort());
     this.#batch = new Batch(files, this.#context);
   }
@@ -91,12 +96,13 @@ export class Run {
   async #work(): Promise<Stopped> {
     claimCommands(this.parts.db, this.parts.held.id, this.parts.models !== null);
     const model = await this.#openModel();
+    const library = new Library(cachePath(INDEX_FILE), this.parts.lean, (line) => this.#notice(line));
     let ticks = 0;
     const ticker = setInterval(() => this.#tick(ticks++ % TICKS_PER_HEARTBEAT === 0), TICK_MS);
     const { deadline } = this.parts.settings;
     const timer = deadline && setTimeout(() => this.#deadline.abort(), Math.max(0, deadline - this.#seconds()) * 1000);
     try {
-      const searching = this.#search(model).catch((error: unknown) => void this.#context.fail(error));
+      const searching = this.#search(model, library).catch((error: unknown) => void this.#context.fail(error));
       this.#readCommands();
       const limit = await searching;
       await this.#batch.close();
@@ -107,6 +113,7 @@ export class Run {
       this.#context.fail(error);
       return "interrupted";
     } finally {
+      library.close();
       await model?.close();
       clearInterval(ticker);
       clearTimeout(timer);
@@ -114,7 +121,7 @@ export class Run {
     }
   }
 
-  #search(model: MeteredModel | null): ReturnType<typeof search> {
+  #search(model: MeteredModel | null, library: Library): ReturnType<typeof search> {
     const { db, held, settings, models, lean, checker } = this.parts;
     const { strategy, auto, allowNative, planOnly, search: table = searchTable.parse({}) } = settings;
     const options = {
@@ -128,6 +135,7 @@ export class Run {
     return search(this.#batch, options, {
       db,
       checker,
+      library,
       model,
       runId: held.id,
       verifier: this.#batch,

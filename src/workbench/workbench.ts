@@ -1,7 +1,9 @@
 /** What anyone who works on a goal can ask of Lean. `edit` is a `check` of the edited text. */
 import { deep, quick, refute, type Toolbox } from "../auto/index.ts";
 import type { Outcome, RequestOptions } from "../lean/checker.ts";
+import { messageOf } from "../errors.ts";
 import type { AtGoal, Checked, Methods } from "../lean/protocol.ts";
+import type { Library } from "../library/library.ts";
 
 export interface Question {
   /** `near` asks for the real names that are closest to an unknown one. */
@@ -11,14 +13,15 @@ export interface Question {
 
 declare module "../lean/protocol.ts" {
   interface Methods {
-    /** One answer to each question. A question that fails is answered with the reason. */
-    ask: { params: AtGoal & { questions: Question[] }; result: string[] };
+    /** Answers `show` and `reduce`. A question that fails is answered with the reason, and an unknown name with null. */
+    ask: { params: AtGoal & { questions: Question[] }; result: (string | null)[] };
   }
 }
 
 export type TacticResults = Methods["tryTactics"]["result"];
 
 const MOST_LEMMAS = 30;
+const RESULTS = { search: 10, near: 5, suggested: 8 };
 const AUTOMATION_SECONDS = 10;
 const COUNTEREXAMPLE_SECONDS = 5;
 
@@ -32,11 +35,12 @@ export class Workbench {
   constructor(
     readonly toolbox: Toolbox,
     private readonly options: { allowNative: boolean; auto: boolean },
+    readonly library: Pick<Library, "search" | "suggest">,
   ) {}
 
-  /** Whether this toolchain's server has the module behind `search`, `read` and `evaluate`. */
+  /** Whether this toolchain's server has the modules behind `search`, `read` and `evaluate`. */
   get canAsk(): boolean {
-    return this.toolbox.methods.includes("ask");
+    return ["ask", "librarySurvey"].every((method) => this.toolbox.methods.includes(method));
   }
 
   check(at: AtGoal, code: string, limits?: RequestOptions): Promise<Outcome<Checked>> {
@@ -78,10 +82,35 @@ export class Workbench {
 
   /** The answers in the order of the questions: `search`, `read`, and the value of a term. */
   async ask(at: AtGoal, questions: Question[]): Promise<string[]> {
-    if (questions.length === 0) return [];
     if (!this.canAsk) return questions.map(() => "This toolchain's checker answers no questions.");
-    const outcome = await this.toolbox.checker.request("ask", { ...withFewLemmas(at), questions }, { priority: 1 });
-    return outcome.ok ? outcome.result : questions.map(() => `Lean could not answer: ${outcome.message}`);
+    const answers: string[] = [];
+    for (const question of questions) answers.push(await this.answer(withFewLemmas(at), question));
+    return answers;
+  }
+
+  /** The statements of library lemmas that may help the goal. A prompt does without them if the search fails. */
+  async suggest(at: AtGoal): Promise<string[]> {
+    const results = this.canAsk
+      ? await this.library.suggest({ ...at, lemmas: [] }, RESULTS.suggested).catch(() => [])
+      : [];
+    return results.flatMap(({ statement, module }) => (module === null ? [] : statement));
+  }
+
+  private async answer(at: AtGoal, { kind, text }: Question): Promise<string> {
+    if (kind === "search" || kind === "near") return this.search(at, text, RESULTS[kind]);
+    const outcome = await this.toolbox.checker.request("ask", { ...at, questions: [{ kind, text }] }, { priority: 1 });
+    if (!outcome.ok) return `Lean could not answer: ${outcome.message}`;
+    return outcome.result[0] ?? `There is no ${text}. Near it:\n${await this.search(at, text, RESULTS.near)}`;
+  }
+
+  private async search(at: AtGoal, query: string, limit: number): Promise<string> {
+    try {
+      const { results, fault } = await this.library.search(at, query, limit);
+      const listing = results.map(({ statement }) => statement).join("\n") || "Nothing was found.";
+      return fault ? `${fault}\nTaken as words:\n${listing}` : listing;
+    } catch (error) {
+      return `The search failed: ${messageOf(error)}`;
+    }
   }
 
   /** A closed term's value, or a counterexample to a proposition. */

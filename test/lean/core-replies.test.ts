@@ -290,13 +290,13 @@ describe("tactics are tried", () => {
 test.skipIf(process.env.PROVE_CHECKER === "core")("questions are answered one by one", async () => {
   const { place, goal } = await at(`${TWICE}\ntheorem t (a b : List Nat) : (a ++ b).reverse.length > 0 := sorry`);
   const questions = [
-    { kind: "search", text: "" },
+    { kind: "show", text: "no_such_name" },
     { kind: "reduce", text: "twice 100000" },
     { kind: "show", text: "twice" },
     { kind: "show", text: "Nat.gcd_comm" },
   ] as const;
   expect(await ask(lean, "ask", { ...place, goal, questions: [...questions] })).toEqual([
-    expect.stringContaining("List.length_reverse"),
+    null,
     expect.stringContaining("maximum"),
     expect.stringMatching(/^\/-- Doubles[^]*def twice : Nat → Nat/),
     expect.stringMatching(/source:\n.*theorem gcd_comm/),

@@ -1,6 +1,8 @@
 import { afterEach, expect } from "vitest";
+import { cachePath } from "../../src/lean/cache.ts";
 import type { Checker } from "../../src/lean/checker.ts";
 import type { Finding, Verdict } from "../../src/lean/protocol.ts";
+import { INDEX_FILE, Library } from "../../src/library/library.ts";
 import { MeteredModel } from "../../src/model/metered-model.ts";
 import { planModels } from "../../src/model/config.ts";
 import type { ModelSettings } from "../../src/model/settings.ts";
@@ -174,6 +176,7 @@ export class Study {
       },
       next: async () => (taken++, supply.next()),
     };
+    const library = new Library(cachePath(INDEX_FILE), this.judge);
     const caps = { dollars: Infinity, calls: plans?.maxCalls ?? Infinity };
     const services = {
       db,
@@ -185,11 +188,13 @@ export class Study {
       signal,
       deadline,
       caps,
+      library: library,
       leanSlots: 4,
       notify: () => {},
       onCommand: () => {},
     };
     const stopped = await search(feed, options, { ...services, now: Date.now, random: seeded(runId) });
+    library.close();
     const warnings = this.all(`SELECT value FROM targets, json_each(warnings) WHERE run_id = ${runId}`).map(
       ({ value }) => value,
     );

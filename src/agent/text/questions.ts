@@ -7,7 +7,7 @@ const MOST_QUESTIONS = 8;
 
 export const HOW_TO_ASK = `If you are unsure of a name or a value, you may ask Lean, with or without a proof in the same reply. Put up to ${MOST_QUESTIONS} questions in a block:
 ${fenced(
-  `search dvd gcd               -- lemmas whose names hold these words
+  `search dvd gcd               -- lemmas about these words
 search List.length (_ ++ _)  -- lemmas that mention this pattern
 show Nat.le_trans            -- a declaration
 reduce 2 ^ 10 % 7            -- the value of a closed term`,

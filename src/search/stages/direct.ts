@@ -78,7 +78,14 @@ export const disprove: Stage = {
   isDue(local) {
     const { negation, target } = local;
     const { calls, negationCalls } = target.spent;
-    if (!negation || !isSelected(local) || !needsMore(local) || negation.latest.some(({ over }) => !over)) return false;
+    if (
+      !negation ||
+      !isTarget(local) ||
+      !isSelected(local) ||
+      !needsMore(local) ||
+      negation.latest.some(({ over }) => !over)
+    )
+      return false;
     const hasFailed = local.conversations.length > 0 || sketchesOf(local).some(isFunded);
     const isTurn = isBehind(
       local,

@@ -26,6 +26,7 @@ export interface Services {
   db: Database;
   runId: number;
   checker: Pick<Checker, "request">;
+  library: Workbench["library"];
   /** How many targets use Lean at a time. */
   leanSlots: number;
   /** Of the checker's own code. A stored rejection holds only for the release that gave it. */

@@ -34,7 +34,7 @@ export function newTarget(search: Search, task: Task, index: number): TargetSear
     search,
     task,
     progress,
-    workbench: new Workbench(toolbox, search.options),
+    workbench: new Workbench(toolbox, search.options, search.library),
     controller: controllerBelow(search.signal),
     clock: new Clock(progress.seconds),
     spent: { calls: 0, negationCalls: 0, dollars: 0 },

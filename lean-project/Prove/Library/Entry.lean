@@ -1,0 +1,63 @@
+import Prove.Base.Constants
+import Prove.Library.Shape
+
+/-! What the index holds of one declaration. Printing is the dear part, so statements are printed only as results. -/
+
+namespace Prove.Library
+open Lean Meta
+
+/-- `Entry` in `src/library/protocol.ts`. -/
+structure Entry where
+  name : String
+  isTheorem : Bool
+  doc : String
+  successor : Option String
+  constants : Array String
+  features : Array Nat
+  premises : Array String
+  deriving ToJson
+
+private def generated := ["inj", "injEq", "sizeOf_spec", "ctorIdx", "toCtorIdx", "ctorElim", "ctorElimType", "congr_simp"]
+
+/-- Names under `Lean` and `Mathlib` belong to the tactics. -/
+private def isListed (name : Name) : Bool :=
+  !name.isInternalDetail && ![`Lean, `Mathlib].contains name.getRoot &&
+    !(name matches .str .. && generated.contains name.getString!)
+
+def constantsOf (statement : Expr) : MetaM (Array Name) :=
+  statement.getUsedConstants.filterM fun name => return !name.isInternalDetail && !(← isInstance name)
+
+/-- Few enough bits for a number in JSON. -/
+def shortened (features : Array UInt64) : Array Nat :=
+  (Std.HashSet.ofArray (features.map fun feature : UInt64 => (feature >>> 28).toNat)).toArray
+
+def featuresOf (env : Environment) (statement : Expr) (constants : Array Name) : Array Nat :=
+  shortened ((Shape.of env statement).features (constants.map hash))
+
+/-- `simp` cites a lemma by way of an auxiliary one, which stands for its owner. -/
+private def premisesOf (env : Environment) (info : ConstantInfo) : MetaM (Array Name) := do
+  let .thmInfo { value, .. } := info | return #[]
+  let cited := value.getUsedConstants.filterMap fun name => do
+    let .thmInfo _ ← env.find? name | none
+    let name := if name.isInternalDetail && !isPrivateName name then ownerOf name else name
+    if isListed name && name != info.name then name else none
+  (Std.HashSet.ofArray cited).toArray.filterM fun name => return !(← isInstance name)
+
+/-- None for what nobody would cite: instances, generated declarations and the code of tactics. -/
+def Entry.of? (name : Name) (info : ConstantInfo) : MetaM (Option Entry) := do
+  let env ← getEnv
+  if !isListed name || !allowCompletion env name || (← isInstance info.name) then return none
+  let constants ← constantsOf info.type
+  if constants.any (·.getRoot == `Lean) then return none
+  let successor := (Linter.getDeprecatedNewName env name).elim "" toString
+  return some {
+    name := toString name
+    -- A file of the module system sees an imported theorem as an axiom.
+    isTheorem := info matches .thmInfo _ | .axiomInfo _
+    doc := (← findSimpleDocString? env info.name).getD ""
+    successor := if Linter.isDeprecated env name then successor else none
+    constants := constants.map toString
+    features := featuresOf env info.type constants
+    premises := (← premisesOf env info).map toString }
+
+end Prove.Library

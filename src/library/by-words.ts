@@ -1,0 +1,80 @@
+/** Ranking for a query in words, or for a name that may be misremembered. */
+import { closest, distance } from "fastest-levenshtein";
+import type { Entry } from "./protocol.ts";
+import { bestFirst, distinct, type Scope, sum } from "./scope.ts";
+import { type Concept, conceptsOf, fieldsOf, wordsOf } from "./words.ts";
+
+const MOST_CONCEPTS = 24;
+const CANDIDATES = 250;
+/** Words that join the parts of a name, and that a query need not have. */
+const LINKS = new Set(["of", "eq", "iff", "is", "to"]);
+
+export function byWords(scope: Scope, query: string, namespaces: string[]): Entry[] {
+  const concepts = conceptsOf(query)
+    .slice(0, MOST_CONCEPTS)
+    .map((concept) => corrected(scope, concept));
+  const name = /\s/.test(query) ? null : query;
+  const exact = name === null ? [] : declaredAs(scope, name, namespaces);
+  const rarities = concepts.map((concept) => scope.rarity("words", concept));
+  const rarest = bestFirst(concepts, (concept) => scope.rarity("words", concept));
+  const candidates = distinct([
+    ...scope.withAll("words", concepts, CANDIDATES),
+    ...(concepts.length > 3 ? scope.withAll("words", rarest.slice(0, 3), CANDIDATES / 2) : []),
+    ...(concepts.length > 2 ? scope.withAll("words", rarest.slice(0, 2), CANDIDATES / 2) : []),
+    ...scope.withSome("words", concepts, CANDIDATES / 2),
+  ]);
+  const relevance = new Map(candidates.map((entry) => [entry, relevanceOf(entry, concepts, rarities)]));
+  const relevant = candidates.filter((entry) => relevance.get(entry)! > 0);
+  const popularity = scope.popularity(relevant);
+  const scoreOf = (entry: Entry): number =>
+    relevance.get(entry)! +
+    0.3 * popularity(entry) +
+    (namespaces.includes(entry.name.split(".")[0]!) ? 0.08 : 0) +
+    (name === null ? 0.1 * Number(entry.isTheorem) : 0.8 * likeness(name, entry.name));
+  return distinct([...exact, ...bestFirst(relevant, scoreOf)]);
+}
+
+/** The declaration of that name, after the one that replaces it if it is deprecated. */
+function declaredAs(scope: Scope, name: string, namespaces: string[]): Entry[] {
+  const found = [...scope.own.filter((entry) => entry.name === name), ...scope.named([name])];
+  const deprecated = [...found, ...scope.named(namespaces.map((space) => `${space}.${name}`))];
+  const successors = scope.named(deprecated.flatMap(({ successor }) => successor || []));
+  return [...successors, ...found.filter(({ successor }) => !successor)];
+}
+
+/** A word that the library does not have also stands for the nearest that it has. */
+function corrected({ index }: Scope, concept: Concept): Concept {
+  const [word = ""] = concept;
+  if (word.length < 3 || concept.some((each) => index.frequency("words", each) > 0)) return concept;
+  const nearest = closest(word, ["", ...index.wordsFrom(word.slice(0, 2))]);
+  return distance(word, nearest) <= word.length / 3 + 0.5 ? [word, nearest] : concept;
+}
+
+/** How much of the query the entry holds, and how much of its name the query explains. */
+function relevanceOf(entry: Entry, concepts: Concept[], rarities: number[]): number {
+  const { name, statement, doc } = fieldsOf(entry);
+  const unclaimed = [...name];
+  const places: number[] = [];
+  const held = concepts.map((concept, index) => {
+    const place = unclaimed.findIndex((word) => concept.includes(word));
+    if (place >= 0) {
+      unclaimed[place] = "";
+      places.push(place);
+    }
+    const isIn = (words: string[]): boolean => concept.some((word) => words.includes(word));
+    return rarities[index]! * (place >= 0 ? 1 : isIn(doc) ? 0.8 : isIn(statement) ? 0.6 : 0);
+  });
+  if (sum(held) === 0) return 0;
+  const words = wordsOf(entry.name);
+  const spaceWords = words.length - wordsOf(entry.name.split(".").at(-1)!).length;
+  const weights = words.map((word, index) => (LINKS.has(word) ? 0.15 : index < spaceWords ? 0.5 : 1));
+  const unexplained = sum(weights.filter((_, index) => unclaimed[index] !== ""));
+  const inOrder = places.filter((place, index) => place > (places[index - 1] ?? Infinity)).length;
+  return (1.6 * sum(held)) / sum(rarities) + 0.7 / (1 + 0.5 * unexplained) + (0.1 * inOrder) / concepts.length;
+}
+
+/** From 0 to 1. The namespace counts for less, since it is what people most often get wrong. */
+function likeness(asked: string, name: string): number {
+  const alike = (a: string, b: string): number => 1 - distance(a, b) / Math.max(a.length, b.length, 1);
+  return 0.7 * alike(asked.split(".").at(-1)!, name.split(".").at(-1)!) + 0.3 * alike(asked, name);
+}

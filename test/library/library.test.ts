@@ -1,0 +1,139 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import type { Checker } from "../../src/lean/checker.ts";
+import type { AtGoal } from "../../src/lean/protocol.ts";
+import { Library } from "../../src/library/library.ts";
+import { endOf } from "../../src/run/search-library.ts";
+import { ask, sharedLean, source } from "../support/lean.ts";
+import { workspace } from "../support/system.ts";
+
+const FILE = `/-- Doubles a number. -/
+def twice (n : Nat) := 2 * n
+private theorem twice_pos (n : Nat) (h : 0 < n) : 0 < twice n := by unfold twice; omega
+theorem goal (a b : List Nat) : (a ++ b).reverse.length > 0 := sorry
+theorem twice_below (n : Nat) : twice n = n + n := by unfold twice; omega
+`;
+/** A few modules, so that an index of them is quickly built. */
+const SMALL = "prelude\nimport Init.Data.Nat.Basic\n";
+
+const lean = sharedLean();
+const folder = mkdtempSync(join(tmpdir(), "prove-library-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** With the modules that it has asked Lean to read. */
+function libraryAt(name: string) {
+  const [read, notices]: [string[], string[]] = [[], []];
+  const request: Checker["request"] = (method, params, options) => {
+    if ("modules" in params) read.push(...params.modules);
+    return lean.request(method, params, options);
+  };
+  return { read, notices, library: new Library(join(folder, name), { request }, (line) => notices.push(line)) };
+}
+
+async function namesFor(library: Library, at: AtGoal, query: string, limit = 10) {
+  return (await library.search(at, query, limit)).results.map(({ name }) => name);
+}
+
+describe.skipIf(process.env.PROVE_CHECKER === "core")("library search", () => {
+  const { library, read } = libraryAt("whole.db");
+  let at: AtGoal;
+  beforeAll(async () => {
+    const place = { source: source(FILE), target: "goal" };
+    at = { ...place, goal: (await ask(lean, "open", place)).goal };
+  });
+  afterAll(() => library.close());
+
+  test("a prompt does not wait for the index, and has suggestions once it is built", async () => {
+    expect(await library.suggest(at, 10)).toEqual([]);
+    expect(await namesFor(library, at, "")).toContain("List.length_reverse");
+    expect((await library.suggest(at, 10)).map(({ name }) => name)).toContain("List.length_append");
+  });
+
+  test.each([
+    ["addition of natural numbers is commutative", "Nat.add_comm"],
+    ["the greatest common divisor divides the left number", "Nat.gcd_dvd_left"],
+    ["length of a concatenation of lists", "List.length_append"],
+    ["doubles", "twice"],
+    ["twice is positive", "twice_pos"],
+    ["List.append_length", "List.length_append"],
+    ["Nat.gdc_comm", "Nat.gcd_comm"],
+    ["Nat.le_tran", "Nat.le_trans"],
+    ["List.length (_ ++ _)", "List.length_append"],
+    ["a % b < b", "Nat.mod_lt"],
+    ["b > a % b", "Nat.mod_lt"],
+    ["0 < twice _", "twice_pos"],
+  ])("%s finds %s", async (query, name) => {
+    expect(await namesFor(library, at, query)).toContain(name);
+  });
+
+  test("a repeated variable stands for one term", async () => {
+    const names = await namesFor(library, at, "Nat.gcd a a", 100);
+    expect([names.includes("Nat.gcd_self"), names.includes("Nat.gcd_comm")]).toEqual([true, false]);
+  });
+
+  test("a deprecated name gives its successor first", async () => {
+    const old = await library.inScope(at, [], (scope) =>
+      scope.named(["Nat.pos_pow_of_pos", "List.length_eq_zero", "Nat.lt_succ", "Nat.lt.step"]),
+    );
+    const renamed = old.filter(({ successor }) => successor);
+    expect(renamed).not.toEqual([]);
+    for (const { name, successor } of renamed) expect(await namesFor(library, at, name, 1)).toEqual([successor]);
+  });
+
+  test("lemmas on offer are found, and what stands below the goal is not", async () => {
+    const lemmas = [{ name: "twice_even", header: "theorem twice_even (n : Nat) : twice n % 2 = 0", preamble: "" }];
+    const names = await namesFor(library, { ...at, lemmas }, "twice", 20);
+    expect([names.includes("twice_even"), names.includes("twice_below")]).toEqual([true, false]);
+  });
+
+  test.each(['"', 'gcd" OR "', "name : NEAR(a b)", "* ^ -", "'; DROP TABLE entries; --", "\u0000", "by_elab pure _"])(
+    "%j is only text",
+    async (query) => {
+      await library.search(at, query, 10);
+      expect(await namesFor(library, at, "Nat.gcd_comm", 1)).toEqual(["Nat.gcd_comm"]);
+    },
+  );
+
+  test("a pattern that fails says why", async () => {
+    expect((await library.search(at, "noSuchFunction _ = _", 10)).fault).toMatch(/does not elaborate.*noSuchFunction/);
+    await expect(library.search(at, "a".repeat(1001), 10)).rejects.toThrow("1000 characters");
+  });
+
+  test("a module is read once, and a file finds only what it imports", async () => {
+    const before = read.length;
+    const small = await endOf(source(SMALL), lean);
+    const indexed = await library.inScope(small, [], (scope) => scope.named(["Nat.gcd_comm", "Nat.add_comm"]));
+    expect(indexed.map(({ name }) => name)).toEqual(["Nat.add_comm"]);
+    expect([read.length, new Set(read).size]).toEqual([before, before]);
+  });
+
+  test("two runs build one index at once, and a damaged one is built again", async () => {
+    const small = await endOf(source(SMALL), lean);
+    const first = async ({ library: one }: { library: Library }) =>
+      namesFor(one, small, "add_comm").finally(() => one.close());
+    const [one, other] = await Promise.all([libraryAt("small.db"), libraryAt("small.db")].map(first));
+    expect([one![0], other]).toEqual(["Nat.add_comm", one]);
+
+    const bytes = readFileSync(join(folder, "small.db"));
+    for (const damaged of [Buffer.from("not a database ".repeat(100)), bytes.subarray(0, bytes.length / 2)]) {
+      writeFileSync(join(folder, "small.db"), damaged);
+      const again = libraryAt("small.db");
+      expect(await first(again)).toEqual(one);
+      expect(again.notices).toContainEqual(expect.stringContaining("damaged"));
+    }
+  });
+
+  test("prove search gives each result's statement, module and docstring", async () => {
+    const space = workspace({ "a.lean": `\ufeffnamespace Mine\r\n${FILE}` });
+    const { stdout } = await space.run(["search", "doubles", "--file", "a.lean", "--limit", "1", "--json"]);
+    expect(JSON.parse(stdout)).toEqual({
+      results: [
+        { name: "Mine.twice", statement: "Mine.twice (n : Nat) : Nat", module: "a.lean", doc: "Doubles a number. " },
+      ],
+    });
+    for (const args of [[" "], ["gcd", "--limit", "0"], ["gcd", "--file", "missing.lean"]])
+      expect(await space.run(["search", ...args])).toMatchObject({ exitCode: 2 });
+  });
+});
