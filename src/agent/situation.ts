@@ -129,7 +129,7 @@ export function listed(lemmas: Situation["citable"], shown = ""): string {
 }
 
 export function budgetLeft(budget: Budget): string | null {
-  const left = [budget.dollars !== null && dollars(budget.dollars), budget.calls !== null && `${budget.calls} calls`];
+  const left = [budget.dollars !== null && dollars(budget.dollars), budget.calls !== null && `${budget.calls} replies`];
   return left.some(Boolean) ? `Budget left: ${left.filter(Boolean).join(", ")}.` : null;
 }
 

@@ -19,7 +19,7 @@ export const SCHEMAS = {
   check: z
     .object({ code: z.string() })
     .describe(
-      "Check Lean code: the goal's theorem with any lemmas above it, a bare proof of the goal, or lemmas alone. Gives the errors, and the goal at each `sorry`. Each lemma that Lean accepts is kept, and can be cited by name from then on. A whole proof of the goal ends the work.",
+      "Check Lean code: the goal's theorem with any lemmas and definitions above it, a bare proof of the goal, or lemmas alone. Gives the errors, and the goal at each `sorry`. Each lemma that Lean accepts is kept, and can be cited by name from then on. A whole proof of the goal ends the work.",
     ),
   edit: z
     .object({ old: z.string(), new: z.string() })
