@@ -9,6 +9,10 @@ const PREMISES = 300;
 /** A theorem about these alone is how tactics join their steps, and helps nobody who looks for a lemma. */
 const LOGIC = new Set(["Eq", "HEq", "Iff", "And", "Or", "Not", "True", "False", "Exists", "Decidable", "ite", "dite"]);
 
+export function isPremise({ isTheorem, successor, constants }: Entry): boolean {
+  return isTheorem && successor === null && constants.some((constant) => !LOGIC.has(constant));
+}
+
 function groupsOf(features: number[]): string[][] {
   return features.map((feature) => [String(feature)]);
 }
@@ -41,10 +45,7 @@ export function byGoal(scope: Scope, goal: number[]): Entry[] {
   }
 
   const cited = scope.named(bestFirst([...votes.keys()], (name) => votes.get(name)!).slice(0, PREMISES));
-  const candidates = distinct([...similar, ...cited]).filter(
-    ({ isTheorem, successor, constants }) =>
-      isTheorem && successor === null && constants.some((one) => !LOGIC.has(one)),
-  );
+  const candidates = distinct([...similar, ...cited]).filter(isPremise);
   const popularity = scope.popularity(candidates);
   return bestFirst(candidates, (entry) => {
     const relevance = shared(entry) / (shared(entry) + foreign(entry));

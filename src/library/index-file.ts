@@ -14,7 +14,7 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS entries_by_name ON entries (name);
   CREATE TABLE IF NOT EXISTS citations (name TEXT, module INTEGER, count INTEGER, PRIMARY KEY (name, module)) WITHOUT ROWID;
   CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (name, statement, doc, content = '', tokenize = 'ascii');
-  CREATE VIRTUAL TABLE IF NOT EXISTS features USING fts5 (features, content = '', tokenize = 'ascii');
+  CREATE VIRTUAL TABLE IF NOT EXISTS features USING fts5 (hashes, content = '', tokenize = 'ascii');
   CREATE VIRTUAL TABLE IF NOT EXISTS words_counts USING fts5vocab (words, 'row');
   CREATE VIRTUAL TABLE IF NOT EXISTS features_counts USING fts5vocab (features, 'row');`;
 
@@ -65,7 +65,7 @@ export class IndexFile {
       if (entry.successor !== null) continue;
       const texts = Object.values(fieldsOf(entry)).map((words) => words.join(" "));
       this.#sql("INSERT INTO words (rowid, name, statement, doc) VALUES (?, ?, ?, ?)").run(id, ...texts);
-      this.#sql("INSERT INTO features (rowid, features) VALUES (?, ?)").run(id, entry.features.join(" "));
+      this.#sql("INSERT INTO features (rowid, hashes) VALUES (?, ?)").run(id, entry.features.join(" "));
       for (const name of entry.premises) citations.set(name, (citations.get(name) ?? 0) + 1);
     }
     for (const [name, count] of citations) this.#sql("INSERT INTO citations VALUES (?, ?, ?)").run(name, module, count);
@@ -86,6 +86,11 @@ export class IndexFile {
     const sql = `SELECT json FROM entries
                  WHERE name IN (SELECT value FROM json_each(:names)) AND (id >> ${MODULE_BITS}) ${VISIBLE}`;
     return this.#entries(sql, { names: JSON.stringify(names), modules: JSON.stringify(modules) });
+  }
+
+  entriesOf(module: number): Entry[] {
+    const sql = `SELECT json FROM entries WHERE id >= :module << ${MODULE_BITS} AND id < (:module + 1) << ${MODULE_BITS}`;
+    return this.#entries(sql, { module });
   }
 
   /** How many proofs in these modules cite each of the names. */

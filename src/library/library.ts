@@ -132,12 +132,12 @@ export class Library {
   }
 }
 
-/** Anything but words and names. Lean has the last word. */
+/** Anything but one name is tried as a pattern first. Words do not elaborate. */
 function mayBePattern(query: string): boolean {
-  return /(^|\s)(_|\?\w)|[^\p{L}\p{N}\s_.'?!]/u.test(query);
+  return /[^\p{L}\p{N}_.'?!]/u.test(query);
 }
 
-/** A sentence with a comma does not elaborate either, and needs no excuse. */
+/** Only a query with a placeholder was surely meant as a pattern. */
 function faultOf(query: string, { pattern, fault }: Survey): string | null {
   if (pattern?.length) return "No statement holds this pattern.";
   return fault && /(^|[\s(])(_|\?\w)/.test(query) ? `The pattern does not elaborate: ${fault}` : null;

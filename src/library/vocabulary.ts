@@ -38,7 +38,7 @@ exists: there exists, there is, there are, existence, ∃
 forall all: ∀
 zero: 0
 one: 1
-two: 2, twice, double
+two: 2
 three: 3
 succ: successor, plus one
 pred: predecessor, minus one

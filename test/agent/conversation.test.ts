@@ -68,10 +68,10 @@ test("it goes on while it makes progress, and only then does planning start", as
 });
 
 test("a summary keeps the lemmas, the notes and the best code, and costs no call", async () => {
-  const broken = call("check", { code: `${MAIN} := by\n  constructor\n  · exact best_so_far\n  · sorry` });
-  const steps = [call("check", { code: PROVED_CLOSED }), broken, ...Array.from({ length: 30 }, (_, n) => fact(n))];
+  const code = `${MAIN} := by\n  constructor\n  · exact best_so_far\n  · sorry`;
+  const steps = [call("check", { code: PROVED_CLOSED }), call("check", { code }, "Let me think. ".repeat(2000))];
   const { statuses, requests } = await new Study(checker, PROBLEM).run({
-    contextTokens: 3000,
+    contextTokens: 6000,
     script: ({ index, prompt, messages }): Answer => {
       if (prompt.includes("has been shortened")) return FINISH;
       return messages.at(-1)!.content.includes("will be shortened")
