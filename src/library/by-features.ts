@@ -35,13 +35,16 @@ export function byGoal(scope: Scope, goal: number[]): Entry[] {
   const foreign = ({ features }: Entry): number => typical * features.filter((one) => !rarities.has(one)).length;
   const similarity = (entry: Entry): number => shared(entry) / (whole + 0.5 * foreign(entry));
 
+  const applicability = ({ trigger }: Entry): number =>
+    trigger.every((feature) => rarities.has(feature)) ? Math.min(1, sum(trigger.map((one) => rarities.get(one)!)) / 15) : 0;
+
   const similar = scope.withSome("features", groupsOf(goal), GOAL_CANDIDATES).filter((entry) => shared(entry) > 0);
   const proved = similar.filter(({ premises }) => premises.length > 0);
   const neighbours = bestFirst(proved, similarity).slice(0, NEIGHBOURS);
-  const weight = sum(neighbours.map((entry) => similarity(entry) ** 3));
+  const weight = sum(neighbours.map((entry) => similarity(entry) ** 5));
   const votes = new Map<string, number>();
   for (const entry of neighbours) {
-    for (const name of entry.premises) votes.set(name, (votes.get(name) ?? 0) + similarity(entry) ** 3 / weight);
+    for (const name of entry.premises) votes.set(name, (votes.get(name) ?? 0) + similarity(entry) ** 5 / weight);
   }
 
   const cited = scope.named(bestFirst([...votes.keys()], (name) => votes.get(name)!).slice(0, PREMISES));
@@ -50,6 +53,7 @@ export function byGoal(scope: Scope, goal: number[]): Entry[] {
   return bestFirst(candidates, (entry) => {
     const relevance = shared(entry) / (shared(entry) + foreign(entry));
     const closeness = Math.sqrt(relevance * similarity(entry));
-    return Math.sqrt(votes.get(entry.name) ?? 0) * (0.6 + relevance) + closeness * (0.5 + 0.6 * popularity(entry));
+    const vote = Math.sqrt(votes.get(entry.name) ?? 0) * (1.2 + 2 * relevance);
+    return vote + (2 * closeness + 0.5 * relevance * applicability(entry)) * (0.5 + 0.6 * popularity(entry));
   });
 }

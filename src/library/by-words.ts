@@ -15,22 +15,23 @@ export function byWords(scope: Scope, query: string, namespaces: string[]): Entr
     .map((concept) => corrected(scope, concept));
   const name = /\s/.test(query) ? null : query;
   const exact = name === null ? [] : declaredAs(scope, name, namespaces);
-  const rarities = concepts.map((concept) => scope.rarity("words", concept));
-  const rarest = bestFirst(concepts, (concept) => scope.rarity("words", concept));
+  const groups = concepts.map(({ words }) => words);
+  const rarities = groups.map((words) => scope.rarity("words", words));
+  const rarest = bestFirst(groups, (words) => scope.rarity("words", words));
   const candidates = distinct([
-    ...scope.withAll("words", concepts, CANDIDATES),
-    ...(concepts.length > 3 ? scope.withAll("words", rarest.slice(0, 3), CANDIDATES / 2) : []),
-    ...(concepts.length > 2 ? scope.withAll("words", rarest.slice(0, 2), CANDIDATES / 2) : []),
-    ...scope.withSome("words", concepts, CANDIDATES / 2),
+    ...scope.withAll("words", groups, CANDIDATES),
+    ...(groups.length > 3 ? scope.withAll("words", rarest.slice(0, 3), CANDIDATES / 2) : []),
+    ...(groups.length > 2 ? scope.withAll("words", rarest.slice(0, 2), CANDIDATES / 2) : []),
+    ...scope.withSome("words", groups, CANDIDATES / 2),
   ]);
   const relevance = new Map(candidates.map((entry) => [entry, relevanceOf(entry, concepts, rarities)]));
   const relevant = candidates.filter((entry) => relevance.get(entry)! > 0);
   const popularity = scope.popularity(relevant);
   const scoreOf = (entry: Entry): number =>
     relevance.get(entry)! +
-    0.3 * popularity(entry) +
+    0.5 * popularity(entry) +
     (namespaces.includes(entry.name.split(".")[0]!) ? 0.08 : 0) +
-    (name === null ? 0.1 * Number(entry.isTheorem) : 0.8 * likeness(name, entry.name));
+    (name === null ? 0.1 * Number(entry.isTheorem) + quotedShare(query, entry.doc) : 0.8 * likeness(name, entry.name));
   return distinct([...exact, ...bestFirst(relevant, scoreOf)]);
 }
 
@@ -44,10 +45,10 @@ function declaredAs(scope: Scope, name: string, namespaces: string[]): Entry[] {
 
 /** A word that the library does not have also stands for the nearest that it has. */
 function corrected({ index }: Scope, concept: Concept): Concept {
-  const [word = ""] = concept;
-  if (word.length < 3 || concept.some((each) => index.frequency("words", each) > 0)) return concept;
+  const [word = ""] = concept.words;
+  if (word.length < 3 || concept.words.some((each) => index.frequency("words", each) > 0)) return concept;
   const nearest = closest(word, ["", ...index.wordsFrom(word.slice(0, 2))]);
-  return distance(word, nearest) <= word.length / 3 + 0.5 ? [word, nearest] : concept;
+  return distance(word, nearest) <= word.length / 3 + 0.5 ? { words: [word, nearest], usual: [word, nearest] } : concept;
 }
 
 /** How much of the query the entry holds, and how much of its name the query explains. */
@@ -55,14 +56,14 @@ function relevanceOf(entry: Entry, concepts: Concept[], rarities: number[]): num
   const { name, statement, doc } = fieldsOf(entry);
   const unclaimed = [...name];
   const places: number[] = [];
-  const held = concepts.map((concept, index) => {
-    const place = unclaimed.findIndex((word) => concept.includes(word));
+  const held = concepts.map(({ words, usual }, index) => {
+    const place = unclaimed.findIndex((word) => words.includes(word));
     if (place >= 0) {
       unclaimed[place] = "";
       places.push(place);
     }
-    const isIn = (words: string[]): boolean => concept.some((word) => words.includes(word));
-    return rarities[index]! * (place >= 0 ? 1 : isIn(doc) ? 0.8 : isIn(statement) ? 0.6 : 0);
+    const isIn = (field: string[]): boolean => words.some((word) => field.includes(word));
+    return rarities[index]! * (usual.includes(name[place] ?? "") ? 1 : place >= 0 ? 0.7 : isIn(doc) ? 0.8 : isIn(statement) ? 0.6 : 0);
   });
   if (sum(held) === 0) return 0;
   const words = wordsOf(entry.name);
@@ -71,6 +72,14 @@ function relevanceOf(entry: Entry, concepts: Concept[], rarities: number[]): num
   const unexplained = sum(weights.filter((_, index) => unclaimed[index] !== ""));
   const inOrder = places.filter((place, index) => place > (places[index - 1] ?? Infinity)).length;
   return (1.6 * sum(held)) / sum(rarities) + 0.7 / (1 + 0.5 * unexplained) + (0.1 * inOrder) / concepts.length;
+}
+
+/** The share of the query's pairs of words that the docstring has too. It finds a theorem by its name in books. */
+function quotedShare(query: string, doc: string): number {
+  if (doc === "") return 0;
+  const [asked, text] = [wordsOf(query), ` ${wordsOf(doc).join(" ")} `];
+  const pairs = asked.slice(1).map((word, index) => ` ${asked[index]} ${word} `);
+  return pairs.filter((pair) => text.includes(pair)).length / Math.max(1, pairs.length);
 }
 
 /** From 0 to 1. The namespace counts for less, since it is what people most often get wrong. */

@@ -19,6 +19,8 @@ export interface Entry {
   constants: string[];
   /** Hashes of the statement's constants, and of how they are nested. */
   features: number[];
+  /** The features of its left side, or else of its conclusion. */
+  trigger: number[];
   /** The theorems that its proof cites. */
   premises: string[];
 }

@@ -45,7 +45,8 @@ pred: predecessor, minus one
 pos: positive, positivity
 nonneg: nonnegative, non negative
 nonpos: nonpositive, non positive
-comm: commutative, commutativity, commutes
+const: constant
+comm: swap the order, interchange, commutative, commutativity, commutes
 assoc: associative, associativity
 distrib: distributive, distributivity, distributes
 trans: transitive, transitivity
@@ -76,7 +77,7 @@ prime: prime number
 coprime: relatively prime
 gcd: greatest common divisor, greatest common factor
 lcm: least common multiple
-choose: binomial coefficient, binomial
+choose: binomial coefficient
 factorial: !
 fib: fibonacci
 totient: phi, φ
@@ -135,7 +136,7 @@ export const NAME_WORDS = new Map(
 /** Words that say nothing about which lemma is meant. */
 export const STOP_WORDS = new Set(
   `a an the of to is are be by in on at as it its for from with that this than then if when and any every each all some
-   has have we can under into given lemma theorem statement number numbers same which whose over also both`.split(
+   other has have we can under into given lemma theorem statement number numbers same which whose over also both`.split(
     /\s+/,
   ),
 );

@@ -3,10 +3,15 @@ import { stemmer } from "stemmer";
 import type { Entry } from "./protocol.ts";
 import { NAME_WORDS, STOP_WORDS } from "./vocabulary.ts";
 
-/** One thing that a query asks for: any of these words will do. */
-export type Concept = string[];
+/** One thing that a query asks for. Any of its `words` will do, and `usual` are those that names have for it. */
+export interface Concept {
+  words: string[];
+  usual: string[];
+}
 
 const LONGEST_PHRASE = 4;
+/** In "two primes" and "one of them" the number is no part of the statement. */
+const COUNTING = /\b(two|three) (?=(\w+ )?\w{3,}s\b)|\bone of\b/gi;
 const DOC_CHARACTERS = 1000;
 
 const stems = new Map<string, string>();
@@ -16,8 +21,12 @@ function stem(word: string): string {
   return stems.get(word)!;
 }
 
+function withoutAccents(text: string): string {
+  return text.replace(/[À-ž]/g, (letter) => letter.normalize("NFD")[0]!);
+}
+
 function split(text: string): string[] {
-  return (text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());
+  return (withoutAccents(text).match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());
 }
 
 /** `Nat.minFac_dvd` is `nat`, `min`, `fac`, `dvd`. */
@@ -41,7 +50,7 @@ export function fieldsOf({ name, constants, doc }: Entry): Record<"name" | "stat
 
 /** In the order of the query. A thing that it names twice is there twice. */
 export function conceptsOf(query: string): Concept[] {
-  const tokens = (query.match(/[A-Za-z]+|\d+|\+\+|::|[<>]=|⁻¹|\S/gu) ?? []).flatMap((token) =>
+  const tokens = (withoutAccents(query).replace(COUNTING, "").match(/[A-Za-z]+|\d+|\+\+|::|[<>]=|⁻¹|\S/gu) ?? []).flatMap((token) =>
     /^[A-Za-z]+$/.test(token) ? split(token) : [token.toLowerCase()],
   );
   const concepts: Concept[] = [];
@@ -52,8 +61,9 @@ export function conceptsOf(query: string): Concept[] {
     const phrase = tokens.splice(0, phrases.find(meaningOf)?.length ?? 1);
     const literal = phrase.filter((word) => /^[a-z\d]{2,}$/.test(word) && !STOP_WORDS.has(word));
     // One word of a longer phrase would find what has nothing to do with it.
-    const words = [...(meaningOf(phrase) ?? []), ...(phrase.length === 1 ? literal : [])];
-    if (words.length > 0) concepts.push([...new Set(words.map(stem))]);
+    const typed = phrase.length === 1 ? literal.map(stem) : [];
+    const usual = meaningOf(phrase)?.map(stem) ?? typed;
+    if (usual.length > 0) concepts.push({ words: [...new Set([...usual, ...typed])], usual });
   }
   return concepts;
 }

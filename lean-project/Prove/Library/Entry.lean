@@ -14,6 +14,7 @@ structure Entry where
   successor : Option String
   constants : Array String
   features : Array Nat
+  trigger : Array Nat
   premises : Array String
   deriving ToJson
 
@@ -33,6 +34,12 @@ def shortened (features : Array UInt64) : Array Nat :=
 
 def featuresOf (env : Environment) (statement : Expr) (constants : Array Name) : Array Nat :=
   shortened ((Shape.of env statement).features (constants.map hash))
+
+/-- What a goal must hold for the lemma to rewrite it, or else to be applied to it. -/
+private def triggerOf (env : Environment) (statement : Expr) : Array Nat :=
+  shortened <| match (Shape.of env statement).conclusion with
+    | .node ``Eq #[left@(.node ..), _] | .node ``Iff #[left@(.node ..), _] => left.features
+    | conclusion => conclusion.features
 
 /-- `simp` cites a lemma by way of an auxiliary one, which stands for its owner. -/
 private def premisesOf (env : Environment) (info : ConstantInfo) : MetaM (Array Name) := do
@@ -58,6 +65,7 @@ def Entry.of? (name : Name) (info : ConstantInfo) : MetaM (Option Entry) := do
     successor := if Linter.isDeprecated env name then successor else none
     constants := constants.map toString
     features := featuresOf env info.type constants
+    trigger := triggerOf env info.type
     premises := (← premisesOf env info).map toString }
 
 end Prove.Library
