@@ -57,7 +57,7 @@ private def advance (job : Job) (original : Document) (names : NameMap Nat) (pro
     if let (some old, some index) := (old?, index?) then
       -- A refused proof costs its own target only: the original's command runs in its place.
       if let .error reason ← liftM (m := SessionM) (gateChange policy progress.state old.stx command.stx).run then
-        let step ← Step.run old.toParsed progress.parser progress.state old.openExample?
+        let step ← Step.run old.toParsed progress.parser progress.state old.original
         let errors :=
           progress.errors.insert index s!"line {(command.text.position (spanOf command.stx).start).line}: {reason}"
         return { progress with state := step.after, isUnchanged := false, errors, next := index + 1 }
@@ -65,7 +65,7 @@ private def advance (job : Job) (original : Document) (names : NameMap Nat) (pro
   let isUnchanged := progress.isUnchanged && isCopy && index? == some progress.next
   let step ← match old?.filter fun _ => isUnchanged with
     | some old => pure old
-    | none => Step.run command progress.parser progress.state (old?.bind (·.openExample?))
+    | none => Step.run command progress.parser progress.state (old?.map (·.original))
   -- A later `#eval` of the user's would run a changed program before the judge compares it.
   let isTheUsers (name : Name) :=
     old?.any fun old => Compare.run (Compare.ownConstants old.after.env) step.after.env (Compare.constants name name)
@@ -104,7 +104,7 @@ private def answersIn (original : Document) (targets : Array Target) (solution :
     return (slot.id, command.text.block (spanOf answer))
 
 private def writeConstants (job : Job) (name : String) (env : Environment) : IO (Array ConstantInfo) := do
-  let constants := env.toKernelEnv.constants.foldStage2 (fun all _ info => all.push info) #[]
+  let constants := constantsOfFile env
   saveModuleData (job.file s!"{name}.olean") (.mkSimple name)
     { (default : ModuleData) with imports := env.header.imports, constants, constNames := constants.map (·.name) }
   return constants
@@ -125,17 +125,20 @@ private def claimsWithOriginalImports (job : Job) (original : Document) : Sessio
   let answered ← original.edit edits
   let written ← writeConstants job "original" answered.final.env
   let positions : NameMap Nat := written.zipIdx.foldl (fun all (info, index) => all.insert info.name index) {}
-  discard (writeConstants job "solution" solution.state.env)
+  let hasDisproof := (← writeConstants job "solution" solution.state.env).any (·.name matches .str _ "disproof")
   let claims ← targets.mapM fun target => do
     let refusal ←
       if target.slots.isEmpty || target.kind == .answer then pure none else answerRefusal answered target edits
     let given := target.slots.filterMap (answers.lookup ·.id)
     return { claim target with
-      constant := (answered.steps[target.step]?.bind (·.constants[target.index]?)).bind positions.find?
+      constant := (answered.steps[target.step]?.bind (·.closed[target.index]?)).bind positions.find?
       error := solution.errors[target.step]?
+      objection := newArgumentsObjection answered target solution.state.env
+      isRefutable := ← pure hasDisproof <&&> isWholeStatement answered target
+      openSibling := solution.counterparts[target.step]?.bind (openSibling? targets target)
       answerRefusal := refusal
       answer := if given.isEmpty then none else ", ".intercalate given.toList }
-  let faults := solution.errors.toArray.filter fun (index, _) => targets.all (·.step != index)
+  let faults := solution.errors.toArray.filter fun (index, _) => targets.all fun target => target.isStray || target.step != index
   return { faults := inOrder faults, claims, failing := solution.failures.toArray.map (·.1) }
 
 /--

@@ -1,9 +1,10 @@
 import Prove.Base.Elaborate
+import Prove.Gate.Programs
 
 /-!
 The gate refuses untrusted syntax, before it is elaborated, if it could run as a program or change what words mean.
 Commands, attributes and options are allow-listed. Tactics and terms are welcome but for those that evaluate their
-input.
+input or reach outside the process. Names are resolved and macros expanded, so spelling decides nothing.
 -/
 
 namespace Prove
@@ -16,187 +17,206 @@ def refuse (reason : String) : GateM α := throwThe String reason
 
 structure Policy where
   allowNative : Bool := false
-  /-- The user's own text: what is repeated from it passes. -/
+  /-- The user's own command. What is repeated from it passes, and the namespaces that it opens are open. -/
   trusted : Syntax := .missing
 
 namespace Gate
 
-def runsCode : List String :=
-  ["run_tac", "run_conv", "by_elab", "eval%", "include_str", "idbg", "dbg_trace", "sleep", "polyrith", "plausible",
-   "slim_check"]
+/-- The macro calls that have been expanded, by kind, position and number of open namespaces. -/
+private structure Expanded where
+  calls : Std.HashMap (Name × Nat × Nat) (List Syntax) := {}
+  count : Nat := 0
 
-def runsNatively : List String := ["native_decide", "bv_decide", "bv_decide?", "bv_check"]
+private abbrev WalkM := ReaderT Policy (StateRefT Expanded (ExceptT String TermElabM))
 
-/-- `autoParam` runs a constant as a tactic, and the others act on the world or admit anything. -/
-def forbiddenNames : List String :=
-  ["sorryAx", "lcProof", "lcUnreachable", "autoParam", "unsafeIO", "unsafeBaseIO", "unsafeEIO", "unsafeCast",
-   "unsafePerformIO"]
+/-- Refuses a node, unless the user wrote the same. -/
+private def forbid (stx : Syntax) (reason : String) : WalkM Unit := do
+  if ((← read).trusted.find? (·.structEq stx)).isNone then throwThe String reason
 
-def nativeNames : List String := ["ofReduceBool", "ofReduceNat", "reduceBool", "reduceNat", "trustCompiler"]
-
-def declarations : List String :=
-  ["theorem", "lemma", "example", "def", "abbrev", "instance", "inductive", "structure", "class", "local", "scoped"]
-
-def scopeCommands : List Name :=
-  [``Command.open, ``Command.set_option, ``Command.variable, ``Command.universe, ``Command.include, ``Command.omit,
-   ``Command.attribute, ``Command.section, ``Command.namespace, ``Command.end, `Lean.Parser.commandUnseal__]
-
-def attributes : List String :=
-  ["simp", "grind", "grind!", "ext", "reducible", "semireducible", "irreducible", "implicit_reducible", "inline",
-   "expose", "instance", "elab_as_elim", "match_pattern", "norm_cast", "push_cast", "refl", "symm", "trans", "congr",
-   "gcongr", "mono", "simps"]
-
-def options : List Name :=
-  [`maxRecDepth, `maxHeartbeats, `synthInstance, `maxSynthPendingDepth, `exponentiation.threshold, `linter, `pp,
-   `autoImplicit, `relaxedAutoImplicit, `tactic.hygienic, `smartUnfolding, `backward, `grind.warning, `mvcgen.warning,
-   `cbv.warning]
-
-/-- The words of a tactic's configuration that are values. Anything more would be compiled and run. -/
-def settings : List Name :=
-  [`true, `false, `none, `some, `pos, `neg, `all, `default, `reducible, `instances, `nonDependentFirst,
-   `nonDependentOnly, `notClasses]
-
-/-- What a syntax extension calls to run a term that it was given. -/
-def evaluators : List Name :=
-  [`Lean.Meta.evalExpr, `Lean.Meta.evalExpr', `Lean.Meta.evalExprCore, `Lean.Elab.Term.evalTerm,
-   `Lean.Meta.nativeEqTrue, `Lean.Elab.Command.elabCommand, `Lean.Parser.runParserCategory]
-
-private def lastPart : Name → String
-  | .str _ part => part
-  | _ => ""
+private def forbidNative (word : String) : WalkM Unit := do
+  unless (← read).allowNative do throwThe String s!"`{word}` trusts the compiler, and is not allowed"
 
 /-- Whether any of it was written, and not made by a macro. -/
 private def isWritten (stx : Syntax) : Bool := (stx.find? isOriginal).isSome
 
-private partial def setting (policy : Policy) (stx : Syntax) : Except String Unit := do
-  if stx.isOfKind ``Term.structInstLVal then
-    if (tokens stx).contains "native" && !policy.allowNative then
-      throw "`native` trusts the compiler, and is not allowed"
-  else if (stx.isIdent && !stx.getId.isAnonymous && !settings.contains stx.getId) ||
-    stx.getAtomVal.any Char.isAlpha then
-    throw "a tactic's configuration may hold only literals"
-  else if !stx.isOfKind strLitKind then stx.getArgs.forM (setting policy)
+private def constant (stx : Syntax) (name : Name) : WalkM Unit := do
+  let env ← getEnv
+  if nativeConstants.contains name then forbidNative (toString name)
+  if forbiddenConstants.contains name || isCore env name && (env.find? name).any (·.isUnsafe) then
+    forbid stx s!"`{name}` is not allowed"
 
-/-- The rules for what a node would do, whether it was written or a macro expands to it. -/
-private def effect (policy : Policy) (stx : Syntax) : Except String Unit := do
-  let kind := lastPart stx.getKind
+private def meanings (id : Name) : CoreM (List Name) :=
+  try return (← resolveGlobalName id).map (·.1) catch _ => return []
+
+private partial def setting (item stx : Syntax) : WalkM Unit := do
+  if stx.isOfKind ``Term.structInstLVal then
+    if (identifiers stx).any (·.getId.eraseMacroScopes == `native) then forbidNative "native"
+  else if !isLitKind stx.getKind && isWritten stx then
+    let env ← getEnv
+    let isLiteral ← match stx with
+      | .ident _ _ id _ =>
+        pure id.isAnonymous <||> pure (literals.contains id) <&&> (·.all (isCore env)) <$> meanings id
+      | .atom _ word => pure (!word.any Char.isAlpha)
+      | _ => pure (!stx.isOfKind ``Term.anonymousCtor && (!env.contains stx.getKind || isCore env stx.getKind))
+    unless isLiteral do forbid item "a tactic's configuration may hold only literals"
+    stx.getArgs.forM (setting item)
+
+/-- The rules for Lean's own syntax. -/
+private def builtin (stx : Syntax) : WalkM Unit := do
+  let kind := stx.getKind
   for word in stx.getArgs.map (·.getAtomVal) do
     if word.isEmpty then continue
-    if runsCode.contains word && isWritten stx then throw s!"`{word}` runs code, and is not allowed"
-    if runsNatively.contains word && !policy.allowNative then throw s!"`{word}` trusts the compiler, and is not allowed"
-  if kind == "unsafe" then throw "`unsafe` is not allowed"
-  if kind.endsWith "ConfigItem" && stx[1].isIdent && stx[1].getId.eraseMacroScopes == `native &&
-    kind != "negConfigItem" then
-    unless policy.allowNative do throw "`native` trusts the compiler, and is not allowed"
-
-/-- The rules for what was written. -/
-private def written (stx : Syntax) : Except String Unit := do
-  let kind := lastPart stx.getKind
-  let word := stx[0].getAtomVal
-  if word.startsWith "#" && word.any Char.isAlpha && !word.endsWith "[" then throw s!"`{word}` is not allowed"
-  if word == "impossible" then throw "`impossible` admits the goal without a proof"
-  if ["partial", "meta", "computedFields"].contains kind then throw s!"`{keywordOf stx}` is not allowed"
-  if stx.isQuot then throw "syntax quotations are not allowed"
-  if (`Lean.Doc).isPrefixOf stx.getKind && ["codeblock", "role", "directive", "command"].contains kind then
-    throw "a docstring may not hold code that Lean elaborates"
-  if word == "set_option" then
-    unless options.any (·.isPrefixOf stx[1].getId) do throw s!"the option `{stx[1].getId}` is not allowed"
-  if stx.isOfKind ``Term.attrInstance then
+    if runsCode.contains word && isWritten stx then forbid stx s!"`{word}` runs code, and is not allowed"
+    if runsNatively.contains word then forbidNative word
+    if word == "impossible" then forbid stx "`impossible` admits the goal without a proof"
+  if modifiers.contains kind && isWritten stx then forbid stx s!"`{(tokens stx)[0]!}` is not allowed"
+  if docstringCode.contains kind then forbid stx "a docstring may not hold code that Lean elaborates"
+  if stx[0].getAtomVal == "set_option" && isWritten stx[1] then
+    unless options.any (·.isPrefixOf stx[1].getId) do forbid stx s!"the option `{stx[1].getId}` is not allowed"
+  if kind == ``Term.attrInstance && isWritten stx[1] then
     let name := ((tokens stx[1])[0]?).getD ""
-    unless attributes.contains name do throw s!"the attribute `{name}` is not allowed"
+    unless attributes.contains name do forbid stx s!"the attribute `{name}` is not allowed"
+  -- Only the expected type says which constant `.name` is.
+  if kind == ``Term.dotIdent then
+    for name in nativeConstants do
+      if stx[1].getId.isSuffixOf name then constant stx name
 
-/-- The value in `(option := …)` or `(config := …)`. -/
-private def configuration? (stx : Syntax) : Option Syntax :=
-  if lastPart stx.getKind == "valConfigItem" then stx[3]
-  else if stx[0].getAtomVal == "(" && stx[1].getAtomVal.endsWith "config" then stx[3]
-  else none
+/-- The elaborators or macros that the user and libraries have given to a kind of syntax, which may be Lean's own. -/
+private def extensions (table : KeyedDeclsAttribute γ) (env : Environment) (kind : Name) :=
+  (table.getEntries env kind).filter fun entry =>
+    -- Lean marks those of the file itself as built in too.
+    !(entry.isBuiltin && !env.contains entry.declName) && !isCore env entry.declName
 
-private def identifier (policy : Policy) (name : Name) : Except String Unit :=
-  name.components.forM fun part => do
-    if forbiddenNames.contains (lastPart part) then throw s!"`{part}` is not allowed"
-    if nativeNames.contains (lastPart part) && !policy.allowNative then
-      throw s!"`{part}` trusts the compiler, and is not allowed"
+/-- The rules for a node, without its children and its expansions. -/
+private def node (stx : Syntax) : WalkM Unit := do
+  let (env, kind) := (← getEnv, stx.getKind)
+  if !env.contains kind || isCore env kind then builtin stx
+  if stx.isQuot && isOriginal stx then forbid stx "syntax quotations are not allowed"
+  if (flagSettings.contains kind || valueSettings.contains kind) && stx[1].getId.eraseMacroScopes == `native then
+    forbidNative "native"
+  -- A discharger is a tactic, and is gated as one.
+  let isDischarger := stx[1].getId == `discharger && stx[3].isOfKind ``Term.byTactic
+  if valueSettings.contains kind && !isDischarger then setting stx stx[3]
+  let codeOf {γ} (table : KeyedDeclsAttribute γ) (isMacro := false) :=
+    (extensions table env kind).map (·.declName, isMacro)
+  let elaborators := codeOf Tactic.tacticElabAttribute ++ codeOf Term.termElabAttribute
+  for (code, isMacro) in elaborators ++ codeOf macroAttribute true do
+    if let some hazard ← hazardOf env code isMacro then
+      forbid stx s!"`{((stx.find? (·.isAtom)).getD stx).getAtomVal}` {hazard}, and is not allowed"
 
-/--
-Whether one of the user's own elaborators for a kind of syntax runs its input. Its configuration has a rule of its own.
--/
-private def evaluates (env : Environment) (kind : Name) : SessionM Bool := do
-  let session ← read
-  let elaborators := (Tactic.tacticElabAttribute.getEntries env kind).map (·.declName) ++
-    (Term.termElabAttribute.getEntries env kind).map (·.declName)
-  let withCompiledForm info := references info ++ (Compiler.getImplementedBy? env info.name).toArray
-  let isFollowed (name : Name) : IO Bool := session.owns env name <&&>
-    pure (elaborators.contains name || ((toString (ownerOf name)).splitOn "Config").length == 1)
-  let code ←
-    reach (fun name => return if ← isFollowed name then env.find? name else none) withCompiledForm elaborators.toArray
-  return code.any fun info => (references info).any evaluators.contains
+/-- What the macros of the user and of libraries make of a node. The same node always gives the same. -/
+private def expansions (stx : Syntax) : TermElabM (List Syntax) := do
+  (extensions macroAttribute (← getEnv) stx.getKind).filterMapM fun entry => do
+    let scope := (← getThe Core.State).nextMacroScope
+    try some <$> liftMacroM (entry.value stx) catch _ => pure none
+    finally modifyThe Core.State ({ · with nextMacroScope := scope })
 
-private def expansions (state : State) (stx : Syntax) : SessionM (List Syntax) := do
-  let macros := macroAttribute.getEntries state.env stx.getKind
-  if macros.isEmpty then return []
-  runMeta state <| macros.filterMapM fun entry => try some <$> liftMacroM (entry.value stx) catch _ => pure none
+private def openings : List Name :=
+  [``Command.openSimple, ``Command.openScoped, ``Command.openOnly, ``Command.openHiding, ``Command.openRenaming]
 
-/-- Recursive macros such as `repeat` never finish expanding. -/
-def macroDepth := 8
+/-- Runs `action` with what a node opens for its parts: by `open … in`, or by the dots in a declaration's name. -/
+private def inside (stx : Syntax) (action : WalkM Unit) : WalkM Unit := do
+  let within (change : TermElabM (Core.Context → Core.Context)) : WalkM Unit := do
+    let env ← getEnv
+    withTheReader Core.Context (← change) action
+    setEnv env
+  let opener := if stx.isOfKind ``Command.in then stx[0] else stx
+  if let some opening := opener.getArgs.find? (openings.contains ·.getKind) then
+    within do
+      let openDecls ← try elabOpenDecl ⟨opening⟩ catch _ => getOpenDecls
+      return ({ · with openDecls })
+  else if stx.isOfKind ``Command.declaration || stx[0].isOfKind ``Command.declModifiers then
+    within do
+      let currNamespace ← (Decl.of stx).id.getPrefix.components.foldlM (init := ← getCurrNamespace) fun space part => do
+        if part == `_root_ then return space
+        activateScoped (space ++ part)
+        return space ++ part
+      return ({ · with currNamespace })
+  else action
 
-/-- `expanded` are the macros, of the user's or a library's, on the way to `stx`. -/
-partial def walk (policy : Policy) (state : State) (stx : Syntax) (expanded : List Name := []) : GateM Unit := do
-  let enforce (rule : Except String Unit) : GateM Unit := do
-    if let .error reason := rule then
-      let isNative := (tokens stx).any ("native" :: runsNatively).contains
-      unless (policy.trusted.find? (·.structEq stx)).isSome && !isNative do refuse reason
+/-- Deeper than this, Lean gives up too. -/
+private def macroDepth := 512
+private def macroCalls := 50000
+
+private partial def visit (stx : Syntax) (depth : Nat := 0) : WalkM Unit := do
   match stx with
-  | .ident _ _ name _ => if expanded.isEmpty then enforce (identifier policy name)
+  | .ident _ _ id _ => if isOriginal stx then (← meanings id).forM (constant stx)
   | .node _ kind children =>
-    if kind != nullKind then
-      if isLitKind kind || kind == ``Command.docComment && children[1]!.isAtom then return
-      enforce (effect policy stx)
-      if expanded.isEmpty then enforce (written stx)
-      if let some value := configuration? stx then
-        if isWritten value then enforce (setting policy value)
-      if state.env.contains kind && !isCore state.env kind && !expanded.contains kind &&
-        expanded.length < macroDepth then
-        if ← evaluates state.env kind then
-          enforce (throw s!"`{keywordOf stx}` runs its input as code, and is not allowed")
-        for expansion in ← expansions state stx do walk policy state expansion (kind :: expanded)
-    for child in children do walk policy state child expanded
+    if kind == nullKind then return ← children.forM (visit · depth)
+    if isLitKind kind || kind == ``Command.docComment && children[1]!.isAtom then return
+    node stx
+    inside stx do
+      children.forM (visit · depth)
+      if (extensions macroAttribute (← getEnv) kind).isEmpty then return
+      let key := (kind, (spanOf stx).start, (← getOpenDecls).length)
+      let { calls, count } ← get
+      if (calls.getD key []).any (·.structEq stx) then return
+      if depth > macroDepth || count > macroCalls then throwThe String "a macro does not finish expanding"
+      modify fun { calls, count } => { calls := calls.insert key (stx :: calls.getD key []), count := count + 1 }
+      for expansion in ← expansions stx do visit expansion (depth + 1)
   | _ => return
 
-/-- Whether a command only looks at things. -/
-def isInspection (command : Syntax) : Bool := ["#check", "#print", "#reduce", "#synth"].contains (keywordOf command)
+private partial def insideCommand (command : Syntax) (action : WalkM Unit) : WalkM Unit :=
+  inside command <| match wrapped? command with
+    | some inner => insideCommand inner action
+    | none => if command.isOfKind ``Command.mutual then command[1].getArgs.foldr inside action else action
 
-/-- Whether a command is of a kind that may be added to a file. -/
-partial def admits (command : Syntax) : Except String Unit := do
-  if command.isOfKind ``Command.in then admits command[0]; admits command[2]
-  else if command.isOfKind ``Command.mutual then command[1].getArgs.forM admits
-  else if command[0].isOfKind ``Command.declModifiers then
-    let keyword := (Decl.of command).keyword
-    unless declarations.contains keyword && (command.isOfKind ``Command.declaration || keyword == "lemma") do
-      throw s!"`{keyword}` is not allowed: only theorems and definitions may be added"
-  else unless scopeCommands.contains command.getKind || command.isOfKind ``Command.moduleDoc do
-    let keyword := ((tokens command).find? (!["local", "scoped"].contains ·)).getD ""
-    throw s!"`{keyword}` is not allowed: only theorems and definitions may be added"
+private def run (policy : Policy) (state : State) (action : WalkM Unit) : GateM Unit := do
+  ExceptT.mk <| runMeta state ((insideCommand policy.trusted action).run policy |>.run' {} |>.run)
+
+/-- Gates a term, a tactic or any other part of a command. -/
+def walk (policy : Policy) (state : State) (stx : Syntax) : GateM Unit := run policy state (visit stx)
+
+/-- Whether a command only looks at things. -/
+def isInspection (command : Syntax) : Bool :=
+  [``Command.check, ``Command.print, ``Command.printAxioms, ``Command.printEqns, `Lean.Parser.Command.printSig,
+   `Lean.reduceCmd, ``Command.synth].contains command.getKind
+
+private def notAdmitted (command : Syntax) : String :=
+  let words := tokens (if command[0].isOfKind ``Command.declModifiers then (Decl.of command).node else command)
+  let keyword := (words.find? (!["local", "scoped"].contains ·)).getD ""
+  s!"`{keyword}` is not allowed: only theorems and definitions may be added"
+
+/-- The commands that a command is made of. -/
+private partial def partsOf (command : Syntax) : Array Syntax :=
+  if command.isOfKind ``Command.in && !brackets.contains command[0].getKind then partsOf command[0] ++ partsOf command[2]
+  else if command.isOfKind ``Command.mutual then command[1].getArgs.flatMap partsOf
+  else if command.isOfKind nullKind then command.getArgs.flatMap partsOf
+  else #[command]
+
+private def isListed (command : Syntax) : Bool :=
+  scopeCommands.contains command.getKind || command.isOfKind ``Command.moduleDoc ||
+    command.isOfKind ``Command.declaration && declarations.contains command[1].getKind
+
+/-- Whether a command has the form of one that may be added to a file. `gateCommand` looks into those that are macros. -/
+def admits (command : Syntax) : Except String Unit :=
+  (partsOf command).forM fun part => do
+    unless isListed part || !part.isOfKind ``Command.declaration && (declsOf part).any (·.isTheorem) do
+      throw (notAdmitted part)
+
+/-- Whether it is listed, or a macro such as `lemma` that makes only commands that are. -/
+private partial def isAdmitted (command : Syntax) (depth : Nat := 0) : TermElabM Bool := do
+  if isListed command then return true
+  let made ← if depth < 8 then expansions command else pure []
+  return !made.isEmpty && (← made.allM fun expansion => (partsOf expansion).allM (isAdmitted · (depth + 1)))
 
 end Gate
 
+open Gate in
 def gateCommand (policy : Policy) (state : State) (command : Syntax) : GateM Unit := do
-  if Gate.isInspection command then return ← command.getArgs.forM (Gate.walk policy state ·)
-  if let .error reason := Gate.admits command then refuse reason
-  Gate.walk policy state command
+  if isInspection command then return ← walk policy state command
+  if let .error reason := admits command then refuse reason
+  run policy state do
+    visit command
+    for part in partsOf command do
+      unless ← isAdmitted part do throwThe String (notAdmitted part)
 
 /-- An added definition that has an effect or is a piece of a tactic could be run by name later. -/
 def gateDefinitions (before after : State) (names : Array Name) (isExempt : Name → Bool := fun _ => false) :
     GateM Unit := do
-  let env := after.env
-  let isProgram (name : Name) :=
-    [``IO, ``EIO, ``BaseIO, ``ST].contains name.getRoot ||
-      name.getRoot == `Lean &&
-        ![`Lean.Omega, `Lean.Grind, `Lean.RArray, `Lean.Data, `Lean.Order].any (·.isPrefixOf name)
   for name in names do
-    let some (.defnInfo info) := if before.env.contains name then none else env.find? name | continue
-    let value := if info.value.hasSorry then #[] else info.value.getUsedConstants
-    let type := info.type.replace fun part => if part.isAutoParam then part.appFn!.appArg! else none
-    if let some used := (type.getUsedConstants ++ value).find? isProgram then
+    let some (.defnInfo _) := if before.env.contains name then none else after.env.find? name | continue
+    if let some used ← Gate.programPart? (← read) after.env name then
       unless isExempt name do refuse s!"`{userName name}` is a program (it uses `{used}`), and is not allowed"
 
 end Prove

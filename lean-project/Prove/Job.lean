@@ -29,6 +29,12 @@ structure Claim where
   answerRefusal : Option String
   /-- The targets that hold its slots. -/
   owners : Array String
+  /-- Why the proof does not do, though it has no error. -/
+  objection : Option String := none
+  /-- Whether its constant's type is known to be all that the user would have had to prove. -/
+  isRefutable : Bool := false
+  /-- A target of the same `mutual` block that the solution leaves open, though it fills this one. -/
+  openSibling : Option String := none
   deriving ToJson, FromJson
 
 /-- `claims.json` -/

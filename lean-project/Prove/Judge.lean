@@ -71,7 +71,7 @@ private inductive Standing where
   | refused (reason : String)
 
 /-- What it means to rest on `base`. `own` is the declaration whose `sorry` would leave the target open. -/
-private def Evidence.standingOf (evidence : Evidence) (own base : Name) : Standing :=
+private def Evidence.standingOf (evidence : Evidence) (claim : Claim) (own base : Name) : Standing :=
   let isImported := isImported evidence.env base
   let owner := ownerOf base
   if (evidence.find base).all (· matches .axiomInfo _) then
@@ -81,7 +81,7 @@ private def Evidence.standingOf (evidence : Evidence) (own base : Name) : Standi
     else if isNativeAxiom base then .refused "it trusts the compiler, which needs --allow-native"
     else if isImported then .assumed owner
     else .refused s!"it rests on the new axiom {base}"
-  else if owner == own then .refused "it still has a `sorry`"
+  else if owner == own then claim.openSibling.elim (.refused "it still has a `sorry`") (.assumed ·.toName)
   else if evidence.declared.contains owner then
     if evidence.holderOf owner == own then .refused "it still has a `sorry`" else .assumed (evidence.holderOf owner)
   else if isImported || evidence.request.assumed.any (·.toName.isSuffixOf owner) then .assumed owner
@@ -90,7 +90,7 @@ private def Evidence.standingOf (evidence : Evidence) (own base : Name) : Standi
 /-- The verdict on a constant that has the right statement. -/
 private def Evidence.verdictByAxioms (evidence : Evidence) (claim : Claim) (status : String) (name : Name) :
     Verdict := Id.run do
-  let standings := (evidence.foundations.getD name #[]).map (evidence.standingOf (ownerOf name))
+  let standings := (evidence.foundations.getD name #[]).map (evidence.standingOf claim (ownerOf name))
   for standing in standings do
     if let .refused reason := standing then return claim.unsettled reason
   let sorted (names : Array Name) := ((names.map toString).qsort (· < ·)).eraseReps
@@ -116,7 +116,7 @@ private def Evidence.refutes (evidence : Evidence) (target disproof : ConstantIn
 private def isDisproofOf (claim : Claim) (target name : Name) : Bool :=
   match userName name with
   | .str (.str space stem) "disproof" =>
-    if claim.target.startsWith "example@" then stem.startsWith "example_" else .str space stem == userName target
+    if claim.target.startsWith "example@" then stem.startsWith "example_" else .str space stem == ownerOf target
   | _ => false
 
 private def Evidence.verdict (evidence : Evidence) (claim : Claim) (old : ConstantInfo) (disproofs : Array Name) :
@@ -138,7 +138,9 @@ private def Evidence.verdict (evidence : Evidence) (claim : Claim) (old : Consta
     -- The solution's own copy of the statement has the auxiliary names that its environment knows.
     let stated := (evidence.find old.name).getD old
     unless ← Compare.parts old stated (·.type) do return ← changed
-    if evidence.refutes stated disproof then return evidence.verdictByAxioms claim "disproved" name
+    if evidence.refutes stated disproof then
+      unless claim.isRefutable do return claim.unsettled "its disproof leaves out hypotheses that a proof may use"
+      return evidence.verdictByAxioms claim "disproved" name
     unless claim.target.startsWith "example@" do return claim.unsettled s!"{userName name} is not its negation"
   return proof
 
@@ -181,7 +183,7 @@ private def verdictsOn (imported : Imported) (request : Request) : IO (Array Ver
   return withAnswers claims <| Compare.run (evidence.original[·]?) env <| claims.mapM fun claim => do
     if let some obstacle := claim.obstacle then
       return { claim.unsettled obstacle.reason with status := obstacle.status }
-    if let some reason := claim.error <|> claim.answerRefusal then return claim.unsettled reason
+    if let some reason := claim.error <|> claim.objection <|> claim.answerRefusal then return claim.unsettled reason
     let some old := constantOf claim | return claim.unsettled "its statement does not elaborate"
     evidence.verdict claim old disproofs
 

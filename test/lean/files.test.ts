@@ -3,14 +3,23 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROOT, Workspace } from "../support/cli.ts";
 
-const FOLDER = "test/cases/files";
-const expected = JSON.parse(readFileSync(join(ROOT, FOLDER, "expected.json"), "utf8")) as Record<
-  string,
-  { why: string; targets?: Record<string, string>; fileError?: string }
->;
+interface Expected {
+  why: string;
+  targets?: Record<string, string>;
+  reasons?: Record<string, string>;
+  fileError?: string;
+}
+
+const FOLDERS = ["test/cases/files", "test/cases/faults"];
+const expected = Object.fromEntries(
+  FOLDERS.flatMap((folder) =>
+    Object.entries(JSON.parse(readFileSync(join(ROOT, folder, "expected.json"), "utf8")) as Record<string, Expected>),
+  ),
+);
 const cases = Object.entries(expected).map(([file, rest]) => ({ file, ...rest }));
 
-const workspace = new Workspace().copy(FOLDER);
+const workspace = new Workspace();
+for (const folder of FOLDERS) workspace.copy(folder);
 let result: Awaited<ReturnType<Workspace["prove"]>>;
 
 beforeAll(async () => {
@@ -20,8 +29,10 @@ afterAll(() => workspace.remove());
 
 const targetsOf = (file: string) => result.targets.filter((target) => target.file === file);
 
-test.each(cases.filter(({ targets }) => targets))("$file: $why", ({ file, targets }) => {
+test.each(cases.filter(({ targets }) => targets))("$file: $why", ({ file, targets, reasons = {} }) => {
   expect(Object.fromEntries(targetsOf(file).map(({ name, status }) => [name, status]))).toEqual(targets);
+  for (const [name, words] of Object.entries(reasons))
+    expect(targetsOf(file).find((target) => target.name === name)?.reason).toContain(words);
 });
 
 test("only the files that cannot be loaded are errors", () => {

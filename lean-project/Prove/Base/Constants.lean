@@ -18,6 +18,7 @@ def isImported (env : Environment) (name : Name) : Bool := (env.getModuleIdxFor?
 def userName (name : Name) : Name := (privateToUserName? name).getD name
 
 private def isGenerated (part : String) : Bool :=
+  ["eq_def", "eq_unfold", "induct_unfolding", "mutual_induct", "fun_cases", "fun_cases_unfolding"].contains part ||
   part.startsWith "_" && !part.endsWith "»" || ["match_", "proof_", "eq_"].any fun stem =>
     match part.splitOn stem with
     | ["", number] => (number.splitOn "_").all (·.toNat?.isSome)

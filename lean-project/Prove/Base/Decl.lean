@@ -26,30 +26,58 @@ structure Decl where
   headerStop : Nat
   deriving Inhabited
 
+private def valueKinds : List Name := [``Command.declValSimple, ``Command.declValEqns, ``Command.whereStructInst]
+
+private def binderKinds : List Name :=
+  [``Term.explicitBinder, ``Term.implicitBinder, ``Term.strictImplicitBinder, ``Term.instBinder]
+
+private def flattened (node : Syntax) : Array Syntax :=
+  node.getArgs.flatMap fun part => if part.isOfKind nullKind then part.getArgs else #[part]
+
+/-- Gives Lean's own nodes to a macro that spells out `name binders : type := term`. -/
+private def withStandardParts (parts : Array Syntax) : Array Syntax := Id.run do
+  let replaceLast (parts : Array Syntax) (word : String) (make : Syntax → Syntax → Syntax) :=
+    match parts.zipIdx.findRev? (·.1.getAtomVal == word) with
+    | some (atom, index) =>
+      if index + 1 < parts.size then (parts.set! index (make atom parts[index + 1]!)).eraseIdxIfInBounds (index + 1)
+      else parts
+    | none => parts
+  let noHints := mkNode ``Termination.suffix #[mkNullNode, mkNullNode]
+  let parts := replaceLast parts ":=" fun atom term => mkNode ``Command.declValSimple #[atom, term, noHints, mkNullNode]
+  let binders := mkNullNode (parts.filter (binderKinds.contains ·.getKind))
+  let parts := replaceLast parts ":" fun atom type => mkNode ``Command.declSig #[binders, mkNode ``Term.typeSpec #[atom, type]]
+  return parts.modify 1 fun name => if name.isIdent then mkNode ``Command.declId #[name, mkNullNode] else name
+
 def Decl.of (whole : Syntax) : Decl :=
-  let node := if whole.getNumArgs == 2 then whole[1] else mkNullNode (whole.getArgs.extract 1 whole.getNumArgs)
-  let parts := node.getArgs.flatMap fun part => if part.isOfKind nullKind then part.getArgs else #[part]
+  let node := if !whole[0].isOfKind ``Command.declModifiers then whole
+    else if whole.getNumArgs == 2 then whole[1] else mkNullNode (whole.getArgs.extract 1 whole.getNumArgs)
+  let parts := if whole.isOfKind ``Command.declaration then flattened node else withStandardParts (flattened node)
   let part (kinds : List Name) := (parts.find? (kinds.contains ·.getKind)).getD .missing
-  let value := part [``Command.declValSimple, ``Command.declValEqns, ``Command.whereStructInst]
-  let header := node.getArgs.takeWhile fun part => value.isMissing || part.getKind != value.getKind
-  { whole, node, value, keyword := keywordOf node, declId := part [``Command.declId]
+  let header := parts.takeWhile (!valueKinds.contains ·.getKind)
+  { whole, node, value := part valueKinds, keyword := keywordOf node, declId := part [``Command.declId]
     signature := part [``Command.declSig, ``Command.optDeclSig], headerStop := (spanOf (mkNullNode header)).stop }
 
 partial def declsOf (command : Syntax) : Array Decl :=
   let command := unwrap command
   if command.isOfKind ``Command.mutual then command[1].getArgs.flatMap declsOf
   else if command[0].isOfKind ``Command.declModifiers then #[.of command]
-  else #[]
+  else if command.getKind.getRoot == `Lean then #[]
+  else #[Decl.of command].filter fun decl => !decl.value.isMissing && !decl.signature.isMissing
 
 namespace Decl
 
-def modifiers (decl : Decl) : Syntax := decl.whole[0]
+def modifiers (decl : Decl) : Syntax :=
+  if decl.whole[0].isOfKind ``Command.declModifiers then decl.whole[0]
+  else mkNode ``Command.declModifiers (.replicate 7 mkNullNode)
 
 def span (decl : Decl) : Span := spanOf decl.node
 
 def isExample (decl : Decl) : Bool := decl.keyword == "example"
 
-def isTheorem (decl : Decl) : Bool := ["theorem", "lemma", "example"].contains decl.keyword
+/-- A macro with the parts of a theorem is taken for one, as `lemma` is. -/
+def isTheorem (decl : Decl) : Bool :=
+  if decl.whole.isOfKind ``Command.declaration then ["theorem", "example"].contains decl.keyword
+  else decl.signature.isOfKind ``Command.declSig
 
 /-- The name as written, or anonymous. -/
 def id (decl : Decl) : Name := decl.declId[0].getId

@@ -66,6 +66,9 @@ private def runIn (state : State) (text : Text) (action : Command.CommandElabM �
 def runMeta (state : State) (action : TermElabM α) : SessionM α :=
   (·.1) <$> runIn state default (Command.liftTermElabM action)
 
+/-- Lean's note that a declaration uses `sorry`. It is no error here, even under `warningAsError`. -/
+def isSorryWarning (message : Message) : Bool := message.data.hasTag (· == `hasSorry)
+
 /-- Runs no linters. `snap?` is for `resume`. -/
 def elaborate (command : Parsed) (state : State)
     (snap? : Option (Language.SnapshotBundle Language.DynamicSnapshot) := none) : SessionM Effect := do
@@ -76,7 +79,7 @@ def elaborate (command : Parsed) (state : State)
   let messages := after.messages.reportedPlusUnreported.toArray
   return {
     after := { after with messages := {}, infoState := { enabled := true }, traceState := {}, snapshotTasks := #[] }
-    errors := command.syntaxErrors ++ messages.filter (·.severity matches .error)
+    errors := command.syntaxErrors ++ messages.filter fun message => message.severity matches .error && !isSorryWarning message
     messages
     trees := after.infoState.trees.toArray }
 

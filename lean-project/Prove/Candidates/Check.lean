@@ -48,11 +48,16 @@ private def assumedBy (context : CheckContext) (all parts : Array Elaborated) (h
   -- The target's command may hold other targets, as a `mutual` block does.
   let siblings :=
     ((place.step.constants.eraseIdxIfInBounds place.target.index).filter fun _ => context.isRoot).map ownerOf
-  let (theirs, own) := dependencies.added.partition (siblings.contains ·.owner)
+  -- Their termination proofs share auxiliary constants, which are named after the first of them.
+  let openSibling := parts.back?.bind fun main =>
+    if context.isRoot && main.isMain then openSibling? place.file.targets place.target main.item else none
+  let isShared (added : Added) := openSibling.isSome && added.hasSorry && added.owner == ownerOf place.target.constant
+  let (theirs, own) := (dependencies.added.filter (!isShared ·)).partition (siblings.contains ·.owner)
   if let some (owner, flaw) := flawIn context.policy all holes own then
     if let some part := parts.find? (·.constants.any (ownerOf · == owner)) <|> parts.back? then
       reject context "failed_step" s!"this is no proof: {flaw}" part
-  return dependencies.assumes ++ (theirs.filter (·.hasSorry)).map (toString ·.owner)
+  let shared := (openSibling.filter fun _ => dependencies.added.any isShared).toArray
+  return dependencies.assumes ++ (theirs.filter (·.hasSorry)).map (toString ·.owner) ++ shared
 
 /-- Names the helper, most often an instance, that has entered the goal's statement. -/
 private def rejectNewMeaning (context : CheckContext) (helpers : Array Elaborated) (main : Elaborated) : VerdictM α :=
@@ -70,6 +75,9 @@ private def assess (context : CheckContext) (helpers : Array Elaborated) (main :
   let needed := withSupport all #[main]
   if needed.any (·.failed) then rejectForErrors context all
   unless ← keepsMeaning context main do rejectNewMeaning context helpers main
+  if context.isRoot then
+    if let some objection := newArgumentsObjection context.place.file.document context.place.target main.effect.after.env then
+      reject context "wrong_plan" objection main
   let holes ← holesAmong context all needed
   if holes.isEmpty then return .accepted needed #[] (← assumedBy context all #[main] #[])
   let isSound (part : Elaborated) := !(withSupport all #[part]).any (·.failed)

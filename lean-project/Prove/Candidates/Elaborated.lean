@@ -146,7 +146,9 @@ def parseMain (context : CheckContext) (state : State) (value : String) : GateM 
     for part in nodes (fun stx => stx.getPos?.any (·.byteIdx ≥ valueStart)) command.stx do
       if (spanOf part).start < span.stop then Gate.walk context.policy state part
   else gateCommand context.policy state command.stx
-  return (command, span, decl)
+  unless context.isRoot && place.decl.isExample && place.seesVariables do return (command, span, decl)
+  -- The example is shown as a theorem, but only a definition has all the section's variables.
+  return ({ command with stx := redeclare command.stx decl (decl.id.toString (escape := false)) false }, span, decl)
 
 def elaborateMain (context : CheckContext) (helpers : Array Elaborated) (value : String) (origin : Origin) :
     GateM Elaborated := do
@@ -158,8 +160,10 @@ def elaborateMain (context : CheckContext) (helpers : Array Elaborated) (value :
 
 /-- Whether the goal's header still says what it said without the helpers. -/
 def keepsMeaning (context : CheckContext) (main : Elaborated) : SessionM Bool := do
-  let some new := main.constant? | return false
-  let after := main.effect.after
+  let some name := main.constants[0]? | return false
+  let (name, after) ← if context.isRoot && context.place.seesVariables then closeOverVariables main.effect main.decl name
+    else pure (name, main.effect.after)
+  let some new := after.env.find? name | return false
   if context.isRoot && context.place.target.kind == .definition then
     let old ← context.place.constant
     return Compare.run (Compare.ownConstants context.place.step.after.env) after.env (Compare.contents old new)

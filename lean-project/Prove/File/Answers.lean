@@ -1,5 +1,5 @@
+import Prove.File.Objections
 import Prove.File.Restatement
-import Prove.File.Targets
 
 /-! Writing answers into a file, and whether they do. -/
 

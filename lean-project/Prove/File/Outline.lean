@@ -9,11 +9,12 @@ open Lean Parser
 def File.outline (file : File) : SessionM Json := do
   let targets ← file.targets.mapM fun target => do
     let (step, decl) ← file.document.stepOf target
-    let info? := (step.after.env.find? target.constant).filter fun _ => target.obstacle.all (·.status != "error")
+    let shown := if target.kind == .theorem then step.closed[target.index]?.getD target.constant else target.constant
+    let info? := (step.after.env.find? shown).filter fun _ => target.obstacle.all (·.status != "error")
     let written := step.text.get ⟨(spanOf decl.signature).start, decl.headerStop⟩
     let statement ← match info? with
       | some info =>
-        if target.slots.any (·.step == target.step) && target.kind != .answer then pure written
+        if target.slots.any (·.step == target.step) && target.kind != .answer || info.type.hasSorry then pure written
         else runMeta step.after (printStatement info.type)
       | none => pure written
     let slots ← target.slots.mapM fun slot => do
@@ -54,7 +55,7 @@ def Place.context (place : Place) : String :=
 def Place.open (place : Place) : SessionM Json := do
   let session ← read
   let refusal ←
-    if place.answerEdits.isEmpty then pure none else answerRefusal place.document place.target place.answerEdits
+    if place.answerEdits.isEmpty then pure none else answerRefusal place.document place.target place.edits
   let isAnswered := place.answerEdits.size == place.target.slots.size
   -- An answer may leave no statement at all, and the refusal still has to be told.
   let isBroken := refusal.isSome && place.step.constants[place.target.index]!.isAnonymous

@@ -1,4 +1,5 @@
 import Prove.File.Answers
+import Prove.File.StatementHoles
 import Prove.Gate
 import Prove.Goals.Goal
 import Prove.Goals.Holes
@@ -16,6 +17,8 @@ structure File where
   document : Document
   targets : Array Target
   byName : Std.HashMap String Target
+  /-- The edits that fill the holes in each target's statement. -/
+  statementFills : Std.HashMap String (Array Edit)
   /-- Its EVOLVE-BLOCK regions. -/
   blocks : Array Span
   /-- Of its commands. -/
@@ -26,11 +29,16 @@ structure File where
   scaffolding : Array Nat
 
 def File.of (document : Document) : SessionM File := do
-  let targets ← document.targets
+  let filled ← (← document.targets).mapM fun target => do
+    match ← (Prove.statementFills document target).run with
+    | .ok fills => return (target, fills)
+    | .error obstacle => return ({ target with obstacle := some obstacle }, #[])
+  let targets := filled.map (·.1)
   let names := document.steps.zipIdx.foldl (init := {}) fun names (step, index) =>
     (step.constants ++ step.declared).foldl (fun (names : NameMap Nat) name => names.insert (userName name) index) names
   return {
     document, targets, names
+    statementFills := filled.foldl (fun all (target, fills) => all.insert target.name fills) {}
     byName := targets.foldl (fun byName target => byName.insert target.name target) {}
     blocks := regions "BLOCK" document.text
     scaffolding := (document.steps.zipIdx.filter fun (step, _) =>
@@ -44,11 +52,13 @@ def File.target (file : File) (name : String) : IO Target := do
 structure Place where
   file : File
   target : Target
-  /-- With the answers in it, as far as the target. -/
+  /-- With `edits` made, as far as the target. -/
   document : Document
   step : Step
   decl : Decl
   answerEdits : Array Edit
+  /-- Those, and the ones that fill the holes in the target's statement. -/
+  edits : Array Edit
   /-- The state behind the target's `open … in`. Text is parsed in it, and elaborated with those prefixes. -/
   parsing : State
 
@@ -57,11 +67,17 @@ def heartbeatCeiling := 800000
 
 namespace Place
 
-def of (file : File) (target : Target) (answers : Answers) : SessionM Place := do
-  let edits := Prove.answerEdits file.document.text target.slots answers
+private def after (file : File) (target : Target) (answerEdits fills : Array Edit) : SessionM Place := do
+  let edits := answerEdits ++ fills
   let document ← file.document.edit edits (some (target.step + 1))
   let (step, decl) ← document.stepOf target
-  return { file, target, document, step, decl, answerEdits := edits, parsing := ← withOpens step.before step.opens }
+  return { file, target, document, step, decl, answerEdits, edits, parsing := ← withOpens step.before step.opens }
+
+def of (file : File) (target : Target) (answers : Answers) : SessionM Place :=
+  after file target (Prove.answerEdits file.document.text target.slots answers) (file.statementFills.getD target.name #[])
+
+/-- With the offsets of the user's text. -/
+def unedited (file : File) (target : Target) : SessionM Place := after file target #[] #[]
 
 def state (place : Place) : State :=
   withOptions place.step.before fun options =>
@@ -69,8 +85,13 @@ def state (place : Place) : State :=
 
 def text (place : Place) : Text := place.step.text
 
+/-- Whether its proof may use every section variable, as an example's or a definition's may. -/
+def seesVariables (place : Place) : Bool :=
+  place.step.closed[place.target.index]! != place.step.constants[place.target.index]!
+
+/-- The target's constant, under all the section variables that its proof may use. -/
 def constant (place : Place) : IO ConstantInfo := do
-  let some info := place.step.after.env.find? place.step.constants[place.target.index]!
+  let some info := place.step.after.env.find? place.step.closed[place.target.index]!
     | throw (.userError s!"the statement of {place.target.name} does not elaborate")
   return info
 
@@ -102,7 +123,7 @@ def wrappers (place : Place) : Array String :=
 
 /-- The EVOLVE-BLOCK regions in the target's value or around it. Nothing outside them may change. -/
 def blocks (place : Place) : Array Span :=
-  let all := if place.answerEdits.isEmpty then place.file.blocks else regions "BLOCK" place.text
+  let all := if place.edits.isEmpty then place.file.blocks else regions "BLOCK" place.text
   all.filter fun block => (holesIn place.decl.value).any (block.contains <| spanOf ·)
 
 /-- Whether a name, written here, is or will be the name of something else. -/

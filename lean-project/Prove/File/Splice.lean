@@ -87,7 +87,7 @@ def splice (file : File) (findings : Array Finding) (reserved : Array String) : 
   let mut changes : Array Change := #[]
   let mut added : Array (Name × Item) := #[]
   for (target, finding) in found.qsort fun (a, _) (b, _) => a.step < b.step || a.step == b.step && a.index < b.index do
-    let place ← Place.of file target []
+    let place ← Place.unedited file target
     let space := (scopeOf place.state).currNamespace
     let items ← itemsOf place { allowNative := true, trusted := place.step.stx } finding.text fun _ => true
     let some main := items.back? | refuse s!"the proof of {target.name} is empty"
@@ -107,6 +107,7 @@ def splice (file : File) (findings : Array Finding) (reserved : Array String) : 
     unless isDisproof do
       let value := if site.isSome || helpers.isEmpty then main.value else asSteps helpers main
       edits := edits.push (narrowed text ⟨⟨place.decl.headerStop, (spanOf place.decl.value).stop⟩, value⟩)
+      edits := edits ++ file.statementFills.getD target.name #[]
       edits := edits ++ (answerEdits text target.slots (answersOf finding.answers)).filter fun edit =>
         changes.all (·.span != edit.span)
     changes := changes ++ edits.map ({ toEdit := ·, target := target.name })

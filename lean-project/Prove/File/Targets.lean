@@ -1,5 +1,4 @@
-import Prove.File.Slots
-import Prove.Job
+import Prove.File.Obstacles
 
 /-! The declarations of a file that have holes. -/
 
@@ -17,65 +16,45 @@ structure Target where
   /-- Its own, and those of the definitions that it depends on. -/
   slots : Array Slot
   obstacle : Option Obstacle
+  /-- Whether it is in no declaration that we can read. -/
+  isStray := false
   deriving Inhabited
 
 def Target.ownSlots (target : Target) : Array Slot := target.slots.filter (·.owner == target.name)
-
-/-- Whether a `sorry` in `term` stands for data. -/
-private def lacksData (term : Expr) : MetaM Bool := do
-  unless term.hasSorry do return false
-  let found ← IO.mkRef false
-  forEachExpr' term fun part => do
-    if !part.hasSorry || (← isProof part) then return false
-    if part.isSorry then found.set true
-    return true
-  found.get
-
-/-- `answerable` are the definitions whose missing data is an answer slot. -/
-private def obstacleOf (session : Session) (info : ConstantInfo) (isClaim : Bool) (answerable : Name → Bool) :
-    MetaM (Option Obstacle) := do
-  if !answerable info.name && (← lacksData info.type) then
-    return some ⟨"blocked", "its statement has a `sorry` that is no answer slot"⟩
-  for used in ← dependencies session (← getEnv) (if isClaim then info.type.getUsedConstants else #[info.name]) do
-    let some value := if used matches .thmInfo _ then none else valueOf? used | continue
-    if answerable used.name || !(← lacksData value) then continue
-    if ownerOf used.name == ownerOf info.name then
-      return some ⟨"blocked", "its value is `sorry`, and it is no answer slot"⟩
-    if value.hasSyntheticSorry then
-      return some ⟨"error", s!"it depends on `{ownerOf used.name}`, which does not elaborate"⟩
-    return some ⟨"blocked", s!"it depends on `{ownerOf used.name}`, whose value is `sorry`"⟩
-  return none
 
 private def nameOf (step : Step) (decl : Decl) (constant : Name) : String :=
   let line := (step.positionOf decl).line
   if decl.isExample || constant.isAnonymous && decl.id.isAnonymous then s!"{decl.keyword}@{line}"
   else spell step.after.env (if constant.isAnonymous then fullName step.before decl.id else userName constant)
 
-/-- A `sorry` that is backtracked over is no hole, and one that a macro hides is. -/
-private def hasHole (step : Step) (decl : Decl) (constant : Name) : Bool :=
-  if !step.errors.isEmpty || constant.isAnonymous then !(holesIn decl.node).isEmpty
-  else
-    let parts := #[constant] ++ step.declared.filter constant.isPrefixOf
-    let own := parts.flatMap (withAuxiliaries step.before.env step.after.env)
-    own.any fun info => hasSorry info && (step.constants.size == 1 || !(holesIn decl.node).isEmpty)
+/--
+`admitted` are the command's constants with a `sorry`. One that is backtracked over is no hole, and one that a macro
+hides is.
+-/
+private def hasHole (step : Step) (decl : Decl) (constant : Name) (admitted : Array ConstantInfo) : Bool :=
+  let isWritten (decl : Decl) := !(holesIn decl.node).isEmpty
+  let own := admitted.filter fun info => !constant.isAnonymous && (ownerOf constant).isPrefixOf (ownerOf info.name)
+  if !step.errors.isEmpty || constant.isAnonymous then
+    isWritten decl || own.any fun info => (valueOf? info).any (·.hasNonSyntheticSorry)
+  else if step.decls.size == 1 then !own.isEmpty
+  -- The members of a `mutual` block share their auxiliary constants.
+  else if step.decls.any isWritten then isWritten decl && !admitted.isEmpty
+  else !own.isEmpty
 
 /-- Says what kind of target it is, and what stands in its way. `slotsOf` has the slots of the file so far. -/
 private def classify (step : Step) (decl : Decl) (target : Target) (slotsOf : NameMap (Array Slot)) :
     SessionM Target := do
   let session ← read
-  let broken : IO Target := do
-    let reason ← (step.errors[0]?.map describeError).getD (pure "it declares nothing")
-    return { target with obstacle := some ⟨"error", reason⟩ }
-  let some info := step.after.env.find? target.constant | broken
+  let some info := step.after.env.find? target.constant | return { target with obstacle := ← errorIn step.errors }
   let isClaim ← if info matches .thmInfo _ then pure true else runMeta step.after (isProp info.type)
-  let hasBrokenHeader := info.type.hasSyntheticSorry || step.syntaxErrors.any (step.text.offset ·.pos < decl.headerStop)
-  if hasBrokenHeader || !decl.hasValue || !isClaim && !step.errors.isEmpty then return ← broken
-  let used ← dependencies session step.after.env (meaning info)
+  if let some obstacle ← brokenDeclaration step decl info isClaim then return { target with obstacle }
+  let used ← dependencies session step.after.env (if isClaim then info.type.getUsedConstants else meaning info)
   let others := used.filter (userName ·.name != ownerOf info.name)
   let inherited := others.flatMap fun other => (slotsOf.find? (userName other.name)).getD #[]
-  let obstacle ← if isClaim && !info.type.hasSorry && !used.any hasSorry then pure none
-    else runMeta step.after (obstacleOf session info isClaim (slotsOf.contains <| ownerOf ·))
+  let missing ← if isClaim && !info.type.hasSorry && !used.any hasSorry then pure none
+    else runMeta step.after (missingData session info isClaim (slotsOf.contains <| ownerOf ·))
   let kind := if isClaim then .theorem else if target.slots.isEmpty then .definition else .answer
+  let obstacle := missing <|> unreachableHole decl info
   return { target with kind, obstacle, slots := inherited ++ target.slots }
 
 /-- An answer that no open theorem asks for is finished if it has a value, and blocked if not. -/
@@ -87,27 +66,70 @@ private def withoutUnasked (env : Environment) (targets : Array Target) : Array 
     else if (env.find? target.constant).all hasSorry then some { target with obstacle := target.obstacle <|> unasked }
     else none
 
+/-- The targets that one command's declarations are. Their names may not be unique yet. -/
+private def candidatesIn (document : Document) (step : Nat) (command : Step) (admitted : Array ConstantInfo)
+    (valueRegions : Array Span) : Array (Decl × Target × Array Span) :=
+  let skipped := document.skippedAfter step
+  (command.decls.zip command.constants).zipIdx.filterMap fun ((decl, constant), index) => do
+    let spans := placeholders decl valueRegions
+    let isOpen := !spans.isEmpty || hasHole command decl constant admitted
+    -- What does not parse is lost to Lean, and so are the holes in it.
+    let error? := command.syntaxErrors.back?.filter fun _ =>
+      if isOpen then !skipped.isEmpty else decl.isTheorem || skipped.any isHoleWord
+    guard (isOpen || error?.isSome)
+    let target : Target := {
+      name := nameOf command decl constant, line := (command.positionOf decl).line, step, index, slots := #[]
+      constant := if error?.isSome then .anonymous else constant, kind := .theorem, obstacle := none }
+    return (decl, target, spans)
+
+/-- A hole that is in no declaration which we can read. It has no `Decl`, and always an obstacle. -/
+private def strayTarget (name : String) (line step : Nat) (obstacle : Obstacle) : Target :=
+  { name, line, step, index := 0, constant := .anonymous, kind := .theorem, slots := #[], obstacle, isStray := true }
+
+private def strayText (document : Document) (step : Nat) : IO (Option Target) := do
+  let some error := document.strayErrorAbove step | return none
+  return strayTarget s!"command@{error.pos.line}" error.pos.line step (← errorIn #[error])
+
+private def strayCommand (document : Document) (step : Nat) (command : Step) (admitted : Array ConstantInfo) :
+    IO (Array Target) := do
+  let line := (command.text.position (spanOf command.stx).start).line
+  let isWritten := !(holesIn command.stx).isEmpty || !command.errors.isEmpty && (document.skippedAfter step).any isHoleWord
+  if !command.errors.isEmpty then
+    unless isWritten && !(keywordOf command.stx).startsWith "#" do return #[]
+    return #[strayTarget s!"command@{line}" line step (← errorIn command.errors)]
+  -- Lean derives equations and the like from an earlier definition when they are first used.
+  let isDerived (name : Name) := isReservedName command.after.env (userName name) ||
+    command.before.env.contains (ownerOf name) || isReservedName command.after.env (ownerOf name)
+  let owners := ((admitted.map (·.name)).filter (!isDerived ·)).map (toString <| ownerOf ·)
+  let names := if owners.isEmpty && command.hasUnnamedHole then #[s!"example@{line}"] else (owners.qsort (· < ·)).eraseReps
+  let reason := s!"it is made by `{keywordOf (unwrap command.stx)}`, in which no statement and proof can be told apart"
+  return names.map (strayTarget · line step ⟨"blocked", reason⟩)
+
+/-- Every `sorry` that Lean sees is in one of them. -/
 def Document.targets (document : Document) : SessionM (Array Target) := do
   let valueRegions := regions "VALUE" document.text
+  let admitted := document.admitted
+  let recorded ← document.recordedHoles
   let mut targets : Array Target := #[]
   let mut slotsOf : NameMap (Array Slot) := {}
   let mut seen : Std.HashSet String := {}
   for (command, step) in document.steps.zipIdx do
-    for ((decl, constant), index) in (command.decls.zip command.constants).zipIdx do
-      let spans := placeholders decl valueRegions
-      if spans.isEmpty && !hasHole command decl constant then continue
+    targets := targets ++ (← strayText document step).toArray
+    let candidates := candidatesIn document step command (admitted.getD step #[]) valueRegions
+    if candidates.isEmpty then targets := targets ++ (← strayCommand document step command (admitted.getD step #[]))
+    for (decl, target, spans) in candidates do
       let { line, column } := command.positionOf decl
-      let name := nameOf command decl constant
-      let name := if !seen.contains name then name
-        else if name.endsWith s!"@{line}" then s!"{name}:{column}" else s!"{name}@{line}:{column}"
+      let name := if !seen.contains target.name then target.name
+        else if target.name.endsWith s!"@{line}" then s!"{target.name}:{column}" else s!"{target.name}@{line}:{column}"
       seen := seen.insert name
       let slots := spans.mapIdx fun number span => { id := s!"{name}#{number + 1}", owner := name, step, span : Slot }
-      unless slots.isEmpty do slotsOf := slotsOf.insert (ownerOf constant) slots
-      let target : Target := { name, line, step, index, constant, slots, kind := .theorem, obstacle := none }
-      targets := targets.push (← classify command decl target slotsOf)
-  return withoutUnasked document.final.env targets
+      unless slots.isEmpty do slotsOf := slotsOf.insert (ownerOf target.constant) slots
+      let target ← classify command decl { target with name, slots } slotsOf
+      targets := targets.push { target with obstacle := target.obstacle <|> recorded.find? (ownerOf target.constant) }
+  return withoutUnasked document.final.env (targets ++ (← strayText document document.steps.size).toArray)
 
 def Document.stepOf (document : Document) (target : Target) : IO (Step × Decl) := do
+  if target.isStray then return (document.lineAsStep target.line, .of .missing)
   let some step := document.steps[target.step]? | throw (.userError s!"the answer breaks the file above {target.name}")
   let some decl := step.decls[target.index]? | throw (.userError s!"the answer breaks {target.name}")
   return (step, decl)

@@ -32,7 +32,7 @@ private def CheckContext.probe (context : CheckContext) (state : State) (hint :=
     GateM (Effect × ConstantInfo) := do
   unless context.isRoot do gateCommand context.policy state context.stub.stx
   let header := if context.isRoot then withPrefixes context.place.wrappers context.goal.header else context.goal.header
-  let some found ← Prove.probe state header hint
+  let some found ← Prove.probe state header hint (context.isRoot && context.place.seesVariables)
     | refuse s!"the statement of {context.goal.name} does not elaborate here"
   return found
 

@@ -1,4 +1,4 @@
-import Prove.Base.Elaborate
+import Prove.File.Variables
 
 /-! Printing a statement as a theorem's header that reads back as the same statement. -/
 
@@ -66,14 +66,20 @@ private def omission (state : State) : String :=
 /-- In a `module`, only a private lemma may speak of private definitions. -/
 def lemmaKeyword (state : State) : String := if state.env.header.isModule then "private theorem" else "theorem"
 
-/-- Elaborates a header under a name that no proof can cite. -/
-def probe (state : State) (header : String) (hint := "goal") : SessionM (Option (Effect × ConstantInfo)) := do
+/--
+Elaborates a header under a name that no proof can cite. With `seesVariables` it is a definition, and the result is its
+closure over the section variables.
+-/
+def probe (state : State) (header : String) (hint := "goal") (seesVariables := false) :
+    SessionM (Option (Effect × ConstantInfo)) := do
   let command := parseOne s!"{header} := by sorry" state
   let #[decl] := command.decls | return none
   let name := unspeakable hint
-  let effect ← elaborate { command with stx := redeclare command.stx decl name decl.isTheorem } state
-  let info := (constantOf? state effect.after (.str decl.id.getPrefix name)).bind effect.after.env.find?
-  return if effect.errors.isEmpty then info.map (effect, ·) else none
+  let effect ← elaborate { command with stx := redeclare command.stx decl name (decl.isTheorem && !seesVariables) } state
+  let some constant := (constantOf? state effect.after (.str decl.id.getPrefix name)).filter fun _ => effect.errors.isEmpty
+    | return none
+  let (constant, after) ← if seesVariables then closeOverVariables effect decl constant else pure (constant, effect.after)
+  return (after.env.find? constant).map ({ effect with after }, ·)
 
 /--
 `statement` lives in `home`, and the header is for `state`, behind `opens`. Its first `binders` go before the colon.
