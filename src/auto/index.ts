@@ -1,7 +1,7 @@
 /** Proving and refuting without a model. Each generator yields its best candidate first, and is lazy. */
 
 import type { AtGoal, Goal } from "../lean/protocol.ts";
-import { byCases, byExample, closers, grind } from "./portfolio.ts";
+import { byCases, byExample, byLemmas, closers, grind } from "./portfolio.ts";
 import { call, type Candidate, type Refutation, send, type Toolbox } from "./problem.ts";
 
 export { guessAnswers } from "./answers.ts";
@@ -12,15 +12,15 @@ const QUICK_SECONDS = 1.5;
 /** The limit on checking text that a Lean method has already run. */
 const CHECK_SECONDS = 10;
 
-/** Library search builds its index on first use, which a shorter pass cannot afford. */
-const LIBRARY_SECONDS = 4;
+/** Library search is not started with less time than this. */
+const LIBRARY_SECONDS = 1;
 
 /** A long pass leaves this share of its time for polishing and checking what it finds. */
 const RESERVE = 0.1;
 
 /** The short pass that comes before any model call. It yields only whole proofs. */
 export async function* quick(toolbox: Toolbox, at: AtGoal): AsyncGenerator<Candidate> {
-  if (!toolbox.methods.includes("search")) return yield* closers(toolbox, at.goal);
+  if (!toolbox.methods.includes("search")) return yield* [...closers(toolbox, at.goal), ...byLemmas(toolbox, at)];
   const { result } = await call(toolbox, "search", { ...at, seconds: QUICK_SECONDS, quick: true });
   if (result) yield { ...result, seconds: CHECK_SECONDS };
 }
@@ -54,7 +54,7 @@ export async function* refute(
   }
   const subject = { goal: negation ?? at.goal, negated: !!negation };
   const { result } = await call(toolbox, "refute", { ...at, ...subject, seconds, thorough });
-  if (result) yield { ...result, seconds: CHECK_SECONDS, checked: true };
+  if (result) yield { ...result, seconds: CHECK_SECONDS };
 }
 
 /** Whether the goal's hypotheses contradict each other. */

@@ -1,6 +1,6 @@
 /** Plain-text candidates, for a server that has only its core. */
 
-import type { Goal } from "../lean/protocol.ts";
+import type { AtGoal, Goal } from "../lean/protocol.ts";
 import type { Candidate, Refutation, Toolbox } from "./problem.ts";
 import { smallValues, tuples } from "./values.ts";
 
@@ -22,8 +22,8 @@ function namesOf(definitions: Goal["definitions"]): string[] {
   return definitions.map(({ name }) => name);
 }
 
-export function grind({ avoid = [] }: Toolbox, goal: Goal): string {
-  return withHints(avoid.length === 0 ? "grind" : "grind only", namesOf(goal.definitions));
+export function grind({ avoid = [] }: Toolbox, goal: Goal, lemmas: string[] = []): string {
+  return withHints(avoid.length === 0 ? "grind" : "grind only", [...namesOf(goal.definitions), ...lemmas]);
 }
 
 function simpAll({ avoid = [] }: Toolbox, goal: Goal): string {
@@ -46,6 +46,16 @@ export function closers(toolbox: Toolbox, goal: Goal): Candidate[] {
     ...unfolded("omega"),
     ...IMPORTED.filter((name) => tactics.includes(name)).flatMap((name) => [candidate(name, name), ...unfolded(name)]),
   ].toSorted((a, b) => (wins[b.method] ?? 0) - (wins[a.method] ?? 0));
+}
+
+/** Proofs from one of the lemmas on offer, then from all of them. */
+export function byLemmas(toolbox: Toolbox, { goal, lemmas = [] }: AtGoal): Candidate[] {
+  const names = lemmas.map(({ name }) => name).filter((name) => !toolbox.avoid?.includes(name));
+  return [
+    ...names.map((name) => candidate(`apply ${name} <;> assumption`, "apply")),
+    ...names.map((name) => candidate(grind(toolbox, goal, [name]), "grind")),
+    ...(names.length > 1 ? [candidate(grind(toolbox, goal, names), "grind")] : []),
+  ];
 }
 
 /** The first steps of proofs by cases. */
@@ -81,12 +91,11 @@ export function byCases(toolbox: Toolbox, goal: Goal): Candidate[] {
 
 /** Candidates for the negation: the closers, then small values of the header's variables. */
 export function byExample(toolbox: Toolbox, goal: Goal, negation: Goal): Refutation[] {
-  const direct = closers(toolbox, negation).map((closer) => ({ ...closer, counterexample: null, checked: false }));
+  const direct = closers(toolbox, negation).map((closer) => ({ ...closer, counterexample: null }));
   const choices = goal.variables.map(({ type }) => smallValues(type));
   const examples = (choices.length === 0 ? [] : tuples(choices, EXAMPLES)).map((values) => ({
     ...candidate(`exact fun h => absurd (h ${values.join(" ")}) (by decide)`, "counterexample"),
     counterexample: goal.variables.map(({ name }, index) => `${name} = ${values[index]}`).join(", "),
-    checked: false,
   }));
   return [...examples, ...direct];
 }

@@ -31,8 +31,6 @@ export interface Candidate {
 export interface Refutation extends Candidate {
   /** Such as `n = 40`. Null where the statement has no variables to give values to. */
   counterexample: string | null;
-  /** Lean has already checked the disproof, so it counts for a lemma that has no negation to check it against. */
-  checked: boolean;
 }
 
 interface Budget {

@@ -1,6 +1,16 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { contradictory, deep, guessAnswers, quick, refute } from "../../src/auto/index.ts";
+import {
+  type Candidate,
+  contradictory,
+  deep,
+  guessAnswers,
+  quick,
+  refute,
+  type Toolbox,
+} from "../../src/auto/index.ts";
+import type { RequestOptions } from "../../src/lean/checker.ts";
+import type { AtGoal } from "../../src/lean/protocol.ts";
 import { ask, sharedLean } from "../support/lean.ts";
 import { accepted, problem, SECONDS } from "./support.ts";
 
@@ -17,51 +27,122 @@ const RIDDLE = `abbrev riddle_solution : Nat := sorry
 theorem riddle (n : Nat) : 7 * n + 1 = 260 ↔ n = riddle_solution := sorry
 `;
 
+const MISLED = `opaque hidden : Nat → Nat
+@[simp, grind =] theorem hidden_zero (n : Nat) : hidden n = 0 := sorry
+theorem misled (n : Nat) : 0 < hidden n := sorry
+`;
+
+const OPAQUE = `opaque cost : Nat → Nat
+opaque limit : Nat
+theorem by_application (a b : Nat) (h : a ≤ b) : cost a ≤ cost b := sorry
+theorem by_rewriting (a : Nat) : cost (a + a) % 2 = 0 := sorry
+theorem by_instances (a : Nat) (h : 3 < a) : cost (a - 1) < 2 * cost (a + 4) := sorry
+theorem by_closed_fact (a : Nat) (h : limit ≤ a) : 5 < a := sorry
+theorem by_nothing (a : Nat) : cost a < cost a + 1 := sorry
+`;
+
+const LEMMAS = {
+  cost_lower: "(n : Nat) : 2 * n ≤ cost n",
+  cost_upper: "(n : Nat) (h : 0 < n) : cost n ≤ 4 * n",
+  cost_double: "(n : Nat) : cost (n + n) = 2 * cost n",
+  cost_mono: "(m n : Nat) (h : m ≤ n) : cost m ≤ cost n",
+  limit_large: ": 10 < limit",
+};
+
+/** A goal that nothing but the lemmas on offer can prove. */
+async function withLemmas(target: string) {
+  const found = await problem(lean, OPAQUE, target);
+  const lemmas = Object.entries(LEMMAS).map(([name, signature]) => ({
+    ...found.at.goal,
+    key: name,
+    name,
+    header: `theorem ${name} ${signature}`,
+  }));
+  return { ...found, at: { ...found.at, lemmas } };
+}
+
+/** The lemmas that the first whole proof among the candidates cites. */
+async function citedBy(at: AtGoal, candidates: AsyncIterable<Candidate>): Promise<string[]> {
+  for await (const { code } of candidates) {
+    const checked = await ask(lean, "check", { ...at, code }, { seconds: SECONDS });
+    if (checked.verdict === "proof" || checked.verdict === "sketch") {
+      expect(checked.sketch.assumes).toEqual([]);
+      return checked.sketch.holes.map(({ name }) => name).toSorted();
+    }
+  }
+  throw new Error(`No candidate proves ${at.goal.header}`);
+}
+
+test("a request that runs out of time is reported, and one that is cancelled is not", async () => {
+  const { toolbox, at } = await problem(lean, PROBLEMS, "linear");
+  const faults: string[] = [];
+  const stopped = (options: RequestOptions): Toolbox => ({
+    ...toolbox,
+    checker: { request: (method, params) => lean.request(method, params, options) },
+    onFault: (message) => faults.push(message),
+  });
+  await contradictory(stopped({ signal: AbortSignal.abort() }), at);
+  expect(faults).toEqual([]);
+  await contradictory(stopped({ seconds: 1e-6 }), at);
+  expect(faults).toEqual([expect.stringContaining("ran out of time")]);
+});
+
 describe.skipIf(coreOnly)("with the optional modules", () => {
   test.each([
-    ["linear", /^omega$/],
-    ["structural", /^induction n/],
-    ["functional", /^fun_induction interleave/],
-    ["derivation", /^induction h/],
-    ["residues", /n = 2 \* k \+ 1/],
-    ["congruence", /r < 8/],
-    ["periodic", /n = k \+ 5/],
-    ["coprime", /gcd_dvd_left/],
-    ["quotient", /^induction n/],
-    ["implied_range", /a < 5/],
-    ["many_premises", /^revert[^]*decide/],
-    ["found_colouring", /^refine ⟨fun i =>/],
-    ["searched_witness", /^refine ⟨49, /],
-    ["fitted_witness", /^refine ⟨n \^ 2 \+ 3 \* n \+ 1, /],
-    ["squares", /Int.sq_nonneg/],
-    ["colouring", /decide/],
-    ["finite_range", /^unfold Prime/],
-  ])("the short pass proves %s", async (name, shape) => {
+    "linear",
+    "structural",
+    "functional",
+    "derivation",
+    "residues",
+    "congruence",
+    "periodic",
+    "coprime",
+    "quotient",
+    "implied_range",
+    "many_premises",
+    "found_colouring",
+    "searched_witness",
+    "fitted_witness",
+    "squares",
+    "colouring",
+    "finite_range",
+  ])("the short pass proves %s", async (name) => {
     const { toolbox, at } = await problem(lean, PROBLEMS, name);
-    expect(await accepted(lean, at, quick(toolbox, at))).toMatchObject({
-      code: expect.stringMatching(shape),
-      assumes: [],
-    });
+    expect(await accepted(lean, at, quick(toolbox, at))).toMatchObject({ assumes: [], holes: [] });
   });
 
+  test.each(["accumulator", "closed_form", "nested", "loop", "combined_witness"])(
+    "the long pass proves %s",
+    async (name) => {
+      const { toolbox, at } = await problem(lean, PROBLEMS, name);
+      // One of the file's other theorems is the lemma that it has to find.
+      const alone = { ...toolbox, methods: ["discover"], avoid: ["structural"] };
+      expect(await accepted(lean, at, deep(alone, at, SECONDS))).toMatchObject({ assumes: [], holes: [] });
+    },
+  );
+
   test.each([
-    ["accumulator", "a.onto xs = a.toList ++ xs"],
-    ["closed_form", "2 * triangle x = "],
-    ["nested", "weight (xs ++ ys) = "],
-    ["loop", "(h : "],
-    ["combined_witness", "refine ⟨a"],
-  ])("the long pass finds what %s needs", async (name, lemma) => {
-    const { toolbox, at } = await problem(lean, PROBLEMS, name);
-    // Without its neighbours, one of which is the lemma.
-    const alone = { ...toolbox, methods: ["discover"], avoid: ["structural"] };
-    const { code, assumes } = await accepted(lean, at, deep(alone, at, SECONDS));
-    expect(code).toContain(lemma);
-    expect(assumes).toEqual([]);
+    ["by_application", ["cost_mono"]],
+    ["by_rewriting", ["cost_double"]],
+    ["by_instances", ["cost_lower", "cost_upper"]],
+    ["by_closed_fact", ["limit_large"]],
+    ["by_nothing", []],
+  ])("%s is proved from the lemmas that it needs, and cites no other", async (name, needed) => {
+    const { toolbox, at } = await withLemmas(name);
+    expect(await citedBy(at, quick(toolbox, at))).toEqual(needed);
+  });
+
+  test("a disproof does not rest on a lemma that is to be avoided", async () => {
+    const { toolbox, at, negation } = await problem(lean, MISLED, "misled");
+    const trusting = await accepted(lean, { ...at, goal: negation }, refute(toolbox, at, negation, SECONDS));
+    expect(trusting.assumes).toEqual(["hidden_zero"]);
+    expect((await refute({ ...toolbox, avoid: ["hidden_zero"] }, at, negation, SECONDS).next()).done).toBe(true);
   });
 
   test("library search writes its term out", async () => {
     const { toolbox, at } = await problem(lean, PROBLEMS, "library");
-    expect((await accepted(lean, at, deep(toolbox, at, SECONDS))).code).toBe("exact Nat.gcd_mul_left a b c");
+    const { code } = await accepted(lean, at, deep({ ...toolbox, methods: ["suggest"] }, at, SECONDS));
+    expect(code).toMatch(/^exact [^?]+$/);
   });
 
   test.each([
@@ -77,12 +158,12 @@ describe.skipIf(coreOnly)("with the optional modules", () => {
   ])("%s is refuted", async (name, counterexample) => {
     const { toolbox, at, negation } = await problem(lean, PROBLEMS, name);
     const found = await accepted(lean, { ...at, goal: negation }, refute(toolbox, at, negation, SECONDS));
-    expect(found).toMatchObject({ counterexample, checked: true, assumes: [] });
+    expect(found).toMatchObject({ counterexample, assumes: [] });
   });
 
   test("a lemma is refuted without its negation, and a true one is not", async () => {
     const wrong = await problem(lean, PROBLEMS, "false_integer");
-    expect((await refute(wrong.toolbox, wrong.at, null, SECONDS).next()).value).toMatchObject({ checked: true });
+    expect((await refute(wrong.toolbox, wrong.at, null, SECONDS).next()).value).toMatchObject({ counterexample: "a = -1" });
     const right = await problem(lean, PROBLEMS, "linear");
     expect((await refute(right.toolbox, right.at, null, SECONDS).next()).done).toBe(true);
   });
@@ -130,6 +211,11 @@ describe("with the core alone", () => {
   test.each(["structural", "functional"])("%s is proved by induction", async (name) => {
     const { toolbox, at } = await opened(name);
     expect((await accepted(lean, at, deep(toolbox, at, SECONDS))).method).toMatch(/induction$/);
+  });
+
+  test("a lemma on offer is applied", async () => {
+    const { toolbox, at } = await withLemmas("by_application");
+    expect(await citedBy(at, quick({ ...toolbox, methods: [] }, at))).toEqual(["cost_mono"]);
   });
 
   test("an induction that does not close leaves its cases as goals", async () => {

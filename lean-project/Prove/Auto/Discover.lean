@@ -1,15 +1,18 @@
-import Prove.Auto.Engine.Neighbours
+import Prove.Auto.Engine.Premises
 import Prove.Auto.Lemmas.Equations
 import Prove.Auto.Lemmas.Generalize
 import Prove.Auto.Lemmas.Invariant
 import Prove.Auto.Lemmas.Remainder
+import Prove.Auto.Strategy
 
 /-! The method `discover`: the search, with moves that conjecture lemmas. -/
 
 namespace Prove.Auto.Discover
 
 def discover (request : GoalRequest) : AutoM (Option Found) := do
-  search (rules ++ (← equationRules) ++ #[invariants, remainders, generalizations]) request (long := true)
+  let strategy ← strategy
+  let rules := strategy.rules ++ (← equationRules) ++ #[invariants, remainders, generalizations]
+  search { strategy with rules } request (long := true)
 
 def methods : List Method := [method "discover" discover]
 

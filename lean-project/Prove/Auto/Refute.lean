@@ -1,5 +1,5 @@
-import Prove.Auto.Engine.Rules
 import Prove.Auto.Engine.Writing
+import Prove.Auto.Strategy
 
 /-! The methods `refute` and `contradict`: disproofs from counterexamples, and hypotheses that nothing satisfies. -/
 
@@ -20,7 +20,7 @@ private def describe (statement : Expr) (values : Array Expr) : MetaM (Option St
 /-- Whether the kernel accepts the script as a proof of a closed goal. -/
 private def confirmed (goal : MVarId) (script : Script) : AutoM Bool := sandboxed <| forMs 1000 do
   let accepted ← bounded 100000 do
-    let (proof, []) ← runTactics goal script.text | failure
+    let (proof, []) ← runAvoiding goal script.text | failure
     let value ← instantiateMVars proof
     addDecl (.thmDecl { name := `_disproof, levelParams := [], type := ← targetOf goal, value })
   return accepted.isSome
@@ -35,7 +35,7 @@ private def disprove (tree : Tree) (goal : MVarId) (statement : Expr) (values : 
   let script ← if !values.isEmpty then after s!"intro {h}\n{← specialize h.toString statement values}" else
     OptionT.mk (tree.solve goal 0) <|> after "simp only [not_exists, not_and, Classical.not_forall]"
       <|> OptionT.mk (tree.solve goal limit)
-  let script ← OptionT.lift (forMs 500 (tree.polished ⟨goal, .anonymous, #[]⟩ script))
+  let script ← OptionT.lift (forMs 500 (tree.minimized ⟨goal, .anonymous, #[]⟩ script))
   guard (← confirmed goal script)
   return { code := script.text, method := script.method, counterexample := ← describe statement values }
 
@@ -57,13 +57,13 @@ def refute (request : GoalRequest) : AutoM (Option Refutation) := do
   let some statement := if param request "negated" false then stated.not? else substitute stated #[] #[] | return none
   withLCtx {} #[] do
     let goal := (← mkFreshExprSyntheticOpaqueMVar (mkNot statement)).mvarId!
-    let tree ← Tree.new rules
+    let tree ← Tree.new (← strategy)
     let thorough := param request "thorough" false
     let colours ← forallTelescope statement fun xs _ => xs.extract 0 1 |>.anyM fun x => do
       return (← typeOf x).isForall && !(← isProof x) && (← isSmallType (← typeOf x).getForallBody)
     let share := min ((← remainingMs) / 2) 4500
     -- A list or a tree that fails is mostly a small one, where a number may have to be searched for.
-    let isNumeric ← forallTelescope statement fun xs _ => xs.allM fun x => isProof x <||> isNumberType <$> typeOf x
+    let isNumeric ← forallTelescope statement fun xs _ => xs.allM fun x => isProof x <||> (fun type => isNumberType type || isField type) <$> typeOf x
     let testsEnd := (← IO.monoMsNow) + (← remainingMs) / if thorough then 1 else if isNumeric then 2 else 10
     let start ← IO.getNumHeartbeats
     let mut tried := #[]
@@ -94,7 +94,7 @@ def contradict (request : GoalRequest) : AutoM Bool := request.goal.withContext 
     prepareReduction
     unless (← solutions (← locals) #[] 100).found.isEmpty do return false
     let goal ← mkFreshExprSyntheticOpaqueMVar (mkConst ``False)
-    return (← (← Tree.new #[]).solve (← Case.of goal.mvarId!).goal 0).isSome
+    return (← (← Tree.new { ← strategy with rules := #[] }).solve (← Case.of goal.mvarId!).goal 0).isSome
 
 def methods : List Method := [method "refute" refute, method "contradict" contradict]
 

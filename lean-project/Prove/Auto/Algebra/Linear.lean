@@ -8,7 +8,7 @@ namespace Prove.Auto
 Weights for the columns that give the last one, as numerators and a denominator, and the rank. Earlier columns are
 preferred. Gauss-Jordan elimination, without fractions.
 -/
-private def solveLinear (columns : Nat) (rows : Array (Array Int)) : Option (Array Int × Nat × Nat) := do
+def solveLinear (columns : Nat) (rows : Array (Array Int)) : Option (Array Int × Nat × Nat) := do
   let mut rest := rows
   let mut pivots : Array (Nat × Array Int) := #[]
   for column in [0:columns] do
@@ -27,7 +27,7 @@ private def solveLinear (columns : Nat) (rows : Array (Array Int)) : Option (Arr
   let common : Nat := weights.foldl (Int.gcd · ·) denominator
   return (weights.map (· / (common : Int)), denominator / common, pivots.size)
 
-private def weighted (monomials : List Monomial) (weights : Array Int) : Polynomial :=
+def weighted (monomials : List Monomial) (weights : Array Int) : Polynomial :=
   (monomials.zip weights.toList).foldl (fun sum (m, c) => sum + .monomial m c) (.constant 0)
 
 /-- The polynomial over these monomials that takes these values at these points, and its denominator. -/

@@ -7,15 +7,16 @@ namespace Prove.Auto
 private def tolerance : Float := 1e-7
 
 /--
-The indices of some of the polynomials that, with positive weights, add up to -1, so that they cannot all be
+The indices of some of the polynomials that, with positive weights, add up to `-unit`, so that they cannot all be
 nonnegative. This is the first phase of the simplex method, with a row for each monomial.
 -/
-def infeasibleSubset (facts : Array Polynomial) : Option (Array Nat) := do
-  let monomials := facts.foldl (init := #[[]]) fun all p =>
+def infeasibleSubset (facts : Array Polynomial) (unit : Monomial := []) (mostRows := 80) :
+    Option (Array Nat) := do
+  let monomials := facts.foldl (init := #[unit]) fun all p =>
     p.terms.foldl (fun all (m, _) => if all.contains m then all else all.push m) all
-  guard (monomials.size ≤ 80)
+  guard (monomials.size ≤ mostRows)
   let mut rows : Array (Array Float) := monomials.map fun m =>
-    (facts.map fun p => Float.ofInt (-p.coefficient m)).push (if m.isEmpty then 1 else 0)
+    (facts.map fun p => Float.ofInt (-p.coefficient m)).push (if m == unit then 1 else 0)
   let mut cost := rows.foldl (Array.zipWith (· + ·)) (Array.replicate (facts.size + 1) 0)
   let mut basis : Array (Option Nat) := Array.replicate rows.size none
   for _ in [0:4 * rows.size + 20] do

@@ -10,6 +10,8 @@ structure Lemma where
   name : Name
   /-- Whether `simp` can rewrite with it from left to right. -/
   rewrites : Bool
+  /-- It is the user's or the caller's, and no conjecture of this search. -/
+  given : Bool := false
   deriving Inhabited
 
 structure Context where
@@ -25,10 +27,10 @@ structure Context where
   reserved : Name
   /-- Test values, by type and size. -/
   samples : IO.Ref (Std.HashMap (Expr × Nat) (Array Expr))
-  /-- Whether the definitions have been given twins that reduce, once that is known. -/
-  twinned : IO.Ref (Option Bool)
+  /-- Whether the definitions have unchecked copies that reduce, once that is known. -/
+  copied : IO.Ref (Option Bool)
   /-- The definitions whose values grow so fast that they are evaluated on small numbers only. -/
-  explosive : IO.Ref (Array Name)
+  fastGrowing : IO.Ref (Array Name)
   /-- How many cases are tried for a quantifier inside a statement under test. -/
   innerFuel : Nat := 60
 
@@ -37,6 +39,9 @@ abbrev AutoM := ReaderT Context MetaM
 def expired : AutoM Bool := return (← IO.monoMsNow) ≥ (← read).deadline
 
 def remainingMs : AutoM Nat := return (← read).deadline - (← IO.monoMsNow)
+
+/-- Mathlib cannot be imported here. Its tactics are run as text, and its constants are known by name. -/
+def hasMathlib : AutoM Bool := return (← read).tactics.contains "norm_num"
 
 /-- Runs `x` with a deadline of its own. -/
 def forMs (ms : Nat) (x : AutoM α) : AutoM α := do
@@ -68,6 +73,27 @@ def runTactics (goal : MVarId) (text : String) : MetaM (Expr × List MVarId) := 
   if (← Core.getMessageLog).hasErrors then throwError "the tactic logged an error"
   return (copy, goals)
 
+/-- The constants of a proof, looking into the auxiliary theorems that tactics have added since `before`. -/
+partial def constantsOf (before : Environment) (e : Expr) (found : NameSet := {}) : MetaM NameSet :=
+  e.getUsedConstants.foldlM (init := found) fun found name => do
+    if before.contains name || isReservedName before name || found.contains name then return found.insert name
+    let .thmInfo info ← getConstInfo name | return found.insert name
+    constantsOf before info.value (found.insert name)
+
+/-- Like `runTactics`, but fails if the proof uses a lemma that is to be avoided. -/
+def runAvoiding (goal : MVarId) (text : String) : AutoM (Expr × List MVarId) := do
+  let before ← getEnv
+  let (proof, goals) ← runTactics goal text
+  let avoid := (← read).avoid
+  unless avoid.isEmpty do
+    -- While goals are left, parts of the proof wait in delayed assignments.
+    let saved ← getMCtx
+    goals.forM (·.admit)
+    let used ← constantsOf before (← instantiateMVars proof)
+    setMCtx saved
+    guard (!avoid.any used.contains)
+  return (proof, goals)
+
 def elaborate (text : String) : MetaM Expr := Term.TermElabM.run' <| Term.withoutErrToSorry do
   let term ← Term.elabTermAndSynthesize (← parse `term text) none
   instantiateMVars (← Term.levelMVarToParam term)
@@ -83,6 +109,23 @@ private def unfoldable (name : Name) : MetaM Bool := do
   return !(generated || env.isProjectionFn name || (← isMatcher name) || (← isInstance name)
     || info.type.getForallBody.isSort && !info.type.getForallBody.isProp)
 
+/-- These lemmas, and the theorems of this file that rest on them. -/
+private partial def withDependents (names : Array Name) : MetaM (Array Name) := do
+  if names.isEmpty then return names
+  let more := (← getEnv).constants.foldStage2 (s := #[]) fun more name info => match info with
+    | .thmInfo { value, .. } =>
+      if !names.contains name && value.getUsedConstants.any names.contains then more.push name else more
+    | _ => more
+  if more.isEmpty then return names else withDependents (names ++ more)
+
+/-- `simp` may use an equation or an equivalence that takes a function away, since that cannot loop. -/
+def Lemma.ofGiven (name : Name) : MetaM Lemma := do
+  let conclusion := (← getConstInfo name).type.getForallBody
+  let rewrites ← (conclusion.eq?.map (·.2) <|> conclusion.iff?).toArray.anyM fun (left, right) => do
+    let some head := left.getAppFn.constName? | return false
+    return !(← getEnv).isProjectionFn head && !right.getUsedConstants.contains head
+  return { name, rewrites, given := true }
+
 /-- A JSON-RPC method that runs within the request's `seconds`. -/
 def method [ToJson α] (name : String) (run : GoalRequest → AutoM α) : Method where
   name := name
@@ -90,16 +133,17 @@ def method [ToJson α] (name : String) (run : GoalRequest → AutoM α) : Method
     let seconds : JsonNumber := param request "seconds" 1
     let avoid ← (param request "avoid" #[]).flatMapM fun (name : String) =>
       return (← resolveGlobalName name.toName).toArray.map (·.1)
+    let avoid ← withDependents avoid
     let context : Context := {
       deadline := (← IO.monoMsNow) + (seconds.toFloat * 1000).toUInt64.toNat
       definitions := ← request.definitions.filterM (unfoldable ·)
       tactics := param request "tactics" #[]
       avoid
-      lemmas := request.lemmas.map ({ name := ·, rewrites := false })
+      lemmas := ← (request.lemmas.filter (!avoid.contains ·)).mapM (Lemma.ofGiven ·)
       reserved := request.name
       samples := ← IO.mkRef {}
-      twinned := ← IO.mkRef none
-      explosive := ← IO.mkRef #[] }
+      copied := ← IO.mkRef none
+      fastGrowing := ← IO.mkRef #[] }
     return toJson (← (run request).run context)
 
 end Prove.Auto

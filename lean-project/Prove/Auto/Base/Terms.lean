@@ -19,6 +19,19 @@ def argumentText (e : Expr) : MetaM String := do
   let closed := !text.any (fun c => c == ' ' || c == '-') || e.listLit?.isSome || e.isAppOf ``Prod.mk
   return if closed then text else s!"({text})"
 
+/-- With its type and the types inside it, so that it reads back the same wherever it stands. -/
+def typedText (e : Expr) : MetaM String :=
+  withOptions (·.setBool `pp.coercions.types true |>.setBool `pp.funBinderTypes true) do
+    if e.isFVar then termText e else return s!"({← termText e} : {← termText (← inferType e)})"
+
+/-- The names in a text of ours. -/
+def wordsOf (text : String) : List String := (text.map fun c => if isIdRest c || c == '.' then c else ' ').splitOn " "
+
+/-- Those of the constants that the imports have, as text. Names come and go between releases of Mathlib. -/
+def existing (names : List Name) : MetaM (Array String) := do
+  let env ← getEnv
+  return (names.toArray.filter env.contains).map toString
+
 def termsText (terms : Array Expr) : MetaM String := joined " " <$> terms.mapM argumentText
 
 def nameText (name : Name) : MetaM String := do
@@ -93,20 +106,26 @@ def isNatType (type : Expr) : Bool := type.isConstOf ``Nat
 
 def isNumberType (type : Expr) : Bool := isNatType type || type.isConstOf ``Int
 
+def isOrderedField (type : Expr) : Bool := type.isConstOf `Rat || type.isConstOf `Real
+
+def isField (type : Expr) : Bool := isOrderedField type || type.isConstOf `Complex
+
 inductive Operator | add | sub | mul | div | mod | pow
   deriving BEq
 
-/-- An arithmetic operation on `Nat` or `Int`. -/
-def operation? : Expr → Option (Operator × Expr × Expr)
+/-- An arithmetic operation on a type that `accepts` holds of. -/
+def operationOn? (accepts : Expr → Bool) : Expr → Option (Operator × Expr × Expr)
   | mkApp6 (.const name _) type _ _ _ a b => do
-    guard (isNumberType type)
+    guard (accepts type)
     let operator ← match name with
       | ``HAdd.hAdd => some .add | ``HSub.hSub => some .sub | ``HMul.hMul => some .mul
       | ``HDiv.hDiv => some .div | ``HMod.hMod => some .mod | ``HPow.hPow => some .pow
       | _ => none
     return (operator, a, b)
-  | .app (.const ``Nat.succ _) a => some (.add, a, mkNatLit 1)
+  | .app (.const ``Nat.succ _) a => if accepts (mkConst ``Nat) then some (.add, a, mkNatLit 1) else none
   | _ => none
+
+def operation? : Expr → Option (Operator × Expr × Expr) := operationOn? isNumberType
 
 def isNatSubtraction (e : Expr) : Bool := e.isAppOfArity ``HSub.hSub 6 && isNatType (e.getArg! 0)
 
@@ -118,24 +137,33 @@ def cast? : Expr → Option Expr
 inductive Relation | eq | ne | le | lt | dvd
   deriving BEq
 
-/-- A relation on `Nat` or `Int`, with `≥`, `>` and negations turned round. -/
-partial def comparison? : Expr → Option (Relation × Expr × Expr)
-  | .mdata _ p => comparison? p
+/-- A relation on a type that `accepts` holds of, with `≥`, `>` and negations turned round. -/
+partial def comparisonOn? (accepts : Expr → Bool) : Expr → Option (Relation × Expr × Expr)
+  | .mdata _ p => comparisonOn? accepts p
   | mkApp3 (.const name _) type a b => do
-    guard (isNumberType type)
+    guard (accepts type)
     match name with | ``Eq => some (.eq, a, b) | ``Ne => some (.ne, a, b) | _ => none
   | mkApp4 (.const name _) type _ a b => do
-    guard (isNumberType type)
+    guard (accepts type)
     match name with
     | ``LE.le => some (.le, a, b) | ``LT.lt => some (.lt, a, b) | ``Dvd.dvd => some (.dvd, a, b)
     | ``GE.ge => some (.le, b, a) | ``GT.gt => some (.lt, b, a)
     | _ => none
   | .app (.const ``Not _) p => do
-    match ← comparison? p with
+    match ← comparisonOn? accepts p with
     | (.eq, a, b) => some (.ne, a, b) | (.ne, a, b) => some (.eq, a, b)
     | (.le, a, b) => some (.lt, b, a) | (.lt, a, b) => some (.le, b, a)
     | _ => none
   | _ => none
+
+def comparison? : Expr → Option (Relation × Expr × Expr) := comparisonOn? isNumberType
+
+/-- The number inside a cast from `Nat`, `Int`, `Rat` or `Real`. -/
+def anyCast? (e : Expr) : Option Expr :=
+  if [`Nat.cast, `Int.cast, `Rat.cast].any (e.isAppOfArity · 3) || e.isAppOfArity `Complex.ofReal 1 then e.appArg!
+  else none
+
+def isBigOperator (e : Expr) : Bool := e.isAppOfArity `Finset.sum 5 || e.isAppOfArity `Finset.prod 5
 
 /-- A name that no local and no visible constant has. -/
 def freshName (base : String) (taken : Array Name := #[]) : MetaM Name := do

@@ -1,6 +1,6 @@
 import Prove.Auto.Engine.Script
 
-/-! Running closers, each at most once on a statement, and paring a finished proof down to what it needs. -/
+/-! Running closers, each at most once on a statement, and reducing a finished proof to what it needs. -/
 
 namespace Prove.Auto
 open Lean Meta
@@ -12,13 +12,6 @@ inductive Outcome
 
 /-- By statement and tactic. -/
 abbrev Outcomes := IO.Ref (Std.HashMap (Expr × String) Outcome)
-
-/-- The constants of a proof, looking into the auxiliary theorems that tactics have added since `before`. -/
-private partial def constantsOf (before : Environment) (found : NameSet) (e : Expr) : MetaM NameSet :=
-  e.getUsedConstants.foldlM (init := found) fun found name => do
-    if before.contains name || isReservedName before name || found.contains name then return found.insert name
-    let .thmInfo info ← getConstInfo name | return found.insert name
-    constantsOf before (found.insert name) info.value
 
 /--
 Bounds a run of the tactics `text`. The search leaves checking to the core, so the kernel runs only where it is asked to
@@ -39,7 +32,7 @@ private def run (goal : MVarId) (closer : Closer) : AutoM Outcome := sandboxed d
     let (proof, []) ← runTactics goal closer.text | failure
     let proof ← instantiateMVars proof
     guard (!proof.hasSorry && !proof.hasExprMVar)
-    constantsOf before {} proof
+    constantsOf before proof
   let beats := ((← IO.getNumHeartbeats) - start) / 1000
   let hopeless := beats < closer.beats && !closer.tactic.endsWith "+kernel"
   return used.elim (.failed (if hopeless then 1000000 else closer.beats)) (.closed · beats)
@@ -50,7 +43,8 @@ private def outcomeOf (outcomes : Outcomes) (goal : MVarId) (closer : Closer) : 
   | some (.failed beats) => if closer.beats ≤ beats then return .failed beats
   | some closed => return closed
   | none => pure ()
-  let outcome ← run goal closer
+  -- A step that outlasts the request is cancelled, and all that the search has found is lost with it.
+  let outcome ← run goal { closer with beats := min closer.beats (5000 + 4 * (← remainingMs)) }
   if outcome matches .closed .. || !(← expired) then outcomes.modify (·.insert key outcome)
   return outcome
 
@@ -71,8 +65,8 @@ private partial def attempt (outcomes : Outcomes) (goal : MVarId) (closer : Clos
   if closer.hints.contains erased then return none
   attempt outcomes goal { closer with hints := closer.hints.push erased }
 
-def close (outcomes : Outcomes) (goal : MVarId) (effort : Effort) : AutoM (Option Script) := goal.withContext do
-  let closers := (← bounded 10000 (closersFor goal effort)).getD #[]
+/-- The first of the closers that proves the goal. -/
+def closeWith (outcomes : Outcomes) (goal : MVarId) (closers : Array Closer) : AutoM (Option Script) := do
   let found ← closers.findSomeM? fun closer => do attempt outcomes goal (← acceptable outcomes closer)
   let some (.closed closer used) := found | return found
   -- Each conjecture that stays among the hints will have to be proved.
@@ -80,7 +74,7 @@ def close (outcomes : Outcomes) (goal : MVarId) (effort : Effort) : AutoM (Optio
   return (← attempt outcomes goal { closer with hints := closer.hints.filter (!unused.contains ·) }) <|> found
 
 /-- Drops the hints that the goals can all do without: first all that their proofs do not mention, then one by one. -/
-private def pare (outcomes : Outcomes) (goals : Array MVarId) (closer : Closer) : AutoM (Option Script) := do
+private def minimizeHints (outcomes : Outcomes) (goals : Array MVarId) (closer : Closer) : AutoM (Option Script) := do
   let all (hints : Array String) : OptionT AutoM (Closer × NameSet) :=
     goals.foldlM (init := ({ closer with hints }, {})) fun (kept, found) goal => do
       let .closed tried used ← OptionT.mk (attempt outcomes goal { closer with hints }) | failure
@@ -111,17 +105,26 @@ private partial def shorten (outcomes : Outcomes) (goal : MVarId) (script : Scri
     return (case, ← OptionT.mk (attempt outcomes case.goal closer))
   return .step text ((← (cases.mapM (again ·.1)).run).getD cases)
 
-private partial def pareAll (outcomes : Outcomes) (goal : MVarId) (script : Script) : AutoM Script := do
+private partial def minimizeAllHints (outcomes : Outcomes) (goal : MVarId) (script : Script) : AutoM Script := do
   match script with
   | .hole => return script
-  | .closed closer _ => return (← pare outcomes #[goal] closer).getD script
+  | .closed closer _ => return (← minimizeHints outcomes #[goal] closer).getD script
   | .step text cases =>
     if let some (_, first@(Script.closed closer _)) := cases[0]? then
       if cases.all (·.2.text == first.text) then
-        return .step text (cases.map (·.1, (← pare outcomes (cases.map (·.1.goal)) closer).getD first))
-    return .step text (← cases.mapM fun (case, script) => return (case, ← pareAll outcomes case.goal script))
+        return .step text (cases.map (·.1, (← minimizeHints outcomes (cases.map (·.1.goal)) closer).getD first))
+    return .step text (← cases.mapM fun (case, script) => return (case, ← minimizeAllHints outcomes case.goal script))
 
-def polish (outcomes : Outcomes) (goal : MVarId) (script : Script) : AutoM Script := do
-  pareAll outcomes goal (← shorten outcomes goal script)
+/-- Drops the instances of each given lemma that the proof can do without. -/
+private def dropUnusedLemmas (goal : MVarId) (script : Script) : AutoM Script := goal.withContext do
+  ((← read).lemmas.filter (·.given)).foldlM (init := script) fun script { name, .. } => do
+    let shorter := script.without (← nameText name)
+    if shorter.text == script.text then return script
+    let left ← sandboxed (limited shorter.text 20000 (runAvoiding goal shorter.text))
+    return if left.any (·.2.isEmpty) then shorter else script
+
+def minimize (outcomes : Outcomes) (goal : MVarId) (script : Script) : AutoM Script := do
+  let script ← minimizeAllHints outcomes goal (← shorten outcomes goal script)
+  forMs 1000 (dropUnusedLemmas goal script)
 
 end Prove.Auto

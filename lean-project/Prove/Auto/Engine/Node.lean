@@ -1,13 +1,13 @@
 import Prove.Auto.Engine.Closing
 import Prove.Auto.Engine.Statement
 
-/-! The state of the search: goals, the ways in which each might be proved, and the lemmas that they share. -/
+/-! The state of the search: goals, the choices for proving each, and the lemmas that they share. -/
 
 namespace Prove.Auto
 open Lean Meta
 
 /-- What a goal inherits from the moves that led to it. -/
-structure Setting where
+structure Inherited where
   /-- It may cite these, proved or not. -/
   lemmas : Array Lemma := #[]
   /-- Conjectures that it has to do without. -/
@@ -15,7 +15,7 @@ structure Setting where
   inductions : Nat := 0
   splits : Nat := 0
   /-- The last move may have given `simp` something to do. -/
-  rough : Bool := false
+  needsSimp : Bool := false
   deriving Inhabited
 
 /-- A move that has been played. It needs its cases, and then those of `assumed` that their proofs cite. -/
@@ -35,20 +35,20 @@ inductive Task
   | branch (branch : Branch)
   deriving Inhabited
 
-structure Way where
+structure Choice where
   task : Task
   cost : Float
   /-- Thousands of heartbeats since it last settled a goal. -/
   spent : Nat := 0
   /-- The goal that it waits for. -/
   next : Option MVarId := none
-  /-- It has let a rival go first. -/
+  /-- It has let a competing branch go first. -/
   deferred : Bool := false
   deriving Inhabited
 
 structure Node where
-  setting : Setting
-  ways : Array Way := #[{ task := .start, cost := 0 }]
+  inherited : Inherited
+  choices : Array Choice := #[{ task := .start, cost := 0 }]
   /-- The least cost of a path from it to a task, when it was last worked on. -/
   distance : Float := 0
   proof : Option Script := none
@@ -59,7 +59,7 @@ structure Assumed extends Lemma, Stated where
   statement : Expr
 
 structure Tree where
-  rules : Array Rule
+  strategy : Strategy
   nodes : IO.Ref (Std.HashMap MVarId Node)
   outcomes : Outcomes
   /-- None for a conjecture that cannot be printed, or has failed a test. -/
@@ -69,7 +69,8 @@ structure Tree where
 
 namespace Tree
 
-def new (rules : Array Rule) : IO Tree := return ⟨rules, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef #[]⟩
+def new (strategy : Strategy) : IO Tree :=
+  return ⟨strategy, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef #[]⟩
 
 def node (tree : Tree) (goal : MVarId) : IO Node := return (← tree.nodes.get)[goal]!
 
@@ -78,6 +79,17 @@ def update (tree : Tree) (goal : MVarId) (change : Node → Node) : IO Unit := t
 def add (tree : Tree) (goal : MVarId) (node : Node) : IO Unit := tree.nodes.modify (·.insertIfNew goal node)
 
 def isOpen (tree : Tree) (goal : MVarId) : IO Bool := return ((← tree.nodes.get)[goal]?.bind (·.proof)).isNone
+
+/-- `omega` and others compute a closed power whatever its size, and one that is too large ends the process. -/
+def hasHugePower (goal : MVarId) : AutoM Bool := do
+  (subterms (← formulas goal)).anyM fun t => do
+    let some (.pow, _, exponent) := operation? t | return false
+    if exponent.hasFVar || exponent.hasLooseBVars then return false
+    return (← evaluate (number exponent)).elim (operation? exponent).isSome (· > 4000000)
+
+def close (tree : Tree) (goal : MVarId) (effort : Effort) : AutoM (Option Script) := goal.withContext do
+  let closers := (← bounded 10000 (tree.strategy.closers goal effort)).getD #[]
+  closeWith tree.outcomes goal (if ← hasHugePower goal then closers.filter (·.tactic == "norm_num") else closers)
 
 def assume (tree : Tree) (statement : Expr) : AutoM (Option Assumed) := do
   if let some known := (← tree.conjectures.get)[statement]? then return known

@@ -1,4 +1,4 @@
-import Prove.Auto.Engine.Closers
+import Prove.Auto.Moves.Move
 
 /-! Proofs as trees of tactics, and their text. -/
 
@@ -46,7 +46,8 @@ namespace Script
 
 /-- Whether the text can stand without the names of its case. -/
 private def anonymous (names : Array Name) : Script → Bool
-  | .closed closer _ => names.isEmpty || !closer.tactic.startsWith "revert" && !closer.hints.any (·.contains ' ')
+  | .closed closer _ =>
+    !(wordsOf closer.text).any fun word => names.any (·.toString (escape := false) == (word.splitOn ".").head!)
   | .step .. => names.isEmpty
   | .hole => true
 
@@ -71,13 +72,21 @@ partial def text : Script → String
         s!"{opener} {spaced case.names} =>\n{indented script.text}"
 
 /-- The names in its text. -/
-def words (script : Script) : List String :=
-  (script.text.map fun c => if isIdRest c || c == '.' then c else ' ').splitOn " "
+def words (script : Script) : List String := wordsOf script.text
+
+/-- Without the lines that state instances of a lemma, and the steps that work on those `facts`. -/
+partial def without (name : String) (facts : List String := []) : Script → Script
+  | .step text cases =>
+    let (gone, kept) := (text.splitOn "\n").partition fun line => line.startsWith "have " && (wordsOf line).contains name
+    let facts := facts ++ gone.map (wordsOf · |>.getD 1 "")
+    let kept := kept.filter fun line => cases.size != 1 || !(wordsOf line).any (facts.erase "").contains
+    .step ("\n".intercalate kept) (cases.map fun (case, script) => (case, script.without name facts))
+  | script => script
 
 /-- The first tactic, which the store counts wins by. -/
 partial def method : Script → String
   | .step "" #[(_, script)] => script.method
-  | script => String.ofList (script.text.toList.takeWhile fun c => c.isAlphanum || c == '_')
+  | script => script.words.head!
 
 end Script
 

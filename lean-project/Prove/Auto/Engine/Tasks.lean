@@ -1,5 +1,4 @@
 import Prove.Auto.Engine.Node
-import Prove.Auto.Moves.Tidying
 
 /-! What each task of the search does. -/
 
@@ -11,7 +10,7 @@ def casesAfter (goal : MVarId) (text : String) : AutoM (Option (Array Case)) := 
   if text.isEmpty then return #[← Case.of goal]
   let saved ← Meta.saveState
   let cases ← limited text 12000 do
-    let (_, goals) ← runTactics goal text
+    let (_, goals) ← runAvoiding goal text
     let before ← statementOf goal
     for next in goals do
       let after ← statementOf next
@@ -22,95 +21,96 @@ def casesAfter (goal : MVarId) (text : String) : AutoM (Option (Array Case)) := 
   return cases
 
 /-- Every move costs something. An induction is likelier than a split, until there has been one. -/
-private def costOf (setting : Setting) (move : Move) : Float :=
+private def costOf (inherited : Inherited) (move : Move) : Float :=
   0.5 + move.cost.toFloat + match move.kind with
-    | .induction => 2 * setting.inductions.toFloat + setting.splits.toFloat
-    | .cases => (if setting.inductions == 0 then 1 else 0) + setting.splits.toFloat * 0.7
+    | .induction => 2 * inherited.inductions.toFloat + inherited.splits.toFloat
+    | .cases => (if inherited.inductions == 0 then 1 else 0) + inherited.splits.toFloat * 0.7
     | _ => 0
 
-private def Setting.after (setting : Setting) (move : Move) : Setting :=
-  { setting with
-    inductions := setting.inductions + (move.kind == .induction).toNat
-    splits := setting.splits + (move.kind == .cases).toNat
-    rough := move.kind != .other }
+private def Inherited.after (inherited : Inherited) (move : Move) : Inherited :=
+  { inherited with
+    inductions := inherited.inductions + (move.kind == .induction).toNat
+    splits := inherited.splits + (move.kind == .cases).toNat
+    needsSimp := move.kind != .other }
 
 /-- What a task leaves in its place. -/
 inductive Result
   | proved (proof : Script)
-  /-- With `promising`, a new lemma has been found to suffice, and the rival ways can wait. -/
-  | ways (ways : Array Way) (promising := false)
+  /-- With `promising`, a new lemma has been found to suffice, and the other choices can wait. -/
+  | choices (choices : Array Choice) (promising := false)
 
 namespace Tree
 
-/-- A goal that can be tidied has few other ways. -/
-def start (tree : Tree) (goal : MVarId) (setting : Setting) : AutoM Result := do
-  if let some proof ← close tree.outcomes goal .glance then return .proved proof
-  let closing (effort : Effort) (cost : Float) : Way := { task := .close effort, cost }
-  let proposing (extra : Float) (rule : Rule) : Way := { task := .propose rule, cost := rule.least.toFloat + extra }
-  let simp ← if setting.rough then bounded 10000 (simplifying goal) else pure none
-  for text in simp.toArray ++ (← bounded 5000 (tidyingSteps goal)).getD #[] do
+/-- A goal that can be normalized has few other choices. -/
+def start (tree : Tree) (goal : MVarId) (inherited : Inherited) : AutoM Result := do
+  if let some proof ← tree.close goal .evaluation then return .proved proof
+  let closing (effort : Effort) (cost : Float) : Choice := { task := .close effort, cost }
+  if ← hasHugePower goal then return .choices #[closing .low 0]
+  let proposing (extra : Float) (rule : Rule) : Choice := { task := .propose rule, cost := rule.least.toFloat + extra }
+  let simp ← if inherited.needsSimp then bounded 10000 (tree.strategy.simplification goal) else pure none
+  for text in simp.toArray ++ (← bounded 5000 (tree.strategy.normalizations goal)).getD #[] do
     let some cases ← casesAfter goal text | continue
-    for case in cases do tree.add case.goal { setting := { setting with rough := setting.rough && simp != some text } }
-    let tidied : Way := { task := .branch { move := { text, cost := 0, kind := .tidying }, cases }, cost := 0 }
+    for case in cases do tree.add case.goal { inherited := { inherited with needsSimp := inherited.needsSimp && simp != some text } }
+    let normalized : Choice := { task := .branch { move := { text, cost := 0, kind := .normalization }, cases }, cost := 0 }
     -- `simp` can unfold further than the induction hypothesis reaches.
-    let untidied := closing .normal (if simp == some text then 1.3 else 2.2)
+    let direct := closing .low (if simp == some text then 1.3 else 2.2)
     -- A lemma may be about the very name that is unfolded.
-    let conjecturing := tree.rules.filter fun rule => rule.conjectures && text.startsWith "unfold"
-    return .ways (#[tidied, untidied] ++ conjecturing.map (proposing 1))
-  return .ways (#[closing .normal 0] ++ tree.rules.map (proposing 0.5) ++ #[closing .firm 2, closing .thorough 5])
+    let conjecturing := tree.strategy.rules.filter fun rule => rule.conjectures && text.startsWith "unfold"
+    return .choices (#[normalized, direct] ++ conjecturing.map (proposing 1))
+  return .choices (#[closing .low 0] ++ tree.strategy.rules.map (proposing 0.5) ++ #[closing .medium 2, closing .high 5])
 
-def propose (goal : MVarId) (setting : Setting) (rule : Rule) : AutoM Result := do
+def propose (goal : MVarId) (inherited : Inherited) (rule : Rule) : AutoM Result := do
   let moves := distinct ((← bounded 15000 (rule.moves goal)).getD #[])
-  return .ways (moves.map fun move => { task := .play move #[], cost := costOf setting move })
+  return .choices (moves.map fun move => { task := .play move #[], cost := costOf inherited move })
 
 /-- Whether another branch is waiting for one of these conjectures, so that a move with them would gain little. -/
-private def hasRival (tree : Tree) (conjectures : Array Conjecture) : IO Bool :=
+private def isAwaited (tree : Tree) (conjectures : Array Conjecture) : IO Bool :=
   conjectures.anyM fun { statement, .. } => do
     let some (some item) := (← tree.conjectures.get)[statement]? | return false
     return (← tree.nodes.get)[item.root.goal]?.any (·.proof.isNone)
 
 /-- `above` holds the statements that the goal serves, which it may not assume. -/
-def play (tree : Tree) (goal : MVarId) (setting : Setting) (above : Array Expr) (way : Way) (move : Move)
+def play (tree : Tree) (goal : MVarId) (inherited : Inherited) (above : Array Expr) (choice : Choice) (move : Move)
     (banned : Array Expr) : AutoM Result := do
-  let allowed := move.conjectures.filter (!(above ++ banned ++ setting.banned).contains ·.statement)
-  if !way.deferred && (← tree.hasRival allowed) then return .ways #[{ way with cost := way.cost + 2, deferred := true }]
+  let allowed := move.conjectures.filter (!(above ++ banned ++ inherited.banned).contains ·.statement)
+  if !choice.deferred && (← tree.isAwaited allowed) then return .choices #[{ choice with cost := choice.cost + 2, deferred := true }]
   let assumed ← allowed.filterMapM fun conjecture => do
     let item ← tree.assume conjecture.statement
-    return (item.filter fun item => !setting.lemmas.any (·.name == item.name)).map (·, conjecture.arguments)
-  if assumed.isEmpty && !move.conjectures.isEmpty then return .ways #[]
+    return (item.filter fun item => !inherited.lemmas.any (·.name == item.name)).map (·, conjecture.arguments)
+  if assumed.isEmpty && !move.conjectures.isEmpty then return .choices #[]
   let instances ← assumed.filterMapM fun (item, arguments) => arguments.mapM fun arguments =>
     return s!"have := {← nameText item.name} {← termsText arguments}"
   let move := if instances.isEmpty then move else { move with text := joined "\n" instances }
-  let some cases ← casesAfter goal move.text | return .ways #[]
-  let lemmas := setting.lemmas ++ (assumed.filter (·.2.isNone)).map (·.1.toLemma)
+  let some cases ← casesAfter goal move.text | return .choices #[]
+  let lemmas := inherited.lemmas ++ (assumed.filter (·.2.isNone)).map (·.1.toLemma)
   for case in cases do
-    tree.add case.goal { setting := { setting.after move with lemmas, banned := setting.banned ++ banned } }
-  return .ways #[{ way with task := .branch { move, cases, banned, assumed := assumed.map (·.1.statement) } }]
+    tree.add case.goal { inherited := { inherited.after move with lemmas, banned := inherited.banned ++ banned } }
+  return .choices #[{ choice with task := .branch { move, cases, banned, assumed := assumed.map (·.1.statement) } }]
 
 /--
 Turns a branch to the next goal that it needs. The last case is most often the hard one, so it goes first. A lemma
 starts with the lemmas of the reader and those that have been proved.
 -/
-def advance (tree : Tree) (way : Way) (branch : Branch) : AutoM Result := do
+def advance (tree : Tree) (choice : Choice) (branch : Branch) : AutoM Result := do
   let { move, cases, assumed, banned } := branch
-  let waitFor (goal : MVarId) : Way := { way with next := goal, spent := 0 }
+  let waitFor (goal : MVarId) : Choice := { choice with next := goal, spent := 0 }
   let some script ← tree.scriptOf branch
-    | return .ways ((← cases.findRevM? (tree.isOpen ·.goal)).toArray.map (waitFor ·.goal))
+    | return .choices ((← cases.findRevM? (tree.isOpen ·.goal)).toArray.map (waitFor ·.goal))
   let refuted ← assumed.anyM fun statement => return (← tree.conjectures.get)[statement]?.join.isNone
-  if refuted then return .ways #[{ task := .play move banned, cost := way.cost }]
+  if refuted then return .choices #[{ task := .play move banned, cost := choice.cost }]
   let cited := (← tree.citedBy script).filter (assumed.contains ·.statement)
   let some item ← cited.findM? (tree.isOpen ·.root.goal) | return .proved script
   let isNew := !(← tree.nodes.get).contains item.root.goal
   tree.add item.root.goal {
-    setting := { lemmas := (← read).lemmas ++ (← tree.proved.get).filter (·.rewrites) }
-    ways := #[{ task := .start, cost := 0 }, { task := .test, cost := 1.4 }] }
-  let without : Way := { task := .play move (banned.push item.statement), cost := way.cost + 2.5 }
-  return .ways (#[waitFor item.root.goal] ++ if assumed.size > 1 then #[without] else #[]) (isNew && move.cost ≤ 1)
+    inherited := { lemmas := (← read).lemmas ++ (← tree.proved.get).filter (·.rewrites) }
+    choices := #[{ task := .start, cost := 0 }, { task := .test, cost := 1.4 }] }
+  let without : Choice := { task := .play move (banned.push item.statement), cost := choice.cost + 2.5 }
+  return .choices (#[waitFor item.root.goal] ++ if assumed.size > 1 then #[without] else #[]) (isNew && move.cost ≤ 1)
 
 /-- Drops a lemma that fails its tests. It stands as settled, so that the branches that wait for it look again. -/
 def retest (tree : Tree) (goal : MVarId) : AutoM Result := do
-  let some item ← tree.lemmaAt goal | return .ways #[]
-  if (← counterexamples item.statement 200).found.isEmpty then return .ways #[]
+  let some item ← tree.lemmaAt goal | return .choices #[]
+  if (← counterexamples item.statement 200).found.isEmpty then return .choices #[]
   tree.conjectures.modify (·.insert item.statement none)
   return .proved .hole
 

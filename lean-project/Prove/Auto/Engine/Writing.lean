@@ -15,11 +15,11 @@ namespace Tree
 
 /-- A proof of `goal` apart from its lemmas, or else its likeliest induction, with holes for its open cases. -/
 partial def sketch (tree : Tree) (goal : MVarId) (top := true) : AutoM (Option Script) := do
-  let { proof, ways, .. } ← tree.node goal
+  let { proof, choices, .. } ← tree.node goal
   if proof.isSome then return proof
-  let branches := ways.filterMap fun way => if let .branch branch := way.task then some branch else none
+  let branches := choices.filterMap fun choice => if let .branch branch := choice.task then some branch else none
   if let some script ← branches.findSomeM? (tree.scriptOf ·) then return script
-  let leads (branch : Branch) := branch.move.kind == .tidying || top && branch.move.kind == .induction
+  let leads (branch : Branch) := branch.move.kind == .normalization || top && branch.move.kind == .induction
   let some { move, cases, .. } := branches.find? leads | return none
   let parts ← cases.mapM fun case => do
     if move.kind == .induction then discard (tree.solve case.goal 0)
@@ -27,22 +27,22 @@ partial def sketch (tree : Tree) (goal : MVarId) (top := true) : AutoM (Option S
   if parts.all (·.isNone) then return none
   return some (.step move.text (cases.zip (parts.map (·.getD .hole))))
 
-def polished (tree : Tree) (root : Case) (script : Script) : AutoM Script :=
-  return .step "" #[(root, ← polish tree.outcomes root.goal script)]
+def minimized (tree : Tree) (root : Case) (script : Script) : AutoM Script :=
+  return .step "" #[(root, ← minimize tree.outcomes root.goal script)]
 
 /-- Adds the declarations of the lemmas that a script cites, each after its own. One that is open is a hole. -/
 private partial def declare (tree : Tree) (done : Array (Name × String)) (script : Script) :
     AutoM (Array (Name × String)) := do
   (← tree.citedBy script).foldlM (init := done) fun done item => do
     if done.any (·.1 == item.name) then return done
-    let proof ← tree.polished item.root (((← tree.nodes.get)[item.root.goal]?.bind (·.proof)).getD .hole)
+    let proof ← tree.minimized item.root (((← tree.nodes.get)[item.root.goal]?.bind (·.proof)).getD .hole)
     let text := s!"theorem {← nameText item.name}{item.signature} := by\n{indented proof.text}"
     return (← tree.declare done proof).push (item.name, text)
 
-/-- Polishing has a short time of its own. -/
+/-- Minimising has a short time of its own. -/
 def write (tree : Tree) (header : String) (root : Case) (script : Script) : AutoM Found := do
   forMs (min 1000 ((← remainingMs) + 200)) do
-    let main ← tree.polished root script
+    let main ← tree.minimized root script
     let lemmas := (← tree.declare #[] main).map (·.2)
     if lemmas.isEmpty then return ⟨main.text, main.method⟩
     return ⟨joined "\n\n" (lemmas.push s!"{header} := by\n{indented main.text}"), "lemmas"⟩

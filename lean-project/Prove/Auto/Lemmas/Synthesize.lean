@@ -1,5 +1,5 @@
 import Prove.Auto.Lemmas.Pattern
-import Prove.Auto.Lemmas.Worth
+import Prove.Auto.Lemmas.Redundancy
 
 /-! Right sides for a pattern: small terms over the goal's functions that take the same values. -/
 
@@ -106,7 +106,7 @@ def synthesize (values : Values) (symbols : Array Symbol) (context binders : Arr
       let agrees := targets.allM fun (point, value) =>
         return (← valueOf values type (substitute right all point)).all (· == value)
       if tests ≥ 10 || !(← agrees) then continue
-      if ← isPointless xs left right size <||> haveEqualArguments values all points left right then continue
+      if ← isRedundant xs left right size <||> haveEqualArguments values all points left right then continue
       tests := tests + 1
       let claim ← if type.isProp then pure (mkIff left right) else mkEq left right
       -- A point that tells this candidate apart is likely to do so for others.

@@ -5,6 +5,9 @@ import Prove.Auto.Moves.Recursion
 namespace Prove.Auto
 open Lean Meta
 
+/-- Its constructors say nothing that a proof could use. -/
+private def isOpaque (type : Expr) : Bool := type.isConstOf ``Int || isField type || [`Finset, `Equiv].any type.isAppOf
+
 /-- What keeps a call from being evaluated, with the cost of a split on it. A partly matched call is likelier. -/
 private def obstacles (call : Expr) : AutoM (Array (Expr × Nat)) := do
   unless call.isApp && call.getAppFn.isConst && !call.hasLooseBVars && (operation? call).isNone do return #[]
@@ -12,7 +15,9 @@ private def obstacles (call : Expr) : AutoM (Array (Expr × Nat)) := do
   unless (own || (← isRecursiveDefinition (headName call))) && (← hasPatterns (headName call)) do return #[]
   let arguments ← inspectedArguments call
   let begun ← arguments.anyM fun a => isConstructorApp a <||> pure (operation? a matches some (.add, _, _))
-  let blocked ← (← arguments.flatMapM (blockers ·)).filterM fun t => do isInductiveType (← whnfR (← typeOf t))
+  let blocked ← (← arguments.flatMapM (blockers ·)).filterM fun t => do
+    let type ← whnfR (← typeOf t)
+    return (isNumberType type || !isOpaque type) && (← isInductiveType type)
   let (onVariable, onTerm) := if begun then (0, 1) else (2, 4)
   return blocked.map fun t => (t, (if t.isFVar then onVariable else onTerm) + (!own).toNat)
 
@@ -23,9 +28,10 @@ def caseAnalysis : Rule where
     let formulas ← formulas goal
     let finite ← (← dataVariables).filterM fun x => do
       let type ← whnfR (← typeOf x)
-      return (← inductiveOf? type).any (!·.isRec) && !type.isConstOf ``Int && formulas.any (mentions · x)
+      return (← inductiveOf? type).any (!·.isRec) && !isOpaque type && formulas.any (mentions · x)
+    let inspected ← (← inspectedVariables goal).filterM fun x => return !isOpaque (← typeOf x)
     let ranked := ((← derivations).map (·, 1) ++ (← (subterms formulas).flatMapM obstacles) ++ finite.map (·, 1)
-      ++ (← inspectedVariables goal).map (·, 3)).insertionSort (·.2 < ·.2)
+      ++ inspected.map (·, 3)).insertionSort (·.2 < ·.2)
     let mut moves ← ((distinct (ranked.map (·.1))).extract 0 5).mapM fun t => do
       let h ← freshName "h"
       let equation := if t.isFVar then "" else s!"{h} : "

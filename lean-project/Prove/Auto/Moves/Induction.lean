@@ -58,7 +58,7 @@ private def onDerivation (goal : MVarId) (h : Expr) : AutoM (Array Move) := do
   let held := (← dataVariables).filter (mentions (← typeOf h))
   (← generalizations goal held).mapM fun (clause, cost) => return .induction s!"induction {← termText h}{clause}" cost
 
-private def dearer (extra : Nat) (moves : Array Move) : Array Move :=
+private def withExtraCost (extra : Nat) (moves : Array Move) : Array Move :=
   moves.map fun move => { move with cost := move.cost + extra }
 
 def induction : Rule where
@@ -71,16 +71,16 @@ def induction : Rule where
     let divisor := (comparison? target).bind fun (relation, d, _) => if relation == .dvd then some d else none
     let isKept (x : Expr) := divisor.any (mentions · x)
     let kept ← if inspected.all isKept then pure #[] else Array.filter isKept <$> dataVariables
-    let alongCalls := dearer (if kept.isEmpty then 0 else 2)
+    let alongCalls := withExtraCost (if kept.isEmpty then 0 else 2)
       (← calls.flatMapM fun call => return (← bounded 5000 (functional goal call)).getD #[])
     let alongProofs ← (← derivations).flatMapM (onDerivation goal)
     let patterned ← (← calls.filterM isRecursiveCall).allM (hasPatterns <| headName ·)
-    let rivals :=
+    let competitors :=
       if !alongProofs.isEmpty || !patterned && !alongCalls.isEmpty then 3 else (alongCalls.any (·.cost == 0)).toNat
     let alongData ← (distinct (inspected ++ (← natVariables goal))).zipIdx.flatMapM fun (x, rank) =>
       let own := if inspected.contains x then min ((rank + 1) / 2) 2 else min (2 + inspected.size) 4
-      dearer (rivals + own + if kept.contains x then 2 else 0) <$> onVariable goal x kept
+      withExtraCost (competitors + own + if kept.contains x then 2 else 0) <$> onVariable goal x kept
     let isUnlikely := target.isAppOf ``Exists || target.isConstOf ``False && !(← calls.anyM isRecursiveCall)
-    return dearer isUnlikely.toNat (alongCalls ++ alongData ++ alongProofs)
+    return withExtraCost isUnlikely.toNat (alongCalls ++ alongData ++ alongProofs)
 
 end Prove.Auto

@@ -1,4 +1,4 @@
-import Prove.Auto.Moves.Tidying
+import Prove.Auto.Moves.Normalization
 
 /-! Moves on the logical form of a goal. -/
 
@@ -42,7 +42,7 @@ def specialize (h : String) (statement : Expr) (values : Array Expr) : AutoM Str
   let arguments ← values.mapM fun value => do
     if ← isProof value then
       let decided := (← evaluate do reduceHead (← mkDecide value.appArg!)).any (·.isConstOf ``true)
-      let kernel := if (← (← read).twinned.get) == some true then " +kernel" else ""
+      let kernel := if (← (← read).copied.get) == some true then " +kernel" else ""
       return if decided then s!"(by decide{kernel})" else "?_"
     if (← isClass? (← inferType value)).isSome then return "inferInstance"
     argumentText value

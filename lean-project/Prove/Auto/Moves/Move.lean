@@ -13,7 +13,7 @@ structure Conjecture where
   deriving BEq, Inhabited
 
 /-- After all but `other`, `simp` may have something to do. -/
-inductive Move.Kind | induction | cases | rewriting | tidying | other
+inductive Move.Kind | induction | cases | rewriting | normalization | other
   deriving BEq
 
 structure Move where
@@ -42,6 +42,29 @@ structure Rule where
   moves : MVarId → AutoM (Array Move)
   conjectures : Bool := false
 
+/-- A tactic that may finish a goal in one call. -/
+structure Closer where
+  tactic : String
+  /-- The list in its brackets. Those that prove needless are dropped from the finished proof. -/
+  hints : Array String := #[]
+  /-- In thousands of heartbeats. -/
+  beats : Nat
+  deriving Inhabited
+
+/-- How hard to try to close a goal. -/
+inductive Effort | evaluation | low | medium | high
+  deriving BEq
+
+/-- All that the search may do to a goal. -/
+structure Strategy where
+  closers : MVarId → Effort → AutoM (Array Closer)
+  /-- Steps that lose nothing, best first. The search takes the first that works. -/
+  normalizations : MVarId → AutoM (Array String)
+  /-- The call of `simp` that follows an induction or a split. -/
+  simplification : MVarId → AutoM String
+  /-- Among moves of one cost, those of an earlier rule go first. -/
+  rules : Array Rule
+
 /-- The equations of a definition have something to match on, so that rewriting with them ends. -/
 def hasPatterns (name : Name) : MetaM Bool := do
   let equations := (← getEqnsFor? name).getD #[]
@@ -68,6 +91,29 @@ def branches (e : Expr) : MetaM Bool :=
 
 def bracketed (arguments : Array String) : String := if arguments.isEmpty then "" else s!" [{joined ", " arguments}]"
 
+def Closer.text (closer : Closer) : String := closer.tactic ++ bracketed closer.hints
+
+/-- Whether the tactics prove a proposition in the current context, without much work. -/
+def proves (tactics : String) (p : Expr) (beats := 1000) : AutoM Bool := sandboxed do
+  let goal ← mkFreshExprSyntheticOpaqueMVar p
+  let left ← bounded beats (withOptions (·.setBool `debug.skipKernelTC true) (runAvoiding goal.mvarId! tactics))
+  return left.any (·.2.isEmpty)
+
+/-- A short proof of a side condition, as a term. -/
+def sideProof (p : Expr) : AutoM (Option String) := do
+  if let some h ← (← hypotheses).findM? fun h => return (← typeOf h) == p then return ← termText h
+  let imported := if !(← hasMathlib) then #[] else if p.hasFVar then #["positivity", "linarith"] else #["norm_num"]
+  let tactics := #["omega"] ++ imported ++ if p.hasFVar then #[] else #["decide"]
+  return (← tactics.findM? (proves · p)).map (s!"(by {·})")
+
+/-- Names for `count` new hypotheses. -/
+def hypothesisNames (count : Nat) : MetaM (Array Name) :=
+  count.foldM (fun _ _ names => return names.push (← freshName "h" names)) #[]
+
+/-- A line that states each fact. A fact is what follows the name in `have`. -/
+def statements (facts : Array String) : MetaM String :=
+  return joined "\n" ((← hypothesisNames facts.size).zipWith (s!"have {·} {·}") facts)
+
 /-- The number variables that the goal speaks of. -/
 def numberVariables (goal : MVarId) : AutoM (Array Expr) := do
   let formulas ← formulas goal
@@ -76,7 +122,7 @@ def numberVariables (goal : MVarId) : AutoM (Array Expr) := do
 def natVariables (goal : MVarId) : AutoM (Array Expr) := do
   (← numberVariables goal).filterM fun x => isNatType <$> typeOf x
 
-/-- The context without its quantified hypotheses, which are too dear to test at every point. -/
+/-- The context without its quantified hypotheses, which are too costly to test at every point. -/
 def testableLocals : MetaM (Array Expr) := do
   (← locals).filterM fun x => return !((← isProof x) && (← typeOf x).isForall)
 

@@ -1,5 +1,6 @@
 import Prove.Auto.Moves.Move
 import Prove.Auto.Algebra.Simplex
+import Prove.Auto.Algebra.Squares
 
 /-!
 Nonlinear inequalities over `Nat` and `Int`. Among squares and products of what is known to be nonnegative, linear
@@ -25,31 +26,6 @@ private def factsOf (p : Expr) (contrary : Bool) : StateM (Array Expr) (Array Fa
   let values := match relation with | .le => #[gap] | .lt => #[gap - constant 1] | _ => #[gap, -gap]
   return values.map ({ value := ·, contrary })
 
-/-- The forms whose squares complete a quadratic, one unknown after another. -/
-private def completedSquares (p : Polynomial) (unknowns : Nat) : Array Polynomial := Id.run do
-  let mut rest := p
-  let mut forms := #[]
-  for x in [0:unknowns] do
-    let leading := rest.coefficient [x, x]
-    if leading ≤ 0 || rest.degree > 2 then continue
-    let slope : Polynomial := ⟨rest.terms.filterMap fun (m, c) => if m.count x == 1 then some (m.erase x, c) else none⟩
-    let form := monomial [x] (2 * leading) + slope
-    forms := forms.push (form.divided form.content)
-    rest := constant (4 * leading) * rest - form * form
-  return forms
-
-/-- Monomials whose squares occur, with their sums and differences. -/
-private def squareRoots (facts : Array Fact) (unknowns degree : Nat) : Array Polynomial :=
-  let present := facts.flatMap (·.value.terms.toArray.map (·.1))
-  let divides (m n : Monomial) := m.all fun x => m.count x ≤ n.count x
-  let roots := (monomialsUpTo unknowns (degree / 2)).toArray.filter fun m =>
-    m.length ≤ 1 && present.any (fun n => divides m n && n.length > 1) || present.contains (m.times m)
-      || m.length == 2 && present.any fun n => n.length == 4 && n.eraseDups.length > 2 && divides m n
-  let pairs := roots.zipIdx.flatMap fun (m, i) => (roots.extract 0 i).flatMap fun n =>
-    #[monomial m - monomial n, monomial m + monomial n]
-  (roots.filter (!·.isEmpty)).map (monomial ·) ++ pairs
-    ++ facts.flatMap fun fact => completedSquares (-fact.value) unknowns
-
 private def hints (known : Array Fact) (names : Array String) (degree : Nat) : Array Fact :=
   let nonneg (fact : Fact) : String :=
     let tactic := if fact.value.degree > 1 || names.any (·.contains '^') then "grind" else "omega"
@@ -57,8 +33,10 @@ private def hints (known : Array Fact) (names : Array String) (degree : Nat) : A
   let times (a b : Fact) : Option Fact := do
     guard (0 < a.value.degree && 0 < b.value.degree && a.value.degree + b.value.degree ≤ degree)
     return ⟨a.value * b.value, s!"Int.mul_nonneg ({nonneg a}) ({nonneg b})", a.contrary || b.contrary⟩
-  let squares := (squareRoots known names.size degree).map fun root =>
-    ({ value := root * root, proof := s!"Int.sq_nonneg ({root.text names})" } : Fact)
+  let squares := (squareRoots (known.map (·.value)) names.size degree).map fun root =>
+    -- Older releases of Lean have no lemma that says so directly.
+    let proof := s!"Int.le_trans (Int.natCast_nonneg _) (Int.le_of_eq (@Int.natAbs_mul_self ({root.text names})))"
+    ({ value := root * root, proof } : Fact)
   let products := known.zipIdx.flatMap fun (a, i) => (known.extract 0 (i + 1)).filterMap (times a)
   let simple := known.filter (·.value.degree == 1)
   squares ++ products ++ (squares ++ products).flatMap fun a => simple.filterMap (times a)
@@ -73,16 +51,13 @@ private def boundsOn (t : Expr) : MetaM (Array Expr) := do
   unless operator == .div && b.nat?.any (· > 0) do return #[]
   return #[← mkLE (← mkMul b t) a, ← mkLT a (← mkAdd (← mkMul b t) b)]
 
-private def certificate (extraDegree cost : Nat) (goal : MVarId) : AutoM (Array Move) := do
-  let formulas ← formulas goal
-  let target := formulas[0]!
+/-- Tactics after which the target, the first of the formulas, follows from the others by linear arithmetic. -/
+def nonlinearHints (formulas : Array Expr) (extraDegree : Nat) : AutoM (Option (Array String)) := do
   let claims := formulas ++ (← (subterms formulas).flatMapM (boundsOn ·))
   let reading := claims.zipIdx.flatMapM fun (p, index) => factsOf (if index == 0 then mkNot p else p) (index == 0)
   let (stated, unknowns) := reading.run #[]
   let degree := stated.foldl (max · ·.value.degree) 0
-  if degree < 2 || degree + extraDegree > 6 || unknowns.size > 7 then return #[]
-  if let some (.eq, a, _) := comparison? target then
-    if extraDegree > 0 then return #[] else return #[.plain s!"apply {← typeOf a}.le_antisymm" 3]
+  if degree < 2 || degree + extraDegree > 6 || unknowns.size > 7 then return none
   let mut known := stated
   let mut names := #[]
   for (unknown, index) in unknowns.zipIdx do
@@ -92,11 +67,20 @@ private def certificate (extraDegree cost : Nat) (goal : MVarId) : AutoM (Array 
     names := names.push
       (← if natural && !unknown.isFVar then pure s!"({← termText unknown} : Nat)" else argumentText unknown)
   let all := known ++ (hints known names (degree + extraDegree)).extract 0 500
-  let some support := infeasibleSubset (all.map (·.value)) | return #[]
+  let some support := infeasibleSubset (all.map (·.value)) | return none
   let used := (support.map (all[·]!)).filter (·.proof.isSome)
   let lines := used.filterMap (·.proof.map (s!"have := {·}"))
-  if lines.isEmpty then return #[]
-  return #[.plain (joined "\n" (if used.any (·.contrary) then #["false_or_by_contra"] ++ lines else lines)) cost]
+  return if used.any (·.contrary) then #["false_or_by_contra"] ++ lines else lines
+
+private def certificate (extraDegree cost : Nat) (goal : MVarId) : AutoM (Array Move) := do
+  let formulas ← formulas goal
+  let equation := (comparison? formulas[0]!).filter (·.1 == .eq)
+  if let some lines ← nonlinearHints formulas extraDegree then
+    return if lines.isEmpty then #[] else #[.plain (joined "\n" lines) cost]
+  let some (_, a, _) := equation | return #[]
+  let (stated, _) := ((formulas.extract 1).flatMapM (factsOf · false)).run #[]
+  if extraDegree > 0 || stated.all (·.value.degree < 2) then return #[]
+  return #[.plain s!"apply {← typeOf a}.le_antisymm" 3]
 
 def products : Rule := { least := 0, moves := certificate 0 0 }
 

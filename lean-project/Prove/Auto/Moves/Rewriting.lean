@@ -20,12 +20,27 @@ def vocabulary (formulas : Array Expr) : AutoM (Array Name × Array Lemma) := do
   let lemmas ← relevantLemmas (← behind (← relevantLemmas (← behind #[])))
   return (← behind lemmas, lemmas)
 
+/-- What Mathlib says of its functions at `n + 1`. -/
+private def successorEquations : List (Name × List Name) := [
+  (`Finset.range, [`Finset.sum_range_succ, `Finset.prod_range_succ]),
+  (`Finset.Icc, [`Finset.sum_Icc_succ_top, `Finset.prod_Icc_succ_top]),
+  (`Finset.Ico, [`Finset.sum_Ico_succ_top, `Finset.prod_Ico_succ_top]),
+  (`Nat.factorial, [`Nat.factorial_succ]), (`Nat.fib, [`Nat.fib_add_two])]
+
+/-- What turns off the `simp` lemmas that are to be avoided. -/
+def erasures : AutoM (Array String) := do
+  let theorems ← getSimpTheorems
+  ((← read).avoid.filter (theorems.isLemma <| .decl ·)).mapM fun name => return s!"-{← nameText name}"
+
 /-- The definitions that `simp` can unfold without looping, and library equations that it does not use by itself. -/
 def unfoldings (definitions : Array Name) (formulas : Array Expr) : AutoM (Array String) := do
   let terminating ← definitions.filterM fun name => return !(← isRecursiveDefinition name) || (← hasPatterns name)
   let library := [(``List.range, "List.range_succ"), (``List.replicate, "List.replicate_succ")].filterMap
     fun (function, equation) => if (subterms formulas).any (·.isAppOf function) then some equation else none
-  return (← terminating.mapM (nameText ·)) ++ library
+  let successors := (subterms formulas).flatMap fun t =>
+    let ends := t.isApp && t.hasFVar && operation? t.appArg! matches some (.add, _, _)
+    if ends then (successorEquations.lookup (headName t)).toArray else #[]
+  return (← terminating.mapM (nameText ·)) ++ library ++ (← existing (distinct successors).toList.flatten)
 
 /-- Multiplies out an argument such as `2 * (n + 1)`, so that the recursion on it can go on. -/
 private def distributions (formulas : Array Expr) : AutoM (Array String) := do
@@ -45,7 +60,7 @@ def simplifying (goal : MVarId) : AutoM String := do
   let (definitions, lemmas) ← vocabulary formulas
   let divides (t : Expr) := (operation? t).any fun (operator, a, b) => operator == .div && b.nat?.isSome && !a.isFVar
   let quotients := if (subterms formulas).any divides then #["Nat.mul_add_div"] else #[]
-  let equations := (← unfoldings definitions formulas) ++ (← distributions formulas) ++ quotients
+  let equations := (← unfoldings definitions formulas) ++ (← distributions formulas) ++ quotients ++ (← erasures)
   -- A witness is best looked for with the quantifiers as they stand.
   let places ← (← hypotheses).mapM (termText ·)
   let location := if formulas[0]!.isAppOf ``Exists then s!" at {joined " " places}" else " at *"
@@ -67,7 +82,7 @@ def simplification : Rule where
     return if definitions.isEmpty then #[] else #[.plain careful 1]
 
 /-- The instances of a lemma that speak of these terms, found by its first call that has all the variables. -/
-private def instancesOf (name : Name) (terms : Array Expr) : AutoM (Array Expr) := do
+private def triggeredInstances (name : Name) (terms : Array Expr) : AutoM (Array Expr) := do
   let definitions := (← read).definitions
   terms.filterMapM fun term => withNewMCtxDepth do
     let proof ← mkConstWithFreshMVarLevels name
@@ -79,16 +94,16 @@ private def instancesOf (name : Name) (terms : Array Expr) : AutoM (Array Expr) 
     let applied ← instantiateMVars (mkAppN proof leading)
     return if applied.hasExprMVar then none else some applied
 
-/-- States instances of the lemmas that `simp` cannot use. `grind` finds few where arithmetic is involved. -/
-def citation : Rule where
+/-- States instances of the conjectures that `simp` cannot use. `grind` finds few where arithmetic is involved. -/
+def conjectureInstances : Rule where
   least := 0
   moves goal := do
     let formulas ← formulas goal
     let definitions := (← read).definitions
     let calls := (subterms formulas).filter fun call => definitions.contains (headName call) && !call.hasLooseBVars
-    let lemmas := (← vocabulary formulas).2.filter (!·.rewrites)
+    let lemmas := (← vocabulary formulas).2.filter fun item => !item.rewrites && !item.given
     let texts ← lemmas.filterMapM fun { name, .. } => do
-      let instances := (← instancesOf name calls).extract 0 4
+      let instances := (← triggeredInstances name calls).extract 0 4
       if instances.isEmpty || (← instances.anyM fun proof => return formulas.contains (← typeOf proof)) then return none
       let lines ← instances.mapM fun proof => return s!"have := @{← nameText name} {← termsText proof.getAppArgs}"
       let explicit := (← getFunInfo instances[0]!.getAppFn).paramInfo.all (·.isExplicit)

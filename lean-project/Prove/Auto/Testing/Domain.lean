@@ -10,10 +10,7 @@ structure Domain where
   /-- No other value meets the conditions. -/
   complete : Bool
 
-private partial def elements (list : Expr) : Array Expr :=
-  if list.isAppOfArity ``List.cons 3 then #[list.getArg! 1] ++ elements list.appArg! else #[]
-
-private def divisors (n : Nat) : Array Nat :=
+def divisors (n : Nat) : Array Nat :=
   let small := Id.run do
     let mut small := #[]
     for d in [1:3000] do
@@ -24,7 +21,8 @@ private def divisors (n : Nat) : Array Nat :=
 
 /-- Whether `e` is `a * x + b`, judging by its form. -/
 private partial def isLinearIn (x e : Expr) : Bool :=
-  e == x || !mentions e x || match operation? e with
+  e == x || !mentions e x || match operationOn? (fun type => isNumberType type || isField type) e with
+    | some (.div, a, b) => (operation? e).isNone && isLinearIn x a && !mentions b x
     | some (.add, a, b) => isLinearIn x a && isLinearIn x b
     | some (.sub, a, b) => !isNatSubtraction e && isLinearIn x a && isLinearIn x b
     | some (.mul, a, b) => !mentions a x && isLinearIn x b || !mentions b x && isLinearIn x a
@@ -57,10 +55,28 @@ private def risingRoot (x rising other : Expr) : AutoM Domain := do
     if (← valueAt middle) < wanted then low := middle + 1 else high := middle
   return ⟨#[mkNatLit low], true⟩
 
+/-- The root of a linear equation in a field, or values next to a bound. -/
+private def narrowedInField (x type : Expr) (relation : Relation) (a b : Expr) : AutoM Domain := do
+  guard (isLinearIn x a && isLinearIn x b && relation != .ne)
+  let gap (q : Rat) : AutoM Rat := do
+    let value ← rationalTerm type q
+    return (← rational (b.replaceFVar x value)) - (← rational (a.replaceFVar x value))
+  let slope := (← gap 1) - (← gap 0)
+  guard (slope != 0)
+  let root := -(← gap 0) / slope
+  if relation == .eq then return ⟨#[← rationalTerm type root], true⟩
+  let steps := smallRationals.filter (relation.holds 0 <| slope * ·)
+  return ⟨← steps.mapM fun step => rationalTerm type (root + step), false⟩
+
 /-- What one condition, whose only variable is `x`, leaves of its type. Throws if it says nothing of use. -/
 private def narrowed (x type condition : Expr) : AutoM Domain := do
-  if condition.isAppOfArity ``Membership.mem 5 && condition.appArg! == x && (condition.getArg! 1).isAppOf ``List then
-    return ⟨elements (← normalForm (condition.getArg! 3)), true⟩
+  if condition.isAppOfArity ``Membership.mem 5 && condition.appArg! == x then
+    guard ([``List, `Finset].any (condition.getArg! 1).isAppOf)
+    return ⟨← elementsOf (condition.getArg! 3), true⟩
+  if let some (relation, a, b) := comparisonOn? (isField type && isField ·) condition then
+    return ← narrowedInField x type relation a b
+  if let .forallE name domain (mkApp3 (.const ``Eq _) _ (.app f (.bvar 0)) value) _ := condition then
+    if f == x && !mentions value x then return ⟨#[.lam name domain value .default], true⟩
   if let some (.eq, a, b) := comparison? condition then
     if isNumberType type && isLinearIn x a && isLinearIn x b then return ← root x type a b
     for (rising, other) in [(a, b), (b, a)] do

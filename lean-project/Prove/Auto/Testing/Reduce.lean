@@ -5,11 +5,11 @@ import Prove.Auto.Base.Terms
 namespace Prove.Auto
 open Lean Meta
 
-private def twin (name : Name) : Name := `_twin ++ name.eraseMacroScopes
+private def copyName (name : Name) : Name := `_unchecked ++ name.eraseMacroScopes
 
-private def useTwins (definitions : Array Name) (e : Expr) : Expr :=
+private def useCopies (definitions : Array Name) (e : Expr) : Expr :=
   e.replace fun
-    | .const name levels => if definitions.contains name then some (.const (twin name) levels) else none
+    | .const name levels => if definitions.contains name then some (.const (copyName name) levels) else none
     | _ => none
 
 /-- The body of a definition as its author wrote it, with recursive calls by name. -/
@@ -18,27 +18,27 @@ def writtenBody (name : Name) : MetaM Expr := do
   forallTelescope (← getConstInfo equation).type fun xs body => mkLambdaFVars xs body.appArg!
 
 /--
-Well-founded recursion gets stuck on its termination proof. If a definition uses it, each gets an unchecked twin that
-calls itself directly. Twins serve only in tests, and no proof mentions them.
+Well-founded recursion gets stuck on its termination proof. If a definition uses it, each gets an unchecked copy that
+calls itself directly. The copies serve only in tests, and no proof mentions them.
 -/
-private def addTwins : AutoM Unit := do
-  let { definitions, twinned, .. } ← read
+private def addCopies : AutoM Unit := do
+  let { definitions, copied, .. } ← read
   let env ← getEnv
   let needed := definitions.any (Elab.WF.eqnInfoExt.find? env · |>.isSome)
-  twinned.set needed
+  copied.set needed
   unless needed do return
   for name in definitions do
     let info ← getConstInfoDefn name
-    let value := useTwins definitions (← writtenBody name)
+    let value := useCopies definitions (← writtenBody name)
     withOptions (·.setBool `debug.skipKernelTC true) do
-      addDecl (.defnDecl { info with name := twin name, value, all := [twin name], safety := .unsafe })
+      addDecl (.defnDecl { info with name := copyName name, value, all := [copyName name], safety := .unsafe })
 
 def reduceHead (e : Expr) : AutoM Expr := do
-  let { definitions, twinned, explosive, .. } ← read
-  let explosive ← explosive.get
-  if !explosive.isEmpty && e.getUsedConstants.any explosive.contains then
+  let { definitions, copied, fastGrowing, .. } ← read
+  let fastGrowing ← fastGrowing.get
+  if !fastGrowing.isEmpty && e.getUsedConstants.any fastGrowing.contains then
     guard (e.find? (·.rawNatLit?.any (· > 14))).isNone
-  withTransparency .all (whnf (if (← twinned.get) == some true then useTwins definitions e else e))
+  withTransparency .all (whnf (if (← copied.get) == some true then useCopies definitions e else e))
 
 /-- The value of a `Nat` or an `Int`. Arithmetic is done here, which is several times faster than unfolding it. -/
 partial def number (e : Expr) : AutoM Int := do
@@ -51,6 +51,7 @@ partial def number (e : Expr) : AutoM Int := do
       | .add => pure (x + y) | .mul => pure (x * y) | .div => pure (x / y) | .mod => pure (x % y)
       | .sub => pure (if x < y && isNatSubtraction e then 0 else x - y)
       | .pow => if (x.natAbs.log2 + 1) * y.toNat ≤ 100000 then pure (x ^ y.toNat) else failure
+  if e.isAppOfArity `Nat.sqrt 1 then return (← number e.appArg!).toNat.toFloat.sqrt.toUInt64.toNat
   match ← reduceHead e with
   | .lit (.natVal n) => return n
   | .const ``Nat.zero _ => return 0
@@ -79,7 +80,7 @@ def evaluate (x : AutoM α) : AutoM (Option α) :=
   bounded 600 <| withTheReader Core.Context (fun context => { context with maxRecDepth := 3000 }) x
 
 /-- Whether the number of its digits grows exponentially. Arithmetic on such numbers cannot be interrupted. -/
-private def explodes (name : Name) : AutoM Bool := do
+private def growsFast (name : Name) : AutoM Bool := do
   let info ← getConstInfo name
   let domains ← forallTelescope info.type fun xs range => do
     if isNumberType range then xs.mapM (typeOf ·) else pure #[]
@@ -90,10 +91,10 @@ private def explodes (name : Name) : AutoM Bool := do
 
 /-- To be called before anything is evaluated. -/
 def prepareReduction : AutoM Unit := do
-  let { definitions, twinned, explosive, .. } ← read
-  if (← twinned.get).isSome then return
-  addTwins
-  explosive.set (← definitions.filterM explodes)
+  let { definitions, copied, fastGrowing, .. } ← read
+  if (← copied.get).isSome then return
+  addCopies
+  fastGrowing.set (← definitions.filterM growsFast)
 
 /-- Gives values to variables, and sets the universe parameters to zero. -/
 def substitute (e : Expr) (xs values : Array Expr) : Expr :=

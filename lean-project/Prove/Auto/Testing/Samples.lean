@@ -1,4 +1,4 @@
-import Prove.Auto.Testing.Reduce
+import Prove.Auto.Testing.Rational
 
 /-! Test values of any type, small ones first. -/
 
@@ -21,6 +21,8 @@ mutual
 
 /-- Some values of one size: all of them while they are few. -/
 private partial def ofSize (type : Expr) (size : Nat) : AutoM (Array Expr) := remembered (type, size) do
+  if isField type then return ← (smallRationals.extract size (size + 1)).mapM (rationalTerm type ·)
+  if let some element := type.app1? `Finset then return ← finsets type element size
   let type ← whnfD type
   if isNatType type then return #[mkNatLit size]
   if type.isConstOf ``Int then return distinct #[toExpr (size : Int), toExpr (-size : Int)]
@@ -43,6 +45,15 @@ private partial def ofSize (type : Expr) (size : Nat) : AutoM (Array Expr) := re
   distinct <$> draws.filterMapM fun draw =>
     let (constructor, type) := others[draw % others.size]!
     fill constructor type (size - 1) (hash (size, draw))
+
+/-- The subsets of the first few values, by the binary digits of their number. -/
+private partial def finsets (type element : Expr) (size : Nat) : AutoM (Array Expr) := do
+  let values : Array Expr ← (Array.range 6).flatMapM (ofSize element)
+  (Array.range' (4 * size) 4).mapM fun digits => do
+    let chosen : Array Expr := (values.zipIdx.filter (digits.testBit ·.2)).map (·.1)
+    let some last := chosen.back? | mkAppOptM ``EmptyCollection.emptyCollection #[type, none]
+    let singleton ← mkAppOptM ``Singleton.singleton #[element, type, none, some last]
+    chosen.pop.foldrM (fun x rest => mkAppM ``Insert.insert #[x, rest]) singleton
 
 /-- Gives a constructor its remaining fields, which share `size` among them. -/
 private partial def fill (value type : Expr) (size : Nat) (seed : UInt64) : AutoM (Option Expr) := do
@@ -68,6 +79,8 @@ private partial def functions (domain range : Expr) (size : Nat) : AutoM (Array 
     if size == 2 && isNatType domain && range.isConstOf ``Int then bodies := bodies.push (mkApp (mkConst ``Int.ofNat) x)
     if size == 2 && isNumberType domain && domain == range then
       bodies := bodies ++ #[← mkAdd x (numeral domain 1), ← mkMul x x]
+    if size == 2 && isField domain && domain == range then
+      bodies := bodies ++ #[← mkAdd x (← mkNumeral domain 1), ← mkMul x x, ← mkAppM ``Neg.neg #[x]]
     if size > 0 && results.size > 1 then
       let mut conditions ← ((← ofSize domain (size - 1)).extract 0 2).mapM (mkEq x ·)
       if size == 2 && isNumberType domain then
@@ -82,9 +95,12 @@ private partial def functions (domain range : Expr) (size : Nat) : AutoM (Array 
 
 end
 
-/-- The numerals of a type that has them, such as `UInt8` or `ℚ`. -/
+/-- The numerals of a type that has them, such as `UInt8`, `ℚ` or `ZMod 7`. -/
 private def numerals (type : Expr) : AutoM (Array Expr) := do
-  if type.isAppOf ``Fin || (← bounded 200 (mkNumeral type 2)).isNone then return #[]
+  if isField type then return ← smallRationals.mapM (rationalTerm type ·)
+  if let some modulus := (type.app1? `ZMod).bind (·.nat?.filter (· > 0)) then
+    return ← (Array.range (min modulus 300)).mapM (mkNumeral type ·)
+  if type.isAppOf ``Fin || type.isAppOf `Finset || type.isForall || (← bounded 200 (mkNumeral type 2)).isNone then return #[]
   (Array.range 12 ++ #[127, 128, 255, 256, 2 ^ 31, 2 ^ 32 - 1, 2 ^ 63, 2 ^ 64 - 1]).mapM (mkNumeral type ·)
 
 private def naturals : Array Expr := (Array.range 2100).map mkNatLit
@@ -123,6 +139,7 @@ partial def randomOf (type : Expr) (depth : Nat) (seed : UInt64) : AutoM (Option
 /-- Whether the samples are all the values there are. -/
 def isSmallType (type : Expr) : AutoM Bool := do
   if let some bound := type.app1? ``Fin then return bound.nat?.any (· ≤ largestSize)
+  if let some modulus := type.app1? `ZMod then return modulus.nat?.any fun n => 0 < n && n ≤ 300
   if let .const name _ := type then isEnumType name else return type.isProp
 
 end Prove.Auto

@@ -30,10 +30,10 @@ private structure Query where
   wanted : Nat
   state : IO.Ref Solutions
 
-/-- What a pass tries: all values below `width` unless all are below `seen`, or one at random or near a landmark. -/
+/-- What a pass tries: all values below `width` unless all are below `seen`, or one at random or near a constant. -/
 private inductive Pass
   | box (seen width : Nat)
-  | random (seed : UInt64) (landmarks : Array Nat)
+  | random (seed : UInt64) (constants : Array Nat)
 
 private def Query.done (query : Query) : AutoM Bool := do
   let state ← query.state.get
@@ -57,6 +57,8 @@ partial def truthOf (p : Expr) : AutoM Truth := do
   let p := p.cleanupAnnotations.headBeta
   if let some (relation, a, b) := comparison? p then
     return (← evaluate do return certain (holdsBetween relation (← number a) (← number b))).getD 0
+  if let some (relation, a, b) := comparisonOn? isField p then
+    return (← evaluate do return certain (relation.holds (← rational a) (← rational b))).getD 0
   let both (a b : Expr) (sign : Int) : AutoM Truth := do
     let first := sign * (← truthOf a)
     if first == -2 then return sign * first else return sign * min first (sign * (← truthOf b))
@@ -78,15 +80,25 @@ private partial def truthOfAtom (p : Expr) : AutoM Truth := withIncRecDepth do
     let (a, b) := (← normalForm a, ← normalForm b)
     return certain (a == b || (← isDefEq a b))
   if let some (_, a, b) := p.ne? then return -(← truthOfAtom (← mkEq a b))
+  if let some n := p.app1? `Nat.Prime then
+    let n := (← number n).toNat
+    guard (n < 3000 * 3000)
+    return certain ((divisors n).size == 2)
+  if p.isAppOfArity `Filter.Eventually 3 && p.appArg!.isAppOf `Filter.atTop then
+    let truths ← #[300, 301, 302, 305].mapM fun n => do truthOf ((p.getArg! 1).app (← mkNumeral (p.getArg! 0) n))
+    return (truths.foldl min 1).sign
   unless (← read).definitions.contains (headName p) do
     if let some decision ← synthInstance? (mkApp (mkConst ``Decidable) p) then
       let verdict := headName (← reduceHead decision)
       if verdict == ``Decidable.isTrue || verdict == ``Decidable.isFalse then
         return certain (verdict == ``Decidable.isTrue)
+  if p.isAppOfArity ``Membership.mem 5 && (p.getArg! 1).isAppOf `Set then
+    let set ← whnfHeadPred (p.getArg! 3) fun s => pure (!s.isLambda)
+    if set.isLambda then return ← truthOf (set.app p.appArg!)
   let unfolded ← reduceHead p
   if unfolded != p then
     let once ← withTransparency .all (unfoldDefinition? p)
-    return ← truthOf (if (← (← read).twinned.get) == some true then unfolded else once.getD unfolded)
+    return ← truthOf (if (← (← read).copied.get) == some true then unfolded else once.getD unfolded)
   let some info ← inductiveOf? p | failure
   info.ctors.foldlM (init := -2) fun best name => do
     if best == 2 then return best
@@ -121,15 +133,15 @@ private partial def extend (query : Query) (pass : Pass) (values : Array Expr) (
   -- Finding that an equation has no root is cheap, but not free.
   if size == 0 && pick (hash values) 8 == 0 then query.state.modify fun state => { state with fuel := state.fuel - 1 }
   match pass with
-  | .random seed landmarks =>
+  | .random seed constants =>
     if size == 0 then return
     let reach := if isNumberType type && pick seed 8 > 0 then min size 12 else min size 150
     let sample := domain.values[pick (seed + 1) reach]!
     let value ← if domain.complete || pick (seed + 2) 3 == 0 then pure sample
       else if !isNumberType type then pure ((← randomOf type (pick (seed + 3) 6 + 1) seed).getD sample)
-      else if landmarks.isEmpty || pick (seed + 4) 4 == 0 then pure sample
-      else pure (numeral type (landmarks[pick (seed + 1) landmarks.size]! + pick (seed + 3) 3 - 1))
-    extend query (.random (mixHash seed 1) landmarks) (values.push value) true truth
+      else if constants.isEmpty || pick (seed + 4) 4 == 0 then pure sample
+      else pure (numeral type (constants[pick (seed + 1) constants.size]! + pick (seed + 3) 3 - 1))
+    extend query (.random (mixHash seed 1) constants) (values.push value) true truth
   | .box seen width =>
     if size > width then query.state.modify ({ · with cut := true })
     for index in [0:min size width] do
@@ -160,10 +172,10 @@ partial def solutions (xs conditions : Array Expr) (fuel : Nat) (wanted := 1) : 
   if cut || isOuter && exhausted == 1 && left > 0 then
     query.doubt 1
     query.state.modify ({ · with fuel := max left (fuel / 2) })
-    let landmarks ← if isOuter then largeNumerals all else pure #[]
+    let constants ← if isOuter then largeNumerals all else pure #[]
     for seed in [0:fuel] do
       if ← query.done then break
-      extend query (.random (hash seed) landmarks) #[] true 2
+      extend query (.random (hash seed) constants) #[] true 2
   if (← query.state.get).evidence < 0 then query.doubt 0
   query.state.get
 

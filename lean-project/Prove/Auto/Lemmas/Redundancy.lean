@@ -31,7 +31,7 @@ private def innerCalls (xs : Array Expr) (left : Expr) : Array Expr :=
   (subterms left.getAppArgs).filter fun t => t.isApp && xs.any (mentions t)
 
 /-- Whether `right`, which has `size` functions, is no simpler than `left`. -/
-def isPointless (xs : Array Expr) (left right : Expr) (size : Nat) : AutoM Bool := do
+def isRedundant (xs : Array Expr) (left right : Expr) (size : Nat) : AutoM Bool := do
   let inner := innerCalls xs left
   let parts := subterms #[right]
   let isKept (call : Expr) := parts.any fun t => t.getAppFn == call.getAppFn

@@ -69,15 +69,16 @@ def guarded : AutoM (Array (Expr × Expr)) := do
   (← hypotheses).filterMapM fun h => return (← typeOf h).arrow?.bind fun (premise, _) =>
     if (comparison? premise).isSome then some (h, premise) else none
 
-/-- Replaces a recursive call by what a hypothesis says it is. The hypothesis goes if no such call is left. -/
+/-- Replaces a recursive call or a sum by what a hypothesis says it is. The hypothesis goes if no such call is left. -/
 private def useEquation (target : Expr) : AutoM (Option String) := do
   (← hypotheses).findSomeM? fun h => do
     let some (_, call, value) := (← typeOf h).eq? | return none
-    unless (← isRecursiveCall call) && call.hasFVar && call.occurs target do return none
+    unless (isBigOperator call || (← isRecursiveCall call)) && call.hasFVar && call.occurs target do return none
     if value.getUsedConstants.contains (headName call) then return none
     let left := target.replace fun t => if t == call then some value else none
     let name ← termText h
-    return if (← definitionsIn #[left]).isEmpty then s!"rw [{name}] <;> clear {name}" else s!"rw [{name}]"
+    return if (← definitionsIn #[left]).isEmpty && !(subterms #[left]).any isBigOperator then
+      s!"rw [{name}] <;> clear {name}" else s!"rw [{name}]"
 
 /-- Applies an implication to a hypothesis that is its premise. -/
 private def discharge : AutoM (Option String) := do
@@ -86,8 +87,7 @@ private def discharge : AutoM (Option String) := do
     let some proof := type.arrow?.bind (known.toList.lookup ·.1) | return none
     return s!"specialize {← termsText #[h, proof]}"
 
-/-- Best first. The search takes the first that works. -/
-def tidyingSteps (goal : MVarId) : AutoM (Array String) := do
+def normalizations (goal : MVarId) : AutoM (Array String) := do
   let target ← targetOf goal
   let residue ← if target.isAppOf ``Exists then givenResidue else pure none
   return #[← unfoldNames goal, ← introduce goal, ← takeApart target, ← useEquation target, residue, ← discharge,

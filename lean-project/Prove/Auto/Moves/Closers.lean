@@ -6,20 +6,6 @@ import Prove.Auto.Moves.Rewriting
 namespace Prove.Auto
 open Lean Meta
 
-structure Closer where
-  tactic : String
-  /-- The list in its brackets. Those that prove needless are dropped from the finished proof. -/
-  hints : Array String := #[]
-  /-- In thousands of heartbeats. -/
-  beats : Nat
-  deriving Inhabited
-
-def Closer.text (closer : Closer) : String := closer.tactic ++ bracketed closer.hints
-
-/-- How hard to try. -/
-inductive Effort | glance | normal | firm | thorough
-  deriving BEq
-
 /-- Reverts each variable with its bound directly after it, if all have finite ranges. Gives the size of the range. -/
 private def revertBounded (goal : MVarId) : AutoM (Option (String × Nat)) := do
   let target ← targetOf goal
@@ -27,6 +13,7 @@ private def revertBounded (goal : MVarId) : AutoM (Option (String × Nat)) := do
   if !target.hasFVar && !target.isConstOf ``False then return some ("", 1)
   let mut groups := #[]
   let mut size := 1
+  let mut ignored := #[]
   for x in ← dataVariables do
     unless mentions target x || hypotheses.any (mentions ·.2 x) do continue
     let type ← typeOf x
@@ -35,29 +22,44 @@ private def revertBounded (goal : MVarId) : AutoM (Option (String × Nat)) := do
       isNatType type && (comparison? p).any fun (relation, a, _) => a == x && (relation == .lt || relation == .le)
     let later := (← dataVariables).filter fun y => y != x && !groups.any (·.contains y)
     let candidates := hypotheses.filter fun (_, p) => bounds p && !later.any (mentions p)
-    let some (h, p) := candidates.find? (onlyVariable x ·.2) <|> candidates[0]? | return none
+    let some (h, p) := candidates.find? (onlyVariable x ·.2) <|> candidates[0]?
+      | if isNumberType type || mentions target x then return none else ignored := ignored.push x; continue
     groups := groups.push #[x, h]
-    size := size * (upperBound? x p).getD 4
-  let others := (hypotheses.filter fun (h, p) => !groups.any (·.contains h) && (p.hasFVar || !p.isForall)).map (·.1)
+    let members ← if p.isAppOf ``Membership.mem then evaluate (elementsOf (p.getArg! 3)) else pure none
+    size := size * (upperBound? x p <|> members.map (·.size)).getD 4
+  if groups.isEmpty && !ignored.isEmpty then return none
+  let others := (·.1) <$> hypotheses.filter fun (h, p) =>
+    !groups.any (·.contains h) && (p.hasFVar || !p.isForall) && !ignored.any (mentions p)
   let order := groups.flatten ++ others
   let inOrder := (← locals).filter order.contains == order
   let steps := (if inOrder then #[order] else (groups.push others).reverse).filter (!·.isEmpty)
   return some (String.join (← steps.mapM fun xs => return s!"revert {← termsText xs}\n").toList, size)
 
+/-- What has to come before `decide`, if the goal that `opening` leaves has a decision procedure. -/
+private def decidableAfter (goal : MVarId) (opening : String) : AutoM (Option String) := sandboxed <| bounded 1500 do
+  let (_, [left]) ← runTactics goal (opening ++ "skip") | failure
+  let decidable := mkApp (mkConst ``Decidable) (← targetOf left)
+  let isDecidable : AutoM Bool := left.withContext do return (← synthInstance? decidable).isSome
+  if ← isDecidable then return opening
+  -- A failure is remembered whatever the limit on size was.
+  resetSynthInstanceCache
+  guard (← withOptions (·.set `synthInstance.maxSize (2000 : Nat)) isDecidable)
+  return opening ++ "set_option synthInstance.maxSize 2000 in\n"
+
 /-- Evaluation. The kernel cannot be interrupted, so it gets no range that is plainly too long. -/
-private def deciders (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
+def deciders (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let some (reverts, size) ← revertBounded goal | return #[]
   let ranges := (subterms (← formulas goal)).filterMap fun t => match comparison? t with
     | some (.lt, .bvar _, bound) | some (.le, .bvar _, bound) => bound.nat?
     | _ => none
   if ranges.foldl max size > 20000 then return #[]
-  let kernel := if effort == .thorough then 8000 else 1500
-  let large := "set_option synthInstance.maxSize 2000 in\ndecide +kernel"
   let predicates ← (← definitionsIn #[← targetOf goal]).filterM fun name =>
     return (← getConstInfo name).type.getForallBody.isProp && !(← isRecursiveDefinition name)
   let unfold := s!"unfold {joined " " (← predicates.mapM (nameText ·))}\n"
-  return (if predicates.isEmpty then #[reverts] else #[reverts, reverts ++ unfold]).flatMap fun opening =>
-    #[⟨opening ++ "decide", #[], 300⟩, ⟨opening ++ "decide +kernel", #[], kernel⟩, ⟨opening ++ large, #[], kernel⟩]
+  let openings := if predicates.isEmpty then #[reverts] else #[reverts, reverts ++ unfold]
+  let some opening ← openings.findSomeM? (decidableAfter goal) | return #[]
+  if effort == .high then return #[⟨opening ++ "set_option maxRecDepth 100000 in\ndecide +kernel", #[], 8000⟩]
+  return #[⟨opening ++ "decide", #[], 300⟩, ⟨opening ++ "decide +kernel", #[], 1500⟩]
 
 /-- Library facts about the operations in the goal that `grind` does not use by itself. -/
 private def arithmeticHints (terms : Array Expr) : Array String :=
@@ -74,20 +76,6 @@ private def arithmeticHints (terms : Array Expr) : Array String :=
       else #[]
     | _, _ => if t.isAppOf ``Nat.gcd then #["Nat.gcd_comm", "Nat.gcd_dvd_left", "Nat.gcd_add_self_right"] else #[]
 
-/-- The tactics that the file's imports bring. -/
-private def importedClosers (definitions : Array String) (scale : Nat) : AutoM (Array Closer) := do
-  let numbers ← (← dataVariables).filterM fun x => return (← bounded 100 do mkMul x x).isSome
-  let names ← (numbers.extract 0 3).mapM (termText ·)
-  let squares := names.zipIdx.flatMap fun (a, i) =>
-    (names.extract 0 i).flatMap fun b => #[s!"sq_nonneg ({b} - {a})", s!"sq_nonneg ({b} + {a})"]
-  let table : Array (String × String × Array String) := #[
-    ("norm_num", "norm_num", definitions), ("ring", "ring1", #[]), ("linarith", "linarith", #[]),
-    ("positivity", "positivity", #[]), ("field_simp", "field_simp <;> ring1", #[]), ("tauto", "tauto", #[]),
-    ("nlinarith", "nlinarith", #[]), ("aesop", "aesop", #[]), ("nlinarith", "nlinarith", squares)]
-  let available := (← read).tactics
-  return table.filterMap fun (name, tactic, hints) =>
-    if available.contains name then some ⟨tactic, hints, 3000 * scale⟩ else none
-
 /-- Its patterns overlap, so that some equation has a condition. -/
 private def overlaps (name : Name) : MetaM Bool := do
   ((← getEqnsFor? name).getD #[]).anyM fun equation => do
@@ -96,7 +84,7 @@ private def overlaps (name : Name) : MetaM Bool := do
 /-- Cheap ones first. Nearly every `grind` that succeeds does so early, so only a greater effort lets it go on. -/
 def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let formulas ← formulas goal
-  if effort == .glance then return ← deciders goal effort
+  if effort == .evaluation then return ← deciders goal effort
   let (definitions, lemmas) ← vocabulary formulas
   let rewrites := (← unfoldings definitions formulas) ++ (← (lemmas.filter (·.rewrites)).mapM (nameText ·.name))
   let terms := subterms formulas
@@ -105,17 +93,16 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let unfolded ← definitions.filterM fun name => return !(← isReducible name)
   let hints ← (unfolded ++ predicates ++ lemmas.map (·.name)).mapM (nameText ·)
   let simp := if formulas.size == 1 then "simp" else "simp_all"
-  if effort == .normal then
+  if effort == .low then
     return #[⟨"rfl", #[], 50⟩, ⟨"omega", #[], 1500⟩] ++ (← deciders goal effort)
-      ++ #[⟨"grind", hints, 650⟩, ⟨simp, rewrites, 400⟩] ++ (← importedClosers rewrites 1)
-  let scale := if effort == .thorough then 5 else 1
-  let deeper ← unfolded.filterM fun name => if effort == .thorough then hasPatterns name else overlaps name
+      ++ #[⟨"grind", hints, 650⟩, ⟨simp, rewrites, 400⟩]
+  let scale := if effort == .high then 5 else 1
+  let deeper ← unfolded.filterM fun name => if effort == .high then hasPatterns name else overlaps name
   let equations ← deeper.mapM fun name => return s!"{← nameText name}.eq_def"
   let extended := (#[arithmeticHints terms, equations].filter (!·.isEmpty)).map fun more =>
     ({ tactic := "grind", hints := hints ++ more, beats := 800 * scale } : Closer)
   let closers := extended ++ #[⟨"grind", hints, 2000 * scale⟩, ⟨simp, rewrites, 1000 * scale⟩]
-  if effort == .firm then return closers
+  if effort == .medium then return closers
   return (← deciders goal effort) ++ closers.push ⟨"grind (splits := 40) (gen := 12)", hints, 8000⟩
-    ++ (← importedClosers rewrites scale)
 
 end Prove.Auto

@@ -1,0 +1,75 @@
+import Prove.Auto.Mathlib.Shape
+import Prove.Auto.Algebra.Fraction
+import Prove.Auto.Algebra.Linear
+
+/-! Polynomial equations that follow from others, and fractions. -/
+
+namespace Prove.Auto
+open Lean Meta Polynomial
+
+/-- Polynomials `q` of one degree at most, with a common denominator, for which `p` is the sum of the `q i * zero i`. -/
+private def cofactors (p : Polynomial) (zero : Array Polynomial) (unknowns degree : Nat) :
+    Option (Array Polynomial × Nat) := do
+  let monomials := monomialsUpTo unknowns degree
+  guard (monomials.length * zero.size ≤ 160)
+  let columns := (zero.flatMap fun f => monomials.toArray.map (monomial · * f)).push p
+  let present := distinct (columns.flatMap (·.terms.toArray.map (·.1)))
+  let (weights, denominator, _) ← solveLinear (columns.size - 1) (present.map fun m => columns.map (·.coefficient m))
+  return (zero.mapIdx fun i _ => weighted monomials (weights.extract (i * monomials.length)), denominator)
+
+/-- `linear_combination` with the coefficients found, if need be after multiplying by a factor that is not zero. -/
+def linearCombination : Rule where
+  least := 0
+  moves goal := do
+    let some (type, left, right) := (← targetOf goal).eq? | return #[]
+    unless (← bounded 200 do synthInstance (← mkAppM `CommRing #[type])).isSome do return #[]
+    let stated ← (← hypotheses).filterMapM fun h => do
+      let some (relation, a, b) := comparisonOn? (· == type) (← typeOf h) | return none
+      let name ← termText h
+      if relation == .eq then return some (true, name, a, b)
+      if relation == .ne then return some (false, name, a, b)
+      return if relation == .lt && !(← typeOf h).isAppOf ``Not then some (false, s!"(ne_of_lt {name})", a, b) else none
+    let reading : StateM (Array Expr) (Fraction × Array (Bool × String × Fraction)) := do
+      return (← Fraction.difference left right,
+        ← stated.mapM fun (equal, name, a, b) => return (equal, name, ← Fraction.difference a b))
+    let ((wanted, gaps), unknowns) := reading.run #[]
+    let (equations, nonzero) := gaps.partition (·.1)
+    if equations.isEmpty then return #[]
+    let names ← unknowns.mapM (typedText ·)
+    let factors := #[("", (⟨constant 1, 1⟩ : Fraction))]
+      ++ nonzero.map fun (_, name, gap) => (s!"apply mul_left_cancel₀ (sub_ne_zero.2 {name})\n", gap)
+    for degree in [0:4] do
+      for (opening, factor) in factors do
+        let product := wanted * factor
+        let some (found, denominator) := cofactors product.numerator (equations.map (·.2.2.numerator)) unknowns.size degree
+          | continue
+        let terms := (found.zip equations).filterMap fun (q, _, name, gap) =>
+          let ⟨q, d⟩ := Fraction.of (q * constant gap.denominator) (denominator * product.denominator)
+          if q.terms.isEmpty then none else some s!"{q.factorText names}{if d == 1 then "" else s!" / {d}"} * {name}"
+        unless terms.isEmpty do return #[.plain s!"{opening}linear_combination {joined " + " terms}" 0]
+    return #[]
+
+/-- Shows that the denominators are not zero, and multiplies them away. -/
+def denominators : Rule where
+  least := 0
+  moves goal := do
+    let hasFraction (p : Expr) := !p.isForall && (subterms #[p]).any (denominator? · |>.isSome)
+    let some location ← locationOf goal hasFraction | return #[]
+    let mut facts := #[]
+    let mut doubtful := #[]
+    for d in (distinct ((← closedSubterms goal).filterMap denominator?)).extract 0 8 do
+      let type ← typeOf d
+      let (zero, text) := (← mkNumeral type 0, ← typedText d)
+      let nonzero ← mkAppM ``Ne #[d, zero]
+      if ← proves "first | assumption | positivity" nonzero then continue
+      if ← pure (isOrderedField type) <&&> do proves "linarith" (← mkLT zero d) then
+        facts := facts.push s!": 0 < {text} := by linarith"
+      else if ← proves "grind" nonzero then facts := facts.push s!": {text} ≠ 0 := by grind"
+      else if ← pure (isOrderedField type) <&&> do proves "nlinarith" (← mkLT zero d) 2500 then
+        facts := facts.push s!": 0 < {text} := by nlinarith"
+      else doubtful := doubtful.push text
+    let clearing := joined "\n" (#[← statements facts, s!"field_simp{location}"].filter (!·.isEmpty))
+    let splits ← (doubtful.extract 0 1).mapM fun text => return Move.plain s!"by_cases {← freshName "h"} : {text} = 0" 1
+    return #[.plain clearing (if doubtful.isEmpty then 0 else 1)] ++ splits
+
+end Prove.Auto

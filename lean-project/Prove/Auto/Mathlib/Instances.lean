@@ -1,0 +1,70 @@
+import Prove.Auto.Mathlib.Shape
+import Prove.Auto.Moves.Matching
+
+/-! Instances of the hypotheses that hold for all numbers: functional equations, recurrences and identities. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+def universalHypotheses : AutoM (Array Expr) := do
+  (← hypotheses).filterM fun h => do forallTelescope (← typeOf h) fun xs body => do
+    if body.iff?.any (·.1.isAppOf ``Membership.mem) then return false
+    let data ← xs.filterM (isData ·)
+    return !data.isEmpty && (← data.allM fun x => return isNumberType (← typeOf x) || isField (← typeOf x))
+
+/-- Calls of the functions that are variables of the goal. -/
+def isUnknownCall (t : Expr) : Bool := t.isApp && (t.getAppFn.isFVar || t.isAppOf `DFunLike.coe)
+
+private def smallValues (count : Nat) (type : Expr) : AutoM (Array Expr) := do
+  let whole := (#[0, 1, -1, 2, -2, 3, 4] : Array Rat).filter (0 ≤ · || !isNatType type)
+  return ((← variablesOfType type).extract 0 2) ++ (← (whole.extract 0 count).mapM (rationalTerm type ·))
+
+/-- States the instances in the place of their hypotheses, and works out their arguments. -/
+private def stating (instances : Array (Expr × Specialization)) (cost : Nat) : AutoM (Array Move) := do
+  let facts ← instances.filterMapM fun (h, found) => do
+    return (← found.text (← termText h) (← typeOf h)).map (h, ":= " ++ ·)
+  if facts.isEmpty then return #[]
+  let text := s!"{← statements (facts.map (·.2))}\nclear {← termsText (distinct (facts.map (·.1)))}"
+  return #[.plain s!"{text}\nnorm_num at *" cost, .plain text (cost + 2)]
+
+/-- The instances about the calls in the goal, then about the calls in those instances, and so on for some rounds. -/
+private def saturate (goal : MVarId) (rounds limit : Nat) : AutoM (Array (Expr × Specialization)) := do
+  let universal ← universalHypotheses
+  let mut known := (← callsIn (← formulas goal)).filter isUnknownCall
+  let largest := (known.filterMap (·.appArg!.nat?)).foldl max 0
+  let mut fresh := known
+  let mut instances := #[]
+  for _ in [0:rounds] do
+    let mut calls := #[]
+    for h in universal do
+      for found in ← instancesOf h fresh (smallValues 2) limit do
+        let own := (← found.calls).filter isUnknownCall
+        let isBeyond := rounds > 1 && own.any (·.appArg!.nat?.any (· > largest + 2))
+        if isBeyond || instances.size ≥ limit || instances.any fun (g, other) => g == h && other.values == found.values then
+          continue
+        instances := instances.push (h, found)
+        calls := calls ++ own
+    fresh := (distinct calls).filter (!known.contains ·)
+    known := known ++ fresh
+  return instances
+
+def matchedInstances : Rule where
+  least := 0
+  moves goal := do stating (← saturate goal 1 16) 0
+
+def chainedInstances : Rule where
+  least := 1
+  moves goal := do
+    let numbered := (← callsIn (← formulas goal)).filter fun t => isUnknownCall t && !t.appArg!.hasFVar
+    if numbered.size < 2 then return #[] else stating (← saturate goal 20 40) 0
+
+def smallInstances : Rule where
+  least := 0
+  moves goal := do
+    let instances ← (← universalHypotheses).flatMapM fun h => do
+      let variables ← forallTelescope (← typeOf h) fun xs _ => return (← xs.filterM (isData ·)).size
+      return (← instancesOf h #[] (smallValues (if variables == 1 then 6 else 3)) 20).map (h, ·)
+    let matched := (← saturate goal 1 8).filter fun (h, found) => !instances.any fun (g, other) => g == h && other.values == found.values
+    stating (instances ++ matched) ((← callsIn (← formulas goal)).any isUnknownCall).toNat
+
+end Prove.Auto

@@ -1,0 +1,61 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { deep, refute } from "../../src/auto/index.ts";
+import { sharedLean, source } from "../support/lean.ts";
+import { project } from "../support/toolchain.ts";
+import { accepted, problem, SECONDS } from "./support.ts";
+
+const lean = sharedLean();
+const PROBLEMS = readFileSync(new URL("mathlib.lean", import.meta.url), "utf8");
+const hasMathlib = project !== undefined && "mathlib" in (await lean.environment(source(""))).dependencies;
+
+describe.skipIf(!hasMathlib)("with Mathlib, under `npm run test:toolchain`", () => {
+  test.each([
+    "linear",
+    "square",
+    "cubic",
+    "three_variables",
+    "fractions",
+    "absolute",
+    "cancellation",
+    "complex",
+    "modular",
+    "casts",
+    "defined",
+    "functional",
+    "coefficients",
+    "recurrence",
+    "telescoping",
+    "long_product",
+    "described",
+    "least",
+    "integers",
+    "digits",
+    "primes",
+    "eventually",
+    "finite_fact",
+    "infimum",
+    "indexed",
+    "member",
+    "cardinality",
+  ])("%s is proved", async (name) => {
+    const { toolbox, at } = await problem(lean, PROBLEMS, name);
+    expect(await accepted(lean, at, deep(toolbox, at, SECONDS))).toMatchObject({ assumes: [], holes: [] });
+  });
+
+  test.each([
+    "false_real",
+    "false_rational",
+    "false_complex",
+    "false_modular",
+    "false_function",
+    "false_finset",
+    "false_sum",
+    "false_prime",
+    "false_eventually",
+  ])("%s is refuted", async (name) => {
+    const { toolbox, at, negation } = await problem(lean, PROBLEMS, name);
+    const found = await accepted(lean, { ...at, goal: negation }, refute(toolbox, at, negation, SECONDS));
+    expect(found).toMatchObject({ assumes: [], holes: [] });
+  });
+});
