@@ -32,7 +32,7 @@ private def general : Array Rule := #[specialization, congruence, colouring, ins
   threshold (likely := true), threshold (likely := false)]
 
 private def mathlibFirst : Array Rule := #[closedValues, finiteSets, inRationals, farTerms, eventually, linearCombination,
-  inequalities 0, denominators, absoluteValues, logarithms, matchedInstances, knownFacts, smallInstances, casts,
+  inequalities 0, denominators, absoluteValues, logarithms, matchedInstances, testedInstances, knownFacts, smallInstances, casts,
   contraposition, impliedBounds, structures, intervals]
 
 private def mathlibLast : Array Rule :=

@@ -69,7 +69,7 @@ def mathlibClosers (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := d
     ++ when (formulas.size == 1) "simp +contextual +decide" (2000 * scale) hints
     ++ (← caseClosers goal (40 * scale) (5000 * scale)) ++ when (!isArithmetic) "aesop" (3000 * scale)
   match effort with
-  | .low => return quick ++ low ++ slow
+  | .low => return quick ++ (← caseClosers goal (if nonlinear then 40 else 0) 2000).extract 0 1 ++ low ++ slow
   | .medium => return (← deciders goal .high).map ({ · with beats := 25000 }) ++ medium ++ slow
   | _ =>
     let unfolding := when (!hints.isEmpty) "norm_num" 6000 ++ when isArithmetic "aesop" 12000

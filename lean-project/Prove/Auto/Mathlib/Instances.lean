@@ -58,6 +58,20 @@ def chainedInstances : Rule where
     let numbered := (← callsIn (← formulas goal)).filter fun t => isUnknownCall t && !t.appArg!.hasFVar
     if numbered.size < 2 then return #[] else stating (← saturate goal 20 40) 0
 
+/-- Instances at the first whole numbers that meet a hypothesis's premise, as far as that can be tested. -/
+def testedInstances : Rule where
+  least := 0
+  moves _ := do
+    let instances ← (← universalHypotheses).flatMapM fun h => do
+      let values ← forallTelescope (← typeOf h) fun xs _ => do
+        let #[x] ← xs.filterM (isData ·) | return #[]
+        let conditions := ((← (← xs.filterM (isProof ·)).mapM (typeOf ·)).flatMap conjuncts).filter (onlyVariable x)
+        if conditions.isEmpty || !isNumberType (← typeOf x) then return #[]
+        return (← solutions #[x] conditions 1500 (wanted := 3)).found.map (·.1[0]!)
+      if values.all (·.int?.all (·.natAbs ≤ 4)) then return #[]
+      return (← instancesOf h #[] (fun _ => pure values) 3).map (h, ·)
+    stating instances 0
+
 def smallInstances : Rule where
   least := 0
   moves goal := do

@@ -59,6 +59,9 @@ private def pushCasts (goal : MVarId) : AutoM (Option String) := do
 
 def mathlibNormalizations (goal : MVarId) : AutoM (Array String) := do
   let lets := if (← targetOf goal).isLet then #["dsimp only"] else #[]
-  return lets ++ (← substitutions) ++ #[← unfoldNotions goal, ← pushCasts goal].reduceOption
+  let target ← targetOf goal
+  let isListed := target.isAppOfArity ``Membership.mem 5 && target.appArg!.isFVar && (target.getArg! 1).isAppOf `Finset
+  let listed := if isListed then #["simp only [Finset.mem_insert, Finset.mem_singleton]"] else #[]
+  return lets ++ listed ++ (← substitutions) ++ #[← unfoldNotions goal, ← pushCasts goal].reduceOption
 
 end Prove.Auto

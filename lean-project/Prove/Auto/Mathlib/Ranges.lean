@@ -62,6 +62,9 @@ def testedBounds : Rule where
     let numerals := ((← closedSubterms goal).filterMap (·.nat?)).filter (· ≤ 150)
     unbounded.flatMapM fun x => do
       let values := tests.found.filterMap fun (point, _) => (substitute x context point).int?
+      let isKnown := (← targetOf goal).eq?.any (·.2.1 == x)
+      if let (#[value], false) := (distinct values, isKnown) then
+        return #[.plain s!"have {← freshName "h"} : {← termText x} = {value} := ?_" 1]
       let tight := values.foldl (max · ·.natAbs) 0
       let (low, high) ← boundsOf x
       -- The other side of such a split has no solutions, and is not split again.
