@@ -1,5 +1,5 @@
 /**
- * `npm run bench:soak [-- MINUTES]`: one batch under provider faults, killed Lean workers and kills of the program.
+ * `npm run bench:soak [-- MINUTES]`: one batch of tool conversations under provider faults, killed Lean workers and kills of the program.
  * After the kills one process runs on, so that its memory shows, until the budget ends it.
  */
 import { setTimeout as sleep } from "node:timers/promises";
@@ -10,15 +10,18 @@ import { family, type Process, survivors } from "./processes.ts";
 import { MAX_TOKENS, PRICE, Provider } from "./provider.ts";
 
 const minutes = Number(process.argv[2] ?? 30);
-const budget = minutes;
+const budget = 5 * minutes;
 const kills = Math.ceil(0.8 * minutes);
 const SAMPLE_MS = 2000;
 const WORKER_KILL_CHANCE = 1 / 45;
 const MEAN_WORKING_SECONDS = 25;
 /** Added before each start, so that every kill meets work at all its stages. */
 const NEW_TARGETS = 3;
-const OUTAGE = { everyMs: 270_000, seconds: 20 };
+const OUTAGE = { everyMs: Math.min(270, Math.max(120, 30 * minutes)) * 1000, seconds: 20 };
 const MOST_GROWTH = 1.15;
+/** In a shorter run the last process is still warming up. */
+const LEAST_MINUTES_FOR_MEMORY = 15;
+const MOST_WRITTEN_OFF = 0.05;
 
 const provider = new Provider();
 await provider.start();
@@ -100,7 +103,7 @@ for (let kill = 0; kill < kills; kill++) {
   else console.error(`The run ended by itself:\n${stderr}`);
 }
 pose(minutes);
-const last = await live(Math.max(60 * minutes - (Date.now() - start) / 1000, 20 * minutes), "start", "drain");
+const last = await live(Math.max(60 * minutes - (Date.now() - start) / 1000, 20 * minutes, 120), "request", "drain");
 clearInterval(outages);
 await provider.stop();
 if (!last.stdout) throw new Error(last.stderr);
@@ -109,6 +112,11 @@ const { run, targets } = JSON.parse(last.stdout) as Result;
 const kept = new Set(column<string>("SELECT statement AS value FROM solved_lemmas"));
 const lost = [...lemmas].filter((statement) => !kept.has(statement));
 const boughtAgain = provider.requests.filter(({ goal }, index) => index >= (paid.get(goal) ?? Infinity));
+const [answeredTwice] = column<number>(`SELECT count(*) - count(DISTINCT digest) AS value FROM transcripts
+  WHERE reply IS NOT NULL AND parent_id IS NOT NULL AND instr(prompt, '"toolCallId"')`);
+const [writtenOff = 0] = column<number>(
+  "SELECT total(cost_nanos) / 1e9 AS value FROM calls WHERE state IN ('lost', 'dropped')",
+);
 const quarter = Math.floor(last.memory.length / 4);
 const [early, late] = [mean(last.memory.slice(quarter, 2 * quarter)), mean(last.memory.slice(-quarter))];
 const proved = targets.filter(({ status }) => status === "proved").length;
@@ -123,6 +131,13 @@ const rows: [string, unknown, boolean][] = [
   ["Targets proved", `${proved} of ${targets.length}`, proved > 0],
   ["Lemmas kept, lost", `${kept.size}, ${lost.length}`, kept.size > 0 && lost.length === 0],
   ["Stored proofs bought again", boughtAgain.length, boughtAgain.length === 0],
+  ["Turns of a conversation answered twice", answeredTwice, answeredTwice === 0],
+  ["Malformed requests", provider.invalid.length, provider.invalid.length === 0],
+  [
+    "Written off, and its share of the cap",
+    `$${writtenOff.toFixed(2)}, ${((100 * writtenOff) / budget).toFixed(1)}%`,
+    writtenOff <= MOST_WRITTEN_OFF * budget,
+  ],
   [
     "Server's bill, ledger, cap",
     `$${billed.toFixed(2)}, $${run.costUsd.toFixed(2)}, $${budget}`,
@@ -130,7 +145,11 @@ const rows: [string, unknown, boolean][] = [
   ],
   ["Integrity, after every kill", [...integrity].join("; "), integrity.size === 1 && integrity.has("ok")],
   ["Stray processes", strays.length, strays.length === 0],
-  ["MB in the last process's 2nd, 4th quarter", `${early.toFixed(0)}, ${late.toFixed(0)}`, late <= MOST_GROWTH * early],
+  [
+    "MB in the last process's 2nd, 4th quarter",
+    `${early.toFixed(0)}, ${late.toFixed(0)}`,
+    minutes < LEAST_MINUTES_FOR_MEMORY || late <= MOST_GROWTH * early,
+  ],
 ];
 for (const [name, value, ok] of rows) console.log(`${ok ? "    " : "FAIL"} ${name}: ${String(value)}`);
 if (rows.every(([, , ok]) => ok)) workspace.remove();

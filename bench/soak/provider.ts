@@ -1,18 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   type Answer,
+  type Completion,
   type ScriptedModel,
   type ScriptedRequest,
   startScriptedModel,
 } from "../../test/support/scripted-model.ts";
-import { replyTo } from "./problems.ts";
+import { replyTo, uselessReply } from "./problems.ts";
 
 export const PRICE = { input: 1, output: 20 };
 export const MAX_TOKENS = 2000;
 const FAULT_SHARE = 0.15;
 const MEAN_DELAY_MS = 2500;
 
-const FAULTS: ((text: string) => Answer)[] = [
+const FAULTS: ((reply: Completion) => Answer)[] = [
   () => ({ status: 429, headers: { "retry-after": "2" } }),
   () => ({ status: 500 }),
   () => ({ status: 503 }),
@@ -20,8 +21,8 @@ const FAULTS: ((text: string) => Answer)[] = [
   () => ({ status: 400, error: { code: "context_length_exceeded" } }),
   () => "",
   () => "Let me think. ".repeat(MAX_TOKENS),
-  ...(["reset", "cut", "stall", "stream-error", "no-usage"] as const).map((fault) => (text: string) => ({
-    text,
+  ...(["reset", "cut", "stall", "stream-error", "no-usage"] as const).map((fault) => (reply: Completion) => ({
+    ...reply,
     fault,
   })),
 ];
@@ -42,6 +43,11 @@ export class Provider {
     return this.#servers.flatMap(({ requests }) => requests);
   }
 
+  /** Why requests were refused as malformed. */
+  get invalid(): string[] {
+    return this.#servers.flatMap(({ invalid }) => invalid);
+  }
+
   billedUsd(): number {
     return this.#servers.reduce((sum, server) => sum + server.billedUsd(PRICE), 0);
   }
@@ -54,17 +60,20 @@ export class Provider {
     return this.#servers.at(-1)!.close();
   }
 
+  /** In turn, it drops every connection and bills the call, or it refuses connections. */
   async goDown(seconds: number): Promise<void> {
-    this.outages++;
-    await this.stop();
+    const server = this.#servers.at(-1)!;
+    server.dropping = this.outages++ % 2 === 0;
+    if (!server.dropping) await server.close();
     await sleep(seconds * 1000);
-    await this.start();
+    if (server.dropping) server.dropping = false;
+    else await this.start();
   }
 
-  #answer({ role, goal }: ScriptedRequest): Answer {
-    if (this.draining) return { text: replyTo(role, ""), usage: { output: MAX_TOKENS } };
-    const text = replyTo(role, goal);
-    if (Math.random() >= FAULT_SHARE) return { text, delayMs: 2 * MEAN_DELAY_MS * Math.random() };
-    return FAULTS[this.faults++ % FAULTS.length]!(text);
+  #answer(request: ScriptedRequest): Answer {
+    if (this.draining) return { ...uselessReply(request), usage: { output: MAX_TOKENS } };
+    const reply = replyTo(request);
+    if (Math.random() >= FAULT_SHARE) return { ...reply, delayMs: 2 * MEAN_DELAY_MS * Math.random() };
+    return FAULTS[this.faults++ % FAULTS.length]!(reply);
   }
 }

@@ -47,6 +47,8 @@ type Step = Reply | "later" | "again";
 const MOST_LONE_FAILURES = 5;
 /** So many rejections in a row are not about any one request. */
 const MOST_REJECTIONS = 20;
+/** After so many failures that may have been billed, an outage is probed whatever the budget. */
+const MOST_COSTLY_FAILURES = 3;
 const PROBE_SECONDS = 45;
 const PING_MS = 3000;
 const CLOSING_MS = 10_000;
@@ -153,7 +155,9 @@ export class MeteredModel implements Model {
     if (call.tools?.length && server.refusesTools) return { kind: "no-tools" };
     const prefix = this.ledger.prefixUsage(call.messages, client.endpoint.model);
     const request = buildRequest(client, call, { prefix, available: this.budget.available(call.targetId) });
-    const isTooDear = server.limiter.isCostly && !this.budget.mayLose(request.nanos);
+    const { costlyFailures } = server.limiter;
+    const isTooDear =
+      costlyFailures >= MOST_COSTLY_FAILURES || (costlyFailures > 0 && !this.budget.mayLose(request.nanos));
     if (isTooDear && !this.budget.obstacle(call.targetId, request.nanos)) return this.probe(call, route);
 
     const outcome = await this.send(call, request, route);

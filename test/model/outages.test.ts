@@ -37,6 +37,13 @@ test("the first call goes alone, so a server that drops only calls costs one", a
   expect(rig.server.requests.slice(0, 2).map(({ body }) => body.max_tokens)).toEqual([16_000, 16]);
 });
 
+test("a large budget risks no more than three calls in a row", async () => {
+  const rig = await Rig.start(() => ({ text: "", fault: "reset" }), { price: [3, 12], budget: 1000 });
+  void rig.ask();
+  await vi.waitUntil(() => rig.server.requests.length >= 4, PATIENT);
+  expect(rig.server.requests.slice(0, 4).map(({ body }) => body.max_tokens)).toEqual([16_000, 16_000, 16_000, 16]);
+});
+
 test("after a failure one call goes alone, and the others follow when it is answered", async () => {
   const inFlight: number[] = [];
   let open = 0;

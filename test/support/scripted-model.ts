@@ -35,7 +35,7 @@ export type Fault =
   | "no-usage"
   | "plain-json"; // ignores `stream`
 
-interface Completion {
+export interface Completion {
   text: string;
   /** Arguments that are a string are sent as they are, so they can be malformed. */
   calls?: { name: string; arguments: object | string }[];

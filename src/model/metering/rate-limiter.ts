@@ -15,8 +15,8 @@ const ALONE_MS = { untried: 2000, down: 60_000 };
  * Until the server is known to be up, it gets one call at a time, so that little is in doubt if it drops them.
  */
 export class RateLimiter {
-  /** Whether the last failure may have been billed, and the server has not answered since. */
-  isCostly = false;
+  /** How many failures in a row may have been billed. 0 once the server has answered a call or a probe. */
+  costlyFailures = 0;
   private readonly queue: PQueue;
   private state: "untried" | "up" | "down" = "untried";
   private streak = { free: 0, charged: 0 };
@@ -54,7 +54,7 @@ export class RateLimiter {
   }
 
   probePassed(): void {
-    this.isCostly = false;
+    this.costlyFailures = 0;
   }
 
   widen(): void {
@@ -86,7 +86,7 @@ export class RateLimiter {
 
   private markUp(): void {
     this.state = "up";
-    this.isCostly = false;
+    this.costlyFailures = 0;
     this.release();
   }
 
@@ -100,7 +100,7 @@ export class RateLimiter {
     const { kind, retryMs = 0, free } = failure;
     this.failingSince ??= Date.now();
     if (kind === "outage") this.state = "down";
-    this.isCostly ||= !free;
+    if (!free) this.costlyFailures++;
 
     const delay = Math.max(Math.min(retryMs, LONGEST_DELAY_MS.asked), backoffMs * (0.75 + Math.random() / 4));
     const until = Math.max(this.pause?.until ?? 0, performance.now() + delay);
