@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Answer, ScriptedRequest } from "../support/scripted-model.ts";
+import { type Answer, inTurn, lean, type ScriptedRequest } from "../support/scripted-model.ts";
 import { PATIENTLY, workspace } from "../support/system.ts";
 import { PROVIDERS, serve } from "./rig.ts";
 
@@ -59,4 +59,14 @@ test.each(PROVIDERS)("a conversation of 300 calls outlives a summary and kill -9
 
   const [stored] = space.sql<{ size: number }>("SELECT sum(length(prompt) + length(reply)) AS size FROM transcripts");
   expect(stored!.size).toBeLessThan(CALLS * 3000);
+});
+
+test("after a long wrong reply, what is left of a small budget buys a short start", async () => {
+  const long = `${"Let me think. ".repeat(4000)}\n${lean("by exact guess")}`;
+  const server = await serve(inTurn(long, lean("by omega")));
+  const space = workspace({ "a.lean": "theorem short (n : Nat) : n < n + 1 := sorry\n" });
+  const model = `--model scripted --base-url ${server.url} --price 15,15 --budget 1`;
+  const { statuses } = await space.prove(`a.lean ${model} --no-auto --jobs 1`.split(" "));
+  expect(statuses).toEqual({ short: "proved" });
+  expect(server.requests.map(({ input }) => input.length < long.length / 4)).toEqual([true, true]);
 });
