@@ -13,7 +13,8 @@ const ROUNDS = 21;
 /** The second run's targets are numbered after the first's. */
 function pages(targets: number): Record<string, string> {
   return {
-    Run: "/",
+    Project: "/",
+    Run: "/run",
     "Run, open targets": "/runs/2/targets?status=open",
     "All runs": "/runs",
     "Two runs compared": "/compare?a=1&b=2",

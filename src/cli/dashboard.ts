@@ -22,9 +22,12 @@ export const command = new Command("dashboard")
     openReadOnly(store).close();
     const dashboard = await listen(store, flags.port);
     const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
-    if (flags.json) printJson({ url: dashboard.url });
-    else print(dashboard.url);
-    note(`Showing ${shown(store)}. Ctrl-C stops the dashboard, and no run.`);
+    const url = `${dashboard.url}?token=${dashboard.token}`;
+    if (flags.json) printJson({ url });
+    else print(url);
+    note(
+      `Showing ${shown(store)}. The token in the address lets a page steer runs. Ctrl-C stops the dashboard, and no run.`,
+    );
     await stopped;
     await dashboard.close();
   });

@@ -1,13 +1,14 @@
 import { Command } from "commander";
 import type { Blueprint } from "../dashboard/data/blueprint.ts";
 import { describeGoal, type GoalDetail, type Work } from "../dashboard/data/goals.ts";
+import type { SentCommand } from "../dashboard/data/steering.ts";
 import { describeTarget, type TargetDetail } from "../dashboard/data/target-detail.ts";
-import { count, dollars, duration } from "../format.ts";
+import { count, dollars, duration, figure, moment } from "../format.ts";
 import { resolveSettings } from "../config/settings.ts";
 import { readDatabase } from "../store/database.ts";
 import { findNamed } from "../store/names.ts";
 import { dbOption, jsonOption } from "./options.ts";
-import { describeProgress } from "./status.ts";
+import { describeProgress, describeProvider } from "./status.ts";
 import { oneLine, print, printJson, table } from "./terminal.ts";
 
 type Part = string | false | null;
@@ -44,8 +45,17 @@ function targetParts(target: TargetDetail): Part[] {
     count(run.attempts, "attempt"),
     duration(run.seconds),
   ]);
+  const tokens = target.byRole.map(({ name, calls, inputTokens, cachedTokens, outputTokens, costUsd }) => [
+    name,
+    count(calls, "call"),
+    `${figure(inputTokens)} in`,
+    `${figure(cachedTokens)} cached`,
+    `${figure(outputTokens)} out`,
+    dollars(costUsd),
+  ]);
   return [
     describeProgress(target),
+    describeProvider(target).join("\n"),
     titled("Statement", target.statement),
     titled("Blueprint", target.blueprint && outline(target.blueprint)),
     titled(status === "disproved" ? "Disproof" : "Proof", proof),
@@ -60,6 +70,8 @@ function targetParts(target: TargetDetail): Part[] {
     ),
     ...workParts(target, status === "open"),
     titled("Cost", table(spending)),
+    titled("Tokens by role", table(tokens)),
+    sentPart(target.sent),
     ...target.commands.map(({ purpose, command: line }) => titled(purpose, line)),
   ];
 }
@@ -69,6 +81,7 @@ function lemmaParts(goal: GoalDetail): Part[] {
   const origin = lemma && `, found by ${lemma.foundBy}, reused ${count(lemma.timesReused, "time")}`;
   return [
     oneLine(`${state}  ${name} (a lemma of ${serves?.name}${origin ?? ""})`),
+    lemma?.stale === true && "stale: a definition or an import that it is about has changed since it was verified",
     titled("Statement", goal.statement),
     titled("In words", goal.informal),
     titled("Counterexample", goal.counterexample),
@@ -77,11 +90,20 @@ function lemmaParts(goal: GoalDetail): Part[] {
     titled("Disproof", goal.disproof),
     ...workParts(goal, goal.commands.length > 0),
     titled("Cost", `${dollars(goal.costUsd)}, ${count(goal.attempts, "attempt")}`),
+    sentPart(goal.sent),
     ...goal.commands.map(({ purpose, command: line }) => titled(purpose, line)),
   ];
 }
 
-function workParts({ otherSketches, commonestErrors, lessons, latestAttempts }: Work, open: boolean): Part[] {
+function sentPart(sent: SentCommand[]): Part {
+  return titled(
+    "Steering",
+    table(sent.map(({ createdAt, kind, excerpt, outcome }) => [moment(createdAt), kind, outcome ?? excerpt ?? ""])),
+  );
+}
+
+function workParts({ otherSketches, commonestErrors, failures, lessons, latestAttempts }: Work, open: boolean): Part[] {
+  const [failure = null] = failures;
   const dead = otherSketches.flatMap(({ id, death }) => (death ? [[`#${id}`, death]] : []));
   const attempts = latestAttempts.items.map(({ id, verdict, role, goal, complaint }) => [
     `#${id}`,
@@ -93,6 +115,10 @@ function workParts({ otherSketches, commonestErrors, lessons, latestAttempts }: 
   return [
     titled("Blueprints that died", table(dead)),
     titled("Commonest errors", open && table(commonestErrors.map(({ times, complaint }) => [`${times}×`, complaint]))),
+    titled(
+      "Latest failed attempt",
+      open && failure && `${failure.text.trimEnd()}\n\n${failure.message ?? failure.complaint ?? ""}`,
+    ),
     titled("Lessons", open && lessons.map(({ goal, text }) => oneLine(`${goal}: ${text}`)).join("\n")),
     titled("Latest attempts", table(attempts)),
   ];

@@ -16,7 +16,7 @@ function digest(text: string): string {
 const STYLE = ["base.css", "layout.css", "code.css", "figures.css"].map(asset).join("\n");
 
 function script({ served }: Pick<Site, "served">): string {
-  return ["copy.js", served ? "served.js" : "report.js"].map(asset).join("\n");
+  return ["copy.js", ...(served ? ["steer.js", "served.js"] : ["report.js"])].map(asset).join("\n");
 }
 
 /** Nothing runs or loads but our own style and script, even if markup should ever slip through. */
@@ -34,7 +34,8 @@ export function securityPolicy(site: Pick<Site, "served">): string {
 }
 
 const TABS: [Tab, string][] = [
-  ["Run", "/"],
+  ["Project", "/"],
+  ["Run", "/run"],
   ["Lemmas", "/lemmas"],
   ["Evolution", "/evolution"],
   ["Costs", "/costs"],

@@ -16,7 +16,7 @@ export interface Address {
   window: Window;
 }
 
-export type Tab = "Run" | "Lemmas" | "Evolution" | "Costs" | "All runs";
+export type Tab = "Project" | "Run" | "Lemmas" | "Evolution" | "Costs" | "All runs";
 
 export interface LoadedPage {
   tab: Tab;

@@ -1,12 +1,12 @@
 import { raw } from "hono/html";
 import { UsageError } from "../errors.ts";
 import type { Database } from "../store/database.ts";
-import { matchNames } from "../store/names.ts";
+import { matchNames, type Named, readQuery } from "../store/names.ts";
 import { currentTargets, historyOf } from "./data/targets.ts";
 import { document } from "./document.ts";
 import { narrow } from "./narrow.ts";
 import type { Site } from "./page.ts";
-import { html, when } from "./parts/html.ts";
+import { html, printable, when } from "./parts/html.ts";
 import { loadPage } from "./routes.ts";
 
 export interface ReportOptions {
@@ -21,19 +21,19 @@ const ALL_ROWS = 1e9;
 
 /** The dashboard as one document: each page that the first one leads to, with links turned inward. */
 export function report(db: Database, { theorems, transcripts }: ReportOptions): Buffer {
-  const chosen = chosenTargets(db, theorems);
-  if (chosen.length > 0)
-    narrow(
-      db,
-      chosen.flatMap((id) => historyOf(db, id).map((row) => row.id)),
-    );
+  const history = chosenTargets(db, theorems).flatMap((id) => historyOf(db, id).map((row) => row.id));
+  if (history.length > 0) narrow(db, history);
+  const ids = currentTargets(db).map(({ id }) => id);
+  const chosen = history.length > 0 ? ids : [];
   const opening = chosen.length === 0 ? ["/"] : chosen.flatMap((id) => [`/targets/${id}`, `/targets/${id}/evidence`]);
-  // A target has one page, that of the latest run that had it.
-  const current = new Set(currentTargets(db).map(({ id }) => `/targets/${id}`));
+  // A target has one page, that of the run which gave it its status.
+  const current = new Set(ids.map((id) => `/targets/${id}`));
 
   function holds(path: string): boolean {
     // What a model sent for an attempt is its reply, or a part of it.
-    if (path.startsWith("/attempts")) return transcripts;
+    if (path.startsWith("/attempts") || path.startsWith("/calls")) return transcripts;
+    // The project's page has all targets already.
+    if (path.startsWith("/?")) return false;
     return !path.startsWith("/targets/") || current.has(path) || opening.includes(path);
   }
 
@@ -55,7 +55,7 @@ export function report(db: Database, { theorems, transcripts }: ReportOptions): 
   for (const path of paths) {
     const view = loadPage(db, path, ALL_ROWS)?.view(site) ?? html`<p>This is not part of the report.</p>`;
     const page = html`<div class="page ${opening.includes(path) && "opening"}" id="${path}">${view}</div>`;
-    pages.push(Buffer.from(page.toString()));
+    pages.push(Buffer.from(printable(page)));
   }
   return Buffer.concat([Buffer.from(top), ...pages, Buffer.from(bottom)]);
 }
@@ -65,7 +65,11 @@ function chosenTargets(db: Database, patterns: string[]): number[] {
   const ids = patterns.flatMap((pattern) => {
     const matches = matchNames(db, pattern);
     if (matches.length === 0) throw new UsageError(`--theorem ${pattern} matches nothing in the store.`);
-    const targets = matches.filter(({ kind }) => kind === "target");
+    // A target in a namespace comes before another target's lemma that has the very name.
+    const { file, name } = readQuery(pattern);
+    const inNamespace = matchNames(db, `${file === null ? "" : `${file}:`}*.${name}`);
+    const isTarget = ({ kind }: Named): boolean => kind === "target";
+    const targets = (matches.some(isTarget) ? matches : inNamespace).filter(isTarget);
     return (targets.length > 0 ? targets : matches).map(({ targetId }) => targetId);
   });
   return [...new Set(ids)].toSorted((a, b) => a - b);

@@ -1,11 +1,12 @@
 import type { Database } from "../store/database.ts";
 import { type LoadedPage, type Page, rowId } from "./page.ts";
-import { attemptPage, attemptsPage } from "./pages/attempt.ts";
+import { attemptPage, attemptsPage, callPage } from "./pages/attempt.ts";
 import { costsPage } from "./pages/costs.ts";
 import { evidencePage } from "./pages/evidence.ts";
 import { populationPage, populationsPage, sketchPage } from "./pages/evolution.ts";
 import { goalPage } from "./pages/goal.ts";
 import { lemmasPage } from "./pages/lemmas.ts";
+import { projectPage } from "./pages/project.ts";
 import { runPage } from "./pages/run.ts";
 import { runTargetsPage } from "./pages/run-targets.ts";
 import { comparePage, runsPage } from "./pages/runs.ts";
@@ -14,7 +15,8 @@ import { targetPage } from "./pages/target.ts";
 
 /** `*` stands for an id. Of several pages for one path, the first that has something to show is taken. */
 const ROUTES = new Map<string, Page[]>([
-  ["/", [runPage, startPage]],
+  ["/", [projectPage, startPage]],
+  ["/run", [runPage, startPage]],
   ["/runs", [runsPage]],
   ["/runs/*", [runPage]],
   ["/runs/*/targets", [runTargetsPage]],
@@ -30,6 +32,7 @@ const ROUTES = new Map<string, Page[]>([
   ["/lemmas", [lemmasPage]],
   ["/attempts", [attemptsPage]],
   ["/attempts/*", [attemptPage]],
+  ["/calls/*", [callPage]],
 ]);
 
 /** The page at a path, with at most `size` rows in its main list. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -9,11 +9,14 @@ import { readDatabase } from "../store/database.ts";
 import { document, securityPolicy } from "./document.ts";
 import { lemmaFile } from "./source/lemma-file.ts";
 import type { Site } from "./page.ts";
-import { heading, html } from "./parts/html.ts";
+import { heading, html, printable } from "./parts/html.ts";
 import { loadPage } from "./routes.ts";
+import { handleSteering } from "./steering.ts";
 
 export interface Dashboard {
   url: string;
+  /** A page that is opened with `?token=` and this may steer runs. */
+  token: string;
   close(): Promise<void>;
 }
 
@@ -27,17 +30,20 @@ const HEADERS = {
   "Content-Security-Policy": `${securityPolicy(SITE)}; frame-ancestors 'none'`,
   "Cross-Origin-Resource-Policy": "same-origin",
   "X-Content-Type-Options": "nosniff",
-  "Referrer-Policy": "no-referrer",
+  // With `no-referrer`, a browser may send a write's Origin as `null`.
+  "Referrer-Policy": "same-origin",
   "Cache-Control": "no-cache",
 };
 
 /** Serves the store at `path` on loopback. The file is opened for each request, so it may come and go. */
 export async function serveDashboard(path: string, port: number): Promise<Dashboard> {
-  const listener = getRequestListener(application(path).fetch, { overrideGlobalObjects: false });
+  const token = randomBytes(16).toString("hex");
+  const listener = getRequestListener(application(path, token).fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void listener(request, response));
   await once(server.listen(port, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    token,
     async close() {
       server.close().closeAllConnections();
       await once(server, "close");
@@ -45,7 +51,7 @@ export async function serveDashboard(path: string, port: number): Promise<Dashbo
   };
 }
 
-function application(path: string): Hono {
+function application(path: string, token: string): Hono {
   return new Hono()
     .use(async (c, next) => {
       for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
@@ -55,11 +61,18 @@ function application(path: string): Hono {
     })
     .get("/lemmas.lean", (c) => {
       const text = readDatabase(path, (db) => lemmaFile(db, c.req.queries("key") ?? []));
-      if (text === null) return problem(c, 400, "No lemma chosen", "Go back and tick the lemmas to download.");
+      if (text === null)
+        return problem(
+          c,
+          400,
+          "Nothing to download",
+          "Go back and tick some lemmas. One about an answer that the judge has not accepted cannot be written out.",
+        );
       return c.text(text, 200, { "Content-Disposition": 'attachment; filename="Lemmas.lean"' });
     })
     .get("*", (c) => answer(c, path))
-    .all("*", (c) => c.text("The dashboard is read-only.", 405, { Allow: "GET, HEAD" }))
+    .post("/steer", (c) => handleSteering(c, path, token))
+    .all("*", (c) => c.text("This address can only be read.", 405, { Allow: "GET, HEAD" }))
     .onError((error, c) => problem(c, 500, "The store cannot be read", messageOf(error)));
 }
 
@@ -77,10 +90,10 @@ async function answer(c: Context, path: string): Promise<Response> {
 
   const aside = html`<span class="when-online">Live</span><span class="when-offline">Not connected</span>
     <a href="${pathname === "/" ? "/index" : pathname}.json${search}">JSON</a>`;
-  return c.html(document({ ...loaded, aside, version }, SITE, loaded.view(SITE)));
+  return c.html(printable(document({ ...loaded, aside, version }, SITE, loaded.view(SITE))));
 }
 
 async function problem(c: Context, status: 400 | 404 | 500, title: string, message: string): Promise<Response> {
   if (c.req.path.endsWith(".json")) return c.json({ error: message }, status);
-  return c.html(document({ title, tab: null, aside: null }, SITE, heading(title, [message])), status);
+  return c.html(printable(document({ title, tab: null, aside: null }, SITE, heading(title, [message]))), status);
 }

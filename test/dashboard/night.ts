@@ -37,6 +37,7 @@ ${SUM}
 /-- Twice a sum $\\sum_{k=1}^{n} k$ is at least $n^2$, for every $n \\in \\mathbb{N}$. \u001b[2J${HOSTILE} -/
 theorem stubborn (n : Nat) : n * n ≤ 2 * sumTo n := by sorry
 
+/-- $${"a_1 + ".repeat(40)}1$, in one line. -/
 theorem bystander : sumTo 4 = 10 := by sorry
 
 end Sums

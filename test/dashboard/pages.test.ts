@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { fill } from "../../bench/dashboard/fill.ts";
 import { type Dashboard, serveDashboard } from "../../src/dashboard/server.ts";
 import { openDatabase } from "../../src/store/database.ts";
@@ -67,7 +67,28 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     return workspace.read("report.html");
   }
 
-  test("the first screen says what was solved, whether to trust it, what it cost and what is left", async () => {
+  test("the first page has every target of the project, its files, and the lemmas that block", async () => {
+    expect(await textOf("Targets")).toMatch(/○ open\s+Sums\.stubborn[^]*disproved\s+Sums\.too_small[^]*Sums\.gauss/);
+    expect(await textOf("Files")).toMatch(/hard\.lean\s+1 open · 1 proved\s+sums\.lean\s+1 disproved · 2 proved/);
+    expect(await textOf("Open lemmas that block the most")).toMatch(/lower_\d+[^]*Needed by Sums\.stubborn/);
+    expect(await textOf("Open lemmas that block the most")).not.toMatch(/square_le|optimist/);
+    await follow("hard.lean");
+    expect(await textOf("Targets")).not.toContain("gauss");
+  });
+
+  test("what changed is counted from the last look", async () => {
+    const tab = await browser.newPage();
+    const changed = tab.locator('section[data-key="What changed"]');
+    await tab.goto(dashboard.url);
+    expect(await changed.innerText()).toContain("Sums.gauss");
+    await tab.evaluate("sessionStorage.clear()");
+    await tab.reload();
+    await changed.getByText("No target has a new result").waitFor();
+    await tab.close();
+  });
+
+  test("a run's first screen says what was solved, whether to trust it, what it cost and what is left", async () => {
+    await follow("Run");
     const [bill] = workspace.sql<{ usd: number }>("SELECT sum(cost_usd) AS usd FROM run_costs WHERE run_id = 2");
     const [settled, trust, spent, left] = await page.locator(".card").allInnerTexts();
     expect(settled).toMatch(/4 of 5 targets[^]*3 proved · 1 disproved/);
@@ -131,6 +152,8 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     expect(await textOf("What you can do")).toMatch(
       /prove hard\.lean --theorem Sums\.stubborn --model scripted[^]*prove plan/,
     );
+    expect(await textOf("Failed attempts")).toMatch(/exact no_such_lemma n\s+✗.*unknown identifier/i);
+    expect(await textOf("Tokens by role")).toMatch(/proposer\s+\d+\s+[\d,]+/);
 
     await follow("Family tree");
     expect(await textOf("Family tree")).toMatch(/Elo \d+/);
@@ -175,7 +198,7 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
   });
 
   test("on every kind of page text stays text, and a narrow screen needs no sideways scrolling", async () => {
-    await page.setViewportSize({ width: 360, height: 700 });
+    await page.setViewportSize({ width: 320, height: 700 });
     const paths = new Set(["/"]);
     const shapes = new Map<string, number>();
     let hostile = 0;
@@ -185,7 +208,8 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
       if (shapes.get(shape)! > 2) continue;
       expect((await page.goto(new URL(path, dashboard.url).href))?.status(), path).toBe(200);
       expect(await page.locator("img, #hostile, main script").count(), path).toBe(0);
-      expect(await page.evaluate("document.documentElement.scrollWidth"), path).toBe(360);
+      expect(await page.evaluate("document.documentElement.scrollWidth"), path).toBe(320);
+      expect(await page.content(), path).not.toContain("\u001b");
       if ((await page.locator("main").textContent())?.includes(HOSTILE)) hostile++;
       const links = await page.evaluate<string[]>(
         "[...document.querySelectorAll('[href^=\"/\"]')].map(a => a.getAttribute('href'))",
@@ -228,8 +252,8 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
 
   test("the report works as a lone file, and has replies only on request", async () => {
     expect(await openReport()).not.toMatch(new RegExp(`${REPLY_PROSE}|${workspace.dir}`));
-    expect(await textOf("New since run 1")).toContain("Sums.gauss");
-    expect(await page.locator("img, #hostile").count()).toBe(0);
+    expect(await textOf("What changed")).toContain("Sums.gauss");
+    expect(await page.locator("img, #hostile, .controls").count()).toBe(0);
     const broken =
       "[...document.querySelectorAll('a[href]')].map(a => a.getAttribute('href')).filter(href => !document.getElementById(href.slice(1)))";
     expect(await page.evaluate(broken)).toEqual([]);
@@ -238,6 +262,12 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     await page.getByRole("searchbox").fill("one step");
     expect(await firstColumn()).toContain("sum_step");
     expect(await firstColumn()).not.toContain("square_le");
+    // A row also shows its file, its model and its cost, which the server does not search.
+    for (const words of ["sums.lean", "scripted", "PROPOSER SUMTO", "$2", "s_n"]) {
+      await page.getByRole("searchbox").fill(words);
+      const served = (await (await fetch(`${dashboard.url}lemmas.json?q=${encodeURIComponent(words)}`)).json()) as any;
+      expect(await firstColumn(), words).toEqual(served.items.map(({ name }: { name: string }) => name));
+    }
     await page.getByRole("searchbox").fill("");
     await page.getByRole("button", { name: "Lemma" }).click();
     const names = await firstColumn();
@@ -268,6 +298,7 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     await lemmas.goto(`${dashboard.url}lemmas`);
     await lemmas.getByLabel("Select twice_sum").check();
     await lemmas.getByRole("searchbox").fill("half a thought");
+    await follow("Run");
     await page.evaluate("window.neverReloaded = true");
 
     workspace.write("late.lean", "theorem latecomer : 2 + 3 = 5 := by sorry\n");
@@ -295,10 +326,53 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     await lemmas.close();
   });
 
+  test("a live run is steered from the page, but only with the token", async () => {
+    let answer = () => {};
+    const gate = new Promise<void>((resolve) => (answer = resolve));
+    const prompts: string[] = [];
+    const model = await startScriptedModel(async (request) => {
+      prompts.push(request.prompt);
+      await gate;
+      // The second call stays in flight while the run is stopped.
+      return prompts.length === 1 ? script(request) : new Promise(() => {});
+    });
+    workspace.write("steered.lean", "theorem steered (n : Nat) : n < n + 1 := by sorry\n");
+    const flags = ["--no-auto", "--jobs", "1", "--strategy", "direct", "--price", "1,1"];
+    const run = workspace.prove(["steered.lean", ...flags, "--model", "scripted", "--base-url", model.url]);
+    await vi.waitUntil(() => prompts.length === 1, PATIENTLY);
+    const click = (name: string) => page.getByRole("button", { name, exact: true }).click();
+
+    await page.goto(dashboard.url);
+    await click("Stop the run");
+    await page.getByText("with its token").waitFor();
+    expect(workspace.sql("SELECT * FROM commands")).toEqual([]);
+
+    await page.goto(`${dashboard.url}?token=${dashboard.token}`);
+    await page.getByLabel("Budget in dollars").fill("1.5");
+    await click("Set the budget");
+    await follow("steered");
+    await page.getByLabel("Hint").fill("Think of the successor.");
+    await click("Send the hint");
+    await page.getByText("sent to run").waitFor();
+    await click("Pause");
+    await page.getByRole("heading", { name: /steered.*paused/ }).waitFor();
+    await click("Resume");
+    await page.getByRole("button", { name: "Pause" }).waitFor();
+    await follow("Run");
+    await page.getByText("of $1.50").waitFor();
+    answer();
+    await vi.waitUntil(() => prompts.length === 2, PATIENTLY);
+    expect(prompts[1]).toContain("Think of the successor.");
+
+    await click("Stop the run");
+    expect(await run).toMatchObject({ run: { stopped: "interrupted" } });
+    await model.close();
+  });
+
   test("an empty store shows how to start, and a stopped server is noticed", async () => {
     const fresh = await serveDashboard(workspace.path("none/prove.db"), 0);
     await page.goto(fresh.url);
-    expect(await page.locator("main").innerText()).toMatch(/No runs yet[^]*prove problems\//);
+    expect(await page.locator("main").innerText()).toMatch(/No runs yet[^]*prove .problems\//);
     await fresh.close();
     await page.getByText("Not connected").waitFor();
   });

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { get } from "node:http";
+import { get, request as send } from "node:http";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { fill } from "../../bench/dashboard/fill.ts";
 import { serveDashboard } from "../../src/dashboard/server.ts";
@@ -31,13 +31,42 @@ test("it answers only to the names of loopback", async () => {
   }
 });
 
-test("it changes nothing, and lets a page load nothing", async () => {
+test("reading changes nothing, and lets a page load nothing", async () => {
   const before = readFileSync(workspace.path("runs/prove.db"));
   for (const method of ["POST", "PUT", "DELETE"]) expect((await request("/runs/1", { method })).status).toBe(405);
   const policy = (await request("/")).headers.get("content-security-policy");
   expect(policy).toMatch(/^default-src 'none'/);
   expect(policy).not.toMatch(/unsafe|\*/);
   expect(readFileSync(workspace.path("runs/prove.db")).equals(before)).toBe(true);
+});
+
+test("a write needs the token, which no page holds, and the dashboard's own Origin and Host", async () => {
+  const { origin, port } = new URL(url);
+  const [{ id } = { id: 0 }] = workspace.sql<{ id: number }>("SELECT id FROM targets WHERE name = 'Sums.stubborn'");
+  const right = { origin, "x-prove-token": dashboard.token };
+  const post = (headers: Record<string, string>, body = JSON.stringify({ kind: "pause", targetId: id })) =>
+    new Promise((resolve) =>
+      send(`${url}steer`, { method: "POST", headers }, (response) => resolve(response.resume().statusCode)).end(body),
+    );
+  const hold = async () => (await json(`/targets/${id}.json`)).hold;
+  const refused: Record<string, string>[] = [
+    { origin },
+    { ...right, "x-prove-token": "0".repeat(dashboard.token.length) },
+    { "x-prove-token": dashboard.token },
+    { ...right, origin: "http://site.example" },
+    { ...right, origin: `http://site.example:${port}`, host: `site.example:${port}` },
+  ];
+  for (const headers of refused) expect(await post(headers), JSON.stringify(headers)).toBe(403);
+  const malformed = [
+    "{",
+    '{"kind":"pause","targetId":999}',
+    `{"kind":"hint","targetId":${id},"text":" "}`,
+    '{"kind":"stop","runId":1}',
+  ];
+  for (const body of malformed) expect(await post(right, body), body).toBe(400);
+  expect(await hold()).toBeNull();
+  expect([await post(right), await hold()]).toEqual([200, "paused"]);
+  expect(await (await request(`/targets/${id}`)).text()).not.toContain(dashboard.token);
 });
 
 test.each([
@@ -70,7 +99,7 @@ test("a run that has no ending is running until it falls silent", async () => {
       "UPDATE runs SET stopped = NULL, updated_at = ? WHERE id = 2",
       new Date(Date.now() - age).toISOString(),
     );
-    return (await json("/index.json")).run.state;
+    return (await json("/runs/2.json")).run.state;
   };
   expect(await stateAt(-3_600_000)).toBe("running");
   expect(await stateAt(3_600_000)).toBe("killed");

@@ -1,12 +1,17 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { leanBlock, listing } from "../../src/dashboard/parts/code.ts";
+import { html, printable } from "../../src/dashboard/parts/html.ts";
 import { prose } from "../../src/dashboard/parts/prose.ts";
+import { transcriptSections } from "../../src/dashboard/parts/transcript.ts";
 import {
+  changedDefinitions,
   cited,
   closed,
+  commandsOf,
   declared,
   feedsTactics,
+  kindOf,
   splitHeader,
   underPrefixOf,
 } from "../../src/dashboard/source/outline.ts";
@@ -85,4 +90,52 @@ test("a lemma stands under the prefixes of its target", () => {
 test("only some attributes hand a theorem to tactics", () => {
   expect(feedsTactics("@[local simp] theorem t : p := sorry")).toBe(true);
   expect(feedsTactics("/-- @[simp] -/ @[category research open] theorem t : p := by simp")).toBe(false);
+});
+
+test("text is cut only where a command begins, and what is in doubt is never taken for a plain declaration", () => {
+  const commands = {
+    "import A\n\n": "other",
+    "/-- Doc. -/\n@[inline]\nprivate def f : Nat → Nat\n| _ => 0\n": "other",
+    "def g := (1 +\n\n": "definition",
+    "theorem t : ∑ i in s, i = 0 := by\n-- A step.\n  simp\n": "proof",
+    "open Nat in\ntheorem u : p := q\n": "other",
+    "mutual\ndef a := b\ndef b := a\nend\n": "other",
+    "theorem v : p := q\nhome_made_command x\n": "other",
+    "#print axioms t": "proof",
+  };
+  expect(commandsOf(Object.keys(commands).join("")).map((text) => [text, kindOf(text)])).toEqual(
+    Object.entries(commands),
+  );
+});
+
+test("an edit changes a definition and those that use it, and a comment or a new neighbour changes none", () => {
+  const before = "def a := 1\ndef b := a + 1\ndef c := 3\n";
+  expect([...changedDefinitions(before, before.replace("1", "2"))]).toEqual(["a", "b"]);
+  expect([...changedDefinitions(before, `/-- One. -/\n${before}@[simp] private theorem t : c = 3 := rfl`)]).toEqual([]);
+});
+
+test("control characters reach a page as visible signs", () => {
+  expect(printable(html`${"a\u001b[2J\0\r\n\tb\u009b\u202e"}`)).toBe("a␛[2J␀\n\tb\ufffd\ufffd");
+});
+
+test("a transcript has each tool call with its arguments, also malformed ones, and each result under its tool", () => {
+  const call = (id: string, name: string, text: string) => ({ id, name, arguments: text });
+  const transcript = transcriptSections({
+    prompt: [
+      {
+        role: "assistant",
+        content: "",
+        toolCalls: [call("1", "search", '{"query":"gcd"}'), call("2", "read", "{<b>")],
+      },
+      { role: "tool", toolCallId: "1", content: "Nat.gcd_comm" },
+    ],
+    reply: { role: "assistant", content: "", toolCalls: [call("3", "try_tactics", '{"tactics":["omega","simp"]}')] },
+  });
+  const text = html`${transcript}`
+    .toString()
+    .replace(/<[^>]*>/g, " ")
+    .replace(/ +/g, " ");
+  expect(text).toMatch(
+    /search\s+query\s+gcd[^]*read\s+\{&lt;b&gt;[^]*result of search[^]*Nat\.gcd_comm[^]*Reply[^]*try_tactics[^]*omega\nsimp/,
+  );
 });

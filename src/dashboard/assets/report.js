@@ -4,10 +4,16 @@ const lemmaRows = document.querySelector("#selection tbody");
 
 document.addEventListener("submit", (event) => event.preventDefault());
 
+/** As SQLite does it for the server. */
+function lower(text) {
+  return text.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+}
+
 document.addEventListener("input", ({ target }) => {
-  const words = target.value.toLowerCase().split(/\s+/);
+  const words = lower(target.value).split(/\s+/);
   for (const row of lemmaRows?.rows ?? []) {
-    row.hidden = !words.every((word) => row.textContent.toLowerCase().includes(word));
+    const text = lower(row.querySelector("data").value);
+    row.hidden = !words.every((word) => text.includes(word));
   }
 });
 

@@ -9,6 +9,7 @@ document.addEventListener("change", ({ target }) => {
 
 /** Makes `shown` look like `fresh`, keeping its nodes, and with them the focus, scrolling, ticks and open details. */
 function morph(shown, fresh) {
+  if (shown.nodeName === "OUTPUT") return;
   if (shown.nodeType !== Node.ELEMENT_NODE) {
     if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
     return;
@@ -40,9 +41,20 @@ function findTwin(node, candidates) {
   return null;
 }
 
+/** The project's page tells what has changed since the last look. A tab keeps that time for as long as it is open. */
+function addressToPoll() {
+  const url = new URL(location.href);
+  const seen = document.querySelector("[data-seen]")?.dataset.seen;
+  if (!seen) return url;
+  sessionStorage.since ??= localStorage.seen ?? "";
+  localStorage.seen = seen;
+  if (sessionStorage.since && !url.searchParams.has("since")) url.searchParams.set("since", sessionStorage.since);
+  return url;
+}
+
 async function poll() {
   const { version } = document.body.dataset;
-  const response = await fetch(location.href, { headers: { "If-None-Match": version }, cache: "no-store" });
+  const response = await fetch(addressToPoll(), { headers: { "If-None-Match": version }, cache: "no-store" });
   if (response.status === 304) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   if (!fresh.body.dataset.version) throw new Error(`The server answered ${response.status}.`);
@@ -51,8 +63,9 @@ async function poll() {
 }
 
 async function keepUpToDate() {
-  for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  const pause = () => new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  if (addressToPoll().href === location.href) await pause();
+  for (; ; await pause()) {
     if (document.hidden) continue;
     const failed = await poll().then(
       () => false,

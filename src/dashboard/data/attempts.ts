@@ -37,6 +37,10 @@ export interface Attempt extends AttemptRow {
 /** The attempts on one goal, or those made for some targets, on whichever goal. */
 export type Scope = { goalKey: string } | { targetIds: number[] };
 
+function ownersOf(scope: Scope): [column: string, owners: (string | number)[]] {
+  return "goalKey" in scope ? ["goal_key", [scope.goalKey]] : ["target_id", scope.targetIds];
+}
+
 const COMPLAINT = "coalesce(errors ->> '$[0].message', iif(verdict IN ('proof', 'sketch'), NULL, message)) || char(10)";
 
 const COLUMNS = `
@@ -48,7 +52,7 @@ const TABLES = "attempts JOIN goals ON goals.key = attempts.goal_key LEFT JOIN c
 
 /** The newest first. */
 export function listAttempts(db: Database, scope: Scope, window: Window): Stretch<AttemptRow> {
-  const [column, owners] = "goalKey" in scope ? ["goal_key", [scope.goalKey]] : ["target_id", scope.targetIds];
+  const [column, owners] = ownersOf(scope);
   // One walk down the index for each owner, where a single query would sort all their attempts.
   const sql = `SELECT ${COLUMNS} FROM ${TABLES}
                WHERE attempts.${column} = @owner AND attempts.id < coalesce(@after, 9e99)
@@ -78,6 +82,47 @@ export function commonestErrors(attempts: AttemptRow[]): CommonError[] {
     errors.set(complaint, { ...error, times: error.times + 1 });
   }
   return [...errors.values()].toSorted((a, b) => b.times - a.times).slice(0, 5);
+}
+
+/** A failed attempt with what Lean said of it. */
+export type Failure = AttemptRow & Pick<Attempt, "text" | "message" | "errors">;
+
+/** The first five of `attempts` that failed, a model's before automation's. */
+export function failuresAmong(db: Database, attempts: AttemptRow[]): Failure[] {
+  const sql = 'SELECT text, message, errors AS "errors:json" FROM attempts WHERE id = @id';
+  return attempts
+    .filter(({ verdict }) => verdict === "rejected" || verdict === "refused")
+    .toSorted((a, b) => Number(a.model === null) - Number(b.model === null))
+    .slice(0, 5)
+    .map((attempt) => ({ ...attempt, ...firstRow<Failure>(db, sql, { id: attempt.id })! }));
+}
+
+/** A model call, with the conversation that it ends. */
+export interface Call {
+  id: number;
+  targetId: number;
+  target: string;
+  role: string;
+  model: string;
+  createdAt: string;
+  transcript: Transcript | null;
+}
+
+export function findCall(db: Database, id: number): Call | undefined {
+  const call = firstRow<Call>(
+    db,
+    `SELECT calls.id, target_id AS targetId, name AS target, role, model, created_at AS createdAt
+     FROM calls JOIN targets ON targets.id = target_id WHERE calls.id = @id`,
+    { id },
+  );
+  return call && { ...call, transcript: transcriptOf(db, id) };
+}
+
+export function latestCallId(db: Database, scope: Scope): number | null {
+  const [column, owners] = ownersOf(scope);
+  const sql = `SELECT id FROM calls WHERE ${column} IN (SELECT value FROM json_each(@owners)) AND step != 'probe'
+               AND EXISTS (SELECT 1 FROM transcripts WHERE call_id = id) ORDER BY id DESC`;
+  return firstRow<{ id: number }>(db, sql, { owners: JSON.stringify(owners) })?.id ?? null;
 }
 
 export function findAttempt(db: Database, id: number): Attempt | undefined {

@@ -3,9 +3,10 @@ import { bestSketch } from "../../store/graph/sketches.ts";
 import { firstRow, rows } from "../../store/rows.ts";
 import { citedByLast, declared } from "../source/outline.ts";
 import { RUNNING } from "./runs.ts";
+import { ABOUT_GOAL, type Hold, holdOf } from "./steering.ts";
 
 /** `planned` has a sketch that Lean accepts, whose lemmas are not all verified. `unsolved` has been tried in vain so far. */
-export type GoalState = "verified" | "refuted" | "assumed" | "running" | "planned" | "unsolved" | "ready";
+export type GoalState = "verified" | "refuted" | "assumed" | "running" | "planned" | "unsolved" | "ready" | Hold;
 
 export interface GoalRow {
   key: string;
@@ -35,6 +36,7 @@ export const GOAL_COLUMNS = `
   CASE WHEN EXISTS (SELECT 1 FROM lemmas WHERE goal_key = goals.key) THEN 'verified'
        WHEN EXISTS (SELECT 1 FROM lemmas WHERE goal_key = goals.negation_key) OR goals.counterexample IS NOT NULL
          THEN 'refuted'
+       WHEN ${holdOf(ABOUT_GOAL)} IS NOT NULL THEN ${holdOf(ABOUT_GOAL)}
        WHEN goals.key IN (SELECT goal_key FROM runs CROSS JOIN calls ON run_id = runs.id AND state = 'sent'
                           WHERE ${RUNNING}) THEN 'running'
        WHEN EXISTS (SELECT 1 FROM sketches WHERE goal_key = goals.key AND state != 'dead'
@@ -59,7 +61,7 @@ export function blueprintOf(db: Database, root: GoalRow): Blueprint | null {
   let cut = false;
   // The loop also visits the nodes that it adds.
   for (const goal of nodes.values()) {
-    const id = leadingSketch(db, goal);
+    const id = leadingSketch(db, goal, root.key);
     for (const { needed, ...lemma } of id === undefined ? helpersOf(db, goal) : lemmasOfSketch(db, id)) {
       if (!nodes.has(lemma.key) && nodes.size < MAX_NODES) nodes.set(lemma.key, lemma);
       if (nodes.has(lemma.key)) edges.push({ from: goal.key, to: lemma.key, needed });
@@ -68,17 +70,16 @@ export function blueprintOf(db: Database, root: GoalRow): Blueprint | null {
   }
   return edges.length === 0
     ? null
-    : { sketchId: leadingSketch(db, root) ?? null, nodes: [...nodes.values()], edges, cut };
+    : { sketchId: leadingSketch(db, root, root.key) ?? null, nodes: [...nodes.values()], edges, cut };
 }
 
-function leadingSketch(db: Database, { key, state }: GoalRow): number | undefined {
+/** The one that `prove plan` prints. Only the root shows a dead one, for want of any other. */
+function leadingSketch(db: Database, { key, state }: GoalRow, rootKey: string): number | undefined {
   if (state === "refuted" || state === "assumed") return undefined;
-  if (state === "verified") {
-    return firstRow<{ id: number }>(db, "SELECT id FROM sketches WHERE goal_key = @key AND state = 'solved'", { key })
-      ?.id;
-  }
   const best = bestSketch(db, key);
-  return best?.death === null ? best.id : undefined;
+  // A goal that was proved another way has that proof's lemmas, and not those of a sketch that came to nothing.
+  const fits = state !== "verified" || best?.state === "solved";
+  return fits && (best?.death === null || key === rootKey) ? best?.id : undefined;
 }
 
 /** The lemmas that came within a goal's proof, were verified with it, and are cited by the goal itself. */

@@ -28,12 +28,20 @@ export interface Costs {
   depth: Tally[];
 }
 
+function spendingBy(column: string, source: string): string {
+  return `SELECT ${column} AS name, sum(calls) AS calls, sum(input_tokens) AS inputTokens,
+                 sum(cached_tokens) AS cachedTokens, sum(output_tokens) AS outputTokens, sum(cost_nanos) / 1e9 AS costUsd
+          FROM ${source} GROUP BY name ORDER BY costUsd DESC, calls DESC`;
+}
+
+export function spendingByRole(db: Database, targetIds: number[]): Spending[] {
+  const source = "call_totals WHERE target_id IN (SELECT value FROM json_each(@ids)) AND calls > 0";
+  return rows(db, spendingBy("role", source), { ids: JSON.stringify(targetIds) });
+}
+
 export function costsOf(db: Database, run: Run): Costs {
   const query = <Row>(sql: string): Row[] => rows(db, sql, { id: run.id });
-  const spending = (column: string): Spending[] =>
-    query(`SELECT ${column} AS name, sum(calls) AS calls, sum(input_tokens) AS inputTokens,
-                  sum(cached_tokens) AS cachedTokens, sum(output_tokens) AS outputTokens, sum(cost_nanos) / 1e9 AS costUsd
-           FROM run_spending WHERE run_id = @id GROUP BY name ORDER BY costUsd DESC, calls DESC`);
+  const spending = (column: string): Spending[] => query(spendingBy(column, "run_spending WHERE run_id = @id"));
   const attempts = (column: string): Tally[] =>
     query(`SELECT ${column} AS name, sum(attempts) AS amount FROM run_verdicts
            WHERE run_id = @id AND name != '' GROUP BY name ORDER BY amount DESC`);

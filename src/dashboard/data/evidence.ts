@@ -1,10 +1,11 @@
 import { basename } from "node:path";
-import { shellWord } from "../../format.ts";
+import { program, quote } from "../../config/command.ts";
+import { LEAN_EXTENSION } from "../../files/disk.ts";
 import { isAccepted } from "../../results.ts";
 import type { Database } from "../../store/database.ts";
 import { firstRow } from "../../store/rows.ts";
-import { closed } from "../source/outline.ts";
-import { passagesAround, withoutBystanders } from "../source/passages.ts";
+import { cited, closed } from "../source/outline.ts";
+import { bystanders, type Passage, passagesAround, withoutUncited } from "../source/passages.ts";
 import { findTarget, type TargetRow } from "./targets.ts";
 
 export interface LeanFile {
@@ -12,42 +13,90 @@ export interface LeanFile {
   text: string;
 }
 
-/** All that someone else needs to judge a target again: its file without the other targets, before and after. */
+/** All that someone else needs to judge a target again: its file before and after. */
 export interface Evidence {
   target: TargetRow;
   original: LeanFile;
   /** Null while the judge has accepted nothing. */
   solution: LeanFile | null;
+  /** Whether other targets were left out, as they are in a narrowed report. */
+  trimmed: boolean;
   command: string;
+}
+
+interface Facts {
+  kind: string;
+  /** The file's targets that this connection may show. */
+  visible: string[];
+  /** The user's other `sorry`s that the proof uses. */
+  cites: string | null;
+  /** The targets whose proofs keep an assumed lemma's `sorry`, which `verify` has no way to allow. */
+  assuming: string[];
+  native: boolean;
 }
 
 export function evidenceFor(db: Database, id: number): Evidence | undefined {
   const target = findTarget(db, id);
   if (!target) return undefined;
-  const { cites, native } = firstRow<{ cites: string | null; native: boolean }>(
+  const { kind, visible, cites, assuming, native } = firstRow<Facts>(
     db,
-    `SELECT (SELECT group_concat(value, ' ') FROM lemmas, json_each(assumes)
+    `SELECT kind, (SELECT json_group_array(value ->> 'name') FROM json_each(spans)) AS "visible:json",
+            (SELECT group_concat(value, ' ') FROM lemmas, json_each(assumes)
              WHERE goal_key IN (SELECT goal_key FROM targets AS same WHERE same.name = targets.name)) AS cites,
-            instr(axioms, 'native') OR instr(axioms, 'ofReduce') AS "native:flag"
-     FROM targets WHERE id = @id`,
+            (SELECT json_group_array(name) FROM (
+               SELECT max(other.id), other.name, other.finding
+               FROM main.targets AS other JOIN main.files AS same ON same.id = other.file_id
+               WHERE same.location = files.location AND other.finding IS NOT NULL AND other.run_id <= files.run_id
+               GROUP BY other.name)
+             WHERE json_array_length(finding, '$.assumed') > 0 AND name != targets.name) AS "assuming:json",
+            EXISTS (SELECT 1 FROM targets AS other JOIN files AS same ON same.id = other.file_id
+                    WHERE same.location = files.location AND (instr(other.axioms, 'native') OR instr(other.axioms, 'ofReduce'))
+                   ) AS "native:flag"
+     FROM targets JOIN files ON files.id = file_id WHERE targets.id = @id`,
     { id },
   )!;
-  const all = passagesAround(db, id);
-  const position = all.findLastIndex(({ targets }) => targets.includes(target.name));
-  // What follows the last target is about no other.
-  const isLast = position === all.findLastIndex(({ targets }) => targets.length > 0);
+
+  const all = passagesAround(db, id, assuming);
+  // An answer is judged through the theorems that use it.
+  const users = kind === "answer" ? all.filter((passage) => passage.cites.includes(cited(target.name).at(-1)!)) : [];
+  const wanted = [target.name, ...visible, ...users.flatMap(({ targets }) => targets)];
+  const isWanted = ({ targets }: Passage): boolean => targets.some((name) => wanted.includes(name));
+  const trimmed = all.some((passage) => passage.targets.length > 0 && !isWanted(passage));
   const alsoCited = `${cites ?? ""} ${target.status === "conditional" ? target.reason : ""}`;
-  const passages = withoutBystanders(isLast ? all : all.slice(0, position + 1), [target.name], alsoCited);
-  const stem = basename(target.file, ".lean");
+  const passages = trimmed
+    ? withoutUncited(all.slice(0, all.findLastIndex(isWanted) + 1), bystanders(all, wanted), alsoCited)
+    : all;
+
+  // A browser would rename a download with other characters, and the command would then miss it.
+  const stem = basename(target.file)
+    .replace(LEAN_EXTENSION, "")
+    .replace(/^[.-]|[^\p{L}\p{N}_.-]/gu, "_");
   const file = (name: string, form: "original" | "solved"): LeanFile => {
     const text = passages.map((passage) => passage[form]).join("");
-    return { name, text: isLast ? text : closed(text) };
+    return { name, text: trimmed ? closed(text) : text };
   };
   const [original, solution] = [file(`${stem}.lean`, "original"), file(`${stem}.solved.lean`, "solved")];
+  const alone = passages.every(({ targets }) => targets.every((name) => name === target.name));
+  const flags = [
+    ...(alone ? [] : ["--theorem", nameAmong(passages, all, target.name)]),
+    ...(native ? ["--allow-native"] : []),
+  ];
   return {
     target,
     original,
     solution: isAccepted(target.status) ? solution : null,
-    command: `prove verify ${shellWord(original.name)} ${shellWord(solution.name)}${native ? " --allow-native" : ""}`,
+    trimmed,
+    command: [program(), "verify", original.name, solution.name, ...flags].map(quote).join(" "),
   };
+}
+
+/** An example is named by its line, which changes when passages above it are left out. */
+function nameAmong(kept: Passage[], all: Passage[], name: string): string {
+  const above = all.slice(
+    0,
+    all.findLastIndex(({ targets }) => targets.includes(name)),
+  );
+  const dropped = above.filter((passage) => !kept.includes(passage)).map(({ original }) => original);
+  const lines = dropped.join("").split("\n").length - 1;
+  return name.replace(/(?<=^example@)\d+/, (line) => `${Number(line) - lines}`);
 }

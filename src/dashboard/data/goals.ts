@@ -1,11 +1,21 @@
 import type { Database } from "../../store/database.ts";
 import { firstRow, rows } from "../../store/rows.ts";
-import { type AttemptRow, type CommonError, commonestErrors, listAttempts, type Scope } from "./attempts.ts";
+import {
+  type AttemptRow,
+  type CommonError,
+  commonestErrors,
+  type Failure,
+  failuresAmong,
+  latestCallId,
+  listAttempts,
+  type Scope,
+} from "./attempts.ts";
 import { type Blueprint, blueprintOf, GOAL_COLUMNS, type GoalRow, lemmasLeft } from "./blueprint.ts";
 import { type LemmaRow, lemmaOfGoal, type TargetLink } from "./lemmas.ts";
 import { type Command, waysOn } from "./next-steps.ts";
 import { stretch, type Stretch } from "./paging.ts";
 import { hasEvolved, type SketchRow, sketchesTried } from "./sketches.ts";
+import { commandsSent, type SentCommand } from "./steering.ts";
 
 /** What the search has made of a goal, be it a target or a lemma. */
 export interface Work {
@@ -14,6 +24,8 @@ export interface Work {
   /** The goal whose population can be looked at. */
   evolvedKey: string | null;
   commonestErrors: CommonError[];
+  failures: Failure[];
+  latestCallId: number | null;
   /** Of the goals that are still open, newest first. */
   lessons: { goal: string; text: string }[];
   latestAttempts: Stretch<AttemptRow>;
@@ -35,6 +47,7 @@ export interface GoalDetail extends Goal, Work {
   /** The target that last worked on it or planned it. */
   serves: TargetLink | null;
   commands: Command[];
+  sent: SentCommand[];
 }
 
 export function findGoal(db: Database, key: string | null): Goal | undefined {
@@ -51,6 +64,8 @@ export function workOn(db: Database, root: GoalRow | undefined, scope: Scope): W
     otherSketches: root ? sketchesTried(db, root.key).filter(({ id }) => id !== blueprint?.sketchId) : [],
     evolvedKey: root && hasEvolved(db, root.key) ? root.key : null,
     commonestErrors: commonestErrors(recent),
+    failures: failuresAmong(db, recent),
+    latestCallId: latestCallId(db, scope),
     lessons: rows(
       db,
       `SELECT name AS goal, text FROM lessons JOIN goals ON goals.key = goal_key
@@ -80,5 +95,12 @@ export function describeGoal(db: Database, key: string): GoalDetail | undefined 
   const work = workOn(db, goal, { goalKey: key });
   const settled = goal.state === "verified" || goal.state === "refuted";
   const commands = settled || !facts.serves ? [] : waysOn(db, facts.serves.id, goal.name, work.blueprint);
-  return { ...goal, ...facts, ...work, lemma: lemmaOfGoal(db, key) ?? null, commands };
+  return {
+    ...goal,
+    ...facts,
+    ...work,
+    lemma: lemmaOfGoal(db, key) ?? null,
+    commands,
+    sent: commandsSent(db, { goalKey: key }),
+  };
 }

@@ -1,6 +1,7 @@
 import type { Database } from "../../store/database.ts";
 import { rows } from "../../store/rows.ts";
 import { stretch, type Stretch, type Window } from "./paging.ts";
+import { staleness } from "./stale.ts";
 
 export interface TargetLink {
   id: number;
@@ -23,6 +24,8 @@ export interface LemmaRow {
   /** Null in a narrowed report, for a lemma that another target found. */
   foundFor: (TargetLink & { file: string }) | null;
   timesReused: number;
+  /** It is about a definition that has been edited since. */
+  stale: boolean;
   /** The latest ten. */
   reusedIn: TargetLink[];
 }
@@ -35,7 +38,7 @@ export const SORTS = {
 };
 
 export interface LemmaQuery {
-  /** Words that must all occur in the name, the statement, the informal statement or the finder. */
+  /** Words that must all occur in the name, the statement, the informal statement or the finder. Only ASCII has case. */
   search: string;
   sort: keyof typeof SORTS;
   descending: boolean;
@@ -55,32 +58,41 @@ const LEMMAS = `
                 WHERE reuses.goal_key = goals.key ORDER BY target_id DESC LIMIT 10)) AS "reusedIn:json"
   FROM ${TABLES}`;
 
+function lemmaRows(db: Database, clauses: string, values: Parameters<typeof rows>[2]): LemmaRow[] {
+  const isStale = staleness(db);
+  return rows<LemmaRow>(db, `${LEMMAS} ${clauses}`, values).map((lemma) => ({ ...lemma, stale: isStale(lemma.key) }));
+}
+
+/** What a search looks in: `SEARCHED` for the server, and `searchedText` for a report's script. */
+const SEARCHED = "goals.name || ' ' || goals.statement || ' ' || coalesce(informal, '') || ' ' || found_by";
+
+export function searchedText({ name, statement, informal, foundBy }: LemmaRow): string {
+  return [name, statement, informal ?? "", foundBy].join(" ");
+}
+
 export function listLemmas(db: Database, { search, sort, descending }: LemmaQuery, window: Window): Stretch<LemmaRow> {
   const [beyond, direction] = descending ? ["<", "DESC"] : [">", "ASC"];
   const order = `${SORTS[sort]}, lemmas.rowid`;
-  const words = search.split(/\s+/).filter(Boolean).slice(0, 20);
+  const words = search.split(/\s+/).filter(Boolean);
   const conditions = [
-    "TRUE",
-    ...words.map(
-      (_, index) =>
-        `(goals.name || ' ' || goals.statement || ' ' || coalesce(informal, '') || ' ' || found_by) LIKE @word${index} ESCAPE '\\'`,
-    ),
+    words.length === 0
+      ? "TRUE"
+      : `NOT EXISTS (SELECT 1 FROM json_each(@words) WHERE NOT instr(lower(${SEARCHED}), lower(value)))`,
     ...(window.after === null
       ? []
       : [`(${order}) ${beyond} (SELECT ${order} FROM ${TABLES} WHERE lemmas.rowid = @after)`]),
   ];
-  const patterns = words.map((word, index) => [`word${index}`, `%${word.replace(/[\\%_]/g, "\\$&")}%`]);
-  const sql = `${LEMMAS} WHERE ${conditions.join(" AND ")}
-               ORDER BY ${SORTS[sort]} ${direction}, lemmas.rowid ${direction} LIMIT @size + 1`;
-  return stretch(rows<LemmaRow>(db, sql, { ...Object.fromEntries(patterns), ...window }), window);
+  const clauses = `WHERE ${conditions.join(" AND ")}
+                   ORDER BY ${SORTS[sort]} ${direction}, lemmas.rowid ${direction} LIMIT @size + 1`;
+  return stretch(lemmaRows(db, clauses, { words: JSON.stringify(words), ...window }), window);
 }
 
 export function lemmaOfGoal(db: Database, key: string): LemmaRow | undefined {
-  return rows<LemmaRow>(db, `${LEMMAS} WHERE lemmas.goal_key = @key`, { key })[0];
+  return lemmaRows(db, "WHERE lemmas.goal_key = @key", { key })[0];
 }
 
 /** The first hundred that were verified for these targets. */
 export function lemmasOfTargets(db: Database, targetIds: number[]): LemmaRow[] {
-  const sql = `${LEMMAS} WHERE lemmas.target_id IN (SELECT value FROM json_each(@ids)) ORDER BY lemmas.rowid LIMIT 100`;
-  return rows(db, sql, { ids: JSON.stringify(targetIds) });
+  const sql = "WHERE lemmas.target_id IN (SELECT value FROM json_each(@ids)) ORDER BY lemmas.rowid LIMIT 100";
+  return lemmaRows(db, sql, { ids: JSON.stringify(targetIds) });
 }

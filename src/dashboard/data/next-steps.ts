@@ -3,7 +3,6 @@ import { resolve } from "node:path";
 import { asArgument, offer, parseCommand } from "../../config/command.ts";
 import { realPath } from "../../files/disk.ts";
 import type { Database } from "../../store/database.ts";
-import { bestSketch } from "../../store/graph/sketches.ts";
 import { firstRow } from "../../store/rows.ts";
 import { type Blueprint, lemmasLeft } from "./blueprint.ts";
 
@@ -36,7 +35,7 @@ export function waysOn(db: Database, targetId: number, name: string, blueprint: 
   ];
   const stuck = lemmasLeft(blueprint).find(({ state }) => state === "unsolved");
   if (stuck) commands.push({ purpose: "Work on one lemma only", command: goOn(stuck.name) });
-  if (blueprint && bestSketch(db, blueprint.nodes[0]!.key)?.draft) {
+  if (blueprint && blueprint.sketchId !== null) {
     // In FILE:NAME, a French quote is taken for the start of the name.
     const plan = offer(["plan", file.includes("«") ? name : `${file}:${name}`], db.name, folder);
     commands.push({

@@ -6,6 +6,8 @@ import { stretch, type Stretch, type Window } from "./paging.ts";
 /** Those that need the user come first. */
 export const STATUSES: Status[] = ["open", "conditional", "error", "blocked", "disproved", "proved"];
 
+export type StatusCounts = Partial<Record<Status, number>>;
+
 export interface Run {
   id: number;
   command: string;
@@ -13,6 +15,7 @@ export interface Run {
   checker: string;
   state: Stopped | "running" | "killed";
   startedAt: string;
+  updatedAt: string;
   seconds: number;
   budgetUsd: number;
   costUsd: number;
@@ -23,14 +26,21 @@ export interface Run {
   /** Verified for the first time in this run. */
   lemmas: number;
   attempts: number;
-  statuses: Partial<Record<Status, number>>;
+  statuses: StatusCounts;
+  /** What keeps a live run from calling its model. */
+  waiting: { for: string; since: string } | null;
+  /** The last one, unless a reply has come since. */
+  providerError: string | null;
 }
 
 /** A run writes every two seconds, so one that has long been silent was killed. */
 export const RUNNING = "(runs.stopped IS NULL AND julianday('now') - julianday(runs.updated_at) < 20.0 / 86400)";
 
 const RUNS = `
-  SELECT id, command, model, checker, started_at AS startedAt, seconds, budget_usd AS budgetUsd,
+  SELECT id, command, model, checker, started_at AS startedAt, updated_at AS updatedAt, seconds,
+         budget_usd AS budgetUsd, provider_error AS providerError,
+         iif(${RUNNING} AND waiting_for IS NOT NULL, json_object('for', waiting_for, 'since', waiting_since), NULL)
+           AS "waiting:json",
          coalesce(stopped, iif(${RUNNING}, 'running', 'killed')) AS state,
          (SELECT total(cost_nanos) / 1e9 FROM run_spending WHERE run_id = runs.id) AS costUsd,
          (SELECT total(calls) FROM run_spending WHERE run_id = runs.id) AS modelCalls,
@@ -44,9 +54,11 @@ const RUNS = `
          ) AS "statuses:json"
   FROM runs`;
 
-/** The run with this id, or with null the latest. */
+/** The run with this id, or with null the one that worked last, which may be an older one resumed. */
 export function findRun(db: Database, id: number | null): Run | undefined {
-  return firstRow(db, `${RUNS} WHERE id = coalesce(@id, (SELECT max(id) FROM runs))`, { id });
+  // Runs that are going at once would take turns, so the newest of them counts.
+  const latest = `SELECT id FROM runs ORDER BY iif(${RUNNING}, '9', updated_at) DESC, id DESC`;
+  return firstRow(db, `${RUNS} WHERE id = coalesce(@id, (${latest}))`, { id });
 }
 
 /** The newest first. */
@@ -59,11 +71,11 @@ export function runBefore(db: Database, id: number): number | null {
   return firstRow<{ id: number | null }>(db, "SELECT max(id) AS id FROM runs WHERE id < @id", { id })!.id;
 }
 
-export function targetCount({ statuses }: Run, only: Status[] = STATUSES): number {
+export function targetCount({ statuses }: Pick<Run, "statuses">, only: Status[] = STATUSES): number {
   return only.reduce((sum, status) => sum + (statuses[status] ?? 0), 0);
 }
 
-export function settledCount(run: Run): number {
+export function settledCount(run: Pick<Run, "statuses">): number {
   return targetCount(run, ["proved", "disproved"]);
 }
 
@@ -90,20 +102,24 @@ export function progressOf(db: Database, run: Run): Progress[] {
   );
 }
 
-/** What bears on trust in a run's settled targets. */
+/** What bears on trust in settled targets. */
 export interface Doubts {
   withWarnings: number;
   /** Those whose proof needs an axiom beyond Lean's three standard ones. */
   withExtraAxioms: number;
 }
 
-export function doubtsOf(db: Database, runId: number): Doubts {
+export function doubtsOf(db: Database, scope: { runId: number } | { targetIds: number[] }): Doubts {
+  const [among, value] =
+    "runId" in scope
+      ? ["run_id = @value", scope.runId]
+      : ["id IN (SELECT value FROM json_each(@value))", JSON.stringify(scope.targetIds)];
   return firstRow<Doubts>(
     db,
     `SELECT total(warnings != '[]') AS withWarnings,
             total(EXISTS (SELECT 1 FROM json_each(axioms)
                           WHERE value NOT IN ('propext', 'Classical.choice', 'Quot.sound'))) AS withExtraAxioms
-     FROM targets WHERE run_id = @runId AND status IN ('proved', 'disproved')`,
-    { runId },
+     FROM targets WHERE ${among} AND status IN ('proved', 'disproved')`,
+    { value },
   )!;
 }

@@ -2,9 +2,12 @@ import type { Finding } from "../../lean/protocol.ts";
 import { isAccepted } from "../../results.ts";
 import type { Database } from "../../store/database.ts";
 import { firstRow, rows } from "../../store/rows.ts";
+import { type Spending, spendingByRole } from "./costs.ts";
 import { findGoal, type Work, workOn } from "./goals.ts";
 import { type LemmaRow, lemmasOfTargets } from "./lemmas.ts";
 import { type Command, waysOn } from "./next-steps.ts";
+import { findRun, type Run } from "./runs.ts";
+import { commandsSent, type SentCommand } from "./steering.ts";
 import { findTarget, historyOf, type TargetRow } from "./targets.ts";
 
 interface Facts {
@@ -18,7 +21,7 @@ interface Facts {
   settledAt: string | null;
 }
 
-export interface TargetDetail extends TargetRow, Facts, Work {
+export interface TargetDetail extends TargetRow, Facts, Work, Pick<Run, "waiting" | "providerError"> {
   /** What the judge accepted: a proof, a disproof or a conditional proof. */
   proof: string | null;
   counterexample: string | null;
@@ -26,8 +29,12 @@ export interface TargetDetail extends TargetRow, Facts, Work {
   lemmas: LemmaRow[];
   /** Every model that was called for it, in any run. */
   models: string[];
+  byRole: Spending[];
+  /** The goal whose proof or disproof can be downloaded. */
+  lemmaKey: string | null;
   history: TargetRow[];
   commands: Command[];
+  sent: SentCommand[];
 }
 
 export function describeTarget(db: Database, id: number): TargetDetail | undefined {
@@ -44,7 +51,7 @@ export function describeTarget(db: Database, id: number): TargetDetail | undefin
 
   // A run that only judges a stored proof again does no search, so what was done may be in earlier runs.
   const history = historyOf(db, id);
-  const targetIds = history.map((row) => row.id).filter((other) => other <= id);
+  const targetIds = history.map((row) => row.id).filter((other) => other <= id || target.status === "open");
   const ids = JSON.stringify(targetIds);
   const searched = firstRow<{ key: string; counterexample: string | null }>(
     db,
@@ -55,6 +62,7 @@ export function describeTarget(db: Database, id: number): TargetDetail | undefin
   const goal = findGoal(db, searched?.key ?? null);
   const root =
     target.status === "disproved" ? findGoal(db, goal?.negationKey ?? null) : goal && { ...goal, name: target.name };
+  const run = target.status === "open" ? findRun(db, target.runId) : undefined;
   const work = workOn(db, root, { targetIds });
 
   return {
@@ -69,7 +77,12 @@ export function describeTarget(db: Database, id: number): TargetDetail | undefin
       "SELECT DISTINCT model FROM call_totals WHERE target_id IN (SELECT value FROM json_each(@ids)) AND calls > 0",
       { ids },
     ).map(({ model }) => model),
+    byRole: spendingByRole(db, targetIds),
+    lemmaKey: root?.state === "verified" ? root.key : null,
+    waiting: run?.waiting ?? null,
+    providerError: run?.providerError ?? null,
     history,
+    sent: commandsSent(db, { targetId: id }),
     commands: target.status === "open" ? waysOn(db, id, target.name, work.blueprint) : [],
   };
 }

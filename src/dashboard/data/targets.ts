@@ -4,6 +4,8 @@ import { TARGET_CALLS, TARGET_COST, TARGET_REASON } from "../../store/results.ts
 import { firstRow, rows } from "../../store/rows.ts";
 import { stretch, type Stretch, type Window } from "./paging.ts";
 import { RUNNING } from "./runs.ts";
+import { standings } from "./standing.ts";
+import { ABOUT_TARGET, type Hold, holdOf } from "./steering.ts";
 
 /** A target in one run. */
 export interface TargetRow {
@@ -19,6 +21,7 @@ export interface TargetRow {
   warnings: string[];
   /** What the search is doing to it now. */
   step: string | null;
+  hold: Hold | null;
   cached: boolean;
   lemmasSolved: number;
   lemmasTotal: number;
@@ -31,12 +34,13 @@ export interface TargetRow {
 const TARGETS = `
   SELECT targets.id, targets.run_id AS runId, path AS file, name, line, statement, status, ${TARGET_REASON}, answer,
          warnings AS "warnings:json", iif(${RUNNING}, step, NULL) AS step, cached AS "cached:flag",
+         iif(status IN ('open', 'conditional'), ${holdOf(ABOUT_TARGET)}, NULL) AS hold,
          lemmas_solved AS lemmasSolved, lemmas_total AS lemmasTotal, attempts, targets.seconds,
          ${TARGET_COST}, ${TARGET_CALLS}
   FROM targets JOIN files ON files.id = file_id JOIN runs ON runs.id = targets.run_id`;
 
 /** Holds for the rows of `targets AS same` that are `targets` in any run: one name in one file. */
-const SAME_TARGET = `
+export const SAME_TARGET = `
   same.name = targets.name
   AND (SELECT location FROM files WHERE id = same.file_id) = (SELECT location FROM files WHERE id = targets.file_id)`;
 
@@ -44,10 +48,19 @@ export function findTarget(db: Database, id: number): TargetRow | undefined {
   return firstRow(db, `${TARGETS} WHERE targets.id = @id`, { id });
 }
 
-/** Every target, as the latest run that had it left it. */
+/** In the order of `ids`. */
+export function findTargets(db: Database, ids: number[]): TargetRow[] {
+  const sql = `${TARGETS} WHERE targets.id IN (SELECT value FROM json_each(@ids))`;
+  const found = new Map(rows<TargetRow>(db, sql, { ids: JSON.stringify(ids) }).map((row) => [row.id, row]));
+  return ids.map((id) => found.get(id)!);
+}
+
+/** Every target of the project, with its best status. */
 export function currentTargets(db: Database): TargetRow[] {
-  const later = `SELECT 1 FROM targets AS same WHERE ${SAME_TARGET} AND same.id > targets.id`;
-  return rows(db, `${TARGETS} WHERE NOT EXISTS (${later}) ORDER BY path, line`);
+  return findTargets(
+    db,
+    standings(db).map(({ id }) => id),
+  );
 }
 
 export function targetsWithStatus(db: Database, runId: number, status: Status, window: Window): Stretch<TargetRow> {

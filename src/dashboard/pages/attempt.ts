@@ -1,29 +1,17 @@
 import { count, dollars, duration, figure } from "../../format.ts";
-import type { Transcript } from "../../store/calls.ts";
-import { findAttempt, listAttempts } from "../data/attempts.ts";
+import { findAttempt, findCall, listAttempts } from "../data/attempts.ts";
 import { findGoal } from "../data/goals.ts";
 import { findTarget, historyOf } from "../data/targets.ts";
 import { page, rowId } from "../page.ts";
 import { badge } from "../parts/badges.ts";
-import { diagnostic, listing, plainBlock } from "../parts/code.ts";
-import {
-  type Content,
-  facts,
-  folded,
-  heading,
-  link,
-  more,
-  name,
-  quiet,
-  section,
-  when,
-  withMargin,
-} from "../parts/html.ts";
+import { checkedText } from "../parts/code.ts";
+import { facts, heading, link, more, name, section, when, withMargin } from "../parts/html.ts";
 import { attemptsTable, goalLink, targetLink } from "../parts/tables.ts";
+import { transcriptSections } from "../parts/transcript.ts";
 
 /** All attempts on `?goal=KEY`, or for `?target=ID` in any run. */
 export const attemptsPage = page({
-  tab: "Run",
+  tab: "Project",
   load(db, { query, window }) {
     const [goal, target] = [findGoal(db, query.get("goal")), findTarget(db, rowId(query.get("target")))];
     if (goal) return { name: goal.name, of: `goal=${goal.key}`, ...listAttempts(db, { goalKey: goal.key }, window) };
@@ -40,16 +28,12 @@ export const attemptsPage = page({
 });
 
 export const attemptPage = page({
-  tab: "Run",
+  tab: "Project",
   load: (db, { id }) => findAttempt(db, rowId(id)),
   title: ({ id }) => `Attempt ${id}`,
   view(attempt, site) {
-    const { text, errors, message, tokens, parentId, transcript } = attempt;
+    const { errors, tokens, parentId, transcript } = attempt;
     const title = attempt.verdict === "refused" ? "What was refused" : "What Lean checked";
-    const checked = [
-      text && listing(text, errors),
-      errors.length === 0 && message && diagnostic({ message, goal: null }),
-    ];
     const record = facts({
       Target: targetLink(site, { id: attempt.targetId, name: attempt.target }),
       By: attempt.role,
@@ -69,8 +53,8 @@ export const attemptPage = page({
       ),
       withMargin(
         [
-          section(title, checked, errors.length > 0 && count(errors.length, "error")),
-          transcript && conversation(transcript),
+          section(title, checkedText(attempt), errors.length > 0 && count(errors.length, "error")),
+          transcript && transcriptSections(transcript),
         ],
         section("Record", record),
       ),
@@ -78,12 +62,18 @@ export const attemptPage = page({
   },
 });
 
-function conversation({ prompt, reply }: Transcript): Content {
-  const messages = prompt.map(({ role, content }, index) =>
-    folded([role, " ", quiet(count(content.length, "character"))], plainBlock(content), index === prompt.length - 1),
-  );
-  return [
-    section("Prompt", messages, count(prompt.length, "message")),
-    reply && section("Reply", plainBlock(reply.content)),
-  ];
-}
+/** A conversation as far as one call, which may have led to no attempt: a search, say. */
+export const callPage = page({
+  tab: "Project",
+  load: (db, { id }) => findCall(db, rowId(id)),
+  title: ({ id }) => `Call ${id}`,
+  view: ({ id, targetId, target, role, model, createdAt, transcript }, site) => [
+    heading(`Model call #${id}`, [
+      ["For ", targetLink(site, { id: targetId, name: target })],
+      role,
+      model,
+      when(createdAt),
+    ]),
+    transcript && transcriptSections(transcript),
+  ],
+});

@@ -1,9 +1,9 @@
-import { count, dollars, figure } from "../../format.ts";
+import { count, dollars } from "../../format.ts";
 import { costsOf, type Spending } from "../data/costs.ts";
-import type { Run } from "../data/runs.ts";
 import { page } from "../page.ts";
-import { meter, percent, tally } from "../parts/charts.ts";
-import { columns, empty, heading, type Html, link, name, section, table } from "../parts/html.ts";
+import { percent, tally } from "../parts/charts.ts";
+import { columns, empty, heading, type Html, link, section } from "../parts/html.ts";
+import { spendingTable } from "../parts/tables.ts";
 import { runAt } from "./run.ts";
 
 export const costsPage = page({
@@ -25,11 +25,7 @@ export const costsPage = page({
     ),
     costs.byRole.length === 0
       ? empty("No model was called.")
-      : [
-          spending("Role", costs.byRole, run),
-          spending("Model", costs.byModel, run),
-          spending("Step", costs.byStep, run),
-        ],
+      : [spending("Role", costs.byRole), spending("Model", costs.byModel), spending("Step", costs.byStep)],
     columns(
       section("Verdicts", tally(costs.verdicts, ["Verdict", "Attempts"])),
       section("Failure kinds", tally(costs.failureKinds, ["Kind", "Attempts"])),
@@ -41,21 +37,6 @@ export const costsPage = page({
   ],
 });
 
-function spending(what: string, rows: Spending[], run: Run): Html {
-  return section(
-    `By ${what.toLowerCase()}`,
-    table(rows, [
-      { title: what, style: "wide", cell: (row) => name(row.name) },
-      { title: "Calls", style: "figure", cell: ({ calls }) => figure(calls) },
-      { title: "Input tokens", style: "figure minor", cell: ({ inputTokens }) => figure(inputTokens) },
-      { title: "Cached", style: "figure", cell: ({ cachedTokens, inputTokens }) => percent(cachedTokens, inputTokens) },
-      { title: "Output tokens", style: "figure minor", cell: ({ outputTokens }) => figure(outputTokens) },
-      { title: "Cost", style: "figure", cell: ({ costUsd }) => dollars(costUsd) },
-      {
-        title: "Share of cost",
-        style: "figure minor",
-        cell: ({ costUsd }) => meter(costUsd, run.costUsd, percent(costUsd, run.costUsd)),
-      },
-    ]),
-  );
+function spending(what: string, rows: Spending[]): Html {
+  return section(`By ${what.toLowerCase()}`, spendingTable(what, rows));
 }

@@ -6,13 +6,13 @@ import { columns, heading, type Html, html, section } from "../parts/html.ts";
 import { targetLink } from "../parts/tables.ts";
 
 export const evidencePage = page({
-  tab: "Run",
+  tab: "Project",
   load: (db, { id }) => evidenceFor(db, rowId(id)),
   title: ({ target }) => `Check ${target.name}`,
-  view: ({ target, original, solution, command }, site) => [
+  view: ({ target, original, solution, trimmed, command }, site) => [
     heading(solution ? "Check it yourself" : "The Lean file", [
       [targetLink(site, target), " ", badge(target.status)],
-      `from ${target.file}, without the targets that it does not use`,
+      `from ${target.file}${trimmed ? ", without the targets that it does not use" : ""}`,
     ]),
     warnings(target.warnings),
     solution &&
@@ -21,6 +21,11 @@ export const evidencePage = page({
           Save both files, inside the Lake project if the input had one. Read the statement in the first, then run:
         </p>`,
         commandBlock(command),
+        html`<p class="remark">
+          It reports
+          ${target.status}${target.status !== "proved" && ", and exits with 1 because that is no proof of the statement"}.
+          On another machine, the program is <code>lean-prove</code>, from the npm package of that name.
+        </p>`,
       ]),
     columns(file("The problem", original), solution && file("The solution", solution)),
   ],

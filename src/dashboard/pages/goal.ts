@@ -4,12 +4,14 @@ import { page, type Site } from "../page.ts";
 import { badge } from "../parts/badges.ts";
 import { copyable, leanBlock } from "../parts/code.ts";
 import { facts, heading, type Html, html, name, section, when, withMargin } from "../parts/html.ts";
+import { goalControls } from "../parts/controls.ts";
 import { prose } from "../parts/prose.ts";
 import { reuses, targetLink } from "../parts/tables.ts";
 import {
   attemptsSection,
   blueprintSection,
   counterexampleSection,
+  downloadLink,
   otherSketchesSection,
   stuckSections,
 } from "../parts/work.ts";
@@ -19,14 +21,17 @@ export const goalPage = page({
   load: (db, { id = "" }) => describeGoal(db, id),
   title: (goal) => goal.name,
   view(goal, site) {
-    const download = site.served && html`<a href="/lemmas.lean?key=${goal.key}">Download as a Lean file</a>`;
     const attempts = `/attempts?goal=${goal.key}`;
+    const isHeld = goal.state === "paused" || goal.state === "dropped";
     const story = [
       section("Statement", [goal.informal && prose(goal.informal), leanBlock(goal.statement)]),
       counterexampleSection(goal.counterexample),
       blueprintSection(site, goal.blueprint),
-      goal.proof && section("Proof", copyable(leanBlock(goal.proof)), download),
-      goal.disproof && section("Disproof", copyable(leanBlock(goal.disproof))),
+      goal.proof && section("Proof", copyable(leanBlock(goal.proof)), downloadLink(site, goal.key)),
+      goal.disproof && section("Disproof", copyable(leanBlock(goal.disproof)), downloadLink(site, goal.negationKey)),
+      goal.commands.length > 0 &&
+        goal.serves &&
+        goalControls(site, { targetId: goal.serves.id, goalKey: goal.key }, isHeld, goal.sent),
       goal.commands.length > 0 && stuckSections(site, goal, goal.commands),
       otherSketchesSection(site, goal),
       // These lists would be most of a report, for little use where their attempts cannot be opened.
@@ -34,9 +39,11 @@ export const goalPage = page({
     ];
     return [
       heading(
-        [name(goal.name), " ", badge(goal.state)],
+        [name(goal.name), " ", badge(goal.state), goal.lemma?.stale && [" ", badge("stale")]],
         [goal.serves && ["A goal of ", targetLink(site, goal.serves)]],
       ),
+      goal.lemma?.stale &&
+        html`<p class="notice">A definition or an import that it is about has changed since it was verified.</p>`,
       withMargin(story, record(site, goal)),
     ];
   },

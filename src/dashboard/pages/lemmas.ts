@@ -1,5 +1,5 @@
 import { dollars } from "../../format.ts";
-import { type LemmaQuery, type LemmaRow, listLemmas, SORTS } from "../data/lemmas.ts";
+import { type LemmaQuery, type LemmaRow, listLemmas, searchedText, SORTS } from "../data/lemmas.ts";
 import { page, type Site } from "../page.ts";
 import { type Column, type Content, empty, heading, type Html, html, more, quiet, table, when } from "../parts/html.ts";
 import { reuses, stated, targetLink } from "../parts/tables.ts";
@@ -76,7 +76,11 @@ function layout(site: Site, query: LemmaQuery): Column<LemmaRow>[] {
     ...(site.served ? [tick] : []),
     sortable("Lemma", "name", ({ name }) => name, {
       style: "wide",
-      cell: (lemma) => [stated(site, lemma), uses(site, lemma)],
+      cell: (lemma) => [
+        stated(site, lemma),
+        uses(site, lemma),
+        !site.served && html`<data value="${searchedText(lemma)}"></data>`,
+      ],
     }),
     {
       title: "Found by",

@@ -1,6 +1,7 @@
 import { count, dollars, duration } from "../../format.ts";
 import type { FileFault, Status } from "../../results.ts";
 import type { Database } from "../../store/database.ts";
+import { commandToRepeat } from "../data/next-steps.ts";
 import type { Stretch } from "../data/paging.ts";
 import {
   type Doubts,
@@ -15,26 +16,25 @@ import {
 } from "../data/runs.ts";
 import { newlySettled, type TargetRow, targetsWithStatus } from "../data/targets.ts";
 import { type Address, page, rowId, type Site } from "../page.ts";
-import { badge, warnings } from "../parts/badges.ts";
-import { stepPlot } from "../parts/charts.ts";
-import { commandBlock, formula } from "../parts/code.ts";
+import { badge } from "../parts/badges.ts";
+import { card, statusCards } from "../parts/cards.ts";
+import { meter, percent, stepPlot } from "../parts/charts.ts";
+import { commandBlock } from "../parts/code.ts";
 import {
   type Content,
   empty,
   folded,
   heading,
   type Html,
-  html,
   joined,
   link,
-  name,
   section,
-  table,
   when,
   withMargin,
 } from "../parts/html.ts";
-import { targetLink, targetsTable } from "../parts/tables.ts";
-import { runCards } from "./run-cards.ts";
+import { runControls } from "../parts/controls.ts";
+import { providerState } from "../parts/provider.ts";
+import { faultsSection, newsList, targetsTable } from "../parts/tables.ts";
 import { listPath } from "./run-targets.ts";
 
 interface Overview {
@@ -46,6 +46,7 @@ interface Overview {
   groups: (Stretch<TargetRow> & { status: Status })[];
   faults: FileFault[];
   progress: Progress[];
+  commandToRepeat: string;
 }
 
 /** The run of an address, which is the latest unless it names one. */
@@ -53,24 +54,24 @@ export function runAt(db: Database, { id }: Address): Run | undefined {
   return findRun(db, id === undefined ? null : rowId(id));
 }
 
+export function overviewOf(db: Database, run: Run): Overview {
+  return {
+    run,
+    previousId: runBefore(db, run.id),
+    doubts: doubtsOf(db, { runId: run.id }),
+    news: newlySettled(db, run.id, { after: null, size: 6 }),
+    groups: STATUSES.map((status) => ({ status, ...targetsWithStatus(db, run.id, status, { after: null, size: 20 }) })),
+    faults: fileFaults(db, run.id),
+    progress: progressOf(db, run),
+    commandToRepeat: run.command && commandToRepeat(db, run.id),
+  };
+}
+
 export const runPage = page({
   tab: "Run",
-  load(db, address): Overview | undefined {
+  load(db, address) {
     const run = runAt(db, address);
-    return (
-      run && {
-        run,
-        previousId: runBefore(db, run.id),
-        doubts: doubtsOf(db, run.id),
-        news: newlySettled(db, run.id, { after: null, size: 6 }),
-        groups: STATUSES.map((status) => ({
-          status,
-          ...targetsWithStatus(db, run.id, status, { after: null, size: 20 }),
-        })),
-        faults: fileFaults(db, run.id),
-        progress: progressOf(db, run),
-      }
-    );
+    return run && overviewOf(db, run);
   },
   title: ({ run }) => `Run ${run.id}`,
   view(overview, site) {
@@ -85,12 +86,14 @@ export const runPage = page({
           previousId !== null && link(site, `/compare?a=${previousId}&b=${run.id}`, `Compare with run ${previousId}`),
         ],
       ),
-      runCards(site, run, overview.doubts),
+      providerState(run),
+      runControls(site, run),
+      statusCards(site, { ...run, doubts: overview.doubts }, (status) => listPath(run, status), spent(site, run)),
       withMargin(
         [
           news(site, overview),
           targets(site, overview),
-          run.command && folded("The command", commandBlock(run.command)),
+          run.command && folded("The command", commandBlock(overview.commandToRepeat)),
         ],
         plots(overview),
       ),
@@ -98,23 +101,20 @@ export const runPage = page({
   },
 });
 
+function spent(site: Site, run: Run): Html {
+  return card("Spent", dollars(run.costUsd), run.model === null ? "with no model" : `of ${dollars(run.budgetUsd)}`, [
+    meter(run.costUsd, run.budgetUsd, "Budget spent"),
+    joined([
+      link(site, `/runs/${run.id}/costs`, count(run.modelCalls, "model call")),
+      run.inputTokens > 0 && `${percent(run.cachedTokens, run.inputTokens)} cached`,
+    ]),
+  ]);
+}
+
 function news(site: Site, { run, previousId, news: found }: Overview): Html {
-  const about = (target: TargetRow): Content => [
-    html`<p class="one-line">${targetLink(site, target)} : ${formula(target.statement)}</p>`,
-    warnings(target.warnings),
-  ];
-  const list = html`<ul class="news">
-    ${found.items.map(
-      (target) =>
-        html`<li data-key="${target.id}">
-          ${badge(target.status)}
-          <div>${about(target)}</div>
-        </li>`,
-    )}
-  </ul>`;
   return section(
     previousId === null ? "New in this run" : `New since run ${previousId}`,
-    found.items.length > 0 ? list : empty("No target was newly settled."),
+    found.items.length > 0 ? newsList(site, found.items) : empty("No target was newly settled."),
     joined([
       run.lemmas > 0 && link(site, "/lemmas", count(run.lemmas, "new lemma")),
       found.next !== null && link(site, listPath(run, "new"), "All new results"),
@@ -127,12 +127,8 @@ function targets(site: Site, { run, groups, faults }: Overview): Content {
   const rest = groups.map(
     ({ status, next }) => next !== null && link(site, listPath(run, status), `All ${run.statuses[status]} ${status}`),
   );
-  const unloaded = table(faults, [
-    { title: "File", cell: ({ file }) => name(file) },
-    { title: "Error", style: "wide", cell: ({ message }) => message },
-  ]);
   return [
-    faults.length > 0 && section("Files that could not be loaded", unloaded),
+    faultsSection(faults),
     section("Targets", shown.length > 0 ? targetsTable(site, shown) : empty("None so far."), joined(rest)),
   ];
 }

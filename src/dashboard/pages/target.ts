@@ -19,29 +19,33 @@ import {
   when,
   withMargin,
 } from "../parts/html.ts";
+import { goalControls } from "../parts/controls.ts";
 import { prose } from "../parts/prose.ts";
-import { stated } from "../parts/tables.ts";
+import { providerState } from "../parts/provider.ts";
+import { spendingTable, stated } from "../parts/tables.ts";
 import {
   attemptsSection,
   blueprintSection,
   counterexampleSection,
+  downloadLink,
   otherSketchesSection,
   stuckSections,
 } from "../parts/work.ts";
 
 export const targetPage = page({
-  tab: "Run",
+  tab: "Project",
   load: (db, { id }) => describeTarget(db, rowId(id)),
   title: (target) => target.name,
   view: (target, site) => [
     heading(
-      [name(target.name), " ", badge(target.status)],
+      [name(target.name), " ", badge(target.status), target.hold && [" ", badge(target.hold)]],
       [
         `${target.file}:${target.line}`,
         link(site, `/runs/${target.runId}`, `Run ${target.runId}`),
         target.step && `now at: ${target.step}`,
       ],
     ),
+    providerState(target),
     withMargin([statement(target), counterexampleSection(target.counterexample)], record(site, target)),
     blueprintSection(site, target.blueprint),
     withMargin(story(site, target), effort(site, target)),
@@ -66,10 +70,18 @@ function story(site: Site, target: TargetDetail): Content {
     { title: "Found by", style: "minor", cell: ({ foundBy }) => foundBy },
   ]);
   return [
-    target.proof && section(target.status === "disproved" ? "Disproof" : "Proof", copyable(leanBlock(target.proof))),
+    target.proof &&
+      section(
+        target.status === "disproved" ? "Disproof" : "Proof",
+        copyable(leanBlock(target.proof)),
+        downloadLink(site, target.lemmaKey),
+      ),
+    ["open", "conditional"].includes(target.status) &&
+      goalControls(site, { targetId: target.id }, target.hold !== null, target.sent),
     target.status === "open" && stuckSections(site, target, target.commands),
     others.length > 0 && section("Lemmas verified on the way", lemmas),
     target.hints.length > 0 && section("Hints given", target.hints.map(hint)),
+    target.byRole.length > 0 && section("Tokens by role", spendingTable("Role", target.byRole), "in all runs"),
     otherSketchesSection(site, target),
     attemptsSection(site, target, `/attempts?target=${target.id}`),
   ];

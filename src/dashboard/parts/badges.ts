@@ -5,7 +5,7 @@ import type { Run } from "../data/runs.ts";
 import type { SketchRow } from "../data/sketches.ts";
 import { type Content, type Html, html } from "./html.ts";
 
-type State = Status | GoalState | Run["state"] | AttemptRow["verdict"] | SketchRow["state"];
+type State = Status | GoalState | Run["state"] | AttemptRow["verdict"] | SketchRow["state"] | "stale";
 
 /** Each state has a sign and a word beside its colour. */
 const LOOKS: Record<State, [sign: string, tone: string, label?: string]> = {
@@ -23,6 +23,9 @@ const LOOKS: Record<State, [sign: string, tone: string, label?: string]> = {
   planned: ["◇", "good"],
   unsolved: ["✗", "bad"],
   ready: ["○", "open"],
+  paused: ["‖", "doubt"],
+  dropped: ["⊘", "plain"],
+  stale: ["↻", "doubt"],
 
   finished: ["■", "plain"],
   budget: ["■", "doubt", "budget spent"],

@@ -37,19 +37,20 @@ export function leanBlock(text: string): Html {
   return plainBlock(highlight(text.trimEnd()));
 }
 
-export function copyable(block: Html): Html {
-  return html`<div class="copyable"><button type="button" data-copy>Copy</button>${block}</div>`;
+export function copyable(block: Html, style = ""): Html {
+  return html`<div class="copyable ${style}"><button type="button" data-copy>Copy</button>${block}</div>`;
 }
 
 /** A line breaks between words, never after the dashes of a flag. */
 export function commandBlock(command: string): Html {
-  const parts = command.split(/(--\S+)/);
+  const parts = command.split(/(?<= )(--[a-z-]{1,20})/);
   return copyable(
     plainBlock(parts.map((part, index) => (index % 2 === 0 ? part : html`<span class="unbroken">${part}</span>`))),
+    "command",
   );
 }
 
-export function diagnostic({ message, goal }: Pick<Diagnostic, "message" | "goal">): Html {
+function diagnostic({ message, goal }: Pick<Diagnostic, "message" | "goal">): Html {
   const text = goal === null || message.includes(goal) ? message : `${message.trimEnd()}\n\n${goal}`;
   return html`<samp class="diagnostic">${text}</samp>`;
 }
@@ -71,6 +72,19 @@ export function listing(text: string, errors: Diagnostic[]): Html {
     return html`<span class="line ${here.length > 0 && "faulty"}" data-line="${index + 1}">${line}</span>${marks}`;
   });
   return plainBlock(numbered);
+}
+
+/** An attempt's text, with what was said against it. */
+export function checkedText({
+  text,
+  errors,
+  message,
+}: {
+  text: string;
+  errors: Diagnostic[];
+  message: string | null;
+}): Content {
+  return [text && listing(text, errors), errors.length === 0 && message && diagnostic({ message, goal: null })];
 }
 
 /** Unchanged lines that are shown on each side of a change. */

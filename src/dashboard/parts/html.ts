@@ -125,3 +125,13 @@ export function more(site: Site, path: string, { next }: Stretch<unknown>): Cont
 export function when(iso: string): Html {
   return html`<time datetime="${iso}" title="${iso}">${moment(iso)}</time>`;
 }
+
+/** Control characters but for tab and line feed, and the marks that reorder text. */
+const UNPRINTABLE = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Markup as it is sent. Each character that would not show, or would disguise others, becomes a visible sign. */
+export function printable(markup: Html): string {
+  const sign = (character: string): string =>
+    character < " " ? String.fromCharCode(0x2400 + character.charCodeAt(0)) : "\ufffd";
+  return markup.toString().replaceAll("\r\n", "\n").replace(UNPRINTABLE, sign);
+}

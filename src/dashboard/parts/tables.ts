@@ -1,15 +1,17 @@
 /** The lists that stand on more than one page. */
 import { dollars, duration, figure } from "../../format.ts";
+import type { FileFault } from "../../results.ts";
 import type { AttemptRow } from "../data/attempts.ts";
 import type { GoalRow } from "../data/blueprint.ts";
+import type { Spending } from "../data/costs.ts";
 import type { LemmaRow, TargetLink } from "../data/lemmas.ts";
 import type { SketchRow } from "../data/sketches.ts";
 import type { TargetRow } from "../data/targets.ts";
 import type { Site } from "../page.ts";
 import { badge, warnings } from "./badges.ts";
-import { meter } from "./charts.ts";
+import { meter, percent } from "./charts.ts";
 import { formula } from "./code.ts";
-import { type Column, type Content, type Html, html, joined, link, name, quiet, table } from "./html.ts";
+import { type Column, type Content, type Html, html, joined, link, name, quiet, section, table } from "./html.ts";
 import { prose } from "./prose.ts";
 
 export function targetLink(site: Site, target: Pick<TargetLink, "id" | "name">): Content {
@@ -33,7 +35,7 @@ function remark(content: Content): Content {
 
 export function targetsTable(site: Site, targets: TargetRow[]): Html {
   const about = (target: TargetRow): Content => [
-    joined([targetLink(site, target), quiet(`${target.file}:${target.line}`)], " "),
+    joined([targetLink(site, target), target.hold && badge(target.hold), quiet(`${target.file}:${target.line}`)], " "),
     remark(target.answer !== null && ["Answer: ", formula(target.answer)]),
     remark(target.step === null ? target.reason : `Now at: ${target.step}`),
     warnings(target.warnings),
@@ -54,7 +56,8 @@ export function targetsTable(site: Site, targets: TargetRow[]): Html {
 
 /** A lemma's name over its formal and its informal statement. */
 export function stated(site: Site, goal: GoalRow | LemmaRow): Content {
-  return [goalLink(site, goal), html`<p>${formula(goal.statement)}</p>`, goal.informal && prose(goal.informal)];
+  const stale = "stale" in goal && goal.stale && [" ", badge("stale")];
+  return [goalLink(site, goal), stale, html`<p>${formula(goal.statement)}</p>`, goal.informal && prose(goal.informal)];
 }
 
 export function goalsTable(site: Site, goals: GoalRow[]): Html {
@@ -120,4 +123,44 @@ export function sketchesTable(site: Site, sketches: SketchRow[]): Html {
     { title: "Elo", style: "figure minor", cell: ({ elo }) => (elo === null ? quiet("–") : Math.round(elo)) },
   ];
   return table(sketches, layout, ({ id }) => id);
+}
+
+export function spendingTable(what: string, rows: Spending[]): Html {
+  const total = rows.reduce((sum, { costUsd }) => sum + costUsd, 0);
+  return table(rows, [
+    { title: what, style: "wide", cell: (row) => name(row.name) },
+    { title: "Calls", style: "figure", cell: ({ calls }) => figure(calls) },
+    { title: "Input tokens", style: "figure minor", cell: ({ inputTokens }) => figure(inputTokens) },
+    { title: "Cached", style: "figure", cell: ({ cachedTokens, inputTokens }) => percent(cachedTokens, inputTokens) },
+    { title: "Output tokens", style: "figure minor", cell: ({ outputTokens }) => figure(outputTokens) },
+    { title: "Cost", style: "figure", cell: ({ costUsd }) => dollars(costUsd) },
+    {
+      title: "Share of cost",
+      style: "figure minor",
+      cell: ({ costUsd }) => meter(costUsd, total, percent(costUsd, total)),
+    },
+  ]);
+}
+
+/** Targets that have a new status, each with its statement. */
+export function newsList(site: Site, targets: TargetRow[]): Html {
+  const item = (target: TargetRow): Html =>
+    html`<li data-key="${target.id}">
+      ${badge(target.status)}
+      <div>
+        <p class="one-line">${targetLink(site, target)} : ${formula(target.statement)}</p>
+        ${warnings(target.warnings)}
+      </div>
+    </li>`;
+  return html`<ul class="news">
+    ${targets.map(item)}
+  </ul>`;
+}
+
+export function faultsSection(faults: FileFault[]): Content {
+  const list = table(faults, [
+    { title: "File", cell: ({ file }) => name(file) },
+    { title: "Error", style: "wide", cell: ({ message }) => message },
+  ]);
+  return faults.length > 0 && section("Files that could not be loaded", list);
 }

@@ -3,8 +3,8 @@ import { type Blueprint, type GoalState, lemmasLeft } from "../data/blueprint.ts
 import { RECENT_ATTEMPTS, type Work } from "../data/goals.ts";
 import type { Command } from "../data/next-steps.ts";
 import type { Site } from "../page.ts";
-import { caption } from "./badges.ts";
-import { commandBlock, formula } from "./code.ts";
+import { badge, caption } from "./badges.ts";
+import { checkedText, commandBlock, formula } from "./code.ts";
 import { graph } from "./graph.ts";
 import {
   columns,
@@ -29,6 +29,8 @@ const LEGEND: [GoalState, string][] = [
   ["running", "a model is at it"],
   ["unsolved", "tried without success"],
   ["refuted", "false"],
+  ["paused", "nothing is spent on it"],
+  ["dropped", "given up"],
   ["assumed", "cited, not proved"],
 ];
 
@@ -70,6 +72,10 @@ export function blueprintSection(site: Site, blueprint: Blueprint | null): Conte
   );
 }
 
+export function downloadLink(site: Site, key: string | null): Content {
+  return site.served && key !== null && html`<a href="/lemmas.lean?key=${key}">Download as a Lean file</a>`;
+}
+
 export function counterexampleSection(counterexample: string | null): Content {
   return counterexample && section("Counterexample", html`<p class="counterexample">${formula(counterexample)}</p>`);
 }
@@ -105,8 +111,20 @@ export function stuckSections(site: Site, work: Work, commands: Command[]): Cont
       work.commonestErrors.length > 0 && section("Commonest errors", errors, `in the last ${RECENT_ATTEMPTS} attempts`),
       lessons.length > 0 && section("Lessons", lessons),
     ),
+    failuresSection(site, work),
     ways.length > 0 && section("What you can do", ways),
   ];
+}
+
+function failuresSection(site: Site, { failures }: Work): Content {
+  const items = failures.map((attempt, index) => {
+    const { id, verdict, role, goal, complaint } = attempt;
+    const summary = [link(site, `/attempts/${id}`, `#${id}`), " ", badge(verdict), ` by ${role}, on `, name(goal)];
+    // A report holds a model's text only on request.
+    const details = site.href(`/attempts/${id}`) === null ? complaint : checkedText(attempt);
+    return html`<div data-key="${id}">${folded(summary, details, index === 0)}</div>`;
+  });
+  return section("Failed attempts", items.length > 0 ? items : empty("None is stored."));
 }
 
 export function otherSketchesSection(site: Site, { otherSketches, evolvedKey }: Work): Content {
@@ -115,7 +133,13 @@ export function otherSketchesSection(site: Site, { otherSketches, evolvedKey }: 
 }
 
 /** `path` is that of the whole list. */
-export function attemptsSection(site: Site, { latestAttempts: { items, next } }: Work, path: string): Content {
+export function attemptsSection(
+  site: Site,
+  { latestAttempts: { items, next }, latestCallId }: Work,
+  path: string,
+): Content {
   const rest = next !== null && optionalLink(site, path, "All attempts");
-  return items.length > 0 && section("Latest attempts", attemptsTable(site, items), rest);
+  const conversation = latestCallId !== null && optionalLink(site, `/calls/${latestCallId}`, "Latest conversation");
+  const list = items.length > 0 ? attemptsTable(site, items) : empty("None so far.");
+  return (items.length > 0 || conversation) && section("Latest attempts", list, joined([conversation, rest]));
 }

@@ -1,7 +1,7 @@
 import type { Database } from "../../store/database.ts";
 import { rows } from "../../store/rows.ts";
-import { cited, closed, declared, splitHeader, underPrefixOf } from "./outline.ts";
-import { type Passage, passagesAround, withoutBystanders } from "./passages.ts";
+import { cited, closed, declared, kindOf, splitHeader, underPrefixOf } from "./outline.ts";
+import { type Passage, passagesAround, withoutUncited } from "./passages.ts";
 
 interface Lemma {
   proof: string;
@@ -9,24 +9,32 @@ interface Lemma {
   finding: string | null;
   /** The definitions in its file that are answer slots. */
   slots: string | null;
-  assumes: string;
+  assumes: string | null;
+  /** The judged answer of its target. */
+  answer: string | null;
   target: string;
   targetId: number;
   fileId: number;
   path: string;
 }
 
-/** One Lean file with these lemmas, each below the part of its input that it was verified under. Null if none is known. */
+/**
+ * One Lean file with these lemmas, each below the part of its input that it was verified under. A false goal gives its
+ * disproof. Null if none of them can be written out.
+ */
 export function lemmaFile(db: Database, keys: string[]): string | null {
   const lemmas = rows<Lemma>(
     db,
     `SELECT proof, (SELECT group_concat(value, ' ') FROM json_each(assumes)) AS assumes, target_id AS targetId,
-            name AS target, file_id AS fileId, path, finding ->> 'text' AS finding,
+            name AS target, answer, file_id AS fileId, path, finding ->> 'text' AS finding,
             (SELECT group_concat(name, ' ') FROM targets WHERE file_id = files.id AND kind = 'answer') AS slots
      FROM lemmas JOIN targets ON targets.id = target_id JOIN files ON files.id = file_id
-     WHERE lemmas.goal_key IN (SELECT value FROM json_each(@keys)) ORDER BY lemmas.rowid`,
+     WHERE lemmas.goal_key IN (SELECT iif(key IN (SELECT goal_key FROM lemmas), key, negation_key)
+                               FROM goals WHERE key IN (SELECT value FROM json_each(@keys)))
+     ORDER BY lemmas.rowid`,
     { keys: JSON.stringify(keys) },
   );
+  if (lemmas.every((lemma) => textOf(lemma) === null)) return null;
   const sources = [...new Map(lemmas.map(({ fileId, path }) => [fileId, path]))].map(([fileId, path]) => ({
     path,
     text: excerpt(
@@ -63,24 +71,51 @@ function excerpt(db: Database, all: Lemma[]): string {
     return [...above, passage];
   });
   const last = passages.findLastIndex((passage) => added.has(passage));
-  const kept = withoutBystanders(passages.slice(0, last + 1), [], all.map(({ assumes }) => assumes).join(" "));
+  // What is not needed may be broken.
+  const optional = passages.filter(({ targets, original }) => targets.length > 0 || kindOf(original) !== "other");
+  const kept = withoutUncited(
+    passages.slice(0, last + 1),
+    new Set(optional),
+    all.map(({ assumes }) => assumes).join(" "),
+  );
   const apart = keeperApart(
     "Lemma",
     kept.flatMap((passage) => (added.has(passage) ? [] : declared(passage.solved))),
   );
-  return closed(kept.map((passage) => (added.has(passage) ? `${apart(passage.solved)}\n\n` : passage.solved)).join(""));
+  let text = "";
+  for (const passage of kept) {
+    if (!added.has(passage)) text += passage.solved;
+    else {
+      // A proof's layout holds only at the margin, and the target below it keeps its own column.
+      const indent = " ".repeat(text.length - text.lastIndexOf("\n") - 1);
+      text = `${text.trimEnd()}\n\n${apart(passage.solved)}\n\n${indent}`;
+    }
+  }
+  return closed(text.trimStart());
 }
 
-function passageOf({ proof, slots, finding }: Lemma, target: Passage): Passage {
+function passageOf(lemma: Lemma, target: Passage): Passage {
+  const text = textOf(lemma);
+  const own = declared(lemma.proof);
+  const solved =
+    text === null
+      ? "-- A lemma is left out here: it was verified for an answer that the judge has not accepted."
+      : underPrefixOf(target.original, text);
+  return { targets: [], original: "", solved, cites: cited(solved).filter((name) => !own.includes(name)) };
+}
+
+/** The search tries several values for an answer's definition, and the store has only the judged one. Null if another is needed. */
+function textOf({ proof, slots, finding, target, answer }: Lemma): string | null {
   const own = declared(proof);
-  const cites = cited(proof).filter((name) => !own.includes(name));
-  const slot = slots?.split(" ").find((name) => cites.includes(name.split(".").at(-1)!));
-  // The search tries several answers, and the file can hold only the one that was judged.
-  const stray = slot && !own.every((name) => declared(finding ?? "").includes(name));
-  const solved = stray
-    ? `-- A lemma is left out here: it was verified for a value of ${slot} that the judge has not accepted.`
-    : underPrefixOf(target.original, proof.trim());
-  return { targets: [], original: "", solved, cites };
+  const slot = slots
+    ?.split(" ")
+    .map((name) => name.split(".").at(-1)!)
+    .find((name) => cited(proof).includes(name));
+  if (!slot || own.every((name) => declared(finding ?? "").includes(name))) return proof.trim();
+  const other = answer === "True" ? "False" : answer === "False" && "True";
+  const isDisproof = proof.includes(`${target.split(".").at(-1)}.disproof`);
+  if (!other || !isDisproof) return null;
+  return `namespace WrongAnswer\n\nabbrev ${slot} : Prop := ${other}\n\n${proof.trim()}\n\nend WrongAnswer`;
 }
 
 /** Gives a function that puts a text in a namespace of its own if it declares a name that is already taken. */
