@@ -71,13 +71,17 @@ export interface CommonError {
   attemptId: number;
 }
 
+/** A repeated candidate was not checked again, and has no error of its own. */
+function isRepetition(complaint: string | null): boolean {
+  return complaint?.startsWith("The same as attempt") ?? false;
+}
+
 /** Automation fails in the same dull ways everywhere, so its errors count only where no model has tried. */
 export function commonestErrors(attempts: AttemptRow[]): CommonError[] {
   const byModels = attempts.filter(({ model }) => model !== null);
   const errors = new Map<string, CommonError>();
   for (const { id, complaint } of byModels.length > 0 ? byModels : attempts) {
-    // A repeated candidate was not checked again, and has no error of its own.
-    if (!complaint || complaint.startsWith("The same as attempt")) continue;
+    if (!complaint || isRepetition(complaint)) continue;
     const error = errors.get(complaint) ?? { complaint, times: 0, attemptId: id };
     errors.set(complaint, { ...error, times: error.times + 1 });
   }
@@ -91,7 +95,7 @@ export type Failure = AttemptRow & Pick<Attempt, "text" | "message" | "errors">;
 export function failuresAmong(db: Database, attempts: AttemptRow[]): Failure[] {
   const sql = 'SELECT text, message, errors AS "errors:json" FROM attempts WHERE id = @id';
   return attempts
-    .filter(({ verdict }) => verdict === "rejected" || verdict === "refused")
+    .filter(({ verdict, complaint }) => (verdict === "rejected" || verdict === "refused") && !isRepetition(complaint))
     .toSorted((a, b) => Number(a.model === null) - Number(b.model === null))
     .slice(0, 5)
     .map((attempt) => ({ ...attempt, ...firstRow<Failure>(db, sql, { id: attempt.id })! }));

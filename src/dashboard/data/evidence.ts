@@ -4,7 +4,7 @@ import { LEAN_EXTENSION } from "../../files/disk.ts";
 import { isAccepted } from "../../results.ts";
 import type { Database } from "../../store/database.ts";
 import { firstRow } from "../../store/rows.ts";
-import { cited, closed } from "../source/outline.ts";
+import { cited, closed, fullNames } from "../source/outline.ts";
 import { bystanders, type Passage, passagesAround, withoutUncited } from "../source/passages.ts";
 import { findTarget, type TargetRow } from "./targets.ts";
 
@@ -21,6 +21,8 @@ export interface Evidence {
   solution: LeanFile | null;
   /** Whether other targets were left out, as they are in a narrowed report. */
   trimmed: boolean;
+  /** The `sorry`s of imported files that the proof uses. */
+  imported: string[];
   command: string;
 }
 
@@ -86,6 +88,7 @@ export function evidenceFor(db: Database, id: number): Evidence | undefined {
     original,
     solution: isAccepted(target.status) ? solution : null,
     trimmed,
+    imported: [...new Set(fullNames(cites ?? ""))].filter((name) => !all.some(({ targets }) => targets.includes(name))),
     command: [program(), "verify", original.name, solution.name, ...flags].map(quote).join(" "),
   };
 }

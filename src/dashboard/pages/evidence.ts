@@ -9,7 +9,7 @@ export const evidencePage = page({
   tab: "Project",
   load: (db, { id }) => evidenceFor(db, rowId(id)),
   title: ({ target }) => `Check ${target.name}`,
-  view: ({ target, original, solution, trimmed, command }, site) => [
+  view: ({ target, original, solution, trimmed, imported, command }, site) => [
     heading(solution ? "Check it yourself" : "The Lean file", [
       [targetLink(site, target), " ", badge(target.status)],
       `from ${target.file}${trimmed ? ", without the targets that it does not use" : ""}`,
@@ -21,6 +21,10 @@ export const evidencePage = page({
           Save both files, inside the Lake project if the input had one. Read the statement in the first, then run:
         </p>`,
         commandBlock(command),
+        target.status === "proved" && imported.length > 0 &&
+          html`<p class="notice">
+            The proof uses ${imported.join(", ")}, from imported files. Put the solved copies of those in their place first, or it is only conditional.
+          </p>`,
         html`<p class="remark">
           It reports
           ${target.status}${target.status !== "proved" && ", and exits with 1 because that is no proof of the statement"}.
