@@ -21,9 +21,11 @@ export const evidencePage = page({
           Save both files, inside the Lake project if the input had one. Read the statement in the first, then run:
         </p>`,
         commandBlock(command),
-        target.status === "proved" && imported.length > 0 &&
+        target.status === "proved" &&
+          imported.length > 0 &&
           html`<p class="notice">
-            The proof uses ${imported.join(", ")}, from imported files. Put the solved copies of those in their place first, or it is only conditional.
+            The proof uses ${imported.join(", ")}, from imported files. Put the solved copies of those in their place
+            first, or it is only conditional.
           </p>`,
         html`<p class="remark">
           It reports
