@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
@@ -26,11 +26,11 @@ export async function timed<Value>(work: () => Promise<Value>): Promise<Time & {
   return { value, wall: (performance.now() - started) / 1000, cpu: childSeconds() - before };
 }
 
-/** One cold `lake env lean`: the median over three files that elaborate, after one that fills the disk cache. */
+/** One cold `lake env lean`: the median over three short files that elaborate, after one that fills the disk cache. */
 export function unitOf({ root, lake, files }: Problems): Promise<Time> {
   const measure = async (): Promise<Time> => {
     const times: Time[] = [];
-    for (const file of files) {
+    for (const file of files.toSorted((a, b) => statSync(a).size - statSync(b).size)) {
       const time = await timed(() => execa(lake, ["env", "lean", file], { cwd: root, reject: false }));
       if (time.value.exitCode === 0 && times.push(time) === 4) break;
     }

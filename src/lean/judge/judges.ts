@@ -69,7 +69,8 @@ export class Judges {
     return this.#queue.add(() =>
       withScratch((folder) => this.#judge(original, solution, options, folder)).catch((error: unknown) => {
         options.signal?.throwIfAborted();
-        if (error instanceof FileError) throw error;
+        // A fault of the disk keeps its code, so that the caller does not blame the solution.
+        if (error instanceof FileError || (error instanceof Error && "errno" in error)) throw error;
         throw new Error(`The judge reached no verdict: ${messageOf(error)}`, { cause: error });
       }),
     );
