@@ -46,15 +46,19 @@ export async function scoreAgainstPortfolio(files: string[], options: ScoreOptio
 
 /** Automation on the `test` and `API` theorems of formal-conjectures' files, with their proofs blanked. */
 export function scoreBlanked(files: string[], options: ScoreOptions) {
-  return withBlanked(files, async (blanked) => {
-    const wanted = new Map(blanked.map(({ path, targets }) => [resolve(path), targets.map(({ name }) => name)]));
-    const names = [...wanted.values()].flat();
-    const results = names.length === 0 ? [] : await automate([...wanted.keys()], options, names);
-    const proved = results.filter(
-      (target) => isProved(target) && wanted.get(resolve(target.file))?.includes(target.name),
-    );
-    return { targets: names.length, proved: proved.length };
-  }, options.sample);
+  return withBlanked(
+    files,
+    async (blanked) => {
+      const wanted = new Map(blanked.map(({ path, targets }) => [resolve(path), targets.map(({ name }) => name)]));
+      const names = [...wanted.values()].flat();
+      const results = names.length === 0 ? [] : await automate([...wanted.keys()], options, names);
+      const proved = results.filter(
+        (target) => isProved(target) && wanted.get(resolve(target.file))?.includes(target.name),
+      );
+      return { targets: names.length, proved: proved.length };
+    },
+    options.sample,
+  );
 }
 
 function sampled(files: string[], { sample = files.length }: ScoreOptions): string[] {

@@ -29,8 +29,10 @@ async function timed<Result>(work: () => Promise<Result>): Promise<[Result, numb
 }
 
 async function measureQueries(library: Library, at: AtGoal): Promise<string[][]> {
-  const lines = readFileSync(new URL("queries.tsv", import.meta.url), "utf8").trim().split("\n");
-  const outcomes = [];
+  const lines = readFileSync(new URL("queries.tsv", import.meta.url), "utf8")
+    .trim()
+    .split("\n");
+  const outcomes: { part?: string; kind?: string; isHit: boolean; ms: number }[] = [];
   for (const [part, kind, query = "", right = ""] of lines.map((line) => line.split("\t"))) {
     const answers = await library.inScope(at, [], (scope) => scope.named(right.split(" ")).map(({ name }) => name));
     // A query whose answers this library lacks is left out.
@@ -58,7 +60,11 @@ function premiseRecall(whole: Scope, mathlib: number[], seed: number): number[] 
     const earlier = new Scope(whole.index, whole.modules.slice(0, place), []);
     const premises = earlier.named(theorem?.premises ?? []).filter(isPremise);
     if (premises.length === 0) continue;
-    const first = new Set(byGoal(earlier, theorem!.features).slice(0, 32).map(({ name }) => name));
+    const first = new Set(
+      byGoal(earlier, theorem!.features)
+        .slice(0, 32)
+        .map(({ name }) => name),
+    );
     recalls.push(premises.filter(({ name }) => first.has(name)).length / premises.length);
   }
   return recalls;
@@ -72,8 +78,12 @@ await withScratch(async (folder) => {
   const [at, importMs] = await timed(() => endOf(source, lean));
   const [, buildMs] = await timed(() => library.inScope(at, [], () => null));
   const megabytes = (statSync(index).size / 2 ** 20).toFixed(0);
-  console.log(`Index: ${(buildMs / 1000).toFixed(0)} s, ${(buildMs / importMs).toFixed(0)} cold imports, ${megabytes} MB`);
-  console.log(table([["In the first ten", "For tuning", "Held out", "Median"], ...(await measureQueries(library, at))]));
+  console.log(
+    `Index: ${(buildMs / 1000).toFixed(0)} s, ${(buildMs / importMs).toFixed(0)} cold imports, ${megabytes} MB`,
+  );
+  console.log(
+    table([["In the first ten", "For tuning", "Held out", "Median"], ...(await measureQueries(library, at))]),
+  );
 
   const modules = await lean.request("libraryModules", at);
   if (!modules.ok) throw new Error(modules.message);

@@ -14,7 +14,7 @@ open Lean
 
 private structure Server where
   files : Files
-  methods : List Method
+  methods : List ContextMethod
   /-- Of the goals that were checked last, by source, target, answers and name. -/
   caches : IO.Ref (List ((String × String × Answers × String) × CheckCache))
   declaredNames : DeclaredNames
@@ -77,9 +77,9 @@ private def Server.dispatch (server : Server) (method : String) (params : Json) 
     return toJson (← splice (← file) (← field params "findings") (reserved.getD #[]))
   | _ =>
     let some optional := server.methods.find? (·.name == method) | refuse s!"no method is named {method}"
-    (← context).answer optional params
+    optional.run (← context) params
 
-def serve (importer : Importer) (methods : List Method) : IO Unit := do
+def serve (importer : Importer) (methods : List ContextMethod) : IO Unit := do
   let booted : IO.Ref (Option Server) ← IO.mkRef none
   let handler : Handler := fun method params cancel => do
     if method == "boot" then

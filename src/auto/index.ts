@@ -20,7 +20,12 @@ const RESERVE = 0.1;
 
 /** The short pass that comes before any model call. It yields only whole proofs. */
 export async function* quick(toolbox: Toolbox, at: AtGoal): AsyncGenerator<Candidate> {
-  if (!toolbox.methods.includes("search")) return yield* [...closers(toolbox, at.goal), ...byLemmas(toolbox, at)];
+  if (!toolbox.methods.includes("search")) {
+    yield* closers(toolbox, at.goal);
+    const stated = at.lemmas?.length ? await send(toolbox, "state", { ...at, lemmas: at.lemmas }) : null;
+    const lemmas = stated?.ok ? stated.result.flatMap((lemma) => lemma ?? []) : [];
+    return yield* byLemmas(toolbox, at.goal, lemmas);
+  }
   const { result } = await call(toolbox, "search", { ...at, seconds: QUICK_SECONDS, quick: true });
   if (result) yield { ...result, seconds: CHECK_SECONDS };
 }

@@ -1,6 +1,6 @@
 /** Plain-text candidates, for a server that has only its core. */
 
-import type { AtGoal, Goal } from "../lean/protocol.ts";
+import type { Goal } from "../lean/protocol.ts";
 import type { Candidate, Refutation, Toolbox } from "./problem.ts";
 import { smallValues, tuples } from "./values.ts";
 
@@ -49,8 +49,8 @@ export function closers(toolbox: Toolbox, goal: Goal): Candidate[] {
 }
 
 /** Proofs from one of the lemmas on offer, then from all of them. */
-export function byLemmas(toolbox: Toolbox, { goal, lemmas = [] }: AtGoal): Candidate[] {
-  const names = lemmas.map(({ name }) => name).filter((name) => !toolbox.avoid?.includes(name));
+export function byLemmas(toolbox: Toolbox, goal: Goal, lemmas: Goal[]): Candidate[] {
+  const names = lemmas.map(({ id }) => id).filter((name) => !toolbox.avoid?.includes(name));
   return [
     ...names.map((name) => candidate(`apply ${name} <;> assumption`, "apply")),
     ...names.map((name) => candidate(grind(toolbox, goal, [name]), "grind")),

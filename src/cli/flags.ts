@@ -31,6 +31,7 @@ export function withRunFlags(command: Command): Command {
     .optionsGroup("Search:")
     .option("--strategy <name>", "the last step allowed: direct, blueprint or evolve (default: evolve)")
     .option("--no-auto", "no built-in proving or refuting")
+    .option("--no-tidy", "write proofs as they were found")
     .addOption(shared.allowNativeOption())
     .option("--hint <file>", "an informal proof, a paper or advice, as text; repeatable", collect)
     .option("--plan <file>", "start from this blueprint")

@@ -25,9 +25,9 @@ export const command = withRunFlags(new Command("prove"))
   .version(VERSION, "-V, --version", "show the version")
   .argument("[files...]", "files, folders and quoted globs")
   .addHelpText("after", `\nOther commands, each with its own --help:\n${describeCommands()}`)
-  .action(async (files: string[], { list: listOnly, strict, json, auto, ...rest }: Flags & Switches) => {
-    // Commander sets `auto` even when nothing was typed, which would beat prove.toml.
-    const flags = auto ? rest : { ...rest, auto };
+  .action(async (files: string[], { list: listOnly, strict, json, auto, tidy, ...rest }: Flags & Switches) => {
+    // Commander sets these even when nothing was typed, which would beat prove.toml.
+    const flags = { ...rest, ...(!auto && { auto }), ...(!tidy && { tidy }) };
     process.exitCode = listOnly ? await listTargets(files, flags, { json }) : await run(files, flags, { strict, json });
   });
 

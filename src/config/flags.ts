@@ -28,6 +28,8 @@ export interface Flags {
   strategy?: "direct" | "blueprint" | "evolve";
   /** False turns off the built-in proving and refuting. */
   auto?: boolean;
+  /** False writes proofs as they were found. */
+  tidy?: boolean;
   /** Admits `native_decide` and its kin, which trust Lean's compiler. */
   allowNative?: boolean;
   /** Paths of informal proofs, papers or advice, as text. */

@@ -30,6 +30,7 @@ const lasting = {
   tagged: text,
   strategy: z.enum(STRATEGIES),
   auto: z.boolean(),
+  tidy: z.boolean(),
   allowNative: z.boolean(),
   jobs: z.int().min(1).max(1024),
   checker: z.enum(["auto", "core"]),

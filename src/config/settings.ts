@@ -14,6 +14,7 @@ const VARIABLES = { model: "PROVE_MODEL", baseUrl: "OPENAI_BASE_URL", checker: "
 const DEFAULTS = {
   strategy: "evolve",
   auto: true,
+  tidy: true,
   allowNative: false,
   checker: "auto",
   theorem: [],

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { FileError, messageOf, UsageError } from "../errors.ts";
 
@@ -18,15 +18,6 @@ export const LEAN_EXTENSION = /\.lean$/i;
 /** An absolute path as the user sees it. */
 export function shown(path: string): string {
   return within(process.cwd(), path) || path;
-}
-
-/** One name for a file, however it is reached. Whoever reads a path that leads nowhere will say so. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return resolve(path);
-  }
 }
 
 /** The system's words for a fault, without its code and call. */

@@ -2,7 +2,8 @@ import { type Stats, statSync } from "node:fs";
 import { basename, isAbsolute, join, normalize, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { UsageError } from "../errors.ts";
-import { causeOf, LEAN_EXTENSION, realPath, within } from "./disk.ts";
+import { causeOf, LEAN_EXTENSION, within } from "./disk.ts";
+import { realPath } from "../real-path.ts";
 
 const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join, parse, relative, resolve } from "node:path";
 import { UsageError } from "../errors.ts";
-import { causeOf, realPath, shown, within } from "./disk.ts";
+import { causeOf, shown, within } from "./disk.ts";
+import { realPath } from "../real-path.ts";
 import type { Input } from "./input.ts";
 import type { Settings } from "../config/settings.ts";
 

@@ -36,7 +36,9 @@ export function byGoal(scope: Scope, goal: number[]): Entry[] {
   const similarity = (entry: Entry): number => shared(entry) / (whole + 0.5 * foreign(entry));
 
   const applicability = ({ trigger }: Entry): number =>
-    trigger.every((feature) => rarities.has(feature)) ? Math.min(1, sum(trigger.map((one) => rarities.get(one)!)) / 15) : 0;
+    trigger.every((feature) => rarities.has(feature))
+      ? Math.min(1, sum(trigger.map((one) => rarities.get(one)!)) / 15)
+      : 0;
 
   const similar = scope.withSome("features", groupsOf(goal), GOAL_CANDIDATES).filter((entry) => shared(entry) > 0);
   const proved = similar.filter(({ premises }) => premises.length > 0);

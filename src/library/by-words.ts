@@ -48,7 +48,9 @@ function corrected({ index }: Scope, concept: Concept): Concept {
   const [word = ""] = concept.words;
   if (word.length < 3 || concept.words.some((each) => index.frequency("words", each) > 0)) return concept;
   const nearest = closest(word, ["", ...index.wordsFrom(word.slice(0, 2))]);
-  return distance(word, nearest) <= word.length / 3 + 0.5 ? { words: [word, nearest], usual: [word, nearest] } : concept;
+  return distance(word, nearest) <= word.length / 3 + 0.5
+    ? { words: [word, nearest], usual: [word, nearest] }
+    : concept;
 }
 
 /** How much of the query the entry holds, and how much of its name the query explains. */
@@ -63,7 +65,10 @@ function relevanceOf(entry: Entry, concepts: Concept[], rarities: number[]): num
       places.push(place);
     }
     const isIn = (field: string[]): boolean => words.some((word) => field.includes(word));
-    return rarities[index]! * (usual.includes(name[place] ?? "") ? 1 : place >= 0 ? 0.7 : isIn(doc) ? 0.8 : isIn(statement) ? 0.6 : 0);
+    return (
+      rarities[index]! *
+      (usual.includes(name[place] ?? "") ? 1 : place >= 0 ? 0.7 : isIn(doc) ? 0.8 : isIn(statement) ? 0.6 : 0)
+    );
   });
   if (sum(held) === 0) return 0;
   const words = wordsOf(entry.name);

@@ -50,9 +50,11 @@ export function fieldsOf({ name, constants, doc }: Entry): Record<"name" | "stat
 
 /** In the order of the query. A thing that it names twice is there twice. */
 export function conceptsOf(query: string): Concept[] {
-  const tokens = (withoutAccents(query).replace(COUNTING, "").match(/[A-Za-z]+|\d+|\+\+|::|[<>]=|⁻¹|\S/gu) ?? []).flatMap((token) =>
-    /^[A-Za-z]+$/.test(token) ? split(token) : [token.toLowerCase()],
-  );
+  const tokens = (
+    withoutAccents(query)
+      .replace(COUNTING, "")
+      .match(/[A-Za-z]+|\d+|\+\+|::|[<>]=|⁻¹|\S/gu) ?? []
+  ).flatMap((token) => (/^[A-Za-z]+$/.test(token) ? split(token) : [token.toLowerCase()]));
   const concepts: Concept[] = [];
   while (tokens.length > 0) {
     const phrases = Array.from({ length: LONGEST_PHRASE }, (_, index) => tokens.slice(0, LONGEST_PHRASE - index));

@@ -1,6 +1,6 @@
 /** The files of a run as the search sees them: a supply of targets, and the verdicts on them. */
 import { resolve } from "node:path";
-import { realPath } from "../files/disk.ts";
+import { realPath } from "../real-path.ts";
 import type { Finding, Source } from "../lean/protocol.ts";
 import type { FileFault } from "../results.ts";
 import type { Submission, Task, Tasks, Verifier } from "../search/task.ts";
@@ -89,8 +89,7 @@ export class Batch implements Tasks, Verifier {
   }
 
   async submit(task: Task, finding: Finding): Promise<Submission> {
-    const [refusal] = await this.#sessions.get(task.source)!.queue.submit([finding]);
-    return refusal ?? { kind: "accepted" };
+    return (await this.#sessions.get(task.source)!.submit(finding)) ?? { kind: "accepted" };
   }
 
   statusOf(task: Task, name: string): "proved" | "pending" | "unproved" {

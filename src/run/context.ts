@@ -13,6 +13,8 @@ export interface RunContext {
   signal: AbortSignal;
   /** Follows `signal`. After an interrupt the judge has a moment more, for the proofs that it is about to confirm. */
   judgeSignal: AbortSignal;
+  /** Follows `signal`, and aborts at the deadline too. */
+  tidySignal: AbortSignal;
   emit: (progress: Progress) => void;
   /** Stops the run, which can then be resumed. */
   fail: (error: unknown) => void;

@@ -7,9 +7,10 @@ import type { Task } from "../search/task.ts";
 import { hintsOf, inherit, solutionsOf, type StoredSolution } from "../store/history.ts";
 import { targetResults } from "../store/results.ts";
 import * as store from "../store/targets.ts";
-import { type Copy, isSettled, stands } from "../verify/admit.ts";
+import { type Copy, isSettled, type Refusal, stands } from "../verify/admit.ts";
 import { judgeCopy, unsolved } from "../verify/copy.ts";
 import { VerificationQueue } from "../verify/queue.ts";
+import { tidied } from "../verify/tidy.ts";
 import type { Steering } from "./advice.ts";
 import type { RunContext } from "./context.ts";
 import type { LoadedFile } from "./load.ts";
@@ -33,6 +34,8 @@ export class FileSession {
   readonly #fileId: number;
   /** What other runs, and this one before it was resumed, have found. */
   #solutions: Map<string, StoredSolution>;
+  /** The text that each tidied finding had before. */
+  readonly #untidied = new WeakMap<Finding, string>();
 
   constructor(
     readonly file: LoadedFile,
@@ -105,6 +108,11 @@ export class FileSession {
     for (const target of this.results(tasks)) this.run.emit({ kind: "target", target });
   }
 
+  /** Null if the judge accepts it: tidied, or else as it was found. */
+  async submit(finding: Finding): Promise<Refusal | null> {
+    return (await this.#submitAll([finding]))[0]!;
+  }
+
   /** Flushes the queue, and merges in what a concurrent run has found, since both write one copy. */
   async close(): Promise<void> {
     await this.recalled;
@@ -131,9 +139,34 @@ export class FileSession {
   async #submitSolutions(wanted: (solution: StoredSolution) => boolean): Promise<void> {
     const findings = this.file.targets.flatMap((target) => {
       const solution = this.#solutionOf(target);
-      return solution && wanted(solution) && !isSettled(this.verdictOn(target.name)) ? [solution.finding] : [];
+      if (!solution || !wanted(solution) || isSettled(this.verdictOn(target.name))) return [];
+      return { ...solution.finding, text: solution.untidied ?? solution.finding.text };
     });
-    await this.queue.submit(findings);
+    await this.#submitAll(findings);
+  }
+
+  async #submitAll(found: Finding[]): Promise<(Refusal | null)[]> {
+    const findings = await Promise.all(found.map((finding) => this.#tidied(finding)));
+    const refusals = await this.queue.submit(findings);
+    const again = found.filter(({ text }, index) => refusals[index] && text !== findings[index]!.text);
+    const second = await this.queue.submit(again);
+    return found.map((finding, index) =>
+      again.includes(finding) ? second[again.indexOf(finding)]! : refusals[index]!,
+    );
+  }
+
+  /** A proof that an earlier run has tidied is not tidied again. */
+  async #tidied(found: Finding): Promise<Finding> {
+    const { lean, settings, tidySignal: signal } = this.run;
+    if (!settings.tidy || !this.file.environment.methods.includes("tidy")) return found;
+    const stored = this.#solutions.get(found.target);
+    const isPlanned = this.tasks.some(({ target, plan }) => target.name === found.target && plan !== null);
+    const finding =
+      stored?.untidied === found.text
+        ? { ...found, text: stored.finding.text }
+        : await tidied(lean, this.file.source, found, { isPlanned, allowNative: settings.allowNative, signal });
+    if (finding) this.#untidied.set(finding, found.text);
+    return finding ?? found;
   }
 
   #solutionOf({ name, statement }: Target): StoredSolution | null {
@@ -199,10 +232,11 @@ export class FileSession {
     const verdict = this.verdictOn(target.name)!;
     const refuted = verdict.assumes.filter((name) => this.verdictOn(name)?.status === "disproved");
     const reason = refuted.length > 0 ? `${verdict.reason} (disproved: ${refuted.join(", ")})` : verdict.reason;
-    store.settleTarget(db, id, { ...verdict, reason, finding });
+    const untidied = (finding && this.#untidied.get(finding)) ?? null;
+    store.settleTarget(db, id, { ...verdict, reason, finding, untidied });
     if (!isSettled(verdict)) return;
     const stored = this.#solutions.get(target.name);
-    if (stored?.finding === finding) {
+    if (stored && (stored.untidied ?? stored.finding.text) === (untidied ?? finding?.text)) {
       inherit(db, id, stored.id);
       for (const warning of stored.warnings) store.addWarning(db, id, warning);
     } else if (finding && plan === null && OPEN_TAG.test(target.attributes) && !store.modelWasAsked(db, id)) {

@@ -1,7 +1,7 @@
 /** Loads a run's files as the search needs them. */
 import type { Settings } from "../config/settings.ts";
 import { FileError } from "../errors.ts";
-import { realPath } from "../files/disk.ts";
+import { realPath } from "../real-path.ts";
 import type { Checker } from "../lean/checker.ts";
 import type { FileFault } from "../results.ts";
 import type { Database } from "../store/database.ts";

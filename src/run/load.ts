@@ -4,7 +4,7 @@ import { FileError } from "../errors.ts";
 import type { Checker, Environment } from "../lean/checker.ts";
 import type { Target } from "../lean/protocol.ts";
 import type { FileFault } from "../results.ts";
-import { realPath } from "../files/disk.ts";
+import { realPath } from "../real-path.ts";
 import { type Input, readInput } from "../files/input.ts";
 
 const MAX_HOLES = 10_000;

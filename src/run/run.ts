@@ -63,10 +63,17 @@ export class Run {
     const signal = AbortSignal.any([parts.signal, this.#stop.signal, this.#failure.signal]);
     setMaxListeners(0, signal, this.#deadline.signal);
     // After an interrupt, what throws is only the work being called off.
-    const fail = (error: unknown): void => void (this.#isInterrupted() || this.#failure.abort(error));
+    const fail = (error: unknown): void => {
+      if (!this.#isInterrupted()) this.#failure.abort(error);
+    };
     const judging = controllerBelow(this.#failure.signal);
     onAbort(signal, () => void setTimeout(() => judging.abort(), LAST_JUDGEMENT_MS).unref());
-    this.#context = { db, runId: held.id, settings, lean, signal, judgeSignal: judging.signal, emit, fail };
+    const signals = {
+      signal,
+      judgeSignal: judging.signal,
+      tidySignal: AbortSignal.any([signal, this.#deadline.signal]),
+    };
+    this.#context = { db, runId: held.id, settings, lean, ...signals, emit, fail };
     if (parts.agent) onAbort(parts.agent.leaves, () => this.#deadline.abort());
     this.#batch = new Batch(files, this.#context);
   }
@@ -102,7 +109,10 @@ export class Run {
     const { deadline } = this.parts.settings;
     const timer = deadline && setTimeout(() => this.#deadline.abort(), Math.max(0, deadline - this.#seconds()) * 1000);
     try {
-      const searching = this.#search(model, library).catch((error: unknown) => void this.#context.fail(error));
+      const searching = this.#search(model, library).catch((error: unknown) => {
+        this.#context.fail(error);
+        return null;
+      });
       this.#readCommands();
       const limit = await searching;
       await this.#batch.close();

@@ -1,7 +1,8 @@
 import { FileError, UsageError } from "../errors.ts";
 import { LocalLean } from "../lean/local.ts";
 import type { FileFault, Progress, TargetResult } from "../results.ts";
-import { realPath, required } from "../files/disk.ts";
+import { required } from "../files/disk.ts";
+import { realPath } from "../real-path.ts";
 import { readInput } from "../files/input.ts";
 import { type LoadedFile, readLoadable } from "./load.ts";
 import type { Flags } from "../config/flags.ts";

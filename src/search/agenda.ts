@@ -77,7 +77,9 @@ function dueWork(root: LocalGoal, efforts: Map<LocalGoal, Effort>, running: Work
   const activities = new Map<LocalGoal | LocalSketch, Activity>();
   const isRunning = (subject: object, name: string): boolean =>
     running.some((work) => work.subject === subject && work.name === name);
-  const add = (work: Work): void => void (isRunning(work.subject, work.name) || due.push(work));
+  const add = (work: Work): void => {
+    if (!isRunning(work.subject, work.name)) due.push(work);
+  };
   const once = <Item extends LocalGoal | LocalSketch>(look: (item: Item) => Activity) => {
     return (item: Item): Activity => {
       // The first entry ends a cycle, as through a disproof that cites the goal.

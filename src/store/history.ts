@@ -18,6 +18,8 @@ export interface StoredSolution {
   statement: string;
   warnings: string[];
   finding: z.infer<typeof storedFinding>;
+  /** The finding's text before it was tidied. Null if it was not. */
+  untidied: string | null;
 }
 
 /** Null for a cell that is not what we wrote. */
@@ -32,17 +34,17 @@ function read<T>(schema: z.ZodType<T>, json: string): T | null {
 /** The latest finding for each of a file's targets, by name. */
 export function solutionsOf(db: Database, location: string): Map<string, StoredSolution> {
   const rows = db
-    .prepare<[string], { id: number; name: string; statement: string; warnings: string; finding: string }>(
-      `SELECT max(targets.id) AS id, name, statement, warnings, finding
+    .prepare<[string], Omit<StoredSolution, "warnings" | "finding"> & Record<"name" | "warnings" | "finding", string>>(
+      `SELECT max(targets.id) AS id, name, statement, warnings, finding, untidied
        FROM files JOIN targets ON targets.file_id = files.id
        WHERE location = ? AND finding IS NOT NULL GROUP BY name`,
     )
     .all(location);
   const solutions = new Map<string, StoredSolution>();
-  for (const { id, name, statement, ...cells } of rows) {
+  for (const { id, name, statement, untidied, ...cells } of rows) {
     const finding = read(storedFinding, cells.finding);
     const warnings = read(texts, cells.warnings) ?? [];
-    if (finding?.target === name) solutions.set(name, { id, statement, warnings, finding });
+    if (finding?.target === name) solutions.set(name, { id, statement, warnings, finding, untidied });
   }
   return solutions;
 }

@@ -70,21 +70,20 @@ export interface Settlement {
   answer: string | null;
   axioms: string[];
   finding: object | null;
+  untidied: string | null;
 }
 
-export function settleTarget(db: Database, id: number, { status, reason, answer, axioms, finding }: Settlement): void {
+export function settleTarget(db: Database, id: number, { axioms, finding, ...settlement }: Settlement): void {
   db.prepare(
-    `UPDATE targets SET status = ?, reason = ?, answer = ?, axioms = ?, finding = ?,
-                        settled_at = coalesce(settled_at, ?) WHERE id = ?`,
-  ).run(
-    status,
-    reason,
-    answer,
-    JSON.stringify(axioms),
-    finding && JSON.stringify(finding),
-    new Date().toISOString(),
+    `UPDATE targets SET status = :status, reason = :reason, answer = :answer, axioms = :axioms, finding = :finding,
+                        untidied = :untidied, settled_at = coalesce(settled_at, :now) WHERE id = :id`,
+  ).run({
+    ...settlement,
+    axioms: JSON.stringify(axioms),
+    finding: finding && JSON.stringify(finding),
+    now: new Date().toISOString(),
     id,
-  );
+  });
 }
 
 /** Says why a target stays open. One that the judge has spoken on keeps the judge's reason. */

@@ -163,7 +163,9 @@ describe.skipIf(coreOnly)("with the optional modules", () => {
 
   test("a lemma is refuted without its negation, and a true one is not", async () => {
     const wrong = await problem(lean, PROBLEMS, "false_integer");
-    expect((await refute(wrong.toolbox, wrong.at, null, SECONDS).next()).value).toMatchObject({ counterexample: "a = -1" });
+    expect((await refute(wrong.toolbox, wrong.at, null, SECONDS).next()).value).toMatchObject({
+      counterexample: "a = -1",
+    });
     const right = await problem(lean, PROBLEMS, "linear");
     expect((await refute(right.toolbox, right.at, null, SECONDS).next()).done).toBe(true);
   });

@@ -167,7 +167,11 @@ describe("an error", () => {
     expect(checked).toMatchObject({ text: code });
     expect(errors).toHaveLength(1);
     const { line, column, endColumn, unknownName } = errors[0]!;
-    expect([...code.split("\n")[line - 1]!].slice(column, endColumn).join("")).toBe(unknownName);
+    expect(
+      Array.from(code.split("\n")[line - 1]!)
+        .slice(column, endColumn)
+        .join(""),
+    ).toBe(unknownName);
   });
 
   test("names an unknown tactic and what the file has in its place", async () => {

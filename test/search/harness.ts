@@ -139,7 +139,7 @@ export class Study {
         statuses[target.name] = verdict.status;
         findings[target.name] = finding;
         assumptions[target.name] = verdict.assumes;
-        settleTarget(db, id, { ...verdict, finding });
+        settleTarget(db, id, { ...verdict, finding, untidied: null });
         // As in a solved copy, a proof of one theorem completes those that rest on it.
         for (const [name, open] of Object.entries(assumptions)) {
           if (statuses[name] === "conditional" && open.every((each) => statuses[each] === "proved"))

@@ -51,7 +51,7 @@ structure Effect where
   messages : Array Message
   trees : Array InfoTree
 
-private def runIn (state : State) (text : Text) (action : Command.CommandElabM α) : SessionM (α × State) := do
+def runIn (state : State) (text : Text) (action : Command.CommandElabM α) : SessionM (α × State) := do
   let cancel := (← read).cancel
   let context : Command.Context :=
     { fileName := text.input.fileName, fileMap := text.input.fileMap, snap? := none, cancelTk? := cancel }

@@ -78,4 +78,11 @@ def CheckContext.answer (context : CheckContext) (method : Method) (params : Jso
       method.run { params, goal, header := context.goal.header, name := context.id, lemmas, parseTerm,
                    definitions := ← definitionsUnder session info.type }
 
+/-- An optional module's method, as the server calls it. Most are a `Method`, which sees only the goal. -/
+structure ContextMethod where
+  name : String
+  run : CheckContext → Json → GateM Json
+
+instance : Coe Method ContextMethod := ⟨fun method => ⟨method.name, (·.answer method)⟩⟩
+
 end Prove

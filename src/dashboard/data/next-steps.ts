@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { asArgument, offer, parseCommand } from "../../config/command.ts";
-import { realPath } from "../../files/disk.ts";
+import { realPath } from "../../real-path.ts";
 import type { Database } from "../../store/database.ts";
 import { firstRow } from "../../store/rows.ts";
 import { type Blueprint, lemmasLeft } from "./blueprint.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { realPath } from "../../files/disk.ts";
+import { realPath } from "../../real-path.ts";
 import { hashOf, makeScratch } from "../cache.ts";
 import { memo } from "../host.ts";
 import { complaintOf, run, type RunOptions } from "../process.ts";

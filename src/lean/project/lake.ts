@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { delimiter, dirname, join, relative } from "node:path";
 import PQueue from "p-queue";
 import { FileError } from "../../errors.ts";
-import { realPath } from "../../files/disk.ts";
+import { realPath } from "../../real-path.ts";
 import { withLock } from "../../setup/lock.js";
 import { cachePath, hashOf, withScratch } from "../cache.ts";
 import { type Header, moduleName, modulePath } from "./header.ts";

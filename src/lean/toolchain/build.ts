@@ -78,7 +78,9 @@ async function fill(draft: string, compiler: Compiler, core: Module[], optional:
 /** `Main` is compiled to a program that can be each driver. The others are for `lean` to interpret where that fails. */
 function drivers(modules: string[]): Record<Driver | "Main", string> {
   const header = [...CORE, ...modules].map((name) => `import ${name}\n`).join("");
-  const lists = modules.filter((name) => !HOOKS.includes(name)).map((name) => `${name}.methods`);
+  const lists = modules
+    .filter((name) => !HOOKS.includes(name))
+    .map((name) => `${name}.methods.map (CoeTC.coe (β := Prove.ContextMethod))`);
   const methods = `(${lists.join(" ++ ") || "[]"})`;
   const shared = (name: string, plain: string): string =>
     modules.includes(MAPPINGS) ? `(${MAPPINGS}.${name} (← Lean.getEnv))` : plain;

@@ -1,6 +1,6 @@
 import type { Diagnostic, FailureKind } from "../../lean/protocol.ts";
 import type { Database } from "../database.ts";
-import { column, sql } from "./statement.ts";
+import { sql } from "./statement.ts";
 
 /** Where a candidate came from. */
 export interface Author {

@@ -1,0 +1,60 @@
+import Prove.Channel
+import Prove.Goals.Questions
+import Prove.Tidy.Closers
+import Prove.Tidy.Layout
+import Prove.Tidy.Names
+import Prove.Tidy.Warnings
+
+/-! The method `tidy`: a finished proof as a maintainer would have it. docs/tidying.md lists the passes. -/
+
+namespace Prove.Tidy
+open Lean
+
+/-- Starting Lean, which every compilation pays for, takes longer than this. -/
+private def startMs := 200
+
+/--
+`after n` is the time when `n` compilations of the proof would have ended. The search for edits stops first, so that
+those found are still checked, and the layout has time that nothing else can take.
+-/
+private def passes (after : Nat → Nat) (keepsLemmas : Bool) : TidyM Unit := do
+  let search := after 11
+  let onLemmas (pass : TidyM Unit) := unless keepsLemmas do pass
+  let whileShorter (pass : TidyM Unit) : TidyM Unit := do
+    repeat
+      let before := (← get).length
+      pass
+      if (← get).length ≥ before then break
+  withReader ({ · with deadline := after 14 }) do
+    onLemmas (mergeLemmas *> useLibrary (after 4))
+    editBlocks search (·.pruned)
+    let length := (← get).length
+    editBlocks search (·.closed)
+    if (← get).length < (← read).original.length || (← get).length < length then whileShorter (editBlocks search (·.pruned))
+    unwrapExact
+    onLemmas (dropHypotheses *> inlineLemmas)
+    writeOutSearches
+  withReader ({ · with deadline := after 17 }) do
+    onLemmas renameLemmas
+    silenceWarnings
+  layOut
+
+private def tidy (context : CheckContext) (params : Json) : GateM Json := do
+  let (code, keepsLemmas, seconds) := (← field params "code", ← field params "keepsLemmas", ← field params "seconds")
+  let start ← IO.monoMsNow
+  -- A later check that resumes from this one sets its token.
+  let checked ← withTheReader Session ({ · with cancel := ← IO.CancelToken.new }) (check context code)
+  let unit := min ((← IO.monoMsNow) - start + startMs) (seconds * 1000 / 20)
+  let some original := Draft.of? checked | return .null
+  -- The first library search builds an index, which counts as loading.
+  if !keepsLemmas && original.parts.any isPlainLemma then
+    discard (runMeta (α := Option _) context.place.state (searchLibrary (mkConst ``True) 0))
+  let start ← IO.monoMsNow
+  let after (units : Nat) := start + units * unit
+  let (_, draft) ← withTimer (α := Unit × Draft) fun running =>
+    (passes after keepsLemmas |>.run { check := context, original, deadline := after 19, running }).run original
+  return textOf draft.parts
+
+def methods : List ContextMethod := [⟨"tidy", tidy⟩]
+
+end Prove.Tidy

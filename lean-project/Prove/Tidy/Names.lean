@@ -1,0 +1,77 @@
+import Prove.Library.Shape
+import Prove.Tidy.Lemmas
+
+/-! Names for our lemmas in Mathlib's convention: the words of the conclusion, then `of` and those of hypotheses. -/
+
+namespace Prove.Tidy
+open Lean Library
+
+private def operators : List (Name × String) := [
+  (``Eq, "eq"), (``Ne, "ne"), (``LE.le, "le"), (``LT.lt, "lt"), (``Iff, "iff"), (``And, "and"), (``Or, "or"),
+  (``Dvd.dvd, "dvd"), (``HAdd.hAdd, "add"), (``HSub.hSub, "sub"), (``HMul.hMul, "mul"), (``HDiv.hDiv, "div"),
+  (``HMod.hMod, "mod"), (``HPow.hPow, "pow"), (``HAppend.hAppend, "append"), (``HasSubset.Subset, "subset"),
+  (``Union.union, "union"), (``Inter.inter, "inter")]
+
+private def numerals : List String := ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+
+private def unspoken : List Name := [`apply, ``Nat.cast, ``Int.cast, ``Fin.val, ``Subtype.val, ``Bool.true, `DFunLike.coe]
+
+/-- In the order of reading, down to a depth. -/
+private partial def wordsOf (depth : Nat) : Shape → List String
+  | .var _ => []
+  | .node (.num _ value) _ => numerals[value]?.toList
+  | .node head args =>
+    let parts := if depth == 0 then [] else args.toList.map (wordsOf (depth - 1))
+    match head, args, operators.lookup head, parts with
+    | `implies, #[_, body], _, _ => wordsOf depth body
+    | ``Eq, #[test, .node ``Bool.true _], _, _ => wordsOf depth test
+    | ``LT.lt, #[.node (.num _ 0) _, term], _, _ => wordsOf (depth - 1) term ++ ["pos"]
+    | ``LE.le, #[.node (.num _ 0) _, term], _, _ => wordsOf (depth - 1) term ++ ["nonneg"]
+    | ``HPow.hPow, #[_, .node (.num _ 2) _], _, _ => parts.headD [] ++ ["sq"]
+    | _, _, some word, [left, right] => left ++ word :: right
+    | _, _, some word, _ => [word]
+    | .str _ last, _, _, _ => (if unspoken.contains head then [] else [last.decapitalize]) ++ parts.flatten
+    | _, _, _, _ => []
+
+private partial def hypothesesOf : Shape → List Shape
+  | .node `implies #[hypothesis, body] => hypothesis :: hypothesesOf body
+  | _ => []
+
+private def mostWords := 6
+
+/-- The shortest first. -/
+private def namesFor (statement : Shape) : List String :=
+  let readings := [3, 2, 1, 0].map (wordsOf · statement.conclusion)
+  let conclusion := (readings.find? (·.length ≤ mostWords)).getD []
+  let conditions := ((hypothesesOf statement).map (wordsOf 1)).filter fun words => !words.isEmpty && words.length ≤ 3
+  let names := (List.range 3).map fun count => conclusion ++ (conditions.take count).flatMap ("of" :: ·)
+  let names := ((if conclusion.length < 3 then names.drop 1 else names).map "_".intercalate).eraseDups
+  if conclusion.isEmpty then [] else names ++ names.map (· ++ "'") ++ names.map (· ++ "''")
+
+/-- Words that say where a lemma stands in a proof, and not what it says. -/
+private def placeholders : List String :=
+  ["", "aux", "helper", "lemma", "lem", "step", "key", "main", "claim", "goal", "hole", "part", "case", "fact", "h", "my"]
+
+/-- A name stays if it starts in lower case, has a word of its statement, and has no placeholder. -/
+private def isConventional (name : String) (statement : Shape) : Bool :=
+  let vocabulary := (statement :: hypothesesOf statement).flatMap (wordsOf 8)
+  let words := name.splitOn "_"
+  let stem (word : String) := String.join ((word.toList.filter (!·.isDigit)).map toString)
+  name == name.decapitalize && words.any vocabulary.contains &&
+    words.all fun word => vocabulary.contains word || !placeholders.contains (stem word)
+
+def renameLemmas : TidyM Unit := do
+  let (parts, place) := ((← get).parts, (← read).check.place)
+  let mut taken := parts.flatMap (·.item.ids) ++ parts.flatMap fun part => (identifiers part.item.stx).map (·.getId)
+  let mut changes := #[]
+  for lemma in parts.filter isPlainLemma do
+    let (.str space old, some info) := (lemma.decl.id, lemma.constant?) | continue
+    let statement := Shape.of lemma.effect.after.env info.type
+    if isConventional old statement then continue
+    let free := ((namesFor statement).map (Name.str space)).find? fun name => !taken.contains name && !place.isTaken name
+    let some name := free | continue
+    taken := taken.push name
+    changes := changes.push ((← citingInstead lemma name).push (lemma.index, ⟨spanOf lemma.decl.declId[0], toString name⟩))
+  applyAll changes fun _ => pure true
+
+end Prove.Tidy

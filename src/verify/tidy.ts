@@ -1,0 +1,40 @@
+/** Tidying a finding on its way to the judge. */
+import type { Checker } from "../lean/checker.ts";
+import type { AtGoal, Finding, Source } from "../lean/protocol.ts";
+
+declare module "../lean/protocol.ts" {
+  interface Methods {
+    /** A finished proof, tidied within `seconds` of its first check. Null if that check fails. */
+    tidy: {
+      params: AtGoal & { code: string; keepsLemmas: boolean; allowNative: boolean; seconds: number };
+      result: string | null;
+    };
+  }
+}
+
+const MOST_SECONDS = 120;
+
+export interface TidyOptions {
+  /** A person wrote the plan, so its lemmas keep their names and statements. */
+  isPlanned: boolean;
+  allowNative: boolean;
+  signal: AbortSignal;
+}
+
+/** The finding with its text tidied. Null after any failure. */
+export async function tidied(
+  lean: Pick<Checker, "request">,
+  source: Source,
+  finding: Finding,
+  { isPlanned, allowNative, signal }: TidyOptions,
+): Promise<Finding | null> {
+  const place = { source, target: finding.target, answers: finding.answers };
+  const limits = { seconds: 2 * MOST_SECONDS, priority: 1, signal };
+  const opened = await lean.request("open", place, limits);
+  const goal = opened.ok && (finding.kind === "proof" ? opened.result.goal : opened.result.negation);
+  if (!goal) return null;
+  const keepsLemmas = isPlanned || finding.assumed.length > 0;
+  const params = { ...place, goal, code: finding.text, keepsLemmas, allowNative, seconds: MOST_SECONDS };
+  const outcome = await lean.request("tidy", params, limits);
+  return outcome.ok && outcome.result !== null ? { ...finding, text: outcome.result } : null;
+}
