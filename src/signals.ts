@@ -29,3 +29,17 @@ export function latch(): { opened: Promise<void>; open: () => void } {
   const opened = new Promise<void>((resolve) => (open = resolve));
   return { opened, open };
 }
+
+/** Stops waiting for `work` when the signal aborts. The work itself goes on. */
+export function unlessAborted<Result>(
+  work: Promise<Result>,
+  signal?: AbortSignal,
+  reason = (): Error => new Error("cancelled"),
+): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(reason());
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+    void work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}

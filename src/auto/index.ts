@@ -1,6 +1,8 @@
 /** Proving and refuting without a model. Each generator yields its best candidate first, and is lazy. */
 
+import { messageOf } from "../errors.ts";
 import type { AtGoal, Goal } from "../lean/protocol.ts";
+import { unlessAborted } from "../signals.ts";
 import { byCases, byExample, byLemmas, closers, grind } from "./portfolio.ts";
 import { call, type Candidate, type Refutation, send, type Toolbox } from "./problem.ts";
 
@@ -17,6 +19,8 @@ const LIBRARY_SECONDS = 1;
 
 /** A long pass leaves this share of its time for polishing and checking what it finds. */
 const RESERVE = 0.1;
+/** And the hammer gets this share at least. */
+const HAMMER_SHARE = 0.2;
 
 /** The short pass that comes before any model call. It yields only whole proofs. */
 export async function* quick(toolbox: Toolbox, at: AtGoal): AsyncGenerator<Candidate> {
@@ -34,8 +38,10 @@ export async function* quick(toolbox: Toolbox, at: AtGoal): AsyncGenerator<Candi
 export async function* deep(toolbox: Toolbox, at: AtGoal, seconds: number): AsyncGenerator<Candidate> {
   const searcher = (["discover", "search"] as const).find((name) => toolbox.methods.includes(name));
   // The library knows nothing of the user's definitions, so with any of those it gets only the time left over.
-  const order = at.goal.definitions.length === 0 ? (["suggest", searcher] as const) : ([searcher, "suggest"] as const);
-  let left = seconds * (1 - RESERVE);
+  const order =
+    at.goal.definitions.length === 0 ? (["suggest", searcher] as const) : (["verify", searcher, "suggest"] as const);
+  const forHammer = hasHammer(toolbox) ? seconds * HAMMER_SHARE : 0;
+  let left = seconds * (1 - RESERVE) - forHammer;
   for (const method of order) {
     if (!method) yield* byCases(toolbox, at.goal);
     else if (left > (method === "suggest" ? LIBRARY_SECONDS : 0)) {
@@ -44,6 +50,22 @@ export async function* deep(toolbox: Toolbox, at: AtGoal, seconds: number): Asyn
       left -= spent;
     }
   }
+  if (left + forHammer > LIBRARY_SECONDS) yield* hammer(toolbox, at, left + forHammer);
+}
+
+function hasHammer({ methods, premises }: Toolbox): boolean {
+  return premises !== undefined && ["hammer", "librarySurvey"].every((method) => methods.includes(method));
+}
+
+/** It comes last, so that only a goal which nothing else proves waits for the library's index. */
+export async function* hammer(toolbox: Toolbox, at: AtGoal, seconds: number): AsyncGenerator<Candidate> {
+  if (!hasHammer(toolbox)) return;
+  const premises = await unlessAborted(toolbox.premises!(at), toolbox.options?.signal).catch((error: unknown) => {
+    if (!toolbox.options?.signal?.aborted) toolbox.onFault?.(`automation (premises) failed: ${messageOf(error)}`);
+    return null;
+  });
+  const { result } = premises ? await call(toolbox, "hammer", { ...at, premises, seconds }) : { result: null };
+  if (result) yield { ...result, seconds: CHECK_SECONDS };
 }
 
 /** Candidates for `negation`. Unless `thorough`, it takes little of `seconds` if the goal passes its tests. */

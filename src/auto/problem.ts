@@ -13,6 +13,8 @@ export interface Toolbox {
   avoid?: string[];
   /** How often each `Candidate.method` has won before. */
   wins?: Record<string, number>;
+  /** The library's theorems that may help a goal, the likeliest first. */
+  premises?: (at: AtGoal) => Promise<string[]>;
   options?: Omit<RequestOptions, "seconds">;
   /** Called when a request crashes or runs out of time or memory, which is not the same as finding no proof. */
   onFault?: (message: string) => void;
@@ -50,6 +52,10 @@ declare module "../lean/protocol.ts" {
     search: { params: AtGoal & Budget & { quick?: boolean }; result: Found | null };
     /** The same search, with lemmas that it conjectures and proves. */
     discover: { params: AtGoal & Budget; result: Found | null };
+    /** Proves a program's postcondition, with invariants for its loop. Null at once for another kind of goal. */
+    verify: { params: AtGoal & Budget; result: Found | null };
+    /** A short search with these theorems of the library. */
+    hammer: { params: AtGoal & Budget & { premises: string[] }; result: Found | null };
     /** Library search, with the term written out. */
     suggest: { params: AtGoal & Budget; result: Found | null };
     /** Disproves the goal. With `negated`, the goal is the negation itself. With `thorough`, it tests all the time. */
@@ -64,7 +70,7 @@ declare module "../lean/protocol.ts" {
   }
 }
 
-type Optional = "search" | "discover" | "suggest" | "refute" | "contradict" | "guess";
+type Optional = "search" | "discover" | "verify" | "hammer" | "suggest" | "refute" | "contradict" | "guess";
 
 /** A method stops itself between steps, so the request's own limit leaves room for the last one. */
 const GRACE_SECONDS = 3;

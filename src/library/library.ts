@@ -13,6 +13,7 @@ export const INDEX_FILE = "library-1.db";
 export const QUERY_LIMIT = 1000;
 /** The constants of one request. Few enough that a check never waits long for the worker. */
 const BATCH = 4000;
+const PREMISES = 64;
 const REQUEST_SECONDS = 300;
 const PROGRESS_MS = 10_000;
 
@@ -59,6 +60,13 @@ export class Library {
   async suggest(at: AtGoal, limit: number): Promise<SearchResult[]> {
     const isReady = await Promise.race([this.inScope(at, [], () => true), this.#indexing.opened]);
     return isReady ? (await this.search(at, "", limit)).results : [];
+  }
+
+  /** The names of the theorems that a proof of the goal is likeliest to cite. It waits for the index. */
+  async premises(at: AtGoal): Promise<string[]> {
+    const { own, features } = await this.#request("librarySurvey", { ...at, lemmas: [], pattern: null });
+    const ranked = await this.inScope(at, own, (scope) => byGoal(scope, features));
+    return ranked.slice(0, PREMISES).map(({ name }) => name);
   }
 
   /** Lends what the file can see of the index. A damaged index is built again. */

@@ -35,7 +35,7 @@ export class Workbench {
   constructor(
     readonly toolbox: Toolbox,
     private readonly options: { allowNative: boolean; auto: boolean },
-    readonly library: Pick<Library, "search" | "suggest">,
+    readonly library: Pick<Library, "search" | "suggest" | "premises">,
   ) {}
 
   /** Whether this toolchain's server has the modules behind `search`, `read` and `evaluate`. */

@@ -76,14 +76,16 @@ async function citedBy(at: AtGoal, candidates: AsyncIterable<Candidate>): Promis
 test("a request that runs out of time is reported, and one that is cancelled is not", async () => {
   const { toolbox, at } = await problem(lean, PROBLEMS, "linear");
   const faults: string[] = [];
+  const code = "set_option maxHeartbeats 100000000 in\n  repeat' skip";
   const stopped = (options: RequestOptions): Toolbox => ({
     ...toolbox,
-    checker: { request: (method, params) => lean.request(method, params, options) },
+    methods: [],
+    checker: { request: (method, params) => lean.request(method, { ...params, code }, options) },
     onFault: (message) => faults.push(message),
   });
   await contradictory(stopped({ signal: AbortSignal.abort() }), at);
   expect(faults).toEqual([]);
-  await contradictory(stopped({ seconds: 1e-6 }), at);
+  await contradictory(stopped({ seconds: 0.1 }), at);
   expect(faults).toEqual([expect.stringContaining("ran out of time")]);
 });
 

@@ -26,7 +26,7 @@ describe.skipIf(process.platform !== "linux")("on a terminal", () => {
     expect(screen()).toMatch(/target +step +lemmas +attempts +cost +time[^]*0 of 1 done/);
     reply.open();
     await terminal;
-    expect(screen()).toMatch(/proved +watched[^]*Run 1: 1 proved[^]*runs\/solved\/a\.lean[^]*prove dashboard\.\s*$/);
+    expect(screen()).toMatch(/proved +watched[^]*Run 1: 1 proved[^]*runs\/solved\/a\.lean[^]*prove dashboard\s*$/);
   });
 
   test("the run outlives it, and ends normally", async () => {

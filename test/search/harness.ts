@@ -188,7 +188,7 @@ export class Study {
       signal,
       deadline,
       caps,
-      library: library,
+      library,
       leanSlots: 4,
       notify: () => {},
       onCommand: () => {},

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { messageOf } from "../../errors.ts";
+import { unlessAborted } from "../../signals.ts";
 import type { Outcome, RequestOptions } from "../checker.ts";
 import type { Driver } from "../toolchain/build.ts";
 import type { Allowance } from "./memory.ts";
@@ -79,19 +80,10 @@ export class Requests {
       const release = (): Promise<void> => worker.quiet.then(() => this.#pool.release(worker));
       void working.then(release, release);
       try {
-        return await unlessAborted(working, options.signal);
+        return await unlessAborted(working, options.signal, () => new Stopped("cancelled"));
       } catch (error) {
         if (!(error instanceof ServerDied && error.exit.killed) || tries === TRIES) throw error;
       }
     }
   }
-}
-
-function unlessAborted<Result>(work: Promise<Result>, signal?: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(new Stopped("cancelled"));
-    if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort);
-    void work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
 }

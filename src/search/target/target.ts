@@ -28,6 +28,7 @@ export function newTarget(search: Search, task: Task, index: number): TargetSear
     get wins() {
       return Object.fromEntries(yields(search.db).map(({ name, wins }) => [name, wins]));
     },
+    premises: (at) => search.library.premises(at),
     onFault: (message) => void (target.fault = message),
   };
   const target: TargetSearch = {

@@ -11,7 +11,7 @@ namespace Prove.Auto
 open Lean Meta
 
 /-- The arguments of a closed call, and of the first few tail calls that follow from it. -/
-private def statesFrom (call : Expr) : AutoM (Array (Array Expr)) := do
+def statesFrom (call : Expr) : AutoM (Array (Array Expr)) := do
   let function := call.getAppFn
   let parameters := (← getConstInfo (headName call)).levelParams
   let body := (← writtenBody (headName call)).instantiateLevelParams parameters function.constLevels!

@@ -1,0 +1,88 @@
+import Prove.Auto.Engine.Writing
+import Prove.Auto.Moves.Closers
+import Prove.Auto.Moves.Normalization
+
+/-! Goals about arrays, lists and strings that need no invariant: stated by indices, and left to `grind`. -/
+
+namespace Prove.Auto.Programs
+open Lean Meta
+
+abbrev ProofM := OptionT AutoM
+
+/-- Runs tactics, and proves each goal that they leave. -/
+def thenEach (goal : MVarId) (text : String) (prove : MVarId → ProofM Script) : ProofM Script := do
+  let cases ← OptionT.mk (goal.withContext (casesAfter goal text))
+  return .step text (← cases.mapM fun case => return (case, ← prove case.goal))
+
+/-- Likewise, but goes on with the goal itself if the tactics fail. -/
+def tryThenEach (goal : MVarId) (text : String) (prove : MVarId → ProofM Script) : ProofM Script := do
+  let some cases ← liftM (m := AutoM) (goal.withContext (casesAfter goal text)) | prove goal
+  return .step text (← cases.mapM fun case => return (case, ← prove case.goal))
+
+/-- What turns a function of the library into a statement about indices, or a string into its list. -/
+private def indexForms : List (Name × List Name) := [
+  (``Array.all, [`Array.all_eq_true, `Array.all_eq_false]), (``Array.any, [`Array.any_eq_true, `Array.any_eq_false]),
+  (``List.all, [`List.all_eq_true, `List.all_eq_false]), (``List.any, [`List.any_eq_true, `List.any_eq_false]),
+  (``List.range, [`List.mem_range]), (``List.range', [`List.mem_range'_1]), (``List.Pairwise, [`List.pairwise_iff_getElem]),
+  (``List.isPerm, [`List.isPerm_iff]), (``Array.empty, [``Array.empty]), (``Array.mkEmpty, [`Array.mkEmpty_eq]),
+  (``List.find?, [`List.find?_eq_some_iff_getElem]), (``List.findIdx?, [`List.findIdx?_eq_some_iff_getElem]),
+  (``Array.find?, [`Array.find?_eq_some_iff_getElem]), (``Array.findIdx?, [`Array.findIdx?_eq_some_iff_getElem]),
+  (``Decidable.decide, [`decide_eq_true_eq]), (``String, [`String.toList_ofList, `String.toList_append])]
+
+private def memberships : List Name := [`List.forall_mem_iff_forall_getElem, `List.exists_mem_iff_exists_getElem,
+  `Array.forall_mem_iff_forall_getElem, `Array.exists_mem_iff_exists_getElem]
+
+/-- The user's definitions that only give a name to something. -/
+def plainDefinitions (terms : Array Expr) : AutoM (Array Name) := do
+  (← definitionsIn terms).filterM fun name => return !(← isRecursiveDefinition name)
+
+/-- The arguments of `simp only` that unfold the user's names and state the goal by indices. -/
+def openingLemmas (goal : MVarId) : AutoM (Array String) := goal.withContext do
+  let formulas ← formulas goal
+  let definitions ← plainDefinitions formulas
+  let used := (formulas ++ (← definitions.mapM (writtenBody ·))).flatMap (·.getUsedConstants)
+  let library ← existing (indexForms.flatMap fun (name, lemmas) => if used.contains name then lemmas else [])
+  let strings := [(`String.length, "← String.length_toList"), (`String.mk, "show String.mk = String.ofList from rfl"),
+    (`String.data, "show String.data = String.toList from rfl")].filter (used.contains ·.1)
+  return (← definitions.mapM (nameText ·)) ++ library ++ (strings.map (·.2)).toArray
+
+def membershipLemmas : AutoM (Array String) := existing memberships
+
+/-- The target goes first, since a hypothesis that it mentions cannot be rewritten. -/
+def opened (goal : MVarId) (prove : MVarId → ProofM Script) : ProofM Script := do
+  let simplify (location : String) (goal : MVarId) (prove : MVarId → ProofM Script) : ProofM Script := do
+    tryThenEach goal s!"simp only{bracketed (← openingLemmas goal)}{location}" prove
+  simplify "" goal (simplify " at *" · prove)
+
+/-- Facts that `grind` does not use by itself. -/
+private def facts : List (Name × List Name) := [
+  (``List.Pairwise, [`List.pairwise_iff_getElem]), (``Array.empty, [``Array.empty]),
+  (``List.mergeSort, [`List.mergeSort_perm]), (``List.zipIdx, [`List.mem_zipIdx_iff_getElem?]),
+  (``Membership.mem, [`List.mem_iff_getElem, `Array.mem_iff_getElem]),
+  (``List.take, [`List.take_add_one, `List.take_of_length_le])]
+
+def byGrind (tree : Tree) (goal : MVarId) (beats : Nat) : ProofM Script := .mk <| goal.withContext do
+  let formulas ← formulas goal
+  let definitions ← (← definitionsIn formulas).filterM fun name => return !(← isReducible name)
+  let hints ← definitions.mapM (nameText ·)
+  let used := formulas.flatMap (·.getUsedConstants)
+  let more ← existing (facts.flatMap fun (name, lemmas) => if used.contains name then lemmas else [])
+  closeWith tree.outcomes goal <|
+    #[⟨"omega", #[], 300⟩, ⟨"grind", hints, beats⟩] ++ if more.isEmpty then #[] else #[⟨"grind", hints ++ more, beats⟩]
+
+/-- `grind`, on ever smaller parts of the goal. -/
+partial def byParts (tree : Tree) (goal : MVarId) (depth := 3) : ProofM Script :=
+  byGrind tree goal 2500 <|> goal.withContext do
+    guard (depth > 0)
+    let target ← targetOf goal
+    let smaller (text : String) := thenEach goal text (byParts tree · (depth - 1))
+    let simplified (lemmas : Array String) := thenEach goal s!"simp{bracketed lemmas} at *" (byGrind tree · 2500)
+    if target.isAppOf ``And then return ← thenEach goal "and_intros" (byParts tree · depth)
+    (do guard (← branches target); thenEach goal "split" (opened · (byParts tree · (depth - 1))))
+      <|> simplified #[] <|> (if target.isAppOf ``Iff then smaller "constructor" else failure)
+      <|> (do guard (target.getUsedConstants.contains ``Membership.mem)
+              simplified (#["-Array.mem_toList_iff"] ++ (← membershipLemmas)))
+
+def finish (tree : Tree) (goal : MVarId) : ProofM Script := opened goal (byParts tree ·)
+
+end Prove.Auto.Programs
