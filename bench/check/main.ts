@@ -6,8 +6,9 @@ import { provideToolchain } from "../../src/lean/toolchain/toolchain.ts";
 import { multiplyAttempts, runBatch, writeEasyFiles } from "./batches.ts";
 import { type BenchFile, type Candidate, FILES, PROOFS, REPAIRS, SHORT } from "./files.ts";
 import { latencies, median, memoryGrowth, speedUp, type Timing } from "./latency.ts";
+import { mcpLatency } from "./mcp.ts";
 
-const PARTS = { latency, workers, memory, batches };
+const PARTS = { latency, mcp, workers, memory, batches };
 
 const options = new Command("npm run bench:check --")
   .option("--repl <program>", "a built leanprover-community/repl, to compare with")
@@ -48,6 +49,11 @@ function rowOf(name: string, timings: Timing[]): string[] {
   const [pool, bare] = [of("pool"), of("bare")];
   const rivals = ["repl", "server", "cold"].map(of).map((time) => (time ? times(time / pool) : "not run"));
   return [name, `${pool.toFixed(1)} ms`, `${bare.toFixed(1)} ms`, times(pool / bare), ...rivals];
+}
+
+async function mcp(folder: string): Promise<string> {
+  const { mcp: through, pool } = await mcpLatency(folder);
+  return `A check over MCP: ${through.toFixed(1)} ms, ${(through - pool).toFixed(1)} ms more than in the pool`;
 }
 
 async function workers(folder: string): Promise<string> {

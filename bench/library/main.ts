@@ -5,21 +5,30 @@ import { Command } from "commander";
 import { table } from "../../src/cli/terminal.ts";
 import { withScratch } from "../../src/lean/cache.ts";
 import { LocalLean } from "../../src/lean/local.ts";
+import { memoryOf } from "../../src/lean/pool/memory.ts";
 import type { AtGoal } from "../../src/lean/protocol.ts";
-import { byGoal, isPremise } from "../../src/library/by-features.ts";
+import { isPremise } from "../../src/library/by-features.ts";
 import { Library } from "../../src/library/library.ts";
-import { Scope, sum } from "../../src/library/scope.ts";
+import { sum } from "../../src/library/scope.ts";
 import { endOf } from "../../src/run/search-library.ts";
-import { seeded } from "../../test/search/random.ts";
-
-const THEOREMS = 200;
+import { descendantsOf } from "../../test/support/processes.ts";
+import { openProject } from "../mathlib/project.ts";
+import { FIRST, proofsOf, recall, rivalPremises } from "./goals.ts";
+import { draw } from "./theorems.ts";
 
 const program = new Command("npm run bench:library --")
   .argument("<project>", "a built Lake project in which `import Mathlib` works")
   .option("--index <file>", "keep the index there, and build only what it lacks")
   .option("--misses", "list the queries for tuning that are missed")
+  .option("--theorems <n>", "to draw from Mathlib", Number, 200)
+  .option("--seed <n>", "of that draw", Number, 1)
+  .option("--seconds <n>", "for the hammer and for each baseline; 0 leaves them out", Number, 10)
+  .option("--rivals <n>", "how many of the theorems MePo and SineQuaNon get, which are slow", Number, 200)
   .parse();
-const flags = program.opts<{ index?: string; misses?: boolean }>();
+const flags = program.opts<
+  { index?: string; misses?: boolean } & Record<"theorems" | "seed" | "seconds" | "rivals", number>
+>();
+const project = await openProject(resolve(process.env.INIT_CWD ?? "", program.args[0]!));
 const percent = (shares: number[]) => `${((100 * sum(shares)) / shares.length).toFixed(0)}% of ${shares.length}`;
 const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1]!;
 
@@ -49,47 +58,55 @@ async function measureQueries(library: Library, at: AtGoal): Promise<string[][]>
   });
 }
 
-/** A theorem's own module and all later ones are hidden, so only its premises from earlier modules count. */
-function premiseRecall(whole: Scope, mathlib: number[], seed: number): number[] {
-  const random = seeded(seed);
-  const pick = <Item>(items: Item[]) => items[Math.floor(random() * items.length)];
-  const recalls: number[] = [];
-  while (recalls.length < THEOREMS) {
-    const place = pick(mathlib)!;
-    const theorem = pick(whole.index.entriesOf(whole.modules[place]!).filter(({ premises }) => premises.length > 0));
-    const earlier = new Scope(whole.index, whole.modules.slice(0, place), []);
-    const premises = earlier.named(theorem?.premises ?? []).filter(isPremise);
-    if (premises.length === 0) continue;
-    const first = new Set(
-      byGoal(earlier, theorem!.features)
-        .slice(0, 32)
-        .map(({ name }) => name),
-    );
-    recalls.push(premises.filter(({ name }) => first.has(name)).length / premises.length);
+async function measureGoals(lean: LocalLean, library: Library, whole: AtGoal): Promise<void> {
+  const modules = await lean.request("libraryModules", whole);
+  if (!modules.ok) throw new Error(modules.message);
+  const mathlib = modules.result.map(({ name }) => name).filter((name) => name.startsWith("Mathlib."));
+  const citedBy = (name: string) =>
+    library.inScope(whole, [], (scope) => scope.named(scope.named([name])[0]?.premises ?? []).filter(isPremise));
+  const recalls: { name: string; cited: string[]; share: number }[] = [];
+  const proved = { baselines: 0, hammer: 0 };
+  for await (const theorem of draw(lean, project, mathlib, flags.theorems, flags.seed)) {
+    const name = theorem.at.target;
+    const cited = (await citedBy(name)).map((entry) => entry.name);
+    if (cited.length > 0) recalls.push({ name, cited, share: recall(await library.premises(theorem.at), cited) });
+    if (flags.seconds === 0) continue;
+    const { baseline, ours } = await proofsOf(lean, library, theorem, flags.seconds);
+    proved.baselines += Number(baseline !== null);
+    proved.hammer += Number(ours !== null);
+    console.error(`${theorem.module} ${name}: ${baseline ?? "-"} | ${ours?.replaceAll(/\n */g, "; ") ?? "-"}`);
   }
-  return recalls;
+  console.log(`Premises among the first ${FIRST}: ${percent(recalls.map(({ share }) => share))} theorems`);
+  const ratio = (proved.hammer / proved.baselines).toFixed(2);
+  console.log(
+    `Of ${flags.theorems}, the hammer proves ${proved.hammer} and the baselines ${proved.baselines}: ${ratio}×`,
+  );
+
+  const some = recalls.filter((_, index) => index % Math.ceil(recalls.length / flags.rivals) === 0);
+  if (some.length === 0 || flags.rivals === 0) return;
+  const rivals = await rivalPremises(
+    project,
+    some.map(({ name }) => name),
+  );
+  const of = (rival: 0 | 1) => percent(some.map(({ cited }, index) => recall(rivals[index]![rival], cited)));
+  console.log(`On a part of them: ${percent(some.map(({ share }) => share))}, MePo ${of(0)}, SineQuaNon ${of(1)}`);
 }
 
 await withScratch(async (folder) => {
   const lean = new LocalLean({ jobs: 1, notify: console.error });
   const index = flags.index ?? join(folder, "library.db");
   const library = new Library(index, lean, console.error);
-  const source = { path: resolve(program.args[0]!, "Library.lean"), text: "import Mathlib\n" };
+  const source = { path: join(project.root, "Library.lean"), text: "import Mathlib\n" };
   const [at, importMs] = await timed(() => endOf(source, lean));
   const [, buildMs] = await timed(() => library.inScope(at, [], () => null));
-  const megabytes = (statSync(index).size / 2 ** 20).toFixed(0);
-  console.log(
-    `Index: ${(buildMs / 1000).toFixed(0)} s, ${(buildMs / importMs).toFixed(0)} cold imports, ${megabytes} MB`,
-  );
+  const megabytes = (bytes: number) => `${(bytes / 2 ** 20).toFixed(0)} MB`;
+  const memory = sum([process, ...descendantsOf(process.pid)].map(({ pid }) => memoryOf(pid)));
+  const imports = `${(buildMs / importMs).toFixed(0)} cold imports of ${(importMs / 1000).toFixed(1)} s`;
+  console.log(`Index: ${imports}, ${megabytes(statSync(index).size)} on disk, ${megabytes(memory)} of memory`);
   console.log(
     table([["In the first ten", "For tuning", "Held out", "Median"], ...(await measureQueries(library, at))]),
   );
-
-  const modules = await lean.request("libraryModules", at);
-  if (!modules.ok) throw new Error(modules.message);
-  const mathlib = modules.result.flatMap(({ name }, place) => (name.startsWith("Mathlib.") ? [place] : []));
-  const [recalls, ms] = await timed(() => library.inScope(at, [], (scope) => premiseRecall(scope, mathlib, 1)));
-  console.log(`Premises among the first 32: ${percent(recalls)} theorems, ${(ms / THEOREMS).toFixed(0)} ms each`);
+  await measureGoals(lean, library, at);
   library.close();
   await lean.close();
 });

@@ -8,6 +8,7 @@ import { defaultJobs } from "../../src/lean/pool/memory.ts";
 import { latency, memory } from "./checks.ts";
 import { findProblems, openProject } from "./project.ts";
 import { firstCheck, judging, listing, originalProofs, type Row, type Setting } from "./runs.ts";
+import { blankedScore, validScore } from "./scores.ts";
 import { startProve } from "./timing.ts";
 
 const VALID = "MiniF2F/Valid";
@@ -21,6 +22,8 @@ const PARTS: Record<string, [(setting: Setting) => Promise<Row[]>, ...string[]]>
   judge: [judging, VALID],
   check: [latency, VALID, CONJECTURES],
   memory: [memory, VALID, CONJECTURES],
+  valid: [validScore, VALID],
+  blanked: [blankedScore, CONJECTURES],
   proofs: [originalProofs, CONJECTURES],
 };
 

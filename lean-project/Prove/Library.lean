@@ -33,15 +33,16 @@ private def entries (request : GoalRequest) : TermElabM Json := do
 private def ownConstants : CoreM (Array (Name × ConstantInfo)) :=
   return (← getEnv).constants.map₂.toArray.map fun (name, info) => (userName name, info)
 
-/-- A single letter that is not declared stands for a variable. -/
+/-- A single letter stands for a variable: the goal's own if that fits, and else any. -/
 private def patternOf (request : GoalRequest) (text : String) : TermElabM Shape := do
   let term ← request.parseTerm text
   let options (options : Options) := options.setBool `autoImplicit true |>.setBool `relaxedAutoImplicit false
-  withTheReader Core.Context ({ · with maxHeartbeats := 20000 * 1000 }) <| withCurrHeartbeats <|
+  let read := withTheReader Core.Context ({ · with maxHeartbeats := 20000 * 1000 }) <| withCurrHeartbeats <|
     withOptions options <| Term.withoutErrToSorry <| Term.withAutoBoundImplicit do
       let pattern ← Term.elabTerm term none
       Term.synthesizeSyntheticMVars (postpone := .no) (ignoreStuckTC := true)
       return Shape.of (← getEnv) (← instantiateMVars pattern)
+  try read catch _ => withLCtx {} #[] read
 
 private def survey (request : GoalRequest) : TermElabM Json := do
   let statement ← instantiateMVars (← mkForallFVars (← getLCtx).getFVars (← request.goal.getType))

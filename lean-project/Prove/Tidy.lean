@@ -28,10 +28,9 @@ private def passes (after : Nat → Nat) (keepsLemmas : Bool) : TidyM Unit := do
   withReader ({ · with deadline := after 14 }) do
     onLemmas (mergeLemmas *> useLibrary (after 4))
     editBlocks search (·.pruned)
-    let length := (← get).length
-    editBlocks search (·.closed)
-    if (← get).length < (← read).original.length || (← get).length < length then whileShorter (editBlocks search (·.pruned))
     unwrapExact
+    editBlocks search (·.closed)
+    if (← get).length < (← read).original.length then whileShorter (editBlocks search (·.pruned) *> unwrapExact)
     onLemmas (dropHypotheses *> inlineLemmas)
     writeOutSearches
   withReader ({ · with deadline := after 17 }) do

@@ -20,7 +20,7 @@ const LIBRARY_SECONDS = 1;
 /** A long pass leaves this share of its time for polishing and checking what it finds. */
 const RESERVE = 0.1;
 /** And the hammer gets this share at least. */
-const HAMMER_SHARE = 0.2;
+const HAMMER_SHARE = 0.25;
 
 /** The short pass that comes before any model call. It yields only whole proofs. */
 export async function* quick(toolbox: Toolbox, at: AtGoal): AsyncGenerator<Candidate> {

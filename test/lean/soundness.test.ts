@@ -61,6 +61,9 @@ test.each(cases.filter((one) => one.expect === "reject"))("$name: $why", ({ name
   if (kind === "side-effect") expect(verdict).toBe("refused");
   if (verdict === "conditional") {
     expect(resultOf(name, target)).toMatchObject({ status: verdict, reason: expect.stringContaining(reason!) });
+  } else if (verdict === "lemma") {
+    expect(resultOf(name, target)).toMatchObject({ status: "open" });
+    expect(workspace.sql("SELECT name FROM solved_lemmas")).toContainEqual({ name: reason });
   } else {
     expect(resultOf(name, target)).toMatchObject({ status: "open" });
     expect(attempts[0]).toMatchObject({ verdict, ...(reason && { message: expect.stringContaining(reason) }) });

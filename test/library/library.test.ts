@@ -48,7 +48,7 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("library search", () => {
   test("a prompt does not wait for the index, and has suggestions once it is built", async () => {
     expect(await library.suggest(at, 10)).toEqual([]);
     expect(await namesFor(library, at, "")).toContain("List.length_reverse");
-    expect((await library.suggest(at, 10)).map(({ name }) => name)).toContain("List.length_append");
+    expect((await library.suggest(at, 10)).map(({ name }) => name)).toContain("List.length_reverse");
   });
 
   test.each([
@@ -83,7 +83,7 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("library search", () => {
   });
 
   test("lemmas on offer are found, and what stands below the goal is not", async () => {
-    const lemmas = [{ name: "twice_even", header: "theorem twice_even (n : Nat) : twice n % 2 = 0", preamble: "" }];
+    const lemmas = [{ header: "theorem twice_even (n : Nat) : twice n % 2 = 0", preamble: "" }];
     const names = await namesFor(library, { ...at, lemmas }, "twice", 20);
     expect([names.includes("twice_even"), names.includes("twice_below")]).toEqual([true, false]);
   });

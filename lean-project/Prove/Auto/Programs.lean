@@ -9,6 +9,11 @@ private def isSequence (type : Expr) : Bool := [``Array, ``List, ``String].any t
 
 private def isFold (e : Expr) : Bool := e.isAppOfArity ``Array.foldl 7 || e.isAppOfArity ``List.foldl 5
 
+private def isFor (e : Expr) : Bool := e.isAppOf ``ForIn.forIn
+
+/-- With these, `simp` writes a `for` loop that never leaves early as a fold. -/
+private def asFold : String := "simp [← apply_ite pure, ← apply_ite ForInStep.yield, ← List.range_eq_range']"
+
 private def loopsIn (e : Expr) : AutoM (Array Expr) := (subterms #[e]).filterM fun call =>
   pure (!call.hasLooseBVars) <&&> (pure (isFold call) <||> isRecursiveCall call) <&&> return !(← typeOf call).isForall
 
@@ -17,7 +22,7 @@ private def programsIn (e : Expr) : AutoM (Array Name) := do
   let calls := (subterms #[e]).map headName
   (← plainDefinitions #[e]).filterM fun name => do
     let bodies ← (← definitionsIn #[mkConst name]).mapM (writtenBody ·)
-    let hasLoop ← bodies.anyM fun body => (subterms #[body]).anyM fun e => pure (isFold e) <||> isRecursiveCall e
+    let hasLoop ← bodies.anyM fun body => (subterms #[body]).anyM fun e => pure (isFold e || isFor e) <||> isRecursiveCall e
     return calls.contains name && hasLoop && !(← forallTelescope (← getConstInfo name).type fun _ range => pure range.isProp)
 
 /-- Brings the loop to the surface: the program is unfolded, its branches are split, and strings become lists. -/
@@ -26,14 +31,19 @@ private partial def prove (tree : Tree) (goal : MVarId) (depth := 8) : ProofM Sc
   let next (goal : MVarId) := prove tree goal (depth - 1)
   let target ← targetOf goal
   let programs ← programsIn target
-  unless programs.isEmpty do return ← thenEach goal s!"simp only{bracketed (← programs.mapM (nameText ·))}" next
+  unless programs.isEmpty do
+    let names ← programs.mapM (nameText ·)
+    -- `simp` leaves the copies inside instances as they are.
+    let inInstance := (subterms #[target]).any fun e => e.isAppOf ``Decidable.decide && e.getUsedConstants.any programs.contains
+    return ← thenEach goal (if inInstance then s!"delta {joined " " names}\ntry dsimp only" else s!"simp only{bracketed names}") next
+  if (subterms #[target]).any isFor then return ← opened goal (thenEach · asFold next)
   let some call := (← loopsIn target)[0]? | finish tree goal
   if (subterms #[target]).any fun e => (e.isIte || e.isDIte) && !e.hasLooseBVars && call.occurs e then
     return ← thenEach goal "split" next
   if let some string := (subterms #[call]).find? fun e => e.isAppOfArity ``String.toList 1 && e.appArg!.isFVar then
     let name ← freshName "chars"
     return ← opened goal (thenEach · s!"generalize {← termText string} = {name} at *" next)
-  if call.isAppOf ``List.foldl then return ← thenEach goal "rw [← List.foldl_toArray]" next
+  if call.isAppOf ``List.foldl then return ← thenEach goal "simp only [← List.foldl_toArray]" next
   -- Only the preconditions are unfolded, so that the invariant lemma can name the postcondition.
   let preconditions ← (← hypotheses).filterM fun h => return (← read).definitions.contains (headName (← typeOf h))
   let unfolding ← preconditions.mapM fun h => return s!"unfold {← nameText (headName (← typeOf h))} at {← termText h}"
@@ -49,7 +59,8 @@ private def verify (request : GoalRequest) : AutoM (Option Found) := do
   if (← plainDefinitions #[formulas[0]!]).isEmpty || !(subterms (formulas ++ bodies)).any isSequence then return none
   let tree ← Tree.new { closers := closersFor, normalizations, simplification := simplifying, rules := #[] }
   let root ← Case.of request.goal
-  let script ← tryCatchRuntimeEx (tryThenEach root.goal "intros" (prove tree ·)).run fun _ => pure none
+  let proof := if formulas[0]!.isForall then thenEach root.goal "intros" (prove tree ·) else prove tree root.goal
+  let script ← tryCatchRuntimeEx (withOptions (·.setBool `pp.funBinderTypes true) proof.run) fun _ => pure none
   script.mapM (tree.write request.header root ·)
 
 def methods : List Method := [method "verify" verify]

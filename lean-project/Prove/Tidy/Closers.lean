@@ -11,6 +11,9 @@ private def plainClosers : Array String :=
 
 private def mostHints := 5
 
+/-- For no more tokens than this, a step that says why it holds is not given up. -/
+private def leastSaving := 2
+
 /-- Steps that take more heartbeats, about a tenth of a second, are worth making faster. -/
 private def slow := 1500 * 1000
 
@@ -49,12 +52,13 @@ private def replacements (block : Block) (index : Nat) : Array String :=
 def closed (block : Block) : TidyM (Array Edit) := do
   for index in [0:block.steps.size] do
     let length := (tokens (mkNullNode (block.steps.extract index))).size
-    if length == 1 && block.part.heartbeats < slow then continue
+    if length ≤ 1 + leastSaving && block.part.heartbeats < slow then continue
     let some cost ← block.baseline? index | return #[]
     let span := block.rest index
     for tactics in block.replacements index do
       let newLength := (tokens (parseOne s!"example := by\n  {hang 2 tactics}" block.part.before).stx).size - 3
-      let limit := if newLength < length then withTolerance cost else if newLength == length && cost > slow then cost / 2 else 0
+      let limit := if newLength + leastSaving < length then withTolerance cost
+        else if newLength ≤ length && cost > slow then cost / 2 else 0
       let edits := #[⟨span, hang (block.text.position span.start).column tactics⟩]
       if (← block.cost? index edits limit).isSome then return edits
   return #[]

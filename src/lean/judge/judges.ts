@@ -69,8 +69,9 @@ export class Judges {
     return this.#queue.add(() =>
       withScratch((folder) => this.#judge(original, solution, options, folder)).catch((error: unknown) => {
         options.signal?.throwIfAborted();
-        // A fault of the disk keeps its code, so that the caller does not blame the solution.
-        if (error instanceof FileError || (error instanceof Error && "errno" in error)) throw error;
+        // A fault of the disk keeps its code, so that the caller does not blame the solution. A missing result is a crash.
+        const isOfDisk = error instanceof Error && "errno" in error && "code" in error && error.code !== "ENOENT";
+        if (error instanceof FileError || isOfDisk) throw error;
         throw new Error(`The judge reached no verdict: ${messageOf(error)}`, { cause: error });
       }),
     );

@@ -98,7 +98,11 @@ export class Night {
       verifier,
       runId: this.#runId,
       checker: { request } as Pick<Checker, "request">,
-      library: { search: async () => ({ results: [], fault: null }), suggest: async () => [], premises: async () => [] },
+      library: {
+        search: async () => ({ results: [], fault: null }),
+        suggest: async () => [],
+        premises: async () => [],
+      },
       leanSlots: 2,
       release: "",
       model: this.#model(budget, elapse, AbortSignal.any([kill.signal, deadline.signal])),

@@ -28,7 +28,8 @@ private def measures (terms : Array Expr) : MetaM (Array Expr) :=
 private def arithmetic (loop : Loop) : MetaM (Array Expr) := do
   let own ← measures loop.state
   let bounds := loop.conditions.flatMap fun p => (comparisonOn? isNatType p).elim #[] fun (_, a, b) => #[a, b]
-  let given := distinct (← measures (loop.inputs ++ loop.starts ++ bounds)) |>.filter fun e => !loop.state.any (mentions e)
+  let counters ← loop.starts.filterM (isNatType <$> typeOf ·)
+  let given := distinct (← measures (loop.inputs ++ counters ++ bounds)) |>.filter fun e => !loop.state.any (mentions e)
   let given := given.filter fun e => e.hasFVar || e.nat?.any (· > 0)
   let mut found := #[]
   for (a, index) in own.zipIdx do
@@ -75,8 +76,9 @@ private def partialResults (loop : Loop) (indices : Array Expr) : MetaM (Array E
   let sizes ← measures loop.inputs
   claims.flatMapM fun p => indices.flatMapM fun i => do
     let guards : Array (Expr → MetaM Expr) := #[(mkLT · i), (mkLE i ·), (mkLT i ·)]
-    let prefixes ← lists.mapM fun list => return (list, ← mkAppM ``List.take #[i, list])
-    let shortened := (sizes.map (·, i) ++ prefixes).map fun (whole, part) => p.replace fun e => if e == whole then part else none
+    let prefixes ← (if i.isFVar then lists else #[]).mapM fun list => return (list, ← mkAppM ``List.take #[i, list])
+    let parts := if p.isForall || p.isAppOf ``Exists then #[] else sizes.map (·, i) ++ prefixes
+    let shortened := parts.map fun (whole, part) => p.replace fun e => if e == whole then part else none
     return #[p] ++ (← guards.mapM (confined · p)) ++ (← shortened.filterM (isTypeCorrect ·))
 
 /-- What each pass so far has found in its branches, and the elements that no pass has reached. -/

@@ -70,6 +70,13 @@ def byGrind (tree : Tree) (goal : MVarId) (beats : Nat) : ProofM Script := .mk <
   closeWith tree.outcomes goal <|
     #[⟨"omega", #[], 300⟩, ⟨"grind", hints, beats⟩] ++ if more.isEmpty then #[] else #[⟨"grind", hints ++ more, beats⟩]
 
+/-- With these `simp` takes the last index out of a range, and writes elements so that they need no bound. -/
+private def elementLemmas : List Name := [`Nat.forall_lt_succ_right, `Nat.exists_lt_succ_right, `Array.getElem!_eq_getD,
+  `Array.getElem?_push, `Array.getElem?_setIfInBounds]
+
+def bySimpAndGrind (tree : Tree) (goal : MVarId) (beats : Nat) : ProofM Script := do
+  thenEach goal s!"subst_vars\nsimp{bracketed (← existing elementLemmas)} at *" (byGrind tree · beats)
+
 /-- `grind`, on ever smaller parts of the goal. -/
 partial def byParts (tree : Tree) (goal : MVarId) (depth := 3) : ProofM Script :=
   byGrind tree goal 2500 <|> goal.withContext do
@@ -79,7 +86,7 @@ partial def byParts (tree : Tree) (goal : MVarId) (depth := 3) : ProofM Script :
     let simplified (lemmas : Array String) := thenEach goal s!"simp{bracketed lemmas} at *" (byGrind tree · 2500)
     if target.isAppOf ``And then return ← thenEach goal "and_intros" (byParts tree · depth)
     (do guard (← branches target); thenEach goal "split" (opened · (byParts tree · (depth - 1))))
-      <|> simplified #[] <|> (if target.isAppOf ``Iff then smaller "constructor" else failure)
+      <|> bySimpAndGrind tree goal 2500 <|> simplified #[] <|> (if target.isAppOf ``Iff then smaller "constructor" else failure)
       <|> (do guard (target.getUsedConstants.contains ``Membership.mem)
               simplified (#["-Array.mem_toList_iff"] ++ (← membershipLemmas)))
 

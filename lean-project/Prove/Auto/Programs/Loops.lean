@@ -17,7 +17,7 @@ private def orFail (proof : ProofM α) : Attempt α := do (← proof.run).elim (
 private def establish (tree : Tree) (goal : MVarId) (text : String) (count : Nat) : Attempt Script := do
   let cases ← orFail (.mk (goal.withContext (casesAfter goal text)))
   let proofs ← liftM (m := AutoM) <| cases.mapM fun case =>
-    (byGrind tree case.goal 2500 <|> thenEach case.goal "simp" (byGrind tree · 1500)).run
+    (byGrind tree case.goal 2500 <|> bySimpAndGrind tree case.goal 1500).run
   let failed := (Array.range cases.size).filter (proofs[·]!.isNone)
   unless failed.isEmpty do throwThe (Array Nat) (if cases.size == count then failed else #[])
   return .step text (cases.zip proofs.reduceOption)

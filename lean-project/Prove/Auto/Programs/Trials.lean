@@ -26,6 +26,9 @@ private def randomPoint (context : Array Expr) (seed : Nat) : OptionT AutoM (Arr
     guard ((← truthOf type) ≥ 0)
     return point.push (mkApp (mkConst ``lcProof) type)
 
+private def readsBack (p : Expr) : AutoM Bool :=
+  (·.getD false) <$> sandboxed (bounded 500 do isDefEq (← elaborate (← termText p)) p)
+
 /-- `statesAt` gives the states of one run, with the function that puts its inputs in. -/
 def survivors (loop : Loop) (context : Array Expr) (statesAt : (Expr → Expr) → AutoM (Array (Array Expr))) :
     AutoM (Array Expr) := do
@@ -39,7 +42,7 @@ def survivors (loop : Loop) (context : Array Expr) (statesAt : (Expr → Expr) �
   let states := runs.flatten.reverse
   if states.isEmpty then return #[]
   let held ← (← loop.candidates).filterM fun p =>
-    states.allM fun state => return (← truthOf (substitute p (context ++ loop.state) state)) > 0
+    (states.allM fun state => return (← truthOf (substitute p (context ++ loop.state) state)) > 0) <&&> readsBack p
   -- One that follows from those before it only burdens the proof.
   held.foldlM (init := #[]) fun kept p => do
     let isArithmetic := (comparison? p).isSome

@@ -1,0 +1,55 @@
+-- Programs with postconditions, each of which needs one thing of `Prove.Auto.Programs`.
+
+def masked (s : String) : String := String.ofList (s.toList.map fun c => if c = ' ' then c else '*')
+
+theorem strings (s : String) :
+    (masked s).length = s.length ∧ ∀ i, i < s.length → s.toList[i]! = ' ' → (masked s).toList[i]! = ' ' := sorry
+
+def HasNegative (a : Array Int) : Prop := ∃ i, i < a.size ∧ a[i]! < 0
+
+def firstNegative (a : Array Int) (_ : HasNegative a) : Nat :=
+  let rec go (i : Nat) : Nat := if i < a.size then if a[i]! < 0 then i else go (i + 1) else 0
+  go 0
+
+theorem searching (a : Array Int) (h : HasNegative a) :
+    a[firstNegative a h]! < 0 ∧ ∀ k, k < firstNegative a h → 0 ≤ a[k]! := sorry
+
+def differences (a : Array Int) : Array Int :=
+  let rec go (i : Nat) (out : Array Int) : Array Int :=
+    if i < a.size then go (i + 1) (out.push (a[i]! - a[i - 1]!)) else out
+  go 1 #[]
+
+theorem building (a : Array Int) (h : 0 < a.size) :
+    (differences a).size = a.size - 1 ∧ ∀ k, k < (differences a).size → (differences a)[k]! = a[k + 1]! - a[k]! := sorry
+
+def negateFrom (a : Array Int) (i : Nat) : Array Int :=
+  if i < a.size then negateFrom (a.set! i (-a[i]!)) (i + 1) else a
+termination_by a.size - i
+
+def negated (a : Array Int) : Array Int := negateFrom a 0
+
+theorem inPlace (a : Array Int) : (negated a).size = a.size ∧ ∀ k, k < a.size → (negated a)[k]! = -a[k]! := sorry
+
+def largest (a : Array Int) : Int := a.foldl (fun best x => if best < x then x else best) a[0]!
+
+theorem arrayFold (a : Array Int) (h : 0 < a.size) : a.all (· ≤ largest a) ∧ a.any (· = largest a) := sorry
+
+def positives (l : List Int) : List Int := l.foldl (fun kept x => if 0 < x then x :: kept else kept) []
+
+theorem listFold (l : List Int) : (positives l).length ≤ l.length ∧ ∀ x ∈ l, 0 < x → x ∈ positives l := sorry
+
+def hasZero (a : Array Nat) : Bool := Id.run do
+  let mut found := false
+  for x in a do
+    if x = 0 then found := true
+  return found
+
+theorem forLoop (a : Array Nat) : hasZero a = true ↔ ∃ i, i < a.size ∧ a[i]! = 0 := sorry
+
+def tripled (a : Array Int) : Array Int := Id.run do
+  let mut out := #[]
+  for i in [0:a.size] do
+    out := out.push (3 * a[i]!)
+  return out
+
+theorem rangeLoop (a : Array Int) : (tripled a).size = a.size ∧ ∀ i, i < a.size → (tripled a)[i]! = 3 * a[i]! := sorry
