@@ -60,7 +60,7 @@ async function measure(sample: Sample, finding: Finding, folder: string) {
   const { stdout } = await execa(command, [...args, "-DElab.async=false", path], { cwd: project?.root, reject: false });
   const seconds = (performance.now() - start) / 1000;
   const lines = copy.bytes.toString().split("\n");
-  const isOurs = (line: string) => !sample.file.includes(line.trim());
+  const isOurs = (line: string) => !sample.file.split("\n").includes(line);
   const warnings = Array.from(stdout.matchAll(/:(\d+):\d+: warning.*/g)).filter(([, line]) =>
     isOurs(lines[Number(line) - 1]!),
   );

@@ -49,7 +49,7 @@ export function findNamed(db: Database, query: string): Named {
     kind === "lemma" ? `${goalKey}` : location,
   );
   const [first] = choices;
-  if (!first) throw new UsageError(`No target or lemma is named ${query}. \`prove status\` lists the targets.`);
+  if (!first) throw new UsageError(`No target or lemma is named ${query}. The command \`status\` lists the targets.`);
   if (choices.length === 1) return first;
   const clash = new Set(choices.map(({ file, name }) => `${file}:${name}`)).size < choices.length;
   const listed = choices.map(({ file, location, name }) => `${clash ? location : file}:${name}`);

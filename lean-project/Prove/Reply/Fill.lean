@@ -10,6 +10,9 @@ private def roomyParents : List Name :=
   [``Command.declValSimple, ``Term.matchAlt, ``Term.structInstFieldDef, ``Term.letIdDecl, ``Term.anonymousCtor,
    ``Term.paren, ``Term.typeAscription, ``Term.basicFun, ``Term.fromTerm, ``calcStep, ``calcFirstStep]
 
+/-- Mathlib's limit, in characters. -/
+def lineWidth := 100
+
 /-- Puts `tactics`, a block at the left margin, at `span`: a hole or a whole tactic sequence of `command`. -/
 def fillWithTactics (text : Text) (command : Syntax) (span : Span) (tactics : String) : Edit :=
   let path := (pathTo span command).reverse
@@ -25,14 +28,15 @@ def fillWithTactics (text : Text) (command : Syntax) (span : Span) (tactics : St
   let rest := trim (text.get ⟨span.stop, max span.stop (text.offset ⟨(text.position span.stop).line + 1, 0⟩)⟩)
   let endsLine := rest.isEmpty || rest.startsWith "--" || rest.startsWith "/-"
   -- Lines that were aligned with the hole would break when its own line moves, as a declaration's first line does.
-  let term := if isOneLine then s!"by {tactics}" else s!"by{below}"
-  ⟨span,
+  let fits := isOneLine && before.length + "by ".length + tactics.length ≤ lineWidth
+  let term := if fits || isOneLine && !endsLine then s!"by {tactics}" else s!"by{below}"
+  if !fits && here.any isSequence && endsLine && ["by", "=>"].any fun word => (trimEnd before).endsWith word then
+    ⟨⟨span.start - (before.utf8ByteSize - (trimEnd before).utf8ByteSize), span.stop⟩, below⟩
+  else ⟨span,
     if here.any (·.isOfKind ``Term.sorry) && !here.any isSequence then
       if roomyParents.contains parent.getKind then term else s!"({term})"
     else if !here.any isSequence && !isSequence parent then
       if tactics.all (fun c => c.isAlphanum || c == '_') then tactics else s!"({hang (before.length + 1) tactics})"
-    else if isOneLine then tactics
-    else if here.any isSequence && endsLine && ["by", "=>"].any (fun word => (trimEnd before).endsWith word) then below
     else hang before.length tactics⟩
 
 end Prove

@@ -35,7 +35,7 @@ private def laidOut (part : Elaborated) : TidyM String := do
     if line > (text.position (ours command).stop).line || (← expired) then break
     let first := text.offset ⟨line, 0⟩
     let span : Span := ⟨first, first + ((text.get ⟨first, text.size⟩).splitOn "\n").head!.utf8ByteSize⟩
-    if (text.get span).length > width then
+    if (text.get span).length > lineWidth then
       let inComment := (commentBreak? text span).filter fun edit =>
         start ≤ edit.span.start && (edit.text.endsWith "-- " || edit.span.stop < command.decls[position]!.span.start)
       let edits := inComment.toArray ++ breaks command command.decls[position]! (ours command) span

@@ -1,11 +1,10 @@
 import Prove.Base.Elaborate
+import Prove.Reply.Fill
 
 /-! The whitespace of a declaration as Mathlib has it. These edits are proposals: some change how the text parses. -/
 
 namespace Prove.Tidy
 open Lean Parser
-
-def width := 100
 
 structure Token where
   stx : Syntax
@@ -115,28 +114,29 @@ def reindenting (command : Parsed) (decl : Decl) (ours : Span) : Array Edit := I
 /-- How deep in the syntax tree a gap lies. A line is best broken at a shallow one, or after a statement's colon. -/
 private def Gap.depth (gap : Gap) : Nat :=
   let shared := gap.right.above.filter fun node => !node.isOfKind nullKind && (spanOf node).start < gap.span.start
-  shared.length - if gap.left.stx.getAtomVal == ":" then 2 else 0
+  shared.length - if gap.left.above.head?.any (·.isOfKind ``Term.typeSpec) then 2 else 0
 
 /-- The ways to break a long line, the best first. -/
 def breaks (command : Parsed) (decl : Decl) (ours : Span) (line : Span) : Array Edit :=
   let text := command.text
   let column (offset : Nat) := (text.position offset).column
-  let found := (gapsOf command ours).filterMap fun gap => do
-    guard (line.contains gap.span && text.get gap.span == " " && column gap.span.start ≤ width)
+  let found : Array (Nat × Edit) := (gapsOf command ours).filterMap fun (gap : Gap) => do
+    guard (line.contains gap.span && text.get gap.span == " " && column gap.span.start ≤ lineWidth)
     guard (!gap.right.isSeparator && !["by", "with", "from", ")", "]", "⟩", "}"].contains gap.right.stx.getAtomVal)
     guard (![";", "·", "←"].contains gap.left.stx.getAtomVal)
     let clause := gap.right.clauses.head?
-    let isStatement := gap.right.above.any fun node =>
+    let isStatement : Bool := gap.right.above.any fun node =>
       node.isOfKind ``Term.typeSpec && clause.any (·.start < (spanOf node).start) || node.isOfKind ``calcStep &&
         clause.any (·.start == (spanOf node).start) && gap.span.stop < (spanOf node[1]).start
-    let continued := (clause.elim (indentOf (text.lineBefore decl.span.start)) (column ·.start)) + if isStatement then 4 else 2
+    let continued := (clause.elim (indentOf (text.lineBefore decl.span.start)) (column ·.start)) + cond isStatement 4 2
     let indent := (indentation text decl column gap.right).getD
       (if isBlank (text.lineBefore (clause.elim decl.span.start (·.start))) && clause.isSome then continued
         else max continued (indentOf (text.get line) + if clause.isSome then 0 else 2))
-    let fits := indent + column line.stop - column gap.span.stop ≤ width
+    let fits := indent + column line.stop - column gap.span.stop ≤ lineWidth
     guard (indent + 4 < column gap.span.stop)
+    guard (gap.left.stx.getAtomVal != ":" || gap.left.above.head?.any (·.isOfKind ``Term.typeSpec) || isStatement)
     let isNatural := gap.left.isSeparator || gap.left.stx.getAtomVal == "by"
-    let penalty := if column gap.span.stop ≥ width / 2 || fits && isNatural then 0 else 100
+    let penalty := if column gap.span.stop ≥ lineWidth / 2 || fits && isNatural then 0 else 100
     return (gap.depth + penalty, (⟨gap.span, "\n" ++ spaces indent⟩ : Edit))
   (found.qsort fun (a, x) (b, y) => a < b || a == b && x.span.start > y.span.start).map (·.2)
 
@@ -144,7 +144,7 @@ def breaks (command : Parsed) (decl : Decl) (ours : Span) (line : Span) : Array 
 def commentBreak? (text : Text) (line : Span) : Option Edit := do
   let whole := text.get line
   let words := whole.splitOn " "
-  let count ← (List.range words.length).reverse.find? fun count => (" ".intercalate (words.take count)).length ≤ width
+  let count ← (List.range words.length).reverse.find? fun count => (" ".intercalate (words.take count)).length ≤ lineWidth
   let head := " ".intercalate (words.take count)
   guard ((trim head).length > 3)
   let marker := if (words.take count).contains "--" then "-- " else ""

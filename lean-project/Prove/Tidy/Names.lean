@@ -7,14 +7,15 @@ namespace Prove.Tidy
 open Lean Library
 
 private def operators : List (Name × String) := [
-  (``Eq, "eq"), (``Ne, "ne"), (``LE.le, "le"), (``LT.lt, "lt"), (``Iff, "iff"), (``And, "and"), (``Or, "or"),
+  (``Eq, "eq"), (``Ne, "ne"), (``LE.le, "le"), (``LT.lt, "lt"), (``Iff, "iff"), (``Or, "or"),
   (``Dvd.dvd, "dvd"), (``HAdd.hAdd, "add"), (``HSub.hSub, "sub"), (``HMul.hMul, "mul"), (``HDiv.hDiv, "div"),
   (``HMod.hMod, "mod"), (``HPow.hPow, "pow"), (``HAppend.hAppend, "append"), (``HasSubset.Subset, "subset"),
   (``Union.union, "union"), (``Inter.inter, "inter")]
 
 private def numerals : List String := ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 
-private def unspoken : List Name := [`apply, ``Nat.cast, ``Int.cast, ``Fin.val, ``Subtype.val, ``Bool.true, `DFunLike.coe]
+private def unspoken : List Name := [`apply, ``Nat.cast, ``Int.cast, ``Fin.val, ``Subtype.val, ``Bool.true, `DFunLike.coe,
+  ``Prod.mk, ``Prod.fst, ``Prod.snd]
 
 /-- In the order of reading, down to a depth. -/
 private partial def wordsOf (depth : Nat) : Shape → List String
@@ -24,6 +25,11 @@ private partial def wordsOf (depth : Nat) : Shape → List String
     let parts := if depth == 0 then [] else args.toList.map (wordsOf (depth - 1))
     match head, args, operators.lookup head, parts with
     | `implies, #[_, body], _, _ => wordsOf depth body
+    | ``Exists, #[body], _, _ => "exists" :: (wordsOf depth body).filter (· != "exists")
+    -- A bound or a membership beside a claim is not what a lemma is remembered by.
+    | ``And, #[left, right], _, _ =>
+      let (one, other) := (wordsOf depth left, wordsOf depth right)
+      if one.length > other.length then one else other
     | ``Eq, #[test, .node ``Bool.true _], _, _ => wordsOf depth test
     | ``LT.lt, #[.node (.num _ 0) _, term], _, _ => wordsOf (depth - 1) term ++ ["pos"]
     | ``LE.le, #[.node (.num _ 0) _, term], _, _ => wordsOf (depth - 1) term ++ ["nonneg"]
@@ -52,13 +58,17 @@ private def namesFor (statement : Shape) : List String :=
 private def placeholders : List String :=
   ["", "aux", "helper", "lemma", "lem", "step", "key", "main", "claim", "goal", "hole", "part", "case", "fact", "h", "my"]
 
-/-- A name stays if it starts in lower case, has a word of its statement, and has no placeholder. -/
-private def isConventional (name : String) (statement : Shape) : Bool :=
-  let vocabulary := (statement :: hypothesesOf statement).flatMap (wordsOf 8)
-  let words := name.splitOn "_"
+/--
+A name with a placeholder goes. So does one with no word of its statement, unless the new one would consist of operators
+alone: `pigeonhole` says more than `exists_eq`.
+-/
+private def deservesName (old new : String) (statement : Shape) : Bool :=
+  let vocabulary := ((statement :: hypothesesOf statement).flatMap (wordsOf 8)).map (·.toLower)
+  let words := (old.splitOn "_").map (·.toLower)
   let stem (word : String) := String.join ((word.toList.filter (!·.isDigit)).map toString)
-  name == name.decapitalize && words.any vocabulary.contains &&
-    words.all fun word => vocabulary.contains word || !placeholders.contains (stem word)
+  let logical := operators.map (·.2) ++ numerals ++ ["exists", "of", "not", "mem", "pos", "nonneg", "cons", "nil"]
+  words.any (fun word => !vocabulary.contains word && placeholders.contains (stem word)) ||
+    !words.any vocabulary.contains && (old != old.decapitalize || !(new.splitOn "_").all logical.contains)
 
 def renameLemmas : TidyM Unit := do
   let (parts, place) := ((← get).parts, (← read).check.place)
@@ -67,9 +77,8 @@ def renameLemmas : TidyM Unit := do
   for lemma in parts.filter isPlainLemma do
     let (.str space old, some info) := (lemma.decl.id, lemma.constant?) | continue
     let statement := Shape.of lemma.effect.after.env info.type
-    if isConventional old statement then continue
     let free := ((namesFor statement).map (Name.str space)).find? fun name => !taken.contains name && !place.isTaken name
-    let some name := free | continue
+    let some name := free.filter (deservesName old ·.getString! statement) | continue
     taken := taken.push name
     changes := changes.push ((← citingInstead lemma name).push (lemma.index, ⟨spanOf lemma.decl.declId[0], toString name⟩))
   applyAll changes fun _ => pure true

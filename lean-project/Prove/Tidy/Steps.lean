@@ -66,6 +66,13 @@ private def inlining? (block : Block) (index : Nat) : Option (Array Edit) := do
       if (listsIn next).isEmpty then ⟨⟨stop, stop⟩, s!" [{proof}]"⟩ else ⟨⟨stop - 1, stop - 1⟩, s!", {proof}"⟩]
   | _ => none
 
+/-- Drops the statement of a `have` whose proof is a lemma with its arguments, which says the same. -/
+private def untyping? (block : Block) (index : Nat) : Option (Array Edit) := do
+  let (_, value) ← have? block.steps[index]!
+  let declaration ← block.steps[index]!.find? (·.isOfKind ``Term.letIdDecl)
+  guard (declaration[2].getNumArgs > 0 && value.isOfKind ``Term.app && lineCount (block.text.get (spanOf value)) == 1)
+  return #[⟨⟨(spanOf declaration[2]).start, (spanOf value).start⟩, ":= "⟩]
+
 /-- Joins two calls of `intro` or of `rw`, or a step that only prepares the hypothesis which the last one uses. -/
 private def joining? (block : Block) (index : Nat) : Option (Array Edit) := do
   let (first, second) := (block.steps[index]!, block.steps[index + 1]!)
@@ -96,7 +103,8 @@ def pruned (block : Block) : TidyM (Array Edit) := do
       return (← block.cost? index (done ++ more) (withTolerance cost)).isSome
     if index + 1 < block.steps.size then
       let isCited := (have? step).any fun (name, _) => !(block.mentions index name).isEmpty
-      let ways := #[if isCited then none else some #[block.removal index], block.inlining? index, block.joining? index]
+      let ways := #[if isCited then none else some #[block.removal index], block.inlining? index, block.joining? index,
+        block.untyping? index]
       edits := edits ++ ((← ways.reduceOption.findM? (works edits)).getD #[])
     for list in listsIn step do
       let all := list[1].getSepArgs
@@ -109,13 +117,13 @@ def pruned (block : Block) : TidyM (Array Edit) := do
 
 end Block
 
-/-- Writes `by exact e` as `e`. -/
+/-- Writes `by exact e` as `e`, and `by rfl` as `rfl`. -/
 def unwrapExact : TidyM Unit := do
   applyAll <| (← get).parts.flatMap fun part =>
     let isWrapper (stx : Syntax) := stx.isOfKind ``Term.byTactic && (editable part).contains (spanOf stx) &&
-      (stepsOf stx[1][0]).size == 1 && (stepsOf stx[1][0])[0]!.isOfKind ``Tactic.exact
+      (stepsOf stx[1][0]).size == 1 && ["exact", "rfl"].contains (keywordOf stx[1])
     -- The `by` of a target is the user's.
     ((nodes isWrapper part.item.stx).filter fun stx => !part.isMain || part.decl.term?.all (spanOf · != spanOf stx)).map
-      fun stx => .of part #[⟨⟨(spanOf stx).start, (spanOf (stepsOf stx[1][0])[0]![1]).start⟩, ""⟩]
+      fun stx => .of part #[⟨⟨(spanOf stx).start, (spanOf (stepsOf stx[1][0])[0]!.getArgs.back!).start⟩, ""⟩]
 
 end Prove.Tidy
