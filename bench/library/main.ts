@@ -61,7 +61,7 @@ async function measureQueries(library: Library, at: AtGoal): Promise<string[][]>
 async function measureGoals(lean: LocalLean, library: Library, whole: AtGoal): Promise<void> {
   const modules = await lean.request("libraryModules", whole);
   if (!modules.ok) throw new Error(modules.message);
-  const mathlib = modules.result.map(({ name }) => name).filter((name) => name.startsWith("Mathlib."));
+  const mathlib = modules.result.map(({ name }) => name).filter((name) => /^Mathlib\.(?!Tactic|Util|Lean)/.test(name));
   const citedBy = (name: string) =>
     library.inScope(whole, [], (scope) => scope.named(scope.named([name])[0]?.premises ?? []).filter(isPremise));
   const recalls: { name: string; cited: string[]; share: number }[] = [];

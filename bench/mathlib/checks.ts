@@ -99,7 +99,8 @@ export function memory({ problems: { root }, sample }: Setting): Promise<Row[]> 
     descendantsOf(process.pid).flatMap(({ pid, argv }) => (argv.at(-1)?.endsWith("Server.lean") ? [pid] : []));
   return withPool(root, async (check) => {
     const worker = workers().at(-1) ?? 0;
-    await check({ target: "bench_4", statement: THEOREMS[4][0], proof: "exact?", isRight: true }, 0);
+    const proof = "have : s ∩ t ⊆ s := by exact?\n  exact Set.inter_eq_left.2 h";
+    await check({ target: "bench_4", statement: THEOREMS[4][0], proof, isRight: true }, 0);
     for (let serial = 1; serial < checks; serial++) await check(CANDIDATES[serial % CANDIDATES.length]!, serial);
     if (!workers().includes(worker)) throw new Error("The worker did not last.");
     const figure = `${(memoryOf(worker) / GIGABYTE).toPrecision(3)} GB`;

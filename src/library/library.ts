@@ -2,7 +2,7 @@
 import type { Checker } from "../lean/checker.ts";
 import type { AtGoal, Methods, Source } from "../lean/protocol.ts";
 import { latch } from "../signals.ts";
-import { byGoal, byPattern } from "./by-features.ts";
+import { byGoal, byPattern, isOfOtherType } from "./by-features.ts";
 import { byWords } from "./by-words.ts";
 import { IndexFile, isDamage, removeIndex } from "./index-file.ts";
 import type { Entry, Module, SearchResult, Survey } from "./protocol.ts";
@@ -52,7 +52,11 @@ export class Library {
     const { pattern, features, namespaces } = survey;
     const matches = pattern?.length ? await print(await rank((scope) => byPattern(scope, pattern)), query) : [];
     if (matches.length > 0) return { results: matches, fault: null };
-    const names = await rank((scope) => (query ? byWords(scope, query, namespaces) : byGoal(scope, features)));
+    const names = await rank((scope) =>
+      query
+        ? byWords(scope, query, namespaces)
+        : byGoal(scope, features).filter((entry) => !isOfOtherType(entry, namespaces)),
+    );
     return { results: await print(names, null), fault: faultOf(query, survey) };
   }
 

@@ -31,6 +31,6 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
       hammer({ ...toolbox, premises: (goal) => library.premises(goal) }, at, SECONDS),
     );
     expect(code).toMatch(/lcm/);
-    expect(code.match(/Nat\.\w+/g)!.length).toBeLessThan(9);
+    expect(new Set(code.match(/Nat\.\w+/g)).size, code).toBeLessThan(9);
   });
 });

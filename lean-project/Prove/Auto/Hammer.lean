@@ -68,7 +68,7 @@ private def withUsed (goal : MVarId) (premises : Array Premise) (beats : Nat) (t
   let some used ← sandboxed <| limited "" beats do
     let (proof, []) ← runAvoiding goal (text premises) | failure
     constantsOf before (← instantiateMVars proof) | return #[]
-  return #[.plain (text (premises.filter (used.contains ·.name))) 0, .plain (text premises) 3]
+  return #[.plain (text (premises.filter (used.contains ·.name))) 0]
 
 /-- Backward chaining, which finds the proofs that are a few lemmas applied to each other. -/
 private def chaining (premises : Array Premise) : Rule where
@@ -119,7 +119,8 @@ private def hammer (request : GoalRequest) : AutoM (Option Found) := afterIndexi
   let root ← Case.of request.goal
   let opening := if (← targetOf root.goal).isForall then "intros" else ""
   let some #[case] ← root.goal.withContext (casesAfter root.goal opening) | return none
-  (← tree.solve case.goal 20).mapM fun script => tree.write request.header root (.step opening #[(case, script)])
+  (← tree.solve case.goal 20).mapM fun script =>
+    withReader ({ · with lemmas := facts }) (tree.write request.header root (.step opening #[(case, script)]))
 
 def methods : List Method := [method "hammer" hammer]
 
