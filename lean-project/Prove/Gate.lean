@@ -1,5 +1,6 @@
 import Prove.Base.Elaborate
 import Prove.Gate.Programs
+import Prove.Releases
 
 /-!
 The gate refuses untrusted syntax, before it is elaborated, if it could run as a program or change what words mean.
@@ -85,7 +86,7 @@ private def builtin (stx : Syntax) : WalkM Unit := do
 private def extensions (table : KeyedDeclsAttribute γ) (env : Environment) (kind : Name) :=
   (table.getEntries env kind).filter fun entry =>
     -- Lean marks those of the file itself as built in too.
-    !(entry.isBuiltin && !env.contains entry.declName) && !isCore env entry.declName
+    !(mayBeBuiltin entry && !env.contains entry.declName) && !isCore env entry.declName
 
 /-- The rules for a node, without its children and its expansions. -/
 private def node (stx : Syntax) : WalkM Unit := do

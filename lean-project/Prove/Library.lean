@@ -24,7 +24,7 @@ private def modules (_ : GoalRequest) : TermElabM Json := do
 
 private def entries (request : GoalRequest) : TermElabM Json := do
   let all ← importedModules
-  toJson <$> (← param (α := Array String) request "modules").mapM fun wanted => do
+  toJson <$> (← param (α := Array String) request "modules").mapM fun (wanted : String) => do
     let some (_, data) := all.find? (·.1 == wanted.toName) | throwError "{wanted} is not imported"
     Core.checkInterrupted
     data.constants.filterMapM fun info => Entry.of? info.name info

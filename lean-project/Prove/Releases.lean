@@ -17,6 +17,12 @@ def replayIn (env : Environment) (constants : Std.HashMap Name ConstantInfo) : I
   | exact Environment.ofKernelEnv <$> env.toKernelEnv.replay constants
   | exact env.replay constants
 
+/-- Where a release does not record it, an elaborator that the environment lacks can only be Lean's own. -/
+def mayBeBuiltin (entry : KeyedDeclsAttribute.AttributeEntry γ) : Bool := by
+  first
+  | exact entry.isBuiltin
+  | exact true
+
 /-- Ends the process without waiting for its other threads, where a release can. -/
 def exitNow : IO Unit := by
   first

@@ -62,7 +62,7 @@ function rules({ allowNative, canAsk, checkSeconds }: Situation, hasTools: boole
   return paragraphs(
     "You are an expert in mathematics and Lean 4. Lean checks what you write, and you are told what it found.",
     hasTools ? WITH_TOOLS : WITHOUT_TOOLS,
-    `Your code is placed below the file that you are shown, so do not repeat the file or add imports. Leave the goal's statement unchanged. Axioms, macros, notation${allowNative ? "" : ", `native_decide`"} and \`#eval\` are refused. Classical reasoning and \`decide +kernel\` are welcome. A check has the usual heartbeats and ${checkSeconds} seconds. Be brief outside the code.`,
+    `Your code is placed below the file that you are shown, inside the namespaces that it leaves open, so do not repeat the file or add imports. Leave the goal's statement unchanged. Axioms, macros, notation${allowNative ? "" : ", `native_decide`"} and \`#eval\` are refused. Classical reasoning and \`decide +kernel\` are welcome. A check has the usual heartbeats and ${checkSeconds} seconds. Be brief outside the code.`,
     canAsk && !hasTools && HOW_TO_ASK,
   );
 }

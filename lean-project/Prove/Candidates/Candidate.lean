@@ -140,7 +140,7 @@ private def candidatesWith (context : CheckContext) (helpers : Array Item) (main
   let named (id : Name) := if [.anonymous, id].contains main.decl.id then main else rename place main main.decl.id id
   let ownLines := match main.origin with
     | .reply lines => .reply lines.back?.toArray
-    | other => other
+    | .other => .other
   let value? := if main.decl.hasValue then context.fit (named context.id).value main.toParsed else none
   let grafted : Array Candidate := value?.toArray.map ({ helpers, proof := .value · ownLines })
   let scopeOf (item : Parsed) :=

@@ -70,9 +70,8 @@ def Step.run (command : Parsed) (parser : Parser.ModuleParserState) (before : St
   let stray := if original.strayError.isSome then command.strayErrors.size else 0
   let command := { command with syntaxErrors := command.syntaxErrors.extract stray command.syntaxErrors.size }
   let example? := if command.decls.size == 1 then command.decls.find? (·.isExample) else none
-  let mut effect ← match example?.filter fun _ => original.hasHole with
-    | some decl => runExample command decl before original.position
-    | none => elaborate command before
+  let known := example?.filter fun _ => original.hasHole
+  let mut effect ← known.elim (elaborate command before) (runExample command · before original.position)
   let mut hasUnnamedHole := original?.isSome && command.decls.all (·.isExample) && effect.admitsExample
   if let (some decl, true) := (example?, hasUnnamedHole) then
     unless original.hasHole do effect ← runExample command decl before original.position

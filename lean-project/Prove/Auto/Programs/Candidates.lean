@@ -63,7 +63,7 @@ private partial def universals (p : Expr) : MetaM (Array Expr) := do
     return if isNatType type then #[.forallE name type (mkNot body) .default] else #[]
   if let .forallE _ type body _ := p then
     if isNatType type then return #[p]
-    return ← if body.hasLooseBVars then pure #[] else #[type, body].flatMapM universals
+    return ← (if body.hasLooseBVars then #[] else #[type, body]).flatMapM universals
   if [``And, ``Or, ``Iff, ``Not].any p.isAppOf then p.getAppArgs.flatMapM universals else return #[]
 
 /-- The postcondition of each variable that could be returned, up to each index. -/
@@ -86,8 +86,9 @@ private def history (loop : Loop) : MetaM (Array Expr) := (loop.state.zip loop.s
   unless isNatType (← typeOf i) do return #[]
   withLocalDeclD `k (mkConst ``Nat) fun k => do
     let forAll (guards : Array Expr) (p : Expr) := do mkForallFVars #[k] (← mkArrowN guards p)
-    let begun ← if start.nat? == some 0 then pure #[] else pure #[← mkLE start k]
-    let visited := #[begun.push (← mkLT k i)] ++ (← if start.hasFVar then pure #[#[← mkLT i k, ← mkLE k start]] else pure #[])
+    let upwards := #[← mkLE start k, ← mkLT k i].extract (start.nat? == some 0).toNat
+    let downwards := #[← mkLT i k, ← mkLE k start]
+    let visited := if start.hasFVar then #[upwards, downwards] else #[upwards]
     let isOwn (p : Expr) := mentions p i && !(loop.state.erase i).any (mentions p) &&
       !(comparisonOn? isNatType p).any fun (_, a, b) => a == i || b == i
     let outcomes := (loop.conditions.filter isOwn).flatMap fun p => #[p.replaceFVar i k, mkNot (p.replaceFVar i k)]
