@@ -54,6 +54,7 @@ export function feedback(report: Report): string {
     failure && errorsOf(report),
     deadEnd && `The mistake lies before the failing step, whose goal cannot be proved: ${deadEnd}`,
     kept.length > 0 && `Lean accepts ${quoted(kept)}. From now on cite by name, without sending the proof again.`,
+    kept.length > 0 && failure && "Any other lemma of this code has an error or rests on one, and is not kept.",
     bullets("No errors. The goal at each `sorry`:", sorries),
     objection ?? (!failure && "The goal itself is still open."),
   );

@@ -35,6 +35,14 @@ export function byWords(scope: Scope, query: string, namespaces: string[]): Entr
   return distinct([...exact, ...bestFirst(relevant, scoreOf)]);
 }
 
+/** The query's words that no declaration has. The results are then about the others, which is worth saying. */
+export function absentWords({ index, own }: Scope, query: string): string[] {
+  const local = new Set(own.flatMap((entry) => Object.values(fieldsOf(entry)).flat()));
+  const isAbsent = ({ words }: Concept): boolean =>
+    words.every((word) => !local.has(word) && index.frequency("words", word) === 0);
+  return [...new Set(query.match(/[A-Za-z]{4,}/g))].filter((word) => conceptsOf(word).some(isAbsent));
+}
+
 /** The declaration of that name, after the one that replaces it if it is deprecated. */
 function declaredAs(scope: Scope, name: string, namespaces: string[]): Entry[] {
   const found = [...scope.own.filter((entry) => entry.name === name), ...scope.named([name])];

@@ -3,13 +3,13 @@ import type { Checker } from "../lean/checker.ts";
 import type { AtGoal, Methods, Source } from "../lean/protocol.ts";
 import { latch } from "../signals.ts";
 import { byGoal, byPattern, isOfOtherType } from "./by-features.ts";
-import { byWords } from "./by-words.ts";
+import { absentWords, byWords } from "./by-words.ts";
 import { IndexFile, isDamage, removeIndex } from "./index-file.ts";
 import type { Entry, Module, SearchResult, Survey } from "./protocol.ts";
 import { Scope } from "./scope.ts";
 
 /** In the cache folder. The number changes with what is indexed, and how. */
-export const INDEX_FILE = "library-1.db";
+export const INDEX_FILE = "library-2.db";
 export const QUERY_LIMIT = 1000;
 /** The constants of one request. Few enough that a check never waits long for the worker. */
 const BATCH = 4000;
@@ -21,6 +21,8 @@ export interface Found {
   results: SearchResult[];
   /** Why a query that looks like a pattern was taken as words. */
   fault: string | null;
+  /** The words of the query that no declaration has. */
+  absent: string[];
 }
 
 export class Library {
@@ -51,13 +53,14 @@ export class Library {
 
     const { pattern, features, namespaces } = survey;
     const matches = pattern?.length ? await print(await rank((scope) => byPattern(scope, pattern)), query) : [];
-    if (matches.length > 0) return { results: matches, fault: null };
+    if (matches.length > 0) return { results: matches, fault: null, absent: [] };
     const names = await rank((scope) =>
       query
         ? byWords(scope, query, namespaces)
         : byGoal(scope, features).filter((entry) => !isOfOtherType(entry, namespaces)),
     );
-    return { results: await print(names, null), fault: faultOf(query, survey) };
+    const absent = await this.inScope(at, survey.own, (scope) => absentWords(scope, query));
+    return { results: await print(names, null), fault: faultOf(query, survey), absent };
   }
 
   /** What may help the goal, if the index is ready. Otherwise it starts the indexing, and does not wait. */

@@ -105,9 +105,10 @@ export class Workbench {
 
   private async search(at: AtGoal, query: string, limit: number): Promise<string> {
     try {
-      const { results, fault } = await this.library.search(at, query, limit);
+      const { results, fault, absent } = await this.library.search(at, query, limit);
       const listing = results.map(({ statement }) => statement).join("\n") || "Nothing was found.";
-      return fault ? `${fault}\nTaken as words:\n${listing}` : listing;
+      const miss = absent.length > 0 && `No declaration here has the word ${absent.join(" or ")}.`;
+      return [fault && `${fault}\nTaken as words:`, miss, listing].filter(Boolean).join("\n");
     } catch (error) {
       return `The search failed: ${messageOf(error)}`;
     }

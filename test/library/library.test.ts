@@ -96,6 +96,10 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("library search", () => {
     },
   );
 
+  test("a word that no declaration has is named", async () => {
+    expect((await library.search(at, "Zsigmondy twice divides", 10)).absent).toEqual(["Zsigmondy"]);
+  });
+
   test("a pattern that fails says why", async () => {
     expect((await library.search(at, "noSuchFunction _ = _", 10)).fault).toMatch(/does not elaborate.*noSuchFunction/);
     await expect(library.search(at, "a".repeat(1001), 10)).rejects.toThrow("1000 characters");

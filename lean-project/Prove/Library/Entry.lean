@@ -20,9 +20,11 @@ structure Entry where
 
 private def generated := ["inj", "injEq", "sizeOf_spec", "ctorIdx", "toCtorIdx", "ctorElim", "ctorElimType", "congr_simp"]
 
-/-- Names under `Lean` and `Mathlib` belong to the tactics. -/
+/-- The namespaces of tactics. -/
+private def unlisted : List Name := [`Lean, `Mathlib, `Aesop, `Qq, `Plausible, `ProofWidgets]
+
 private def isListed (name : Name) : Bool :=
-  !name.isInternalDetail && ![`Lean, `Mathlib].contains name.getRoot &&
+  !name.isInternalDetail && !unlisted.contains name.getRoot && !name.components.contains `Internal &&
     !(name matches .str .. && generated.contains name.getString!)
 
 def constantsOf (statement : Expr) : MetaM (Array Name) :=

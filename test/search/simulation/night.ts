@@ -99,7 +99,7 @@ export class Night {
       runId: this.#runId,
       checker: { request } as Pick<Checker, "request">,
       library: {
-        search: async () => ({ results: [], fault: null }),
+        search: async () => ({ results: [], fault: null, absent: [] }),
         suggest: async () => [],
         premises: async () => [],
       },
