@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import Sqlite from "better-sqlite3";
 import { Command } from "commander";
 import { execa } from "execa";
 import { note, print, table } from "../../src/cli/terminal.ts";
@@ -23,19 +24,30 @@ interface Sample {
 
 const program = new Command("npm run bench:tidy --")
   .argument("[project]", "a built Lake project in which `import Mathlib` works; without it those proofs are left out")
+  .option("--stores <files...>", "also the proofs in these databases")
   .option("--only <text>", "the targets whose names hold it", "")
   .option("--show", "print each proof before and after")
   .parse();
-const { only, show } = program.opts<{ only: string; show?: boolean }>();
+const { stores = [], only, show } = program.opts<{ stores?: string[]; only: string; show?: boolean }>();
 const project = program.args[0] ? await openProject(resolve(process.env.INIT_CWD ?? "", program.args[0])) : null;
 const { signal } = new AbortController();
 const toolchain = await provideToolchain(null, { notify: note, signal });
 const lean = new LocalLean({ jobs: 1, notify: note });
 
+/** Lines like those of proofs.jsonl. */
+function samplesIn(store: string): string[] {
+  const query = `SELECT json_object('by', iif(EXISTS (SELECT 1 FROM calls WHERE target_id = targets.id), 'model', 'automation'),
+                                    'file', text, 'finding', json_set(finding, '$.text', coalesce(untidied, finding ->> 'text')))
+                 FROM targets JOIN files ON files.id = file_id WHERE status = 'proved' GROUP BY location, name`;
+  const path = resolve(process.env.INIT_CWD ?? "", store);
+  return new Sqlite(path, { readonly: true }).prepare(query).pluck().all() as string[];
+}
+
 const hasMathlib = ({ file }: Sample) => file.includes("import Mathlib");
 const samples = readFileSync(fileURLToPath(new URL("proofs.jsonl", import.meta.url)), "utf8")
   .trim()
   .split("\n")
+  .concat(stores.flatMap(samplesIn))
   .map((line) => JSON.parse(line) as Sample)
   .filter((sample) => sample.finding.target.includes(only) && (project || !hasMathlib(sample)));
 
@@ -95,7 +107,8 @@ const results = await withScratch(async (folder) => {
 
 const change = (chosen: typeof results, pick: (side: (typeof results)[number]["before"]) => number, digits = 0) => {
   const [before, after] = [sum(chosen.map((one) => pick(one.before))), sum(chosen.map((one) => pick(one.after)))];
-  return `${before.toFixed(digits)} to ${after.toFixed(digits)}, ${((100 * (after - before)) / before).toFixed(0)}%`;
+  const share = before === 0 ? "" : `, ${((100 * (after - before)) / before).toFixed(0)}%`;
+  return `${before.toFixed(digits)} to ${after.toFixed(digits)}${share}`;
 };
 const written = results.filter(({ by }) => by === "model");
 const ratios = results.map(({ ratio }) => ratio).toSorted((a, b) => a - b);

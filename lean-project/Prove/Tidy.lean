@@ -27,6 +27,7 @@ private def passes (after : Nat → Nat) (keepsLemmas : Bool) : TidyM Unit := do
       if (← get).length ≥ before then break
   withReader ({ · with deadline := after 14 }) do
     onLemmas (mergeLemmas *> useLibrary (after 4))
+    whileShorter (editBlocks search (pure ·.withoutUnused))
     editBlocks search (·.pruned)
     unwrapExact
     editBlocks search (·.closed)

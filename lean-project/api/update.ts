@@ -98,7 +98,9 @@ function formsIn(texts: string[]): Promise<Set<string>> {
     const folder = join(scratch, "sources");
     mkdirSync(folder);
     for (const [index, text] of texts.entries()) writeFileSync(join(folder, `${index}.lean`), text);
-    const { stdout } = execaSync(toolchain.path, [join(import.meta.dirname, "Forms.lean")], { env: { SOURCES: folder } });
+    const { stdout } = execaSync(toolchain.path, [join(import.meta.dirname, "Forms.lean")], {
+      env: { SOURCES: folder },
+    });
     return Promise.resolve(new Set(stdout.match(/(?<=^form ).*/gm)));
   });
 }

@@ -10,6 +10,8 @@ structure Block where
   steps : Array Syntax
   /-- The states in which each step ran. There are several below `<;>` and its kin. -/
   states : Array (Array (ContextInfo × List MVarId))
+  /-- After the last step, so that it holds the proofs of their goals. -/
+  final : MetavarContext
 
 /-- The blocks of our text whose steps all ran, outer ones first. -/
 def blocksOf (part : Elaborated) : Array Block :=
@@ -21,11 +23,13 @@ def blocksOf (part : Elaborated) : Array Block :=
   let statesOf (step : Syntax) := (byStart.getD (spanOf step).start #[]).foldl (init := #[]) fun states (context, info) =>
     let isNew := info.stx.getKind == step.getKind && spanOf info.stx == spanOf step && states.all (·.2 != info.goalsBefore)
     if isNew then states.push ({ context with mctx := info.mctxBefore }, info.goalsBefore) else states
-  (sequences part.item.stx).filterMap fun sequence =>
+  (sequences part.item.stx).filterMap fun sequence => do
     let steps := stepsOf sequence
     let states := steps.map statesOf
     let ran := !steps.isEmpty && states.all (!·.isEmpty)
-    if ran && (editable part).contains (spanOf sequence) then some { part, steps, states } else none
+    guard (ran && (editable part).contains (spanOf sequence))
+    let (_, last) ← (byStart.getD (spanOf steps.back!).start #[]).find? (·.2.stx.getKind == steps.back!.getKind)
+    return { part, steps, states, final := last.mctxAfter }
 where
   sequences (stx : Syntax) : Array Syntax := Id.run do
     let mut found := #[]

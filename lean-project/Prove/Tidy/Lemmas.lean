@@ -72,7 +72,9 @@ def useLibrary (deadline : Nat) : TidyM Unit := forLemmas fun lemma => do
   let some info := lemma.constant? | return
   let some (some (name, proof)) ← withReader ({ · with deadline }) <| untilDeadline do
     runMeta (← withOpens lemma.before lemma.item.opens) (searchLibrary info.type libraryHeartbeats) | return
-  applyFirst #[← citingInstead lemma name, withProof lemma proof]
+  let length := (← get).length
+  applyFirst #[← citingInstead lemma name, withProof lemma proof] fun draft =>
+    pure (draft.length ≤ length + (parameters lemma).size) <&&> isNoSlower draft
 
 /-- The names of the variables that neither the proof nor the rest of the statement has. -/
 private def idleVariables (type : Expr) : Expr → List Name

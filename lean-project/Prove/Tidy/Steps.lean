@@ -48,6 +48,15 @@ namespace Block
 
 def removal (block : Block) (index : Nat) : Edit := ⟨⟨block.start index, block.start (index + 1)⟩, ""⟩
 
+/-- Removes each `have` that the proof term does not hold. It runs nothing, so a long proof has the time for it too. -/
+def withoutUnused (block : Block) : Array Edit := (Array.range (block.steps.size - 1)).filterMap fun index => do
+  let #[(context, goal :: _)] := block.states[index + 1]! | none
+  guard ((have? block.steps[index]!).isSome)
+  let fact ← (context.mctx.getDecl goal).lctx.lastDecl
+  let proof := (instantiateMVarsCore block.final (.mvar goal)).1
+  guard (!proof.hasExprMVar && !proof.containsFVar fact.fvarId)
+  return block.removal index
+
 private def mentions (block : Block) (index : Nat) (name : Name) : Array Syntax :=
   (identifiers (mkNullNode (block.steps.extract (index + 1)))).filter (name.isPrefixOf ·.getId)
 
