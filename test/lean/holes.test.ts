@@ -95,6 +95,17 @@ end_of_file : 1 = 1 := sorry
   });
 });
 
+test("a space that Lean refuses is named, since it cannot be seen", async () => {
+  const { obstacles } = await targetsOf(`theorem pasted :\u00a01 = 1 := sorry
+theorem joined : 1\u200b = 1 := sorry
+theorem other : 1 = ] := sorry`);
+  expect(obstacles).toEqual({
+    pasted: error("line 1: column 17 holds a special or invisible"),
+    joined: error("line 2: column 19 holds a special or invisible"),
+    other: error("line 3: unexpected token"),
+  });
+});
+
 test("a sorry that a #guard_msgs records is blocked", async () => {
   const { obstacles } = await targetsOf(`theorem under : 1 = 1 := sorry
 theorem above : 1 = 1 := under

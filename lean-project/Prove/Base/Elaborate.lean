@@ -27,12 +27,18 @@ structure Parsed where
 
 def errorsIn (log : MessageLog) : Array Message := log.toList.toArray.filter (·.severity matches .error)
 
+/-- At a character that cannot be seen, Lean says only "expected token". -/
+private def namingInvisible (text : Text) (error : Message) : Message :=
+  let char := (text.get ⟨text.offset error.pos, text.offset { error.pos with column := error.pos.column + 1 }⟩).toList.headD ' '
+  if char == '\t' || !(isOddSpace char || isZeroWidth char) then error else
+    { error with data := m!"column {error.pos.column + 1} holds a special or invisible character: type a plain space, or remove it" }
+
 def parseNext (text : Text) (state : State) (parser : Parser.ModuleParserState) : Parsed × Parser.ModuleParserState :=
   let scope := scopeOf state
   let context : Parser.ParserModuleContext :=
     { env := state.env, options := scope.opts, currNamespace := scope.currNamespace, openDecls := scope.openDecls }
   let (stx, parser, log) := Parser.parseCommand text.input context parser {}
-  ({ text, stx, decls := declsOf stx, syntaxErrors := errorsIn log }, parser)
+  ({ text, stx, decls := declsOf stx, syntaxErrors := (errorsIn log).map (namingInvisible text) }, parser)
 
 def Parsed.isEnd (command : Parsed) : Bool := command.stx.isOfKind ``Parser.Command.eoi
 

@@ -35,6 +35,20 @@ def indentOf (line : String) : Nat := (line.toList.takeWhile (· == ' ')).length
 
 def isBlank (line : String) : Bool := line.all Char.isWhitespace
 
+private def isIn (ranges : List (Nat × Nat)) (char : Char) : Bool :=
+  ranges.any fun (first, last) => first ≤ char.toNat && char.toNat ≤ last
+
+def isOddSpace (char : Char) : Bool :=
+  (char < ' ' || char > '~') && isIn (char := char)
+    [(0x09, 0x09), (0x0B, 0x0C), (0xA0, 0xA0), (0x1680, 0x1680), (0x2000, 0x200A), (0x202F, 0x202F), (0x205F, 0x205F),
+     (0x2800, 0x2800), (0x3000, 0x3000), (0x3164, 0x3164)]
+
+/-- Joiners, soft hyphens, marks of direction, variation selectors and the byte order mark. -/
+def isZeroWidth (char : Char) : Bool :=
+  char > '~' && isIn (char := char)
+    [(0xAD, 0xAD), (0x34F, 0x34F), (0x61C, 0x61C), (0x180E, 0x180E), (0x200B, 0x200F), (0x202A, 0x202E),
+     (0x2060, 0x206F), (0xFE00, 0xFE0F), (0xFEFF, 0xFEFF)]
+
 def dropBytes (text : String) (count : Nat) : String := slice text.toUTF8 count text.utf8ByteSize
 
 def trimEnd (text : String) : String :=
