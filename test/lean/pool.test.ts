@@ -140,6 +140,25 @@ test("an index that a check builds counts against none of its limits, and outlas
   expect(workers()).toContain(worker);
 });
 
+test.runIf(process.platform === "linux")("a worker that a file has made large goes when memory is short", async () => {
+  const lean = new LocalLean({ sources, jobs: 1, memory: 100e6 });
+  const free = vi.spyOn(process, "availableMemory").mockReturnValue(1e9);
+  onTestFinished(() => (free.mockRestore(), lean.close()));
+  const others = workers();
+  const load = (text: string) => ask(lean, "load", { source: source(text + THEOREM) });
+  const heavy = "#eval discard (unsafe Runtime.markPersistent (Array.replicate 30000000 0))\n";
+  await load("");
+  const [worker] = workers().filter((pid) => !others.includes(pid));
+  await load(heavy);
+  await load(heavy);
+  free.mockReturnValue(8e9);
+  await load("-- with room\n");
+  expect(workers()).toContain(worker);
+  free.mockReturnValue(1e9);
+  await load("-- without\n");
+  await expect.poll(workers, PATIENTLY).not.toContain(worker);
+});
+
 test("closing answers every request and ends every process", async () => {
   const lean = new LocalLean({ sources, jobs: 2 });
   const { goal } = await ask(lean, "open", place);

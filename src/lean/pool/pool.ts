@@ -66,6 +66,7 @@ export class Pool {
     while (this.#busy.size < this.allowance.busy) {
       const ticket = this.#nextTicket();
       if (!ticket) return;
+      this.#evictLarge(ticket.spot);
       const worker = this.#warmest(ticket.spot) ?? this.#startWorker(ticket.spot);
       this.#leaveQueue(ticket);
       this.#idle = this.#idle.filter((other) => other !== worker);
@@ -90,11 +91,22 @@ export class Pool {
   #startWorker(spot: Spot): Worker {
     const { busy, parked } = this.allowance;
     const room = busy + (freeMemory() > 3 * WORKER_BYTES ? parked : 0) - this.#busy.size - 1;
-    for (const evicted of this.#idle.splice(0, Math.max(0, this.#idle.length - room))) {
-      const death = evicted.kill().finally(() => this.#dying.delete(death));
+    this.#evict(this.#idle.slice(0, Math.max(0, this.#idle.length - room)));
+    return new Worker(this.driver, spot.file.imports);
+  }
+
+  /** A heavy file leaves its worker large. Loading that file again is slow, so the worker goes only if memory is short. */
+  #evictLarge(spot: Spot): void {
+    const large = this.#idle.filter((worker) => worker.fileBytes > this.allowance.bytes && worker.warmth(spot) < 2);
+    if (large.length > 0 && freeMemory() < WORKER_BYTES) this.#evict(large);
+  }
+
+  #evict(workers: Worker[]): void {
+    this.#idle = this.#idle.filter((worker) => !workers.includes(worker));
+    for (const worker of workers) {
+      const death = worker.kill().finally(() => this.#dying.delete(death));
       this.#dying.add(death);
     }
-    return new Worker(this.driver, spot.file.imports);
   }
 
   #leaveQueue(ticket: Ticket): void {

@@ -46,6 +46,8 @@ export class Worker {
   /** The places reached in each file, with the file used longest ago first. */
   readonly #files = new Map<string, Set<string>>();
   readonly meter: Meter;
+  /** What it has gained in elaborating files. Most of that stays when they are dropped. */
+  fileBytes = 0;
   #methods: string[] | undefined;
 
   constructor(
@@ -102,7 +104,11 @@ export class Worker {
       this.#files.delete(oldest);
       await this.#load("drop", { id: oldest });
     }
-    if (places.size === 0) await this.#load("reach", { source: id });
+    if (places.size === 0) {
+      const before = this.meter.bytes;
+      await this.#load("reach", { source: id });
+      this.fileBytes += this.meter.bytes - before;
+    }
     places.add(placeKey({ file: spot.file }));
     if (places.has(placeKey(spot))) return;
     signal?.throwIfAborted();
