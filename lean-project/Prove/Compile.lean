@@ -19,7 +19,7 @@ private structure Progress where
   /-- Until a command differs, the original's own states serve. -/
   isUnchanged := true
   /-- The solution's command for each of the original's. -/
-  counterparts : Std.HashMap Nat Parsed := {}
+  counterparts : Std.HashMap Nat Step := {}
   /-- The first error in a command of the original, or in what was added just above it. -/
   errors : Std.HashMap Nat String := {}
   /-- The first error at each command of the original, also where the original has one. -/
@@ -77,7 +77,7 @@ private def advance (job : Job) (original : Document) (names : NameMap Nat) (pro
     state := step.after, isUnchanged, next := (index?.map (· + 1)).getD progress.next
     errors := if hadErrors then progress.errors else record progress.errors
     failures := record progress.failures
-    counterparts := index?.elim progress.counterparts (progress.counterparts.insert · command) }
+    counterparts := index?.elim progress.counterparts (progress.counterparts.insert · step) }
 
 private partial def elaborateSolution (job : Job) (original : Document) : GateM Progress := do
   let text := Text.of job.solution job.path
@@ -109,6 +109,12 @@ private def writeConstants (job : Job) (name : String) (env : Environment) : IO 
     { (default : ModuleData) with imports := env.header.imports, constants, constNames := constants.map (·.name) }
   return constants
 
+private def partsOf (solution : Progress) (target : Target) : Array String :=
+  (solution.counterparts[target.step]?).elim #[] fun step =>
+    let isPart (name : Name) := !step.constants.contains name && step.after.env.contains name &&
+      step.constants[target.index]?.any fun own => !own.isAnonymous && (userName own).isPrefixOf (userName name)
+    (step.declared.filter isPart).map toString
+
 private def inOrder (errors : Array (Nat × String)) : Array String := (errors.qsort (·.1 < ·.1)).map (·.2)
 
 private def claimsWithOriginalImports (job : Job) (original : Document) : SessionM Claims := do
@@ -132,10 +138,11 @@ private def claimsWithOriginalImports (job : Job) (original : Document) : Sessio
     let given := target.slots.filterMap (answers.lookup ·.id)
     return { claim target with
       constant := (answered.steps[target.step]?.bind (·.closed[target.index]?)).bind positions.find?
+      parts := partsOf solution target
       error := solution.errors[target.step]?
       objection := newArgumentsObjection answered target solution.state.env
       isRefutable := ← pure hasDisproof <&&> isWholeStatement answered target
-      openSibling := solution.counterparts[target.step]?.bind (openSibling? targets target)
+      openSibling := solution.counterparts[target.step]?.bind (openSibling? targets target ·.toParsed)
       answerRefusal := refusal
       answer := if given.isEmpty then none else ", ".intercalate given.toList }
   let faults := solution.errors.toArray.filter fun (index, _) => targets.all fun target => target.isStray || target.step != index
@@ -154,7 +161,7 @@ private def claimsWithSolvedImports (job : Job) (original : Document) (baseline 
   let outsideTargets := solution.errors.filter fun index _ => baseline.claims.all (·.step != index)
   let clashes := outsideTargets.insertMany (solution.failures.toArray.filter (isNew ·.1))
   return {
-    faults := (inOrder clashes.toArray).map (s!"it does not compile with the solved copies of its imports: {·}")
+    faults := inOrder clashes.toArray
     claims := baseline.claims.map fun (claim : Claim) => { claim with error := solution.errors[claim.step]? } }
 
 def claimsOf (job : Job) (original : Document) : SessionM Claims :=

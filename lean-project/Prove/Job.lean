@@ -20,6 +20,8 @@ structure Claim where
   step : Nat
   /-- Its place among the constants of `original.olean`. -/
   constant : Option Nat
+  /-- What its `where` and `let rec` declare in the solution. They count with it, also where it does not use them. -/
+  parts : Array String := #[]
   kind : TargetKind
   obstacle : Option Obstacle
   /-- The first error or refusal in its command of the solution. -/

@@ -53,6 +53,8 @@ private structure Evidence where
   /-- The imports, and what the kernel has just accepted of the solution. -/
   env : Environment
   foundations : Foundations
+  /-- The constants of a claim's `parts`. -/
+  partsOf : Claim → Array Name
 
 private def Evidence.find (evidence : Evidence) (name : Name) : Option ConstantInfo :=
   evidence.env.toKernelEnv.find? name
@@ -87,10 +89,11 @@ private def Evidence.standingOf (evidence : Evidence) (claim : Claim) (own base 
   else if isImported || evidence.request.assumed.any (·.toName.isSuffixOf owner) then .assumed owner
   else .refused s!"it rests on {owner}, which has a `sorry`"
 
-/-- The verdict on a constant that has the right statement. -/
-private def Evidence.verdictByAxioms (evidence : Evidence) (claim : Claim) (status : String) (name : Name) :
-    Verdict := Id.run do
-  let standings := (evidence.foundations.getD name #[]).map (evidence.standingOf claim (ownerOf name))
+/-- The verdict on a constant that has the right statement, and on its `parts`. -/
+private def Evidence.verdictByAxioms (evidence : Evidence) (claim : Claim) (status : String) (name : Name)
+    (parts : Array Name := #[]) : Verdict := Id.run do
+  let bases := (#[name] ++ parts).flatMap (evidence.foundations.getD · #[])
+  let standings := bases.map (evidence.standingOf claim (ownerOf name))
   for standing in standings do
     if let .refused reason := standing then return claim.unsettled reason
   let sorted (names : Array Name) := ((names.map toString).qsort (· < ·)).eraseReps
@@ -131,7 +134,7 @@ private def Evidence.verdict (evidence : Evidence) (claim : Claim) (old : Consta
     | none => pure (claim.unsettled "the solution does not declare it")
     | some new =>
       let isSame := if claim.kind == .theorem then Compare.parts old new (·.type) else Compare.contents old new
-      if ← isSame then pure (evidence.verdictByAxioms claim "proved" old.name) else changed
+      if ← isSame then pure (evidence.verdictByAxioms claim "proved" old.name (evidence.partsOf claim)) else changed
   if proof.status == "proved" || claim.kind != .theorem || !claim.owners.isEmpty then return proof
   for name in disproofs.filter (isDisproofOf claim old.name) do
     let some disproof := evidence.find name | continue
@@ -171,14 +174,16 @@ private def verdictsOn (imported : Imported) (request : Request) : IO (Array Ver
   let compiled := tableOf ((← request.solvedImports.mapM constantsOf).flatten ++ solution)
   let constantOf (claim : Claim) := claim.constant.bind (original[·]?)
   let disproofs := (solution.map (·.name)).filter (· matches .str _ "disproof")
-  let roots := (claims.filterMap constantOf).map (·.name) ++ disproofs
+  let byText : Std.HashMap String Name := solution.foldl (fun all info => all.insert (toString info.name) info.name) {}
+  let partsOf (claim : Claim) := claim.parts.filterMap (byText[·]?)
+  let roots := (claims.filterMap constantOf).map (·.name) ++ claims.flatMap partsOf ++ disproofs
   let stated := (claims.filterMap constantOf).flatMap (·.type.getUsedConstants)
   let needed := Id.run (reach (fun name => compiled[name]?) references (roots ++ stated))
   let env ← replayIn imported.env (tableOf needed)
   let namesOf (constants : Array ConstantInfo) : NameSet := constants.foldl (·.insert <| ownerOf ·.name) {}
   let foundations ← imported.foundations.modifyGet (foundationsOf imported.env env roots)
   let evidence : Evidence := {
-    request, env, foundations, original := tableOf wholeOriginal, declared := namesOf wholeOriginal
+    request, env, foundations, partsOf, original := tableOf wholeOriginal, declared := namesOf wholeOriginal
     targets := namesOf (claims.filterMap constantOf) }
   return withAnswers claims <| Compare.run (evidence.original[·]?) env <| claims.mapM fun claim => do
     if let some obstacle := claim.obstacle then

@@ -22,6 +22,26 @@ const filled = (original: string, proof: string, above = ""): [string, string] =
 ];
 
 describe("the judge", () => {
+  test("counts what `where` and `let rec` declare, also if nothing uses it", async () => {
+    const forms = {
+      Where: "def t : Nat := 3 where idle : 1 < 2 := sorry",
+      Private: "private theorem t : 1 < 4 := by decide where idle : 1 < 2 := sorry",
+      Rec: "def t : Nat := let rec idle : 1 < 2 := sorry; 3",
+      Nested: "def t : Nat := 3 where outer : Nat := let rec idle : 1 < 2 := sorry; 3",
+      Instance: "instance t : Inhabited Nat := ⟨3⟩ where idle : 1 < 2 := sorry",
+      Example: "example : 1 < 4 := by decide where idle : 1 < 2 := sorry",
+      Variable: "variable (k : Nat)\ndef t : Nat := k where idle : 1 < 2 := sorry",
+    };
+    const judged = async (proof: string) =>
+      Object.values(
+        await judgeAll(
+          Object.fromEntries(Object.entries(forms).map(([name, text]) => [name, [text, text.replace("sorry", proof)]])),
+        ),
+      );
+    expect(await judged("sorry")).toEqual(Array(7).fill(expect.stringMatching(/^(open|conditional)/)));
+    expect(await judged("(by decide)")).toEqual(Array(7).fill("proved"));
+  });
+
   test("refuses each way of proving something else", async () => {
     const refused = (reason: string) => expect.stringMatching(new RegExp(`^open: .*${reason}`));
     expect(

@@ -69,6 +69,17 @@ test("every sorry that Lean warns of is a target, with or without the warning", 
     expect((await targetsOf(`set_option ${option} ${HOLES}`)).obstacles).toEqual(obstacles);
 });
 
+test("a macro in the shape of a theorem hides no sorry", async () => {
+  const { obstacles } = await targetsOf(`macro "ex" s:optDeclSig v:declVal : command => \`(example $s $v:declVal)
+macro "pair" n:ident s:declSig v:declVal : command => \`(theorem $n $s $v
+  theorem $(Lean.mkIdent (n.getId.appendAfter "_too")) : 1 = 2 := sorry)
+ex : 1 = 2 := sorry
+ex : 1 = 1 := rfl
+pair one : 1 < 3 := sorry
+`);
+  expect(obstacles).toEqual({ "example@4": blocked("made by `ex`"), one: null, one_too: blocked("made by `pair`") });
+});
+
 test("text that does not parse is an error, and its neighbours are not", async () => {
   const { obstacles } = await targetsOf(`theorem header (n : Nat : n = n := by sorry
 theorem first : 1 = 1 := sorry

@@ -80,6 +80,9 @@ def Step.run (command : Parsed) (parser : Parser.ModuleParserState) (before : St
   let constants := command.decls.map fun decl =>
     let inHeader := declared.find? fun (_, span) => decl.span.start ≤ span.start && span.start < decl.headerStop
     (constantOf? before effect.after decl.id <|> inHeader.map (·.1)).getD .anonymous
+  -- A macro in the shape of a theorem may stand for an example.
+  if original?.isSome && example?.isNone && constants.all (!effect.after.env.contains ·) then
+    hasUnnamedHole := hasUnnamedHole || !constants.isEmpty && effect.admitsExample
   let mut closed := constants
   if original.hasHole && command.hasVariables before then
     for ((decl, constant), index) in (command.decls.zip constants).zipIdx do

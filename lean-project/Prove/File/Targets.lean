@@ -105,6 +105,13 @@ private def strayCommand (document : Document) (step : Nat) (command : Step) (ad
   let reason := s!"it is made by `{keywordOf (unwrap command.stx)}`, in which no statement and proof can be told apart"
   return names.map (strayTarget · line step ⟨"blocked", reason⟩)
 
+/-- What a macro declares with a `sorry` beside the declaration that it reads as. An attribute's copies are not counted. -/
+private def madeBeside (command : Step) (admitted : Array ConstantInfo) : Array ConstantInfo :=
+  let isBuiltIn := [``Parser.Command.declaration, ``Parser.Command.mutual].contains (unwrap command.stx).getKind
+  if isBuiltIn || !command.errors.isEmpty || command.decls.any (·.attributes.getNumArgs > 0) then #[] else
+    admitted.filter fun info => (command.constants ++ command.closed).all fun own =>
+      !(ownerOf own).isPrefixOf (ownerOf info.name)
+
 /-- Every `sorry` that Lean sees is in one of them. -/
 def Document.targets (document : Document) : SessionM (Array Target) := do
   let valueRegions := regions "VALUE" document.text
@@ -116,7 +123,8 @@ def Document.targets (document : Document) : SessionM (Array Target) := do
   for (command, step) in document.steps.zipIdx do
     targets := targets ++ (← strayText document step).toArray
     let candidates := candidatesIn document step command (admitted.getD step #[]) valueRegions
-    if candidates.isEmpty then targets := targets ++ (← strayCommand document step command (admitted.getD step #[]))
+    let strays := if candidates.isEmpty then admitted.getD step #[] else madeBeside command (admitted.getD step #[])
+    if candidates.isEmpty || !strays.isEmpty then targets := targets ++ (← strayCommand document step command strays)
     for (decl, target, spans) in candidates do
       let { line, column } := command.positionOf decl
       let name := if !seen.contains target.name then target.name
