@@ -26,13 +26,17 @@ private def passes (after : Nat → Nat) (keepsLemmas : Bool) : TidyM Unit := do
       pass
       if (← get).length ≥ before then break
   withReader ({ · with deadline := after 14 }) do
-    onLemmas (mergeLemmas *> useLibrary (after 4))
-    whileShorter (editBlocks search (pure ·.withoutUnused))
+    onLemmas (dropAttributes *> mergeLemmas *> useLibrary (after 4))
+    editBlocks search (pure ·.withoutIdleEnd)
+    whileShorter (editBlocks search (pure ·.withoutUnused) *> dropTermHaves)
     editBlocks search (·.pruned)
     unwrapExact
     editBlocks search (·.closed)
     if (← get).length < (← read).original.length then whileShorter (editBlocks search (·.pruned) *> unwrapExact)
+    let length := (← get).length
     onLemmas (dropHypotheses *> inlineLemmas)
+    -- What was proved only for a lemma's idle hypothesis is now idle too.
+    if (← get).length < length then editBlocks (after 13) (·.pruned)
     writeOutSearches
   withReader ({ · with deadline := after 17 }) do
     onLemmas renameLemmas
@@ -47,7 +51,7 @@ private def tidy (context : CheckContext) (params : Json) : GateM Json := do
   let unit := min ((← IO.monoMsNow) - start + startMs) (seconds * 1000 / 20)
   let some original := Draft.of? checked | return .null
   -- The first library search builds an index, which counts as loading.
-  if !keepsLemmas && original.parts.any isPlainLemma then
+  if !keepsLemmas && original.parts.any (fun part => !part.isMain && part.item.isLemma) then
     discard (runMeta (α := Option _) context.place.state (searchLibrary (mkConst ``True) 0))
   let start ← IO.monoMsNow
   let after (units : Nat) := start + units * unit

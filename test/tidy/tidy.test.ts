@@ -63,6 +63,22 @@ apply h`,
     expect(text).toContain("intro a one two h\n  rw [one, two]\n  exact ⟨7, h⟩");
   });
 
+  test("a final `done` goes, and so do the idle `have`s of a term", async () => {
+    const file = "theorem t (p q : Prop) (h : p) (k : q) : q ∧ p := sorry\n";
+    expect(await tidy(file, "by\n  exact ⟨k, h⟩\n  done")).not.toContain("done");
+    expect(
+      await tidy(
+        file,
+        "theorem t (p q : Prop) (h : p) (k : q) : q ∧ p :=\n  have idle : p = p := rfl\n  let w := 3\n  ⟨k, h⟩",
+      ),
+    ).toMatch(/:=\s+⟨k, h⟩$/);
+  });
+
+  test("a comment of the user's above a hole keeps its trailing space", async () => {
+    const start = "theorem t (a : Nat) : a < a + 1 ∧ a < a + 2 := by\n  constructor\n  · omega\n  · -- Last.  \n    ";
+    expect(await tidy(`${start}sorry\n`, `${start}omega`)).toBe(`${start}omega`);
+  });
+
   test("the user's own steps keep their bytes, idle or not", async () => {
     const start = "theorem t (a : Nat) : a < a + 1 ∧ a < a + 2 := by\n  have   _mine : a = a := rfl  \n  constructor\n";
     const text = await tidy(
@@ -88,6 +104,33 @@ theorem t (n : Nat) : n ≤ total n ∧ n + 1 ≤ total (n + 1) := ⟨helper1 n,
     expect(text).toMatch(/^\/-- The last term alone. -\/\ntheorem le_total \(m : Nat\)/);
     expect(text).toContain("⟨le_total n, le_total (n + 1)⟩");
     expect(text.match(/^theorem/gm)).toHaveLength(2);
+  });
+
+  test("two that differ only in how they are written are merged", async () => {
+    const text = await tidy(
+      BOTH,
+      `theorem one (m : Nat) : total m ≥ m := ${PROOF}
+theorem two {m : Nat} : m ≤ total m := ${PROOF}
+theorem t (n : Nat) : n ≤ total n ∧ n + 1 ≤ total (n + 1) := ⟨one n, two⟩`,
+    );
+    expect(text.match(/^theorem/gm)).toHaveLength(2);
+  });
+
+  test("a `simp` lemma is cited instead, and so leaves the user's later proofs alone", async () => {
+    const text = await tidy(
+      `${TOTAL}theorem t (n : Nat) : n ≤ total n ∨ n = 7 := sorry\nexample : 2 ≤ total 2 ∧ True := by\n  simp\n  decide\n`,
+      `@[simp] theorem bound (m : Nat) : m ≤ total m := ${PROOF}\ntheorem t (n : Nat) : n ≤ total n ∨ n = 7 := by simp`,
+    );
+    expect(text).toMatch(/^theorem [^]*simp \[\w+\]$/);
+  });
+
+  test("an idle hypothesis goes also if it is given by name, with its implicit variable", async () => {
+    const text = await tidy(
+      BOTH,
+      `theorem total_bound (m : Nat) {k : Nat} (hk : k = 0) : m ≤ total m := ${PROOF}
+theorem t (n : Nat) : n ≤ total n ∧ n + 1 ≤ total (n + 1) := ⟨total_bound n (hk := rfl), total_bound _ rfl⟩`,
+    );
+    expect(text).toContain("theorem total_bound (m : Nat) : m ≤ total m");
   });
 
   const WITH_IDLE = `theorem total_bound (m k : Nat) (_h : 0 < k) : m ≤ total m := ${PROOF}

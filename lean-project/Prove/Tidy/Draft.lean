@@ -61,8 +61,9 @@ def editable (part : Elaborated) : Span := if part.isMain then ⟨part.decl.head
 private def userPassages (place : Place) : List String :=
   let cuts := (holesIn place.decl.value).map fun hole => (⟨spanOf hole, "\x00"⟩ : Edit)
   let text := place.text.edited ⟨place.decl.headerStop, (spanOf place.decl.value).stop⟩ cuts
-  let passages := (text.splitOn "\x00").map trimEnd
-  if place.decl.bareHole?.isSome then [] else (passages ++ passages.flatMap (·.splitOn "\n")).filter (!isBlank ·)
+  let passages := text.splitOn "\x00"
+  let lines := passages.flatMap fun passage => (passage.splitOn "\n").dropLast ++ (trimEnd passage).splitOn "\n"
+  if place.decl.bareHole?.isSome then [] else (passages.map trimEnd ++ lines).filter (!isBlank ·)
 
 /-- Whether the text still has what the proof that was found had of the user's. -/
 def keepsUserText (code : String) : TidyM Bool := do

@@ -42,11 +42,38 @@ private def parameters (lemma : Elaborated) : Array (Syntax × Syntax) :=
 private def withProof (lemma : Elaborated) (proof : String) : Change :=
   .of lemma #[⟨⟨lemma.decl.headerStop, lemma.span.stop⟩, s!" := {proof}"⟩]
 
+/-- Gives a lemma to a tactic that would have found it by its attribute. -/
+private def handing (name : Name) (tactic : Syntax) : Option Edit := do
+  guard (["simp", "simp_all", "simpa", "dsimp", "norm_num", "grind"].contains tactic[0].getAtomVal)
+  guard (!(tokens tactic).contains "only")
+  if let some list := (listsIn tactic)[0]? then
+    return ⟨⟨(spanOf list).start + 1, (spanOf list).start + 1⟩, s!"{name}, "⟩
+  let options := (tactic.find? (·.isOfKind ``Tactic.optConfig)).filter (·.getPos?.isSome)
+  let stop := (spanOf (options.getD tactic[0])).stop
+  return ⟨⟨stop, stop⟩, s!" [{name}]"⟩
+
+/-- An attribute such as `@[simp]` would go on acting in the user's proofs below ours. -/
+def dropAttributes : TidyM Unit := do
+  for id in ((← get).parts.filter fun part => !part.isMain && part.item.isLemma && part.item.isAmbient).map (·.decl.id) do
+    let some lemma := (← get).parts.find? fun part => !part.isMain && part.decl.id == id | continue
+    let next := (nodes (·.isAtom) lemma.decl.whole).find? fun atom => (spanOf atom).start ≥ (spanOf lemma.decl.attributes).stop
+    let plain := Change.of lemma #[⟨⟨(spanOf lemma.decl.attributes).start, (next.elim lemma.decl.span spanOf).start⟩, ""⟩]
+    let handed := ((← get).parts.filter (·.index > lemma.index)).flatMap fun part => Id.run do
+      let mut edits := #[]
+      for node in part.item.stx.topDown (firstChoiceOnly := true) do
+        edits := edits ++ ((handing id node).filter ((editable part).contains ·.span)).toArray
+      return Change.of part edits
+    applyFirst #[plain, plain ++ handed] fun _ => pure true
+
 def mergeLemmas : TidyM Unit := forLemmas fun lemma => do
-  let statementOf (part : Elaborated) := part.constant?.map (·.type)
-  let some same := (← get).parts.find? fun part =>
-    isPlainLemma part && part.index < lemma.index && statementOf part == statementOf lemma | return
-  applyFirst #[← citingInstead lemma same.decl.id, withProof lemma s!"by apply {same.decl.id} <;> assumption"]
+  let some info := lemma.constant? | return
+  let earlier := (← get).parts.filter fun part => isPlainLemma part && part.index < lemma.index
+  let some (some same) ← untilDeadline <| runMeta lemma.effect.after <| earlier.findM? fun part =>
+    part.constant?.elim (pure false) fun other => withReducible (isDefEq other.type info.type) | return
+  -- The two may differ in which arguments are implicit.
+  let blanks := String.join (List.replicate ((parameters same).size - (parameters lemma).size) " _")
+  let applied := (← usesOf lemma).map fun use => (use.part.index, ⟨spanOf use.ident, s!"({same.decl.id}{blanks})"⟩)
+  applyFirst #[← citingInstead lemma same.decl.id, applied, withProof lemma s!"by apply {same.decl.id} <;> assumption"]
 
 /-- The theorem that a proof applies to its variables and does no more with, apart from turning it round. -/
 private partial def restated? (proof : Expr) : MetaM (Option Name) := do
@@ -73,7 +100,8 @@ def useLibrary (deadline : Nat) : TidyM Unit := forLemmas fun lemma => do
   let some (some (name, proof)) ← withReader ({ · with deadline }) <| untilDeadline do
     runMeta (← withOpens lemma.before lemma.item.opens) (searchLibrary info.type libraryHeartbeats) | return
   let length := (← get).length
-  applyFirst #[← citingInstead lemma name, withProof lemma proof] fun draft =>
+  let isByDefinition := (tokens lemma.decl.value).all [":=", "by", "rfl"].contains
+  applyFirst #[← citingInstead lemma name, if isByDefinition then #[] else withProof lemma proof] fun draft =>
     pure (draft.length ≤ length + (parameters lemma).size) <&&> isNoSlower draft
 
 /-- The names of the variables that neither the proof nor the rest of the statement has. -/
@@ -91,12 +119,20 @@ where go (lemma : Elaborated) : TidyM Unit := do
   let uses ← usesOf lemma
   let without (part : Elaborated) (node : Syntax) : Nat × Edit :=
     (part.index, ⟨⟨(trimEnd (part.item.text.get ⟨0, (spanOf node).start⟩)).utf8ByteSize, (spanOf node).stop⟩, ""⟩)
+  let implicit := (lemma.decl.signature[0].getArgs.filter (·.isOfKind ``Term.implicitBinder)).flatMap fun binder =>
+    (namesOfBinder binder).map (binder, ·)
+  let removal (binder name : Syntax) : Nat × Edit :=
+    if (namesOfBinder binder).size == 1 then without lemma binder
+    else if spanOf (namesOfBinder binder)[0]! != spanOf name then without lemma name
+    else (lemma.index, ⟨⟨(spanOf name).start, (spanOf (namesOfBinder binder)[1]!).start⟩, ""⟩)
+  let count (name node : Syntax) := ((identifiers node).filter (name.getId.isPrefixOf ·.getId)).size
   let changes := (parameters lemma).zipIdx.filterMap fun ((binder, name), position) => do
     guard (idle.contains name.getId || !name.isIdent)
-    let own := if (namesOfBinder binder).size == 1 then without lemma binder
-      else if spanOf (namesOfBinder binder)[0]! != spanOf name then without lemma name
-      else (lemma.index, ⟨⟨(spanOf name).start, (spanOf (namesOfBinder binder)[1]!).start⟩, ""⟩)
-    return #[own] ++ uses.filterMap fun use => use.arguments[position]?.map (without use.part)
+    -- An implicit variable that only this binder has could no longer be inferred.
+    let orphans := implicit.filter fun (_, other) => count other binder + 1 == count other lemma.item.stx
+    return #[removal binder name] ++ orphans.map (fun (binder, other) => removal binder other) ++ uses.filterMap fun use =>
+      let (named, positional) := use.arguments.partition (·.isOfKind ``Term.namedArgument)
+      (named.find? (·[1].getId == name.getId) <|> positional[position]?).map (without use.part)
   applyFirst changes
   let after := (← get).parts.find? fun part => !part.isMain && part.decl.id == lemma.decl.id
   (after.filter (·.code != lemma.code)).forM go

@@ -84,7 +84,9 @@ private def indentation (text : Text) (decl : Decl) (column : Nat → Nat) (toke
   else match (token.clauses.takeWhile (·.start == start)).getLast?, token.clauses.dropWhile (·.start == start) with
     | some clause, outer =>
       if (spanOf clause.first).start < start then some (column (spanOf clause.first).start)
-      else some (anchor outer + if clause.isCase && !outer.isEmpty then 0 else 2)
+      else
+        let isLevel := outer.head?.any fun outer => clause.isCase || keywordOf outer.node == "classical"
+        some (anchor outer + if isLevel then 0 else 2)
     | none, _ => none
 
 /-- Two spaces for each level. A line that continues another keeps its place relative to it. -/

@@ -57,6 +57,11 @@ def withoutUnused (block : Block) : Array Edit := (Array.range (block.steps.size
   guard (!proof.hasExprMVar && !proof.containsFVar fact.fvarId)
   return block.removal index
 
+/-- Removes the steps at the end that have no goal to work on, such as `done`. -/
+def withoutIdleEnd (block : Block) : Array Edit :=
+  let needed := (block.states.popWhile (·.all (·.2.isEmpty))).size
+  if needed == 0 || needed == block.steps.size then #[] else #[⟨⟨(spanOf block.steps[needed - 1]!).stop, block.stop⟩, ""⟩]
+
 private def mentions (block : Block) (index : Nat) (name : Name) : Array Syntax :=
   (identifiers (mkNullNode (block.steps.extract (index + 1)))).filter (name.isPrefixOf ·.getId)
 
@@ -125,6 +130,18 @@ def pruned (block : Block) : TidyM (Array Edit) := do
   return edits
 
 end Block
+
+/-- Removes each `have` or `let` of a term whose body does not name it. -/
+def dropTermHaves : TidyM Unit := do
+  applyAll <| (← get).parts.flatMap fun part => Id.run do
+    let mut changes := #[]
+    for node in part.item.stx.topDown (firstChoiceOnly := true) do
+      unless [``Term.have, ``Term.let].contains node.getKind && (editable part).contains (spanOf node) do continue
+      let (some declaration, some body) := (node.find? (·.isOfKind ``Term.letIdDecl), node.getArgs.back?) | continue
+      let name := ((identifiers declaration[0])[0]?.map (·.getId)).getD `this
+      unless (identifiers body).any (name.isPrefixOf ·.getId) do
+        changes := changes.push (.of part #[⟨⟨(spanOf node).start, (spanOf body).start⟩, ""⟩])
+    return changes
 
 /-- Writes `by exact e` as `e`, and `by rfl` as `rfl`. -/
 def unwrapExact : TidyM Unit := do
