@@ -46,6 +46,7 @@ export const command = new Command("steer")
 function requestOf(path: string, name: string | undefined, flags: Flags): SteerRequest {
   const [kind, ...more] = [...FOR_GOALS, ...FOR_RUNS].filter((each) => flags[each] !== undefined);
   if (!kind || more.length > 0) throw new UsageError(`Give one of --${[...FOR_GOALS, ...FOR_RUNS].join(", --")}.`);
+  if (flags.run !== undefined && !/^\d+$/.test(flags.run)) throw new UsageError("--run: expected the number of a run.");
   if (kind === "budget" || kind === "stop") {
     if (name !== undefined) throw new UsageError(`--${kind} is for the whole run, and takes no name.`);
     const runId = flags.run === undefined ? undefined : Number(flags.run);
@@ -53,6 +54,7 @@ function requestOf(path: string, name: string | undefined, flags: Flags): SteerR
       ? { kind, runId }
       : { kind, runId, usd: typeof flags.budget === "number" ? flags.budget : NaN };
   }
+  if (flags.run !== undefined) throw new UsageError(`--${kind} holds in every run, and takes no --run.`);
   if (name === undefined) throw new UsageError(`--${kind} needs the name of a target or a lemma.`);
   const goal = readDatabase(path, (db) => findNamed(db, name));
   return kind === "hint" || kind === "plan" ? { kind, goal, text: readText(flags[kind]!) } : { kind, goal };

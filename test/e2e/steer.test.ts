@@ -75,6 +75,10 @@ test("a stop ends the run as Ctrl-C does, and a cap, a pause and a drop hold for
   expect(model.requests.filter(({ goal }) => goal.startsWith("total"))).toEqual([]);
   expect(model.requests.at(-1)!.prompt).toContain("The user has dropped `total_twice");
 
+  await space.run(["steer", "total_twice", "--resume"]);
+  await prove();
+  expect(model.requests.map(({ goal }) => goal)).toContain("total_twice");
+
   for (const wrong of [
     ["both"],
     ["--pause"],
@@ -82,6 +86,7 @@ test("a stop ends the run as Ctrl-C does, and a cap, a pause and a drop hold for
     ["--budget", "lots"],
     ["nobody", "--pause"],
     ["--stop", "--run", "9"],
+    ["both", "--pause", "--run", "1"],
   ]) {
     expect(await space.run(["steer", ...wrong]), wrong.join(" ")).toMatchObject({ exitCode: 2 });
   }

@@ -12,9 +12,17 @@ export function commandsFor(local: LocalGoal): Command[] {
   );
 }
 
-/** The latest of these commands counts. */
 export function holdOn(local: LocalGoal): "paused" | "dropped" | null {
-  const last = commandsFor(local).findLast(({ kind }) => kind === "pause" || kind === "resume" || kind === "drop");
+  return holdBy(commandsFor(local));
+}
+
+export function isDropped(commands: Command[], key: string): boolean {
+  return holdBy(commands.filter(({ goalKey }) => goalKey === key)) === "dropped";
+}
+
+/** The latest of these commands counts. */
+function holdBy(commands: Command[]): "paused" | "dropped" | null {
+  const last = commands.findLast(({ kind }) => kind === "pause" || kind === "resume" || kind === "drop");
   return last?.kind === "pause" ? "paused" : last?.kind === "drop" ? "dropped" : null;
 }
 

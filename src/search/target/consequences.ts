@@ -1,17 +1,19 @@
 /** Writes down what follows from the statuses of a target's goals. Doing it again changes nothing. */
 import { saveLemmaName } from "../../store/graph/lemmas.ts";
 import { saveProgress } from "../../store/graph/progress.ts";
-import { holdOn } from "./commands.ts";
+import { holdOn, isDropped } from "./commands.ts";
 import { bestProof, lineageOf, record, status, subjectOf } from "./goals.ts";
 import { change, expectedBy, isAlive, isFunded, leftOf, sketchesOf } from "./sketches.ts";
 import type { Goal } from "../../lean/protocol.ts";
 import type { LocalGoal, LocalSketch, TargetSearch } from "./state.ts";
 
 export const PROVED_ANOTHER_WAY = "The goal was proved another way.";
+const DROPPED = "The user has dropped";
 
 export function recordConsequences(target: TargetSearch): void {
   for (const local of target.goals.values()) {
     if (!local.choices && status(local) === "proved") publish(local);
+    reviveIfResumed(local);
     for (const sketch of local.sketches) {
       for (const edge of sketch.holes) {
         if (!edge.hole.stated || edge.named || status(edge.local) !== "proved") continue;
@@ -62,8 +64,18 @@ function endIfDropped(sketch: LocalSketch): void {
   if (dropped)
     change(sketch, {
       state: "dead",
-      death: `The user has dropped \`${dropped.name} : ${dropped.statement}\`. Do without it.`,
+      death: `${DROPPED} \`${dropped.name} : ${dropped.statement}\`. Do without it.`,
     });
+}
+
+/** It goes by the graph, since the sketch may have ended in an earlier run. */
+function reviveIfResumed(local: LocalGoal): void {
+  const { graph, commands } = local.target.search;
+  if (commands.length === 0 || status(local) !== "open") return;
+  for (const { id, death, holes } of graph.sketchesOf(local.goal.key)) {
+    if (death?.startsWith(DROPPED) && !holes.some(({ key }) => isDropped(commands, key)))
+      change({ id, owner: local }, { state: "alive", death: null });
+  }
 }
 
 /** The figures that the terminal and the dashboard show. A target's lemmas are the holes that are being paid for. */
