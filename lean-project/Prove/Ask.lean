@@ -45,12 +45,27 @@ private def declaration (name : Name) : MetaM String := do
     ["", "Its source:"] ++ lines.take shownLines ++ if lines.length > shownLines then ["…"] else []
   return "\n".intercalate (docstring ++ (← signature name) :: details ++ source)
 
+/-- Integers and fractions as one writes them: `Int.negSucc 1` is easily misread. -/
+private def withNumerals (value : Expr) : MetaM Expr :=
+  let integer? (term : Expr) : Option Int :=
+    if term.isAppOfArity ``Int.ofNat 1 then term.appArg!.rawNatLit?.map .ofNat
+    else if term.isAppOfArity ``Int.negSucc 1 then term.appArg!.rawNatLit?.map .negSucc else none
+  Core.transform value fun term => do
+    if let some integer := integer? term then return .done (toExpr integer)
+    unless term.isAppOfArity `Rat.mk' 4 do return .continue
+    let (some above, some below) := (integer? (term.getArg! 0), (term.getArg! 1).rawNatLit?) | return .continue
+    return .done (← if below == 1 then pure (toExpr above) else mkAppM ``HDiv.hDiv #[toExpr above, toExpr (below : Int)])
+
 /-- By reduction alone: the gate refuses the constants that would run compiled code. A proposition is decided. -/
 private def valueOf (term : Syntax) : TermElabM String := do
   let term ← instantiateMVars (← Term.elabTermAndSynthesize term none)
   let term ← if ← isProp term then mkDecide term else pure term
-  let value ← withTransparency .all (reduce term (skipTypes := true) (skipProofs := true))
-  return (← ppExpr value).pretty 200
+  let reduced (term : Expr) : MetaM Expr := withTransparency .all (reduce term (skipTypes := true) (skipProofs := true))
+  -- The kernel recurses much deeper, but cannot be held to a number of heartbeats.
+  let value ← tryCatchRuntimeEx (reduced term) fun error => do
+    unless error.isMaxRecDepth do throw error
+    reduced (← ofExceptKernelException (Kernel.whnf (← getEnv) (← getLCtx) term))
+  return (← ppExpr (← withNumerals value)).pretty 200
 
 /-- None for a name that does not exist. -/
 private def answer (request : GoalRequest) (kind text : String) : TermElabM (Option String) := do

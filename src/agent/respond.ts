@@ -56,7 +56,18 @@ async function runCalls(turn: Turn, calls: ToolCall[]): Promise<Message[]> {
   for (const [index, call] of calls.entries()) {
     messages.push({ role: "tool", toolCallId: call.id, content: await run(call, index) });
   }
+  const proof = turn.reports.length === 0 && (await proofBesideCalls(turn));
+  if (proof)
+    messages.at(-1)!.content += `\n\nThe proof in your text:\n${await explain(turn, await submit(turn, proof, true))}`;
   return messages;
+}
+
+/** Only a block that declares the goal counts, since others beside a call are often just notes. */
+async function proofBesideCalls({ context, reading: { blocks } }: Turn): Promise<string | null> {
+  if (blocks.length === 0) return null;
+  const at = context.at();
+  const chosen = await context.workbench.lookUp("choose", { ...at, name: at.goal.id, blocks, prose: "" });
+  return chosen?.declared.includes(at.goal.id) ? chosen.code : null;
 }
 
 async function answerText(turn: Turn): Promise<Message> {

@@ -6,7 +6,7 @@ import type { TacticResults, Workbench } from "../workbench/workbench.ts";
 import { feedback, type Report } from "./feedback.ts";
 import { answered } from "./text/questions.ts";
 import { replaceOnce } from "./text/edits.ts";
-import { fenced, paragraphs, shortened } from "./text/markdown.ts";
+import { fenced, paragraphs, shortened, unfenced } from "./text/markdown.ts";
 import { sizeFault } from "./text/reply.ts";
 
 const MOST_TACTICS = 20;
@@ -74,14 +74,14 @@ export async function runTool({ name, args }: Operation, context: ToolContext): 
     shortened((await workbench.ask(at, [{ kind, text }])).join(), RESULT_LIMIT);
   switch (name) {
     case "check":
-      return check(args.code);
+      return check(unfenced(args.code));
     case "edit": {
       if (draft === null) return "There is no earlier code to edit. Send it with `check`.";
       const edited = replaceOnce(draft, args.old, args.new);
       return edited.code === null ? edited.fault : check(edited.code);
     }
     case "try_tactics": {
-      const code = args.code || undefined;
+      const code = args.code ? unfenced(args.code) : undefined;
       const fault = sizeFault(code ?? "");
       if (fault) return fault;
       if (args.tactics.length > 0) return tried(args.tactics, await workbench.tryTactics(at, args.tactics, code));

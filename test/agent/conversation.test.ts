@@ -37,6 +37,14 @@ test("a proof is built with tools: a lemma alone, an edit, a look at the goal, a
     expect(prompt.startsWith(requests[index]!.prompt)).toBe(true);
 });
 
+test.each([
+  ["in a fence", call("check", { code: lean(`${PROVED_CLOSED}\n${MAIN} := by simp only [closed]; omega`) })],
+  ["beside a call that only looks", call("evaluate", { term: "1" }, WHOLE)],
+])("a proof is checked %s", async (_, answer) => {
+  const { statuses, calls } = await new Study(checker, PROBLEM).run({ script: () => answer, models: { maxCalls: 1 } });
+  expect([statuses.main, calls.length]).toEqual(["proved", 1]);
+});
+
 test("search, read, evaluate and automation answer, and a bad call is told what is wrong", async ({ skip }) => {
   skip(!(await checker.environment(source(PROBLEM))).methods.includes("ask"));
   const asked: [string, object | string, RegExp][] = [

@@ -215,6 +215,20 @@ test.each([
   expect(text.slice(header.length)).toMatch(/^ := by\n[ -~\n·⟨⟩]+$/);
 });
 
+test.each([
+  [
+    "a line that is indented less than its block",
+    `${HEADER} := by\n  induction n <;> simp only [twice,\n Nat.mul_add]\n  omega`,
+  ],
+  [
+    "tactics at the left margin",
+    `${ZERO}\n${HEADER} := by\ninduction n with\n| zero => exact zero\n| succ n ih =>\n  grind [twice]`,
+  ],
+  ["a first line that has lost its indentation", "induction n\n  rfl\n  grind [twice]"],
+])("a proof is taken with %s", async (_, code) => {
+  expect((await (await at(TWICE)).check(code)).verdict).toBe("proof");
+});
+
 describe("the code of a reply", () => {
   const choose = async (blocks: string[], prose = "") =>
     ask(lean, "choose", { ...(await at(TWICE)).place, name: "twice_eq", blocks, prose });
@@ -288,6 +302,7 @@ describe("tactics are tried", () => {
       results: [failing("`l`")],
     });
     expect(await attempt(["rfl"], RIGHT)).toEqual(failing("no `sorry`"));
+    expect(await attempt(["rfl"], "by\n  simpp [twice]\n  sorry")).toEqual(failing("unknown tactic `simpp`"));
   });
 });
 
@@ -295,13 +310,17 @@ test.skipIf(process.env.PROVE_CHECKER === "core")("questions are answered one by
   const { place, goal } = await at(`${TWICE}\ntheorem t (a b : List Nat) : (a ++ b).reverse.length > 0 := sorry`);
   const questions = [
     { kind: "show", text: "no_such_name" },
-    { kind: "reduce", text: "twice 100000" },
+    { kind: "reduce", text: "fun n : Nat => twice (n + 100000)" },
+    { kind: "reduce", text: "(List.range 1000).foldl (· + ·) 0" },
+    { kind: "reduce", text: "((3 : Int) - 5, (1 : Rat) / 3 - 1 / 2)" },
     { kind: "show", text: "twice" },
     { kind: "show", text: "Nat.gcd_comm" },
   ] as const;
   expect(await ask(lean, "ask", { ...place, goal, questions: [...questions] })).toEqual([
     null,
     expect.stringContaining("maximum"),
+    "499500",
+    "(-2, -1 / 6)",
     expect.stringMatching(/^\/-- Doubles[^]*def twice : Nat → Nat/),
     expect.stringMatching(/source:\n.*theorem gcd_comm/),
   ]);

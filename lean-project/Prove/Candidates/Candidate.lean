@@ -39,7 +39,11 @@ private def fitted (place : Place) (main : Parsed) : Option String := do
   if blocks.isEmpty || blocks.any (·.contains value) || !main.syntaxErrors.isEmpty then
     let some hole := place.decl.bareHole? | return main.value
     if hole.isOfKind ``Term.sorry && main.decl.tactics?.isNone then return main.value
-    return (tactics?.map (fill (spanOf hole))).getD main.value
+    -- Moving lines can change how they parse, as for a string over two lines.
+    let parsesAlike (value : String) := value == main.value || main.decl.tactics?.all fun tactics =>
+      let moved := parseOne s!"example : True{value}" place.parsing
+      moved.syntaxErrors.isEmpty && moved.decl.tactics?.all (·.structEq tactics)
+    return ((tactics?.map (fill (spanOf hole))).filter parsesAlike).getD main.value
   let outside :=
     #[place.text.get ⟨whole.start, blocks[0]!.start⟩, place.text.get ⟨min blocks.back!.stop whole.stop, whole.stop⟩]
   if main.value.startsWith outside[0]! && main.value.endsWith outside[1]! then return main.value

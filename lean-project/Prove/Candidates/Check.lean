@@ -158,14 +158,15 @@ def checkCandidates (context : CheckContext) (candidates : Array Candidate) : Ga
 
 def check (context : CheckContext) (code : String) : GateM Checked := do
   let context := { context with reply := .of (withPlainBreaks code) }
-  let attempt (tabWidth : Nat) : GateM Checked := do
-    checkCandidates context (← candidatesOf context (withPlainSpaces context.place.parsing code tabWidth))
-  let widths := tabWidths code
-  let first ← attempt widths.head!
-  if first.isRejected then
-    for width in widths.drop 1 do
-      if let some checked := (← unlessRefused (attempt width)).filter (!·.isRejected) then return checked
-  return first
+  let state := context.place.parsing
+  let attempt (code : String) : GateM Checked := do checkCandidates context (← candidatesOf context code)
+  let layouts := (tabWidths code).map (withPlainSpaces state code ·)
+  let first ← attempt layouts.head!
+  unless first.isRejected do return first
+  for layout in layouts.drop 1 ++ (withTacticsAligned? state layouts.head!).toList do
+    if let some checked := (← unlessRefused (attempt layout)).filter (!·.isRejected) then return checked
+  -- Its errors are the truer ones, since Lean has passed over the tactics of the first.
+  return (← (← withTacticsIndented? state layouts.head!).bindM (unlessRefused <| attempt ·)).getD first
 
 /-- `code` is the text that errors count. -/
 def Checked.report (checked : Checked) (code : String) (verified : Array VerifiedLemma) : Json :=

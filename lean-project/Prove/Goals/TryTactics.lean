@@ -14,6 +14,10 @@ private structure TacticResult where
   suggestions : List String := []
   deriving ToJson
 
+private def refuseSyntaxErrors (state : State) (command : Parsed) : GateM Unit := do
+  if let some error := command.syntaxErrors[0]? then
+    refuse (((← unknownTactic? state.env command.text error).map (·.1)).getD (← error.data.toString))
+
 /-- The first hole of the code, and the state around it. The declaration that holds it has a name that none can cite. -/
 private def firstHole (context : CheckContext) (candidate : Candidate) : GateM (HoleSite × State) := do
   let written := candidate.helpers.zipIdx.filter fun (item, _) => item.origin.isReply && !(holesIn item.stx).isEmpty
@@ -34,7 +38,10 @@ private def firstHole (context : CheckContext) (candidate : Candidate) : GateM (
       let state ← above index
       gateCommand context.policy state item.stx
       pure (state, item.toParsed, item.text.all, item.decl)
-    | none, none => refuse "the code has no `sorry` that Lean can read"
+    | none, none => do
+      let main := if let .value value _ := candidate.proof then #[parseOne (context.goal.header ++ value) context.place.parsing] else #[]
+      for command in candidate.helpers.map (·.toParsed) ++ main do refuseSyntaxErrors context.place.state command
+      refuse "the code has no `sorry` that Lean can read"
   let effect ← elaborate { command with stx := redeclare command.stx decl (unspeakable "goal") decl.isTheorem } state
   let valueStart := if inMain.isSome then decl.headerStop else 0
   gateDefinitions state effect.after ((effect.declared.filter (Span.contains ⟨valueStart, span.stop⟩ ·.2)).map (·.1))
@@ -72,8 +79,7 @@ def tryTactics (context : CheckContext) (code : Option String) (tactics : Array 
   let (site, state) ← firstHole context candidate
   let results ← tactics.mapM fun tactic => tryCatchThe String (handle := fun reason => pure { error := some reason }) do
     let command := parseTactics state tactic
-    if let some error := command.syntaxErrors[0]? then
-      refuse (((← unknownTactic? state.env command.text error).map (·.1)).getD (← error.data.toString))
+    refuseSyntaxErrors state command
     let some tactics := command.decl.tactics? | refuse "this is not a tactic"
     Gate.walk context.policy state tactics
     site.runOnGoal (α := TacticResult) state (run command tactics)

@@ -136,6 +136,21 @@ def startsWithCommand (state : State) (code : String) : IO Bool := do
   let isFirst := command.syntaxErrors.all fun error => text.offset error.pos > (spanOf command.stx).start
   return !command.isEnd && isFirst && (command.syntaxErrors.isEmpty || !command.decls.isEmpty)
 
+/-- The code with its tactics indented, if some stand at the left margin below a `by`. Lean does not read those. -/
+def withTacticsIndented? (state : State) (code : String) : IO (Option String) := do
+  let lines := code.splitOn "\n"
+  let isCommand (line : String) := pure (indentOf line == 0) <&&> startsWithCommand state line
+  let isLost : String × String → IO Bool := fun (line, next) =>
+    pure ((trimEnd line).endsWith " by" && indentOf next == 0 && !isBlank next) <&&> not <$> isCommand next
+  unless ← (lines.zip (lines.drop 1)).anyM isLost <&&> startsWithCommand state code do return none
+  return "\n".intercalate (← lines.mapM fun line => return if isBlank line || (← isCommand line) then line else s!"  {line}")
+
+/-- Bare tactics with the later lines moved under the first, if that may have lost its indentation. -/
+def withTacticsAligned? (state : State) (code : String) : Option String := do
+  let first :: _ :: _ := code.splitOn "\n" | none
+  guard (indentOf first == 0 && dedent 1 code != code && (parseOne s!"example : True := by {first}" state).syntaxErrors.isEmpty)
+  return dedent code.length code
+
 /-- A bare proof as the value of a declaration. It may be tactics, a term, or start at `by`, `:=` or `|`. -/
 def bareValue (state : State) (code : String) : String :=
   let lines := (code.splitOn "\n").dropWhile isBlank

@@ -37,7 +37,8 @@ export function applyEdits(draft: string | null, text: string): Edited | null {
 }
 
 export function replaceOnce(code: string, old: string, replacement: string): Edited {
-  const parts = old === "" ? [] : code.split(old);
+  if (old === "") return { code: null, fault: "No edit was applied, because the text to replace is empty." };
+  const parts = code.split(old);
   if (parts.length === 2) return { code: parts.join(replacement), fault: null };
   const times = parts.length === 1 ? "does not occur" : "occurs more than once";
   return { code: null, fault: `No edit was applied, because this text ${times}:\n${shortened(old, 400)}` };

@@ -15,6 +15,7 @@ export interface Markdown {
 }
 
 const OPENING = /^(.*?)(`{3,}|~{3,})[ \t]*([\w+-]*)[^`~]*$/;
+const CODE_AFTER_FENCE = /^(`{3,9}(?:lean4?)?) ?(?=(?:theorem|lemma|example|by|import) )/gm;
 const THINKING = /<think(?:ing)?>/;
 const THOUGHT = /<\/think(?:ing)?>/;
 
@@ -23,7 +24,10 @@ const COMMENT_LINES = 100;
 
 /** Splits a reply into prose and fenced blocks. What the model only thought is left out. */
 export function readMarkdown(reply: string): Markdown {
-  const lines = reply.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
+  const lines = reply
+    .replace(/^\uFEFF/, "")
+    .replace(CODE_AFTER_FENCE, "$1\n")
+    .split(/\r\n?|\n/);
   let prose: string[] = [];
   let blocks: Block[] = [];
   let thinking = false;
@@ -50,7 +54,8 @@ export function readMarkdown(reply: string): Markdown {
     }
     const body = lines.slice(index + 1, end);
     const last = lines[end]?.trimEnd().replace(/(?<![`~])(?:`+|~+)$/, "") ?? "";
-    blocks.push({ language: fence.language, code: dedent([...body, last]) });
+    const unquoted = (inner: string): string => (/^\s*>/.test(line) ? inner.replace(/^\s*> ?/, "") : inner);
+    blocks.push({ language: fence.language, code: dedent([...body, last].map(unquoted)) });
     index = end;
   }
   return { prose: dedent(prose), blocks, unclosed };
@@ -107,6 +112,11 @@ export function fenced(code: string, language = "lean"): string {
   const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const marker = "`".repeat(longest + 1);
   return `${marker}${language}\n${code.trimEnd()}\n${marker}`;
+}
+
+/** Code that should have come without a fence. */
+export function unfenced(code: string): string {
+  return /^\s*(```|~~~)/.test(code) ? paragraphs(...readMarkdown(code).blocks.map((block) => block.code)) : code;
 }
 
 /** Joins the parts that are there. */

@@ -55,12 +55,12 @@ function codeOf({ code }: Edited): string[] {
   return code === null ? [] : [code];
 }
 
-/** Those that are tagged as Lean, or else those with no tag. */
+/** Those that are tagged as Lean, or else those whose tag names no language. */
 function leanBlocks(blocks: Block[]): string[] {
   const written = (tag: RegExp): string[] =>
     blocks.filter(({ language, code }) => tag.test(language) && code).map(({ code }) => code);
   const tagged = written(/^lean/);
-  return (tagged.length > 0 ? tagged : written(/^$/)).slice(-MOST_BLOCKS);
+  return (tagged.length > 0 ? tagged : written(/^(text|txt|plaintext|code)?$/)).slice(-MOST_BLOCKS);
 }
 
 function tooLong(what: string, limit: number): string {
