@@ -34,7 +34,7 @@ export function createServer(shared: Shared, tools: AgentTools, version: string)
 
   const listing = {
     description: "The declarations with a sorry in these files, folders or globs.",
-    inputSchema: { files: z.array(z.string()) },
+    inputSchema: { files: z.array(z.string()).min(1) },
   };
   server.registerTool("targets", listing, ({ files: patterns }, extra) =>
     answer(extra, async () => {

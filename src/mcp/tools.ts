@@ -11,6 +11,7 @@ import type { TargetResult } from "../results.ts";
 import { examine } from "../search/paid/examine.ts";
 import { at, status, subjectOf } from "../search/target/goals.ts";
 import { hasUnjudgedProof } from "../search/target/judge.ts";
+import { loadLemmas } from "../search/target/lemmas.ts";
 import type { TargetSearch } from "../search/target/state.ts";
 import { Workbench } from "../workbench/workbench.ts";
 import { UsageError } from "../errors.ts";
@@ -29,7 +30,11 @@ export class AgentTools {
   async run(file: string, theorem: string, operation: Operation, signal: AbortSignal): Promise<string> {
     const session = await this.#sessionFor(file);
     const target = await session.find(theorem);
-    if ("status" in target) return describe(target);
+    if ("status" in target) {
+      if (operation.name === "check" || operation.name === "edit") return describe(target);
+      throw new UsageError(`${operation.name} needs a theorem that is still open. ${describe(target)}`);
+    }
+    await loadLemmas(target);
     const { toolbox, library } = target.workbench;
     const request: Checker["request"] = (method, params, options) =>
       toolbox.checker.request(method, params, { signal, ...options });

@@ -4,7 +4,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { readReply } from "../../src/agent/text/reply.ts";
-import { CLOSED, PROBLEM } from "../search/harness.ts";
+import { CLOSED, PROBLEM, TWICE } from "../search/harness.ts";
 import { ROOT, Workspace } from "../support/cli.ts";
 import { plainLean } from "../support/lean.ts";
 
@@ -63,6 +63,21 @@ test("an agent proves a theorem lemma by lemma, across an edit of the file", asy
   expect(await plainLean(space.path("runs/solved/main.lean"))).toEqual({ ok: true, output: "" });
   expect(JSON.parse(await call("status")).targets).toMatchObject([{ name: "main", status: "proved" }]);
   expect(await call("check", { ...place, code: "rfl" })).toMatch(/^main: proved/);
+});
+
+test("a lemma that was kept for one theorem can be cited for another", async () => {
+  space.write(
+    "two.lean",
+    `${TWICE}theorem main (n : Nat) : twice n ≠ 1 := sorry\ntheorem other (n : Nat) : twice n % 2 = 0 := sorry\n`,
+  );
+  const at = (theorem: string) => ({ file: "two.lean", theorem });
+  await call("evaluate", { ...at("other"), term: "1" });
+  await call("check", {
+    ...at("main"),
+    code: "theorem sum (n : Nat) : twice n = n + n := by induction n <;> grind [twice]",
+  });
+  expect(await call("check", { ...at("other"), code: "rw [sum]; omega" })).toMatch(/^other: proved/);
+  expect(await call("search", at("other"))).toContain("search needs a theorem that is still open");
 });
 
 test("a wrong file or theorem is named", async () => {

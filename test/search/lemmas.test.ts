@@ -43,6 +43,13 @@ test("a helper outlives a failed reply that does not cite it, and can be cited a
   expect(requests[0]!.prompt).toContain(`${CLOSED}  -- proved`);
 });
 
+test("a helper can be cited after its file has moved", async () => {
+  const study = new Study(checker, PROBLEM);
+  await study.run({ script: () => lean(PROVED_CLOSED), models: { maxCalls: 1 } });
+  study.db.exec("UPDATE files SET location = 'Old.lean'; UPDATE lemma_names SET location = 'Old.lean'");
+  expect((await study.run({ script: () => FROM_CLOSED, models: { maxCalls: 1 } })).statuses.main).toBe("proved");
+});
+
 test("a lemma two levels down cites its grandparent's helper", async () => {
   const step = "theorem step (n : Nat) : n + n ≤ twice n";
   const script = byGoal({

@@ -17,12 +17,15 @@ export function saveLemmaName(db: Database, targetId: number, { name, key, heade
   ).run({ targetId, name, key, header, preamble });
 }
 
-/** The lemmas of this target in any run, and the latest `others` of its file. Oldest first, and its own last. */
+/** The lemmas of this target in any run, and the latest `others` of its file, also where that was before a move. Oldest first, and its own last. */
 export function namedLemmas(db: Database, targetId: number, others: number): NamedLemma[] {
   const rows = sql<NamedLemma & { own: number }>(
     db,
-    `SELECT lemma_names.name, goal_key AS key, header, preamble, target = here.name AS own
-     FROM (${FILE_AND_TARGET}) AS here JOIN lemma_names USING (location) ORDER BY id`,
+    `SELECT lemma_names.name, lemma_names.goal_key AS key, header, preamble, target = here.name AS own
+     FROM targets AS here JOIN lemma_names ON location IN (
+       SELECT location FROM targets AS same JOIN files ON files.id = same.file_id
+       WHERE same.name = here.name AND same.statement = here.statement)
+     WHERE here.id = @targetId ORDER BY lemma_names.id`,
   ).all({ targetId });
   return [...rows.filter(({ own }) => !own).slice(-others), ...rows.filter(({ own }) => own)];
 }
