@@ -180,6 +180,8 @@ export interface Methods {
       targets: Target[];
       /** Those of the well-known tactics that parse in this file. */
       tactics: string[];
+      /** The full names that the file declares. */
+      declared: string[];
     };
   };
   /** With slots, the goals mean something only once `answers` fills them all. */

@@ -83,6 +83,7 @@ export class Batch implements Tasks, Verifier {
         imported.importers.push(importer);
       }
     }
+    for (const imported of session.imports) imported.avoidClashes();
     this.#sessions.set(file.source, session);
     this.#unloaded.delete(file.location);
     return session;

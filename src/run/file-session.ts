@@ -36,6 +36,8 @@ export class FileSession {
   #solutions: Map<string, StoredSolution>;
   /** The text that each tidied finding had before. */
   readonly #untidied = new WeakMap<Finding, string>();
+  /** Each is dealt with once, since a disproof cannot be renamed. */
+  readonly #clashes = new Set<string>();
 
   constructor(
     readonly file: LoadedFile,
@@ -132,6 +134,11 @@ export class FileSession {
     if (this.#holdsDisproofs()) {
       const copy = await this.#judge([]);
       if (copy.faults.length === 0 && [...copy.verdicts.values()].some(isSettled)) this.#accept(copy);
+      for (const { id, target } of this.tasks) {
+        const reason = copy.verdicts.get(target.name)?.reason;
+        if (reason?.endsWith("is not its negation"))
+          store.addWarning(this.run.db, id, `${reason}. Remove that theorem, since a disproof needs its name`);
+      }
     }
     await this.#submitSolutions(() => true);
   }
@@ -177,10 +184,7 @@ export class FileSession {
   /** A proof that rests on a hole of an imported file is judged again, against the solved copy that fills the hole. */
   async #judge(findings: Finding[]): Promise<Copy> {
     const { lean, settings, judgeSignal: signal } = this.run;
-    const reserved = [...this.imports, ...this.importers].flatMap(({ queue }) =>
-      queue.standing.edits.flatMap(({ declared }) => declared),
-    );
-    const options = { allowNative: settings.allowNative, signal, reserved };
+    const options = { allowNative: settings.allowNative, signal, reserved: this.#reserved() };
     const copy = await judgeCopy(lean, this.file, findings, options);
     if (!this.#restsOnImports(copy)) return copy;
     const solvedImports = this.imports
@@ -198,6 +202,27 @@ export class FileSession {
       message: `${this.file.name} does not compile with the solved copies of its imports: ${fault}`,
     });
     return copy;
+  }
+
+  #addedNames(): string[] {
+    return this.queue.standing.edits.flatMap(({ declared }) => declared);
+  }
+
+  /** The names that our lemmas would clash with, in this file or in one that imports it. */
+  #reserved(): string[] {
+    const related = new Set([
+      ...this.imports,
+      ...this.importers.flatMap((importer) => [importer, ...importer.imports]),
+    ]);
+    return [...related].flatMap((other) => (other === this ? [] : [...other.file.declared, ...other.#addedNames()]));
+  }
+
+  /** Has the lemmas renamed that clash with a file which was loaded after they were written. */
+  avoidClashes(): void {
+    const reserved = new Set(this.#reserved());
+    const clashes = this.#addedNames().filter((name) => reserved.has(name) && !this.#clashes.has(name));
+    for (const name of clashes) this.#clashes.add(name);
+    if (clashes.length > 0) this.queue.refresh();
   }
 
   #restsOnImports({ verdicts }: Copy): boolean {
@@ -222,6 +247,7 @@ export class FileSession {
     );
     for (const importer of this.importers)
       if (importer.#restsOnImports(importer.queue.standing)) importer.queue.refresh();
+    this.avoidClashes();
     // An import may have been solved while this copy was with the judge.
     if (this.#restsOnImports(copy) && !this.#restsOnImports(before)) this.queue.refresh();
     this.onVerdicts();

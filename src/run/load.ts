@@ -19,6 +19,7 @@ export interface LoadedFile extends Input {
   environment: Environment;
   targets: Target[];
   tactics: string[];
+  declared: string[];
 }
 
 export interface Loaded {

@@ -74,6 +74,49 @@ test("in place, a second run finds its own disproof and changes nothing", async 
   expect(existsSync(space.path("runs/solved"))).toBe(false);
 });
 
+test("the disproof of a statement that has since changed is named", async () => {
+  const space = workspace({ "a.lean": `theorem a.disproof : ¬ 1 = 2 := by decide\n${theorem("a", "n < 6")}` });
+  const { targets } = await space.prove(["a.lean", "--no-auto", ...EASY]);
+  expect(targets).toMatchObject([{ status: "open", warnings: [expect.stringContaining("Remove that theorem")] }]);
+});
+
+test("holes before a semicolon, in a loop and in an unused `where` are filled", async () => {
+  const space = workspace({
+    "a.lean": `def short : Nat := let _h : 1 < 2 := sorry; 3
+def total (a : Array Nat) : Nat := Id.run do
+  let mut s := 0
+  for h : i in List.range a.size do
+    s := s + a[i]'sorry
+  return s
+def unused : Nat := 3 where idle : 1 < 2 := sorry
+`,
+  });
+  expect((await space.prove(["a.lean", ...EASY])).statuses).toEqual({
+    short: "proved",
+    total: "proved",
+    unused: "proved",
+  });
+  expect(space.read("runs/solved/a.lean")).not.toContain("sorry");
+});
+
+test.each([
+  ["at once", 0],
+  ["later", 3],
+])("our lemmas avoid the names of an importer that is loaded %s", async (_, between) => {
+  const others = Array.from({ length: between }, (_, n) => [`Lib/B${n}.lean`, `#eval IO.sleep 1500\n`]);
+  const space = workspace({
+    "lakefile.toml": 'name = "lib"\n[[lean_lib]]\nname = "Lib"\n',
+    "Lib/A.lean": theorem("a"),
+    "Lib/C.lean": "import Lib.A\ntheorem step : True := trivial\n",
+    ...Object.fromEntries(others),
+  });
+  const model = await scripted(() =>
+    lean(`theorem step (n : Nat) : n ≤ n + 1 := by omega\n${theorem("a").replace("sorry", "exact step n")}`),
+  );
+  expect((await space.prove(["Lib", ...model.flags, "--no-tidy"])).statuses).toEqual({ a: "proved" });
+  expect(space.read("runs/solved/Lib/A.lean")).toContain("theorem step_1 ");
+});
+
 test("an input that is edited during the run is not overwritten", async () => {
   const space = workspace({ "a.lean": theorem("right") });
   const reply = gate();

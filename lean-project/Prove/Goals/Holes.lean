@@ -59,7 +59,16 @@ structure Closed where
   /-- Those of them that have their name only after `expose_names`. -/
   exposed : Array Name
 
+/-- In a loop, a `let mut` variable is defined by one that Lean hides. Here it stands for any value. -/
+private def withoutHiddenValues (goal : MVarId) : MetaM MVarId := do
+  let context := (← goal.getDecl).lctx
+  let isHidden (id : FVarId) := (context.find? id).any (·.isImplementationDetail)
+  context.foldrM (init := goal) fun local_ goal => do
+    let some value := local_.value?.filter fun _ => !local_.isImplementationDetail | return goal
+    if (← instantiateMVars value).hasAnyFVar isHidden then goal.clearValue local_.fvarId else return goal
+
 def closeGoal (goal : MVarId) : MetaM Closed := do
+  let goal ← withoutHiddenValues goal
   let before := (← goal.getDecl).lctx
   let goal ← goal.exposeNames
   goal.withContext do

@@ -34,7 +34,7 @@ def fillWithTactics (text : Text) (command : Syntax) (span : Span) (tactics : St
     ⟨⟨span.start - (before.utf8ByteSize - (trimEnd before).utf8ByteSize), span.stop⟩, below⟩
   else ⟨span,
     if here.any (·.isOfKind ``Term.sorry) && !here.any isSequence then
-      if roomyParents.contains parent.getKind then term else s!"({term})"
+      if roomyParents.contains parent.getKind && !rest.startsWith ";" then term else s!"({term})"
     else if !here.any isSequence && !isSequence parent then
       if tactics.all (fun c => c.isAlphanum || c == '_') then tactics else s!"({hang (before.length + 1) tactics})"
     else hang before.length tactics⟩

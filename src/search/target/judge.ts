@@ -38,10 +38,13 @@ export async function submit(root: LocalGoal): Promise<void> {
 
   const finding: Finding = { target: task.target.name, kind, text, assumed, answers: local.site.place.answers ?? {} };
   const submission = await search.verifier.submit(task, finding);
-  judged.set(text, submission.kind === "rejected" ? submission.reason : null);
+  // Elsewhere a line counts the text that was sent.
+  const refusal =
+    submission.kind === "rejected" ? submission.reason.replace(/^line \d+/, "$& of the whole solved file") : null;
+  judged.set(text, refusal);
   if (submission.kind === "no-verdict") {
     target.halted = `A ${kind} was found and is stored, and the next run judges it again. ${submission.reason}`;
-  } else if (submission.kind === "rejected") withdraw(root, local, text, submission.reason);
+  } else if (refusal !== null) withdraw(root, local, text, refusal);
 }
 
 /** Takes a refused proof out of the graph, which opens the goal again. */
