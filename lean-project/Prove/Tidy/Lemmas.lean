@@ -129,7 +129,7 @@ where go (lemma : Elaborated) : TidyM Unit := do
   let changes := (parameters lemma).zipIdx.filterMap fun ((binder, name), position) => do
     guard (idle.contains name.getId || !name.isIdent)
     -- An implicit variable that only this binder has could no longer be inferred.
-    let orphans := implicit.filter fun (_, other) => count other binder + 1 == count other lemma.item.stx
+    let orphans := implicit.filter fun (_, other) => count other binder + 1 == count other lemma.decl.signature
     return #[removal binder name] ++ orphans.map (fun (binder, other) => removal binder other) ++ uses.filterMap fun use =>
       let (named, positional) := use.arguments.partition (·.isOfKind ``Term.namedArgument)
       (named.find? (·[1].getId == name.getId) <|> positional[position]?).map (without use.part)
