@@ -156,6 +156,7 @@ describe.skipIf(coreOnly)("with the optional modules", () => {
     ["false_far", "n = 98765"],
     ["false_loop", "n = 15"],
     ["false_colouring", null],
+    ["false_function", "f = fun x => 2 * x + 1"],
     ["false_closed", null],
   ])("%s is refuted", async (name, counterexample) => {
     const { toolbox, at, negation } = await problem(lean, PROBLEMS, name);

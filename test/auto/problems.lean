@@ -80,6 +80,7 @@ theorem false_finite (i : Fin 5) (b : Bool) : i.val < 4 ∨ b = true := sorry
 theorem false_far (n : Nat) : n * 2 / 2 ≠ 98765 := sorry
 theorem false_loop (n : Nat) (h : halve n = 3) : n < 15 := sorry
 theorem false_colouring (c : Nat → Fin 3) : ∃ i j, i < j ∧ j < 3 ∧ c i = c j := sorry
+theorem false_function (f : Int → Int) (h : ∀ x, f x = 2 * x + 1) : f 1 = 5 := sorry
 theorem false_closed : 7 * 6 = 43 := sorry
 
 theorem vacuous (n : Nat) (h : n < 2) (k : 3 < n) : n = 7 := sorry

@@ -34,7 +34,7 @@ private def disprove (tree : Tree) (goal : MVarId) (statement : Expr) (values : 
   let h ← freshName "h"
   let script ← if !values.isEmpty then after s!"intro {h}\n{← specialize h.toString statement values}" else
     OptionT.mk (tree.solve goal 0) <|> after "simp only [not_exists, not_and, Classical.not_forall]"
-      <|> OptionT.mk (tree.solve goal limit)
+      <|> OptionT.mk (tree.solve goal (if statement.isAppOf `Filter.Eventually then 3 * limit else limit))
   let script ← OptionT.lift (forMs 500 (tree.minimized ⟨goal, .anonymous, #[]⟩ script))
   guard (← confirmed goal script)
   return { code := script.text, method := script.method, counterexample := ← describe statement values }

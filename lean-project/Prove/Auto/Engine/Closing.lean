@@ -10,8 +10,8 @@ inductive Outcome
   /-- It would fail with any limit up to this one. -/
   | failed (beats : Nat)
 
-/-- By statement and tactic. -/
-abbrev Outcomes := IO.Ref (Std.HashMap (Expr × String) Outcome)
+/-- By statement, tactic and the number of binders that are still to be introduced, which few tactics do themselves. -/
+abbrev Outcomes := IO.Ref (Std.HashMap (Expr × String × Nat) Outcome)
 
 /--
 Bounds a run of the tactics `text`. The search leaves checking to the core, so the kernel runs only where it is asked to
@@ -38,7 +38,7 @@ private def run (goal : MVarId) (closer : Closer) : AutoM Outcome := sandboxed d
   return used.elim (.failed (if hopeless then 1000000 else closer.beats)) (.closed · beats)
 
 private def outcomeOf (outcomes : Outcomes) (goal : MVarId) (closer : Closer) : AutoM Outcome := do
-  let key := (← statementOf goal, closer.text)
+  let key := (← statementOf goal, closer.text, (← targetOf goal).getNumHeadForalls)
   match (← outcomes.get)[key]? with
   | some (.failed beats) => if closer.beats ≤ beats then return .failed beats
   | some closed => return closed

@@ -14,8 +14,15 @@ def eventually : Rule where
     let laws ← existing [`Filter.not_eventually, `Filter.not_frequently, `Filter.eventually_atTop, `Filter.frequently_atTop]
     let unfolded := Move.plain s!"simp only{bracketed laws}{location}"
     let given ← (← hypotheses).filterM fun h => return (← typeOf h).isAppOf `Filter.Eventually
-    unless (← targetOf goal).isAppOf `Filter.Eventually do return #[unfolded 0]
     let names ← given.mapM (termText ·)
+    let target ← targetOf goal
+    -- What holds eventually holds frequently, and its negation does not hold eventually.
+    let frequently := "Filter.Eventually.frequently ?_"
+    if target.isAppOf `Filter.Frequently then return #[.plain s!"refine {frequently}" 0, unfolded 0]
+    let refuting (name : String) := Move.plain s!"refine Filter.not_eventually.2 ({frequently}){name}" 0
+    if target.not?.any (·.isAppOf `Filter.Eventually) then return #[refuting "", unfolded 0]
+    if target.isConstOf ``False then return (names.map (refuting s!" {·}")).push (unfolded 0)
+    unless target.isAppOf `Filter.Eventually do return #[unfolded 0]
     let largest := ((← closedSubterms goal).filterMap (·.nat?)).foldl max 1
     let upwards (more : Array String) := Move.plain s!"filter_upwards [{joined ", " (names ++ more)}]"
     return #[upwards #[s!"Filter.eventually_ge_atTop {largest + 1}"] 0, unfolded given.size, upwards #[] 1]

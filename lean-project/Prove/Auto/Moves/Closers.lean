@@ -49,7 +49,9 @@ private def decidableAfter (goal : MVarId) (opening : String) : AutoM (Option St
 /-- Evaluation. The kernel cannot be interrupted, so it gets no range that is plainly too long. -/
 def deciders (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let some (reverts, size) ← revertBounded goal | return #[]
-  let ranges := (subterms (← formulas goal)).filterMap fun t => match comparison? t with
+  -- Outside a quantifier, as in a filter, a bound is only a test.
+  let quantified := (← formulas goal).filter fun p => (p.find? fun t => t.isForall || t.isAppOf ``Exists).isSome
+  let ranges := (subterms quantified).filterMap fun t => match comparison? t with
     | some (.lt, .bvar _, bound) | some (.le, .bvar _, bound) => bound.nat?
     | _ => none
   if ranges.foldl max size > 20000 then return #[]

@@ -41,7 +41,9 @@ def branching : Rule where
 def specialize (h : String) (statement : Expr) (values : Array Expr) : AutoM String := do
   let arguments ← values.mapM fun value => do
     if ← isProof value then
-      let decided := (← evaluate do reduceHead (← mkDecide value.appArg!)).any (·.isConstOf ``true)
+      -- `decide` does not unfold the arithmetic of `ℚ`.
+      let decided := !(subterms #[value.appArg!]).any isField &&
+        (← evaluate do reduceHead (← mkDecide value.appArg!)).any (·.isConstOf ``true)
       let kernel := if (← (← read).copied.get) == some true then " +kernel" else ""
       return if decided then s!"(by decide{kernel})" else "?_"
     if (← isClass? (← inferType value)).isSome then return "inferInstance"
