@@ -13,6 +13,12 @@ structure Block where
   /-- After the last step, so that it holds the proofs of their goals. -/
   final : MetavarContext
 
+/-- Outer ones first. Unlike `nodes`, it also looks inside those that it finds. -/
+def allNodes (stx : Syntax) : Array Syntax := Id.run do
+  let mut found := #[]
+  for node in stx.topDown (firstChoiceOnly := true) do found := found.push node
+  return found
+
 /-- The blocks of our text whose steps all ran, outer ones first. -/
 def blocksOf (part : Elaborated) : Array Block :=
   let infos := part.effect.collect fun
@@ -23,19 +29,13 @@ def blocksOf (part : Elaborated) : Array Block :=
   let statesOf (step : Syntax) := (byStart.getD (spanOf step).start #[]).foldl (init := #[]) fun states (context, info) =>
     let isNew := info.stx.getKind == step.getKind && spanOf info.stx == spanOf step && states.all (·.2 != info.goalsBefore)
     if isNew then states.push ({ context with mctx := info.mctxBefore }, info.goalsBefore) else states
-  (sequences part.item.stx).filterMap fun sequence => do
+  ((allNodes part.item.stx).filter isSequence).filterMap fun sequence => do
     let steps := stepsOf sequence
     let states := steps.map statesOf
     let ran := !steps.isEmpty && states.all (!·.isEmpty)
     guard (ran && (editable part).contains (spanOf sequence))
     let (_, last) ← (byStart.getD (spanOf steps.back!).start #[]).find? (·.2.stx.getKind == steps.back!.getKind)
     return { part, steps, states, final := last.mctxAfter }
-where
-  sequences (stx : Syntax) : Array Syntax := Id.run do
-    let mut found := #[]
-    for node in stx.topDown (firstChoiceOnly := true) do
-      if isSequence node then found := found.push node
-    return found
 
 /-- Runs tactics on goals within so many heartbeats, and gives what that cost. None unless they close them all. -/
 def closingCost (goals : List MVarId) (tactics : String) (limit : Nat) : TermElabM (Option Nat) := do

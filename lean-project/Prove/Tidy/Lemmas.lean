@@ -58,11 +58,8 @@ def dropAttributes : TidyM Unit := do
     let some lemma := (← get).parts.find? fun part => !part.isMain && part.decl.id == id | continue
     let next := (nodes (·.isAtom) lemma.decl.whole).find? fun atom => (spanOf atom).start ≥ (spanOf lemma.decl.attributes).stop
     let plain := Change.of lemma #[⟨⟨(spanOf lemma.decl.attributes).start, (next.elim lemma.decl.span spanOf).start⟩, ""⟩]
-    let handed := ((← get).parts.filter (·.index > lemma.index)).flatMap fun part => Id.run do
-      let mut edits := #[]
-      for node in part.item.stx.topDown (firstChoiceOnly := true) do
-        edits := edits ++ ((handing id node).filter ((editable part).contains ·.span)).toArray
-      return Change.of part edits
+    let handed := ((← get).parts.filter (·.index > lemma.index)).flatMap fun part =>
+      Change.of part (((allNodes part.item.stx).filterMap (handing id)).filter ((editable part).contains ·.span))
     applyFirst #[plain, plain ++ handed] fun _ => pure true
 
 def mergeLemmas : TidyM Unit := forLemmas fun lemma => do

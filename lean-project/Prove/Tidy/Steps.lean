@@ -35,12 +35,14 @@ def listEdit (text : Text) (list : Syntax) (kept : Array Syntax) : Edit :=
   if kept.isEmpty then ⟨⟨(trimEnd before).utf8ByteSize, span.stop⟩, ""⟩
   else ⟨span, s!"[{", ".intercalate (kept.map (text.get <| spanOf ·)).toList}]"⟩
 
+private def boundName (declaration : Syntax) : Name := ((identifiers declaration[0])[0]?.map (·.getId)).getD `this
+
 /-- The name and the value of a `have` with no binders. -/
 def have? (step : Syntax) : Option (Name × Syntax) := do
   guard (keywordOf step == "have")
   let declaration ← step.find? (·.getKind.toString.endsWith "Decl") >>= (·.find? (·.isOfKind ``Term.letIdDecl))
   guard (declaration[1].getNumArgs == 0)
-  return (((identifiers declaration[0])[0]?.map (·.getId)).getD `this, declaration[4])
+  return (boundName declaration, declaration[4])
 
 private def longestMoved := 40
 
@@ -133,15 +135,12 @@ end Block
 
 /-- Removes each `have` or `let` of a term whose body does not name it. -/
 def dropTermHaves : TidyM Unit := do
-  applyAll <| (← get).parts.flatMap fun part => Id.run do
-    let mut changes := #[]
-    for node in part.item.stx.topDown (firstChoiceOnly := true) do
-      unless [``Term.have, ``Term.let].contains node.getKind && (editable part).contains (spanOf node) do continue
-      let (some declaration, some body) := (node.find? (·.isOfKind ``Term.letIdDecl), node.getArgs.back?) | continue
-      let name := ((identifiers declaration[0])[0]?.map (·.getId)).getD `this
-      unless (identifiers body).any (name.isPrefixOf ·.getId) do
-        changes := changes.push (.of part #[⟨⟨(spanOf node).start, (spanOf body).start⟩, ""⟩])
-    return changes
+  applyAll <| (← get).parts.flatMap fun part => (allNodes part.item.stx).filterMap fun node => do
+    guard ([``Term.have, ``Term.let].contains node.getKind && (editable part).contains (spanOf node))
+    let name := boundName (← node.find? (·.isOfKind ``Term.letIdDecl))
+    let body ← node.getArgs.back?
+    guard (!(identifiers body).any (name.isPrefixOf ·.getId))
+    return Change.of part #[⟨⟨(spanOf node).start, (spanOf body).start⟩, ""⟩]
 
 /-- Writes `by exact e` as `e`, and `by rfl` as `rfl`. -/
 def unwrapExact : TidyM Unit := do
