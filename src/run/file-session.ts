@@ -219,8 +219,10 @@ export class FileSession {
 
   /** Has the lemmas renamed that clash with a file which was loaded after they were written. */
   avoidClashes(): void {
+    const added = this.#addedNames();
+    if (added.length === 0) return;
     const reserved = new Set(this.#reserved());
-    const clashes = this.#addedNames().filter((name) => reserved.has(name) && !this.#clashes.has(name));
+    const clashes = added.filter((name) => reserved.has(name) && !this.#clashes.has(name));
     for (const name of clashes) this.#clashes.add(name);
     if (clashes.length > 0) this.queue.refresh();
   }

@@ -17,7 +17,10 @@ export function saveLemmaName(db: Database, targetId: number, { name, key, heade
   ).run({ targetId, name, key, header, preamble });
 }
 
-/** The lemmas of this target in any run, and the latest `others` of its file, also where that was before a move. Oldest first, and its own last. */
+/**
+ * The lemmas of this target in any run, and the latest `others` of its file. Oldest first, and its own last. A file that
+ * had a target of the same name and statement counts as this one, since it may have moved.
+ */
 export function namedLemmas(db: Database, targetId: number, others: number): NamedLemma[] {
   const rows = sql<NamedLemma & { own: number }>(
     db,
