@@ -6,12 +6,13 @@ import { RUNS } from "./format-1/runs.ts";
 import { TOTALS } from "./format-1/totals.ts";
 import { VIEWS } from "./format-1/views.ts";
 import { FORMAT_2 } from "./format-2/index.ts";
+import { FORMAT_3 } from "./format-3/index.ts";
 
 /** "PROV" in ASCII. Tells our files from other programs'. */
 const APPLICATION_ID = 0x50524f56;
 
 /** Entry `n` takes a database from format `n` to `n + 1`. A released entry never changes. */
-const MIGRATIONS = [RUNS + CALLS + GRAPH + TOTALS + VIEWS, FORMAT_2.join("")];
+const MIGRATIONS = [RUNS + CALLS + GRAPH + TOTALS + VIEWS, FORMAT_2.join(""), FORMAT_3.join("")];
 
 /** The format of a database, which is 0 for an empty one. Refuses a file that this release must not touch. */
 export function formatOf(db: Database, path = db.name): number {

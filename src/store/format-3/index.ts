@@ -1,0 +1,2 @@
+/** The SQL that takes a store from format 2 to format 3, in order. */
+export const FORMAT_3: string[] = [];
