@@ -7,7 +7,7 @@ import { oneLine } from "./terminal.ts";
 type Described = Pick<TargetResult, "file" | "name" | "line" | "status" | "reason" | "warnings"> &
   Partial<TargetResult>;
 
-const STATUSES: Status[] = ["proved", "disproved", "conditional", "open", "blocked", "error"];
+export const STATUSES: Status[] = ["proved", "disproved", "conditional", "open", "blocked", "error"];
 const COLUMN = "conditional  ".length;
 
 const ENDINGS: Record<Stopped, string | null> = {
@@ -23,14 +23,17 @@ export function describeTarget(target: Described): string {
   const figures = cached ? ["cached"] : [seconds && duration(seconds), costUsd && dollars(costUsd)].filter(Boolean);
   const place = `${file}:${line}${figures.map((figure) => `, ${figure}`).join("")}`;
   const details = [answer && `answer: ${answer}`, reason, ...warnings.map((warning) => `warning: ${warning}`)];
-  return [
-    `${status.padEnd(COLUMN)}${oneLine(`${name} (${place})`)}`,
-    ...details.flatMap((detail) => (detail ? " ".repeat(COLUMN) + oneLine(detail) : [])),
-  ].join("\n");
+  return describeRow(status, `${name} (${place})`, details);
 }
 
 export function describeFault({ file, message }: FileFault): string {
-  return `${"error".padEnd(COLUMN)}${oneLine(`${file}: ${message}`)}`;
+  return describeRow("error", `${file}: ${message}`, []);
+}
+
+/** A status in its column, with a line under the subject for each detail that is there. */
+export function describeRow(status: Status, subject: string, details: (string | null | undefined)[]): string {
+  const below = details.flatMap((detail) => (detail ? " ".repeat(COLUMN) + oneLine(detail) : []));
+  return [status.padEnd(COLUMN) + oneLine(subject), ...below].join("\n");
 }
 
 export function tally(statuses: Status[]): string[] {

@@ -8,8 +8,12 @@ export function withRunFlags(command: Command): Command {
   command
     .optionsGroup("Targets:")
     .addOption(shared.theoremOption("only this target or stored lemma"))
-    .option("--tagged <text>", "only targets whose attributes hold this text")
-    .option("--list", "list the targets, and how many calls the budget buys, and stop");
+    .option(
+      "--tagged <text>",
+      "only targets whose attributes hold this text; repeat for either, join with commas for both",
+      collect,
+    )
+    .option("--list", "list the targets with their statuses and tags, and how many calls the budget buys, and stop");
 
   command.optionsGroup("Model:");
   for (const option of shared.modelOptions()) command.addOption(option);

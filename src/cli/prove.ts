@@ -1,5 +1,4 @@
 import { Command } from "commander";
-import { count, dollars } from "../format.ts";
 import { planModels } from "../model/config.ts";
 import { VERSION } from "../release.ts";
 import type { Result } from "../results.ts";
@@ -8,9 +7,10 @@ import type { Flags } from "../config/flags.ts";
 import { prove } from "../run/prove.ts";
 import { resolveSettings } from "../config/settings.ts";
 import { describeCommands } from "./commands.ts";
-import { describeFault, describeTarget, summary } from "./describe.ts";
+import { describeFault, summary } from "./describe.ts";
 import { Display } from "./display.ts";
 import { withRunFlags } from "./flags.ts";
+import { describeListing } from "./listing.ts";
 import { INTERRUPTED, interruption } from "./signals.ts";
 import { note, print, printJson } from "./terminal.ts";
 
@@ -52,14 +52,8 @@ async function run(files: string[], flags: Flags, { strict, json }: Switches): P
 
 async function listTargets(files: string[], flags: Flags, { json }: Switches): Promise<number> {
   const listing = await list(files, flags, note);
-  const { targets, errors, budget } = listing;
   if (json) printJson(listing);
-  else {
-    for (const line of [...targets.map(describeTarget), ...errors.map(describeFault)]) print(line);
-    const calls = budget?.calls == null ? "any number of calls" : `${count(budget.calls, "call")} at their worst case`;
-    const means = budget ? `${dollars(budget.usd)} buys ${calls}.` : "No model is set, so nothing would be spent.";
-    print(`\n${count(targets.length, "target")}. ${means}`);
-  }
+  else print(describeListing(listing));
   return hasErrors(listing) ? 1 : 0;
 }
 

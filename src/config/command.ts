@@ -22,7 +22,11 @@ const SWITCHES = Object.entries(FLAGS.shape).flatMap(([key, schema]) =>
 );
 
 export function signatureOf(patterns: string[], flags: Flags): string {
-  const essential = Object.entries(flags).filter(([key, value]) => value !== undefined && !INCIDENTAL.includes(key));
+  // One tag is the same choice, as a text or as a list.
+  const tagged = Array.isArray(flags.tagged) && flags.tagged.length === 1 ? flags.tagged[0] : flags.tagged;
+  const essential = Object.entries({ ...flags, tagged }).filter(
+    ([key, value]) => value !== undefined && !INCIDENTAL.includes(key),
+  );
   return digestOf([process.cwd(), patterns.toSorted(), essential.toSorted(([a], [b]) => (a < b ? -1 : 1))]);
 }
 

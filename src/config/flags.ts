@@ -22,8 +22,8 @@ export interface Flags {
   deadline?: number | string;
   /** Only these targets or stored lemmas. `*` matches any text. */
   theorem?: string | string[];
-  /** Only targets whose attributes hold this text. */
-  tagged?: string;
+  /** Only targets whose attributes hold one of these texts. A text with commas needs all its parts. */
+  tagged?: string | string[];
   /** The last step allowed. */
   strategy?: "direct" | "blueprint" | "evolve";
   /** False turns off the built-in proving and refuting. */

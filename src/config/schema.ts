@@ -27,7 +27,7 @@ const texts = z.union([text.transform((one) => [one]), z.array(text)], "expected
 const lasting = {
   timeout: time,
   deadline: time,
-  tagged: text,
+  tagged: texts,
   strategy: z.enum(STRATEGIES),
   auto: z.boolean(),
   tidy: z.boolean(),

@@ -18,6 +18,7 @@ const DEFAULTS = {
   allowNative: false,
   checker: "auto",
   theorem: [],
+  tagged: [],
   hint: [],
   planOnly: false,
   inPlace: false,

@@ -6,11 +6,12 @@ import type { Checker, Environment, Judge, JudgeOptions, Outcome, RequestOptions
 import type { Imports, LeanFile } from "./project/context.ts";
 import type { Host } from "./host.ts";
 import { Judges, type Outline } from "./judge/judges.ts";
-import { defaultJobs, planMemory } from "./pool/memory.ts";
+import { defaultJobs, planMemory, READING_ONCE } from "./pool/memory.ts";
 import { SOURCES } from "./toolchain/modules.ts";
 import { commitsOf } from "./project/project.ts";
 import type { Judgement, Methods, Place, Source } from "./protocol.ts";
 import { Requests } from "./pool/requests.ts";
+import type { Survey } from "./project/survey.ts";
 import { Workspace } from "./project/workspace.ts";
 
 export interface LocalOptions {
@@ -21,6 +22,8 @@ export interface LocalOptions {
   notify?: Host["notify"];
   /** The memory that one request may take, in bytes. */
   memory?: number;
+  /** No file is asked about twice, so the workers keep nothing. */
+  readsOnce?: boolean;
   /** The folder of our Lean code. */
   sources?: string;
 }
@@ -38,14 +41,20 @@ export class LocalLean implements Checker, Judge {
   readonly #methods = new Map<Imports, Promise<string[]>>();
   readonly #environments = new Map<Imports, Omit<Environment, "methods">>();
 
-  constructor({ jobs = defaultJobs(), checker, notify = () => {}, memory, sources = SOURCES }: LocalOptions = {}) {
+  constructor(options: LocalOptions = {}) {
+    const { jobs = defaultJobs(), checker, notify = () => {}, memory, readsOnce, sources = SOURCES } = options;
     setMaxListeners(0, this.#closing.signal);
     this.jobs = jobs;
     this.#host = { notify, signal: this.#closing.signal };
     this.#workspace = new Workspace(sources, checker === "core", this.#host);
     const { workers, judges } = planMemory(jobs);
-    this.#requests = new Requests({ ...workers, bytes: memory ?? workers.bytes });
+    this.#requests = new Requests({ ...workers, ...(readsOnce && READING_ONCE), bytes: memory ?? workers.bytes });
     this.#judges = new Judges(judges, this.#closing.signal);
+  }
+
+  /** Starts no Lean, and builds nothing. */
+  survey(source: Source): Promise<Survey> {
+    return this.#workspace.survey(source);
   }
 
   async environment(source: Source): Promise<Environment> {

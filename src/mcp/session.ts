@@ -31,7 +31,7 @@ export class Session {
 
   static async open(name: string, shared: Shared): Promise<Session> {
     // The agent decides what is tried, and for how long.
-    const settings = { ...shared.settings, auto: false, timeout: Infinity, deadline: undefined, tagged: undefined };
+    const settings = { ...shared.settings, auto: false, timeout: Infinity, deadline: undefined, tagged: [] };
     const parts = { ...shared, settings, advice: { hints: [], plan: null }, signal: new AbortController().signal };
     const files = new Files([name], { ...parts, onLoaded: () => {} });
     const [chosen] = await files.prepare();

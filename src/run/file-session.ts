@@ -47,7 +47,7 @@ export class FileSession {
     private readonly onVerdicts: () => void,
   ) {
     const { db, runId, settings, emit, fail } = run;
-    const { location, source, targets, environment, tactics } = file;
+    const { location, source, digest, targets, environment, tactics } = file;
     const oldHints = hintsOf(db, location);
     this.#solutions = solutionsOf(db, location);
     this.output = new Output(file, settings, (message) => emit({ kind: "notice", message }));
@@ -67,7 +67,7 @@ export class FileSession {
         status: "open",
         reason: target.kind === "answer" ? UNUSED : null,
       };
-      const id = store.saveTarget(db, { ...target, runId, fileId: this.#fileId, hints, status, reason });
+      const id = store.saveTarget(db, { ...target, runId, fileId: this.#fileId, digest, hints, status, reason });
       return [{ id, source, location, target, neighbours: targets, environment, tactics, hints, plan, focus }];
     });
     this.announce(this.tasks.filter(({ target }) => target.obstacle));

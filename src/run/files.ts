@@ -2,12 +2,12 @@
 import type { Settings } from "../config/settings.ts";
 import { FileError } from "../errors.ts";
 import { realPath } from "../real-path.ts";
-import type { Checker } from "../lean/checker.ts";
 import type { FileFault } from "../results.ts";
 import type { Database } from "../store/database.ts";
 import { wasSolved } from "../store/history.ts";
 import { type Advice, plannedTargets, type Steering } from "./advice.ts";
-import { type LoadedFile, loadFile, loadFiles } from "./load.ts";
+import { type LoadedFile, type Loader, loadFile, loadFiles } from "./load.ts";
+import { Outlines } from "./outlines.ts";
 import { select, type Selection } from "./select.ts";
 
 export interface ChosenFile {
@@ -20,7 +20,7 @@ interface Parts {
   db: Database;
   settings: Settings;
   advice: Advice;
-  lean: Checker & { jobs: number };
+  lean: Loader & { jobs: number };
   signal: AbortSignal;
   onLoaded: (done: number) => void;
 }
@@ -31,6 +31,7 @@ export class Files {
   readonly #unsolved: number;
   /** In that order, as far as loading has begun. Null after an interrupt. */
   readonly #loading: Promise<ChosenFile | FileFault | null>[] = [];
+  readonly #outlines: Outlines;
   #handedOver = 0;
   #loaded = 0;
 
@@ -38,6 +39,7 @@ export class Files {
     readonly names: string[],
     private readonly parts: Parts,
   ) {
+    this.#outlines = new Outlines(parts.db, parts.lean, parts.settings);
     const solved = new Set(names.filter((name) => wasSolved(parts.db, realPath(name))));
     this.#order = [...names.filter((name) => !solved.has(name)), ...solved];
     this.#unsolved = names.length - solved.size;
@@ -57,6 +59,7 @@ export class Files {
     onLoaded(0);
     if (settings.theorem.length > 0 || advice.plan !== null) {
       const loaded = await loadFiles(this.#order, lean, signal, onLoaded);
+      for (const file of loaded.files) this.#outlines.save(file);
       const selection = select(loaded, settings, db, !signal.aborted);
       const planned =
         advice.plan === null || signal.aborted ? [] : await plannedTargets(advice.plan, loaded.files, selection, lean);
@@ -94,6 +97,7 @@ export class Files {
     try {
       signal.throwIfAborted();
       const file = await loadFile(name, lean, signal);
+      this.#outlines.save(file);
       const selection = select({ files: [file], errors: [] }, settings, db);
       return { file, selection, steering: { ...advice, planned: [] } };
     } catch (error) {

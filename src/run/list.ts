@@ -1,48 +1,137 @@
-import { LocalLean } from "../lean/local.ts";
-import { affordableCalls, describePlan, planModels } from "../model/config.ts";
-import type { FileFault, TargetResult } from "../results.ts";
-import { readDatabase } from "../store/database.ts";
-import { findFiles } from "../files/find.ts";
-import { loadFiles } from "./load.ts";
+import PQueue from "p-queue";
 import type { Flags } from "../config/flags.ts";
-import { select } from "./select.ts";
 import { resolveSettings } from "../config/settings.ts";
+import { FileError, UsageError } from "../errors.ts";
+import { findFiles } from "../files/find.ts";
+import { count } from "../format.ts";
+import { LocalLean } from "../lean/local.ts";
+import { headerText, readHeader } from "../lean/project/header.ts";
+import type { Source, Target } from "../lean/protocol.ts";
+import { affordableCalls, describePlan, planModels } from "../model/config.ts";
+import { type FileFault, isAccepted, type TargetResult } from "../results.ts";
+import { type Database, openDatabase, openReadOnly } from "../store/database.ts";
+import { type StoredStatus, statusesOf } from "../store/statuses.ts";
+import { readLoadable } from "./load.ts";
+import { narrow } from "./narrow.ts";
+import { type OutlinedFile, Outlines } from "./outlines.ts";
+import { select, type Selection } from "./select.ts";
+import { countTags, type TagCount } from "./tags.ts";
 
 const PROGRESS_MS = 3000;
 
+type Notify = (line: string) => void;
+type Standing = Pick<TargetResult, "status" | "reason">;
+
+export type ListedTarget = Standing &
+  Pick<TargetResult, "file" | "name" | "line" | "statement" | "warnings"> &
+  Pick<Target, "attributes">;
+
 export interface Listing {
-  targets: Pick<TargetResult, "file" | "name" | "line" | "status" | "reason" | "statement" | "warnings">[];
+  targets: ListedTarget[];
+  tags: TagCount[];
   errors: FileFault[];
   /** `calls` is how many the budget buys if each costs its worst case, and null for a free model. */
   budget: { model: string; usd: number; calls: number | null } | null;
 }
 
-/** What a run would work on. It spends nothing and stores nothing. */
-export async function list(patterns: string[], flags: Flags, notify: (line: string) => void): Promise<Listing> {
+/** What a run would work on. It spends nothing, and stores only outlines. */
+export async function list(patterns: string[], flags: Flags, notify: Notify): Promise<Listing> {
   const settings = resolveSettings(flags);
   const names = findFiles(patterns, settings.out);
   const models = planModels(settings, process.env);
   for (const line of models ? describePlan(models) : []) notify(line);
-
-  const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify });
-  let done = 0;
-  const isBatch = names.length > 1;
-  if (isBatch) notify(`Loading ${names.length} files.`);
-  const progress = setInterval(() => isBatch && notify(`Loaded ${done} of ${names.length} files.`), PROGRESS_MS);
-  const loaded = await loadFiles(names, lean, new AbortController().signal, (count) => (done = count)).finally(() => {
-    clearInterval(progress);
-    return lean.close();
-  });
-  const selection = readDatabase(settings.db, (db) => select(loaded, settings, db));
-  const targets = loaded.files.flatMap((file) =>
-    file.targets
-      .filter((target) => selection.has(target))
-      .map(({ name, line, obstacle, statement, warnings }) => {
-        const { status, reason } = obstacle ?? { status: "open" as const, reason: null };
-        return { file: file.name, name, line, status, reason, statement, warnings };
-      }),
-  );
   const calls = models ? affordableCalls(models) : 0;
   const budget = models && { model: models.name, usd: models.budget, calls: calls < Infinity ? calls : null };
-  return { targets, errors: loaded.errors, budget };
+
+  const db = openStore(settings.db, notify);
+  const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify, readsOnce: true });
+  try {
+    const outlines = new Outlines(db, lean, settings);
+    const outcomes = await outlineAll(narrow(names, settings, db), outlines, lean.jobs, notify);
+    const files = outcomes.filter((outcome) => "targets" in outcome);
+    const errors = outcomes.filter((outcome) => "message" in outcome);
+    const selection = select({ files, errors }, settings, db);
+    const targets = files.flatMap((file) => listedIn(file, selection, db));
+    return { targets, tags: countTags(targets), errors, budget };
+  } finally {
+    await lean.close();
+    db.close();
+  }
+}
+
+/** A listing can do without writing. */
+function openStore(path: string, notify: Notify): Database {
+  try {
+    return openDatabase(path, notify);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    const db = openReadOnly(path);
+    notify(`Warning: this listing is not kept for the next. ${error.message}`);
+    return db;
+  }
+}
+
+async function outlineAll(
+  names: string[],
+  outlines: Outlines,
+  jobs: number,
+  notify: Notify,
+): Promise<(OutlinedFile | FileFault)[]> {
+  const outcomes = new Map<string, OutlinedFile | FileFault>();
+  const noteFault = (file: string, error: unknown): void => {
+    if (!(error instanceof FileError)) throw error;
+    outcomes.set(file, { file, message: error.message });
+  };
+
+  const unknown: { name: string; source: Source; header: string }[] = [];
+  for (const name of names) {
+    try {
+      const { source } = readLoadable(name);
+      const file = await outlines.recall(name, source);
+      if (file) outcomes.set(name, file);
+      else unknown.push({ name, source, header: headerText(readHeader(source.text)) });
+    } catch (error) {
+      noteFault(name, error);
+    }
+  }
+
+  const load = async (name: string, source: Source): Promise<void> => {
+    try {
+      outcomes.set(name, await outlines.load(name, source));
+    } catch (error) {
+      noteFault(name, error);
+    }
+  };
+  // Files with the same imports follow each other, so that no worker has to wait in memory for its next one.
+  unknown.sort((a, b) => a.header.localeCompare(b.header));
+  const isBatch = unknown.length > 1;
+  const known = outcomes.size;
+  if (isBatch) notify(`Loading ${count(unknown.length, "file")}.`);
+  const tell = (): void => notify(`Loaded ${outcomes.size - known} of ${unknown.length} files.`);
+  const progress = isBatch ? setInterval(tell, PROGRESS_MS) : undefined;
+  const queue = new PQueue({ concurrency: jobs });
+  try {
+    await Promise.all(unknown.map(({ name, source }) => queue.add(() => load(name, source))));
+  } finally {
+    queue.clear();
+    clearInterval(progress);
+  }
+  return names.map((name) => outcomes.get(name)!);
+}
+
+function listedIn(file: OutlinedFile, selection: Selection, db: Database): ListedTarget[] {
+  const stored = statusesOf(db, file.location, file.digest);
+  return file.targets
+    .filter((target) => selection.has(target))
+    .map(({ name, line, obstacle, attributes, statement, warnings }) => {
+      const { status, reason } = obstacle ?? standingBy(stored.get(name));
+      return { file: file.name, name, line, status, reason, attributes, statement, warnings };
+    });
+}
+
+function standingBy(stored: StoredStatus | undefined): Standing {
+  if (stored?.isCurrent) return stored;
+  if (!stored || !isAccepted(stored.status)) return { status: "open", reason: null };
+  const earlier = `It was ${stored.status} in run ${stored.runId}, before the file or what it depends on changed.`;
+  return { status: "open", reason: `${earlier} A run judges that proof again, for free.` };
 }

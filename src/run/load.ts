@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import PQueue from "p-queue";
 import { FileError } from "../errors.ts";
 import type { Checker, Environment } from "../lean/checker.ts";
+import type { LocalLean } from "../lean/local.ts";
 import type { Target } from "../lean/protocol.ts";
 import type { FileFault } from "../results.ts";
 import { realPath } from "../real-path.ts";
@@ -11,11 +12,15 @@ const MAX_HOLES = 10_000;
 /** Ends the wait for a file that never finishes elaborating. */
 const LOAD_SECONDS = 1800;
 
+export type Loader = Checker & Pick<LocalLean, "survey">;
+
 export interface LoadedFile extends Input {
   /** As the user named it. */
   name: string;
   /** Its real path, by which later runs know it. */
   location: string;
+  /** Stands for its text, Lean, its imports and its options, as they were loaded. */
+  digest: string;
   environment: Environment;
   targets: Target[];
   tactics: string[];
@@ -30,7 +35,7 @@ export interface Loaded {
 /** A file that cannot be loaded does not stop the others. After an abort, the files loaded so far come back. */
 export async function loadFiles(
   names: string[],
-  checker: Checker,
+  checker: Loader,
   signal: AbortSignal,
   onLoaded: (done: number) => void = () => {},
 ): Promise<Loaded> {
@@ -55,12 +60,13 @@ export async function loadFiles(
   };
 }
 
-export async function loadFile(name: string, checker: Checker, signal: AbortSignal): Promise<LoadedFile> {
+export async function loadFile(name: string, checker: Loader, signal: AbortSignal): Promise<LoadedFile> {
   const { bytes, source } = readLoadable(name);
   const environment = await checker.environment(source);
+  const { digest } = await checker.survey(source);
   const outcome = await checker.request("load", { source }, { seconds: LOAD_SECONDS, signal });
   if (!outcome.ok) throw new FileError(`Lean could not load it: ${outcome.message}`);
-  return { name, location: realPath(name), bytes, source, environment, ...outcome.result };
+  return { name, location: realPath(name), bytes, source, digest, environment, ...outcome.result };
 }
 
 /** Throws for a file that is not worth starting Lean on. */

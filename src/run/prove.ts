@@ -17,6 +17,7 @@ import { Run } from "./run.ts";
 import { Files } from "./files.ts";
 import { count, dollars, duration } from "../format.ts";
 import { resolveSettings, timeoutOf } from "../config/settings.ts";
+import { narrowRun } from "./narrow.ts";
 import { readAdvice } from "./advice.ts";
 
 export interface ProveOptions extends Flags {
@@ -39,11 +40,11 @@ export async function prove(files: string | string[], options: ProveOptions = {}
   // Every check that costs nothing comes before Lean starts, which can take minutes.
   const patterns = [files].flat();
   const settings = resolveSettings(flags);
-  const names = findFiles(patterns, settings.out);
+  const named = findFiles(patterns, settings.out);
   const advice = readAdvice(settings);
   const models = planModels(settings, process.env);
   if (models) assertUsable(models);
-  checkDestinations(names, settings);
+  checkDestinations(named, settings);
   const db = openDatabase(settings.db, notice);
 
   const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify: notice });
@@ -56,6 +57,9 @@ export async function prove(files: string | string[], options: ProveOptions = {}
     for (const line of models ? describePlan(models) : ["Model: none, so nothing is spent"]) notice(line);
     if (settings.configFile) notice(`Settings: ${shown(settings.configFile)}`);
     notice(`Database: ${shown(settings.db)}`);
+    const names = await narrowRun(named, settings, db, lean);
+    const skipped = named.length - names.length;
+    if (skipped > 0) notice(`Skipping ${count(skipped, "file")} in which nothing can match.`);
     const onLoaded = (loaded: number): void => emit({ kind: "loading", loaded, files: names.length });
     const inputs = new Files(names, { db, settings, advice, lean, signal, onLoaded });
     const ready = await inputs.prepare();

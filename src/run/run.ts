@@ -84,7 +84,8 @@ export class Run {
     const limit = await this.#work();
     this.#failure.signal.throwIfAborted();
     const { sessions, errors } = this.#batch;
-    if (settings.tagged && this.#targets() === 0) this.#notice(`No target's attributes hold "${settings.tagged}".`);
+    if (settings.tagged.length > 0 && this.#targets() === 0)
+      this.#notice(`No target's attributes hold "${settings.tagged.join('" or "')}".`);
     const stopped = this.#isInterrupted() ? "interrupted" : limit;
     const seconds = Number(this.#seconds().toFixed(2));
     const checker = checkerOf(sessions.map(({ file }) => file));

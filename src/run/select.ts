@@ -4,7 +4,9 @@ import type { Target } from "../lean/protocol.ts";
 import type { Database } from "../store/database.ts";
 import { matchNames, readQuery } from "../store/names.ts";
 import { targetResults } from "../store/results.ts";
-import type { Loaded, LoadedFile } from "./load.ts";
+import type { FileFault } from "../results.ts";
+import type { OutlinedFile } from "./outlines.ts";
+import { holdsTag } from "./tags.ts";
 import type { Settings } from "../config/settings.ts";
 
 /** The chosen targets, each with the keys of the stored lemmas that are aimed at, or with none for the whole. */
@@ -12,7 +14,7 @@ export type Selection = Map<Target, string[]>;
 
 /** `complete` is false when loading was cut short, so that a name which fits nothing may still be right. */
 export function select(
-  { files, errors }: Loaded,
+  { files, errors }: { files: OutlinedFile[]; errors: FileFault[] },
   { theorem, tagged }: Pick<Settings, "theorem" | "tagged">,
   db: Database,
   complete = true,
@@ -30,9 +32,7 @@ export function select(
       selection.set(target, keys.length === 0 || earlier?.length === 0 ? [] : [...(earlier ?? []), ...keys]);
     }
   }
-  if (tagged !== undefined) {
-    for (const target of selection.keys()) if (!isTagged(target, tagged)) selection.delete(target);
-  }
+  for (const target of selection.keys()) if (!holdsTag(target.attributes, tagged)) selection.delete(target);
   for (const file of files) pairAnswers(file, selection);
   return selection;
 }
@@ -42,7 +42,7 @@ function whole(target: Target): [Target, string[]] {
 }
 
 /** `NAME` or `FILE:NAME`, where `*` matches any text. The namespace may be left out. */
-export function matchTargets(files: Pick<LoadedFile, "source" | "targets">[], query: string): Target[] {
+export function matchTargets(files: Pick<OutlinedFile, "source" | "targets">[], query: string): Target[] {
   const { file, name } = readQuery(query);
   const pattern = name.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/\*+/g, ".*");
   const targets = files.filter(({ source }) => !file || source.path === resolve(file)).flatMap((one) => one.targets);
@@ -51,7 +51,7 @@ export function matchTargets(files: Pick<LoadedFile, "source" | "targets">[], qu
   return exact.length > 0 ? exact : fitting(new RegExp(`\\.${pattern}$`));
 }
 
-function matchLemmas(files: LoadedFile[], query: string, db: Database): [Target, string[]][] {
+function matchLemmas(files: OutlinedFile[], query: string, db: Database): [Target, string[]][] {
   return matchNames(db, query).flatMap(({ kind, location, targetId, goalKey }): [Target, string[]][] => {
     const [owner] = targetResults(db, [targetId]);
     const target = files.find((file) => file.location === location)?.targets.find(({ name }) => name === owner?.name);
@@ -59,13 +59,8 @@ function matchLemmas(files: LoadedFile[], query: string, db: Database): [Target,
   });
 }
 
-function isTagged({ attributes }: Target, tag: string): boolean {
-  const spaced = (text: string): string => text.trim().replace(/\s+/g, " ");
-  return spaced(attributes).includes(spaced(tag));
-}
-
 /** An answer is settled only with a theorem that uses it, so each brings the other along. */
-function pairAnswers({ targets }: LoadedFile, selection: Selection): void {
+function pairAnswers({ targets }: OutlinedFile, selection: Selection): void {
   for (const answer of targets.filter(({ kind }) => kind === "answer")) {
     const users = targets.filter((other) => other !== answer && other.slots.some(({ owner }) => owner === answer.name));
     if (users.some((user) => selection.has(user))) selection.set(answer, []);

@@ -4,7 +4,7 @@ import type { FileFault, Progress, TargetResult } from "../results.ts";
 import { required } from "../files/disk.ts";
 import { realPath } from "../real-path.ts";
 import { readInput } from "../files/input.ts";
-import { type LoadedFile, readLoadable } from "./load.ts";
+import { readLoadable } from "./load.ts";
 import type { Flags } from "../config/flags.ts";
 import { matchTargets } from "./select.ts";
 import { resolveSettings } from "../config/settings.ts";
@@ -41,7 +41,7 @@ export async function verify(original: string, solution: string, options: Verify
     signal.throwIfAborted();
     const input = readLoadable(original);
     const { environment, outline, judgement } = await lean.loadAndJudge(input.source, text, { allowNative, signal });
-    const file: LoadedFile = { ...input, ...outline, name: original, location: realPath(original), environment };
+    const file = { ...input, ...outline, name: original, location: realPath(original), environment };
     // Most likely the arguments are swapped, and "every target is proved" would be true of anything.
     if (file.targets.length === 0) throw new FileError("has no sorry, so there is nothing to verify");
     const chosen = theorem.flatMap((query) => {

@@ -41,6 +41,8 @@ export interface TargetRow {
   line: number;
   statement: string;
   docstring: string | null;
+  /** Of the file with all that it depends on. */
+  digest?: string;
   hints: string[];
   warnings: string[];
   status: Status;
@@ -52,16 +54,22 @@ export function saveTarget(db: Database, target: TargetRow): number {
   return db
     .prepare(
       `INSERT INTO targets (run_id, file_id, name, kind, line, statement, docstring, hints,
-                            warnings, status, reason)
+                            warnings, status, reason, digest)
        VALUES (:runId, :fileId, :name, :kind, :line, :statement, :docstring, :hints,
-               :warnings, :status, :reason)
+               :warnings, :status, :reason, :digest)
        ON CONFLICT DO UPDATE SET kind = :kind, line = :line,
                                  statement = :statement, docstring = :docstring, hints = :hints, warnings = :warnings,
-                                 status = :status, reason = :reason, answer = NULL, axioms = '[]', step = NULL
+                                 status = :status, reason = :reason, answer = NULL, axioms = '[]', step = NULL,
+                                 digest = :digest
        RETURNING id`,
     )
     .pluck()
-    .get({ ...target, hints: JSON.stringify(target.hints), warnings: JSON.stringify(target.warnings) }) as number;
+    .get({
+      digest: null,
+      ...target,
+      hints: JSON.stringify(target.hints),
+      warnings: JSON.stringify(target.warnings),
+    }) as number;
 }
 
 export interface Settlement {

@@ -95,5 +95,6 @@ test("commands resume each other when they ask for the same work", () => {
   const signature = signatureOf(["a", "b"], { model: "m", budget: 1 });
   expect(signatureOf(["b", "a"], { budget: 1, model: "m", jobs: 4 })).toBe(signature);
   expect(signatureOf(["a", "b"], { model: "m", budget: 2 })).not.toBe(signature);
+  expect(signatureOf(["a"], { tagged: ["open"] })).toBe(signatureOf(["a"], { tagged: "open" }));
   expect(signatureOf(["a"], { model: "m", budget: 1 })).not.toBe(signature);
 });

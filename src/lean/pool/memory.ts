@@ -18,7 +18,17 @@ export interface Allowance {
   parked: number;
   /** What one request may take. */
   bytes: number;
+  /** How many files one keeps elaborated. */
+  files: number;
+  /** What files may add to one before it is replaced, even while memory is plentiful. */
+  growth: number;
 }
+
+/** Loading a file again is slow, and a run comes back to its files. */
+const RETURNING = { files: 128, growth: Infinity };
+
+/** For a listing. Lean seldom gives back what a heavy file took, so its worker is replaced. */
+export const READING_ONCE = { parked: 0, files: 1, growth: GIGABYTE / 4 };
 
 /** Within a container's limit, if there is one. macOS counts its file cache as used, so half is assumed there. */
 export function freeMemory(): number {
@@ -34,8 +44,8 @@ export function planMemory(jobs: number, free = freeMemory()): { workers: Allowa
   const left = free - jobs * WORKER_BYTES;
   const judges = clamp(Math.floor(left / JUDGE_BYTES.least), 1, jobs);
   return {
-    workers: { busy: jobs, parked: 4, bytes: clamp(free / jobs / 2, GIGABYTE, 4 * GIGABYTE) },
-    judges: { busy: judges, parked: 2, bytes: clamp(left / judges, JUDGE_BYTES.least, JUDGE_BYTES.most) },
+    workers: { ...RETURNING, busy: jobs, parked: 4, bytes: clamp(free / jobs / 2, GIGABYTE, 4 * GIGABYTE) },
+    judges: { ...RETURNING, busy: judges, parked: 2, bytes: clamp(left / judges, JUDGE_BYTES.least, JUDGE_BYTES.most) },
   };
 }
 

@@ -92,11 +92,12 @@ export class Pool {
     const { busy, parked } = this.allowance;
     const room = busy + (freeMemory() > 3 * WORKER_BYTES ? parked : 0) - this.#busy.size - 1;
     this.#evict(this.#idle.slice(0, Math.max(0, this.#idle.length - room)));
-    return new Worker(this.driver, spot.file.imports);
+    return new Worker(this.driver, spot.file.imports, this.allowance.files);
   }
 
   /** A heavy file leaves its worker large. Loading that file again is slow, so the worker goes only if memory is short. */
   #evictLarge(spot: Spot): void {
+    this.#evict(this.#idle.filter((worker) => worker.fileBytes > this.allowance.growth));
     const large = this.#idle.filter((worker) => worker.fileBytes > this.allowance.bytes && worker.warmth(spot) < 2);
     if (large.length > 0 && freeMemory() < WORKER_BYTES) this.#evict(large);
   }

@@ -35,7 +35,6 @@ export class Stopped extends Error {
 /** For one spell of loading, be it a request of ours or a part of a check. */
 const LOADING = { importSeconds: 3600, seconds: 1200, bytes: 16 * GIGABYTE };
 const UNLIMITED: Limits = { seconds: Infinity, bytes: Infinity };
-const FILES_KEPT = 128;
 const GRACE_MS = { least: 1000, most: 20_000 };
 
 /** A warm process for one set of imports. It keeps files elaborated, and holds every request to its limits. */
@@ -53,6 +52,7 @@ export class Worker {
   constructor(
     driver: Driver,
     readonly imports: Imports,
+    private readonly filesKept: number,
   ) {
     this.#server = new Server(driver, imports);
     this.meter = new Meter(this.#server.process.pid);
@@ -97,15 +97,16 @@ export class Worker {
     const { id, path, text, setup } = spot.file;
     await this.boot();
     const places = this.#files.get(id) ?? new Set();
+    // Before any file is dropped, so that what Lean gives back is counted too.
+    const before = places.size === 0 ? this.meter.bytes : 0;
     if (!this.#files.delete(id)) await this.#load("put", { id, path, text, setup });
     this.#files.set(id, places);
     for (const oldest of this.#files.keys()) {
-      if (this.#files.size <= FILES_KEPT) break;
+      if (this.#files.size <= this.filesKept) break;
       this.#files.delete(oldest);
       await this.#load("drop", { id: oldest });
     }
     if (places.size === 0) {
-      const before = this.meter.bytes;
       await this.#load("reach", { source: id });
       this.fileBytes += this.meter.bytes - before;
     }

@@ -20,13 +20,16 @@ const WELL_KNOWN: Record<string, string> = {
 
 /** Throws for the first import that is neither compiled nor has a source for Lake to build, and says how to get it. */
 export function requireImports(header: Header, toolchain: Toolchain, lake: Lake | null): void {
-  const folders = [...searchPathOf({ lake }), join(toolchain.prefix, "lib", "lean")];
   for (const { module } of header.imports) {
-    const isCompiled = folders.some((folder) => existsSync(join(folder, `${modulePath(module)}.olean`)));
-    if (!isCompiled && !lake?.sources.pathOf(module)) {
+    if (!findCompiled(module, toolchain, lake) && !lake?.sources.pathOf(module)) {
       throw new FileError(`The import ${module} is missing. ${advice(module, lake)}`);
     }
   }
+}
+
+export function findCompiled(module: string, toolchain: Toolchain, lake: Lake | null): string | undefined {
+  const folders = [...searchPathOf({ lake }), join(toolchain.prefix, "lib", "lean")];
+  return folders.map((folder) => join(folder, `${modulePath(module)}.olean`)).find(existsSync);
 }
 
 function advice(module: string, lake: Lake | null): string {

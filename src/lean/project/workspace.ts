@@ -10,6 +10,7 @@ import { Lake } from "./lake.ts";
 import { findProject, pinnedToolchain } from "./project.ts";
 import type { Source } from "../protocol.ts";
 import { findSandbox, type Sandbox } from "../sandbox.ts";
+import { type Survey, survey } from "./survey.ts";
 import { testedBuild } from "../toolchain/self-test.ts";
 import { provideToolchain, type Toolchain } from "../toolchain/toolchain.ts";
 
@@ -37,13 +38,23 @@ export class Workspace {
     return this.#files(path, memo)(text, () => this.#open({ path: resolve(path), text }, preload));
   }
 
-  async #open(source: Source, preload?: Preload): Promise<LeanFile> {
-    const written = readHeader(source.text);
-    const root = findProject(dirname(source.path));
-    const pinned = pinnedToolchain(root ?? dirname(source.path));
-    const sandbox = (this.#sandbox ??= findSandbox());
+  async survey({ path, text }: Source): Promise<Survey> {
+    const { toolchain, lake } = await this.#projectOf(resolve(path));
+    return survey({ path: resolve(path), text }, toolchain, lake);
+  }
+
+  async #projectOf(path: string): Promise<{ root: string | null; toolchain: Toolchain; lake: Lake | null }> {
+    const root = findProject(dirname(path));
+    const pinned = pinnedToolchain(root ?? dirname(path));
     const toolchain = await this.#toolchains(pinned ?? "", () => provideToolchain(pinned, this.host));
     const lake = root ? await this.#lakes(root, () => Lake.open(root, toolchain, this.host)) : null;
+    return { root, toolchain, lake };
+  }
+
+  async #open(source: Source, preload?: Preload): Promise<LeanFile> {
+    const written = readHeader(source.text);
+    const sandbox = (this.#sandbox ??= findSandbox());
+    const { root, toolchain, lake } = await this.#projectOf(source.path);
     const header = lake?.sources.reduce(written) ?? written;
     const setup = (await lake?.setUpFile(source.path, header)) ?? null;
     const fileWith = (imports: Imports): LeanFile => ({ ...source, id: hashOf(source), imports, setup });

@@ -1,2 +1,4 @@
+import { OUTLINES } from "./outlines.ts";
+
 /** The SQL that takes a store from format 2 to format 3, in order. */
-export const FORMAT_3: string[] = [];
+export const FORMAT_3: string[] = [OUTLINES];
