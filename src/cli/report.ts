@@ -4,7 +4,7 @@ import { Command } from "commander";
 import { report } from "../dashboard/report.ts";
 import { UsageError } from "../errors.ts";
 import { LEAN_EXTENSION, shown } from "../files/disk.ts";
-import { writeAtomically } from "../files/output.ts";
+import { writeAtomically } from "../files/write.ts";
 import { resolveSettings } from "../config/settings.ts";
 import { readDatabase } from "../store/database.ts";
 import { dbOption, jsonOption, theoremOption } from "./options.ts";

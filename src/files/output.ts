@@ -1,11 +1,12 @@
-import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join, parse, relative, resolve } from "node:path";
-import { UsageError } from "../errors.ts";
-import { causeOf, shown, within } from "./disk.ts";
-import { realPath } from "../real-path.ts";
-import type { Input } from "./input.ts";
 import type { Settings } from "../config/settings.ts";
+import { UsageError } from "../errors.ts";
+import { realPath } from "../real-path.ts";
+import type { CopyFile } from "./copy.ts";
+import { shown, within } from "./disk.ts";
+import type { Input } from "./input.ts";
+import { clearDrafts, explainFaults, holds, probe, rewrite } from "./write.ts";
 
 type Layout = Pick<Settings, "root" | "out">;
 
@@ -14,20 +15,30 @@ export function copyPath(path: string, { root, out }: Layout): string {
   return join(out, within(root, path) ?? join("_outside", relative(parse(path).root, path)));
 }
 
-/** Finds out before anything is spent that the proofs will have somewhere to go. */
+/** Finds out before anything is spent that the proofs will have somewhere to go, and clears up after killed runs. */
 export function checkDestinations(paths: string[], settings: Settings): void {
   const inputs = new Set(paths.map(realPath));
+  const checked = new Set<string>();
   for (const path of paths) {
     const copy = copyPath(resolve(path), settings);
     if (!settings.inPlace && inputs.has(realPath(copy)))
       throw new UsageError(`The solved copy would replace the input ${shown(copy)}. Use --in-place or another --out.`);
     const destination = settings.inPlace && !isProtected(path) ? realPath(path) : copy;
-    explainFaults(destination, () => {
-      let folder = dirname(destination);
-      while (!fs.existsSync(folder)) folder = dirname(folder);
-      fs.rmSync(draftIn(folder, Buffer.from("\n")));
-    });
+    // An input that changes during the run has its proofs written to the copy after all.
+    for (const file of fs.existsSync(dirname(copy)) ? [destination, copy] : [destination]) {
+      const folder = nearestFolder(file);
+      if (checked.has(folder)) continue;
+      checked.add(folder);
+      explainFaults(file, () => {
+        clearDrafts(folder);
+        if (file === destination) probe(folder);
+      });
+    }
   }
+}
+
+function nearestFolder(path: string): string {
+  return fs.existsSync(dirname(path)) ? dirname(path) : nearestFolder(dirname(path));
 }
 
 /** The system lets root write any file, so the mode is asked too. */
@@ -42,128 +53,44 @@ function isProtected(path: string): boolean {
 
 /** Where one file's proofs are written, each time that there are more. */
 export class Output {
-  path: string;
-  private written: Buffer | null = null;
+  /** What the input holds, as far as we know. */
+  #inputBytes: Buffer;
 
   constructor(
     private readonly input: Input,
-    private readonly settings: Layout & Pick<Settings, "inPlace">,
+    readonly copy: CopyFile,
+    private inPlace: boolean,
     private readonly notice: (message: string) => void,
   ) {
-    this.path = settings.inPlace ? input.source.path : copyPath(input.source.path, settings);
+    this.#inputBytes = input.bytes;
+  }
+
+  get path(): string {
+    return this.inPlace ? this.input.source.path : this.copy.path;
   }
 
   write(bytes: Buffer): void {
-    const obstacle = this.isInPlace() && this.writeInPlace(bytes);
-    if (obstacle) {
-      const copy = copyPath(this.path, this.settings);
-      this.path = copy === this.path ? `${copy}.solved` : copy;
-      this.notice(`${shown(this.input.source.path)} ${obstacle}, so its proofs go to ${shown(this.path)}.`);
-    }
-    if (!this.isInPlace()) writeAtomically(this.path, bytes);
-    this.written = bytes;
+    if (!this.inPlace) return this.copy.write(bytes);
+    const obstacle = this.#writeInPlace(bytes);
+    if (!obstacle) return;
+    this.inPlace = false;
+    this.copy.write(bytes);
+    this.notice(`${shown(this.input.source.path)} ${obstacle}, so its proofs go to ${shown(this.path)}.`);
   }
 
-  /** Writes the solved copy again if it has been deleted. An input that the user deleted stays so. */
-  restore(): void {
-    if (!this.written || this.isInPlace() || fs.existsSync(this.path)) return;
-    writeAtomically(this.path, this.written);
-    this.notice(`Warning: ${shown(this.path)} was deleted during the run. It has been written again.`);
-  }
-
-  private isInPlace(): boolean {
-    return this.path === this.input.source.path;
+  /** If not, another run has written since, and knows better what the copy should hold. */
+  hasLastWord(): boolean {
+    return this.inPlace || this.copy.hasLastWord();
   }
 
   /** Gives the reason if the input has to be left alone. */
-  private writeInPlace(bytes: Buffer): string | null {
+  #writeInPlace(bytes: Buffer): string | null {
     const changed = "changed during the run";
-    const expected = this.written ?? this.input.bytes;
-    const untouched = (): boolean => fs.existsSync(this.path) && fs.readFileSync(this.path).equals(expected);
-    if (!untouched()) return changed;
-    if (bytes.equals(expected)) return null;
+    if (!holds(this.path, this.#inputBytes)) return changed;
+    if (bytes.equals(this.#inputBytes)) return null;
     if (isProtected(this.path)) return "is write-protected and is left alone";
-    const path = realPath(this.path);
-    return explainFaults(path, () => rewrite(path, bytes, untouched)) ? null : changed;
-  }
-}
-
-/** Changes a file's content, and keeps its mode, owner and hard links. That is atomic where a new file can have all three. */
-function rewrite(path: string, bytes: Buffer, still: () => boolean): boolean {
-  const { mode, uid, gid, nlink } = fs.statSync(path);
-  // If we are killed while overwriting, the draft is left with the whole text.
-  const draft = draftIn(dirname(path), bytes);
-  try {
-    const replaceable = nlink === 1 && tryChown(draft, uid, gid);
-    fs.chmodSync(draft, mode);
-    if (!still()) return false;
-    if (replaceable) fs.renameSync(draft, path);
-    else overwrite(path, bytes);
-    return true;
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
-}
-
-function tryChown(path: string, uid: number, gid: number): boolean {
-  try {
-    fs.chownSync(path, uid, gid);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function overwrite(path: string, bytes: Buffer): void {
-  const descriptor = fs.openSync(path, "r+");
-  const { size } = fs.fstatSync(descriptor);
-  let length = size;
-  try {
-    // The file grows first, so that a full disk leaves the old text.
-    for (let end = size; end < bytes.length;) end += fs.writeSync(descriptor, bytes, end, bytes.length - end, end);
-    fs.writeFileSync(descriptor, bytes);
-    length = bytes.length;
-  } finally {
-    fs.ftruncateSync(descriptor, length);
-    fs.fsyncSync(descriptor);
-    fs.closeSync(descriptor);
-  }
-}
-
-/** A reader, or a kill, meets the old file or the new one and nothing between. */
-export function writeAtomically(path: string, bytes: Buffer): void {
-  explainFaults(path, () => {
-    fs.mkdirSync(dirname(path), { recursive: true });
-    const draft = draftIn(dirname(path), bytes);
-    try {
-      if (fs.existsSync(path)) fs.chmodSync(draft, fs.statSync(path).mode);
-      fs.renameSync(draft, path);
-    } finally {
-      fs.rmSync(draft, { force: true });
-    }
-  });
-}
-
-function draftIn(folder: string, bytes: Buffer): string {
-  const draft = join(folder, `.prove-${randomUUID()}`);
-  const descriptor = fs.openSync(draft, "wx");
-  try {
-    fs.writeFileSync(descriptor, bytes);
-    fs.fsyncSync(descriptor);
-    return draft;
-  } catch (error) {
-    fs.rmSync(draft);
-    throw error;
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}
-
-function explainFaults<T>(path: string, write: () => T): T {
-  try {
-    return write();
-  } catch (error) {
-    const advice = "Mend that or choose another --out, then run the command again: no proof is lost.";
-    throw new UsageError(`Cannot write ${shown(path)}: ${causeOf(error)}. ${advice}`, { cause: error });
+    if (!rewrite(realPath(this.path), this.#inputBytes, bytes)) return changed;
+    this.#inputBytes = bytes;
+    return null;
   }
 }

@@ -124,7 +124,7 @@ export class Batch implements Tasks, Verifier {
       if (reason) emit({ kind: "notice", message: `${task.target.name}: ${reason}` });
       return;
     }
-    const plan = settings.planOnly ? writePlan(task, this.run) : null;
+    const plan = settings.planOnly ? writePlan(task, session.file, this.run) : null;
     leaveOpen(db, task.id, [reason, plan && `The plan is in ${plan}`].filter(Boolean).join(" "));
     session.announce([task]);
   }

@@ -1,6 +1,6 @@
 import { shown } from "../files/disk.ts";
 import { decode } from "../files/input.ts";
-import { Output } from "../files/output.ts";
+import type { Output } from "../files/output.ts";
 import type { Finding, Target, Verdict } from "../lean/protocol.ts";
 import type { TargetResult } from "../results.ts";
 import type { Task } from "../search/task.ts";
@@ -13,6 +13,7 @@ import { VerificationQueue } from "../verify/queue.ts";
 import { tidied } from "../verify/tidy.ts";
 import type { Steering } from "./advice.ts";
 import type { RunContext } from "./context.ts";
+import { outputOf } from "./copies.ts";
 import type { LoadedFile } from "./load.ts";
 import type { Selection } from "./select.ts";
 
@@ -34,6 +35,8 @@ export class FileSession {
   readonly #fileId: number;
   /** What other runs, and this one before it was resumed, have found. */
   #solutions: Map<string, StoredSolution>;
+  /** The targets that had one of those when the file was loaded. */
+  readonly #foundBefore: Set<Target>;
   /** The text that each tidied finding had before. */
   readonly #untidied = new WeakMap<Finding, string>();
   /** Each is dealt with once, since a disproof cannot be renamed. */
@@ -46,11 +49,12 @@ export class FileSession {
     private readonly run: RunContext,
     private readonly onVerdicts: () => void,
   ) {
-    const { db, runId, settings, emit, fail } = run;
+    const { db, runId, fail } = run;
     const { location, source, digest, targets, environment, tactics } = file;
     const oldHints = hintsOf(db, location);
     this.#solutions = solutionsOf(db, location);
-    this.output = new Output(file, settings, (message) => emit({ kind: "notice", message }));
+    this.#foundBefore = new Set(targets.filter((target) => this.#solutionOf(target)));
+    this.output = outputOf(file, run);
     this.queue = new VerificationQueue(
       unsolved(file),
       (findings) => this.#judge(findings),
@@ -90,7 +94,7 @@ export class FileSession {
 
   /** Whether the task will most likely be settled by what is in the store or in the file already. */
   wasFound({ target }: Task): boolean {
-    return this.#solutionOf(target) !== null || this.#holdsDisproofs();
+    return this.#foundBefore.has(target) || this.#holdsDisproofs();
   }
 
   /** The figures are the rows'. The status is not, since anyone can edit a row. */
@@ -112,13 +116,18 @@ export class FileSession {
 
   /** Null if the judge accepts it: tidied, or else as it was found. */
   async submit(finding: Finding): Promise<Refusal | null> {
+    if (this.output.copy.hasNews()) await this.#mergeOthers();
     return (await this.#submitAll([finding]))[0]!;
   }
 
-  /** Flushes the queue, and merges in what a concurrent run has found, since both write one copy. */
   async close(): Promise<void> {
     await this.recalled;
     await this.queue.flush();
+    if (this.output.hasLastWord()) await this.#mergeOthers();
+  }
+
+  /** Takes in what a concurrent run has found, since both write one copy. */
+  async #mergeOthers(): Promise<void> {
     const tried = new Set([...this.#solutions.values(), ...this.tasks].map(({ id }) => id));
     this.#solutions = solutionsOf(this.run.db, this.file.location);
     await this.#submitSolutions(({ id }) => !tried.has(id));
@@ -130,8 +139,8 @@ export class FileSession {
   }
 
   async #recall(): Promise<void> {
-    if (this.tasks.length === 0) return;
-    if (this.#holdsDisproofs()) {
+    if (this.tasks.length === 0 && this.file.targets.length > 0) return;
+    if (this.tasks.length > 0 && this.#holdsDisproofs()) {
       const copy = await this.#judge([]);
       if (copy.faults.length === 0 && [...copy.verdicts.values()].some(isSettled)) this.#accept(copy);
       for (const { id, target } of this.tasks) {
@@ -141,6 +150,7 @@ export class FileSession {
       }
     }
     await this.#submitSolutions(() => true);
+    if (!this.run.signal.aborted) this.output.copy.removeStale();
   }
 
   async #submitSolutions(wanted: (solution: StoredSolution) => boolean): Promise<void> {

@@ -21,6 +21,8 @@ export interface LoadedFile extends Input {
   location: string;
   /** Stands for its text, Lean, its imports and its options, as they were loaded. */
   digest: string;
+  /** When its text was read, by `Date.now`. */
+  readAt: number;
   environment: Environment;
   targets: Target[];
   tactics: string[];
@@ -61,12 +63,13 @@ export async function loadFiles(
 }
 
 export async function loadFile(name: string, checker: Loader, signal: AbortSignal): Promise<LoadedFile> {
+  const readAt = Date.now();
   const { bytes, source } = readLoadable(name);
   const environment = await checker.environment(source);
   const { digest } = await checker.survey(source);
   const outcome = await checker.request("load", { source }, { seconds: LOAD_SECONDS, signal });
   if (!outcome.ok) throw new FileError(`Lean could not load it: ${outcome.message}`);
-  return { name, location: realPath(name), bytes, source, digest, environment, ...outcome.result };
+  return { name, location: realPath(name), bytes, source, digest, readAt, environment, ...outcome.result };
 }
 
 /** Throws for a file that is not worth starting Lean on. */

@@ -218,7 +218,7 @@ export class Run {
   /** Writes the store and the solved copies again if they have been deleted. */
   #restore(): void {
     if (keepSaved(this.parts.db, (line) => this.#notice(line))) this.parts.held.relock();
-    for (const { output } of this.#batch.sessions) output.restore();
+    for (const { output } of this.#batch.sessions) output.copy.restore();
   }
 
   #targets(): number {

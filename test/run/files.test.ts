@@ -1,10 +1,14 @@
 import { chmodSync, chownSync, linkSync, lstatSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { digestOf } from "../../src/digest.ts";
 import { readText } from "../../src/files/disk.ts";
 import { findFiles } from "../../src/files/find.ts";
 import { readInput } from "../../src/files/input.ts";
-import { checkDestinations, copyPath, Output } from "../../src/files/output.ts";
+import { checkDestinations, copyPath } from "../../src/files/output.ts";
 import { resolveSettings } from "../../src/config/settings.ts";
+import type { Progress } from "../../src/results.ts";
+import { outputOf } from "../../src/run/copies.ts";
+import { type Database, openDatabase } from "../../src/store/database.ts";
 import { ROOT, Workspace } from "../support/cli.ts";
 
 const NAMES = ["p/10.lean", "p/9.lean", "p/[a] (1).lean", "p/sub/9.lean", "p/notes.md", "lakefile.lean"];
@@ -58,10 +62,56 @@ test("a text in Latin-1 is refused with its line, and a replacement character in
 describe("writing proofs", () => {
   const solved = Buffer.from("solved");
 
+  let db: Database;
+  let readAt = 0;
+  beforeEach(() => void (db = openDatabase(":memory:")));
+
+  /** As a run that reads the file now would have it. */
   function output(path: string, inPlace: boolean) {
     const notices: string[] = [];
-    return { notices, output: new Output(readInput(path), resolveSettings({ inPlace }), (line) => notices.push(line)) };
+    const emit = (progress: Progress) => {
+      if (progress.kind === "notice") notices.push(progress.message);
+    };
+    const input = readInput(path);
+    const file = { ...input, location: input.source.path, digest: input.source.text, readAt: ++readAt };
+    return { notices, output: outputOf(file, { db, settings: resolveSettings({ inPlace }), emit }) };
   }
+
+  const copies = () =>
+    readdirSync("runs/solved/p").map((name) => `${name}: ${workspace.read(`runs/solved/p/${name}`)}`);
+
+  test("edited copies stay, and ours returns to its place when they are gone", () => {
+    rmSync("runs", { recursive: true });
+    const { output: copy, notices } = output("p/10.lean", false);
+    copy.write(Buffer.from("first"));
+    workspace.write("runs/solved/p/10.lean", "edited");
+    copy.write(Buffer.from("second"));
+    workspace.write("runs/solved/p/10.alt1.lean", "edited too");
+    copy.write(Buffer.from("third"));
+    copy.write(Buffer.from("fourth"));
+    expect(copies()).toEqual(["10.alt1.lean: edited too", "10.alt2.lean: fourth", "10.lean: edited"]);
+    expect(notices).toEqual([expect.stringContaining("alt1"), expect.stringContaining("alt2")]);
+
+    rmSync("runs/solved/p/10.lean");
+    output("p/10.lean", false).output.write(solved);
+    expect(copies()).toEqual(["10.alt1.lean: edited too", "10.lean: solved"]);
+  });
+
+  test("a run with an older input neither replaces a newer copy nor brings back a stale one", () => {
+    rmSync("runs", { recursive: true });
+    const older = output("p/10.lean", false).output;
+    older.write(Buffer.from("old"));
+    workspace.write("p/10.lean", "changed");
+    const newer = output("p/10.lean", false).output;
+    newer.copy.removeStale();
+    older.copy.restore();
+    expect(copies()).toEqual([]);
+
+    newer.write(Buffer.from("new"));
+    older.write(Buffer.from("old, with more"));
+    older.copy.removeStale();
+    expect(copies()).toEqual(["10.alt1.lean: old, with more", "10.lean: new"]);
+  });
 
   test("no two inputs share a copy, and every copy is inside the folder", () => {
     const settings = resolveSettings({});
@@ -88,6 +138,7 @@ describe("writing proofs", () => {
 
   test("in place, a write-protected file is left alone, also by root", () => {
     chmodSync("p/9.lean", 0o444);
+    rmSync("runs", { recursive: true });
     const { output: place, notices } = output("p/9.lean", true);
     place.write(solved);
     expect([workspace.read("p/9.lean"), workspace.read("runs/solved/p/9.lean")]).toEqual(["original", "solved"]);
@@ -118,8 +169,22 @@ describe("writing proofs", () => {
     expect([workspace.read("p/9.lean"), statSync("p/9.lean")]).toMatchObject(["solved", { uid: 1234, gid: 5678 }]);
   });
 
+  test("the draft of a live writer is left alone, and an edit after a kill is not undone", () => {
+    const mark = digestOf("9.lean").slice(0, 12);
+    const live = `.prove-${process.ppid}-${mark}.new`;
+    workspace.write(`p/sub/${live}`, "solved");
+    workspace.write(`p/sub/.prove-${process.pid}-${mark}.new`, "solved");
+    workspace.write(`p/sub/.prove-${process.pid}-${mark}.old`, "original");
+    workspace.write("p/sub/9.lean", "original, and edited");
+    checkDestinations(["p/sub/9.lean"], resolveSettings({ inPlace: true }));
+    expect([readdirSync("p/sub"), workspace.read("p/sub/9.lean")]).toEqual([[live, "9.lean"], "original, and edited"]);
+  });
+
   test("a deleted copy is restored, once", () => {
-    const { output: copy, notices } = output("p/10.lean", false);
+    const {
+      output: { copy },
+      notices,
+    } = output("p/10.lean", false);
     copy.restore();
     copy.write(solved);
     rmSync("runs", { recursive: true });
