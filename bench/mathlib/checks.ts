@@ -7,10 +7,11 @@ import { GIGABYTE, memoryOf } from "../../src/lean/pool/memory.ts";
 import { descendantsOf } from "../../test/support/processes.ts";
 import { talkTo } from "../check/checkers.ts";
 import { median } from "../check/latency.ts";
+import { asModule } from "./modules.ts";
+import type { Problems } from "./project.ts";
 import type { Row, Setting } from "./runs.ts";
 
 const BARE = fileURLToPath(new URL("../check/Bare.lean", import.meta.url));
-const PREFIX = "import Mathlib\n";
 const ROUNDS = 5;
 const CHECKS = 1000;
 
@@ -44,13 +45,18 @@ function codeOf({ target, statement, proof }: Candidate, serial: number): string
   return `theorem ${target} ${statement} := by\n  have _step${serial} : True := trivial\n  ${proof}`;
 }
 
+function prefixOf({ isModule }: Problems): string {
+  const plain = "import Mathlib\n";
+  return isModule ? asModule(plain) : plain;
+}
+
 async function withPool<Result>(
-  root: string,
+  problems: Problems,
   work: (check: (candidate: Candidate, serial: number) => Promise<number>) => Promise<Result>,
 ): Promise<Result> {
   const lean = new LocalLean({ jobs: 1, notify: console.error });
   const theorems = THEOREMS.map(([statement], index) => `theorem bench_${index} ${statement} := sorry\n`);
-  const source = { path: join(root, "Bench.lean"), text: PREFIX + theorems.join("") };
+  const source = { path: join(problems.root, "Bench.lean"), text: prefixOf(problems) + theorems.join("") };
   const open = async (target: string) => {
     const opened = await lean.request("open", { source, target });
     if (!opened.ok) throw new Error(opened.message);
@@ -72,11 +78,12 @@ async function withPool<Result>(
 }
 
 /** The two take turns at each candidate, after a round to warm up, so that a change in load hits both alike. */
-export async function latency({ problems: { root, lake, lean }, folder }: Setting): Promise<Row[]> {
-  writeFileSync(join(folder, "Prefix.lean"), PREFIX);
+export async function latency({ problems, folder }: Setting): Promise<Row[]> {
+  const { root, lake, lean } = problems;
+  writeFileSync(join(folder, "Prefix.lean"), prefixOf(problems));
   const bare = talkTo([lake, "env", "lean", "--run", BARE, join(folder, "Prefix.lean")], lean, "\n", root);
   const samples = CANDIDATES.map((candidate) => ({ candidate, ours: new Array<number>(), bare: new Array<number>() }));
-  await withPool(root, async (check) => {
+  await withPool(problems, async (check) => {
     for (let round = 0; round <= ROUNDS; round++) {
       for (const [index, sample] of samples.entries()) {
         const serial = round * samples.length + index;
@@ -93,11 +100,11 @@ export async function latency({ problems: { root, lake, lean }, folder }: Settin
 }
 
 /** One check asks `exact?`, so that the worker holds its index. */
-export function memory({ problems: { root }, sample }: Setting): Promise<Row[]> {
+export function memory({ problems, sample }: Setting): Promise<Row[]> {
   const checks = Math.min(CHECKS, sample * CANDIDATES.length);
   const workers = (): number[] =>
     descendantsOf(process.pid).flatMap(({ pid, argv }) => (argv.at(-1)?.endsWith("Server.lean") ? [pid] : []));
-  return withPool(root, async (check) => {
+  return withPool(problems, async (check) => {
     const worker = workers().at(-1) ?? 0;
     const proof = "have : s ∩ t ⊆ s := by exact?\n  exact Set.inter_eq_left.2 h";
     await check({ target: "bench_4", statement: THEOREMS[4][0], proof, isRight: true }, 0);

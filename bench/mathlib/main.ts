@@ -6,7 +6,9 @@ import { messageOf } from "../../src/errors.ts";
 import { withScratch } from "../../src/lean/cache.ts";
 import { defaultJobs } from "../../src/lean/pool/memory.ts";
 import { latency, memory } from "./checks.ts";
-import { findProblems, openProject } from "./project.ts";
+import { choosing } from "./choosing.ts";
+import { withModuleForm } from "./modules.ts";
+import { findProblems, openProject, type Problems } from "./project.ts";
 import { firstCheck, judging, listing, originalProofs, type Row, type Setting } from "./runs.ts";
 import { blankedScore, validScore } from "./scores.ts";
 import { startProve } from "./timing.ts";
@@ -18,6 +20,7 @@ const ERDOS = "FormalConjectures/ErdosProblems";
 /** Each with the folders that it can take its problems from, the best first. */
 const PARTS: Record<string, [(setting: Setting) => Promise<Row[]>, ...string[]]> = {
   list: [listing, VALID],
+  choose: [choosing, ERDOS],
   start: [firstCheck, ERDOS],
   judge: [judging, VALID],
   check: [latency, VALID, CONJECTURES],
@@ -31,9 +34,15 @@ const command = new Command("npm run bench:mathlib --")
   .argument("<projects...>", "built Lake projects: miniF2F-lean4, formal-conjectures, or both")
   .addOption(new Option("--only <rows...>").choices(Object.keys(PARTS)))
   .option("--sample <n>", "files for each row, in the place of all", positive, Infinity)
+  .option("--modules", "take the problems as files of Lean's module system")
   .option("--jobs <n>", "Lean workers", positive, defaultJobs())
   .parse();
-const { only, sample, jobs } = command.opts<{ only?: string[]; sample: number; jobs: number }>();
+const { only, sample, jobs, modules } = command.opts<{
+  only?: string[];
+  sample: number;
+  jobs: number;
+  modules?: true;
+}>();
 const projects = await Promise.all(
   command.args.map((folder) => openProject(resolve(process.env.INIT_CWD ?? "", folder))),
 );
@@ -47,8 +56,10 @@ const rows: Row[] = [["Measure", "Result", "Target"]];
 for (const [name, [measure, ...folders]] of Object.entries(PARTS)) {
   if (only && !only.includes(name)) continue;
   const [problems] = folders.flatMap((folder) => findProblems(projects, folder) ?? []);
+  const measureOn = (problems: Problems): Promise<Row[]> =>
+    withScratch((folder) => measure({ problems, sample, jobs, folder }));
   const measured: Row[] = problems
-    ? await withScratch((folder) => measure({ problems, sample, jobs, folder })).catch(failed(name))
+    ? await (modules ? withModuleForm(problems, measureOn) : measureOn(problems)).catch(failed(name))
     : [[name, `skipped: no project has ${folders.join(" or ")}`, ""]];
   console.error(table(measured));
   rows.push(...measured);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { findProject, pinnedToolchain } from "../../src/lean/project/project.ts";
@@ -14,7 +14,10 @@ export interface Project {
 
 /** Problem files, and the project that they lie in. */
 export interface Problems extends Project {
+  folder: string;
   files: string[];
+  /** Whether the files that a row writes itself are to be modules too. */
+  isModule: boolean;
 }
 
 export async function openProject(folder: string): Promise<Project> {
@@ -32,5 +35,9 @@ export function findProblems(projects: Project[], folder: string): Problems | un
   const cwd = join(project.root, folder);
   const rank = (file: string): string => createHash("sha256").update(file).digest("hex");
   const files = globSync("**/*.lean", { cwd }).toSorted((a, b) => rank(a).localeCompare(rank(b)));
-  return { ...project, files: files.map((file) => join(cwd, file)) };
+  return { ...project, folder: cwd, files: files.map((file) => join(cwd, file)), isModule: false };
+}
+
+export function shortestFirst({ files }: Problems): string[] {
+  return files.toSorted((a, b) => statSync(a).size - statSync(b).size);
 }

@@ -36,7 +36,7 @@ export async function listing({ problems, sample, jobs, folder }: Setting): Prom
 export async function firstCheck({ problems, jobs, folder }: Setting): Promise<Row[]> {
   const unit = await unitOf(problems);
   const db = join(folder, "prove.db");
-  const inputs = [join(problems.root, "FormalConjectures/ErdosProblems"), "--db", db, "--out", join(folder, "solved")];
+  const inputs = [problems.folder, "--db", db, "--out", join(folder, "solved")];
   const { cpu, value: wall } = await withModel(
     () => lean("by\n  omega"),
     (flags) =>

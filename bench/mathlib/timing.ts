@@ -1,11 +1,11 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { findSandbox } from "../../src/lean/sandbox.ts";
 import type { Result } from "../../src/results.ts";
 import { median } from "../check/latency.ts";
-import type { Problems } from "./project.ts";
+import { type Problems, shortestFirst } from "./project.ts";
 
 /** Seconds. `cpu` is NaN where it cannot be had. */
 export interface Time {
@@ -27,10 +27,11 @@ export async function timed<Value>(work: () => Promise<Value>): Promise<Time & {
 }
 
 /** One cold `lake env lean`: the median over three short files that elaborate, after one that fills the disk cache. */
-export function unitOf({ root, lake, files }: Problems): Promise<Time> {
+export function unitOf(problems: Problems): Promise<Time> {
+  const { root, lake } = problems;
   const measure = async (): Promise<Time> => {
     const times: Time[] = [];
-    for (const file of files.toSorted((a, b) => statSync(a).size - statSync(b).size)) {
+    for (const file of shortestFirst(problems)) {
       const time = await timed(() => execa(lake, ["env", "lean", file], { cwd: root, reject: false }));
       if (time.value.exitCode === 0 && times.push(time) === 4) break;
     }
@@ -55,8 +56,8 @@ export function startProve(folder: string, args: string[]) {
 }
 
 /** Runs it to its end, with the store and the solved copies in `folder`. */
-export async function prove(folder: string, args: string[]): Promise<Result> {
-  const places = ["--db", join(folder, "prove.db"), "--out", join(folder, "solved")];
+export async function prove(folder: string, args: string[], db = join(folder, "prove.db")): Promise<Result> {
+  const places = ["--db", db, "--out", join(folder, "solved")];
   const { stdout, stderr } = await startProve(folder, [...args, ...places, "--json"]);
   if (stdout === "") throw new Error(`prove gave no result: ${stderr}`);
   return JSON.parse(stdout) as Result;
