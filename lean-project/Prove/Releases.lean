@@ -23,6 +23,12 @@ def mayBeBuiltin (entry : KeyedDeclsAttribute.AttributeEntry γ) : Bool := by
   | exact entry.isBuiltin
   | exact true
 
+/-- What a plain docstring says. Since 4.36 its body is a node, in which the closing mark is a token of its own. -/
+def docstringText (docstring : Syntax) : String :=
+  match docstring[1] with
+  | .atom _ body => String.fromUTF8! (body.toUTF8.extract 0 (body.utf8ByteSize - "-/".length))
+  | body => body[0].getAtomVal
+
 /-- Ends the process without waiting for its other threads, where a release can. -/
 def exitNow : IO Unit := by
   first

@@ -1,4 +1,5 @@
 import Prove.Base.Syntax
+import Prove.Releases
 
 /-! The parts of a declaration. They are found by shape, so that `lemma` and other declaring macros read alike. -/
 
@@ -105,8 +106,7 @@ def bareHole? (decl : Decl) : Option Syntax := do
   return hole
 
 def docstring? (decl : Decl) : Option String := do
-  let body := (← decl.modifiers[0].getOptional?)[1].getAtomVal
-  return trim (slice body.toUTF8 0 (body.utf8ByteSize - "-/".length))
+  return trim (docstringText (← decl.modifiers[0].getOptional?))
 
 def attributes (decl : Decl) : Syntax := decl.modifiers[1]
 
