@@ -62,6 +62,16 @@ private partial def setting (item stx : Syntax) : WalkM Unit := do
     unless isLiteral do forbid item "a tactic's configuration may hold only literals"
     stx.getArgs.forM (setting item)
 
+private def isDocstring (stx : Syntax) : Bool := stx.isOfKind ``Command.docComment || stx.isOfKind ``Command.moduleDoc
+
+private def docstring (stx : Syntax) : WalkM Unit := do
+  let isMarkup (part : Syntax) := part matches .node .. && !prose.any (·.isSuffixOf part.getKind)
+  -- Where docstrings are checked, Lean also reads markup in one that a macro has left as plain text.
+  let isPlain := stx[1].isAtom || stx[1].isOfKind ``Command.commentBody
+  let isUnread := isPlain && stx.isOfKind ``Command.docComment && (← getOptions).getBool `doc.verso
+  if isUnread || stx.getArgs.any fun part => (part.find? isMarkup).isSome then
+    forbid stx "a docstring may not hold code that Lean elaborates"
+
 /-- The rules for Lean's own syntax. -/
 private def builtin (stx : Syntax) : WalkM Unit := do
   let kind := stx.getKind
@@ -71,7 +81,6 @@ private def builtin (stx : Syntax) : WalkM Unit := do
     if runsNatively.contains word then forbidNative word
     if word == "impossible" then forbid stx "`impossible` admits the goal without a proof"
   if modifiers.contains kind && isWritten stx then forbid stx s!"`{(tokens stx)[0]!}` is not allowed"
-  if docstringCode.contains kind then forbid stx "a docstring may not hold code that Lean elaborates"
   if stx[0].getAtomVal == "set_option" && isWritten stx[1] then
     unless options.any (·.isPrefixOf stx[1].getId) do forbid stx s!"the option `{stx[1].getId}` is not allowed"
   if kind == ``Term.attrInstance && isWritten stx[1] then
@@ -93,11 +102,11 @@ private def node (stx : Syntax) : WalkM Unit := do
   let (env, kind) := (← getEnv, stx.getKind)
   if !env.contains kind || isCore env kind then builtin stx
   if stx.isQuot && isOriginal stx then forbid stx "syntax quotations are not allowed"
-  if (flagSettings.contains kind || valueSettings.contains kind) && stx[1].getId.eraseMacroScopes == `native then
-    forbidNative "native"
+  let hasValue := valueSettings.contains kind || aesopSettings.contains kind
+  if (hasValue || flagSettings.contains kind) && stx[1].getId.eraseMacroScopes == `native then forbidNative "native"
   -- A discharger is a tactic, and is gated as one.
   let isDischarger := stx[1].getId == `discharger && stx[3].isOfKind ``Term.byTactic
-  if valueSettings.contains kind && !isDischarger then setting stx stx[3]
+  if hasValue && !isDischarger then setting stx stx[3]
   let codeOf {γ} (table : KeyedDeclsAttribute γ) (isMacro := false) :=
     (extensions table env kind).map (·.declName, isMacro)
   let elaborators := codeOf Tactic.tacticElabAttribute ++ codeOf Term.termElabAttribute
@@ -144,7 +153,8 @@ private partial def visit (stx : Syntax) (depth : Nat := 0) : WalkM Unit := do
   | .ident _ _ id _ => if isOriginal stx then (← meanings id).forM (constant stx)
   | .node _ kind children =>
     if kind == nullKind then return ← children.forM (visit · depth)
-    if isLitKind kind || kind == ``Command.docComment && children[1]!.isAtom then return
+    if isLitKind kind then return
+    if isDocstring stx then return ← docstring stx
     node stx
     inside stx do
       children.forM (visit · depth)

@@ -37,6 +37,13 @@ test("with no C compiler, `lean` interprets the whole checker", async () => {
   expect(JSON.parse(stdout)).toMatchObject({ run: { checker: "full" }, targets: [{ status: "proved" }] });
 });
 
+test("a rule of the gate that has stopped matching fails the build", async () => {
+  const prove = programWith("Gate/Trials", (text) => text.replace('"run_tac pure ()"', '"run_tactic pure ()"'));
+  const { exitCode, stderr } = await prove("A.lean", "--checker", "core");
+  expect(exitCode).toBe(2);
+  expect(stderr).toMatch(/does not build with Lean 4.*rules do not fit this Lean.*run_tactic/);
+});
+
 const CREDULOUS_JUDGE = `import Prove.Channel
 import Prove.Job
 def Prove.importPlainly := ()

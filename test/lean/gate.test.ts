@@ -53,7 +53,7 @@ end Scoped
 macro_rules | \`(tactic| rename_i hook) => \`(tactic| native_decide)
 end
 
-open Lean renaming reduceNat → shrink
+open Quot renaming lcInv → invert
 abbrev Action := IO Unit
 def idle : Action := pure ()
 def Poly.reduceBool (b : Bool) := b
@@ -86,9 +86,8 @@ describe("the gate", () => {
     ["exact lcProof", "`lcProof` is not allowed"],
     ["exact _root_.sorryAx _ false", "`sorryAx` is not allowed"],
     ["have : autoParam True default := trivial", "`autoParam` is not allowed"],
-    ["have := open Lean in reduceNat 1", "`Lean.reduceNat` trusts the compiler"],
-    ["have := shrink 1", "`Lean.reduceNat` trusts the compiler"],
-    ["have : Nat := .reduceNat 1", "`Lean.reduceNat` trusts the compiler"],
+    ["have := open Quot in @lcInv", "`Quot.lcInv` is not allowed"],
+    ["have := @invert", "`Quot.lcInv` is not allowed"],
     ["have : Lean.MacroM Lean.Term := `(1)", "quotations"],
     ["decide +native", "`native` trusts the compiler"],
     ["decide (config := { native := true })", "`native` trusts the compiler"],
@@ -109,6 +108,11 @@ describe("the gate", () => {
     expect(await check(code)).toEqual({ verdict: "refused", reason: expect.stringContaining(reason) });
   });
 
+  test("refuses a constant that only its type names", async () => {
+    const { check } = await opened();
+    expect(await check("have : Nat := .reduceNat 1")).toMatchObject({ reason: expect.stringContaining("compiler") });
+  });
+
   test.each([
     "tidy (rounds := 2)",
     "again",
@@ -121,5 +125,44 @@ describe("the gate", () => {
   ])("lets %s pass", async (code) => {
     const { check } = await opened();
     expect(await check(code)).toMatchObject({ verdict: "proof" });
+  });
+});
+
+describe("where docstrings are checked", () => {
+  const CHECKED = `import Lean
+open Lean
+
+/-- Makes a docstring that holds a node of any kind, as another release might. -/
+macro "noting " kind:ident : tactic =>
+  let body := mkNode \`Lean.Parser.Command.versoCommentBody #[mkNode kind.getId #[]]
+  pure ⟨mkNode \`\`Parser.Command.docComment #[mkAtom "/--", body]⟩
+
+macro "noted " text:str name:declId signature:declSig value:declVal : command =>
+  let note := mkNode \`\`Parser.Command.docComment #[mkAtom "/--", mkAtom (text.getString ++ "-/")]
+  \`($note:docComment theorem $name $signature $value)
+
+set_option doc.verso true
+
+theorem t : True := sorry
+`;
+  const documented = (text: string) => helper(`/-- ${text} -/\ntheorem h : True := trivial`);
+
+  test.each([
+    documented("{lean}`1`"),
+    documented("It is `x : by_elab pure default`."),
+    documented("\n```lean\n#eval 1\n```\n"),
+    helper('noted "{lean}`1`" h : True := trivial'),
+    "noting Lean.Doc.Parser.Inline.role",
+    "noting Lean.Doc.Parser.Block.codeblock",
+    "noting Lean.Doc.Future.script",
+  ])("the gate refuses %s", async (code) => {
+    const { check } = await lastTarget(lean, CHECKED);
+    expect(await check(code)).toEqual({ verdict: "refused", reason: expect.stringContaining("a docstring") });
+  });
+
+  test("words pass", async () => {
+    const { check } = await lastTarget(lean, CHECKED);
+    const words = "It is *very* _plain_,\nin two lines.\n\n* One\n* Two\n\n1. Three\n";
+    expect(await check(documented(words))).toMatchObject({ verdict: "proof" });
   });
 });

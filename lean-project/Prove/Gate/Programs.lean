@@ -46,8 +46,9 @@ def hazardOf (env : Environment) (code : Name) (isMacro : Bool) : IO (Option Str
       if evaluators.contains (ownerOf name) then return "runs its input as code"
       if systemCalls.contains (ownerOf name) || isIn networkModules env name then return "reaches outside the process"
     seen := seen.insert name
-    if isCore env name || isIn reviewedLibraries env name then continue
-    let some (.fdecl (body := body) ..) := IR.findEnvDecl env name | continue
+    if isCore env name || isIn (reviewedLibraries env) env name then continue
+    let some compiled := IR.findEnvDecl env name | return "has code that cannot be read"
+    let .fdecl (body := body) .. := compiled | continue
     let { functions, strings } := mentionsIn body {}
     hasKeyword := hasKeyword || strings.any runsCode.contains
     if name == code || !functions.any (ownerOf · == settingsReader) then pending := pending ++ functions

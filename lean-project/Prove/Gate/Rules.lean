@@ -1,8 +1,10 @@
 import Lean
 
 /-!
-The gate's lists. Each entry is a whole keyword of Lean's own syntax or the full name of a declaration. Those in single
-backticks exist only in some releases or libraries.
+The gate's lists. Each entry is a whole keyword of Lean's own syntax or the full name of a declaration.
+
+No list may admit more because a release renames something. One of what is allowed then only refuses more. In one of
+what is refused, Lean checks a name in double backticks, and `Trials` checks the rest.
 -/
 
 namespace Prove.Gate
@@ -16,6 +18,7 @@ def runsNatively : List String := ["native_decide", "bv_decide", "bv_decide?", "
 /-- `autoParam` runs a constant as a tactic. Lean's own `unsafe` constants are refused too. -/
 def forbiddenConstants : List Name := [``sorryAx, ``autoParam]
 
+/-- Lean has none of them since 4.35. -/
 def nativeConstants : List Name :=
   [`Lean.ofReduceBool, `Lean.ofReduceNat, `Lean.reduceBool, `Lean.reduceNat, `Lean.trustCompiler]
 
@@ -33,9 +36,14 @@ def scopeCommands : List Name :=
   [``Command.open, ``Command.set_option, ``Command.variable, ``Command.universe, ``Command.include, ``Command.omit,
    ``Command.attribute, `Lean.Parser.commandUnseal__] ++ brackets
 
-/-- The parts of a checked docstring that Lean elaborates. -/
-def docstringCode : List Name :=
-  [`Lean.Doc.Syntax.codeblock, `Lean.Doc.Syntax.role, `Lean.Doc.Syntax.directive, `Lean.Doc.Syntax.command]
+/--
+The parts of a docstring that hold only words, by the last part of their names: 4.36 moved them to other namespaces.
+Inline code is not among them, since Lean elaborates it to suggest a role.
+-/
+def prose : List Name :=
+  [nullKind, `commentBody, `versoCommentBody, `document, `para, `text, `versoText, strLitKind, `linebreak, `emph,
+   `emphDelimiter, `bold, `boldDelimiter, `ul, `ol, `li, `item, `listMarker, numLitKind, `blockquote, `header,
+   `headerMarker]
 
 def attributes : List String :=
   ["simp", "grind", "grind!", "ext", "reducible", "semireducible", "irreducible", "implicit_reducible", "inline",
@@ -47,12 +55,14 @@ def attributes : List String :=
 def options : List Name :=
   [`maxRecDepth, `maxHeartbeats, `synthInstance, `maxSynthPendingDepth, `exponentiation.threshold, `linter, `pp,
    `autoImplicit, `relaxedAutoImplicit, `tactic.hygienic, `smartUnfolding, `backward, `grind.warning, `mvcgen.warning,
-   `cbv.warning]
+   `cbv.warning, `shiftLeft.threshold, `experimental.vcgen]
 
 /-- The forms `(option := value)`, whose value may be compiled and run. -/
-def valueSettings : List Name :=
-  [``Tactic.valConfigItem, ``Tactic.config, `Lean.Parser.Term.valConfigItem,
-   `Aesop.Frontend.Parser.«tactic_clause(Config:=_)», `Aesop.Frontend.Parser.«tactic_clause(Simp_config:=_)»]
+def valueSettings : List Name := [``Tactic.valConfigItem, ``Tactic.config, `Lean.Parser.Term.valConfigItem]
+
+/-- Aesop's own such forms. -/
+def aesopSettings : List Name :=
+  [`Aesop.Frontend.Parser.«tactic_clause(Config:=_)», `Aesop.Frontend.Parser.«tactic_clause(Simp_config:=_)»]
 
 /-- The forms `+option`. -/
 def flagSettings : List Name := [``Tactic.posConfigItem, `Lean.Parser.Term.posConfigItem]
@@ -74,7 +84,8 @@ def systemCalls : List Name :=
   [``IO.Process.spawn, ``IO.Process.output, ``IO.Process.run, ``IO.Process.exit, ``IO.FS.Handle.mk, ``IO.FS.withFile,
    ``IO.FS.readFile, ``IO.FS.readBinFile, ``IO.FS.lines, ``IO.FS.writeFile, ``IO.FS.writeBinFile, ``IO.FS.removeFile,
    ``IO.FS.removeDir, ``IO.FS.removeDirAll, ``IO.FS.createDir, ``IO.FS.createDirAll, ``IO.FS.rename,
-   ``IO.FS.createTempFile, ``System.FilePath.readDir, ``IO.setAccessRights, ``loadDynlib, ``loadPlugin]
+   `IO.FS.renameIfNew, ``IO.FS.createTempFile, ``System.FilePath.readDir, ``IO.setAccessRights, ``loadDynlib,
+   ``loadPlugin]
 
 def networkModules : List Name := [`Std.Internal.UV, `Std.Internal.Async, `Std.Async, `Std.Http]
 
@@ -85,10 +96,10 @@ further, since `valueSettings` covers its input.
 def settingsReader : Name := `Lean.Elab.Tactic.mkConfigItemViews
 
 /--
-Libraries whose code is not inspected. Aesop evaluates its two settings, which `valueSettings` covers, and rules that
-are constants, which `programTypes` covers.
+Libraries whose code is not inspected. Aesop evaluates its two settings, which `aesopSettings` covers unless they have
+been renamed, and rules that are constants, which `programTypes` covers.
 -/
-def reviewedLibraries : List Name := [`Aesop]
+def reviewedLibraries (env : Environment) : List Name := if aesopSettings.all env.contains then [`Aesop] else []
 
 /-- A definition that has to do with one of these types could be run by name. -/
 def programTypes : List Name :=

@@ -19,7 +19,7 @@ export interface Module {
 export const SOURCES = fileURLToPath(new URL("../../../lean-project", import.meta.url));
 export const MAPPINGS = "Prove.Mappings";
 export const INDEXES = "Prove.Indexes";
-export const CORE = ["Prove.Server", "Prove.Server.Compiler", "Prove.Judge"];
+export const CORE = ["Prove.Server", "Prove.Server.Compiler", "Prove.Judge", "Prove.Gate.Trials"];
 /** Our one file of C, relative to the folder of the sources. */
 export const FORK = "Prove/Server/fork.c";
 /** The optional modules that the drivers call by name. The others give them `methods`. */
