@@ -94,7 +94,8 @@ test("with no conda, elan makes the private install, in the cache folder", async
     installed: "no installed toolchains\n",
   });
   expect((await provideToolchain(null, listeningHost())).origin).toBe("private install");
-  expect(readFileSync(join(home, "calls"), "utf8")).toContain(".cache/lean-prove");
+  expect(readFileSync(join(home, "calls"), "utf8")).toContain(".cache/lean-prove/lean-4.33.1");
+  expect(readFileSync(join(home, "installed"), "utf8")).toBe("leanprover/lean4:v4.33.1\n");
 });
 
 test.each([

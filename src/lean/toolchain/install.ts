@@ -8,7 +8,9 @@ import { cachePath } from "../cache.ts";
 import type { Host } from "../host.ts";
 import { complaintOf, run, variables, which } from "../process.ts";
 
-export const PRIVATE_VERSION = "4.33.0";
+/** conda-forge has no later patch, and this one has known bugs in its kernel. */
+const CONDA_VERSION = "4.33.0";
+const ELAN_VERSION = "4.33.1";
 const SIZE = "about 800 MB to download, 4 GB on disk";
 const NETWORK_SETTINGS = /^(\w+_PROXY|SSL_CERT_\w+|\w+_CA_BUNDLE|(CONDA|MAMBA)\w+)$/i;
 
@@ -24,9 +26,14 @@ export function findInstaller(): string | undefined {
   return findConda() ?? findElan();
 }
 
+/** The version that it would install. */
+export function privateVersion(): string {
+  return !findConda() && findElan() ? ELAN_VERSION : CONDA_VERSION;
+}
+
 /** Written last, so that an interrupted install counts as none. It holds the path of `lean`. */
 function receipt(): string {
-  return cachePath(`lean-${PRIVATE_VERSION}.installed`);
+  return cachePath(`lean-${privateVersion()}.installed`);
 }
 
 export function findPrivateLean(): string | undefined {
@@ -36,7 +43,7 @@ export function findPrivateLean(): string | undefined {
 
 export function installPrivateLean(host: Host): Promise<string> {
   const install = async (): Promise<string> => {
-    const lean = await installWithAny(cachePath(`lean-${PRIVATE_VERSION}`), host);
+    const lean = await installWithAny(cachePath(`lean-${privateVersion()}`), host);
     await writeFile(`${receipt()}.draft`, lean);
     await rename(`${receipt()}.draft`, receipt());
     return lean;
@@ -60,15 +67,15 @@ async function installWithAny(folder: string, host: Host): Promise<string> {
   const [conda, elan] = [findConda(), findElan()];
   await rm(folder, { recursive: true, force: true });
   if (conda) return installWithConda(conda, folder, host);
-  if (elan) return installWithElan(elan, `leanprover/lean4:v${PRIVATE_VERSION}`, host, folder);
+  if (elan) return installWithElan(elan, `leanprover/lean4:v${ELAN_VERSION}`, host, folder);
   throw new UsageError(`Lean was not found, nor a program to install it with. ${HOW_TO_GET_LEAN}`);
 }
 
 async function installWithConda(conda: string, folder: string, host: Host): Promise<string> {
-  host.notify(`Installing Lean ${PRIVATE_VERSION} from conda-forge with ${basename(conda)} into ${folder} (${SIZE}).`);
+  host.notify(`Installing Lean ${CONDA_VERSION} from conda-forge with ${basename(conda)} into ${folder} (${SIZE}).`);
   const channel = ["--override-channels", "--channel", "conda-forge"];
   const packages = cachePath("conda");
-  const argv = [conda, "create", "--yes", "--quiet", "--prefix", folder, ...channel, `lean4=${PRIVATE_VERSION}`];
+  const argv = [conda, "create", "--yes", "--quiet", "--prefix", folder, ...channel, `lean4=${CONDA_VERSION}`];
   // Left to itself, it would keep its downloads and its list of environments in the home folder.
   const env = {
     ...condaSettings(),
@@ -77,7 +84,7 @@ async function installWithConda(conda: string, folder: string, host: Host): Prom
     CONDA_PKGS_DIRS: join(packages, "pkgs"),
   };
   await rm(packages, { recursive: true, force: true });
-  await runInstaller(argv, env, `Lean ${PRIVATE_VERSION}`, host);
+  await runInstaller(argv, env, `Lean ${CONDA_VERSION}`, host);
   await rm(packages, { recursive: true, force: true });
   return join(folder, "bin", "lean");
 }

@@ -9,7 +9,7 @@ import {
   installPrivateLean,
   installWithElan,
   leanOfElan,
-  PRIVATE_VERSION,
+  privateVersion,
 } from "./install.ts";
 import { complaintOf, run, which } from "../process.ts";
 
@@ -49,7 +49,7 @@ export async function findToolchain(pinned: string | null, host: Host): Promise<
     if (toolchain && fits(toolchain.version)) return toolchain;
     other ??= toolchain;
   }
-  if (fits(PRIVATE_VERSION)) return null;
+  if (fits(privateVersion())) return null;
   throw new UsageError(
     `The project's lean-toolchain pins ${pinned}, but ${other ? `the Lean here is ${other.version}` : "no Lean is here"}. ` +
       "Install elan (https://github.com/leanprover/elan), which fetches that version, or put its `lean` on PATH.",
