@@ -12,6 +12,14 @@ describe("the code of a reply", () => {
     ["a capital letter and a title", `\`\`\`Lean title="a"\n${PROOF}\n\`\`\``],
     ["no language", `\`\`\`\n${PROOF}\n\`\`\``],
     ["the tag of plain text", fenced(PROOF, "text")],
+    ...["tactics", "tactic", "lean-tactic", "proof", "mathlib", "coq", "haskell"].map((tag) => [
+      `the tag ${tag}`,
+      fenced(PROOF, tag),
+    ]),
+    [
+      "a statement in a block of Lean above its tactics",
+      `${fenced("theorem goal : 1 = 1")}\n${fenced(PROOF, "tactics")}`,
+    ],
     ["a quotation", fenced(PROOF).replaceAll(/^/gm, "> ")],
     ["code on the line of the fence", `\`\`\`lean ${PROOF}\`\`\``],
     ["tildes", `~~~lean\n${PROOF}\n~~~`],
@@ -32,6 +40,14 @@ describe("the code of a reply", () => {
   test("keeps fences and think tags that stand in its comments", () => {
     const code = `/-- Use:\n\`\`\`\ngoal\n\`\`\`\n-/\n-- <think> "\n${PROOF}`;
     expect(codeOf(`\`\`\`lean\n${code}\n\`\`\`\nDone.`)).toBe(code);
+  });
+
+  test.each([
+    ["far from the end of the block", `/--\n\`\`\`\ngoal\n\`\`\`\n-/\n${"def a := 1\n".repeat(500)}${PROOF}`],
+    ["far from the end of the comment", `/--\n\`\`\`\ngoal\n\`\`\`\n${"Words.\n".repeat(500)}-/\n${PROOF}`],
+  ])("keeps a fence in a comment that is %s", (_, code) => {
+    expect(codeOf(`\`\`\`lean\n${code}\n\`\`\`\nDone.`)).toBe(code);
+    expect(readReply(`\`\`\`lean\n${code}`)).toMatchObject({ blocks: [code], unclosed: true });
   });
 
   test.each(["", "I cannot prove this.", `<think>${fenced(PROOF)}`, fenced("print(1)", "python")])(

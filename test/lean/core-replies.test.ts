@@ -229,6 +229,27 @@ test.each([
   expect((await (await at(TWICE)).check(code)).verdict).toBe("proof");
 });
 
+describe("a term whose lines are read by their columns", () => {
+  const CHAIN = "theorem chain (a b c : Nat) (h : a ≤ b) (k : b < c) : a < c + 1";
+  const TERM = "have step := Nat.lt_of_le_of_lt\n  h k\nNat.lt_succ_of_lt step";
+  const WHOLE = `${CHAIN} :=\n${TERM.replaceAll(/^/gm, "  ")}`;
+
+  test.each([
+    ["under its header", "by\n  sorry", WHOLE],
+    ["alone", "by\n  sorry", TERM],
+    ["with `let`", "by sorry", WHOLE.replace("have", "let")],
+    ["between markers", "by\n  -- EVOLVE-BLOCK-START\n  sorry\n  -- EVOLVE-BLOCK-END\n", WHOLE],
+  ])("is taken %s", async (_, hole, code) => {
+    expect((await (await at(`${CHAIN} := ${hole}`)).check(code)).verdict).toBe("proof");
+  });
+
+  test("is left as it was sent where moving it would change it", async () => {
+    const header = 'theorem t : "a\\nb" = "a\\nb"';
+    const { check } = await at(`${header} := by\n  sorry`);
+    expect((await check(`${header} :=\n  Eq.refl "a\nb"`)).verdict).toBe("proof");
+  });
+});
+
 describe("the code of a reply", () => {
   const choose = async (blocks: string[], prose = "") =>
     ask(lean, "choose", { ...(await at(TWICE)).place, name: "twice_eq", blocks, prose });

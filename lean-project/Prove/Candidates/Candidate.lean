@@ -28,6 +28,14 @@ def Candidate.required (candidate : Candidate) (context : CheckContext) : Array 
     | .lastHelper => neededFor candidate.helpers.back!.stx
     | .none => candidate.helpers.map fun _ => true
 
+/-- Whether `value` still holds the proof of `main`. Moving lines can change it, as for a string over two lines. -/
+private def keepsProof (place : Place) (main : Parsed) (value : String) : Bool :=
+  value == main.value || (main.decl.tactics? <|> main.decl.term?).all fun proof =>
+    -- As a tactic, `calc` is another node around the same steps.
+    let proof := if proof.isOfKind ``Lean.calc then proof[1] else proof
+    let moved := parseOne s!"example : True{value}" place.parsing
+    moved.syntaxErrors.isEmpty && (moved.stx.find? (·.structEq proof)).isSome
+
 /-- The value that the target's own layout allows for a proof: what is checked is then what gets written. -/
 private def fitted (place : Place) (main : Parsed) : Option String := do
   let value := spanOf place.decl.value
@@ -39,11 +47,7 @@ private def fitted (place : Place) (main : Parsed) : Option String := do
   if blocks.isEmpty || blocks.any (·.contains value) || !main.syntaxErrors.isEmpty then
     let some hole := place.decl.bareHole? | return main.value
     if hole.isOfKind ``Term.sorry && main.decl.tactics?.isNone then return main.value
-    -- Moving lines can change how they parse, as for a string over two lines.
-    let parsesAlike (value : String) := value == main.value || main.decl.tactics?.all fun tactics =>
-      let moved := parseOne s!"example : True{value}" place.parsing
-      moved.syntaxErrors.isEmpty && moved.decl.tactics?.all (·.structEq tactics)
-    return ((tactics?.map (fill (spanOf hole))).filter parsesAlike).getD main.value
+    return ((tactics?.map (fill (spanOf hole))).filter (keepsProof place main)).getD main.value
   let outside :=
     #[place.text.get ⟨whole.start, blocks[0]!.start⟩, place.text.get ⟨min blocks.back!.stop whole.stop, whole.stop⟩]
   if main.value.startsWith outside[0]! && main.value.endsWith outside[1]! then return main.value

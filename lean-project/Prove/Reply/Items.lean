@@ -38,7 +38,12 @@ def asTactics? (item : Parsed) : Option String := do
   let block (stx : Syntax) := item.text.block (spanOf stx)
   let term ← item.decl.term?
   if let some tactics := item.decl.tactics? then return block tactics
-  return if keywordOf term == "calc" then block term else s!"exact {hang 2 (block term)}"
+  if keywordOf term == "calc" then return block term
+  -- Lines that stand under the first are read by their columns, so `exact` must not push that one aside.
+  let column := (item.text.position (spanOf term).start).column
+  let later := ((item.text.get (spanOf term)).splitOn "\n").tail.filter (!isBlank ·)
+  let isAligned := !later.isEmpty && later.all (indentOf · ≥ column)
+  return hang 2 (if isAligned then s!"exact\n{block term}" else s!"exact {block term}")
 
 /-- A lemma up to its proof, without docstring or attributes. -/
 def header (item : Parsed) : String :=
@@ -158,7 +163,10 @@ def bareValue (state : State) (code : String) : String :=
   let asTactics := s!" := by\n  {hang 2 code}"
   -- A block after `by` brings its own indentation, if it has any.
   let indented := if dedent 1 code == code then hang 2 code else code
-  let readings := [asTactics, s!" := {indented}", s!" {indented}", s!"\n  {hang 2 code}", s!" := {code}"]
+  let startsWithBy := code.startsWith "by " || code.startsWith "by\n"
+  -- A term with several lines at the margin has to keep them under one another.
+  let asTerm := if indented == code || startsWithBy then s!" := {indented}" else s!" :=\n  {indented}"
+  let readings := [asTactics, asTerm, s!" {indented}", s!"\n  {hang 2 code}", s!" := {code}"]
   let distance (value : String) : Nat :=
     let command := parseOne s!"example : True{value}" state
     (command.syntaxErrors[0]?.map fun error => command.text.size - command.text.offset error.pos + 1).getD 0
@@ -166,8 +174,8 @@ def bareValue (state : State) (code : String) : String :=
   let isTactics :=
     (code.splitOn "\n").any (fun line => indentOf line == 0 && (wordsOf line)[0]?.any (isWellKnownTactic ·.text)) ||
       indented != code && distance s!" := by {trim (lines.headD "")}" == 0 &&
-        (parseOne s!"example : True{readings[1]!}" state).decl.term?.any (·.isOfKind ``Term.app)
-  if code.startsWith "by " || code.startsWith "by\n" then (readings.find? (distance · == 0)).getD readings[1]!
+        (parseOne s!"example : True{asTerm}" state).decl.term?.any (·.isOfKind ``Term.app)
+  if startsWithBy then (readings.find? (distance · == 0)).getD asTerm
   else if code.startsWith ":=" then readings[2]!
   else if distance asTactics == 0 || isTactics then asTactics
   else (readings.find? (distance · == 0)).getD asTactics

@@ -19,8 +19,8 @@ const CODE_AFTER_FENCE = /^(`{3,9}(?:lean4?)?) ?(?=(?:theorem|lemma|example|by|i
 const THINKING = /<think(?:ing)?>/;
 const THOUGHT = /<\/think(?:ing)?>/;
 
-/** How far a comment is followed past a fence. Without a limit, reading would take quadratic time. */
-const COMMENT_LINES = 100;
+/** In so many blocks a comment is followed past a fence. In all of them, reading would take quadratic time. */
+const BLOCKS_WITH_COMMENTS = 20;
 
 /** Splits a reply into prose and fenced blocks. What the model only thought is left out. */
 export function readMarkdown(reply: string): Markdown {
@@ -45,7 +45,7 @@ export function readMarkdown(reply: string): Markdown {
       prose.push(line);
       continue;
     }
-    const end = closingOf(lines, index + 1, fence.marker);
+    const end = closingOf(lines, index + 1, fence.marker, blocks.length < BLOCKS_WITH_COMMENTS);
     unclosed = end === lines.length;
     // A lone fence below text that no fence opened closes that text.
     if (unclosed && fence.language === "" && blocks.length === 0 && prose.some((above) => above.trim())) {
@@ -70,13 +70,13 @@ function openingOf(line: string): { marker: string; language: string } | null {
 }
 
 /** The line that closes a block. A fence inside a Lean comment does not, unless that comment never ends. */
-function closingOf(lines: string[], start: number, marker: string): number {
+function closingOf(lines: string[], start: number, marker: string, followsComments: boolean): number {
   let depth = 0;
   let first: number | null = null;
   for (let index = start; index < lines.length; index++) {
-    if (first !== null && index > first + COMMENT_LINES) break;
     const line = lines[index] ?? "";
-    depth = commentDepth(line, depth);
+    if (followsComments) depth = commentDepth(line, depth);
+    if (depth === 0) first = null;
     if (!line.trimEnd().endsWith(marker) || line.trimStart().startsWith("--")) continue;
     if (depth === 0) return index;
     first ??= index;

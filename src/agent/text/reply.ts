@@ -10,6 +10,10 @@ export const CODE_LIMIT = 200_000;
 
 const MOST_BLOCKS = 50;
 
+const LEAN_TAG = /lean|tactic|proof|theorem|lemma|mathlib/;
+/** Models also tag Lean as `coq`, `haskell` or `text`, so only what is surely something else is left out. */
+const OTHER_TAG = /^(ask|py|python\d?|sage|json|ya?ml|toml|(ba|z)?sh|shell|console|output|diff|(la)?tex|math|mermaid)$/;
+
 export interface Reading {
   /** Those that may hold Lean. */
   blocks: string[];
@@ -55,12 +59,11 @@ function codeOf({ code }: Edited): string[] {
   return code === null ? [] : [code];
 }
 
-/** Those that are tagged as Lean, or else those whose tag names no language. */
+/** Those that are tagged as Lean, or else those that may be. */
 function leanBlocks(blocks: Block[]): string[] {
-  const written = (tag: RegExp): string[] =>
-    blocks.filter(({ language, code }) => tag.test(language) && code).map(({ code }) => code);
-  const tagged = written(/^lean/);
-  return (tagged.length > 0 ? tagged : written(/^(text|txt|plaintext|code)?$/)).slice(-MOST_BLOCKS);
+  const possible = blocks.filter(({ language, code }) => code && !OTHER_TAG.test(language));
+  const tagged = possible.filter(({ language }) => LEAN_TAG.test(language));
+  return (tagged.length > 0 ? tagged : possible).slice(-MOST_BLOCKS).map(({ code }) => code);
 }
 
 function tooLong(what: string, limit: number): string {
