@@ -1,5 +1,6 @@
 import Prove.File.Objections
 import Prove.File.Restatement
+import Prove.File.Vacuity
 
 /-! Writing answers into a file, and whether they do. -/
 
@@ -24,6 +25,15 @@ private def spanAfter (edits : Array Edit) (edit : Edit) : Span :=
     start + other.text.utf8ByteSize + other.span.start - other.span.stop
   ⟨start, start + edit.text.utf8ByteSize⟩
 
+private def faultOf (session : Session) (statement answer : Expr) : MetaM (Option String) := do
+  let examine (isDeep : Bool) : MetaM (Option String) := do
+    let question ← Question.of session statement answer isDeep
+    if let some reason ← restatement session question then return s!"only restates the question: {reason}"
+    if ← isVacuous question then return "makes the theorem's hypotheses contradict each other"
+    return none
+  -- A statement may be too large to unfold.
+  (← withinLimits (examine true) (heartbeats := 60000)).getDM (examine false)
+
 /-- Why the answers that were written into `answered` by `edits` do not do for a target. -/
 def answerRefusal (answered : Document) (target : Target) (edits : Array Edit) : SessionM (Option String) := do
   let (step, _) ← answered.stepOf target
@@ -32,15 +42,13 @@ def answerRefusal (answered : Document) (target : Target) (edits : Array Edit) :
   for slot in target.slots do
     let some edit := edits.find? (·.span == slot.span) | return s!"the answer slot of {slot.owner} is not filled"
     let some holder := answered.steps[slot.step]? | continue
-    let isApart := slot.step != target.step
-    if let some error := holder.errors[0]?.filter fun _ => isApart then
+    if let some error := holder.errors[0]?.filter fun _ => slot.step != target.step then
       return s!"the answer does not elaborate: {← error.data.toString}"
-    let statement := info.type.replace fun part => do
-      let name ← part.constName?.filter fun name => isApart && holder.constants.contains name
-      valueOf? (← step.after.env.find? name)
-    match ← withTermAt holder (spanAfter edits edit) (restatement (← read) statement) with
+    let session ← read
+    let faultOf (answer : Expr) := withEnv step.after.env (faultOf session info.type answer)
+    match ← withTermAt holder (spanAfter edits edit) faultOf with
     | some none => continue
-    | some (some reason) => return s!"`{edit.text}` only restates the question: {reason}"
+    | some (some fault) => return s!"`{edit.text}` {fault}"
     | none => return s!"`{edit.text}` is not a term"
   return none
 

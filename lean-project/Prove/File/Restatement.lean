@@ -1,4 +1,5 @@
-import Prove.Base.Session
+import Prove.File.Question
+import Prove.File.Skeleton
 
 /-! Telling an answer from the question said over again. -/
 
@@ -17,40 +18,55 @@ Operators that run over a range, by the last part of their names. A question tha
 private def aggregates : List String :=
   ["sum", "prod", "foldl", "foldr", "fold", "card", "length", "count", "countP", "tsum", "integral"]
 
-/-- A term with all its variables made alike, since the answer and the question each bind their own. -/
-private partial def shapeOf (term : Expr) : Expr :=
-  term.replace fun
-    | .bvar _ | .fvar _ => mkConst `_variable
-    | .mdata _ inner => shapeOf inner
-    | _ => none
+private def mostUnfoldings := 4
 
-private def bodyOf : Expr → Expr
-  | .lam _ _ body _ => bodyOf body
-  | term => term
+/-- Unfolds the definition at the head of a term, or of the body of a function or a set. Fails at recursion. -/
+private partial def unfoldHead (term : Expr) : MetaM Expr := do
+  let term ← withoutPlumbing term
+  if term.isLambda then return ← lambdaTelescope term fun bound body => do mkLambdaFVars bound (← unfoldHead body)
+  if ← isRecursiveDefinition term.getAppFn.constName then failure
+  (← unfoldDefinition? term).getDM failure
 
-private def isLiteral (term : Expr) : Bool :=
-  !term.isApp || term.int?.isSome || term.isAppOf ``OfScientific.ofScientific
+/-- A term, and what it becomes as it is unfolded. -/
+private def unfoldings (term : Expr) : MetaM (Array Expr) := do
+  let mut forms := #[term]
+  for _ in [0:mostUnfoldings] do
+    let some form ← withinLimits (unfoldHead forms.back!) | break
+    forms := forms.push form
+  return forms
 
-/-- Whether `answer` holds what the statement compares it with. -/
-private def repeatsOtherSide (statement answer : Expr) : Bool :=
-  let value := bodyOf (shapeOf answer)
-  let holds (side other : Expr) := bodyOf side == value && !isLiteral (bodyOf other) && (bodyOf other).occurs value
-  Option.isSome <| (shapeOf statement).find? fun part =>
-    (part.isAppOfArity ``Eq 3 || part.isAppOfArity ``LE.le 4 || part.isAppOfArity ``Iff 2) &&
-      (holds part.appArg! part.appFn!.appArg! || holds part.appFn!.appArg! part.appArg!)
+/-- Whether `side` is the answer, and holds `other`. The variables in scope keep their names. -/
+private def repeats (question : Question) (side other : Expr) : MetaM Bool := do
+  unless question.isAnswer side do return false
+  let scope ← getLCtx
+  let some given ← withinLimits (skeletonOf scope side) | return false
+  (← unfoldings other).anyM fun form => do
+    let asked ← withinLimits (skeletonOf scope form)
+    return asked.any fun asked => !isValue asked && isPartOf asked given
 
-private def withoutAnswer (statement answer : Expr) : Expr :=
-  let answer := shapeOf answer
-  (shapeOf statement).replace fun part => if part == answer || part == bodyOf answer then mkConst `_answer else none
+/-- The two terms that a proposition compares. -/
+private def sidesOf? (part : Expr) : Option (Expr × Expr) :=
+  if [(``Eq, 3), (``Iff, 2), (``LE.le, 4), (``GE.ge, 4)].any fun (name, arity) => part.isAppOfArity name arity then
+    some (part.appFn!.appArg!, part.appArg!)
+  else none
 
-/-- Whether `answer` has a quantified property that the question has too. -/
-private def repeatsProperty (question answer : Expr) : Bool :=
-  ((shapeOf answer).find? fun part =>
-    (part.isAppOfArity ``Exists 2 || part.isForall && part.bindingBody!.isApp) && part.occurs question).isSome
+/-- Whether the answer holds what the statement compares it with, draws from it, or draws it from. -/
+private def repeatsOtherSide (question : Question) : MetaM Bool := do
+  let found ← IO.mkRef false
+  let compare (left right : Expr) : MetaM Unit := do
+    if ← repeats question left right <||> repeats question right left then found.set true
+  forEachExpr question.statement fun part => (sidesOf? part).forM fun (left, right) => compare left right
+  forallTelescope question.statement fun variables conclusion => do
+    for hypothesis in ← variables.filterM (isProof ·) do compare (← inferType hypothesis) conclusion
+  found.get
 
-/-- Why a value is no answer. `statement` is the question with the value in it. -/
-def restatement (session : Session) (statement answer : Expr) : MetaM (Option String) := do
-  let answer := answer.consumeMData
+/-- Whether the answer has a quantified property that the rest of the statement has too. -/
+private def repeatsProperty (answer rest : Expr) : Bool :=
+  (answer.find? fun part => isQuantified part && part.occurs rest).isSome
+
+/-- Why a value is no answer. -/
+def restatement (session : Session) (question : Question) : MetaM (Option String) := do
+  let answer := question.answer
   if (← inferType answer).isProp then
     return if answer.isConstOf ``True || answer.isConstOf ``False then none
       else "a yes-or-no answer must be `True` or `False`"
@@ -58,14 +74,13 @@ def restatement (session : Session) (statement answer : Expr) : MetaM (Option St
   for name in answer.getUsedConstants do
     if descriptions.contains name || isRecCore env name || isAuxRecursor env name then
       return s!"`{name}` describes a value without giving it"
-    if (← session.owns env name) && (env.find? name matches some (.defnInfo _)) && !isAuxiliary name &&
-      !(← isInstance name) then
-      return s!"it is given in terms of the problem's own `{userName name}`"
-  let statement ← Core.betaReduce statement
-  if repeatsOtherSide statement answer then return "it repeats the other side of the statement"
-  let question := withoutAnswer statement answer
-  if repeatsProperty question answer then return "it repeats the property that the statement asks about"
-  let asked := question.getUsedConstants ++ (← dependencies session env question.getUsedConstants).flatMap meaning
+    if ← isOwnDefinition session name then return s!"it is given in terms of the problem's own `{userName name}`"
+  let some given ← withinLimits (skeletonOf {} answer) | return "it takes too long to reduce to be a closed form"
+  if ← repeatsOtherSide question then return "it repeats the other side of the statement"
+  let rest ← question.withoutAnswer
+  if (← withinLimits (skeletonOf {} rest)).any (repeatsProperty given) then
+    return "it repeats the property that the statement asks about"
+  let asked := rest.getUsedConstants ++ (← dependencies session env rest.getUsedConstants).flatMap meaning
   let isAggregate (name : Name) := name.componentsRev.head?.any (aggregates.contains ·.toString)
   if let some name := answer.getUsedConstants.find? isAggregate then
     if asked.any isAggregate then return s!"it has `{name}` where a closed form is asked for"
