@@ -84,6 +84,17 @@ export async function* refute(
   if (result) yield { ...result, seconds: CHECK_SECONDS };
 }
 
+/** In words, how far tests bear out a goal that has not been refuted. */
+export async function tested(toolbox: Toolbox, at: AtGoal): Promise<string> {
+  const { result } = await call(toolbox, "tally", { ...at, seconds: QUICK_SECONDS });
+  const { held, failed, undecided } = result ?? { held: 0, failed: 0, undecided: 0 };
+  if (held + failed === 0) return "No case could be tested, so nothing is known of whether it holds.";
+  const outcome =
+    failed > 0 ? `It seems to fail in ${failed}, which Lean could not confirm.` : "None fails, which is no proof.";
+  const rest = undecided > 0 ? ` Another ${undecided} could not be tested.` : "";
+  return `Cases tested: ${held + failed}. ${outcome}${rest}`;
+}
+
 /** Whether the goal's hypotheses contradict each other. */
 export async function contradictory(toolbox: Toolbox, at: AtGoal): Promise<boolean> {
   if (toolbox.methods.includes("contradict")) {

@@ -65,12 +65,14 @@ declare module "../lean/protocol.ts" {
     };
     /** Whether `False` follows from the goal's hypotheses. */
     contradict: { params: AtGoal & Budget; result: boolean };
+    /** What became of the cases on which the goal was tested. */
+    tally: { params: AtGoal & Budget; result: { held: number; failed: number; undecided: number } };
     /** Values for the placeholders in the goal, in their order, that pass its tests. */
     guess: { params: AtGoal & Budget & { placeholders: number }; result: string[][] };
   }
 }
 
-type Optional = "search" | "discover" | "verify" | "hammer" | "suggest" | "refute" | "contradict" | "guess";
+type Optional = "search" | "discover" | "verify" | "hammer" | "suggest" | "refute" | "contradict" | "tally" | "guess";
 
 /** A method stops itself between steps, so the request's own limit leaves room for the last one. */
 const GRACE_SECONDS = 3;

@@ -1,5 +1,5 @@
 /** What anyone who works on a goal can ask of Lean. `edit` is a `check` of the edited text. */
-import { deep, quick, refute, type Toolbox } from "../auto/index.ts";
+import { deep, quick, refute, tested, type Toolbox } from "../auto/index.ts";
 import type { Outcome, RequestOptions } from "../lean/checker.ts";
 import { messageOf } from "../errors.ts";
 import type { AtGoal, Checked, Methods } from "../lean/protocol.ts";
@@ -130,7 +130,8 @@ export class Workbench {
       }
     }
     const [value = ""] = await this.ask(at, [{ kind: "reduce", text: term }]);
-    return goal && value !== "true" && value !== "false" ? `No counterexample was found.\n${value}` : value;
+    if (!goal || value === "true" || value === "false") return value;
+    return `${await tested(this.toolbox, { ...at, goal, lemmas: [] })}\n${value}`;
   }
 
   /** Null if the request fails. */

@@ -1,7 +1,10 @@
 import Prove.Auto.Engine.Writing
 import Prove.Auto.Strategy
 
-/-! The methods `refute` and `contradict`: disproofs from counterexamples, and hypotheses that nothing satisfies. -/
+/-!
+The methods `refute`, `contradict` and `tally`: disproofs from counterexamples, hypotheses that nothing satisfies, and
+how far a statement can be tested at all.
+-/
 
 namespace Prove.Auto.Refute
 open Lean Meta
@@ -96,6 +99,23 @@ def contradict (request : GoalRequest) : AutoM Bool := request.goal.withContext 
     let goal ← mkFreshExprSyntheticOpaqueMVar (mkConst ``False)
     return (← (← Tree.new { ← strategy with rules := #[] }).solve (← Case.of goal.mvarId!).goal 0).isSome
 
-def methods : List Method := [method "refute" refute, method "contradict" contradict]
+/-- What became of cases that meet a statement's hypotheses. -/
+structure Tally where
+  held : Nat := 0
+  failed : Nat := 0
+  undecided : Nat := 0
+  deriving ToJson
+
+private def talliedCases := 100
+
+def tally (request : GoalRequest) : AutoM Tally := do
+  let statement ← zetaReduce (substitute (← statementOf request.goal) #[] #[])
+  prepareReduction
+  withLCtx {} #[] <| forallTelescope statement fun xs conclusion => do
+    let cases ← forMs ((← remainingMs) / 2) (solutions xs #[] 1500 (wanted := talliedCases))
+    let truths : Array Truth ← cases.found.mapM fun (values, _) => truthOf (substitute conclusion xs values)
+    return { held := truths.countP (· > 0), failed := truths.countP (· < 0), undecided := truths.count 0 }
+
+def methods : List Method := [method "refute" refute, method "contradict" contradict, method "tally" tally]
 
 end Prove.Auto.Refute

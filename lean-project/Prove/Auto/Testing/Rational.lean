@@ -57,9 +57,8 @@ partial def rational (e : Expr) : AutoM Rat := withIncRecDepth do
   | (``ite, #[_, condition, decision, a, b]) =>
     if let some (relation, x, y) := comparisonOn? isField condition then
       return ← rational (if relation.holds (← rational x) (← rational y) then a else b)
-    let verdict := headName (← reduceHead decision)
-    guard (verdict == ``Decidable.isTrue || verdict == ``Decidable.isFalse)
-    rational (if verdict == ``Decidable.isTrue then a else b)
+    let some holds ← verdictOf condition decision | failure
+    rational (if holds then a else b)
   | (name, _) =>
     if isNumberType (← typeOf e) then return ← number e
     guard ((← read).definitions.contains name)

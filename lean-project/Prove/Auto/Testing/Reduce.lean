@@ -40,6 +40,11 @@ def reduceHead (e : Expr) : AutoM Expr := do
     guard (e.find? (·.rawNatLit?.any (· > 14))).isNone
   withTransparency .all (whnf (if (← copied.get) == some true then useCopies definitions e else e))
 
+/-- What a `Decidable` instance says, if it reduces. Its own constructors differ between releases. -/
+def verdictOf (proposition decision : Expr) : AutoM (Option Bool) := do
+  let verdict ← reduceHead (mkApp2 (mkConst ``Decidable.decide) proposition decision)
+  return [true, false].find? (toExpr · == verdict)
+
 /-- The value of a `Nat` or an `Int`. Arithmetic is done here, which is several times faster than unfolding it. -/
 partial def number (e : Expr) : AutoM Int := do
   if let some n := e.int? then return n

@@ -89,9 +89,7 @@ private partial def truthOfAtom (p : Expr) : AutoM Truth := withIncRecDepth do
     return (truths.foldl min 1).sign
   unless (← read).definitions.contains (headName p) do
     if let some decision ← synthInstance? (mkApp (mkConst ``Decidable) p) then
-      let verdict := headName (← reduceHead decision)
-      if verdict == ``Decidable.isTrue || verdict == ``Decidable.isFalse then
-        return certain (verdict == ``Decidable.isTrue)
+      if let some holds ← verdictOf p decision then return certain holds
   if p.isAppOfArity ``Membership.mem 5 && (p.getArg! 1).isAppOf `Set then
     let set ← whnfHeadPred (p.getArg! 3) fun s => pure (!s.isLambda)
     if set.isLambda then return ← truthOf (set.app p.appArg!)

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { Workbench } from "../../src/workbench/workbench.ts";
+import { sharedLean } from "../support/lean.ts";
+import { problem } from "./support.ts";
+
+const lean = sharedLean();
+
+const FILE = `noncomputable def least : Nat := Classical.choice ⟨0⟩
+noncomputable def top (p : Nat → Prop) : Nat := Classical.epsilon fun n => p n ∧ ∀ m, p m → m ≤ n
+theorem goal : True := sorry
+`;
+
+test.skipIf(process.env.PROVE_CHECKER === "core").each([
+  ["least > 1", /^No case could be tested/],
+  ["∀ n, top (· < n + 1) = n + 5", /^No case could be tested/],
+  ["∀ n, least = n + 1 → n < 9", /^No case could be tested/],
+  ["∀ n : Nat, n ≤ n * n", /^Cases tested: 100\. None fails/],
+  ["∀ n : Nat, n < 3 ∨ least > n", /^Cases tested: 3\. .* Another 97 could not be tested/],
+  ["∀ n : Nat, n < n * n", /^false\. Counterexample: n = 0/],
+])("`evaluate` says how far %s was tested", async (claim, answer) => {
+  const { toolbox, at } = await problem(lean, FILE, "goal");
+  const unused = () => Promise.reject(new Error("The library is not needed."));
+  const library = { search: unused, suggest: unused, premises: unused };
+  const workbench = new Workbench(toolbox, { allowNative: false, auto: true }, library);
+  expect(await workbench.evaluate(at, claim)).toMatch(answer);
+});
