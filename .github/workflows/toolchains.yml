@@ -19,11 +19,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        version: [v4.24.0, v4.27.0, v4.30.0, v4.33.0, stable]
+        version: [v4.24.0, v4.27.0, v4.30.0, v4.33.0, v4.33.1, v4.34.1, v4.35.0, v4.36.0, v4.37.0-rc1, stable]
         mathlib: [false]
         include:
           - { version: v4.27.0, mathlib: true }
           - { version: v4.33.0, mathlib: true }
+          - { version: v4.36.0, mathlib: true }
     env:
       VERSION: ${{ matrix.version }}
     steps:
