@@ -14,12 +14,12 @@ export function describeListing({ targets, tags, errors, budget }: Listing): str
     byFile.get(target.file)!.push(describeListed(target));
   }
   const statuses = tally(targets.map(({ status }) => status)).join(", ");
-  const total = `${count(targets.length, "target")}${statuses && ` in ${count(byFile.size, "file")}: ${statuses}`}.`;
   const paragraphs = [
     ...Array.from(byFile.values(), (lines) => lines.join("\n")),
     errors.map(describeFault).join("\n"),
     describeTags(tags),
-    `${total} ${describeBudget(budget)}`,
+    statuses && `In ${count(byFile.size, "file")}: ${statuses}.`,
+    `${count(targets.length, "target")}. ${describeBudget(budget)}`,
   ];
   return paragraphs.filter(Boolean).join("\n\n");
 }

@@ -74,6 +74,16 @@ test("one job lists with one server at a time, and a second listing with none", 
   expect(space.sql("SELECT id FROM runs")).toEqual([]);
 });
 
+test("a worker that a file has left large is replaced", async () => {
+  const heavy = `import Lean
+run_cmd do
+  let ballast := Lean.DataValue.ofString (String.pushn "" 'x' 400_000_000)
+  Lean.Elab.Command.modifyScope fun scope => { scope with opts := scope.opts.set \`ballast ballast }
+`;
+  const space = workspace({ "1.lean": heavy, "2.lean": "import Lean\n", "3.lean": "import Lean\n" });
+  expect(await list(space, ".")).toMatchObject({ errors: [], servers: 2 });
+});
+
 test("imports that do not build are not built again, until they change or are built", async () => {
   const space = workspace({ "lakefile.toml": LAKEFILE, "Lib/A.lean": `import Lib.K\n${theorem("a")}` });
   space.write("Lib/K.lean", `#eval IO.FS.readFile "${space.path("data")}"\n`);
@@ -113,7 +123,9 @@ Tag         Targets  proved  open
 simp        2        1       1
 deprecated  1        1       0
 
-2 targets in 1 file: 1 proved, 1 open. No model is set, so nothing would be spent.`);
+In 1 file: 1 proved, 1 open.
+
+2 targets. No model is set, so nothing would be spent.`);
 
   const nothing = await space.prove([".", "--tagged", "nowhere"]);
   expect([nothing.targets, nothing.exitCode]).toEqual([[], 0]);
