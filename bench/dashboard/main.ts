@@ -35,9 +35,9 @@ function pages(targets: number): Record<string, string> {
   };
 }
 
-async function time(url: URL): Promise<number> {
+async function time(url: URL, token: string): Promise<number> {
   const start = performance.now();
-  const response = await fetch(url);
+  const response = await fetch(url, { headers: { "X-Prove-Token": token } });
   await response.arrayBuffer();
   if (!response.ok) throw new Error(`${url.href} answered ${response.status}.`);
   return performance.now() - start;
@@ -61,8 +61,8 @@ try {
   for (const page of Object.keys(pages(0))) {
     const times = servers.map((): number[] => []);
     for (let round = 0; round < ROUNDS; round++) {
-      for (const [index, { url, paths }] of servers.entries())
-        times[index]!.push(await time(new URL(paths[page]!, url)));
+      for (const [index, { url, token, paths }] of servers.entries())
+        times[index]!.push(await time(new URL(paths[page]!, url), token));
     }
     const [small = 0, large = 0] = times.map(median);
     lines.push([page, small.toFixed(1), large.toFixed(1), (large / small).toFixed(2)]);

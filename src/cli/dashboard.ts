@@ -26,7 +26,7 @@ export const command = new Command("dashboard")
     if (flags.json) printJson({ url });
     else print(url);
     note(
-      `Showing ${shown(store)}. The token in the address lets a page steer runs. Ctrl-C stops the dashboard, and no run.`,
+      `Showing ${shown(store)}. Whoever has the token in the address can read the store and steer runs. Ctrl-C stops the dashboard, and no run.`,
     );
     await stopped;
     await dashboard.close();

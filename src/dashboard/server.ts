@@ -12,16 +12,18 @@ import type { Site } from "./page.ts";
 import { heading, html, printable } from "./parts/html.ts";
 import { loadPage } from "./routes.ts";
 import { handleSteering } from "./steering.ts";
+import { admit } from "./token.ts";
 
 export interface Dashboard {
   url: string;
-  /** A page that is opened with `?token=` and this may steer runs. */
+  /** Every request needs it: as `?token=`, or by the cookie that such a request sets. */
   token: string;
   close(): Promise<void>;
 }
 
 const SITE: Site = { served: true, href: (path) => path };
 const ROWS = 50;
+const NO_TOKEN = "Open the address that the dashboard printed when it started, with its token.";
 
 /** Any port will do, since a tunnel may change it. A name that merely resolves to loopback is another site's. */
 const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
@@ -57,6 +59,7 @@ function application(path: string, token: string): Hono {
       for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
       if (!OWN_HOST.test(c.req.header("Host") ?? ""))
         return c.text("Open the dashboard as 127.0.0.1 or localhost.", 403);
+      if (!admit(c, token)) return problem(c, 403, "The token is missing", NO_TOKEN);
       return next();
     })
     .get("/lemmas.lean", (c) => {
@@ -77,7 +80,10 @@ function application(path: string, token: string): Hono {
 }
 
 async function answer(c: Context, path: string): Promise<Response> {
-  const { pathname, search } = new URL(c.req.url);
+  const url = new URL(c.req.url);
+  // Pages link to their own address, and none may hold the token.
+  if (url.searchParams.has("token")) url.searchParams.delete("token");
+  const { pathname, search } = url;
   const pagePath = pathname.replace(/(index)?\.json$/, "");
   const loaded = readDatabase(path, (db) => loadPage(db, pagePath + search, ROWS));
   if (!loaded) return problem(c, 404, "Not found", "The store holds nothing at this address.");
@@ -93,7 +99,7 @@ async function answer(c: Context, path: string): Promise<Response> {
   return c.html(printable(document({ ...loaded, aside, version }, SITE, loaded.view(SITE))));
 }
 
-async function problem(c: Context, status: 400 | 404 | 500, title: string, message: string): Promise<Response> {
-  if (c.req.path.endsWith(".json")) return c.json({ error: message }, status);
+async function problem(c: Context, status: 400 | 403 | 404 | 500, title: string, message: string): Promise<Response> {
+  if (c.req.path.endsWith(".json") || c.req.method === "POST") return c.json({ error: message }, status);
   return c.html(printable(document({ title, tab: null, aside: null }, SITE, heading(title, [message]))), status);
 }

@@ -1,5 +1,4 @@
 /** The dashboard's one write: a command to a run. */
-import { timingSafeEqual } from "node:crypto";
 import type { Context } from "hono";
 import { z } from "zod";
 import { UsageError } from "../errors.ts";
@@ -7,6 +6,7 @@ import { steer, type SteerRequest } from "../run/steer.ts";
 import { type Database, readDatabase } from "../store/database.ts";
 import { findGoal } from "./data/goals.ts";
 import { findTarget } from "./data/targets.ts";
+import { showsToken } from "./token.ts";
 
 const id = z.coerce.number().int();
 const goal = { targetId: id, goalKey: z.string().optional() };
@@ -19,13 +19,12 @@ const FORM = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("stop"), runId: id }),
 ]);
 
-/** Any user of this machine can read the pages, so the token is in none of them. */
+/** The cookie is not enough for a write, since servers on other ports are sent it too. */
 export async function handleSteering(c: Context, path: string, token: string): Promise<Response> {
   if (c.req.header("Origin") !== `http://${c.req.header("Host")}`) {
     return c.json({ error: "Only the dashboard's own pages may steer a run." }, 403);
   }
-  const [given, expected] = [Buffer.from(c.req.header("X-Prove-Token") ?? ""), Buffer.from(token)];
-  if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
+  if (!showsToken(c, token)) {
     return c.json(
       { error: "To steer, open the address that the dashboard printed when it started, with its token." },
       403,

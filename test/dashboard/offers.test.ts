@@ -90,7 +90,8 @@ afterAll(async () => {
   workspace.remove();
 });
 
-const get = (path: string) => fetch(new URL(path, url));
+const get = (path: string) =>
+  fetch(new URL(path, url), { headers: { "X-Prove-Token": new URL(url).searchParams.get("token")! } });
 const json = async (path: string) => (await (await get(path)).json()) as any;
 
 function textOf(markup: string) {

@@ -13,6 +13,8 @@ import { PATIENTLY } from "../support/system.ts";
 import { launchBrowser, noBrowser } from "./browser.ts";
 import { CRITIQUE, HINT, HOSTILE, LESSON, night, REPLY_PROSE, script } from "./night.ts";
 
+const entrance = ({ url, token }: Dashboard, path = "") => `${url}${path}?token=${token}`;
+
 describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
   let workspace: Workspace;
   let dashboard: Dashboard;
@@ -39,7 +41,7 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
 
   beforeEach(async () => {
     await page.setViewportSize({ width: 1280, height: 800 });
-    await page.goto(dashboard.url);
+    await page.goto(entrance(dashboard));
   });
 
   afterEach(() => expect(complaints.splice(0)).toEqual([]));
@@ -79,7 +81,7 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
   test("what changed is counted from the last look", async () => {
     const tab = await browser.newPage();
     const changed = tab.locator('section[data-key="What changed"]');
-    await tab.goto(dashboard.url);
+    await tab.goto(entrance(dashboard));
     expect(await changed.innerText()).toContain("Sums.gauss");
     await tab.evaluate("sessionStorage.clear()");
     await tab.reload();
@@ -233,7 +235,7 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     const db = openDatabase(workspace.path("large.db"));
     fill(db, 1);
     const large = await serveDashboard(db.close().name, 0);
-    await page.goto(`${large.url}targets/2`);
+    await page.goto(entrance(large, "targets/2"));
     const boxes = await page.evaluate<{ left: number; right: number; top: number; bottom: number }[]>(
       "[...document.querySelectorAll('.node')].map(node => node.getBoundingClientRect().toJSON())",
     );
@@ -265,7 +267,9 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     // A row also shows its file, its model and its cost, which the server does not search.
     for (const words of ["sums.lean", "scripted", "PROPOSER SUMTO", "$2", "s_n"]) {
       await page.getByRole("searchbox").fill(words);
-      const served = (await (await fetch(`${dashboard.url}lemmas.json?q=${encodeURIComponent(words)}`)).json()) as any;
+      const served = (await (
+        await fetch(`${entrance(dashboard, "lemmas.json")}&q=${encodeURIComponent(words)}`)
+      ).json()) as any;
       expect(await firstColumn(), words).toEqual(served.items.map(({ name }: { name: string }) => name));
     }
     await page.getByRole("searchbox").fill("");
@@ -295,7 +299,7 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     const gate = new Promise<void>((resolve) => (answer = resolve));
     const model = await startScriptedModel((request) => gate.then(() => script(request)));
     const lemmas = await browser.newPage();
-    await lemmas.goto(`${dashboard.url}lemmas`);
+    await lemmas.goto(entrance(dashboard, "lemmas"));
     await lemmas.getByLabel("Select twice_sum").check();
     await lemmas.getByRole("searchbox").fill("half a thought");
     await follow("Run");
@@ -343,11 +347,12 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     const click = (name: string) => page.getByRole("button", { name, exact: true }).click();
 
     await page.goto(dashboard.url);
+    await page.evaluate("localStorage.removeItem('token')");
     await click("Stop the run");
     await page.getByText("with its token").waitFor();
     expect(workspace.sql("SELECT * FROM commands")).toEqual([]);
 
-    await page.goto(`${dashboard.url}?token=${dashboard.token}`);
+    await page.goto(entrance(dashboard));
     await page.getByLabel("Budget in dollars").fill("1.5");
     await click("Set the budget");
     await follow("steered");
@@ -371,7 +376,7 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
 
   test("an empty store shows how to start, and a stopped server is noticed", async () => {
     const fresh = await serveDashboard(workspace.path("none/prove.db"), 0);
-    await page.goto(fresh.url);
+    await page.goto(entrance(fresh));
     expect(await page.locator("main").innerText()).toMatch(/No runs yet[^]*prove .problems\//);
     await fresh.close();
     await page.getByText("Not connected").waitFor();

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { get, request as send } from "node:http";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { fill } from "../../bench/dashboard/fill.ts";
-import { serveDashboard } from "../../src/dashboard/server.ts";
+import { type Dashboard, serveDashboard } from "../../src/dashboard/server.ts";
 import { openDatabase } from "../../src/store/database.ts";
 import { storedNight } from "../store/fixture.ts";
 
@@ -11,8 +11,10 @@ const dashboard = await serveDashboard(workspace.path("runs/prove.db"), 0);
 const { url } = dashboard;
 afterAll(() => dashboard.close());
 
-function request(path: string, options?: RequestInit) {
-  return fetch(new URL(path, url), options);
+const withToken = { "x-prove-token": dashboard.token };
+
+function request(path: string, { method = "GET", headers = {} } = {}) {
+  return fetch(new URL(path, url), { method, headers: { ...withToken, ...headers } });
 }
 
 async function json(path: string) {
@@ -20,8 +22,40 @@ async function json(path: string) {
 }
 
 function statusAs(host: string) {
-  return new Promise((resolve) => get(url, { headers: { host } }, (response) => resolve(response.resume().statusCode)));
+  const headers = { ...withToken, host };
+  return new Promise((resolve) => get(url, { headers }, (response) => resolve(response.resume().statusCode)));
 }
+
+async function cookieOf({ url, token }: Dashboard) {
+  return (await fetch(`${url}?token=${token}`)).headers.get("set-cookie")!.split(";")[0]!;
+}
+
+test.each(["", "index.json", "runs/1", "lemmas.json", "lemmas.lean?key=none", "nothing"])(
+  "/%s tells nothing without the token",
+  async (path) => {
+    const address = new URL(path, url);
+    const cookie = await cookieOf(dashboard);
+    const refusals = [await fetch(address), await fetch(address, { headers: { cookie: `${cookie}x` } })];
+    address.searchParams.set("token", dashboard.token.slice(1));
+    for (const response of [...refusals, await fetch(address)]) {
+      expect([response.status, response.headers.get("set-cookie")]).toEqual([403, null]);
+      expect(await response.text()).not.toContain("gauss");
+    }
+  },
+);
+
+test("the token in an address sets a cookie for that dashboard, and neither it nor the page holds the token", async () => {
+  const first = await fetch(`${url}lemmas?sort=cost&token=${dashboard.token}`);
+  expect(first.status).toBe(200);
+  expect(first.headers.get("set-cookie")).toMatch(/HttpOnly; SameSite=Strict/);
+  expect(first.headers.get("set-cookie") + (await first.text())).not.toContain(dashboard.token);
+
+  const other = await serveDashboard(workspace.path("runs/prove.db"), 0);
+  onTestFinished(() => other.close());
+  const [own, others] = await Promise.all([cookieOf(dashboard), cookieOf(other)]);
+  expect((await fetch(`${url}index.json`, { headers: { cookie: `${others}; ${own}` } })).status).toBe(200);
+  expect((await fetch(`${url}index.json`, { headers: { cookie: others } })).status).toBe(403);
+});
 
 test("it answers only to the names of loopback", async () => {
   expect(new URL(url).hostname).toBe("127.0.0.1");
@@ -51,6 +85,7 @@ test("a write needs the token, which no page holds, and the dashboard's own Orig
   const hold = async () => (await json(`/targets/${id}.json`)).hold;
   const refused: Record<string, string>[] = [
     { origin },
+    { origin, cookie: await cookieOf(dashboard) },
     { ...right, "x-prove-token": "0".repeat(dashboard.token.length) },
     { "x-prove-token": dashboard.token },
     { ...right, origin: "http://site.example" },
@@ -118,8 +153,9 @@ test("paging visits every row once, in order", async () => {
     "attempts.json?target=5": "SELECT id FROM attempts WHERE target_id = 5 ORDER BY id DESC",
   };
   for (const [path, sql] of Object.entries(lists)) {
-    const pages = [await json(large.url + path)];
-    while (pages.at(-1).next !== null) pages.push(await json(`${large.url}${path}&after=${pages.at(-1).next}`));
+    const address = `${large.url}${path}&token=${large.token}`;
+    const pages = [await json(address)];
+    while (pages.at(-1).next !== null) pages.push(await json(`${address}&after=${pages.at(-1).next}`));
     expect(pages.length, path).toBeGreaterThan(1);
     expect(
       pages.flatMap(({ items }) => items.map(({ id }: { id: number }) => id)),
