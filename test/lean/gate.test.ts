@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { lastTarget } from "../support/core.ts";
 import { sharedLean } from "../support/lean.ts";
+import { toolchain } from "../support/toolchain.ts";
 
 const lean = sharedLean();
 
@@ -108,7 +109,8 @@ describe("the gate", () => {
     expect(await check(code)).toEqual({ verdict: "refused", reason: expect.stringContaining(reason) });
   });
 
-  test("refuses a constant that only its type names", async () => {
+  test("refuses a constant that only its type names", async ({ skip }) => {
+    skip(Number((await toolchain()).version.split(".")[1]) >= 35, "This Lean has no such constants.");
     const { check } = await opened();
     expect(await check("have : Nat := .reduceNat 1")).toMatchObject({ reason: expect.stringContaining("compiler") });
   });
