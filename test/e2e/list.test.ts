@@ -77,7 +77,7 @@ test("one job lists with one server at a time, and a second listing with none", 
 test("a worker that a file has left large is replaced", async () => {
   const heavy = `import Lean
 run_cmd do
-  let ballast := Lean.DataValue.ofString (String.pushn "" 'x' 400_000_000)
+  let ballast := Lean.DataValue.ofString ((List.range 27).foldl (fun text _ => text ++ text) "xxx")
   Lean.Elab.Command.modifyScope fun scope => { scope with opts := scope.opts.set \`ballast ballast }
 `;
   const space = workspace({ "1.lean": heavy, "2.lean": "import Lean\n", "3.lean": "import Lean\n" });
