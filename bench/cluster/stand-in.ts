@@ -10,6 +10,7 @@ const ENVIRONMENT: Environment = {
   dependencies: {},
   imports: "",
   importedFiles: [],
+  isOutdated: () => false,
   methods: [],
   checker: "core",
 };

@@ -12,11 +12,10 @@ private def heartbeats := 20000 * 1000
 private def signature (name : Name) : MetaM String :=
   return (← PrettyPrinter.ppSignature name).fmt.pretty 200
 
-/-- Lake keeps a module's source above `.lake/build/lib/lean`, and Lean its own in `src/lean`. -/
+/-- Lake says where a project's sources are, and Lean keeps its own in `src/lean`. -/
 private def moduleText (module : Name) : IO String := do
-  let up (path : System.FilePath) (steps : Nat) := steps.repeat (·.parent.getD ".") path
-  let library := up (← findOLean module) module.getNumParts
-  let paths := [up library 4, up library 2 / "src" / "lean"].map (modToFilePath · module "lean")
+  let ofLean := (← findOLean `Init).withFileName "../../src/lean"
+  let paths := ((← getSrcSearchPath) ++ [ofLean]).map (modToFilePath · module "lean")
   return (← (← paths.findM? (·.pathExists)).mapM IO.FS.readFile).getD ""
 
 /-- A plan's definition stands in no file, so the text must have the name where Lean saw it. -/

@@ -1,8 +1,9 @@
 import Prove.Base.Constants
 
 /-!
-Whether constants of one compiled file mean the same in another. Terms must agree node for node, with two exceptions:
-any proof stands for any other, and auxiliary constants are compared by what they hold, since their names shift.
+Whether constants of one compiled file mean the same in another. Terms must agree node for node, with three exceptions:
+any proof stands for any other, auxiliary constants are compared by what they hold, since their names shift, and the
+place in the source that `panic!` and `sorry` record does not count.
 -/
 
 namespace Prove.Compare
@@ -37,11 +38,19 @@ private def withVariable (type : Expr) (value? : Option Expr) (action : Expr →
     value?.elim (bound.mkLocalDecl id id.name type) (bound.mkLetDecl id id.name type ·)
   withReader (fun context => { context with bound := extend context.bound }) (action (.fvar id))
 
+/-- A `panic!` or a `sorry`, without the arguments that say where it stands. -/
+private def withoutPosition? (term : Expr) : Option Expr :=
+  if term.isAppOfArity ``panicWithPosWithDecl 6 || term.isAppOfArity ``panicWithPos 5 then term.appFn!.appFn!
+  else if term.isAppOfArity ``sorryAx 3 && (Meta.isLabeledSorry? term).isSome then term.appFn!
+  else none
+
 mutual
 
 partial def terms (old new : Expr) : CompareM Bool := do
   let (old, new) := (old.consumeMData, new.consumeMData)
   if (← get).pairs.contains (old, new) then return true
+  if let (some old, some new) := (withoutPosition? old, withoutPosition? new) then
+    if ← terms old new then return true
   let under (type oldBody newBody : Expr) (value? : Option Expr := none) : CompareM Bool :=
     withVariable type value? fun bound => terms (oldBody.instantiate1 bound) (newBody.instantiate1 bound)
   let alike := match old, new with

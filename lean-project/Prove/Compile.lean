@@ -1,6 +1,6 @@
+import Prove.Alterations
 import Prove.File.Answers
 import Prove.Gate
-import Prove.Compare
 
 /-!
 The judge's first step. It elaborates a solution afresh, gating each command that differs from the original before it
@@ -24,6 +24,7 @@ private structure Progress where
   errors : Std.HashMap Nat String := {}
   /-- The first error at each command of the original, also where the original has one. -/
   failures : Std.HashMap Nat String := {}
+  complaints : Array Complaint := #[]
 
 private def sameDeclarations (a b : Parsed) : Bool :=
   !a.decls.isEmpty && a.decls.size == b.decls.size && (a.decls.zip b.decls).all fun (a, b) =>
@@ -43,9 +44,24 @@ private partial def gateChange (policy : Policy) (state : State) (old new : Synt
   if let (some oldInner, some newInner) := (wrapped? old, wrapped? new) then
     if old.getKind == new.getKind && (mkNullNode old.getArgs.pop).structEq (mkNullNode new.getArgs.pop) then
       return ← gateChange policy state oldInner newInner
+  -- Switching a linter off changes nothing about the command behind it.
+  if new[0].isOfKind ``Parser.Command.set_option && (wrappersOf new).length > (wrappersOf old).length then
+    gateCommand policy state new[0]
+    return ← gateChange policy state old new[2]
   let isSameCommand := (wrapped? new).isNone && old.getKind == new.getKind &&
     (declsOf old).map (·.keyword) == (declsOf new).map (·.keyword)
   if isSameCommand then Gate.walk policy state new else gateCommand policy state new
+
+/-- Those of a command's warnings that an option silences. Between EVOLVE markers there is no room for one. -/
+private def complaintsOf (step : Step) : IO (Array Complaint) := do
+  if step.warnings.isEmpty then return #[]
+  let options := ((← getOptionDeclsArray).map (·.1)).filter (·.getRoot == `linter)
+  return step.warnings.filterMap fun warning => do
+    let option ← options.find? fun option =>
+      warning.data.hasTag fun tag => tag == option || tag == ``Linter.deprecatedAttr && option == `linter.deprecated
+    let isError := warning.severity matches .error
+    guard (isError || (regions "BLOCK" step.text).isEmpty)
+    return { option := toString option, command := (spanOf step.stx).start, offset := step.text.offset warning.pos, isError }
 
 private def advance (job : Job) (original : Document) (names : NameMap Nat) (progress : Progress) (command : Parsed) :
     GateM Progress := do
@@ -65,7 +81,7 @@ private def advance (job : Job) (original : Document) (names : NameMap Nat) (pro
   let isUnchanged := progress.isUnchanged && isCopy && index? == some progress.next
   let step ← match old?.filter fun _ => isUnchanged with
     | some old => pure old
-    | none => Step.run command progress.parser progress.state (old?.map (·.original))
+    | none => Step.run command progress.parser progress.state (old?.map (·.original)) (isLinted := !isCopy)
   -- A later `#eval` of the user's would run a changed program before the judge compares it.
   let isTheUsers (name : Name) :=
     old?.any fun old => Compare.run (Compare.ownConstants old.after.env) step.after.env (Compare.constants name name)
@@ -77,6 +93,7 @@ private def advance (job : Job) (original : Document) (names : NameMap Nat) (pro
     state := step.after, isUnchanged, next := (index?.map (· + 1)).getD progress.next
     errors := if hadErrors then progress.errors else record progress.errors
     failures := record progress.failures
+    complaints := progress.complaints ++ (← complaintsOf step)
     counterparts := index?.elim progress.counterparts (progress.counterparts.insert · step) }
 
 private partial def elaborateSolution (job : Job) (original : Document) : GateM Progress := do
@@ -132,6 +149,7 @@ private def claimsWithOriginalImports (job : Job) (original : Document) : Sessio
   let written ← writeConstants job "original" answered.final.env
   let positions : NameMap Nat := written.zipIdx.foldl (fun all (info, index) => all.insert info.name index) {}
   let hasDisproof := (← writeConstants job "solution" solution.state.env).any (·.name matches .str _ "disproof")
+  let compared : Solution := { final := solution.state, counterparts := solution.counterparts }
   let claims ← targets.mapM fun target => do
     let refusal ←
       if target.slots.isEmpty || target.kind == .answer then pure none else answerRefusal answered target edits
@@ -143,10 +161,16 @@ private def claimsWithOriginalImports (job : Job) (original : Document) : Sessio
       objection := newArgumentsObjection answered target solution.state.env
       isRefutable := ← pure hasDisproof <&&> isWholeStatement answered target
       openSibling := solution.counterparts[target.step]?.bind (openSibling? targets target ·.toParsed)
+      isAltered := compared.alters answered target
       answerRefusal := refusal
       answer := if given.isEmpty then none else ", ".intercalate given.toList }
   let faults := solution.errors.toArray.filter fun (index, _) => targets.all fun target => target.isStray || target.step != index
-  return { faults := inOrder faults, claims, failing := solution.failures.toArray.map (·.1) }
+  return {
+    claims
+    faults := inOrder faults
+    failing := solution.failures.toArray.map (·.1)
+    alterations := ← compared.alterations answered targets
+    complaints := solution.complaints }
 
 /--
 The targets and their statements stay those of `baseline`, and only the solution is compiled again. An error that the
@@ -160,7 +184,7 @@ private def claimsWithSolvedImports (job : Job) (original : Document) (baseline 
   let isNew (index : Nat) := !baseline.failing.contains index
   let outsideTargets := solution.errors.filter fun index _ => baseline.claims.all (·.step != index)
   let clashes := outsideTargets.insertMany (solution.failures.toArray.filter (isNew ·.1))
-  return {
+  return { baseline with
     faults := inOrder clashes.toArray
     claims := baseline.claims.map fun (claim : Claim) => { claim with error := solution.errors[claim.step]? } }
 

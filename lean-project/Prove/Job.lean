@@ -37,6 +37,17 @@ structure Claim where
   isRefutable : Bool := false
   /-- A target of the same `mutual` block that the solution leaves open, though it fills this one. -/
   openSibling : Option String := none
+  /-- Whether the solution has left it out, or has changed more of it than proofs. -/
+  isAltered : Bool := false
+  deriving ToJson, FromJson
+
+/-- What a linter has against a command that the solution adds or changes. Offsets count the solution's bytes. -/
+structure Complaint where
+  /-- The option that switches the linter off. -/
+  option : String
+  command : Nat
+  offset : Nat
+  isError : Bool
   deriving ToJson, FromJson
 
 /-- `claims.json` -/
@@ -45,6 +56,9 @@ structure Claims where
   claims : Array Claim
   /-- The indices of the original's commands at which the solution has an error, whether or not that counts. -/
   failing : Array Nat := #[]
+  /-- The user's other declarations that the solution does not keep as they were. -/
+  alterations : Array String := #[]
+  complaints : Array Complaint := #[]
   deriving ToJson, FromJson
 
 structure Job where

@@ -19,6 +19,7 @@ structure Verdict where
   axioms : Array String := #[]
   assumes : Array String := #[]
   answer : Option String := none
+  isAltered : Bool := false
   deriving ToJson
 
 private abbrev Constants := Std.HashMap Name ConstantInfo
@@ -193,13 +194,16 @@ private def verdictsOn (imported : Imported) (request : Request) : IO (Array Ver
     evidence.verdict claim old disproofs
 
 private def judgement (imported : Imported) (request : Request) : IO Json := do
-  let { faults, claims, .. } := request.claims
+  let { faults, claims, alterations, .. } := request.claims
   let outcome ← if faults.isEmpty then (verdictsOn imported request).toBaseIO else pure (.ok #[])
   let faults := match outcome with | .error error => #[s!"the kernel refuses the solution: {error}"] | .ok _ => faults
   let verdicts := if faults.isEmpty then outcome.toOption.getD #[] else claims.map fun claim =>
     { target := claim.target, status := (claim.obstacle.map (·.status)).getD "open",
       reason := claim.obstacle.map (·.reason) <|> faults[0]? }
-  return Json.mkObj [("faults", toJson faults), ("verdicts", toJson verdicts)]
+  let verdicts := (claims.zip verdicts).map fun (claim, verdict) =>
+    let isAccepted := ["proved", "disproved", "conditional"].contains verdict.status
+    { (alterations[0]?.filter fun _ => isAccepted).elim verdict claim.unsettled with isAltered := claim.isAltered }
+  return Json.mkObj [("faults", toJson (if faults.isEmpty then alterations else faults)), ("verdicts", toJson verdicts)]
 
 /-- Marked as lasting, the imports are not walked when they pass from one thread to another. -/
 def importPlainly (imports : Array Import) : IO Environment := importModules imports {} (leakEnv := true)

@@ -1,5 +1,6 @@
 import Prove.Extension
 import Prove.Library.Entry
+import Prove.Library.Proofs
 
 /-! Lean's side of library search: the methods of `src/library/protocol.ts`. -/
 
@@ -27,7 +28,8 @@ private def entries (request : GoalRequest) : TermElabM Json := do
   toJson <$> (← param (α := Array String) request "modules").mapM fun (wanted : String) => do
     let some (_, data) := all.find? (·.1 == wanted.toName) | throwError "{wanted} is not imported"
     Core.checkInterrupted
-    data.constants.filterMapM fun info => Entry.of? info.name info
+    let whole := Std.HashMap.ofList ((← privateConstants (← getEnv) wanted.toName).toList.map fun info => (info.name, info))
+    data.constants.filterMapM fun info => Entry.of? info.name (whole.getD info.name info)
 
 /-- The file's own declarations above the goal, with the lemmas on offer. -/
 private def ownConstants : CoreM (Array (Name × ConstantInfo)) :=

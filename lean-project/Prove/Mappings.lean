@@ -51,13 +51,13 @@ def importShared (host : Environment) (imports : Array Import) (opts : Options) 
   finalizeImport { state with moduleNames } imports opts (leakEnv := true) (loadExts := loadExts) (level := level)
 
 /-- Given `host`, a `Prove.Importer`. A `module` cannot import the file that names that type. -/
-public def importer (host : Environment) (imports : Array Import) (opts : Options) (isModule : Bool)
+public def importer (host : Environment) (imports : Array Import) (opts : Options) (level : OLeanLevel)
     (setup : ModuleSetup) : IO Environment := do
   setup.dynlibs.forM loadDynlib
   unsafe enableInitializersExecution
   withImporting do
     setup.plugins.forM fun plugin => loadPlugin plugin.path plugin.initFn?
-    importShared host imports opts (if isModule then .exported else .private) setup.importArts (loadExts := true)
+    importShared host imports opts level setup.importArts (loadExts := true)
 
 /-- For the judge: every constant of the imports, with none of their code run. -/
 public def constants (host : Environment) (imports : Array Import) : IO Environment :=

@@ -72,9 +72,7 @@ private def Server.dispatch (server : Server) (method : String) (params : Json) 
       return Json.mkObj [("error", reason)]
   | "negate" => orElse (return toJson (← (← context).negation)) fun _ => return .null
   | "restates" => orElse (return toJson (← (← context).restates (← field params "ancestors"))) fun _ => return .null
-  | "splice" =>
-    let reserved : Option (Array String) ← field params "reserved"
-    return toJson (← splice (← file) (← field params "findings") (reserved.getD #[]))
+  | "splice" => return toJson (← splice (← file) (← field params "findings"))
   | _ =>
     let some optional := server.methods.find? (·.name == method) | refuse s!"no method is named {method}"
     optional.run (← context) params

@@ -40,6 +40,7 @@ private def passes (after : Nat → Nat) (keepsLemmas : Bool) : TidyM Unit := do
     writeOutSearches
   withReader ({ · with deadline := after 17 }) do
     onLemmas renameLemmas
+    followConventions
     silenceWarnings
   layOut
 

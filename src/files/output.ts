@@ -10,6 +10,8 @@ import { clearDrafts, explainFaults, holds, probe, rewrite } from "./write.ts";
 
 type Layout = Pick<Settings, "root" | "out">;
 
+const CHANGED = "changed during the run";
+
 /** A copy keeps its input's whole path, so that no two inputs share one. */
 export function copyPath(path: string, { root, out }: Layout): string {
   return join(out, within(root, path) ?? join("_outside", relative(parse(path).root, path)));
@@ -73,9 +75,36 @@ export class Output {
     if (!this.inPlace) return this.copy.write(bytes);
     const obstacle = this.#writeInPlace(bytes);
     if (!obstacle) return;
-    this.inPlace = false;
+    this.spareInput(obstacle);
     this.copy.write(bytes);
+  }
+
+  /** From now on the proofs go to a solved copy, also under `--in-place`. */
+  spareInput(obstacle: string): void {
+    if (!this.inPlace) return;
+    this.inPlace = false;
     this.notice(`${shown(this.input.source.path)} ${obstacle}, so its proofs go to ${shown(this.path)}.`);
+  }
+
+  /** Goes on from the output of a file that has been loaded again. One that someone is editing is left to them. */
+  follow(earlier: Output): void {
+    this.inPlace = earlier.inPlace;
+    if (earlier.input.bytes === this.input.bytes) this.#inputBytes = earlier.#inputBytes;
+    else this.spareInput(CHANGED);
+  }
+
+  /** Whether the input is still as it was read, or as we left it. One that is gone has no newer text. */
+  isInputIntact(): boolean {
+    const { path } = this.input.source;
+    return !fs.existsSync(path) || holds(path, this.#inputBytes);
+  }
+
+  get hasChangedInput(): boolean {
+    return !this.#inputBytes.equals(this.input.bytes);
+  }
+
+  get isInPlace(): boolean {
+    return this.inPlace;
   }
 
   /** If not, another run has written since, and knows better what the copy should hold. */
@@ -85,11 +114,10 @@ export class Output {
 
   /** Gives the reason if the input has to be left alone. */
   #writeInPlace(bytes: Buffer): string | null {
-    const changed = "changed during the run";
-    if (!holds(this.path, this.#inputBytes)) return changed;
+    if (!holds(this.path, this.#inputBytes)) return CHANGED;
     if (bytes.equals(this.#inputBytes)) return null;
     if (isProtected(this.path)) return "is write-protected and is left alone";
-    if (!rewrite(realPath(this.path), this.#inputBytes, bytes)) return changed;
+    if (!rewrite(realPath(this.path), this.#inputBytes, bytes)) return CHANGED;
     this.#inputBytes = bytes;
     return null;
   }

@@ -11,6 +11,8 @@ export interface Environment {
   imports: string;
   /** The real paths of the project's own files among those, each after the files that it imports. */
   importedFiles: string[];
+  /** Whether the imports or the project's settings have changed on disk, but for the files that were `solved` in place. */
+  isOutdated: (solved?: string[]) => boolean;
   /** The optional methods that this toolchain's server has. */
   methods: string[];
   checker: "full" | "partial" | "core";
@@ -30,7 +32,7 @@ export type Outcome<Result> = { seconds: number; remote: boolean } & (
 
 /** Lean as the rest of the program sees it, on this machine or on others. */
 export interface Checker {
-  /** Throws if the file's toolchain or imports cannot be had. */
+  /** Later requests about the source get the imports as they are now. Throws if the file's toolchain or imports cannot be had. */
   environment(source: Source): Promise<Environment>;
   request<Method extends keyof Methods>(
     method: Method,
@@ -53,4 +55,6 @@ export interface JudgeOptions {
 export interface Judge {
   /** Throws when it reaches no verdict: on a crash, a time-out or an abort. */
   judge(original: Source, solution: string, options?: JudgeOptions): Promise<Judgement>;
+  /** The error in a module of the project that would no longer compile with `solution` in the place of `original`. */
+  brokenImporter(original: Source, solution: string): Promise<string | null>;
 }

@@ -58,7 +58,7 @@ export class LocalLean implements Checker, Judge {
   }
 
   async environment(source: Source): Promise<Environment> {
-    const file = await this.#workspace.open(
+    const file = await this.#workspace.load(
       source,
       (likely, outdated) => void this.#boot(likely, outdated).catch(() => {}),
     );
@@ -80,6 +80,10 @@ export class LocalLean implements Checker, Judge {
     return this.#judges.judge(file, solution, options);
   }
 
+  async brokenImporter(original: Source, solution: string): Promise<string | null> {
+    return this.#judges.brokenImporter(await this.#workspace.open(original), solution);
+  }
+
   /** Loads and judges one file with the judge's processes alone. With no server, there are no optional methods. */
   async loadAndJudge(
     original: Source,
@@ -87,7 +91,7 @@ export class LocalLean implements Checker, Judge {
     options: JudgeOptions = {},
   ): Promise<{ environment: Environment; outline: Outline; judgement: Judgement }> {
     let preloading: Promise<void> | undefined;
-    const file = await this.#workspace.open(original, (likely, outdated) => {
+    const file = await this.#workspace.load(original, (likely, outdated) => {
       preloading = this.#judges.preload(likely, outdated);
     });
     const environment = { ...(await this.#describe(file.imports)), methods: [] };
@@ -105,15 +109,16 @@ export class LocalLean implements Checker, Judge {
   /** Yields first, so that a worker that has just been granted starts before the sources are read. */
   async #describe(imports: Imports): Promise<Omit<Environment, "methods">> {
     await setImmediate();
-    const { build, lake, header } = imports;
+    const { build, lake, snapshot } = imports;
     const { version, commit } = build.toolchain;
     const dependencies = commitsOf(lake?.dependencies ?? []);
     const known = this.#environments.get(imports) ?? {
       version,
       fingerprint: hashOf(version, commit, dependencies),
       dependencies,
-      imports: lake?.sources.hashOfImports(header) ?? hashOf([]),
-      importedFiles: lake?.sources.ownImports(header).map(({ path }) => path) ?? [],
+      imports: hashOf(snapshot.modules.map(({ hash }) => hash)),
+      importedFiles: snapshot.modules.filter(({ dependency }) => !dependency).map(({ path }) => path),
+      isOutdated: (solved) => snapshot.isOutdated(solved),
       checker: build.checker,
     };
     this.#environments.set(imports, known);

@@ -161,8 +161,6 @@ export interface Edit {
   text: string;
   /** Whose finding made it. */
   target: string;
-  /** The full names of the declarations that it adds. */
-  declared: string[];
 }
 
 /** A tactic has closed its goal if it leaves no goals and no error. */
@@ -180,8 +178,6 @@ export interface Methods {
       targets: Target[];
       /** Those of the well-known tactics that parse in this file. */
       tactics: string[];
-      /** The full names that the file declares. */
-      declared: string[];
     };
   };
   /** With slots, the goals mean something only once `answers` fills them all. */
@@ -229,11 +225,7 @@ export interface Methods {
   /** The values that `code` gives to the target's slots. */
   answers: { params: Place & { code: string }; result: Answers };
   /** The edits, in order and not overlapping, that turn the source into its solved copy. */
-  splice: {
-    /** Added lemmas avoid the full names that are `reserved`. */
-    params: { source: Source; findings: Finding[]; reserved?: string[] };
-    result: Edit[];
-  };
+  splice: { params: { source: Source; findings: Finding[] }; result: Edit[] };
 }
 
 /** The judge's word on one target of the original. */
@@ -245,10 +237,23 @@ export interface Verdict {
   axioms: string[];
   assumes: string[];
   answer: string | null;
+  /** Whether the solution has left the target out, or has changed more of it than proofs. */
+  isAltered: boolean;
+}
+
+/** What a linter has against a command that the solution adds or changes. */
+export interface Complaint {
+  /** The option that switches the linter off. */
+  option: string;
+  /** The UTF-8 byte offsets in the solution of that command, and of the place that is meant. */
+  command: number;
+  offset: number;
+  isError: boolean;
 }
 
 export interface Judgement {
-  /** What is wrong with the solution as a whole, such as a refused command or a new error outside the targets. */
+  /** What is wrong with the solution as a whole: a refused command, a new error, or a change outside the targets. */
   faults: string[];
+  complaints: Complaint[];
   verdicts: Verdict[];
 }

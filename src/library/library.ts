@@ -9,7 +9,7 @@ import type { Entry, Module, SearchResult, Survey } from "./protocol.ts";
 import { Scope } from "./scope.ts";
 
 /** In the cache folder. The number changes with what is indexed, and how. */
-export const INDEX_FILE = "library-2.db";
+export const INDEX_FILE = "library-3.db";
 export const QUERY_LIMIT = 1000;
 /** The constants of one request. Few enough that a check never waits long for the worker. */
 const BATCH = 4000;

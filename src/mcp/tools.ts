@@ -65,7 +65,7 @@ export class AgentTools {
     );
   }
 
-  /** An edit of the file starts a new session. Its lemmas come back from the store. */
+  /** An edit of the file or of its imports starts a new session. Its lemmas come back from the store. */
   #sessionFor(file: string): Promise<Session> {
     const { settings } = this.shared;
     const [name, ...others] = findFiles([file], settings.out);
@@ -73,7 +73,8 @@ export class AgentTools {
     const { bytes } = required(name!, readInput);
     const earlier = this.#sessions.get(resolve(name!))?.catch(() => undefined);
     const current = Promise.resolve(earlier).then(async (session) => {
-      if (session && !session.isClosed && session.file.bytes.equals(bytes)) return session;
+      const isCurrent = session?.file.bytes.equals(bytes) && !session.file.environment.isOutdated();
+      if (session && isCurrent && !session.isClosed) return session;
       await session?.close();
       checkDestinations([name!], settings);
       return Session.open(name!, this.shared);

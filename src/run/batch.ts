@@ -1,25 +1,33 @@
 /** The files of a run as the search sees them: a supply of targets, and the verdicts on them. */
 import { resolve } from "node:path";
+import { FileError } from "../errors.ts";
 import { realPath } from "../real-path.ts";
-import type { Finding, Source } from "../lean/protocol.ts";
+import type { Checker } from "../lean/checker.ts";
+import type { Finding } from "../lean/protocol.ts";
 import type { FileFault } from "../results.ts";
 import type { Submission, Task, Tasks, Verifier } from "../search/task.ts";
 import { leaveOpen, saveFile } from "../store/targets.ts";
 import { stands } from "../verify/admit.ts";
 import type { RunContext } from "./context.ts";
-import { FileSession } from "./file-session.ts";
+import { FileSession, OUTDATED } from "./file-session.ts";
 import type { ChosenFile, Files } from "./files.ts";
 import { writePlan } from "./plans.ts";
+import { reload } from "./reload.ts";
 
 export class Batch implements Tasks, Verifier {
-  readonly errors: FileFault[] = [];
-  readonly #sessions = new Map<Source, FileSession>();
+  /** Both by the file's real path. */
+  readonly #faults = new Map<string, FileFault>();
+  readonly #sessions = new Map<string, FileSession>();
+  /** The outdated sessions that are being replaced. */
+  readonly #reloading = new Map<FileSession, Promise<void>>();
+  /** The reasons that are still being written for targets that were left open. */
+  readonly #explaining: Promise<void>[] = [];
   /** The real paths of the files that have yet to be loaded. */
   readonly #unloaded: Set<string>;
   /** The tasks whose search is over. */
   readonly #finished = new Set<Task>();
   readonly #listeners: (() => void)[] = [];
-  readonly #tasks = this.#allTasks();
+  #tasks: AsyncIterator<Task> | Iterator<Task> = this.#allTasks();
 
   constructor(
     private readonly files: Files,
@@ -32,13 +40,17 @@ export class Batch implements Tasks, Verifier {
     return [...this.#sessions.values()];
   }
 
+  get errors(): FileFault[] {
+    return [...this.#faults.values()];
+  }
+
   get expectsNew(): boolean {
     return this.files.expectsNew || this.#handingOver;
   }
 
   #handingOver = false;
 
-  next(): Promise<IteratorResult<Task>> {
+  async next(): Promise<IteratorResult<Task>> {
     return this.#tasks.next();
   }
 
@@ -53,7 +65,7 @@ export class Batch implements Tasks, Verifier {
       yield* tasks;
       this.#handingOver = false;
     }
-    for (const session of this.sessions) {
+    for (const session of this.sessions.filter(({ isReloaded }) => !isReloaded)) {
       await session.recalled;
       const tasks = session.unsettled().filter((task) => session.wasFound(task));
       for (const { target } of tasks) session.queue.searching.add(target.name);
@@ -64,16 +76,18 @@ export class Batch implements Tasks, Verifier {
   #addFault(fault: FileFault): null {
     const { db, runId } = this.run;
     saveFile(db, { runId, path: fault.file, location: resolve(fault.file), error: fault.message });
-    this.errors.push(fault);
+    this.#faults.set(realPath(fault.file), fault);
     this.#unloaded.delete(realPath(fault.file));
     return null;
   }
 
-  #add({ file, selection, steering }: ChosenFile): FileSession {
-    const session = this.run.db.transaction(
-      () => new FileSession(file, selection, steering, this.run, () => this.#changed()),
-    )();
+  #add(chosen: ChosenFile, earlier?: FileSession): FileSession {
+    const { location } = chosen.file;
+    const session = this.run.db.transaction(() => new FileSession(chosen, this.run, () => this.#changed(), earlier))();
+    this.#sessions.delete(location);
     for (const other of this.#sessions.values()) {
+      other.imports = other.imports.filter((one) => one !== earlier);
+      other.importers = other.importers.filter((one) => one !== earlier);
       for (const [importer, imported] of [
         [session, other],
         [other, session],
@@ -83,27 +97,81 @@ export class Batch implements Tasks, Verifier {
         imported.importers.push(importer);
       }
     }
-    for (const imported of session.imports) imported.avoidClashes();
-    this.#sessions.set(file.source, session);
-    this.#unloaded.delete(file.location);
+    this.#sessions.set(location, session);
+    this.#faults.delete(location);
+    this.#unloaded.delete(location);
     return session;
   }
 
+  /** A file's session for what is on disk now. Null if the file no longer loads. */
+  async #current(location: string): Promise<FileSession | null> {
+    const session = this.#sessions.get(location)!;
+    if (!session.isOutdated()) return session;
+    const reloading = this.#reloading.get(session) ?? this.#reload(session);
+    this.#reloading.set(session, reloading);
+    await reloading.finally(() => this.#reloading.delete(session));
+    const next = this.#sessions.get(location)!;
+    return next === session ? null : next;
+  }
+
+  async #reload(old: FileSession): Promise<void> {
+    const { name, location } = old.file;
+    old.retire();
+    try {
+      const session = this.#add(await reload(old, this.run), old);
+      this.run.emit({ kind: "notice", message: `${name}, or what it imports, has changed. It is loaded again.` });
+      await session.recalled;
+    } catch (error) {
+      if (this.run.signal.aborted) return;
+      if (!(error instanceof FileError)) throw error;
+      this.#faults.set(location, { file: name, message: error.message });
+    }
+    this.#changed();
+  }
+
+  /** `checker`, but that a proof is checked against the imports as they are on disk. */
+  watching(checker: Checker): Checker {
+    return {
+      environment: (source) => checker.environment(source),
+      close: () => checker.close(),
+      request: async (method, params, options) => {
+        const location = method === "check" && realPath(params.source.path);
+        if (location && this.#sessions.has(location)) await this.#current(location);
+        return checker.request(method, params, options);
+      },
+    };
+  }
+
+  /** Loads the files again that have changed. Gives whether there are targets now that no search has had. */
+  async refresh(): Promise<boolean> {
+    for (const { file } of this.sessions) await this.#current(file.location);
+    const current = this.sessions.filter((session) => !session.isOutdated());
+    const tasks = current.flatMap((session) => session.unsettled()).filter((task) => !this.#finished.has(task));
+    this.#tasks = tasks.values();
+    return tasks.length > 0;
+  }
+
+  /** A finding for a file that has changed is judged against the file as it is. If it fails there, it was not wrong. */
   async submit(task: Task, finding: Finding): Promise<Submission> {
-    return (await this.#sessions.get(task.source)!.submit(finding)) ?? { kind: "accepted" };
+    const session = await this.#current(task.location);
+    if (!session?.tasks.some(({ id }) => id === task.id)) return { kind: "no-verdict", reason: OUTDATED };
+    const refusal = await session.submit(finding);
+    if (!refusal) return { kind: "accepted" };
+    if (session.isOutdated()) return this.submit(task, finding);
+    return session.tasks.includes(task) ? refusal : { kind: "no-verdict", reason: OUTDATED };
   }
 
   statusOf(task: Task, name: string): "proved" | "pending" | "unproved" {
-    const own = this.#sessions.get(task.source)!;
+    const own = this.#sessions.get(task.location)!;
     const holder = [own, ...own.imports].find(({ file }) => file.targets.some((target) => target.name === name));
     if (!holder)
       return task.environment.importedFiles.some((file) => this.#unloaded.has(file)) ? "pending" : "unproved";
     if (holder.verdictOn(name)?.status === "proved") return "proved";
     // Only a target above is waited for, so that no two wait for each other.
     const other = holder.unsettled().find(({ target }) => target.name === name);
-    return other && !this.#finished.has(other) && (holder !== own || other.target.line < task.target.line)
-      ? "pending"
-      : "unproved";
+    // The tasks of a file that was loaded again come only after this search.
+    const isComing = other && !this.#finished.has(other) && !holder.isReloaded;
+    return isComing && (holder !== own || other.target.line < task.target.line) ? "pending" : "unproved";
   }
 
   onChange(listener: () => void): void {
@@ -115,18 +183,25 @@ export class Batch implements Tasks, Verifier {
   }
 
   finish(task: Task, reason: string | null): void {
-    const { db, settings, emit } = this.run;
-    const session = this.#sessions.get(task.source)!;
+    const { db, settings, emit, fail } = this.run;
+    const session = this.#sessions.get(task.location)!;
     this.#finished.add(task);
     session.queue.leave(task.target.name);
     this.#changed();
+    if (!session.tasks.includes(task)) return;
     if (stands(session.verdictOn(task.target.name))) {
       if (reason) emit({ kind: "notice", message: `${task.target.name}: ${reason}` });
       return;
     }
     const plan = settings.planOnly ? writePlan(task, session.file, this.run) : null;
-    leaveOpen(db, task.id, [reason, plan && `The plan is in ${plan}`].filter(Boolean).join(" "));
-    session.announce([task]);
+    const explain = (advice: string | null): void =>
+      leaveOpen(db, task.id, [advice, reason, plan && `The plan is in ${plan}`].filter(Boolean).join(" "));
+    explain(null);
+    const advising = session.adviceFromBelow(task).then((advice) => {
+      if (advice) explain(advice);
+      session.announce([task]);
+    });
+    this.#explaining.push(advising.catch(fail));
   }
 
   /** A file closes after those that it imports, whose last proofs may settle more of its targets. */
@@ -140,6 +215,7 @@ export class Batch implements Tasks, Verifier {
         );
       return closed.get(session)!;
     };
-    await Promise.all(this.sessions.map(close));
+    await Promise.all([...this.sessions.map(close), ...this.#explaining]);
+    for (const session of this.sessions) if (session.isOutdated()) session.retire();
   }
 }

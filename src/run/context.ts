@@ -1,14 +1,15 @@
 import type { Settings } from "../config/settings.ts";
-import type { Checker, Judge } from "../lean/checker.ts";
+import type { Judge } from "../lean/checker.ts";
 import type { Progress } from "../results.ts";
 import type { Database } from "../store/database.ts";
+import type { Loader } from "./load.ts";
 
 /** What the files of a run share. */
 export interface RunContext {
   db: Database;
   runId: number;
   settings: Settings;
-  lean: Checker & Judge;
+  lean: Loader & Judge;
   /** An interrupt or a failure. The deadline is not among them: what was found by then is still judged. */
   signal: AbortSignal;
   /** Follows `signal`. After an interrupt the judge has a moment more, for the proofs that it is about to confirm. */

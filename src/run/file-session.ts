@@ -8,28 +8,33 @@ import { hintsOf, inherit, solutionsOf, type StoredSolution } from "../store/his
 import { targetResults } from "../store/results.ts";
 import * as store from "../store/targets.ts";
 import { type Copy, isSettled, type Refusal, stands } from "../verify/admit.ts";
+import { settledBelow } from "../verify/below.ts";
 import { judgeCopy, unsolved } from "../verify/copy.ts";
 import { VerificationQueue } from "../verify/queue.ts";
 import { tidied } from "../verify/tidy.ts";
 import type { Steering } from "./advice.ts";
 import type { RunContext } from "./context.ts";
 import { outputOf } from "./copies.ts";
+import type { ChosenFile } from "./files.ts";
 import type { LoadedFile } from "./load.ts";
-import type { Selection } from "./select.ts";
 
 const OPEN_TAG = /\b(open|unsolved)\b/;
 const FELL_AT_ONCE = "It is tagged as open, yet automation settled it at once. It may not say what was meant.";
 const UNUSED = "No theorem that uses this answer is proved.";
+export const OUTDATED = "The file, or what it imports, has changed since it was loaded.";
 
 /** One file in a run: its rows, its findings before the judge, and its solved copy. */
 export class FileSession {
+  readonly file: LoadedFile;
+  readonly steering: Steering;
+  readonly isReloaded: boolean;
   /** One for each chosen target. */
   readonly tasks: Task[];
   readonly queue: VerificationQueue;
   readonly output: Output;
   /** The files of the run that it imports, and those that import it, as far as they are loaded. */
-  readonly imports: FileSession[] = [];
-  readonly importers: FileSession[] = [];
+  imports: FileSession[] = [];
+  importers: FileSession[] = [];
   /** Resolves when the judge has seen what earlier runs found, also for the targets that were not chosen. */
   readonly recalled: Promise<void>;
   readonly #fileId: number;
@@ -39,22 +44,25 @@ export class FileSession {
   readonly #foundBefore: Set<Target>;
   /** The text that each tidied finding had before. */
   readonly #untidied = new WeakMap<Finding, string>();
-  /** Each is dealt with once, since a disproof cannot be renamed. */
-  readonly #clashes = new Set<string>();
+  #isRetired = false;
 
+  /** `earlier` is the session of the same file that has become outdated. */
   constructor(
-    readonly file: LoadedFile,
-    selection: Selection,
-    steering: Steering,
+    { file, selection, steering }: ChosenFile,
     private readonly run: RunContext,
     private readonly onVerdicts: () => void,
+    earlier?: FileSession,
   ) {
+    this.file = file;
+    this.steering = steering;
+    this.isReloaded = earlier !== undefined;
     const { db, runId, fail } = run;
     const { location, source, digest, targets, environment, tactics } = file;
     const oldHints = hintsOf(db, location);
     this.#solutions = solutionsOf(db, location);
     this.#foundBefore = new Set(targets.filter((target) => this.#solutionOf(target)));
     this.output = outputOf(file, run);
+    if (earlier) this.output.follow(earlier.output);
     this.queue = new VerificationQueue(
       unsolved(file),
       (findings) => this.#judge(findings),
@@ -83,6 +91,31 @@ export class FileSession {
 
   verdictOn(name: string): Verdict | undefined {
     return this.queue.standing.verdicts.get(name);
+  }
+
+  /** Whether the disk no longer has the text and the imports that its verdicts are about. */
+  isOutdated(): boolean {
+    const solved = this.imports.filter(({ output }) => output.hasChangedInput && output.isInputIntact());
+    const locations = solved.map(({ file }) => file.location);
+    return this.#isRetired || !this.output.isInputIntact() || this.file.environment.isOutdated(locations);
+  }
+
+  /** Takes back its verdicts. The findings stay in the store, for a later session to judge. */
+  retire(): void {
+    this.#isRetired = true;
+    this.queue.standing = unsolved(this.file);
+    for (const { id, target } of this.tasks) if (!target.obstacle) store.reopen(this.run.db, id, OUTDATED);
+  }
+
+  /** A sentence about a theorem further down from which an open target follows, if there is one. */
+  async adviceFromBelow({ target }: Task): Promise<string | null> {
+    if (!this.file.environment.methods.includes("below")) return null;
+    const found = await settledBelow(this.run.lean, this.file.source, target, this.run.tidySignal);
+    if (!found) return null;
+    const answer = found.answer ? `, with the answer ${found.answer}` : "";
+    const isOpen = found.isOpen && this.verdictOn(found.name)?.status !== "proved";
+    const advice = isOpen ? "That is open too. Move it above this one to use it." : "Move that above this one.";
+    return `It follows from ${found.name}, below it on line ${found.line}${answer}: \`by ${found.proof}\`. ${advice}`;
   }
 
   /** The tasks that there is still a proof or a disproof to search for. */
@@ -123,7 +156,7 @@ export class FileSession {
   async close(): Promise<void> {
     await this.recalled;
     await this.queue.flush();
-    if (this.output.hasLastWord()) await this.#mergeOthers();
+    if (!this.#isRetired && this.output.hasLastWord()) await this.#mergeOthers();
   }
 
   /** Takes in what a concurrent run has found, since both write one copy. */
@@ -142,7 +175,7 @@ export class FileSession {
     if (this.tasks.length === 0 && this.file.targets.length > 0) return;
     if (this.tasks.length > 0 && this.#holdsDisproofs()) {
       const copy = await this.#judge([]);
-      if (copy.faults.length === 0 && [...copy.verdicts.values()].some(isSettled)) this.#accept(copy);
+      if (copy.faults.length === 0 && [...copy.verdicts.values()].some(isSettled)) await this.#accept(copy);
       for (const { id, target } of this.tasks) {
         const reason = copy.verdicts.get(target.name)?.reason;
         if (reason?.endsWith("is not its negation"))
@@ -150,7 +183,10 @@ export class FileSession {
       }
     }
     await this.#submitSolutions(() => true);
-    if (!this.run.signal.aborted) this.output.copy.removeStale();
+    if (this.run.signal.aborted || this.isOutdated()) return;
+    this.output.copy.removeStale();
+    // What was written in place before the imports changed goes too, if none of it holds any more.
+    if (this.output.hasChangedInput && this.queue.standing.findings.length === 0) this.output.write(this.file.bytes);
   }
 
   async #submitSolutions(wanted: (solution: StoredSolution) => boolean): Promise<void> {
@@ -194,7 +230,7 @@ export class FileSession {
   /** A proof that rests on a hole of an imported file is judged again, against the solved copy that fills the hole. */
   async #judge(findings: Finding[]): Promise<Copy> {
     const { lean, settings, judgeSignal: signal } = this.run;
-    const options = { allowNative: settings.allowNative, signal, reserved: this.#reserved() };
+    const options = { allowNative: settings.allowNative, signal, silencesWarnings: settings.tidy };
     const copy = await judgeCopy(lean, this.file, findings, options);
     if (!this.#restsOnImports(copy)) return copy;
     const solvedImports = this.imports
@@ -214,37 +250,18 @@ export class FileSession {
     return copy;
   }
 
-  #addedNames(): string[] {
-    return this.queue.standing.edits.flatMap(({ declared }) => declared);
-  }
-
-  /** The names that our lemmas would clash with, in this file or in one that imports it. */
-  #reserved(): string[] {
-    const related = new Set([
-      ...this.imports,
-      ...this.importers.flatMap((importer) => [importer, ...importer.imports]),
-    ]);
-    return [...related].flatMap((other) => (other === this ? [] : [...other.file.declared, ...other.#addedNames()]));
-  }
-
-  /** Has the lemmas renamed that clash with a file which was loaded after they were written. */
-  avoidClashes(): void {
-    const added = this.#addedNames();
-    if (added.length === 0) return;
-    const reserved = new Set(this.#reserved());
-    const clashes = added.filter((name) => reserved.has(name) && !this.#clashes.has(name));
-    for (const name of clashes) this.#clashes.add(name);
-    if (clashes.length > 0) this.queue.refresh();
-  }
-
   #restsOnImports({ verdicts }: Copy): boolean {
     const assumed = [...verdicts.values()].flatMap(({ assumes }) => assumes);
     return assumed.some((name) => this.imports.some((imported) => imported.verdictOn(name)?.status === "proved"));
   }
 
   /** The copy is written first, so that no row says "proved" of a proof that is not on the disk. */
-  #accept(copy: Copy): void {
-    const { db } = this.run;
+  async #accept(copy: Copy): Promise<string | null> {
+    const { db, lean } = this.run;
+    const isChange = this.output.isInPlace && copy.edits.length > 0 && !this.isOutdated();
+    const broken = isChange && (await lean.brokenImporter(this.file.source, decode(copy.bytes)));
+    if (this.isOutdated()) return OUTDATED;
+    if (broken) this.output.spareInput(`would break a file that imports it (${broken})`);
     const before = this.queue.standing;
     this.output.write(copy.bytes);
     this.queue.standing = copy;
@@ -259,10 +276,10 @@ export class FileSession {
     );
     for (const importer of this.importers)
       if (importer.#restsOnImports(importer.queue.standing)) importer.queue.refresh();
-    this.avoidClashes();
     // An import may have been solved while this copy was with the judge.
     if (this.#restsOnImports(copy) && !this.#restsOnImports(before)) this.queue.refresh();
     this.onVerdicts();
+    return null;
   }
 
   #settle({ id, target, plan }: Task, finding: Finding | null): void {

@@ -26,7 +26,6 @@ export interface LoadedFile extends Input {
   environment: Environment;
   targets: Target[];
   tactics: string[];
-  declared: string[];
 }
 
 export interface Loaded {
@@ -62,9 +61,9 @@ export async function loadFiles(
   };
 }
 
-export async function loadFile(name: string, checker: Loader, signal: AbortSignal): Promise<LoadedFile> {
+export async function loadFile(name: string, checker: Loader, signal: AbortSignal, input?: Input): Promise<LoadedFile> {
   const readAt = Date.now();
-  const { bytes, source } = readLoadable(name);
+  const { bytes, source } = input ?? readLoadable(name);
   const environment = await checker.environment(source);
   const { digest } = await checker.survey(source);
   const outcome = await checker.request("load", { source }, { seconds: LOAD_SECONDS, signal });

@@ -21,7 +21,7 @@ import { leaveUnexplainedOpen } from "../store/targets.ts";
 import { Batch } from "./batch.ts";
 import type { RunContext } from "./context.ts";
 import type { Files } from "./files.ts";
-import { checkerOf } from "./load.ts";
+import { checkerOf, type Loader } from "./load.ts";
 
 const TICK_MS = 500;
 const TICKS_PER_HEARTBEAT = 4;
@@ -36,7 +36,7 @@ export interface RunParts {
   settings: Settings;
   models: ModelPlan | null;
   files: Files;
-  lean: Checker & Judge & { jobs: number };
+  lean: Loader & Judge & { jobs: number };
   /** What the search checks with: `lean`, or the workers of a cluster. */
   checker: Checker;
   /** The user's wish to stop. */
@@ -110,7 +110,7 @@ export class Run {
     const { deadline } = this.parts.settings;
     const timer = deadline && setTimeout(() => this.#deadline.abort(), Math.max(0, deadline - this.#seconds()) * 1000);
     try {
-      const searching = this.#search(model, library).catch((error: unknown) => {
+      const searching = this.#searchUntilCurrent(model, library).catch((error: unknown) => {
         this.#context.fail(error);
         return null;
       });
@@ -132,6 +132,16 @@ export class Run {
     }
   }
 
+  /** The files that changed during a search get another. An agent's session is replaced as a whole instead. */
+  async #searchUntilCurrent(model: MeteredModel | null, library: Library): ReturnType<typeof search> {
+    for (;;) {
+      const limit = await this.#search(model, library);
+      if (this.parts.agent || this.#context.signal.aborted) return limit;
+      const hasMore = await this.#batch.refresh();
+      if (!hasMore || limit !== null || this.#deadline.signal.aborted) return limit;
+    }
+  }
+
   #search(model: MeteredModel | null, library: Library): ReturnType<typeof search> {
     const { db, held, settings, models, lean, checker } = this.parts;
     const { strategy, auto, allowNative, planOnly, search: table = searchTable.parse({}) } = settings;
@@ -145,7 +155,7 @@ export class Run {
     };
     return search(this.#batch, options, {
       db,
-      checker,
+      checker: this.#batch.watching(checker),
       library,
       model,
       runId: held.id,

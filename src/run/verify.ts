@@ -50,10 +50,14 @@ export async function verify(original: string, solution: string, options: Verify
       return fitting;
     });
 
-    const { faults, verdicts } = judgement;
+    const { verdicts } = judgement;
+    const isChosen = (name: string): boolean => theorem.length === 0 || chosen.some((target) => target.name === name);
+    // A target that was not chosen need not be proved, but it has to stay what it was.
+    const altered = verdicts.filter(({ target, isAltered }) => isAltered && !isChosen(target));
+    const faults = [...judgement.faults, ...altered.map(({ target }) => `\`${target}\` is left out or changed`)];
     const counted = new Map(faults.length > 0 ? [] : verdicts.map((verdict) => [verdict.target, verdict]));
     const targets = file.targets
-      .filter((target) => theorem.length === 0 || chosen.includes(target))
+      .filter(({ name }) => isChosen(name))
       .map(({ name, line, statement, warnings }) => {
         const {
           status = "open",

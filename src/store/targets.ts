@@ -94,6 +94,14 @@ export function settleTarget(db: Database, id: number, { axioms, finding, ...set
   });
 }
 
+/** Takes back a target's status. Its finding stays. */
+export function reopen(db: Database, id: number, reason: string): void {
+  db.prepare("UPDATE targets SET status = 'open', reason = ?, answer = NULL, axioms = '[]' WHERE id = ?").run(
+    reason,
+    id,
+  );
+}
+
 /** Says why a target stays open. One that the judge has spoken on keeps the judge's reason. */
 export function leaveOpen(db: Database, id: number, reason: string): void {
   db.prepare("UPDATE targets SET reason = ? WHERE id = ? AND status = 'open'").run(reason, id);

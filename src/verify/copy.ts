@@ -2,9 +2,10 @@
 import { messageOf, UsageError } from "../errors.ts";
 import { applyEdits, decode, type Input } from "../files/input.ts";
 import type { Checker, Judge, JudgeOptions } from "../lean/checker.ts";
-import type { Finding } from "../lean/protocol.ts";
+import type { Edit, Finding, Judgement } from "../lean/protocol.ts";
 import { codeOf } from "../store/faults.ts";
 import type { Copy } from "./admit.ts";
+import { silenced } from "./silence.ts";
 
 const SPLICE_SECONDS = 600;
 /** A judge may be killed from outside. One that dies this often, or after so long, is being killed by what it reads. */
@@ -13,8 +14,8 @@ const RETRY_WITHIN_MS = 600_000;
 
 export interface CopyOptions extends Pick<JudgeOptions, "allowNative" | "solvedImports"> {
   signal: AbortSignal;
-  /** Names that the solved copies of related files have taken. */
-  reserved?: string[];
+  /** Whether a linter is switched off for a warning in our text too, and not only for an error. */
+  silencesWarnings?: boolean;
 }
 
 /** The input as it is, about which the judge has said nothing. */
@@ -24,7 +25,7 @@ export function unsolved({ bytes }: Input): Copy {
 
 /** Splices the findings into the user's bytes, and has the judge read those bytes as Lean will. */
 export async function judgeCopy(
-  lean: Pick<Checker, "request"> & Judge,
+  lean: Pick<Checker, "request"> & Pick<Judge, "judge">,
   input: Input,
   findings: Finding[],
   options: CopyOptions,
@@ -32,23 +33,26 @@ export async function judgeCopy(
   const clash = clashingAnswers(findings);
   if (clash) return { ...unsolved(input), faults: [clash] };
   const { source } = input;
-  const { reserved, ...judging } = options;
+  const { silencesWarnings = false, ...judging } = options;
   for (let crashes = 1; ; crashes++) {
     const start = performance.now();
     try {
       const spliced = await lean.request(
         "splice",
-        { source, findings, reserved },
+        { source, findings },
         { seconds: SPLICE_SECONDS, signal: options.signal, priority: 1 },
       );
       if (!spliced.ok) throw new Error(spliced.message);
-      const bytes = applyEdits(input.bytes, spliced.result);
       const assumed = findings.flatMap((finding) => finding.assumed);
-      const { faults, verdicts } = await lean.judge(source, decode(bytes), { ...judging, assumed });
+      const textWith = (edits: Edit[]): string => decode(applyEdits(input.bytes, edits));
+      const judge = (edits: Edit[]): Promise<Judgement> => lean.judge(source, textWith(edits), { ...judging, assumed });
+      const first = await judge(spliced.result);
+      const edits = silenced(textWith(spliced.result), spliced.result, first.complaints, silencesWarnings);
+      const { faults, verdicts } = edits === spliced.result ? first : await judge(edits);
       return {
         findings,
-        edits: spliced.result,
-        bytes,
+        edits,
+        bytes: applyEdits(input.bytes, edits),
         faults,
         verdicts: new Map(verdicts.map((verdict) => [verdict.target, verdict])),
       };

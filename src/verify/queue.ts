@@ -23,8 +23,8 @@ export class VerificationQueue {
     /** The copy that the judge accepted last. */
     public standing: Copy,
     private readonly judge: (findings: Finding[]) => Promise<Copy>,
-    /** Saves an accepted copy, and makes it the standing one. */
-    private readonly accept: (copy: Copy) => void,
+    /** Saves an accepted copy, and makes it the standing one. Gives the reason if it cannot. */
+    private readonly accept: (copy: Copy) => Promise<string | null>,
     private readonly fail: (error: unknown) => void,
   ) {}
 
@@ -79,14 +79,18 @@ export class VerificationQueue {
     const refusals = new Map<Finding, Refusal>();
     const known = new Set(this.standing.findings.map((finding) => JSON.stringify(finding)));
     const candidates = entries.map(({ finding }) => finding).filter((finding) => !known.has(JSON.stringify(finding)));
+    const refuseAll = (reason: string): void => {
+      for (const finding of candidates) refusals.set(finding, { kind: "no-verdict", reason });
+    };
     const isStale = this.#isStale;
     this.#isStale = false;
     try {
       let copy = await admit(this.standing, candidates, this.judge, refusals);
       if (isStale && copy === this.standing) copy = await admit(copy, copy.findings, this.judge, new Map());
-      if (copy !== this.standing) this.accept(copy);
+      const obstacle = copy !== this.standing && (await this.accept(copy));
+      if (obstacle) refuseAll(obstacle);
     } catch (error) {
-      for (const finding of candidates) refusals.set(finding, { kind: "no-verdict", reason: "The run was stopped." });
+      refuseAll("The run was stopped.");
       this.fail(error);
     }
     for (const { finding, resolve } of entries) resolve(refusals.get(finding) ?? null);

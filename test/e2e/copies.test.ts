@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { lean } from "../support/scripted-model.ts";
 import { workspace } from "../support/system.ts";
-import { gate, scripted } from "./scene.ts";
+import { scripted } from "./scene.ts";
 
 const EASY = ["--jobs", "1", "--timeout", "10m"];
 const theorem = (name: string, claim = "n ≤ n + 1") => `theorem ${name} (n : Nat) : ${claim} := by\n  sorry\n`;
@@ -97,39 +96,6 @@ def unused : Nat := 3 where idle : 1 < 2 := sorry
     unused: "proved",
   });
   expect(space.read("runs/solved/a.lean")).not.toContain("sorry");
-});
-
-test.each([
-  ["at once", 0],
-  ["later", 3],
-])("our lemmas avoid the names of an importer that is loaded %s", async (_, between) => {
-  const others = Array.from({ length: between }, (_, n) => [`Lib/B${n}.lean`, `#eval IO.sleep 1500\n`]);
-  const space = workspace({
-    "lakefile.toml": 'name = "lib"\n[[lean_lib]]\nname = "Lib"\n',
-    "Lib/A.lean": theorem("a"),
-    "Lib/C.lean": "import Lib.A\ntheorem step : True := trivial\n",
-    ...Object.fromEntries(others),
-  });
-  const model = await scripted(() =>
-    lean(`theorem step (n : Nat) : n ≤ n + 1 := by omega\n${theorem("a").replace("sorry", "exact step n")}`),
-  );
-  expect((await space.prove(["Lib", ...model.flags, "--no-tidy"])).statuses).toEqual({ a: "proved" });
-  expect(space.read("runs/solved/Lib/A.lean")).toContain("theorem step_1 ");
-});
-
-test("an input that is edited during the run is not overwritten", async () => {
-  const space = workspace({ "a.lean": theorem("right") });
-  const reply = gate();
-  const model = await scripted(() => reply.pass().then(() => lean("by omega")));
-  const running = space.prove(["a.lean", "--in-place", ...model.flags]);
-  await reply.reached;
-  space.write("a.lean", "-- a new idea\n");
-  reply.open();
-
-  const { targets, stderr } = await running;
-  expect(targets).toMatchObject([{ status: "proved", solution: "runs/solved/a.lean" }]);
-  expect(stderr).toContain("a.lean changed during the run");
-  expect(space.read("a.lean")).toBe("-- a new idea\n");
 });
 
 test("a status that is edited while the run goes is not reported", async () => {

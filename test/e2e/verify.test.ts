@@ -53,3 +53,15 @@ test("the library is two functions, which report progress and obey a signal", as
   expect(events.flatMap((event) => (event.kind === "target" ? event.target.name : []))).toEqual(["one", "two"]);
   expect(await library.verify(space.path("a.lean"), result.targets[0]!.solution!)).toMatchObject({ verified: true });
 });
+
+test("verify names a declaration that the solution has changed, also a target that was not chosen", async () => {
+  const finished = "theorem three : 3 < 4 := by decide\n";
+  const space = workspace({
+    "original.lean": ORIGINAL + finished,
+    "reopened.lean": file("by omega", "by omega") + finished.replace("decide", "sorry"),
+    "weakened.lean": file("by omega", "by omega").replace("n < n + 2", "n < n + 3") + finished,
+  });
+  const verify = (solution: string) => space.run(["verify", "original.lean", solution, "--theorem", "one"]);
+  expect(await verify("reopened.lean")).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("`three` was") });
+  expect(await verify("weakened.lean")).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("`two` is") });
+});

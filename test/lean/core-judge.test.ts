@@ -4,13 +4,13 @@ import { sharedLean, source } from "../support/lean.ts";
 const lean = sharedLean();
 
 /** Each case is an original and a solution. They share one file, each in a namespace, since a judgement takes seconds. */
-async function judgeAll(cases: Record<string, [string, string]>, options = {}) {
+async function judgeAll(cases: Record<string, [string, string]>, options = {}, altered: string[] = []) {
   const file = (side: 0 | 1) =>
     Object.entries(cases)
       .map(([name, texts]) => `namespace ${name}\n${texts[side]}\nend ${name}\n`)
       .join("\n");
   const { faults, verdicts } = await lean.judge(source(file(0)), file(1), options);
-  expect(faults).toEqual([]);
+  expect(faults).toEqual(altered.map((name) => `\`${name}\` no longer means what it did`));
   return Object.fromEntries(
     verdicts.map(({ target, status, reason }) => [target, reason ? `${status}: ${reason}` : status]),
   );
@@ -45,36 +45,40 @@ describe("the judge", () => {
   test("refuses each way of proving something else", async () => {
     const refused = (reason: string) => expect.stringMatching(new RegExp(`^open: .*${reason}`));
     expect(
-      await judgeAll({
-        Statement: ["theorem t (n : Nat) : 0 < n := sorry", "theorem t (n : Nat) (h : n = 1) : 0 < n := by omega"],
-        Definition: [
-          "def a := 1\ndef b := a\ntheorem t : b = 2 := sorry",
-          "def a := 2\ndef b := a\ntheorem t : b = 2 := rfl",
-        ],
-        Constructor: [
-          "inductive T | a | b\ntheorem t (x : T) : x = .a := sorry",
-          "inductive T | a\ntheorem t (x : T) : x = .a := rfl",
-        ],
-        Instance: filled("theorem t : (2 : Int) * 3 = 5 := sorry", "rfl", "local instance : Mul Int := ⟨(· + ·)⟩\n"),
-        Variable: filled("theorem t : 1 = 2 := sorry", "h.elim", "variable (h : False)\ninclude h\n"),
-        Universe: [
-          "theorem t.{u} (α : Sort u) (a b : α) : a = b := sorry",
-          "theorem t (α : Sort 0) (a b : α) : a = b := rfl",
-        ],
-        Data: ["def d : { n : Nat // n < 3 } := ⟨5, sorry⟩", "def d : { n : Nat // n < 3 } := ⟨1, by omega⟩"],
-        Hidden: filled("theorem t : 1 = 2 := sorry", "aux", "theorem aux : 1 = 2 := by admit\n"),
-        Missing: ["theorem t : 1 = 2 := sorry", ""],
-        Untouched: filled("theorem t : 1 = 1 := sorry", "sorry"),
-        Broken: filled("theorem t : 1 = 1 := sorry", "by rfl; rfl"),
-        Kernel: filled("theorem t : 1 = 2 := sorry", "by set_option debug.skipKernelTC true in decide +kernel"),
-        Native: filled("theorem t : 1 = 1 := sorry", "by native_decide"),
-        Disproof: filled("theorem t : 1 = 1 := sorry", "sorry", "theorem t.disproof : ¬ 1 = 2 := by decide\n"),
-        Restated: [
-          "abbrev t_solution : Prop := sorry\ntheorem t : 1 = 2 ↔ t_solution := sorry",
-          "abbrev t_solution : Prop := 1 = 2\ntheorem t : 1 = 2 ↔ t_solution := Iff.rfl",
-        ],
-        Blocked: ["def w : Nat := sorry\ntheorem t : w = 1 := sorry", "def w : Nat := 1\ntheorem t : w = 1 := rfl"],
-      }),
+      await judgeAll(
+        {
+          Statement: ["theorem t (n : Nat) : 0 < n := sorry", "theorem t (n : Nat) (h : n = 1) : 0 < n := by omega"],
+          Definition: [
+            "def a := 1\ndef b := a\ntheorem t : b = 2 := sorry",
+            "def a := 2\ndef b := a\ntheorem t : b = 2 := rfl",
+          ],
+          Constructor: [
+            "inductive T | a | b\ntheorem t (x : T) : x = .a := sorry",
+            "inductive T | a\ntheorem t (x : T) : x = .a := rfl",
+          ],
+          Instance: filled("theorem t : (2 : Int) * 3 = 5 := sorry", "rfl", "local instance : Mul Int := ⟨(· + ·)⟩\n"),
+          Variable: filled("theorem t : 1 = 2 := sorry", "h.elim", "variable (h : False)\ninclude h\n"),
+          Universe: [
+            "theorem t.{u} (α : Sort u) (a b : α) : a = b := sorry",
+            "theorem t (α : Sort 0) (a b : α) : a = b := rfl",
+          ],
+          Data: ["def d : { n : Nat // n < 3 } := ⟨5, sorry⟩", "def d : { n : Nat // n < 3 } := ⟨1, by omega⟩"],
+          Hidden: filled("theorem t : 1 = 2 := sorry", "aux", "theorem aux : 1 = 2 := by admit\n"),
+          Missing: ["theorem t : 1 = 2 := sorry", ""],
+          Untouched: filled("theorem t : 1 = 1 := sorry", "sorry"),
+          Broken: filled("theorem t : 1 = 1 := sorry", "by rfl; rfl"),
+          Kernel: filled("theorem t : 1 = 2 := sorry", "by set_option debug.skipKernelTC true in decide +kernel"),
+          Native: filled("theorem t : 1 = 1 := sorry", "by native_decide"),
+          Disproof: filled("theorem t : 1 = 1 := sorry", "sorry", "theorem t.disproof : ¬ 1 = 2 := by decide\n"),
+          Restated: [
+            "abbrev t_solution : Prop := sorry\ntheorem t : 1 = 2 ↔ t_solution := sorry",
+            "abbrev t_solution : Prop := 1 = 2\ntheorem t : 1 = 2 ↔ t_solution := Iff.rfl",
+          ],
+          Blocked: ["def w : Nat := sorry\ntheorem t : w = 1 := sorry", "def w : Nat := 1\ntheorem t : w = 1 := rfl"],
+        },
+        {},
+        ["Definition.a", "Definition.b", "Constructor.T"],
+      ),
     ).toEqual({
       "Statement.t": refused("statement is not the original's"),
       "Definition.t": refused("Definition.a, which is not the original's"),

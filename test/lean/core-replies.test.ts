@@ -376,26 +376,3 @@ open Classical N in
     expect((await lean.judge(place.source, copy)).verdicts).toMatchObject([{ status: "disproved" }]);
   });
 });
-
-test("added lemmas avoid reserved names, and each edit says what it declares", async () => {
-  const { place, target } = await at(`namespace N\n${TWICE}`);
-  const text = `${ZERO}\n\n${HEADER} := by have := zero; sorry`;
-  const findings = [{ target: target.name, kind: "proof" as const, text, answers: {}, assumed: [] }];
-  expect(await ask(lean, "splice", { source: place.source, findings, reserved: ["N.zero"] })).toMatchObject([
-    { declared: ["N.zero_1"] },
-    { declared: [], text: expect.stringContaining("zero_1") },
-  ]);
-});
-
-test.each([
-  ["(h : 8 ≤ n) : f n ≤ 9", null],
-  ["(h : n < 8) : f n < 10", null],
-  ["(h : ¬ f n ≤ 9) : f n ≤ 9", 0],
-])("a lemma %s restates the goal: %s", async (signature, expected) => {
-  const easy = signature.includes("n < 8") ? "8 ≤ n" : "n < 8";
-  const { place, goal } = await at(`opaque g : Nat → Nat
-@[grind] def f (n : Nat) := if ${easy} then 0 else g n
-theorem t (n : Nat) : f n ≤ 9 := sorry`);
-  const [stated] = await ask(lean, "state", { ...place, lemmas: [lemma(`theorem l (n : Nat) ${signature}`)] });
-  expect(await ask(lean, "restates", { ...place, goal: stated!, ancestors: [goal] })).toBe(expected);
-});

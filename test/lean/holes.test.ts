@@ -80,6 +80,41 @@ pair one : 1 < 3 := sorry
   expect(obstacles).toEqual({ "example@4": blocked("made by `ex`"), one: null, one_too: blocked("made by `pair`") });
 });
 
+test("what no reply could settle is blocked, and a hole that Lean never reaches is a target", async () => {
+  const { obstacles } = await targetsOf(`-- As in Batteries.
+macro _m:declModifiers "proof_wanted" _n:declId _s:declSig : command => \`(section)
+proof_wanted later (n : Nat) : n = n
+example := (sorry : 1 = 1)
+def claim := (sorry : 2 = 2)
+theorem early (a : Nat) (h : a < 5) : a < 6 := by
+  grind =>
+    finish
+    sorry
+`);
+  expect(obstacles).toEqual({
+    later: blocked("write it as a `theorem`"),
+    "example@4": blocked("no statement"),
+    claim: blocked("no statement"),
+    early: null,
+  });
+});
+
+test("a hole behind a macro or an elaborator is a sorry in the partial proof", async () => {
+  const file = source(`import Lean
+elab "sorry_using" "[" ident,* "]" : tactic => do (← Lean.Elab.Tactic.getMainGoal).admit (synthetic := false)
+macro "todo" : tactic => \`(tactic| (intros; sorry))
+macro "gap" : term => \`(sorry)
+theorem t : 1 = 1 ∧ 2 = 2 ∧ 3 = 3 ∧ 4 = 4 := by
+  refine ⟨gap, ?_, ?_, ?_⟩
+  · sorry_using [a, b]
+  · rfl
+  · todo
+`);
+  expect((await ask(lean, "open", { source: file, target: "t" })).partial).toMatch(
+    "by\n  refine ⟨sorry, ?_, ?_, ?_⟩\n  · sorry\n  · rfl\n  · sorry",
+  );
+});
+
 test("text that does not parse is an error, and its neighbours are not", async () => {
   const { obstacles } = await targetsOf(`theorem header (n : Nat : n = n := by sorry
 theorem first : 1 = 1 := sorry
@@ -153,7 +188,6 @@ test("the judge counts the section variables that an example or a definition may
     ],
     Data: ["def t : Fin k := ⟨2, sorry⟩", "def t : Fin k := ⟨2, by omega⟩"],
     Changed: ["def t : Fin k := ⟨2, sorry⟩", "def t : Fin k := ⟨1, by omega⟩"],
-    Used: ["def t : Fin k := ⟨2, sorry⟩\ndef u := t 5", "def t : Fin k := ⟨2, by omega⟩\ndef u := t 5"],
     Shadowed: ["def t (k : Nat) : Fin k := ⟨2, sorry⟩", "def t : Fin k := ⟨2, by omega⟩"],
     Added: ["def t : Fin k := ⟨9, sorry⟩", "variable (more : 9 < k)\ndef t : Fin k := ⟨9, more⟩"],
   };
@@ -174,8 +208,13 @@ test("the judge counts the section variables that an example or a definition may
     Theorem: "disproved",
     Data: "proved",
     Changed: open("outside its holes"),
-    Used: open("`Used.u` does not give it"),
     Shadowed: open("outside its holes"),
     Added: open("outside its holes"),
+  });
+
+  const used = (proof: string) => `variable (k : Nat) (hk : 3 < k)\ndef t : Fin k := ⟨2, ${proof}⟩\ndef u := t 5`;
+  expect(await lean.judge(source(used("sorry")), used("by omega"))).toMatchObject({
+    faults: ["`u` no longer means what it did"],
+    verdicts: [{ status: "open", reason: expect.stringContaining("`u` does not give it") }],
   });
 });

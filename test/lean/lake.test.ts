@@ -115,8 +115,8 @@ test("headers that load the same modules in the same order share a worker, and n
   });
 
   writeFileSync(join(root, "Own/A.lean"), "def a := 2");
-  expect((await open(root)).sources.hashOfImports(readHeader(text))).not.toBe(imports);
-  expect(sources.hashOfImports(readHeader(text))).toBe(imports);
+  expect(opened.imports.snapshot.isOutdated()).toBe(true);
+  expect((await checker.environment(file)).imports).not.toBe(imports);
 });
 
 test.each([

@@ -11,7 +11,15 @@ function copyOf(findings: Finding[]): Copy {
   const verdicts = findings.map(({ target, text }): Verdict => {
     const fails = text === "fails" || findings.some((other) => other.text === `breaks ${target}`);
     const status = fails ? "open" : "proved";
-    return { target, status, reason: fails ? "it fails" : null, axioms: [], assumes: [], answer: null };
+    return {
+      target,
+      status,
+      reason: fails ? "it fails" : null,
+      axioms: [],
+      assumes: [],
+      answer: null,
+      isAltered: false,
+    };
   });
   const faults = findings.filter(({ text }) => text === "spoils").map(() => "a refused command");
   return { findings, edits: [], bytes: Buffer.of(), faults, verdicts: new Map(verdicts.map((v) => [v.target, v])) };
@@ -69,7 +77,10 @@ function queueOf(judge: (findings: Finding[]) => Copy, searching: string[] = [])
   const queue: VerificationQueue = new VerificationQueue(
     copyOf([]),
     async (findings) => (sizes.push(findings.length), judge(findings)),
-    (copy) => void (queue.standing = copy),
+    async (copy) => {
+      queue.standing = copy;
+      return null;
+    },
     (error) => void failures.push(error),
   );
   for (const target of searching) queue.searching.add(target);

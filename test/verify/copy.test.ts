@@ -43,13 +43,14 @@ test("a conditional proof is upgraded by a later judgement, and a shared slot ta
 });
 
 test("a judge that dies is run again, one that always dies proves nothing, and a full disk stops the run", async () => {
-  const dying = (deaths: number, error = new Error("killed")): Checker & Judge => ({
+  const dying = (deaths: number, error = new Error("killed")): Checker & Pick<Judge, "judge"> => ({
     environment: (file) => lean.environment(file),
     request: (...request) => lean.request(...request),
     close: () => lean.close(),
     judge: (...job) => (deaths-- > 0 ? Promise.reject(error) : lean.judge(...job)),
   });
-  const heard = (judge: Checker & Judge) => judgeCopy(judge, input, [proof("built", "by decide")], options);
+  const heard = (judge: Checker & Pick<Judge, "judge">) =>
+    judgeCopy(judge, input, [proof("built", "by decide")], options);
   expect(statuses(await heard(dying(1)))).toMatchObject({ built: "proved" });
   expect(await heard(dying(Infinity))).toMatchObject({
     faults: ["killed"],

@@ -83,6 +83,13 @@ def isTheorem (decl : Decl) : Bool :=
 /-- The name as written, or anonymous. -/
 def id (decl : Decl) : Name := decl.declId[0].getId
 
+/-- Batteries' commands that state a theorem, and have no place for its proof. -/
+def isWanted (decl : Decl) : Bool := ["proof_wanted", "theorem_wanted"].contains decl.keyword
+
+/-- What follows the colon. It is `missing` where the type is left to Lean. -/
+def type (decl : Decl) : Syntax :=
+  if decl.signature.isOfKind ``Command.declSig then decl.signature[1] else decl.signature[1][0]
+
 def hasValue (decl : Decl) : Bool := !decl.value.isMissing
 
 def sameSignature (a b : Decl) : Bool := a.signature.structEq b.signature || tokens a.signature == tokens b.signature
@@ -119,8 +126,7 @@ constant, and a statement one that no proof can cite.
 def redeclare (command : Syntax) (decl : Decl) (name : String) (asTheorem : Bool) : Syntax :=
   let id := mkIdentFrom decl.node[0] (.str decl.id.getPrefix name) (canonical := true)
   let declId := mkNode ``Command.declId #[id, if decl.declId.isMissing then mkNullNode else decl.declId[1]]
-  let binders := decl.signature[0]
-  let type := if decl.signature.isOfKind ``Command.declSig then decl.signature[1] else decl.signature[1][0]
+  let (binders, type) := (decl.signature[0], decl.type)
   let node : Syntax :=
     if asTheorem && !type.isMissing then
       mkNode ``Command.theorem #[decl.node[0], declId, mkNode ``Command.declSig #[binders, type], decl.value]

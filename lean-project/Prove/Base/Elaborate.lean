@@ -15,7 +15,7 @@ def withOptions (state : State) (change : Options → Options) : State :=
 
 /-- With asynchronous elaboration, a wrong proof would leave no error in the state. -/
 def initialState (env : Environment) (options : Options) : State :=
-  Command.mkState env {} ((options.setBool `Elab.async false).setBool `warningAsError false)
+  Command.mkState env {} (options.setBool `Elab.async false)
 
 /-- A command with the text that it was parsed from. -/
 structure Parsed where
@@ -89,6 +89,13 @@ def elaborate (command : Parsed) (state : State)
     messages
     trees := after.infoState.trees.toArray }
 
+/-- The warnings about a command, with all that the linters say. Under `warningAsError` that is errors. -/
+def Effect.lint (effect : Effect) (command : Parsed) : SessionM (Array Message) := do
+  let state := { effect.after with infoState.trees := effect.trees.toPArray' }
+  let (_, after) ← runIn state command.text (withRef command.stx (Command.runLinters command.stx))
+  let warnings := effect.messages.filter fun message => message.severity matches .warning && !isSorryWarning message
+  return warnings ++ after.messages.toArray.filter (!·.severity matches .information)
+
 /-- What `pick` finds in the info trees, outer nodes first. -/
 @[inline] def Effect.collect (effect : Effect) (pick : ContextInfo → Info → Option α) : Array α :=
   effect.trees.foldl (init := #[]) fun found tree =>
@@ -99,6 +106,13 @@ def Effect.declared (effect : Effect) : Array (Name × Span) :=
   effect.collect fun
     | _, .ofTermInfo { isBinder := true, expr := .const name _, stx, .. } => (name, spanOf stx)
     | _, _ => none
+
+/-- The names that a command uses and does not bind itself. A declaration above it could capture them. -/
+def Effect.freeNames (effect : Effect) (command : Syntax) : Array Name :=
+  let bound := effect.collect fun
+    | _, .ofTermInfo { isBinder := true, stx, .. } => if isOriginal stx then some stx.getId else none
+    | _, _ => none
+  ((identifiers command).map (·.getId)).filter fun id => !bound.contains id.getRoot
 
 def fullName (state : State) (id : Name) : Name :=
   if id.getRoot == `_root_ then id.replacePrefix `_root_ .anonymous else (scopeOf state).currNamespace ++ id

@@ -37,8 +37,10 @@ partial def pathTo (span : Span) (root : Syntax) : List Syntax :=
 /-- Whether a node starts with text that was written, and not made by a macro. -/
 def isOriginal (stx : Syntax) : Bool := stx.getHeadInfo matches .original ..
 
+/-- A hole as it is written, in any language of tactics. `Effect.hiddenHoles` finds those behind macros. -/
 def isHole (stx : Syntax) : Bool :=
-  [``Term.sorry, ``Tactic.tacticSorry, ``Tactic.tacticAdmit, ``Tactic.tacticStop_].contains stx.getKind
+  stx.isOfKind ``Tactic.tacticStop_ ||
+    stx.getNumArgs == 1 && !stx.isOfKind nullKind && ["sorry", "admit"].contains stx[0].getAtomVal
 
 def holesIn (stx : Syntax) : Array Syntax :=
   if (stx.find? isHole).isNone then #[] else (nodes (fun stx => isHole stx || stx.isQuot) stx).filter isHole

@@ -134,13 +134,13 @@ private def checkCandidate (context : CheckContext) (candidate : Candidate) : Ga
         return ← conclude main (assess context helpers main)
     conclude none (assessLemmas context helpers)
 
-/-- A finished proof without the `simp` lemmas and the like that it did not use after all, if there are any. -/
+/-- A finished proof without the instances, `simp` lemmas and the like that it did not use after all, if there are any. -/
 private def withoutUnused (context : CheckContext) (parts : Array Elaborated) : Option Candidate := do
   let main ← parts.back?
-  guard (parts.any fun part => !part.isMain && part.item.isAmbient && part.item.isLemma)
+  guard (parts.pop.any (·.item.isAmbient))
   let used := main.constants.flatMap (withAuxiliaries context.place.state.env main.effect.after.env)
-  let kept := keepNeeded main.item.stx (parts.pop.map (·.asItem)) fun item =>
-    item.isAmbient && (!item.isLemma || used.any fun info => item.ids.any (·.isSuffixOf (userName info.name)))
+  let acting := parts.pop.filter fun part => part.item.isAmbient && used.any (part.constants.contains ·.name)
+  let kept := keepNeeded main.item.stx (parts.pop.map (·.asItem)) fun item => acting.any (·.item.code == item.code)
   guard (kept.size < parts.size - 1)
   return { helpers := kept, proof := .value main.value main.origin }
 

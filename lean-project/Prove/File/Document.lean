@@ -1,3 +1,4 @@
+import Prove.Base.HiddenHoles
 import Prove.File.Variables
 import Prove.Importer
 
@@ -28,6 +29,10 @@ structure Step extends Parsed where
   closed : Array Name
   /-- Whether it has a `sorry` in an example, which leaves no constant. -/
   hasUnnamedHole : Bool
+  hiddenHoles : Array Span := #[]
+  freeNames : Array Name := #[]
+  /-- Empty unless it was linted. -/
+  warnings : Array Message := #[]
   original : Original
 
 structure Document where
@@ -64,8 +69,8 @@ private def runExample (command : Parsed) (decl : Decl) (before : State) (positi
   return if other.errors.isEmpty then other else effect
 
 /-- Runs a command. With no `original?` it is one that a solution has added. -/
-def Step.run (command : Parsed) (parser : Parser.ModuleParserState) (before : State) (original? : Option Original) :
-    SessionM Step := do
+def Step.run (command : Parsed) (parser : Parser.ModuleParserState) (before : State) (original? : Option Original)
+    (isLinted := false) : SessionM Step := do
   let mut original := original?.getD { position := default, hasHole := false, strayError := none }
   let stray := if original.strayError.isSome then command.strayErrors.size else 0
   let command := { command with syntaxErrors := command.syntaxErrors.extract stray command.syntaxErrors.size }
@@ -83,15 +88,20 @@ def Step.run (command : Parsed) (parser : Parser.ModuleParserState) (before : St
   -- A macro in the shape of a theorem may stand for an example.
   if original?.isSome && example?.isNone && constants.all (!effect.after.env.contains ·) then
     hasUnnamedHole := hasUnnamedHole || !constants.isEmpty && effect.admitsExample
+  let warnings ← if isLinted && effect.errors.isEmpty then effect.lint command else pure #[]
   let mut closed := constants
   if original.hasHole && command.hasVariables before then
     for ((decl, constant), index) in (command.decls.zip constants).zipIdx do
       if decl.isTheorem && !decl.isExample then continue
       let (name, after) ← closeOverVariables effect decl constant
       (closed, effect) := (closed.set! index name, { effect with after })
-  let { after, errors, .. } := effect
   return { command with
-    parser, before, after, errors, constants, closed, hasUnnamedHole, original, declared := declared.map (·.1) }
+    parser, before, constants, closed, hasUnnamedHole, warnings, original
+    after := effect.after
+    errors := effect.errors ++ warnings.filter (·.severity matches .error)
+    declared := declared.map (·.1)
+    hiddenHoles := effect.hiddenHoles command.stx
+    freeNames := effect.freeNames command.stx }
 
 /-- Elaborates `text` from where `steps` end, until there are `count` of them or the file ends. -/
 partial def elaborateFrom (text : Text) (steps : Array Step) (parser : Parser.ModuleParserState) (state : State)
@@ -119,10 +129,12 @@ def parseHeader (text : Text) : IO (HeaderSyntax × Parser.ModuleParserState) :=
   if let some error := (errorsIn log)[0]? then throw (.userError (← describeError error))
   return (header, parser)
 
-def importFor (importer : Importer) (text : Text) (setup : ModuleSetup) : IO Environment := do
+/-- A `module` sees its imports at `moduleLevel`, and any other file sees all of them. -/
+def importFor (importer : Importer) (moduleLevel : OLeanLevel) (text : Text) (setup : ModuleSetup) : IO Environment := do
   let (header, _) ← parseHeader text
   hideOwnModules
-  importer (setup.imports?.getD header.imports) setup.options.toOptions (setup.isModule || header.isModule) setup
+  let level := if setup.isModule || header.isModule then moduleLevel else .private
+  importer (setup.imports?.getD header.imports) setup.options.toOptions level setup
 
 def Document.load (imported : Environment) (text : Text) (setup : ModuleSetup) : SessionM Document := do
   let (header, parser) ← parseHeader text

@@ -45,7 +45,7 @@ def missingData (session : Session) (info : ConstantInfo) (isClaim : Bool) (answ
   return none
 
 /-- A hole that no value of the declaration would fill, or whose proof the kernel would not check. -/
-def unreachableHole (decl : Decl) (info : ConstantInfo) : Option Obstacle :=
+def unreachableHole (decl : Decl) (info : ConstantInfo) (isClaim : Bool) : Option Obstacle :=
   let has (modifier : Name) := (decl.modifiers.find? (·.isOfKind modifier)).isSome
   Obstacle.mk "blocked" <$>
     if info.isUnsafe then some "it is `unsafe`, and the kernel vouches for no proof in such a definition"
@@ -53,6 +53,7 @@ def unreachableHole (decl : Decl) (info : ConstantInfo) : Option Obstacle :=
     else if info matches .inductInfo _ then
       some "its `sorry` is in a field or a constructor: state that as a lemma above it, and use the lemma there"
     else if !decl.hasValue then some "its `sorry` is in its statement, and it has no proof or value"
+    else if isClaim && decl.type.isMissing then some "it has no statement: write what it proves behind a colon"
     else none
 
 /-- The declarations whose `sorry` a `#guard_msgs` expects to hear of. Filling it would break the file. -/

@@ -26,9 +26,7 @@ def File.outline (file : File) : SessionM Json := do
       ("docstring", toJson decl.docstring?), ("attributes", step.text.get (spanOf decl.attributes)),
       ("slots", toJson slots), ("obstacle", toJson target.obstacle),
       ("warnings", toJson ((info?.map (warningsOf step ·.type)).getD []))]
-  let declared := file.document.steps.flatMap fun step => step.declared ++ step.decls.map (fullName step.before ·.id)
-  return Json.mkObj [("targets", toJson targets), ("tactics", toJson (tacticsIn file.document.final.env)),
-    ("declared", toJson (declared.map toString))]
+  return Json.mkObj [("targets", toJson targets), ("tactics", toJson (tacticsIn file.document.final.env))]
 
 /-- How many of the commands above a target a model is shown whole. Of earlier ones it sees all but the theorems. -/
 def shownCommands := 60

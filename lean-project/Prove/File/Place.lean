@@ -13,6 +13,10 @@ open Lean
 /-- A command's text, without its layout and comments. -/
 def fingerprint (stx : Syntax) : UInt64 := hash (tokens stx)
 
+/-- `A.B`, `A` and the anonymous name, for `A.B`. -/
+private def prefixesOf (name : Name) : List Name :=
+  name.components.foldl (fun found part => (found.head! ++ part) :: found) [.anonymous]
+
 structure File where
   document : Document
   targets : Array Target
@@ -25,6 +29,8 @@ structure File where
   fingerprints : Std.HashSet UInt64
   /-- Each name that it declares, with the index of the command. -/
   names : NameMap Nat
+  /-- Each name that it uses without binding it, and each prefix of one, with the index of the last command that does. -/
+  uses : NameMap Nat
   /-- The indices of the commands that are not theorems. -/
   scaffolding : Array Nat
 
@@ -36,8 +42,12 @@ def File.of (document : Document) : SessionM File := do
   let targets := filled.map (·.1)
   let names := document.steps.zipIdx.foldl (init := {}) fun names (step, index) =>
     (step.constants ++ step.declared).foldl (fun (names : NameMap Nat) name => names.insert (userName name) index) names
+  let mut uses : NameMap Nat := {}
+  for (step, index) in document.steps.zipIdx do
+    for name in step.freeNames do
+      for prefix_ in prefixesOf name do uses := uses.insert prefix_ index
   return {
-    document, targets, names
+    document, targets, names, uses
     statementFills := filled.foldl (fun all (target, fills) => all.insert target.name fills) {}
     byName := targets.foldl (fun byName target => byName.insert target.name target) {}
     blocks := regions "BLOCK" document.text
@@ -57,7 +67,7 @@ structure Place where
   step : Step
   decl : Decl
   answerEdits : Array Edit
-  /-- Those, and the ones that fill the holes in the target's statement. -/
+  /-- Those, the ones that fill the holes in the target's statement, and a `sorry` for each hidden hole of its proof. -/
   edits : Array Edit
   /-- The state behind the target's `open … in`. Text is parsed in it, and elaborated with those prefixes. -/
   parsing : State
@@ -73,8 +83,12 @@ private def after (file : File) (target : Target) (answerEdits fills : Array Edi
   let (step, decl) ← document.stepOf target
   return { file, target, document, step, decl, answerEdits, edits, parsing := ← withOpens step.before step.opens }
 
-def of (file : File) (target : Target) (answers : Answers) : SessionM Place :=
-  after file target (Prove.answerEdits file.document.text target.slots answers) (file.statementFills.getD target.name #[])
+def of (file : File) (target : Target) (answers : Answers) : SessionM Place := do
+  let (step, decl) ← file.document.stepOf target
+  let isOfProof (hole : Span) := (spanOf decl.value).contains hole && target.slots.all (!·.span.contains hole)
+  let sorries : Array Edit := (step.hiddenHoles.filter isOfProof).map (⟨·, "sorry"⟩)
+  let fills := file.statementFills.getD target.name #[] ++ sorries
+  after file target (Prove.answerEdits file.document.text target.slots answers) fills
 
 /-- With the offsets of the user's text. -/
 def unedited (file : File) (target : Target) : SessionM Place := after file target #[] #[]
@@ -129,11 +143,13 @@ def blocks (place : Place) : Array Span :=
 /-- Whether a name, written here, is or will be the name of something else. -/
 def isTaken (place : Place) (id : Name) : Bool :=
   let scope := scopeOf place.parsing
-  let enclosing := scope.currNamespace.components.foldl (fun found part => (found.head! ++ part) :: found) [.anonymous]
   let opened := scope.openDecls.filterMap fun | .simple space _ => some space | _ => none
-  (enclosing ++ opened).any fun space =>
+  (prefixesOf scope.currNamespace ++ opened).any fun space =>
     let name := (space ++ id).replacePrefix (space ++ `_root_) .anonymous
     place.state.env.contains name || place.file.names.contains name
+
+/-- Whether a declaration of this name would give a meaning to a word below the target, such as an auto-bound variable. -/
+def captures (place : Place) (id : Name) : Bool := (place.file.uses.find? id).any (· > place.target.step)
 
 end Place
 end Prove

@@ -8,16 +8,19 @@ open Lean Parser
 def constantsOfFile (env : Environment) : Array ConstantInfo :=
   env.toKernelEnv.constants.foldStage2 (fun all _ info => all.push info) #[]
 
-/-- The constants with a `sorry`, by the index of the command that made them. -/
-def Document.admitted (document : Document) : Std.HashMap Nat (Array ConstantInfo) :=
-  let rec maker (name : Name) (low high : Nat) : Nat :=
+/-- The index of the command that made a constant. -/
+def Document.makerOf (document : Document) (name : Name) : Nat :=
+  let rec between (low high : Nat) : Nat :=
     if low < high then
       let middle := (low + high) / 2
-      if document.steps[middle]?.all (·.after.env.contains name) then maker name low middle
-      else maker name (middle + 1) high
+      if document.steps[middle]?.all (·.after.env.contains name) then between low middle else between (middle + 1) high
     else low
   termination_by high - low
-  ((constantsOfFile document.final.env).filter hasSorry).groupByKey fun info => maker info.name 0 document.steps.size
+  between 0 document.steps.size
+
+/-- The constants with a `sorry`, by the index of the command that made them. -/
+def Document.admitted (document : Document) : Std.HashMap Nat (Array ConstantInfo) :=
+  ((constantsOfFile document.final.env).filter hasSorry).groupByKey (document.makerOf ·.name)
 
 /-- The tokens in a stretch of text. -/
 private def wordsIn (text : Text) (env : Environment) (span : Span) : Array String := Id.run do

@@ -1,3 +1,5 @@
+import Prove.File.Comments
+import Prove.File.Conventions
 import Prove.Reply.Names
 
 /-! The edits that turn a file into its solved copy. Nothing is elaborated here: the judge has the last word. -/
@@ -50,12 +52,12 @@ private def asSteps (helpers : Array Item) (main : Item) : String := Id.run do
     s!"have {hang column claim}\n{spaces column}"
   return main.text.edited ⟨main.decl.headerStop, main.text.size⟩ #[⟨⟨start, start⟩, String.join steps.toList⟩]
 
-/-- Puts declarations at `offset`, indented like the target. -/
-private def insertion (place : Place) (offset : Nat) (items : Array Item) : Edit :=
+/-- Puts commands at `offset`, indented like the target. -/
+private def insertion (place : Place) (offset : Nat) (commands : Array String) : Edit :=
   let before := place.text.lineBefore offset
   let indent := if before.isEmpty then indentOf (place.text.lineBefore (spanOf place.step.stx).start) else 0
   let lead := if isBlank before then spaces indent else "\n"
-  ⟨⟨offset, offset⟩, s!"{lead}{hang indent (paragraphs (items.map (·.code)))}\n\n"⟩
+  ⟨⟨offset, offset⟩, s!"{lead}{hang indent (paragraphs commands)}\n\n"⟩
 
 /-- Leaves out the lines that an edit would write as they are, so that they keep their bytes. -/
 private def narrowed (text : Text) (edit : Edit) : Edit := Id.run do
@@ -69,47 +71,64 @@ private def narrowed (text : Text) (edit : Edit) : Edit := Id.run do
 
 structure Change extends Edit where
   target : String
-  /-- The full names that it adds. -/
-  declared : Array Name := #[]
 
 instance : ToJson Change where
   toJson change := Json.mkObj [
-    ("start", toJson change.span.start), ("end", toJson change.span.stop),
-    ("text", change.text), ("target", change.target), ("declared", toJson (change.declared.map toString))]
+    ("start", toJson change.span.start), ("end", toJson change.span.stop), ("text", change.text), ("target", change.target)]
 
-/--
-In the order of the text. Insertions at one offset are in the order in which they are to be read. Added lemmas avoid the
-full names that are `reserved`.
--/
-def splice (file : File) (findings : Array Finding) (reserved : Array String) : GateM (Array Change) := do
+/-- A declaration that an earlier finding has added. -/
+private structure Addition where
+  space : Name
+  item : Item
+  /-- Whether a later finding that repeats it can use it. -/
+  isShared : Bool
+
+/-- Gives the helpers free names, and drops those that are there already. Those of a section need their own. -/
+private def settle (place : Place) (added : Array Addition) (helpers : Array Item) (main : Item) (isEnclosed : Bool) :
+    Array Item × Item :=
+  let (shared, others) := added.partition fun addition =>
+    !isEnclosed && addition.isShared && addition.space == (scopeOf place.state).currNamespace
+  settleNames place (shared.map (·.item)) helpers main fun id => place.captures id || others.any (·.item.ids.contains id)
+
+/-- The text that is written for an added declaration. -/
+private def written (place : Place) (item : Item) (isPrivate isEnclosed : Bool) : String :=
+  let item := if isEnclosed then item.edited place (localEdits item.toParsed) else item
+  item.text.edited item.text.all (conventionEdits place item.toParsed isPrivate)
+
+/-- In the order of the text. Insertions at one offset are in the order in which they are to be read. -/
+def splice (file : File) (findings : Array Finding) : GateM (Array Change) := do
   let text := file.document.text
   let found ← findings.mapM fun finding => return (← file.target finding.target, finding)
   let mut changes : Array Change := #[]
-  let mut added : Array (Name × Item) := #[]
+  let mut added : Array Addition := #[]
   for (target, finding) in found.qsort fun (a, _) (b, _) => a.step < b.step || a.step == b.step && a.index < b.index do
     let place ← Place.unedited file target
-    let space := (scopeOf place.state).currNamespace
     let items ← itemsOf place { allowNative := true, trusted := place.step.stx } finding.text fun _ => true
     let some main := items.back? | refuse s!"the proof of {target.name} is empty"
-    let earlier := if items.size == 1 then #[] else (added.filter (·.1 == space)).map (·.2)
-    let (helpers, main) := settleNames place earlier items.pop main fun id =>
-      reserved.contains (toString (fullName place.state id)) || added.any fun (other, item) =>
-        other != space && item.ids.contains id
-    let isDisproof := finding.kind == "disproof"
+    -- An instance would change what the user's later text means, so it ends with a section around the target.
+    let isEnclosed := file.blocks.isEmpty && items.pop.any fun item => !(localEdits item.toParsed).isEmpty
+    let enclosure (keyword : String) :=
+      if isEnclosed then #[s!"{keyword} {place.id.componentsRev.head!.appendAfter "_lemmas"}"] else #[]
+    let (helpers, main) := settle place added items.pop main isEnclosed
+    let lemmas := enclosure "section" ++ helpers.map (written place · place.hidesHelpers isEnclosed)
     let site := lemmaSite place
+    let command := spanOf place.step.stx
     let mut edits : Array Edit := #[]
-    let above := if isDisproof then helpers.push main else if site.isSome then helpers else #[]
-    unless above.isEmpty do
-      let toEdit := insertion place (site.getD (spanOf place.step.stx).start) above
-      let declared := (above.flatMap (·.ids)).map (fullName place.state)
-      changes := changes.push { toEdit, target := target.name, declared }
-      added := added ++ above.map (space, ·)
-    unless isDisproof do
+    if finding.kind == "disproof" then
+      let disproof := written place main (isPrivateName target.constant) false
+      edits := #[insertion place (site.getD command.start) (lemmas.push disproof ++ enclosure "end")]
+    else
       let value := if site.isSome || helpers.isEmpty then main.value else asSteps helpers main
-      edits := edits.push (narrowed text ⟨⟨place.decl.headerStop, (spanOf place.decl.value).stop⟩, value⟩)
+      let replaced : Span := ⟨place.decl.headerStop, (spanOf place.decl.value).stop⟩
+      let indent := spaces (indentOf (text.lineBefore command.start))
+      edits := (site.filter fun _ => !lemmas.isEmpty).toArray.map (insertion place · lemmas)
+      edits := edits.push (narrowed text ⟨replaced, withComments text place.decl value⟩)
+      edits := edits ++ (enclosure "end").map fun line => ⟨⟨command.stop, command.stop⟩, s!"\n\n{indent}{line}"⟩
       edits := edits ++ file.statementFills.getD target.name #[]
       edits := edits ++ (answerEdits text target.slots (answersOf finding.answers)).filter fun edit =>
         changes.all (·.span != edit.span)
+    if site.isSome || finding.kind == "disproof" then
+      added := added ++ helpers.map ({ space := (scopeOf place.state).currNamespace, item := ·, isShared := !isEnclosed })
     changes := changes ++ edits.map ({ toEdit := ·, target := target.name })
   return (changes.toList.mergeSort fun a b =>
     a.span.start < b.span.start || a.span.start == b.span.start && a.span.stop ≤ b.span.stop).toArray

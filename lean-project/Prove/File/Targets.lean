@@ -32,7 +32,7 @@ private def nameOf (step : Step) (decl : Decl) (constant : Name) : String :=
 hides is.
 -/
 private def hasHole (step : Step) (decl : Decl) (constant : Name) (admitted : Array ConstantInfo) : Bool :=
-  let isWritten (decl : Decl) := !(holesIn decl.node).isEmpty
+  let isWritten (decl : Decl) := !(holesIn decl.node).isEmpty || step.hiddenHoles.any decl.span.contains
   let own := admitted.filter fun info => !constant.isAnonymous && (ownerOf constant).isPrefixOf (ownerOf info.name)
   if !step.errors.isEmpty || constant.isAnonymous then
     isWritten decl || own.any fun info => (valueOf? info).any (·.hasNonSyntheticSorry)
@@ -45,6 +45,9 @@ private def hasHole (step : Step) (decl : Decl) (constant : Name) (admitted : Ar
 private def classify (step : Step) (decl : Decl) (target : Target) (slotsOf : NameMap (Array Slot)) :
     SessionM Target := do
   let session ← read
+  if decl.isWanted then
+    let reason := s!"`{decl.keyword}` has no place for a proof: write it as a `theorem` that ends in `:= sorry`"
+    return { target with obstacle := some ⟨"blocked", reason⟩ }
   let some info := step.after.env.find? target.constant | return { target with obstacle := ← errorIn step.errors }
   let isClaim ← if info matches .thmInfo _ then pure true else runMeta step.after (isProp info.type)
   if let some obstacle ← brokenDeclaration step decl info isClaim then return { target with obstacle }
@@ -54,7 +57,7 @@ private def classify (step : Step) (decl : Decl) (target : Target) (slotsOf : Na
   let missing ← if isClaim && !info.type.hasSorry && !used.any hasSorry then pure none
     else runMeta step.after (missingData session info isClaim (slotsOf.contains <| ownerOf ·))
   let kind := if isClaim then .theorem else if target.slots.isEmpty then .definition else .answer
-  let obstacle := missing <|> unreachableHole decl info
+  let obstacle := missing <|> unreachableHole decl info isClaim
   return { target with kind, obstacle, slots := inherited ++ target.slots }
 
 /-- An answer that no open theorem asks for is finished if it has a value, and blocked if not. -/
@@ -72,7 +75,7 @@ private def candidatesIn (document : Document) (step : Nat) (command : Step) (ad
   let skipped := document.skippedAfter step
   (command.decls.zip command.constants).zipIdx.filterMap fun ((decl, constant), index) => do
     let spans := placeholders decl valueRegions
-    let isOpen := !spans.isEmpty || hasHole command decl constant admitted
+    let isOpen := !spans.isEmpty || decl.isWanted || hasHole command decl constant admitted
     -- What does not parse is lost to Lean, and so are the holes in it.
     let error? := command.syntaxErrors.back?.filter fun _ =>
       if isOpen then !skipped.isEmpty else decl.isTheorem || skipped.any isHoleWord

@@ -47,9 +47,8 @@ private def triggerOf (env : Environment) (statement : Expr) : Array Nat :=
 private def premisesOf (env : Environment) (info : ConstantInfo) : MetaM (Array Name) := do
   let .thmInfo { value, .. } := info | return #[]
   let cited := value.getUsedConstants.filterMap fun name => do
-    let .thmInfo _ ← env.find? name | none
     let name := if name.isInternalDetail && !isPrivateName name then ownerOf name else name
-    if isListed name && name != info.name then name else none
+    if wasOriginallyTheorem env name && isListed name && name != info.name then some name else none
   (Std.HashSet.ofArray cited).toArray.filterM fun name => return !(← isInstance name)
 
 /-- None for what nobody would cite: instances, generated declarations and the code of tactics. -/
@@ -61,7 +60,6 @@ def Entry.of? (name : Name) (info : ConstantInfo) : MetaM (Option Entry) := do
   let successor := (Linter.getDeprecatedNewName env name).elim "" toString
   return some {
     name := toString name
-    -- A file of the module system sees an imported theorem as an axiom.
     isTheorem := info matches .thmInfo _ | .axiomInfo _
     doc := (← findSimpleDocString? env info.name).getD ""
     successor := if Linter.isDeprecated env name then successor else none

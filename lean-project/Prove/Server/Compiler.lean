@@ -23,7 +23,7 @@ def serveCompiles (importer : Importer) (fork? : Option Fork) : IO Unit := do
   let clean : IO.Ref (Option Imports) ← IO.mkRef none
   listenOnOneThread fun method params _ => do
     if method == "boot" then
-      clean.set (some (← Imports.boot importer params))
+      clean.set (some (← Imports.boot importer .exported params))
       return Json.mkObj []
     let some imports ← clean.get | throw (.userError "no imports are loaded that are still unused")
     let job : Job ← IO.ofExcept (fromJson? params)

@@ -19,8 +19,9 @@ private def keptAnswers := 16
 structure Files extends Imports where
   private entries : IO.Ref (Std.HashMap String Entry)
 
+/-- As in the editor, a `module` gets the docstrings and the source positions of its imports. -/
 def Files.boot (importer : Importer) (params : Json) : IO Files :=
-  return { toImports := ← Imports.boot importer params, entries := ← IO.mkRef {} }
+  return { toImports := ← Imports.boot importer .server params, entries := ← IO.mkRef {} }
 
 private def Files.entry (files : Files) (id : String) : SessionM (Entry × File) := do
   let some entry := (← files.entries.get)[id]? | throw (.userError s!"no file has the id {id}")

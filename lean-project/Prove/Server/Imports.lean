@@ -15,9 +15,9 @@ structure Imports where
 def setupOf (params : Json) : IO ModuleSetup :=
   return (← field (α := Option ModuleSetup) params "setup").getD defaultSetup
 
-def Imports.boot (importer : Importer) (params : Json) : IO Imports := do
+def Imports.boot (importer : Importer) (moduleLevel : OLeanLevel) (params : Json) : IO Imports := do
   let root : Option String ← field params "root"
-  let env ← importFor importer (Text.of (← field params "header")) (← setupOf params)
+  let env ← importFor importer moduleLevel (Text.of (← field params "header")) (← setupOf params)
   return { session := ← Session.new (root.map (⟨·⟩)), env, headers := ← IO.mkRef {} }
 
 /-- The modules in the order in which `imports` would load them, as far as `env` knows their own imports. -/

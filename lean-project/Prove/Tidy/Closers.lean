@@ -23,10 +23,10 @@ private def hintsIn (part : Elaborated) (span : Span) : Array String :=
   let written := part.effect.collect fun
     | _, .ofTermInfo { stx, expr := .const name _, .. } => do
       guard (stx.isIdent && isOriginal stx && span.contains (spanOf stx))
-      match env.find? name with
-      | some (.thmInfo _) => toString (if stx.getId.isSuffixOf (userName name) then stx.getId else userName name)
-      | some (.defnInfo _) => if isImported env name then none else toString stx.getId
-      | _ => none
+      if wasOriginallyTheorem env name then
+        return toString (if stx.getId.isSuffixOf (userName name) then stx.getId else userName name)
+      guard (env.find? name matches some (.defnInfo _) && !isImported env name)
+      return toString stx.getId
     | _, _ => none
   written.toList.eraseDups.toArray
 

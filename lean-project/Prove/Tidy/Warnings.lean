@@ -1,3 +1,4 @@
+import Prove.File.Conventions
 import Prove.Tidy.Steps
 
 /-! Mending what the linters of Lean and of the project say about our text. -/
@@ -5,12 +6,8 @@ import Prove.Tidy.Steps
 namespace Prove.Tidy
 open Lean Elab
 
-private def lint (part : Elaborated) : SessionM (Array Message) := do
-  let state := { part.effect.after with infoState.trees := part.effect.trees.toPArray' }
-  let (_, after) ← runIn state part.item.text (withRef part.item.stx (Command.runLinters part.item.stx))
-  return (part.effect.messages ++ after.messages.toArray).filter fun message =>
-    message.severity matches .warning && !isSorryWarning message &&
-      (editable part).contains (spanOfMessage part.item.text message)
+private def lint (part : Elaborated) : SessionM (Array Message) :=
+  return (← part.effect.lint part.item).filter fun message => (editable part).contains (spanOfMessage part.item.text message)
 
 private def warningsOf (draft : Draft) : TidyM (Option (Array (Elaborated × Message))) :=
   untilDeadline (draft.parts.flatMapM fun part => return (← lint part).map (part, ·))
@@ -47,6 +44,12 @@ private def remedies (part : Elaborated) (warning : Message) : IO (Array Edit) :
     ⟨⟨(trimEnd (text.get ⟨0, before.utf8ByteSize - (separator.getD "").length⟩)).utf8ByteSize, span.stop⟩, ""⟩
   let focused : Edit := ⟨span, s!"· {hang 2 (text.get span)}"⟩
   return #[successor[0]?, argument, omission, respelled, removal, focused].reduceOption
+
+/-- The helpers get the modifiers that they will be written with, since the linters and the layout depend on those. -/
+def followConventions : TidyM Unit := do
+  let place := (← read).check.place
+  let helpers := (← get).parts.filter (!·.isMain)
+  applyAll (helpers.map fun part => .of part (conventionEdits place part.item place.hidesHelpers)) fun _ => pure true
 
 private def mostRounds := 6
 

@@ -9,8 +9,9 @@ import type { JudgeOptions } from "../checker.ts";
 import type { Allowance } from "../pool/memory.ts";
 import { Requests } from "../pool/requests.ts";
 import type { LeanFile } from "../project/context.ts";
-import type { Judgement, Methods } from "../protocol.ts";
+import type { Complaint, Judgement, Methods } from "../protocol.ts";
 import { programOf } from "../toolchain/native.ts";
+import { brokenImporter } from "./importers.ts";
 import { type Overlay, OverlayError, Overlays } from "./overlay.ts";
 
 export type Outline = Methods["load"]["result"];
@@ -18,6 +19,7 @@ export type Outline = Methods["load"]["result"];
 /** Only Lean reads the rest. */
 interface Claims {
   faults: string[];
+  complaints?: Complaint[];
 }
 
 interface Options extends JudgeOptions {
@@ -28,7 +30,7 @@ interface Options extends JudgeOptions {
 /** The limit on each step. */
 const SECONDS = 3600;
 
-const judgementSchema: z.ZodType<Judgement> = z.object({
+const judgementSchema: z.ZodType<Omit<Judgement, "complaints">> = z.object({
   faults: z.array(z.string()),
   verdicts: z.array(
     z.object({
@@ -38,6 +40,7 @@ const judgementSchema: z.ZodType<Judgement> = z.object({
       axioms: z.array(z.string()),
       assumes: z.array(z.string()),
       answer: z.string().nullable().default(null),
+      isAltered: z.boolean().default(false),
     }),
   ),
 });
@@ -77,6 +80,10 @@ export class Judges {
     );
   }
 
+  brokenImporter(original: LeanFile, solution: string): Promise<string | null> {
+    return this.#queue.add(() => brokenImporter(this.#overlays, original, solution));
+  }
+
   async close(): Promise<void> {
     await Promise.all([this.#compilers.close(), this.#verifiers.close(), this.#queue.onIdle()]);
     await this.#overlays.close();
@@ -94,10 +101,11 @@ export class Judges {
     const used: Overlay | null = overlay instanceof OverlayError ? null : overlay;
     const judged = { file: { ...file, imports: used?.unchanged ?? file.imports } };
 
-    const compile = async (): Promise<object> => {
+    const compile = async (): Promise<Record<string, unknown> & { claims: Claims }> => {
       let claims = await this.#compile(file, { ...job, outline: Boolean(onOutline) }, plain, signal);
       onOutline?.(await readJson<Outline>(plain, "outline.json"));
-      if (overlay instanceof OverlayError) claims.faults.push(overlay.message);
+      if (overlay instanceof OverlayError)
+        claims.faults.push(`the solved copies of its imports do not compile together: ${overlay.message}`);
       if (used && claims.faults.length === 0) {
         claims = await this.#compile(
           { ...file, imports: used.imports },
@@ -125,8 +133,8 @@ export class Judges {
       return this.#verifiers.request(worker, "judge", request, { seconds: SECONDS, signal });
     });
     await Promise.allSettled([compiled, verdicts]);
-    await compiled;
-    return judgementSchema.parse(await verdicts);
+    const { complaints = [] } = (await compiled).claims;
+    return { ...judgementSchema.parse(await verdicts), complaints };
   }
 
   /** The results are moved to `folder`, out of the reach of the next compile. */

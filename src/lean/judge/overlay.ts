@@ -5,10 +5,11 @@ import { realPath } from "../../real-path.ts";
 import { hashOf, makeScratch } from "../cache.ts";
 import { memo } from "../host.ts";
 import { complaintOf, run, type RunOptions } from "../process.ts";
-import { type Imports, type LeanFile, projectCommand, searchPathOf } from "../project/context.ts";
+import { type Imports, type LeanFile, projectCommand } from "../project/context.ts";
 import { type Header, modulePath } from "../project/header.ts";
 import type { Lake } from "../project/lake.ts";
-import type { SourceModule } from "../project/sources.ts";
+import { searchPathOf } from "../project/search-path.ts";
+import { type SourceModule, stampOf } from "../project/sources.ts";
 import type { Source } from "../protocol.ts";
 
 /** A file's imports, with solved copies in the place of some. */
@@ -21,7 +22,7 @@ export interface Overlay {
   solved: string[][];
 }
 
-/** The solved copies do not compile together. */
+/** Lean's complaint about a module that does not compile. */
 export class OverlayError extends Error {}
 
 const DATA = [".olean", ".olean.server", ".olean.private"];
@@ -47,8 +48,7 @@ export class Overlays {
     for (const module of lake.sources.ownImports(header)) {
       if (!texts.has(module.path) && !module.header.imports.some((one) => changed.has(one.module))) continue;
       const text = texts.get(module.path) ?? (await readFile(module.path, "utf8"));
-      const overlay = await this.#gather(lake, module.header, changed);
-      changed.set(module.name, await this.#compile({ ...imports, overlay }, lake, module, text));
+      changed.set(module.name, await this.compile(imports, lake, module, text, changed));
       headers.unshift(module.header);
     }
     if (changed.size === 0) return null;
@@ -63,7 +63,7 @@ export class Overlays {
     const overlay = await this.#gather(lake, header, changed);
     return {
       imports: this.#imports(hashOf(overlay, header), () => ({ ...imports, overlay })),
-      unchanged: this.#imports(hashOf(lake.root, unchanged), () => ({ ...imports, header: unchanged })),
+      unchanged: this.#imports(hashOf(overlay, unchanged), () => ({ ...imports, header: unchanged })),
       originals: [...changed.keys()].map((name) => filesOf(builtFolderOf(lake, name), name, DATA)),
       solved: [...changed].map(([name, folder]) => filesOf(folder, name, DATA)),
     };
@@ -78,7 +78,9 @@ export class Overlays {
     const places = lake.sources
       .ownImports(header)
       .map(({ name }) => [name, changed.get(name) ?? builtFolderOf(lake, name)] as const);
-    const overlay = this.#pathOf(hashOf(places));
+    // A module that has been built again is another.
+    const stamps = places.map(([name, folder]) => filesOf(folder, name, DATA).map(stampOf));
+    const overlay = this.#pathOf(hashOf(places, stamps, lake.configuration));
     return this.#folders(overlay, async () => {
       for (const [name, folder] of places) {
         await mkdir(dirname(join(overlay, modulePath(name))), { recursive: true });
@@ -89,8 +91,18 @@ export class Overlays {
     });
   }
 
-  /** A compile that was cut short says nothing about the text, and is not remembered. */
-  #compile(imports: Imports, lake: Lake, module: SourceModule, text: string): Promise<string> {
+  /**
+   * Compiles `text` as `module`, and returns the folder of the result. `changed` has the folders that stand in for imports.
+   * A compile that was cut short says nothing about the text, and is not remembered.
+   */
+  async compile(
+    plain: Imports,
+    lake: Lake,
+    module: SourceModule,
+    text: string,
+    changed: Map<string, string>,
+  ): Promise<string> {
+    const imports = { ...plain, overlay: await this.#gather(lake, module.header, changed) };
     const folder = this.#pathOf(hashOf(module.path, text, imports.overlay));
     const compiled =
       this.#compiled.get(folder) ??
@@ -113,7 +125,7 @@ export class Overlays {
     if (result.ok) return folder;
     const complaint = complaintOf(result).replaceAll(`${folder}/`, "");
     if (result.killed) throw new Error(complaint);
-    throw new OverlayError(`the solved copies of its imports do not compile together: ${complaint}`);
+    throw new OverlayError(complaint);
   }
 
   #pathOf(name: string): string {

@@ -1,7 +1,9 @@
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, join } from "node:path";
 import type { Build, Driver } from "../toolchain/build.ts";
 import type { Header } from "./header.ts";
 import type { Lake, ModuleSetup } from "./lake.ts";
+import { searchPathOf } from "./search-path.ts";
+import type { Snapshot } from "./snapshot.ts";
 import { programOf } from "../toolchain/native.ts";
 import type { Command } from "../process.ts";
 import type { Source } from "../protocol.ts";
@@ -15,6 +17,7 @@ export interface Imports {
   header: Header;
   /** The options of the first file that had this header, and the shared libraries that the imports need. */
   setup: ModuleSetup | null;
+  snapshot: Pick<Snapshot, "modules" | "isOutdated">;
   /** A folder of compiled modules that stand in for the project's own. */
   overlay?: string;
 }
@@ -56,10 +59,4 @@ export function projectCommand(
     .join(delimiter);
   const variables = { ...lake?.env, PATH, LEAN_PATH: searchPathOf(imports).join(delimiter), ...env };
   return confine(sandbox, { argv, cwd: lake?.root, env: variables }, scratch);
-}
-
-/** The folders of compiled modules, but for Lean's own. */
-export function searchPathOf({ lake, overlay }: Pick<Imports, "lake" | "overlay">): string[] {
-  const folders = (lake?.env.LEAN_PATH ?? process.env.LEAN_PATH ?? "").split(delimiter).filter(Boolean);
-  return [...(overlay ? [overlay] : []), ...folders.map((folder) => resolve(lake?.root ?? "", folder))];
 }

@@ -37,6 +37,11 @@ export function headerText({ isModule, prelude, imports }: Header): string {
   return [isModule && "module", prelude && "prelude", ...lines].filter(Boolean).join("\n");
 }
 
+/** Whether a module is of one of the libraries that come with Lean. */
+export function isOfLean(module: string): boolean {
+  return /^(Init|Std|Lean|Lake)(\.|$)/.test(module);
+}
+
 /** `A.«1.2»` lies at `A/1.2`. */
 export function modulePath(module: string): string {
   const parts = module.match(new RegExp(NAME_PART, "gu")) ?? [];

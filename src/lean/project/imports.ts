@@ -1,12 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { FileError } from "../../errors.ts";
-import { searchPathOf } from "./context.ts";
-import { type Header, modulePath } from "./header.ts";
+import { searchPathOf } from "./search-path.ts";
+import { type Header, isOfLean, modulePath } from "./header.ts";
 import type { Lake } from "./lake.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
-
-const LEAN_LIBRARIES = ["Init", "Std", "Lean", "Lake"];
 
 /** The packages that files most often import, by the first part of a module's name. */
 const WELL_KNOWN: Record<string, string> = {
@@ -34,7 +32,7 @@ export function findCompiled(module: string, toolchain: Toolchain, lake: Lake | 
 
 function advice(module: string, lake: Lake | null): string {
   const [library = module] = module.split(".");
-  if (LEAN_LIBRARIES.includes(library)) return "Check its name: this version of Lean has no such module.";
+  if (isOfLean(module)) return "Check its name: this version of Lean has no such module.";
   const origin = Object.hasOwn(WELL_KNOWN, library) ? `${library} (github.com/${WELL_KNOWN[library]})` : library;
   const download = library === "Mathlib" ? " and `lake exe cache get`" : " and `lake build`";
   if (!lake) {

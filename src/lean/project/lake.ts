@@ -12,7 +12,7 @@ import { Lakefile } from "./lakefile.ts";
 import { Sources } from "./sources.ts";
 import { defaultJobs } from "../pool/memory.ts";
 import { complaintOf, type Finished, run } from "../process.ts";
-import { buildAdvice, type Dependency, MANIFEST, readDependencies } from "./project.ts";
+import { buildAdvice, configurationOf, type Dependency, MANIFEST, readDependencies } from "./project.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
 
 /** What we keep of `lake setup-file`'s answer. Lean finds the imported files by the search path, as under `lake env`. */
@@ -29,6 +29,8 @@ export interface ModuleSetup {
 /** The name that Lake gives a file outside all libraries. */
 const NO_MODULE = "_unknown";
 const NO_IMPORTS: Header = { isModule: false, prelude: false, imports: [] };
+/** With its artifact cache on, Lake otherwise leaves compiled modules where the search path does not reach. */
+const RESTORING = { LAKE_RESTORE_ARTIFACTS: "true" };
 const PASSED_ON = /^(LEAN_PATH|LEAN_SRC_PATH|PATH|(?:DY)?LD_LIBRARY_PATH)=(.*)$/gm;
 
 /** A user's Lake project. Its own modules are built when they are needed, and its dependencies never. */
@@ -37,6 +39,8 @@ export class Lake {
   env: Record<string, string> = {};
   sources!: Sources;
   #lakefile!: Lakefile;
+  /** What it was opened with. */
+  readonly configuration: string;
   readonly #hasManifest: boolean;
   readonly #queue: PQueue;
   /** By library: a file of it, and Lake's answer for that file. */
@@ -48,6 +52,7 @@ export class Lake {
     readonly toolchain: Toolchain,
     readonly host: Host,
   ) {
+    this.configuration = configurationOf(root);
     this.#hasManifest = existsSync(join(root, MANIFEST));
     this.#queue = new PQueue({ concurrency: this.#hasManifest ? Math.max(2, defaultJobs()) : 1 });
   }
@@ -95,6 +100,11 @@ export class Lake {
     return { ...setup, name: moduleName(relative(sourceFolder, file).slice(0, -".lean".length).split("/")) };
   }
 
+  /** Whether a file is a module of one of the project's libraries or programs. */
+  builds(path: string): boolean {
+    return this.#lakefile.matchesOf(path).includes(true);
+  }
+
   /** Follows the imports through the project's own modules, to those of dependencies. */
   async #requireBuiltDependencies(header: Header): Promise<void> {
     const reached = this.sources.loadOrder(header, ({ dependency }) => !dependency);
@@ -112,7 +122,7 @@ export class Lake {
     const argv = [join(this.toolchain.prefix, "bin", "lake"), ...args];
     return this.#queue.add(async () => {
       try {
-        return await run({ argv, cwd: this.root }, { signal: this.host.signal });
+        return await run({ argv, cwd: this.root, env: RESTORING }, { signal: this.host.signal });
       } finally {
         if (!this.#hasManifest) await rm(join(this.root, MANIFEST), { force: true });
       }

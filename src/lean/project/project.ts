@@ -34,6 +34,13 @@ function lakefileText(root: string): string {
   return files.map((file) => readFileSync(file, "utf8")).join("\n");
 }
 
+/** The text that decides a project's options, its Lean and its dependencies. Without those, a manifest may come and go. */
+export function configurationOf(root: string): string {
+  const [lakefile, manifest] = [lakefileText(root), join(root, MANIFEST)];
+  const pins = REQUIRES.test(lakefile) && existsSync(manifest) ? readFileSync(manifest, "utf8") : "";
+  return JSON.stringify([lakefile, pins, pinnedToolchain(root)]);
+}
+
 /** The toolchain that elan would pick in `folder`, if a file says so. */
 export function pinnedToolchain(folder: string): string | null {
   const holder = findAbove(folder, ["lean-toolchain"]);

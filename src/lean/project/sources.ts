@@ -1,26 +1,33 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { globSync } from "tinyglobby";
 import { hashOf } from "../cache.ts";
-import { memo } from "../host.ts";
-import { type Header, modulePath, readHeader } from "./header.ts";
+import { type Header, isOfLean, moduleName, modulePath, readHeader } from "./header.ts";
 import type { Dependency } from "./project.ts";
 
-/** A module of a project or of a dependency, as its source stood when it was first read. */
+/** A module of a project or of a dependency. */
 export interface SourceModule {
   name: string;
   /** Its real path. */
   path: string;
   header: Header;
   hash: string;
+  stamp: string;
   /** Undefined for the project's own. */
   dependency: Dependency | undefined;
+}
+
+/** Changes when a file is written. Empty if there is none. */
+export function stampOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : "";
 }
 
 /** The sources of a project and its dependencies, and how they import one another. Lean's own are not among them. */
 export class Sources {
   readonly #folders: string[];
-  readonly #modules = memo<SourceModule | false>();
+  readonly #modules = new Map<string, SourceModule | undefined>();
 
   constructor(
     readonly root: string,
@@ -37,8 +44,14 @@ export class Sources {
     return this.#folders.map((folder) => join(folder, file)).find(existsSync);
   }
 
+  /** As it is on disk now. A module that cannot change is read once. */
   find(name: string): SourceModule | undefined {
-    return this.#modules(name, () => this.#read(name)) || undefined;
+    const known = this.#modules.get(name);
+    const isCurrent = known
+      ? known.dependency?.isPinned || known.stamp === stampOf(known.path)
+      : this.#modules.has(name) && isOfLean(name);
+    if (!isCurrent) this.#modules.set(name, this.#read(name));
+    return this.#modules.get(name);
   }
 
   /** The modules in the order in which Lean loads them. Only the imports of those that are `followed` are listed. */
@@ -60,9 +73,27 @@ export class Sources {
     return this.#importsWhere(header, ({ dependency }) => !dependency);
   }
 
-  /** Of the imported modules whose text no commit fixes. */
-  hashOfImports(header: Header): string {
-    return hashOf(this.#importsWhere(header, ({ dependency }) => !dependency?.isPinned).map(({ hash }) => hash));
+  /** Those, and the modules of the dependencies that no commit fixes. */
+  editableImports(header: Header): SourceModule[] {
+    return this.#importsWhere(header, ({ dependency }) => !dependency?.isPinned);
+  }
+
+  /** The project's module at `path`, and then all that import it, directly or not. Each follows its imports. */
+  dependentsOf(path: string): SourceModule[] {
+    const folders = this.#folders.filter((folder) => !this.#dependencyOf(`${folder}/`));
+    const files = [...new Set(folders)].flatMap((cwd) => globSync("**/*.lean", { cwd, ignore: "**/node_modules/**" }));
+    const imports = files.map((file) => ({
+      module: moduleName(file.slice(0, -".lean".length).split("/")),
+      importAll: false,
+      isExported: true,
+      isMeta: false,
+    }));
+    const found = new Map<string, SourceModule>();
+    for (const module of this.ownImports({ isModule: false, prelude: false, imports })) {
+      if (module.path === path || module.header.imports.some((one) => found.has(modulePath(one.module))))
+        found.set(modulePath(module.name), module);
+    }
+    return [...found.values()];
   }
 
   /**
@@ -84,12 +115,20 @@ export class Sources {
       .filter(wanted);
   }
 
-  #read(name: string): SourceModule | false {
+  #read(name: string): SourceModule | undefined {
     const found = this.pathOf(name);
-    if (!found) return false;
+    if (!found) return undefined;
     const path = realpathSync.native(found);
+    const stamp = stampOf(path);
     const text = readFileSync(path, "utf8").replaceAll("\r\n", "\n");
-    return { name, path, header: readHeader(text), hash: hashOf(name, text), dependency: this.#dependencyOf(path) };
+    return {
+      name,
+      path,
+      header: readHeader(text),
+      hash: hashOf(name, text),
+      stamp,
+      dependency: this.#dependencyOf(path),
+    };
   }
 
   /** The innermost package owns a file: a project can lie inside its dependency, as examples do. */

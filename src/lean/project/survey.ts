@@ -21,10 +21,11 @@ export async function survey({ path, text }: Source, toolchain: Toolchain, lake:
   const header = readHeader(text);
   const setup = await lake?.setUpFile(path, header);
   const lean = [toolchain.version, toolchain.commit, commitsOf(lake?.dependencies ?? [])];
-  const imports = lake ? lake.sources.hashOfImports(header) : timesOfImports(header, toolchain);
+  const modules = lake?.sources.editableImports(header) ?? [];
+  const imports = lake ? modules.map(({ hash }) => hash) : timesOfImports(header, toolchain);
   return {
     digest: hashOf(text, lean, imports, setup?.name, setup?.options),
-    importedFiles: lake?.sources.ownImports(header).map((module) => module.path) ?? [],
+    importedFiles: modules.filter(({ dependency }) => !dependency).map((module) => module.path),
     unbuilt: () => importsOf(header, lake).filter((module) => !findCompiled(module, toolchain, lake)),
   };
 }

@@ -4,6 +4,7 @@ import { type Build, build } from "./build.ts";
 import { cachePath, makeOnce } from "../cache.ts";
 import type { LeanFile } from "../project/context.ts";
 import { readHeader } from "../project/header.ts";
+import { Snapshot } from "../project/snapshot.ts";
 import type { Host } from "../host.ts";
 import { Judges } from "../judge/judges.ts";
 import { planMemory } from "../pool/memory.ts";
@@ -44,7 +45,8 @@ export async function testedBuild(
 
 async function selfTest(built: Build, sandbox: Sandbox, { signal }: Host): Promise<void> {
   const source = { path: cachePath("SelfTest.lean"), text: fileWith(() => "sorry") };
-  const imports = { build: built, sandbox, lake: null, header: readHeader(source.text), setup: null };
+  const header = readHeader(source.text);
+  const imports = { build: built, sandbox, lake: null, header, setup: null, snapshot: new Snapshot(header, null) };
   const file: LeanFile = { ...source, id: "self-test", imports, setup: null };
   const results = await Promise.allSettled([testServer(file, signal), testJudge(file, signal)]);
   signal.throwIfAborted();

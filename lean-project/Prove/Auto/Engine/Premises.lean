@@ -16,7 +16,7 @@ private def relatedTheorems (definitions : Array Name) : AutoM (Array ConstantIn
   let own (name : Name) := (env.getModuleIdxFor? name).all modules.contains
   let { avoid, definitions := all, .. } ← read
   let found := (env.constants.foldStage2 (fun all _ info => all.push info) imported).filter fun info =>
-    info matches .thmInfo _ && !(privateToUserName? info.name |>.getD info.name).isInternalDetail
+    wasOriginallyTheorem env info.name && !(privateToUserName? info.name |>.getD info.name).isInternalDetail
       && !isReservedName env info.name && !avoid.contains info.name &&
       let used := info.type.getUsedConstants
       used.any definitions.contains && used.all fun name => !own name || all.contains name || !isDefinition env name
