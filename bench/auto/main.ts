@@ -1,4 +1,5 @@
 /** Automation beside `grind` and `try?`, on any folders: `npm run bench:auto -- FOLDER…`. */
+import { rmSync } from "node:fs";
 import { cpus, loadavg } from "node:os";
 import { dirname, join } from "node:path";
 import { Command } from "commander";
@@ -6,11 +7,12 @@ import PQueue from "p-queue";
 import { checkerOption } from "../../src/cli/options.ts";
 import { note, print, table } from "../../src/cli/terminal.ts";
 import { prove } from "../../src/index.ts";
-import { withScratch } from "../../src/lean/cache.ts";
+import { makeScratch } from "../../src/lean/cache.ts";
 import { LocalLean } from "../../src/lean/local.ts";
 import { provideToolchain } from "../../src/lean/toolchain/toolchain.ts";
 import type { TargetResult } from "../../src/results.ts";
 import { BASELINES, baselinesThatProve } from "./baselines.ts";
+import { pathsInForm } from "../../test/support/modules.ts";
 
 const command = new Command("npm run bench:auto --")
   .argument("[folders...]", "of Lean files that need no Lake project", ["test/cases/ladder"])
@@ -30,25 +32,25 @@ const lean = await provideToolchain(null, { notify: note, signal: new AbortContr
 print(`Lean ${lean.version}, ${cpus().length} × ${cpus()[0]?.model}, ${jobs} jobs, load ${loadavg()[0]}`);
 delete process.env.PROVE_MODEL;
 
-const { targets, errors } = await withScratch((folder) =>
-  prove(command.processedArgs[0] as string[], {
-    db: join(folder, "prove.db"),
-    out: join(folder, "solved"),
-    timeout: seconds,
-    jobs,
-    checker,
-    onProgress(progress) {
-      if (progress.kind === "target") note(lineOf(progress.target));
-    },
-  }),
-);
+const folder = makeScratch();
+process.on("exit", () => rmSync(folder, { recursive: true }));
+const { targets, errors } = await prove(pathsInForm(command.processedArgs[0] as string[], folder), {
+  db: join(folder, "prove.db"),
+  out: join(folder, "solved"),
+  timeout: seconds,
+  jobs,
+  checker,
+  onProgress(progress) {
+    if (progress.kind === "target") note(lineOf(progress.target));
+  },
+});
 for (const { file, message } of errors) note(`${file}: ${message}`);
 const winners = baselines ? await runBaselines() : null;
 
 const rows = [["folder", "targets", "proved", "disproved", "median s", ...(winners ? Object.keys(BASELINES) : [])]];
-for (const folder of new Set(targets.map(({ file }) => dirname(file)))) {
-  const own = targets.filter(({ file }) => dirname(file) === folder);
-  rows.push(rowOf(folder, own));
+for (const group of new Set(targets.map(({ file }) => dirname(file)))) {
+  const own = targets.filter(({ file }) => dirname(file) === group);
+  rows.push(rowOf(group, own));
 }
 print(table([...rows, rowOf("all", targets)]));
 for (const target of targets.filter((each) => !isSettled(each))) print(lineOf(target));

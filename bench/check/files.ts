@@ -1,4 +1,6 @@
 /** A file with one open theorem at its end. */
+import { inForm } from "../../test/support/modules.ts";
+
 export interface BenchFile {
   name: string;
   prefix: string;
@@ -28,12 +30,12 @@ theorem fact_${n} (a b : Nat) (h : a ≤ b) : double a ≤ double b + ${n} := by
 `;
 }
 
-export const SHORT: BenchFile = { name: "short file", prefix: DEFINITIONS };
+export const SHORT: BenchFile = { name: "short file", prefix: inForm(DEFINITIONS) };
 
 export const FILES: BenchFile[] = [
   SHORT,
-  { name: "2,000-line prefix", prefix: DEFINITIONS + Array.from({ length: 400 }, (_, n) => filler(n)).join("") },
-  { name: "import Lean", prefix: `import Lean\n\n${DEFINITIONS}` },
+  { name: "2,000-line prefix", prefix: SHORT.prefix + Array.from({ length: 400 }, (_, n) => filler(n)).join("") },
+  { name: "import Lean", prefix: inForm(`import Lean\n\n${DEFINITIONS}`) },
 ];
 
 const RIGHT = [

@@ -15,6 +15,7 @@ import { descendantsOf } from "../../test/support/processes.ts";
 import { openProject } from "../mathlib/project.ts";
 import { FIRST, proofsOf, recall, rivalPremises } from "./goals.ts";
 import { draw } from "./theorems.ts";
+import { inForm } from "../../test/support/modules.ts";
 
 const program = new Command("npm run bench:library --")
   .argument("<project>", "a built Lake project in which `import Mathlib` works")
@@ -96,7 +97,7 @@ await withScratch(async (folder) => {
   const lean = new LocalLean({ jobs: 1, notify: console.error });
   const index = flags.index ?? join(folder, "library.db");
   const library = new Library(index, lean, console.error);
-  const source = { path: join(project.root, "Library.lean"), text: "import Mathlib\n" };
+  const source = { path: join(project.root, "Library.lean"), text: inForm("import Mathlib\n") };
   const [at, importMs] = await timed(() => endOf(source, lean));
   const [, buildMs] = await timed(() => library.inScope(at, [], () => null));
   const megabytes = (bytes: number) => `${(bytes / 2 ** 20).toFixed(0)} MB`;

@@ -6,6 +6,7 @@ import type { LocalLean } from "../../src/lean/local.ts";
 import type { AtGoal } from "../../src/lean/protocol.ts";
 import { seeded } from "../../test/search/random.ts";
 import type { Project } from "../mathlib/project.ts";
+import { USES_MODULES } from "../../test/support/modules.ts";
 
 export interface Theorem {
   at: AtGoal;
@@ -30,14 +31,14 @@ function proofStart(command: string): number {
   return -1;
 }
 
-/** A module's commands outside the module system, in which imported proofs are hidden. */
+/** The commands of one of Mathlib's modules, as a plain file unless modules are asked for. */
 function commandsOf(path: string): string[] {
-  const text = readFileSync(path, "utf8")
+  const text = readFileSync(path, "utf8").replace(/^\/-!/m, `${OPTIONS}/-!`);
+  const plain = text
     .replace(/^module\b.*/m, "")
     .replaceAll(/^(@\[expose\] )?(public )?(meta )?(?=import |(noncomputable )?section)/gm, "")
-    .replaceAll(/^import all /gm, "import ")
-    .replace(/^\/-!/m, `${OPTIONS}/-!`);
-  return text.split(/^(?=\S)/m);
+    .replaceAll(/^import all /gm, "import ");
+  return (USES_MODULES ? text : plain).split(/^(?=\S)/m);
 }
 
 /** A module is drawn in proportion to its theorems. */

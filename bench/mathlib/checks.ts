@@ -7,7 +7,7 @@ import { GIGABYTE, memoryOf } from "../../src/lean/pool/memory.ts";
 import { descendantsOf } from "../../test/support/processes.ts";
 import { talkTo } from "../check/checkers.ts";
 import { median } from "../check/latency.ts";
-import { asModule } from "./modules.ts";
+import { asModule } from "../../test/support/modules.ts";
 import type { Problems } from "./project.ts";
 import type { Row, Setting } from "./runs.ts";
 

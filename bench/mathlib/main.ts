@@ -12,6 +12,7 @@ import { findProblems, openProject, type Problems } from "./project.ts";
 import { firstCheck, judging, listing, originalProofs, type Row, type Setting } from "./runs.ts";
 import { blankedScore, validScore } from "./scores.ts";
 import { startProve } from "./timing.ts";
+import { USES_MODULES } from "../../test/support/modules.ts";
 
 const VALID = "MiniF2F/Valid";
 const CONJECTURES = "FormalConjectures";
@@ -34,14 +35,12 @@ const command = new Command("npm run bench:mathlib --")
   .argument("<projects...>", "built Lake projects: miniF2F-lean4, formal-conjectures, or both")
   .addOption(new Option("--only <rows...>").choices(Object.keys(PARTS)))
   .option("--sample <n>", "files for each row, in the place of all", positive, Infinity)
-  .option("--modules", "take the problems as files of Lean's module system")
   .option("--jobs <n>", "Lean workers", positive, defaultJobs())
   .parse();
-const { only, sample, jobs, modules } = command.opts<{
+const { only, sample, jobs } = command.opts<{
   only?: string[];
   sample: number;
   jobs: number;
-  modules?: true;
 }>();
 const projects = await Promise.all(
   command.args.map((folder) => openProject(resolve(process.env.INIT_CWD ?? "", folder))),
@@ -59,7 +58,7 @@ for (const [name, [measure, ...folders]] of Object.entries(PARTS)) {
   const measureOn = (problems: Problems): Promise<Row[]> =>
     withScratch((folder) => measure({ problems, sample, jobs, folder }));
   const measured: Row[] = problems
-    ? await (modules ? withModuleForm(problems, measureOn) : measureOn(problems)).catch(failed(name))
+    ? await (USES_MODULES ? withModuleForm(problems, measureOn) : measureOn(problems)).catch(failed(name))
     : [[name, `skipped: no project has ${folders.join(" or ")}`, ""]];
   console.error(table(measured));
   rows.push(...measured);

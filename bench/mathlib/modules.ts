@@ -4,16 +4,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { execa } from "execa";
 import { moduleName, modulePath, readHeader } from "../../src/lean/project/header.ts";
 import type { Problems } from "./project.ts";
-
-const IMPORTS = /(?:^import .*\n+)+(?:\/-![^]*?-\/\n)?/m;
-
-/** As formal-conjectures writes its modules: all is public and exposed, from the module's docstring on. */
-export function asModule(text: string, rename = (module: string): string => module): string {
-  if (readHeader(text).isModule) return text;
-  const [head = ""] = IMPORTS.exec(text) ?? [];
-  const imports = head.replace(/^import +(\S+)/gm, (_, module: string) => `public import ${rename(module)}`);
-  return text.replace(head, () => `module\n\n${imports}\n@[expose] public section\n\n`);
-}
+import { asModule } from "../../test/support/modules.ts";
 
 /**
  * Lends `work` copies of the problems in module form, in a folder of their library. A module imports only modules, so

@@ -12,6 +12,7 @@ import type { Result, TargetResult } from "../../src/results.ts";
 import { STRATEGIES } from "../../src/config/search.ts";
 import { readDatabase } from "../../src/store/database.ts";
 import { rows } from "../../src/store/rows.ts";
+import { pathsInForm } from "../../test/support/modules.ts";
 
 const PROVE = fileURLToPath(new URL("../../prove", import.meta.url));
 
@@ -34,7 +35,7 @@ const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each,
 async function prove(name: string, args: string[], cwd: string, env = {}) {
   const db = join(folder, `${name}.db`);
   if (existsSync(db)) program.error(`${db} is from an earlier run. Give --keep an empty folder.`);
-  const all = [...paths, ...args, "--db", db, "--out", join(folder, name), "--json"];
+  const all = [...pathsInForm(paths, folder), ...args, "--db", db, "--out", join(folder, name), "--json"];
   const { stdout } = await execa(PROVE, all, { cwd, env, stderr: "inherit", reject: false });
   if (stdout === "") process.exit(2);
   const result = JSON.parse(stdout) as Result;

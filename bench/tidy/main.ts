@@ -14,6 +14,7 @@ import { sum } from "../../src/library/scope.ts";
 import { judgeCopy } from "../../src/verify/copy.ts";
 import { tidied } from "../../src/verify/tidy.ts";
 import { openProject } from "../mathlib/project.ts";
+import { inForm } from "../../test/support/modules.ts";
 
 /** A file with one target, and the proof of it that a run found. */
 interface Sample {
@@ -49,6 +50,7 @@ const samples = readFileSync(fileURLToPath(new URL("proofs.jsonl", import.meta.u
   .split("\n")
   .concat(stores.flatMap(samplesIn))
   .map((line) => JSON.parse(line) as Sample)
+  .map((sample) => ({ ...sample, file: inForm(sample.file) }))
   .filter((sample) => sample.finding.target.includes(only) && (project || !hasMathlib(sample)));
 
 /** Names, numerals and symbols, outside comments. */

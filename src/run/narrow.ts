@@ -7,7 +7,6 @@ import type { Source } from "../lean/protocol.ts";
 import { realPath } from "../real-path.ts";
 import type { Database } from "../store/database.ts";
 import { matchNames, readQuery } from "../store/names.ts";
-import type { Loader } from "./load.ts";
 import { holdsTag } from "./tags.ts";
 
 type Filters = Pick<Settings, "theorem" | "tagged">;
@@ -29,29 +28,6 @@ export function narrow(names: string[], { theorem, tagged }: Filters, db: Databa
       throw error;
     }
   });
-}
-
-/** A run also needs the importers of those files, and what they import, since its lemmas must avoid their names. */
-export async function narrowRun(names: string[], filters: Filters, db: Database, lean: Loader): Promise<string[]> {
-  const matching = narrow(names, filters, db);
-  if (matching.length === names.length || matching.length === 0) return matching;
-  const chosen = new Set(matching.map(realPath));
-  const needed = new Set(chosen);
-  for (const name of names) {
-    const imported = await importsOf(name, lean);
-    if (!imported.some((location) => chosen.has(location))) continue;
-    for (const location of [realPath(name), ...imported]) needed.add(location);
-  }
-  return names.filter((name) => needed.has(realPath(name)));
-}
-
-async function importsOf(name: string, lean: Loader): Promise<string[]> {
-  try {
-    return (await lean.survey(readInput(name).source)).importedFiles;
-  } catch (error) {
-    if (error instanceof FileError) return [];
-    throw error;
-  }
 }
 
 function mayFit({ path, text }: Source, query: string): boolean {

@@ -17,7 +17,7 @@ import { Run } from "./run.ts";
 import { Files } from "./files.ts";
 import { count, dollars, duration } from "../format.ts";
 import { resolveSettings, timeoutOf } from "../config/settings.ts";
-import { narrowRun } from "./narrow.ts";
+import { narrow } from "./narrow.ts";
 import { readAdvice } from "./advice.ts";
 
 export interface ProveOptions extends Flags {
@@ -57,7 +57,7 @@ export async function prove(files: string | string[], options: ProveOptions = {}
     for (const line of models ? describePlan(models) : ["Model: none, so nothing is spent"]) notice(line);
     if (settings.configFile) notice(`Settings: ${shown(settings.configFile)}`);
     notice(`Database: ${shown(settings.db)}`);
-    const names = await narrowRun(named, settings, db, lean);
+    const names = narrow(named, settings, db);
     const skipped = named.length - names.length;
     if (skipped > 0) notice(`Skipping ${count(skipped, "file")} in which nothing can match.`);
     const onLoaded = (loaded: number): void => emit({ kind: "loading", loaded, files: names.length });

@@ -132,19 +132,6 @@ In 1 file: 1 proved, 1 open.
   expect(nothing.stderr).toContain(`No target's attributes hold "nowhere"`);
 });
 
-test("a run with a filter still loads the files whose names its lemmas must avoid", async () => {
-  const space = workspace({
-    "lakefile.toml": LAKEFILE,
-    "Lib/A.lean": `@[simp] ${theorem("a")}`,
-    "Lib/Sibling.lean": "",
-    "Lib/Top.lean": "import Lib.A\nimport Lib.Sibling\n",
-    "Lib/Unrelated.lean": "",
-  });
-  await space.prove(["Lib", "--tagged", "simp", "--no-auto", ...ONE_JOB]);
-  const loaded = space.sql("SELECT path FROM files ORDER BY path").map(({ path }) => path);
-  expect(loaded).toEqual(["Lib/A.lean", "Lib/Sibling.lean", "Lib/Top.lean"]);
-});
-
 test("a listing does without a store that cannot be made", async () => {
   const space = workspace({ "a.lean": theorem("a"), runs: "not a folder" });
   const { statuses, stderr } = await list(space, "a.lean");

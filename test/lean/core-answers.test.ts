@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { lastTarget } from "../support/core.ts";
 import { ask, sharedLean, source } from "../support/lean.ts";
+import { inForm } from "../support/modules.ts";
 
 const lean = sharedLean();
 
@@ -118,7 +119,7 @@ describe("an answer slot", () => {
     [GIVEN, "fun _ => False", "h.elim", "contradict"],
   ])("is refused by the judge too %#", async (text, answer, proof, reason) => {
     const solution = text.replace("sorry", answer).replace("sorry", proof);
-    const { verdicts } = await lean.judge(source(text), solution);
+    const { verdicts } = await lean.judge(source(text), inForm(solution));
     expect(verdicts.at(-1)).toMatchObject({ status: "open", reason: expect.stringContaining(reason) });
   });
 });
@@ -136,7 +137,7 @@ describe("EVOLVE-BLOCK markers", () => {
   ])("bound a proof with %s", async (_, text, code) => {
     const { check, solved } = await lastTarget(lean, text);
     const copy = await solved(await check(code));
-    expect(outside(copy)).toBe(outside(text));
+    expect(outside(copy)).toBe(outside(inForm(text)));
     expect((await lean.judge(source(text), copy)).verdicts).toMatchObject([{ status: "proved" }]);
   });
 });

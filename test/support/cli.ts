@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import Sqlite from "better-sqlite3";
 import { execa, type Options } from "execa";
 import type { Result } from "../../src/index.ts";
+import { putInForm } from "./modules.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -38,6 +39,7 @@ export class Workspace {
   /** Copies a file or a folder of the repository. */
   copy(from: string, to = ".") {
     cpSync(join(ROOT, from), this.path(to), { recursive: true });
+    putInForm(this.path(to));
     return this;
   }
 

@@ -30,7 +30,7 @@ export async function lastTarget(lean: LocalLean, text: string, answers: Answers
   async function solved(checked: Checked, kind: Finding["kind"] = "proof") {
     expect(checked).toMatchObject({ verdict: "proof" });
     const findings = [{ target: target.name, kind, text: sketchOf(checked).text, answers, assumed: [] }];
-    return applyEdits(Buffer.from(text), await ask(lean, "splice", { source: file, findings })).toString();
+    return applyEdits(Buffer.from(file.text), await ask(lean, "splice", { source: file, findings })).toString();
   }
 
   return { ...opened, target, place, check, complete, solved };

@@ -6,6 +6,7 @@ import { LocalLean, type LocalOptions } from "../../src/lean/local.ts";
 import { run } from "../../src/lean/process.ts";
 import type { Methods, Source } from "../../src/lean/protocol.ts";
 import { project, toolchain } from "./toolchain.ts";
+import { inForm } from "./modules.ts";
 
 /** Lean for a test file or a `describe` block, closed after its last test. Call it outside the tests. */
 export function sharedLean(options: LocalOptions = {}): LocalLean {
@@ -16,7 +17,7 @@ export function sharedLean(options: LocalOptions = {}): LocalLean {
 
 /** A source that need not be on disk. */
 export function source(text: string, path = join(project ?? tmpdir(), "Example.lean")): Source {
-  return { path, text };
+  return { path, text: inForm(text) };
 }
 
 /** The result of a request that is expected to get one. */

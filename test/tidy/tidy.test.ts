@@ -22,7 +22,7 @@ async function tidy(file: string, code: string, isPlanned = false) {
   const options = { isPlanned, allowNative: false, signal: new AbortController().signal };
   const finding = (await tidied(lean, place.source, found, options))!;
   const edits = await ask(lean, "splice", { source: place.source, findings: [finding] });
-  const solved = applyEdits(Buffer.from(file), edits).toString();
+  const solved = applyEdits(Buffer.from(place.source.text), edits).toString();
   expect(await plainLean(join(folderWith({ "A.lean": solved }), "A.lean"))).toEqual({ ok: true, output: "" });
   return finding.text;
 }
