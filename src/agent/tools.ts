@@ -13,7 +13,8 @@ const MOST_TACTICS = 20;
 const MOST_UNKNOWN_NAMES = 4;
 const RESULT_LIMIT = 6000;
 
-const text = z.string().max(20_000);
+/** The limit stays out of the schema, since llama.cpp cannot make a grammar of a large `maxLength`. */
+const text = z.string().refine(({ length }) => length <= 20_000, "Too long: at most 20000 characters");
 
 export const SCHEMAS = {
   check: z

@@ -1,10 +1,12 @@
 import { Command } from "commander";
+import { TOOLS } from "../agent/tools.ts";
 import { type Inspection, inspect, notingIn } from "../lean/toolchain/inspect.ts";
 import { defaultJobs } from "../lean/pool/memory.ts";
-import { assertUsable, planModels } from "../model/config.ts";
+import { assertUsable } from "../model/config.ts";
 import { type Probe, probeModels } from "../model/probe.ts";
 import type { Flags } from "../config/flags.ts";
 import { resolveSettings, type Settings } from "../config/settings.ts";
+import { currentModels } from "../run/models.ts";
 import { readDatabase } from "../store/database.ts";
 import { checkerOption, dbOption, jobsOption, jsonOption, modelOptions } from "./options.ts";
 import { note, print, printJson, table } from "./terminal.ts";
@@ -49,10 +51,10 @@ async function tryDatabase({ db }: Settings): Promise<void> {
 }
 
 async function tryModels(settings: Settings): Promise<Probe[]> {
-  const plan = planModels(settings, process.env);
+  const plan = await currentModels(settings, note);
   if (!plan) return [];
   assertUsable(plan);
-  return probeModels(plan);
+  return probeModels(plan, TOOLS);
 }
 
 function describe(findings: Findings): string {

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { planModels } from "../model/config.ts";
+import { namesModel } from "../model/config.ts";
 import { VERSION } from "../release.ts";
 import type { Result } from "../results.ts";
 import { list } from "../run/list.ts";
@@ -32,7 +32,7 @@ export const command = withRunFlags(new Command("prove"))
   });
 
 async function run(files: string[], flags: Flags, { strict, json }: Switches): Promise<number> {
-  const hasModel = planModels(resolveSettings(flags), process.env) !== null;
+  const hasModel = namesModel(resolveSettings(flags));
   const report = json ? note : print;
   const display = await Display.open(report);
   const result = await prove(files, {

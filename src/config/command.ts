@@ -12,7 +12,7 @@ import { resolveSettings } from "./settings.ts";
 import { kebabCase } from "./validate.ts";
 
 /** These say how the work gets done and not what it is, so they may differ when a run is resumed. */
-const INCIDENTAL = ["baseUrl", "checker", "concurrency", "db", "jobs", "redis"];
+const INCIDENTAL = ["baseUrl", "checker", "concurrency", "db", "jobs", "pricesUrl", "redis"];
 
 /** These are on unless a flag turns them off. */
 const NEGATED = ["auto", "tidy"];
@@ -36,7 +36,8 @@ export function commandLine(patterns: string[], flags: Flags): string {
     const flag = `--${kebabCase(key)}`;
     if (NEGATED.includes(key)) return value === false ? [`--no-${key}`] : [];
     if (value === undefined || typeof value === "boolean") return value ? [flag] : [];
-    if (key === "baseUrl" || key === "redis") return [flag, withoutSecrets(String(value))];
+    if (["baseUrl", "pricesUrl", "redis"].includes(key) && value !== "off")
+      return [flag, withoutSecrets(String(value))];
     return (key === "price" ? [value] : [value].flat()).flatMap((one) => [flag, String(one)]);
   });
   return ["prove", ...patterns.map(asArgument), ...words].map(shellWord).join(" ");

@@ -6,6 +6,8 @@ export interface Flags {
   baseUrl?: string;
   /** Dollars per million tokens: input, output and, if it differs, cached input. */
   price?: string | number[];
+  /** Where the price table is refreshed from, or `off`. */
+  pricesUrl?: string;
   /** The hard cap for the run, in dollars. */
   budget?: number;
   targetBudget?: number;

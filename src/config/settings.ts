@@ -9,7 +9,12 @@ import { validate } from "./validate.ts";
 
 type Given = z.output<typeof FLAGS>;
 
-const VARIABLES = { model: "PROVE_MODEL", baseUrl: "OPENAI_BASE_URL", checker: "PROVE_CHECKER" };
+const VARIABLES = {
+  model: "PROVE_MODEL",
+  baseUrl: "OPENAI_BASE_URL",
+  pricesUrl: "PROVE_PRICES_URL",
+  checker: "PROVE_CHECKER",
+};
 
 const DEFAULTS = {
   strategy: "evolve",

@@ -1,7 +1,8 @@
 import { UsageError } from "../errors.ts";
 import { type Endpoint, leastUsefulTokens, resolveEndpoint } from "./endpoint.ts";
 import { type Role, ROLES } from "./model.ts";
-import { NANOS, PRICE_TABLE, worstCaseNanos } from "./prices.ts";
+import { type Listing, listingOf } from "./prices/listing.ts";
+import { NANOS, worstCaseNanos } from "./prices/price.ts";
 import { isLoopback } from "./providers.ts";
 import type { EndpointSettings, ModelSettings } from "./settings.ts";
 
@@ -11,6 +12,7 @@ export interface ModelPlan {
   name: string;
   /** Roles with no settings of their own share one object. */
   endpoints: Record<Role, Endpoint>;
+  listing: Listing;
   budget: number;
   targetBudget: number;
   maxCalls: number;
@@ -22,17 +24,20 @@ const DEFAULT_CONCURRENCY = 8;
 const DEFAULT_BUDGET = 5;
 const FREE_CALLS = 200;
 const FIRST_PROMPT_BYTES = 4000;
-const DAY_MS = 24 * 3600_000;
 
-/** Null if no model is set. */
-export function planModels(settings: ModelSettings, env: NodeJS.ProcessEnv): ModelPlan | null {
+/** Null if no model is set. Without a listing, the shipped prices count as current. */
+export function planModels(
+  settings: ModelSettings,
+  env: NodeJS.ProcessEnv,
+  listing = listingOf(null, 0),
+): ModelPlan | null {
   const roles = settings.roles ?? {};
   // With no model for all, a role that names none does as the first that does.
   const fallback = settings.model ? {} : ROLES.map((role) => roles[role]).find((own) => own?.model);
   if (!fallback) return null;
 
   const resolve = (own: EndpointSettings): Endpoint =>
-    resolveEndpoint(settings, own.model ? own : { ...fallback, ...own }, env);
+    resolveEndpoint(settings, own.model ? own : { ...fallback, ...own }, env, listing);
   const shared = resolve({});
   const entries = ROLES.map((role) => {
     const own = roles[role];
@@ -43,12 +48,17 @@ export function planModels(settings: ModelSettings, env: NodeJS.ProcessEnv): Mod
   return {
     name: endpoints.proposer.model,
     endpoints,
+    listing,
     budget: settings.budget ?? DEFAULT_BUDGET,
     targetBudget: settings.targetBudget ?? Infinity,
     maxCalls: settings.maxCalls ?? (someFree ? FREE_CALLS : Infinity),
     concurrency: settings.concurrency ?? DEFAULT_CONCURRENCY,
     stall: settings.stall ?? null,
   };
+}
+
+export function namesModel(settings: ModelSettings): boolean {
+  return [settings, ...Object.values(settings.roles ?? {})].some(({ model }) => model);
 }
 
 export function distinctEndpoints({ endpoints }: ModelPlan): Endpoint[] {
@@ -112,14 +122,8 @@ export function describePlan(plan: ModelPlan): string[] {
   const warnings = new Set(
     endpoints.flatMap(({ provider }) => (provider.warning ? `Warning: ${provider.warning}` : [])),
   );
-  const prices = endpoints.some(({ price }) => price.source === "table") ? [describePriceTable()] : [];
+  const prices = endpoints.some(({ price }) => price.source === "table") ? [plan.listing.describe()] : [];
   return [...models, ...prices, `Budget: ${caps.join(", ")}`, ...warnings];
-}
-
-function describePriceTable(): string {
-  const { name, version, published } = PRICE_TABLE;
-  const days = Math.max(0, Math.floor((Date.now() - Date.parse(published)) / DAY_MS));
-  return `Prices: from ${name} ${version} of ${published}, ${days} days old. --price overrides them.`;
 }
 
 function describeCost(endpoint: Endpoint): string {

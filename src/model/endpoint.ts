@@ -1,6 +1,7 @@
 import { UsageError } from "../errors.ts";
-import { flatPrice, listedPrice, type Price } from "./prices.ts";
-import { type Effort, isLoopback, type Provider, PROVIDERS, recognise } from "./providers.ts";
+import type { Listing } from "./prices/listing.ts";
+import { flatPrice, type Price } from "./prices/price.ts";
+import { type Effort, isHigh, isLoopback, type Provider, PROVIDERS, recognise } from "./providers.ts";
 import type { EndpointSettings } from "./settings.ts";
 
 /** One model at one address, as a role uses it. */
@@ -16,6 +17,8 @@ export interface Endpoint {
   effort: Effort | null;
   /** The output limit for the easiest goal and for the hardest. */
   maxTokens: { least: number; most: number };
+  /** How long a cached prompt is asked to last. Null leaves it to each call. */
+  cacheLife: "5m" | "1h" | null;
   parameters: Record<string, unknown>;
 }
 
@@ -31,7 +34,12 @@ const LEAST_USEFUL_TOKENS = 2000;
 const RISING_EFFORTS = ["low", "medium", "high"] as const;
 
 /** A role inherits the key only at the same server, and the price and parameters only for the same model. */
-export function resolveEndpoint(common: EndpointSettings, role: EndpointSettings, env: NodeJS.ProcessEnv): Endpoint {
+export function resolveEndpoint(
+  common: EndpointSettings,
+  role: EndpointSettings,
+  env: NodeJS.ProcessEnv,
+  listing: Listing,
+): Endpoint {
   const commonUrl = urlOf(common);
   const url = role.baseUrl || role.provider ? urlOf(role, commonUrl) : commonUrl;
   const sameServer = url.origin === commonUrl.origin;
@@ -44,6 +52,7 @@ export function resolveEndpoint(common: EndpointSettings, role: EndpointSettings
   const keyVariable = role.keyVariable ?? (sameServer ? commonVariable : taken ? null : usualVariable);
   const provider = PROVIDERS[role.provider ?? (sameServer ? common.provider : undefined) ?? recognise(url)];
   const parameters = { ...(sameModel ? common.parameters : {}), ...role.parameters };
+  const cacheLife = provider.cachesOnRequest?.(model) ? takeCacheLife(parameters) : "5m";
   const price = role.price ?? (sameModel ? common.price : undefined);
   const maxTokens = role.maxTokens ?? common.maxTokens;
 
@@ -54,11 +63,20 @@ export function resolveEndpoint(common: EndpointSettings, role: EndpointSettings
     provider,
     keyVariable,
     key: (keyVariable && env[keyVariable]?.trim()) || null,
-    price: price ? flatPrice("given", price, provider.cacheWriteFactor) : priceOf(model, url, parameters),
+    price: price ? flatPrice("given", price, provider.cacheWriteFactor) : priceOf(model, url, parameters, listing),
     effort: role.effort ?? common.effort ?? null,
     maxTokens: maxTokens ? { least: maxTokens, most: maxTokens } : OUTPUT_TOKENS,
+    cacheLife,
     parameters,
   };
+}
+
+/** The user's `cache_control` sets how long our own markers last. Sent beside them, it would be one too many. */
+function takeCacheLife(parameters: Record<string, unknown>): Endpoint["cacheLife"] {
+  const setting = parameters.cache_control as { ttl?: unknown } | undefined;
+  delete parameters.cache_control;
+  if (!setting) return null;
+  return setting.ttl === "1h" ? "1h" : "5m";
 }
 
 function urlOf({ baseUrl, provider }: EndpointSettings, inherited?: URL): URL {
@@ -77,11 +95,11 @@ function defaultKeyVariable(url: URL, env: NodeJS.ProcessEnv): string {
   return usual && (env[usual] || !env.OPENAI_API_KEY) ? usual : "OPENAI_API_KEY";
 }
 
-function priceOf(model: string, url: URL, parameters: Record<string, unknown>): Price {
+function priceOf(model: string, url: URL, parameters: Record<string, unknown>, listing: Listing): Price {
   // An unknown server may be a gateway to the model's maker. It is not trusted to pass on a discount.
   const lookUp = (tier?: string): Price | null =>
-    listedPrice(model, url.href, tier) ??
-    (recognise(url) === "generic" ? listedPrice(model, undefined, tier === "flex" ? undefined : tier) : null);
+    listing.find(model, url.href, tier) ??
+    (recognise(url) === "generic" ? listing.find(model, undefined, tier === "flex" ? undefined : tier) : null);
 
   const standard = lookUp();
   if (standard) {
@@ -124,6 +142,6 @@ export function effortFor(
   while (step > 0 && limitAt(step) > 2 * affordable) step--;
   const effort = given ?? RISING_EFFORTS[step]!;
   // A high effort that the user asked for needs room from the first call.
-  const room = limitAt(["high", "xhigh", "max"].includes(effort) ? 2 : step);
+  const room = limitAt(isHigh(effort) ? 2 : step);
   return { effort, maxTokens: Math.min(room, affordable) };
 }

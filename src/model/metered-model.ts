@@ -6,6 +6,7 @@ import type { Database } from "../store/database.ts";
 import { Ledger, PROBE_STEP } from "../store/ledger.ts";
 import { Client } from "./client/client.ts";
 import { type Failure, refusesTools } from "./client/failure.ts";
+import { type PrefixUsage, wasCut } from "./client/prompt.ts";
 import { buildRequest, type PricedRequest, TINY_CALL } from "./client/request-builder.ts";
 import { distinctEndpoints, type ModelPlan, reservationUsd } from "./config.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -14,7 +15,7 @@ import { meteredCall, type Outcome } from "./metering/metered-call.ts";
 import { inTurn, RateLimiter } from "./metering/rate-limiter.ts";
 import { ServerStatus } from "./metering/waiting.ts";
 import type { Call, Model, Reply, Role } from "./model.ts";
-import { toNanos } from "./prices.ts";
+import { toNanos } from "./prices/price.ts";
 
 export interface ModelOptions {
   plan: ModelPlan;
@@ -31,6 +32,8 @@ interface Server {
   limiter: RateLimiter;
   status: ServerStatus;
   refusesTools: boolean;
+  /** By target, how often it has declined since it last answered. */
+  declined: Map<number, number>;
 }
 
 interface Route {
@@ -49,6 +52,10 @@ const MOST_LONE_FAILURES = 5;
 const MOST_REJECTIONS = 20;
 /** After so many failures that may have been billed, an outage is probed whatever the budget. */
 const MOST_COSTLY_FAILURES = 3;
+/** A filter may trip on one reply and pass the next, but a target that it stops this often is left alone. */
+const MOST_DECLINED = 3;
+/** The short cache lasts five minutes from the start of a call. After an hour, the long one would not have helped. */
+const SLOW_TURN_MS = { least: 4 * 60_000, most: 60 * 60_000 };
 const PROBE_SECONDS = 45;
 const PING_MS = 3000;
 const CLOSING_MS = 10_000;
@@ -69,6 +76,8 @@ export class MeteredModel implements Model {
   /** Calls up to this one were made before the run was resumed. */
   private readonly resumedAt: number;
   private readonly replayed = new Set<number>();
+  /** The calls of whose prompt the server left out a part. */
+  private readonly cutCalls = new Set<number>();
 
   constructor(private readonly options: ModelOptions) {
     const { plan, database, runId, notify } = options;
@@ -134,7 +143,13 @@ export class MeteredModel implements Model {
     if (known) return known;
     const { plan, notify } = this.options;
     const status = new ServerStatus(name, plan.stall, { notify, onChange: () => this.recordWait() });
-    const server = { name, status, limiter: new RateLimiter(plan.concurrency, status), refusesTools: false };
+    const server = {
+      name,
+      status,
+      limiter: new RateLimiter(plan.concurrency, status),
+      refusesTools: false,
+      declined: new Map(),
+    };
     this.servers.push(server);
     return server;
   }
@@ -153,7 +168,10 @@ export class MeteredModel implements Model {
   private async attempt(call: Call, route: Route, answersAtFailure: Set<number>): Promise<Step> {
     const { client, server } = route;
     if (call.tools?.length && server.refusesTools) return { kind: "no-tools" };
+    if ((server.declined.get(call.targetId) ?? 0) >= MOST_DECLINED) return { kind: "denied", limit: "declined" };
     const prefix = this.ledger.prefixUsage(call.messages, client.endpoint.model);
+    if (prefix && this.cutCalls.has(prefix.id)) return { kind: "overflow" };
+    client.capabilities.hasSlowTurns ||= isSlow(prefix);
     const request = buildRequest(client, call, { prefix, available: this.budget.available(call.targetId) });
     const { costlyFailures } = server.limiter;
     const isTooDear =
@@ -170,13 +188,49 @@ export class MeteredModel implements Model {
         if (outcome.overcharge) this.halt(outcome.overcharge);
         this.ledger.setProviderError(this.failure);
         server.limiter.answered();
+        server.declined.delete(call.targetId);
+        this.examine(outcome, call, prefix, route);
         return outcome.reply;
       case "failed":
         if (this.isCutOff()) return "again";
+        if (outcome.failure.kind === "declined") return this.declined(outcome.failure, call, route);
         if (outcome.failure.kind === "outage") answersAtFailure.add(client.answers);
         if (answersAtFailure.size >= MOST_LONE_FAILURES) return { kind: "overflow" };
         return this.actOn(outcome.failure, request, route);
     }
+  }
+
+  /** Notes what a reply shows to be wrong with its server. The reply is used, since it may hold a proof. */
+  private examine(
+    { reply, draft, hadCallsInText }: Extract<Outcome, { kind: "answered" }>,
+    { messages }: Call,
+    prefix: PrefixUsage | null,
+    { client, server }: Route,
+  ): void {
+    if (hadCallsInText) {
+      this.sayOnce(
+        `${server.name} left a tool call in its text, where it was read. Its tool parser seems to be off: see --tool-call-parser for vLLM, and --jinja for llama.cpp.`,
+      );
+    }
+    const mayCut = draft.dropsMessages || client.endpoint.provider.dropsMessages;
+    if (!mayCut || !draft.usage || !wasCut(messages, prefix, draft.usage.input)) return;
+    this.cutCalls.add(reply.callId);
+    this.sayOnce(
+      `${server.name} dropped the start of a conversation, which goes on from a summary. Raise OLLAMA_CONTEXT_LENGTH.`,
+    );
+  }
+
+  /** The same prompt would be declined again, so its conversation starts anew. */
+  private declined(failure: Failure, { targetId, goal }: Call, { client, server }: Route): Step {
+    const message = client.explain(failure);
+    this.sayOnce(`${goal.name}: ${message}`);
+    server.limiter.answered();
+    // A try whose cost is unknown is written off, and only so many of those are risked.
+    const isTooDear = !failure.free && !this.budget.mayLose(1);
+    const times = isTooDear ? MOST_DECLINED : (server.declined.get(targetId) ?? 0) + 1;
+    server.declined.set(targetId, times);
+    if (client.answers === 0 && server.declined.size >= MOST_REJECTIONS) this.halt(message);
+    return times < MOST_DECLINED ? { kind: "overflow" } : { kind: "denied", limit: "declined" };
   }
 
   /** Finds out whether an outage is over with a tiny call, so that next to nothing is lost if it is not. */
@@ -262,4 +316,9 @@ export class MeteredModel implements Model {
 
 function isTransient({ kind }: Failure): boolean {
   return kind === "busy" || kind === "outage";
+}
+
+function isSlow(previous: PrefixUsage | null): boolean {
+  const ms = previous ? Date.now() - Date.parse(previous.sentAt) : 0;
+  return ms > SLOW_TURN_MS.least && ms < SLOW_TURN_MS.most;
 }

@@ -54,8 +54,11 @@ export type Reply =
   | { kind: "overflow" }
   /** The endpoint refuses tools. Nothing was charged, and the same is answered to every later call that has any. */
   | { kind: "no-tools" }
-  /** Nothing more can be bought, for the target (`target-budget`, `max-calls`) or for the run. */
-  | { kind: "denied"; limit: "target-budget" | "max-calls" | "budget" | "provider" | "timeout" | "cancelled" };
+  /** Nothing more can be bought, for the target (`target-budget`, `max-calls`, `declined`) or for the run. */
+  | {
+      kind: "denied";
+      limit: "target-budget" | "max-calls" | "declined" | "budget" | "provider" | "timeout" | "cancelled";
+    };
 
 /** Models as the search sees them. Retries, outages and the caps are handled behind it. */
 export interface Model {

@@ -1,6 +1,7 @@
 import { Client } from "./client/client.ts";
+import { refusesTools } from "./client/failure.ts";
 import { buildRequest, TINY_CALL } from "./client/request-builder.ts";
-import type { Endpoint } from "./endpoint.ts";
+import type { Tool } from "./model.ts";
 import { distinctEndpoints, keyFault, type ModelPlan } from "./config.ts";
 
 export interface Probe {
@@ -12,23 +13,27 @@ export interface Probe {
 
 const SILENCE_SECONDS = 30;
 
-/** Tries each key and model with one tiny call. */
-export function probeModels(plan: ModelPlan): Promise<Probe[]> {
+/** Tries each key and model with one tiny call, which offers the tools that a run would. */
+export function probeModels(plan: ModelPlan, tools: Tool[]): Promise<Probe[]> {
   return Promise.all(
     distinctEndpoints(plan).map(async (endpoint) => {
-      const fault = keyFault(endpoint) ?? (await tryCall(endpoint));
-      return { model: endpoint.model, baseUrl: endpoint.address, ok: !fault, message: fault ?? "answers" };
+      const fault = keyFault(endpoint);
+      const found = fault ? { ok: false, message: fault } : await tryCall(new Client(endpoint, SILENCE_SECONDS), tools);
+      return { model: endpoint.model, baseUrl: endpoint.address, ...found };
     }),
   );
 }
 
-async function tryCall(endpoint: Endpoint): Promise<string | null> {
-  const client = new Client(endpoint, SILENCE_SECONDS);
+async function tryCall(client: Client, tools: Tool[]): Promise<Pick<Probe, "ok" | "message">> {
   const goal = { key: "doctor", name: "doctor" };
   for (;;) {
-    const request = buildRequest(client, { ...TINY_CALL, role: "doctor", goal });
+    const request = buildRequest(client, { ...TINY_CALL, role: "doctor", goal, tools });
     const { failure } = await client.send(request, { signal: AbortSignal.timeout(2 * SILENCE_SECONDS * 1000) });
-    if (!failure) return null;
-    if (!client.capabilities.adapt(request, failure)) return client.explain(failure);
+    if (!failure) return { ok: true, message: "answers" };
+    if (tools.length > 0 && refusesTools(failure)) {
+      const plain = await tryCall(client, []);
+      return plain.ok ? { ok: true, message: `answers in plain text, but refuses tools (${failure.message})` } : plain;
+    }
+    if (!client.capabilities.adapt(request, failure)) return { ok: false, message: client.explain(failure) };
   }
 }

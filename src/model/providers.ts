@@ -1,4 +1,5 @@
-import type { Rates } from "./prices.ts";
+import type { CacheMarker } from "./api/api.ts";
+import type { Rates } from "./prices/price.ts";
 
 export const PROVIDER_NAMES = [
   "openai",
@@ -18,6 +19,10 @@ export const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "ma
 
 export type Effort = (typeof EFFORTS)[number];
 
+export function isHigh(effort: Effort): boolean {
+  return EFFORTS.indexOf(effort) >= EFFORTS.indexOf("high");
+}
+
 /** What a provider's own request fields are made from. */
 export interface CallOptions {
   model: string;
@@ -27,6 +32,7 @@ export interface CallOptions {
   cacheKey: string;
   /** False once the endpoint has refused it. */
   adaptiveThinking: boolean;
+  cacheMarker: CacheMarker;
 }
 
 /** How one provider differs from the others. */
@@ -46,6 +52,10 @@ export interface Provider {
   priceLimit?(ceiling: Rates, parameters: Record<string, unknown>): Record<string, unknown>;
   /** What a write to its cache may cost, as a multiple of a given input price. */
   cacheWriteFactor?: number;
+  /** Whether it caches only what is marked, and for five minutes unless more is paid. */
+  cachesOnRequest?(model: string): boolean;
+  /** Whether it leaves out the oldest messages of a prompt that is too long, and does not say so. */
+  dropsMessages?: boolean;
   /** What it demands, between tool calls, in an assistant message that came without reasoning. */
   emptyReplay?: object;
   warning?: string;
@@ -72,6 +82,10 @@ function thinking({ model, effort, maxTokens, adaptiveThinking }: CallOptions): 
   return { thinking: { type: "adaptive" }, output_config: { effort } };
 }
 
+function isRoutedClaude(model: string): boolean {
+  return model.startsWith("anthropic/");
+}
+
 export const PROVIDERS: Record<ProviderName, Provider> = {
   openai: {
     api: "responses",
@@ -95,6 +109,7 @@ export const PROVIDERS: Record<ProviderName, Provider> = {
     limitField: "max_tokens",
     effortField: "output_config",
     fields: thinking,
+    cachesOnRequest: () => true,
     cacheWriteFactor: 1.25,
   },
   gemini: {
@@ -113,11 +128,12 @@ export const PROVIDERS: Record<ProviderName, Provider> = {
     baseUrl: "https://openrouter.ai/api/v1",
     keyVariable: "OPENROUTER_API_KEY",
     effortField: "reasoning",
-    fields: ({ model, effort, cacheKey }) => ({
+    fields: ({ model, effort, cacheKey, cacheMarker }) => ({
       reasoning: { effort },
       session_id: cacheKey,
-      cache_control: model.startsWith("anthropic/") ? { type: "ephemeral" } : undefined,
+      cache_control: isRoutedClaude(model) ? cacheMarker : undefined,
     }),
+    cachesOnRequest: isRoutedClaude,
     priceLimit: ({ input, output }, { provider }) => ({
       provider: { ...(provider as object), max_price: { prompt: input, completion: output } },
     }),
@@ -128,6 +144,7 @@ export const PROVIDERS: Record<ProviderName, Provider> = {
   ollama: {
     ...generic,
     baseUrl: "http://localhost:11434/v1",
+    dropsMessages: true,
     warning:
       "Ollama silently drops old messages when its context is full. Start it with OLLAMA_CONTEXT_LENGTH=32768 or more.",
   },

@@ -2,6 +2,9 @@ import { z } from "zod";
 import { ROLES } from "./model.ts";
 import { EFFORTS, PROVIDER_NAMES } from "./providers.ts";
 
+/** Where the makers of genai-prices publish their table. */
+export const PRICES_URL = "https://genai-prices.pydantic.dev/v1/prices";
+
 const dollars = z.number().nonnegative();
 const count = z.int().positive();
 
@@ -37,6 +40,10 @@ export const modelSettings = z
   .strictObject({
     ...endpointSettings.shape,
     roles: z.partialRecord(z.enum(ROLES), endpointSettings),
+    pricesUrl: z.union(
+      [z.literal("off"), z.url({ protocol: /^https?$/ })],
+      "expected off, or an address that starts with http:// or https://",
+    ),
     budget: dollars,
     targetBudget: dollars,
     maxCalls: count,

@@ -7,11 +7,12 @@ import { count } from "../format.ts";
 import { LocalLean } from "../lean/local.ts";
 import { headerText, readHeader } from "../lean/project/header.ts";
 import type { Source, Target } from "../lean/protocol.ts";
-import { affordableCalls, describePlan, planModels } from "../model/config.ts";
+import { affordableCalls, describePlan } from "../model/config.ts";
 import { type FileFault, isAccepted, type TargetResult } from "../results.ts";
 import { type Database, openDatabase, openReadOnly } from "../store/database.ts";
 import { type StoredStatus, statusesOf } from "../store/statuses.ts";
 import { readLoadable } from "./load.ts";
+import { knownModels } from "./models.ts";
 import { narrow } from "./narrow.ts";
 import { type OutlinedFile, Outlines } from "./outlines.ts";
 import { select, type Selection } from "./select.ts";
@@ -38,7 +39,7 @@ export interface Listing {
 export async function list(patterns: string[], flags: Flags, notify: Notify): Promise<Listing> {
   const settings = resolveSettings(flags);
   const names = findFiles(patterns, settings.out);
-  const models = planModels(settings, process.env);
+  const models = knownModels(settings);
   for (const line of models ? describePlan(models) : []) notify(line);
   const calls = models ? affordableCalls(models) : 0;
   const budget = models && { model: models.name, usd: models.budget, calls: calls < Infinity ? calls : null };

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Checker } from "../lean/checker.ts";
 import { LocalLean } from "../lean/local.ts";
-import { assertUsable, describePlan, planModels } from "../model/config.ts";
+import { assertUsable, describePlan } from "../model/config.ts";
 import type { Progress, Result } from "../results.ts";
 import { anyOf } from "../signals.ts";
 import { openDatabase } from "../store/database.ts";
@@ -18,6 +18,7 @@ import { Files } from "./files.ts";
 import { count, dollars, duration } from "../format.ts";
 import { resolveSettings, timeoutOf } from "../config/settings.ts";
 import { narrow } from "./narrow.ts";
+import { currentModels } from "./models.ts";
 import { readAdvice } from "./advice.ts";
 
 export interface ProveOptions extends Flags {
@@ -42,7 +43,7 @@ export async function prove(files: string | string[], options: ProveOptions = {}
   const settings = resolveSettings(flags);
   const named = findFiles(patterns, settings.out);
   const advice = readAdvice(settings);
-  const models = planModels(settings, process.env);
+  const models = await currentModels(settings, notice);
   if (models) assertUsable(models);
   checkDestinations(named, settings);
   const db = openDatabase(settings.db, notice);

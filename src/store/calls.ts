@@ -83,7 +83,7 @@ function storedReplies(database: Database, condition: string, values: object): S
   return database
     .prepare<object, Omit<StoredReply, "message" | "truncated"> & { reply: string; truncated: number }>(
       `SELECT id AS callId, role, step, reply, truncated FROM calls JOIN transcripts ON transcripts.call_id = id
-       WHERE state = 'answered' AND ${condition} ORDER BY id`,
+       WHERE state = 'answered' AND reply IS NOT NULL AND ${condition} ORDER BY id`,
     )
     .all(values)
     .map(({ reply, truncated, ...call }) => ({ ...call, message: JSON.parse(reply), truncated: truncated === 1 }));

@@ -1,7 +1,7 @@
 import type { PrefixUsage } from "../model/client/prompt.ts";
 import type { Wait } from "../model/metering/waiting.ts";
 import type { Call, Message } from "../model/model.ts";
-import type { Usage } from "../model/prices.ts";
+import type { Usage } from "../model/prices/price.ts";
 import { promptDigest } from "./calls.ts";
 import { type Database, durably } from "./database.ts";
 
@@ -106,12 +106,13 @@ export class Ledger {
   }
 
   /** The answered call whose prompt was all that stands before the last reply. */
-  private parentOf(messages: Message[]): (PrefixUsage & { id: number; model: string }) | null {
+  private parentOf(messages: Message[]): (PrefixUsage & { model: string }) | null {
     const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
     if (lastReply <= 0) return null;
     const parent = this.db
-      .prepare<[string], { id: number; model: string; input: number; output: number }>(
-        `SELECT id, model, input_tokens AS input, output_tokens AS output FROM transcripts JOIN calls ON id = call_id
+      .prepare<[string], Omit<PrefixUsage, "messages"> & { model: string }>(
+        `SELECT id, model, created_at AS sentAt, input_tokens AS input, output_tokens AS output
+         FROM transcripts JOIN calls ON id = call_id
          WHERE digest = ? AND reply IS NOT NULL ORDER BY call_id DESC LIMIT 1`,
       )
       .get(promptDigest(messages.slice(0, lastReply)));

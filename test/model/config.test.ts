@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { affordableCalls, assertUsable, describePlan, planModels } from "../../src/model/config.ts";
-import { listedPrice, PRICE_TABLE } from "../../src/model/prices.ts";
+import { listedPrice, shippedTable } from "../../src/model/prices/table.ts";
 import { type ModelSettings, modelSettings } from "../../src/model/settings.ts";
 
 // Planning sends nothing, so these addresses are only text.
@@ -31,10 +30,13 @@ describe("prices", () => {
   });
 
   test("the ceiling allows for cache writes, long prompts and peak hours", () => {
-    const claude = listedPrice("claude-sonnet-4-5")!;
+    const claude = listedPrice(shippedTable(), "claude-sonnet-4-5")!;
     expect(claude.ceiling(1000)).toEqual({ input: 3, cacheWrite: 3.75, output: 15 });
     expect(claude.ceiling(300_000)).toEqual({ input: 6, cacheWrite: 7.5, output: 22.5 });
-    expect(listedPrice("deepseek-reasoner", DEEPSEEK)!.ceiling(1000)).toMatchObject({ input: 0.55, output: 2.19 });
+    expect(listedPrice(shippedTable(), "deepseek-reasoner", DEEPSEEK)!.ceiling(1000)).toMatchObject({
+      input: 0.56,
+      output: 2.19,
+    });
   });
 
   test("a service tier is priced from the table, and refused where that has no price for it", () => {
@@ -50,8 +52,6 @@ describe("prices", () => {
   });
 
   test("the run says how old the installed table is", () => {
-    const manifest = new URL("../../node_modules/@pydantic/genai-prices/package.json", import.meta.url);
-    expect(JSON.parse(readFileSync(manifest, "utf8"))).toMatchObject({ version: PRICE_TABLE.version });
     expect(describePlan(plan({ model: "gpt-5" }))[1]).toMatch(/^Prices: .* of \d{4}-\d\d-\d\d, \d+ days old/);
   });
 });

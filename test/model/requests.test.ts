@@ -140,7 +140,7 @@ test("the probe tries each model with a tiny call, and says what is wrong", asyn
     return body.model === "good" ? "OK" : { status: 404 };
   });
   const plan = planModels({ model: "good", baseUrl: server.url, roles: { rater: { model: "typo" } } }, {})!;
-  expect(await probeModels(plan)).toMatchObject([
+  expect(await probeModels(plan, [])).toMatchObject([
     { model: "good", ok: true },
     { model: "typo", ok: false, message: expect.stringContaining("does not know the model typo") },
   ]);

@@ -2,6 +2,7 @@
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { readCall, TOOLS } from "../../src/agent/tools.ts";
 import type { Message, Reply, Tool } from "../../src/model/model.ts";
 import { planModels } from "../../src/model/config.ts";
 import { probeModels } from "../../src/model/probe.ts";
@@ -47,7 +48,7 @@ function rig(key = KEY) {
 beforeAll(async () => {
   startServer();
   const plan = planModels({ ...SETTINGS, model: "small", baseUrl: url }, { OPENAI_API_KEY: KEY })!;
-  await vi.waitFor(async () => expect(await probeModels(plan)).toMatchObject([{ ok: true }]), PATIENT);
+  await vi.waitFor(async () => expect(await probeModels(plan, TOOLS)).toMatchObject([{ message: "answers" }]), PATIENT);
 });
 afterAll(() => stop());
 
@@ -86,6 +87,18 @@ test.each([
   const [one, two] = trial.db.prepare<[], Record<string, number>>("SELECT * FROM calls ORDER BY id").all();
   expect(two!.cached_tokens).toBeGreaterThanOrEqual(one!.input_tokens!);
   expect(trial.model.failure).toBeNull();
+});
+
+test("a call is written by the grammar of our own tools", async () => {
+  const parameters = { temperature: 0, tool_choice: "required", parallel_tool_calls: false };
+  const trial = new Rig({ url }, { ...SETTINGS, maxTokens: 200, parameters }, { OPENAI_API_KEY: KEY });
+  const examples = ["mul_comm", "add_zero"].flatMap((name): Message[] => [
+    user(`Read ${name}.`),
+    { role: "assistant", content: "", toolCalls: [{ id: name, name: "read", arguments: JSON.stringify({ name }) }] },
+    { role: "tool", toolCallId: name, content: "A theorem." },
+  ]);
+  const { toolCalls } = await trial.turn([...examples, user("Read add_comm.")], { tools: TOOLS });
+  expect(readCall(toolCalls![0]!)).toHaveProperty("args");
 });
 
 test("an overflow costs nothing", async () => {

@@ -6,6 +6,8 @@ import { project, toolchain } from "./toolchain.ts";
 
 /** Installs Lean and builds the checker before any test, and makes that Lean the one on PATH. */
 export default async function setUp() {
+  // No test may leave this machine.
+  process.env.PROVE_PRICES_URL = "off";
   const { path, prefix } = await toolchain();
   const programs = mkdtempSync(join(tmpdir(), "prove-path-"));
   symlinkSync(path, join(programs, "lean"));

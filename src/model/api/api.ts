@@ -1,5 +1,6 @@
+import { randomUUID } from "node:crypto";
 import type { Message, Tool, ToolCall } from "../model.ts";
-import type { Usage } from "../prices.ts";
+import type { Usage } from "../prices/price.ts";
 
 /** A reply, as far as it has arrived. */
 export interface Draft {
@@ -11,9 +12,18 @@ export interface Draft {
   toolCalls: ToolCall[];
   replay: unknown;
   ending: "complete" | "truncated" | null;
+  /** Why the model or a filter declined to answer. */
+  declined: string | null;
+  /** Whether the reply shows that it comes from a server that `dropsMessages`. */
+  dropsMessages: boolean;
   usage: Usage | null;
   /** What the provider reported inside a 200. */
   error: unknown;
+}
+
+export interface CacheMarker {
+  type: "ephemeral";
+  ttl?: "1h";
 }
 
 /** What OpenAI's and Anthropic's clients have in common. */
@@ -38,7 +48,7 @@ export interface Api<Event = never> {
   loadSdk(): Promise<(options: SdkOptions) => Sdk>;
   keyHeaders(key: string): Record<string, string>;
   /** The request fields that hold the messages and the tools. */
-  prompt(messages: Message[], tools: Tool[]): Record<string, unknown>;
+  prompt(messages: Message[], tools: Tool[], cacheMarker: CacheMarker): Record<string, unknown>;
   /** Returns a function that adds each event of one reply to the draft. */
   reader(draft: Draft, request: { hasTools: boolean }): (event: Event) => void;
 }
@@ -51,21 +61,31 @@ export const OPENAI_CLIENT: Pick<Api, "loadSdk" | "keyHeaders"> = {
   keyHeaders: (key) => ({ authorization: `Bearer ${key}` }),
 };
 
+export function newCallId(): string {
+  return `call_${randomUUID().slice(0, 8)}`;
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isJsonObject(text: string): boolean {
+  try {
+    return isObject(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}
+
 /** Servers refuse a conversation in which a call's arguments are no JSON object, though a model may write such. */
 export function argumentsObject(text: string): object {
-  try {
-    const value: unknown = JSON.parse(text.trim() || "{}");
-    if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
-  } catch {
-    // Wrapped below.
-  }
-  return { invalid_json: text };
+  if (!text.trim()) return {};
+  return isJsonObject(text) ? (JSON.parse(text) as object) : { invalid_json: text };
 }
 
 /** Well-formed arguments go back byte for byte, since the server's cache holds them so. */
 export function argumentsText(text: string): string {
-  const value = argumentsObject(text);
-  return text.trim() && !("invalid_json" in value) ? text : JSON.stringify(value);
+  return isJsonObject(text) ? text : JSON.stringify(argumentsObject(text));
 }
 
 /** Makes a server's counts consistent. Null if it gave none that can be believed. */

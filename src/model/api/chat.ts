@@ -1,8 +1,7 @@
-import { randomUUID } from "node:crypto";
 import type { CompletionUsage } from "openai/resources/completions";
 import type { Message, ToolCall } from "../model.ts";
-import type { Usage } from "../prices.ts";
-import { type Api, argumentsText, OPENAI_CLIENT, usageOf } from "./api.ts";
+import type { Usage } from "../prices/price.ts";
+import { type Api, argumentsText, isJsonObject, newCallId, OPENAI_CLIENT, usageOf } from "./api.ts";
 
 interface CallPiece {
   index?: number;
@@ -14,6 +13,7 @@ interface CallPiece {
 
 interface Delta extends Record<string, unknown> {
   content?: string | { text?: string }[] | null;
+  refusal?: string | null;
   tool_calls?: CallPiece[] | null;
 }
 
@@ -27,6 +27,7 @@ interface ChatUsage extends CompletionUsage {
 interface Chunk {
   choices?: { delta?: Delta; message?: Delta; finish_reason?: string | null; error?: unknown }[];
   usage?: ChatUsage | null;
+  system_fingerprint?: string;
 }
 
 /** The fields of an assistant message that go back to the server, and those of each of its tool calls. */
@@ -35,6 +36,7 @@ interface Replay extends Record<string, unknown> {
 }
 
 const FAILED = ["error", "aborted", "insufficient_system_resource"];
+const DECLINED = /^(content_filter|refusal|safety|prohibited_content|recitation)/i;
 const SIGNED_REASONING = ["reasoning_details", "extra_content"];
 /** Servers use these only between tool calls. */
 const PLAIN_REASONING = ["reasoning_content", "reasoning"];
@@ -54,7 +56,8 @@ export const chat: Api<Chunk> = {
     const replayed = hasTools ? [...SIGNED_REASONING, ...PLAIN_REASONING] : SIGNED_REASONING;
     const calls = new StreamedCalls(draft.toolCalls);
 
-    return ({ choices, usage }) => {
+    return ({ choices, usage, system_fingerprint }) => {
+      draft.dropsMessages ||= system_fingerprint === "fp_ollama";
       if (usage) draft.usage = readUsage(usage) ?? draft.usage;
       const choice = choices?.[0];
       if (!choice) return;
@@ -64,6 +67,7 @@ export const chat: Api<Chunk> = {
       const text = Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : (content ?? "");
       draft.text += text;
       draft.writing ||= text !== "";
+      if (delta.refusal) draft.declined = (draft.declined ?? "") + delta.refusal;
       for (const piece of delta.tool_calls ?? []) {
         const position = calls.add(choice.delta ? piece : { ...piece, index: undefined });
         if (piece.extra_content) (replay.tool_calls ??= [])[position] = { extra_content: piece.extra_content };
@@ -78,6 +82,7 @@ export const chat: Api<Chunk> = {
 
       const reason = choice.finish_reason ?? (choice.delta ? null : choice.message && "stop");
       if (!reason) return;
+      if (DECLINED.test(reason)) draft.declined ??= reason;
       if (FAILED.includes(reason)) draft.error = choice.error ?? `the reply ended with "${reason}"`;
       else draft.ending = reason === "length" ? "truncated" : "complete";
     };
@@ -96,22 +101,29 @@ function chatMessage({ role, content, toolCalls = [], toolCallId, replay }: Mess
   return { ...reasoning, role, content: content || null, ...(calls.length > 0 && { tool_calls: calls }) };
 }
 
-/** Joins the pieces of tool calls. Some servers give no index, or 0 for every call, and some give no id. */
+/** Joins the pieces of tool calls. Some servers give no index, or 0 for every call, and some give no id, or the same for all. */
 class StreamedCalls {
   private readonly positions = new Map<number | undefined, number>();
+  /** As the server gave them. */
+  private readonly ids = new Map<number | undefined, string>();
 
   constructor(private readonly calls: ToolCall[]) {}
 
   /** Returns the position of the call that the piece belongs to. */
-  add({ index, id, function: { name, arguments: text } = {} }: CallPiece): number {
+  add({ index, id, function: { name, arguments: given } = {} }: CallPiece): number {
+    const text = typeof given === "string" ? given : given ? JSON.stringify(given) : "";
     let call = this.calls[this.positions.get(index) ?? -1];
-    if (!call || (name && (index === undefined || (id && id !== call.id)))) {
+    const isAnother =
+      name && (index === undefined || (id && id !== this.ids.get(index)) || name !== (call?.name || name));
+    const followsWhole = text.trimStart().startsWith("{") && isJsonObject(call?.arguments ?? "");
+    if (!call || isAnother || followsWhole) {
       const isFresh = id && this.calls.every((other) => other.id !== id);
-      call = { id: isFresh ? id : `call_${randomUUID().slice(0, 8)}`, name: "", arguments: "" };
+      call = { id: isFresh ? id : newCallId(), name: name || (call?.name ?? ""), arguments: "" };
       this.positions.set(index, this.calls.push(call) - 1);
     }
+    if (id) this.ids.set(index, id);
     call.name ||= name ?? "";
-    call.arguments += typeof text === "string" ? text : text ? JSON.stringify(text) : "";
+    call.arguments += text;
     return this.positions.get(index)!;
   }
 }

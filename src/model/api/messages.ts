@@ -23,14 +23,14 @@ export const messages: Api<Anthropic.RawMessageStreamEvent | Anthropic.Message> 
   // Anthropic takes either header. Gateways take one or the other.
   keyHeaders: (key) => ({ authorization: `Bearer ${key}`, "x-api-key": key }),
 
-  prompt(conversation, tools) {
+  prompt(conversation, tools, cacheMarker) {
     const start = conversation.findIndex(({ role }) => role !== "system");
     const breakpoints = cacheBreakpoints(conversation, start);
     const system: Block[] = [];
     const turns: Turn[] = [];
     for (const [index, message] of conversation.entries()) {
       const blocks = blocksOf(message);
-      if (breakpoints.includes(index)) blocks.push({ ...blocks.pop(), cache_control: { type: "ephemeral" } } as Block);
+      if (breakpoints.includes(index)) blocks.push({ ...blocks.pop(), cache_control: cacheMarker } as Block);
       const role = message.role === "assistant" ? "assistant" : "user";
       if (index < start) system.push(...blocks);
       else if (turns.at(-1)?.role === role) turns.at(-1)!.content.push(...blocks);
@@ -73,7 +73,7 @@ export const messages: Api<Anthropic.RawMessageStreamEvent | Anthropic.Message> 
           // Its counts are totals, and are null where the first event's still hold.
           const totals = Object.fromEntries(Object.entries(event.usage ?? {}).filter(([, value]) => value !== null));
           const final = { ...usage, output_tokens: undefined, ...totals };
-          return conclude(draft, { content: blocks, stop_reason: event.delta.stop_reason, usage: final }, inputs);
+          return conclude(draft, { ...event.delta, content: blocks, usage: final }, inputs);
         }
         default:
       }
@@ -105,12 +105,12 @@ function validId(id: string): string {
   return id.replace(/[^\w-]/g, "_");
 }
 
-interface Whole extends Pick<Anthropic.Message, "content" | "stop_reason"> {
+interface Whole extends Pick<Anthropic.Message, "content" | "stop_reason" | "stop_details"> {
   usage?: Partial<Anthropic.MessageDeltaUsage>;
 }
 
 /** `inputs` holds the streamed arguments of each block that is a tool call. */
-function conclude(draft: Draft, { content, stop_reason, usage }: Whole, inputs: string[]): void {
+function conclude(draft: Draft, { content, stop_reason, stop_details, usage }: Whole, inputs: string[]): void {
   const [cached, cacheWrites] = [count(usage?.cache_read_input_tokens), count(usage?.cache_creation_input_tokens)];
   draft.usage = usageOf({
     input: count(usage?.input_tokens) + cached + cacheWrites,
@@ -120,6 +120,9 @@ function conclude(draft: Draft, { content, stop_reason, usage }: Whole, inputs: 
     reasoning: usage?.output_tokens_details?.thinking_tokens,
   });
   draft.ending = TRUNCATED.includes(stop_reason ?? "") ? "truncated" : "complete";
+  if (stop_reason === "refusal") {
+    draft.declined = ["refusal", stop_details?.category, stop_details?.explanation].filter(Boolean).join(": ");
+  }
   draft.text = content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n\n");
   draft.toolCalls = [];
 

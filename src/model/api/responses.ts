@@ -79,6 +79,8 @@ function conclude(draft: Draft, response: Partial<Response>, streamed: ResponseO
     item.type === "function_call" ? { id: item.call_id, name: item.name, arguments: item.arguments } : [],
   );
   draft.ending = status === "incomplete" ? "truncated" : "complete";
+  if (response.incomplete_details?.reason === "content_filter") draft.declined = "content_filter";
+  else if (parts.length > 0 && parts.every((part) => part.type === "refusal")) draft.declined = draft.text;
   // Reasoning is only taken back with its encrypted content, and with the item that it led to.
   const isWhole = output.every((item) => item.type !== "reasoning" || item.encrypted_content);
   if (isWhole && parts.length + draft.toolCalls.length > 0 && draft.ending === "complete") draft.replay = output;

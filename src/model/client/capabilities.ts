@@ -1,5 +1,5 @@
 import type { Endpoint } from "../endpoint.ts";
-import { multiplied, type Price } from "../prices.ts";
+import { multiplied, type Price } from "../prices/price.ts";
 import { type Effort, EFFORTS } from "../providers.ts";
 import type { Failure } from "./failure.ts";
 
@@ -8,7 +8,9 @@ export interface Choices {
   body: Record<string, unknown>;
   effort: Effort;
   maxTokens: number;
-  price: Price;
+  /** Before any surcharge for the cache. */
+  basePrice: Price;
+  cachesLong: boolean;
   /** The fields that it could do without. */
   optional: string[];
 }
@@ -27,6 +29,9 @@ export class Capabilities {
   mostTokens = Infinity;
   adaptiveThinking = true;
   replaysReasoning = true;
+  takesLongCache = true;
+  /** Set once a conversation's next call has come too late for the short cache. */
+  hasSlowTurns = false;
   price: Price;
   private efforts: readonly Effort[] = EFFORTS;
   private markup = 1;
@@ -47,8 +52,12 @@ export class Capabilities {
   adapt(request: Choices, failure: Failure): string | null {
     const fitting = fittingLimit(request.maxTokens, failure);
     if (fitting !== null) return this.lowerLimit(fitting);
-    if (failure.kind === "price") return this.raisePrice(request.price);
+    if (failure.kind === "price") return this.raisePrice(request.basePrice);
     if (failure.kind !== "rejected") return null;
+    if (request.cachesLong && /\bttl\b/.test(failure.message)) {
+      this.takesLongCache = false;
+      return "rejects the one-hour cache, so it is asked for five minutes";
+    }
     return this.adaptReasoning(request, failure) ?? this.adaptField(request, failure);
   }
 

@@ -83,6 +83,9 @@ export class Client {
         return `${address} is not answering (${message}).`;
       case "overflow":
         return `${address} cannot take a conversation with ${model} (${message}).`;
+      case "declined":
+        return `${model} at ${address} declines to answer (${message}).`;
+      case "garbled":
       case "rejected":
         return `${address} rejects requests for ${model} (${message}).`;
     }

@@ -58,7 +58,7 @@ export async function exchange(connection: Connection, request: Request, watch: 
     const hasEndMarker = await transport.post(request, { signal, onBytes: restartTimer, onEvent });
     if (hasEndMarker && (draft.text || draft.toolCalls.length > 0)) draft.ending ??= "complete";
   } catch (error) {
-    if (error instanceof HttpError) return { draft, failure: diagnoseResponse(error.response, error.body) };
+    if (error instanceof HttpError) return failed(draft, diagnoseResponse(error.response, error.body));
     // The SDKs throw an error event, with the provider's words under `error`.
     draft.error ??= errorIn(error);
     failure = hangUp.signal.aborted ? { ...failure, message: STALLED } : diagnoseNetwork(error);
@@ -68,14 +68,22 @@ export async function exchange(connection: Connection, request: Request, watch: 
     hangUp.abort();
   }
 
+  if (draft.declined !== null) return { draft, failure: { kind: "declined", message: draft.declined, free: false } };
   if (!draft.error) return { draft, failure: draft.ending ? null : failure };
   failure = diagnose(null, draft.error);
-  return { draft, failure: { ...failure, free: failure.free && !draft.begun } };
+  return failed(draft, { ...failure, free: failure.free && !draft.begun });
+}
+
+/** A call that the server could not parse is the model's reply all the same, and may have been billed. */
+function failed(draft: Draft, failure: Failure): Exchanged {
+  if (failure.kind !== "garbled") return { draft, failure };
+  const text = failure.written ?? draft.text;
+  return { draft: { ...draft, text, toolCalls: [], replay: undefined, ending: "complete" }, failure: null };
 }
 
 function emptyDraft(): Draft {
-  const nothing = { replay: undefined, ending: null, usage: null, error: undefined };
-  return { begun: false, writing: false, text: "", toolCalls: [], ...nothing };
+  const nothing = { replay: undefined, ending: null, declined: null, usage: null, error: undefined };
+  return { begun: false, writing: false, dropsMessages: false, text: "", toolCalls: [], ...nothing };
 }
 
 function errorIn(value: unknown): unknown {

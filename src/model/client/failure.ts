@@ -5,6 +5,8 @@ export interface Failure {
     | "outage" // try again later
     | "overflow" // the conversation is too long
     | "rejected" // something in this request
+    | "declined" // a policy bars this prompt or its reply
+    | "garbled" // the server could not parse the model's tool call
     | "price" // no provider is as cheap as the request demands
     | "key"
     | "model"
@@ -13,13 +15,15 @@ export interface Failure {
   message: string;
   /** The request field that the provider blames. */
   field?: string | undefined;
+  /** What the model wrote, where a server refuses it as a tool call. */
+  written?: string | undefined;
   retryMs?: number | undefined;
   /** Whether it is certain that nothing was billed. */
   free: boolean;
 }
 
 const CREDIT =
-  /insufficient_quota|credit_balance_exhausted|_(spend|usage)_limit_exceeded|billing_(hard_limit|not_active|error)|credit balance is too low|insufficient (balance|credits)|specified .*usage limits|PerDay|limit: 0\b/i;
+  /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(exceeded|reached)|spend(ing)? (cap|limit)|credits are depleted|monthly API usage|billing_(hard_limit|not_active|error)|credit balance is too low|insufficient (balance|credits)|specified .*usage limits|PerDay|limit: 0\b/i;
 const OVERFLOW =
   /context[ _](length|window|size)|prompt is too long|input token count.*exceeds|maximum (prompt|model) length|exceed context limit|request_too_large|request too large/i;
 /** Reasoning that was sent back is no longer accepted, as after a change of key. Only a new conversation helps. */
@@ -28,14 +32,17 @@ const KEY =
   /invalid_api_key|api[ _]key[ _](not valid|invalid|expired)|(incorrect|invalid) api key|authentication_error/i;
 const MODEL =
   /model_not_found|model not exist|not a valid model|unknown model|model\b.{0,100}(does not exist|not found)/i;
-const REQUEST = /invalid_request|invalid_prompt|unsupported_(parameter|value)/i;
+const REQUEST = /invalid_request|invalid_prompt|data_residency_mismatch|unsupported_(parameter|value)/i;
+const POLICY =
+  /[a-z]_policy(_violation)?"|content_filter|content (management|filtering) policy|usage polic|for safety reasons|moderation|flagged/i;
+const GARBLED = /tool_use_failed|output_parse_failed|error parsing tool call|failed to parse (tool call|input at pos)/i;
 
 const NO_TOOLS = new RegExp(
   [
     "not support (tools?|function.call)",
     "(tools|tool.(use|calls?|calling)|function.call(s|ing))\\W* (with \\w+ )?(is|are) (not (supported|enabled)|unsupported)",
     "tool.choice\\W* requires", // vLLM
-    "tools param requires|unsupported param: tools|cannot use tools", // llama.cpp
+    "tools param requires|unsupported param: tools|cannot use tools|failed to parse grammar", // llama.cpp
     "endpoints found that support tool", // OpenRouter
   ].join("|"),
   "i",
@@ -66,9 +73,13 @@ export function diagnose(status: number | null, body: unknown, headers?: Headers
   const cause = raw ? innermost(typeof raw === "string" ? parsed(raw) : raw) : null;
   const words = [wordsOf(error), ...(cause ? [wordsOf(cause)] : [])].join(": ");
   const field = cause?.param ?? error.param;
+  const written = cause?.failed_generation ?? error.failed_generation;
+  const kind = kindOf(code, text, retryMs !== undefined);
+  const policy = kind === "declined" && typeof error.code === "string" && `${error.code}:`;
   return {
-    kind: kindOf(code, text, retryMs !== undefined),
-    message: [code, words].filter(Boolean).join(" "),
+    kind,
+    message: [code, policy, words].filter(Boolean).join(" "),
+    written: typeof written === "string" ? written : /raw='([^]*)', err=/.exec(words)?.[1],
     field: typeof field === "string" ? field : undefined,
     retryMs,
     free: !GATEWAY_TIMEOUTS.includes(code ?? 0),
@@ -76,13 +87,15 @@ export function diagnose(status: number | null, body: unknown, headers?: Headers
 }
 
 function kindOf(code: number | null, text: string, asksToRetry: boolean): Failure["kind"] {
+  // This comes first, since the error may quote whatever the model wrote.
+  if (GARBLED.test(text)) return "garbled";
   if (CREDIT.test(text)) return "credit";
   if (code === 402) return asksToRetry ? "busy" : "credit";
   if (STALE_REASONING.test(text)) return "overflow";
   if (code === 429) return /request too large/i.test(text) ? "overflow" : "busy";
   if (code === 413 || OVERFLOW.test(text)) return "overflow";
   if (code === 408 || code === 409 || (code ?? 0) >= 500) return "outage";
-  if (code === 403 && /moderation|flagged/i.test(text)) return "rejected";
+  if (code !== 401 && POLICY.test(text)) return "declined";
   if (/satisfy the max price/i.test(text)) return "price";
   if (/no endpoints found (that|matching|for the request)/i.test(text)) return "rejected";
   if (code === 404 || MODEL.test(text)) return "model";
@@ -95,6 +108,7 @@ interface ErrorBody {
   message?: unknown;
   code?: unknown;
   param?: unknown;
+  failed_generation?: unknown;
   metadata?: { raw?: unknown };
 }
 

@@ -2,6 +2,8 @@ import type { Message } from "../model.ts";
 
 /** What an answered call reported, whose prompt was the first `messages` messages of this one. */
 export interface PrefixUsage {
+  id: number;
+  sentAt: string;
   messages: number;
   input: number;
   output: number;
@@ -11,6 +13,8 @@ export interface PrefixUsage {
 const TEMPLATE_TOKENS = { plain: 256, tools: 1024 };
 /** A server that reports fewer tokens than this allows has left some out, such as those that it had cached. */
 const MOST_BYTES_PER_TOKEN = 16;
+/** Prose has about four, and Lean fewer. */
+const MOST_CHARACTERS_PER_TOKEN = 6;
 
 /**
  * The messages as providers accept them: none is empty, tool calls are plain text where no tools are offered, and only
@@ -48,6 +52,17 @@ export function mostInputTokens(
   // Reasoning that goes back counts as the tokens that the model wrote, however it is encoded.
   const reasoning = messages[prefix.messages]?.replay ? prefix.output : 0;
   return fixed + Math.min(all, prefix.input + bytes(visible.slice(prefix.messages))) + reasoning;
+}
+
+/** Whether a server that counted `counted` tokens for this prompt has left some of it out. */
+export function wasCut(messages: Message[], prefix: PrefixUsage | null, counted: number): boolean {
+  // After a user's message, templates leave out the reasoning that they had kept between tool calls.
+  const hasOnlyGrown = prefix && (messages.at(-1)?.role === "tool" || !messages.some(({ replay }) => replay));
+  const leastAdded = (from: number): number => {
+    const texts = messages.slice(from).map(({ role, content }) => (role === "assistant" ? "" : content));
+    return texts.join(" ").replace(/(\W)\1+/g, "$1").length / MOST_CHARACTERS_PER_TOKEN;
+  };
+  return counted < Math.max(leastAdded(0), hasOnlyGrown ? prefix.input + leastAdded(prefix.messages) : 0);
 }
 
 function bytes(value: unknown): number {

@@ -1,13 +1,16 @@
 import { createHash } from "node:crypto";
+import type { CacheMarker } from "../api/api.ts";
 import { effortFor, leastUsefulTokens, PRICED_PARAMETERS } from "../endpoint.ts";
 import type { Call } from "../model.ts";
-import { affordableTokens, worstCaseNanos } from "../prices.ts";
+import { affordableTokens, type Price, withLongCache, worstCaseNanos } from "../prices/price.ts";
+import { isHigh } from "../providers.ts";
 import type { Choices } from "./capabilities.ts";
 import type { Client } from "./client.ts";
 import type { Request } from "./http.ts";
 import { mostInputTokens, type PrefixUsage, sendable } from "./prompt.ts";
 
 export interface PricedRequest extends Request, Choices {
+  price: Price;
   /** The most that it can cost. */
   nanos: number;
 }
@@ -32,7 +35,7 @@ export function buildRequest(
   { prefix = null, available = Infinity }: { prefix?: PrefixUsage | null; available?: number } = {},
 ): PricedRequest {
   const { model, provider, parameters } = endpoint;
-  const { price, adaptiveThinking, replaysReasoning, rejectedFields } = capabilities;
+  const { price: basePrice, adaptiveThinking, replaysReasoning, rejectedFields } = capabilities;
   const { role, goal, tools = [] } = call;
   const messages = sendable(call.messages, tools.length > 0, replaysReasoning ? model : null).map((message) =>
     provider.emptyReplay && message.role === "assistant" && tools.length > 0
@@ -40,6 +43,9 @@ export function buildRequest(
       : message,
   );
 
+  const cachesLong = wantsLongCache({ endpoint, capabilities }, call);
+  const cacheMarker: CacheMarker = cachesLong ? { type: "ephemeral", ttl: "1h" } : { type: "ephemeral" };
+  const price = cachesLong ? withLongCache(basePrice) : basePrice;
   const inputTokens = mostInputTokens(messages, { tools, parameters }, prefix);
   const affordable = Math.max(affordableTokens(price, inputTokens, available), leastUsefulTokens(endpoint));
   const wanted = effortFor(endpoint, call.difficulty, affordable);
@@ -50,7 +56,7 @@ export function buildRequest(
     .update(call.cacheKey ?? goal.key)
     .digest("hex")
     .slice(0, 32);
-  const usual = provider.fields({ model, effort, maxTokens, cacheKey, adaptiveThinking });
+  const usual = provider.fields({ model, effort, maxTokens, cacheKey, adaptiveThinking, cacheMarker });
   const fields = Object.entries({ stream: true, ...usual, ...parameters }).filter(
     ([name, value]) => value !== undefined && !rejectedFields.has(name),
   );
@@ -62,14 +68,28 @@ export function buildRequest(
       model,
       ...Object.fromEntries(fields),
       ...priceLimit,
-      ...api.prompt(messages, tools),
+      ...api.prompt(messages, tools, cacheMarker),
       [capabilities.limitField]: maxTokens,
     },
     headers: { "x-prove-role": role, "x-prove-goal": encodeURIComponent(Buffer.from(goal.name).toString()) },
     effort,
     maxTokens,
     price,
+    basePrice,
+    cachesLong,
     nanos: worstCaseNanos(price, inputTokens, maxTokens),
     optional: fields.map(([name]) => name).filter((name) => !isPriced(name)),
   };
+}
+
+/** The hour costs more for what a turn adds, and a miss for the whole prompt. A call with no tools is seldom followed up. */
+function wantsLongCache(
+  { endpoint, capabilities }: Pick<Client, "endpoint" | "capabilities">,
+  call: Question,
+): boolean {
+  if (!capabilities.takesLongCache) return false;
+  if (endpoint.cacheLife) return endpoint.cacheLife === "1h";
+  const isConversation = Boolean(call.tools?.length) || call.messages.some(({ role }) => role === "assistant");
+  const { effort } = effortFor(endpoint, call.difficulty, Infinity);
+  return isConversation && (capabilities.hasSlowTurns || isHigh(effort));
 }

@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import type { Ledger, Load, Settlement } from "../../store/ledger.ts";
 import type { Call } from "../model.ts";
 import type { ModelPlan } from "../config.ts";
-import { NANOS, toNanos } from "../prices.ts";
+import { NANOS, toNanos } from "../prices/price.ts";
 
 export type Cap = "budget" | "target-budget" | "max-calls";
 

@@ -1,19 +1,23 @@
 import { LONGEST_TIMER_MS } from "../../signals.ts";
 import type { Settlement } from "../../store/ledger.ts";
+import type { Draft } from "../api/api.ts";
 import type { Client } from "../client/client.ts";
 import type { Exchanged, Watch } from "../client/exchange.ts";
 import type { Failure } from "../client/failure.ts";
 import type { PricedRequest } from "../client/request-builder.ts";
+import { mendCalls } from "../client/tool-calls.ts";
 import type { Call, Message, Reply } from "../model.ts";
-import { NANOS, toNanos } from "../prices.ts";
+import { NANOS, toNanos } from "../prices/price.ts";
 import type { Budget, Cap } from "./budget.ts";
+
+type Answer = Extract<Reply, { kind: "reply" }>;
 
 export type Outcome =
   | { kind: "unsent"; obstacle: Cap | "later" }
   | { kind: "timeout" }
   | { kind: "failed"; failure: Failure; request: PricedRequest }
   /** `overcharge` says how the bill went past its reservation, if it did. */
-  | { kind: "answered"; reply: Reply; overcharge: string | null };
+  | { kind: "answered"; reply: Answer; draft: Draft; hadCallsInText: boolean; overcharge: string | null };
 
 /** One try at a call: reserve its worst case, send it, and settle. */
 export async function meteredCall(
@@ -44,6 +48,7 @@ export async function meteredCall(
     return { kind: "failed", failure: { ...failure, free: nanos === 0 }, request };
   }
 
+  const hadCallsInText = mendCalls(draft, call.tools ?? []);
   const message: Message = { role: "assistant", content: draft.text };
   if (draft.toolCalls.length > 0) message.toolCalls = draft.toolCalls;
   if (draft.replay) message.replay = { model, data: draft.replay };
@@ -53,6 +58,8 @@ export async function meteredCall(
   return {
     kind: "answered",
     reply: { kind: "reply", callId: reservation.callId, message, truncated, costUsd, seconds },
+    draft,
+    hadCallsInText,
     overcharge:
       nanos > request.nanos
         ? `${address} billed $${costUsd} for a call that could cost $${request.nanos / NANOS} at most, so the budget cannot be kept there. Check that it obeys the output limit, and --price.`
@@ -66,6 +73,7 @@ function charge({ draft, failure }: Exchanged, request: PricedRequest): Pick<Set
   if (failure?.free && !usage) return { state: "refused", nanos: 0 };
   const billed = usage && toNanos(usage.usd ?? request.price.usd(usage));
   if (!failure) return { state: "answered", nanos: billed ?? request.nanos };
+  if (failure.kind === "declined" && billed !== null) return { state: "answered", nanos: billed };
   // Counts seen in a broken stream may not be the last.
   return { state: begun ? "lost" : "dropped", nanos: Math.max(billed ?? 0, request.nanos) };
 }

@@ -8,6 +8,7 @@ const LIMITS: Record<Exclude<Limit, "timeout">, string> = {
   budget: "The budget is spent (--budget).",
   "target-budget": "Its budget is spent (--target-budget).",
   "max-calls": "Its model calls are used up (--max-calls).",
+  declined: "The model's provider declines to work on it, for reasons of policy.",
   provider: "The provider stopped the model's calls.",
   "plan-only": "Stopped at a checked blueprint (--plan-only).",
 };

@@ -69,7 +69,7 @@ export interface Search extends Services {
 }
 
 /** Why no more calls are bought for a target. */
-export type Limit = "budget" | "target-budget" | "max-calls" | "provider" | "timeout" | "plan-only";
+export type Limit = "budget" | "target-budget" | "max-calls" | "declined" | "provider" | "timeout" | "plan-only";
 
 export interface TargetSearch {
   search: Search;

@@ -1,5 +1,3 @@
-import { calcPrice, type ModelPrice, type PriceOptions } from "@pydantic/genai-prices";
-
 /** `cached` and `cacheWrites` are parts of `input`, and `reasoning` of `output`. */
 export interface Usage {
   input: number;
@@ -24,9 +22,6 @@ export interface Price {
   ceiling(inputTokens: number): Rates;
   usd(usage: Usage): number;
 }
-
-/** The table does not say how old it is. A test fails when the package is updated and this is not. */
-export const PRICE_TABLE = { name: "genai-prices", version: "0.1.13", published: "2026-10-15" };
 
 /** Money is counted in billionths of a dollar, so that sums are exact. */
 export const NANOS = 1e9;
@@ -78,42 +73,27 @@ export function multiplied(price: Price, factor: number): Price {
   };
 }
 
-/** Looks among the models of the provider at `baseUrl`, or among all. Null also if the service tier is not listed. */
-export function listedPrice(model: string, baseUrl?: string, tier?: string): Price | null {
-  const options: PriceOptions = { providerApiUrl: baseUrl, priceContext: tier ? { service_tier: tier } : undefined };
-  const listed = calcPrice({}, model, options);
-  if (listed?.model_price.output_mtok === undefined) return null;
-  const hasTier = listed.model.price_variants?.some(({ when }) => when.service_tier === tier);
-  if (tier && !(hasTier && listed.provider.models.includes(listed.model))) return null;
-
-  // Prices that depend on the hour or start on a later date may apply before the call ends.
-  const { prices } = listed.model;
-  const others = (Array.isArray(prices) ? prices : []).filter(
-    ({ constraint }, _, all) =>
-      all.some((entry) => entry.constraint?.type === "time_of_date") ||
-      (constraint?.type === "start_date" && Date.parse(constraint.start_date) > Date.now()),
-  );
-  const possible = [listed.model_price, ...others.map((entry) => entry.prices)];
-  const dearest = (key: string, tokens: number): number =>
-    Math.max(...possible.map((rates) => dearestTier(rates[key], tokens)));
-
+export function dearer(one: Price, other: Price): Price {
   return {
-    source: "table",
-    ceiling: (tokens) => ({
-      input: dearest("input_mtok", tokens),
-      cacheWrite: dearest("cache_write_mtok", tokens),
-      output: dearest("output_mtok", tokens),
-    }),
-    usd: ({ input, cached, cacheWrites, output }) =>
-      calcPrice(
-        { input_tokens: input, cache_read_tokens: cached, cache_write_tokens: cacheWrites, output_tokens: output },
-        model,
-        options,
-      )!.total_price,
+    source: one.source,
+    ceiling(tokens) {
+      const [a, b] = [one.ceiling(tokens), other.ceiling(tokens)];
+      const most = (rate: keyof Rates): number => Math.max(a[rate], b[rate]);
+      return { input: most("input"), cacheWrite: most("cacheWrite"), output: most("output") };
+    },
+    usd: (usage) => Math.max(one.usd(usage), other.usd(usage)),
   };
 }
 
-function dearestTier(rate: ModelPrice[string], tokens: number): number {
-  if (typeof rate !== "object") return rate ?? 0;
-  return Math.max(rate.base, ...rate.tiers.filter(({ start }) => start <= tokens).map(({ price }) => price));
+/** A write to Claude's cache costs twice the input price if it is to last an hour. */
+export function withLongCache(price: Price): Price {
+  return {
+    source: price.source,
+    ceiling(tokens) {
+      const rates = price.ceiling(tokens);
+      return { ...rates, cacheWrite: 2 * rates.input };
+    },
+    usd: (usage) =>
+      price.usd({ ...usage, cacheWrites: 0 }) + (usage.cacheWrites * price.ceiling(usage.input).input) / 1e6,
+  };
 }
