@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { Command } from "commander";
 import type { Flags } from "../config/flags.ts";
@@ -24,10 +24,12 @@ export const command = new Command("mcp")
 async function serve(flags: Flags): Promise<void> {
   const settings = resolveSettings(flags);
   const db = openDatabase(settings.db, note);
-  const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify: note });
-  const shared = { db, settings, lean, notify: note };
+  const notices = new EventEmitter<{ line: [string] }>().setMaxListeners(0).on("line", note);
+  const notify = (line: string): void => void notices.emit("line", line);
+  const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify });
+  const shared = { db, settings, lean, notify };
   const tools = new AgentTools(shared);
-  const server = createServer(shared, tools, VERSION);
+  const server = createServer(shared, tools, notices, VERSION);
   const left = Promise.race([once(process.stdin, "end"), once(interruption(), "abort")]);
   try {
     await server.connect(new StdioServerTransport());

@@ -43,9 +43,14 @@ test("an agent proves a theorem lemma by lemma, across an edit of the file", asy
     "targets",
     "status",
   ]);
-  expect(JSON.parse(await call("targets", { files: ["main.lean"] })).targets).toMatchObject([
-    { file: "main.lean", name: "main" },
-  ]);
+  for (const { name, annotations } of tools) {
+    const readOnlyHint = name !== "check" && name !== "edit";
+    expect(annotations).toMatchObject({ readOnlyHint, destructiveHint: false, openWorldHint: false });
+  }
+  const progress: unknown[] = [];
+  const listed = await call("targets", { files: ["main.lean"] }, { onprogress: (one: unknown) => progress.push(one) });
+  expect(JSON.parse(listed)).toEqual({ targets: [expect.objectContaining({ name: "main" })], errors: [] });
+  expect(progress[0]).toMatchObject({ message: "Loading main.lean." });
 
   const place = { file: "main.lean", theorem: "main" };
   expect(
@@ -78,6 +83,17 @@ test("a lemma that was kept for one theorem can be cited for another", async () 
   });
   expect(await call("check", { ...at("other"), code: "rw [sum]; omega" })).toMatch(/^other: proved/);
   expect(await call("search", at("other"))).toContain("search needs a theorem that is still open");
+});
+
+test("targets come in pages", async () => {
+  const names = Array.from({ length: 130 }, (_, index) => `t${index}`);
+  space.write("many/a.lean", names.map((name) => `theorem ${name} : True := sorry\n`).join(""));
+  space.write("many/b.lean", "theorem last : True := sorry\n");
+  const first = JSON.parse(await call("targets", { files: ["many"] }));
+  const second = JSON.parse(await call("targets", { files: ["many"], cursor: first.nextCursor }));
+  expect([first.targets.length, second.nextCursor]).toEqual([100, undefined]);
+  expect([...first.targets, ...second.targets].map(({ name }) => name)).toEqual([...names, "last"]);
+  expect(await call("targets", { files: ["main.lean"], cursor: first.nextCursor })).toContain("cursor is not from");
 });
 
 test("a wrong file or theorem is named", async () => {
