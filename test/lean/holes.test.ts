@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from "vitest";
+import type { Sketch } from "../../src/lean/protocol.ts";
 import { Workspace } from "../support/cli.ts";
 import { ask, plainLean, sharedLean, source } from "../support/lean.ts";
 
@@ -217,4 +218,26 @@ test("the judge counts the section variables that an example or a definition may
     faults: ["`u` no longer means what it did"],
     verdicts: [{ status: "open", reason: expect.stringContaining("`u` does not give it") }],
   });
+});
+
+test("holes below a long chain of `have`s are stated as Lean reads their headers, and can be filled", async () => {
+  const steps = Array.from({ length: 10 }, (_, k) => `  have h${k} : (n : Int) - ${k} ≤ n := sorry\n`);
+  const last = [
+    "  have hall : ∀ m : Nat, m ≤ m + n := by intro m; sorry\n",
+    "  have hin : 0 < a.size := by omega\n  have hget : a[0] ≤ a[0] + n := sorry\n",
+    "  sorry",
+  ];
+  const place = {
+    source: source("theorem t (a : Array Nat) (n : Nat) (h : n < a.size) : n ≤ a.size := sorry"),
+    target: "t",
+  };
+  const { goal } = await ask(lean, "open", place);
+  const checked = await ask(lean, "check", { ...place, goal, code: `by\n${[...steps, ...last].join("")}` });
+  const { text, holes } = (checked as { sketch: Sketch }).sketch;
+  const stated = await ask(lean, "state", { ...place, lemmas: holes });
+  expect(stated.map((one) => one?.key)).toEqual(holes.map(({ key }) => key));
+  expect(holes[10]!.state).toMatch(/m : Nat\n[^]*h9 : ↑n - 9 ≤ ↑n\n⊢ m ≤ m \+ n$/);
+
+  const proofs = Object.fromEntries(holes.map(({ key, header }) => [key, `${header} := by omega`]));
+  expect(await ask(lean, "assemble", { ...place, goal, sketch: text, proofs })).toMatchObject({ verdict: "proof" });
 });

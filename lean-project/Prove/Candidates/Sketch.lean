@@ -1,5 +1,6 @@
 import Prove.Candidates.Dependencies
 import Prove.Candidates.Elaborated
+import Prove.Goals.Hypotheses
 
 /-! The goals in a reply: its holes, and its lemmas that hold. -/
 
@@ -61,12 +62,13 @@ private def closeSite (part : Elaborated) (site : HoleSite) : SessionM (Except S
     unless ← Meta.isProp (← goal.getType) do return .error "it stands for data, and only a proof may be left open"
     try return .ok (← closeGoal goal) catch error => return .error (← error.toMessageData.toString)
 
-private def goalOfStep (id : Name) (all : Array Elaborated) (part : Elaborated) (closed : Closed) :
-    SessionM (Option Goal) := do
-  let some { header, env, statement } ←
-    stateAs id closed.statement closed.binders part.effect.after part.before part.item.opens | return none
+private def goalOfStep (id : Name) (all : Array Elaborated) (part : Elaborated) (closed : Closed)
+    (pieced : Option Pieced) : SessionM (Option Goal) := do
+  let whole := stateAs id closed.statement closed.binders part.effect.after part.before part.item.opens
+  let some { header, env, statement, .. } ← pieced.elim whole (pure ·.toStated) | return none
   let preamble := preambleFor header (all.extract 0 part.index) part.before
-  runMeta { part.before with env } (describe (← read) (toString id) id header preamble none statement closed.binders)
+  runMeta { part.before with env } <|
+    describe (← read) (toString id) id header preamble none statement closed.binders (pieced.map (·.printed))
 
 /-- The holes of one declaration. Fails with the hole whose goal cannot be stated as a lemma, and the reason. -/
 def holesOf (context : CheckContext) (all : Array Elaborated) (part : Elaborated) :
@@ -81,16 +83,18 @@ def holesOf (context : CheckContext) (all : Array Elaborated) (part : Elaborated
     let state := (← sites[0]?.mapM (·.print printing)).getD s!"⊢ {goal.statement}"
     return #[{ goal, part := part.index, site := none, line := lineOf first, state }]
   let stem := if part.isMain && context.isRoot || part.decl.id.isAnonymous then context.place.id else part.decl.id
+  let pieces : Pieces ← IO.mkRef {}
   let mut holes : Array Hole := #[]
   for site in sites do
     let closed ← ExceptT.adapt (site.stx, ·) (closeSite part site)
     let isKnown := holes.any fun hole => hole.site.any fun (other, known) =>
       spanOf other.stx == spanOf site.stx && known.statement == closed.statement
     if isKnown then continue
-    let id := freshName (stem.appendAfter "_step") fun id =>
+    let id := freshName (stem.appendAfter "_step") (number := holes.size + 1) fun id =>
       context.place.isTaken id || all.any (·.decl.id == id) || holes.any (·.goal.name == toString id)
-    let some goal ← goalOfStep id all part closed | throw (site.stx, "its goal cannot be printed as a lemma")
-    let state ← site.print printing
+    let pieced ← (stateInPieces pieces id closed part.effect.after part.before part.item.opens).run
+    let some goal ← goalOfStep id all part closed pieced | throw (site.stx, "its goal cannot be printed as a lemma")
+    let state ← pieced.elim (site.print printing) (·.print site printing)
     holes := holes.push { goal, part := part.index, site := (site, closed), line := lineOf site.stx, state }
   return holes
 

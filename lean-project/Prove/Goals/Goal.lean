@@ -50,7 +50,7 @@ def definitionsUnder (session : Session) (statement : Expr) : MetaM (Array Name)
     return !isMadeByLean && !(← isInstance name) && (← findDeclarationRanges? name).isSome
 
 def describe (session : Session) (name : String) (id : Name) (header preamble : String) (informal : Option String)
-    (statement : Expr) (binders : Nat) : MetaM Goal := do
+    (statement : Expr) (binders : Nat) (printed : Option String := none) : MetaM Goal := do
   let definitions ← (← definitionsUnder session statement).mapM fun name => do
     let written := spell (← getEnv) (userName (← unresolveNameGlobal name))
     return { name := written, recursive := ← isRecursiveDefinition name, imported := isImported (← getEnv) name }
@@ -60,6 +60,6 @@ def describe (session : Session) (name : String) (id : Name) (header preamble : 
     unless isData && (← (← whnfR local_.type).getAppFn.constName?.mapM isInductive) == some true do return none
     return some { name := spell (← getEnv) local_.userName, type := ← printStatement local_.type }
   return { key := ← (keyOf (← getEnv) statement).run session, name, header, preamble, informal, definitions, variables,
-           id := spell (← getEnv) id, statement := ← printStatement statement }
+           id := spell (← getEnv) id, statement := ← printed.elim (printStatement statement) pure }
 
 end Prove

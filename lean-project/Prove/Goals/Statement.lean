@@ -16,9 +16,31 @@ def Parsed.opens (command : Parsed) : Array String :=
 def withOpens (state : State) (opens : Array String) : SessionM State :=
   opens.foldlM (fun state code => (·.after) <$> elaborate (parseOne code state) state) state
 
+structure Binder where
+  name : String
+  type : String
+  isInstance := false
+  /-- It shares the brackets of the one before it. -/
+  joins := false
+  deriving BEq
+
+/-- What stands between a theorem's name and its proof, printed. -/
+structure Signature where
+  binders : Array Binder
+  conclusion : String
+
+def Signature.bindings (signature : Signature) : String :=
+  let groups := signature.binders.foldl (init := #[]) fun (groups : Array Binder) binder =>
+    if binder.joins then groups.modify (groups.size - 1) fun last => { last with name := s!"{last.name} {binder.name}" }
+    else groups.push binder
+  String.join <| groups.toList.map fun { name, type, isInstance, .. } =>
+    if isInstance then s!" [{name} : {type}]" else s!" ({name} : {type})"
+
 /-- A header with the statement that Lean reads in it. -/
 structure Stated where
   header : String
+  universes : String
+  signature : Signature
   env : Environment
   statement : Expr
 
@@ -31,22 +53,18 @@ private def styles : List (List (Name × Bool)) :=
   [[], typed, on [`pp.numericTypes] ++ typed, on [`pp.analyze] ++ typed, on [`pp.explicit, `pp.universes] ++ typed].map
     (on [`pp.proofs, `pp.deepTerms] ++ ·)
 
-private def signatureOf (statement : Expr) (binders : Nat) (style : List (Name × Bool)) : MetaM String :=
+private def signatureOf (statement : Expr) (binders : Nat) (style : List (Name × Bool)) : MetaM Signature :=
   let styled options :=
     style.foldl (fun options (name, value) => options.setBool name value) (pp.maxSteps.set options 1000000)
   MonadWithOptions.withOptions styled <| forallBoundedTelescope statement binders fun variables body => do
     let print (term : Expr) : MetaM String := return hang 4 ((← ppExpr term).pretty 100)
-    let mut groups : Array (Array Name × LocalDecl) := #[]
-    for variable_ in variables do
-      let local_ ← variable_.fvarId!.getDecl
-      let joins := groups.back?.any fun (_, last) => last.type == local_.type && !last.binderInfo.isInstImplicit
-      groups := if joins then groups.modify (groups.size - 1) fun (names, last) => (names.push local_.userName, last)
-        else groups.push (#[local_.userName], local_)
-    let printed ← groups.mapM fun (names, local_) => do
-      let binding := s!"{" ".intercalate (names.map (spell (← getEnv))).toList} : {← print local_.type}"
-      return if local_.binderInfo.isInstImplicit then s!" [{binding}]" else s!" ({binding})"
-    let (left, right) := (String.join printed.toList, ← print body)
-    return if left.length + right.length ≤ 80 then s!"{left} : {right}" else s!"{left} :\n    {right}"
+    let locals ← variables.mapM (·.fvarId!.getDecl)
+    let binders ← locals.mapIdxM fun index local_ => do
+      let last := (locals.extract 0 index).back?
+      return { name := spell (← getEnv) local_.userName, type := ← print local_.type
+               isInstance := local_.binderInfo.isInstImplicit
+               joins := last.any fun last => last.type == local_.type && !last.binderInfo.isInstImplicit }
+    return { binders, conclusion := ← print body }
 
 /-- Unfolds the constants that `env` lacks, such as a matcher that was made for the target itself. -/
 private def withinEnvironment (env : Environment) (statement : Expr) : MetaM Expr :=
@@ -65,6 +83,11 @@ private def omission (state : State) : String :=
 
 /-- In a `module`, only a private lemma may speak of private definitions. -/
 def lemmaKeyword (state : State) : String := if state.env.header.isModule then "private theorem" else "theorem"
+
+def headerOf (state : State) (opens : Array String) (id : Name) (universes : String) (signature : Signature) : String :=
+  let (left, right) := (signature.bindings, signature.conclusion)
+  let colon := if left.length + right.length ≤ 80 then " : " else " :\n    "
+  withPrefixes opens s!"{omission state}{lemmaKeyword state} {id}{universes}{left}{colon}{right}"
 
 /--
 Elaborates a header under a name that no proof can cite. With `seesVariables` it is a definition, and the result is its
@@ -96,12 +119,12 @@ def stateAs (id : Name) (statement : Expr) (binders : Nat) (home state : State) 
   for form in forms do
     for style in styles do
       let signature ← runMeta printing (signatureOf form binders style)
-      let header := withPrefixes opens s!"{omission state}{lemmaKeyword state} {id}{universes}{signature}"
+      let header := headerOf state opens id universes signature
       let some (effect, info) ← probe strict header | continue
       let same := pure (info.type == unfolded) <||> runMeta effect.after do
         let read ← withinEnvironment state.env info.type
         withTransparency (if forms.length == 1 then .instances else .default) (isDefEq read unfolded)
-      if ← same then return some { header, env := effect.after.env, statement := info.type }
+      if ← same then return some { header, universes, signature, env := effect.after.env, statement := info.type }
   return none
 
 end Prove
