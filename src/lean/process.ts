@@ -4,6 +4,7 @@ import { delimiter, resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { execa } from "execa";
+import { awakeMs } from "../awake.ts";
 import { watched } from "../setup/watchdog.js";
 import { usageOf } from "./pool/usage.ts";
 
@@ -86,11 +87,11 @@ export async function run(command: Command, { signal, limits }: RunOptions = {})
   for (let tries = 1; ; tries++) {
     signal?.throwIfAborted();
     const child = start(command);
-    const started = performance.now();
+    const started = awakeMs();
     let excess: string | undefined;
     const watch = setInterval(() => {
       if (!limits) return;
-      if (performance.now() - started > limits.seconds * 1000) excess = "it ran out of time";
+      if (awakeMs() - started > limits.seconds * 1000) excess = "it ran out of time";
       if (usageOf(child.pid).bytes > limits.bytes) excess = "it ran out of memory";
       if (excess) child.kill();
     }, WATCH_MS);

@@ -1,3 +1,4 @@
+import { awakeMs } from "../../awake.ts";
 import { type Usage, usageOf } from "./usage.ts";
 
 /**
@@ -20,7 +21,7 @@ export class Meter {
   }
 
   get currentLoadMs(): number {
-    return this.isLoading ? performance.now() - this.#loadBegan : 0;
+    return this.isLoading ? awakeMs() - this.#loadBegan : 0;
   }
 
   get loadingMs(): number {
@@ -29,7 +30,7 @@ export class Meter {
 
   /** A clock that stands still during loading. */
   get workingMs(): number {
-    return (this.isLoading ? this.#loadBegan : performance.now()) - this.#pastLoadsMs;
+    return (this.isLoading ? this.#loadBegan : awakeMs()) - this.#pastLoadsMs;
   }
 
   get bytes(): number {
@@ -45,13 +46,13 @@ export class Meter {
 
   beginLoading(): void {
     this.#measure();
-    if (this.#depth++ === 0) this.#loadBegan = performance.now();
+    if (this.#depth++ === 0) this.#loadBegan = awakeMs();
   }
 
   endLoading(): void {
     if (--this.#depth > 0) return;
     this.#loadEnded = performance.now();
-    this.#pastLoadsMs += this.#loadEnded - this.#loadBegan;
+    this.#pastLoadsMs += awakeMs() - this.#loadBegan;
     this.#measure();
   }
 

@@ -1,3 +1,4 @@
+import { afterAwake, awakeMs } from "../../awake.ts";
 import type { Api, Draft } from "../api/api.ts";
 import { diagnose, diagnoseNetwork, diagnoseResponse, type Failure } from "./failure.ts";
 import { HttpError, type Request, type Transport } from "./http.ts";
@@ -33,13 +34,13 @@ export async function exchange(connection: Connection, request: Request, watch: 
   const draft = emptyDraft();
   const read = api.reader(draft, { hasTools: "tools" in request.body });
   const hangUp = new AbortController();
-  const deadline = Date.now() + LONGEST_SECONDS * 1000;
-  let timer: NodeJS.Timeout | undefined;
+  const deadline = awakeMs() + LONGEST_SECONDS * 1000;
+  let stopTimer = (): void => {};
 
   const restartTimer = (): void => {
     const seconds = draft.writing ? silence.writing : silence.reasoning;
-    clearTimeout(timer);
-    timer = setTimeout(() => hangUp.abort(), Math.min(seconds * 1000, deadline - Date.now()));
+    stopTimer();
+    stopTimer = afterAwake(Math.min(seconds * 1000, deadline - awakeMs()), () => hangUp.abort());
   };
   const onEvent = (event: unknown): void => {
     const { begun } = draft;
@@ -63,7 +64,7 @@ export async function exchange(connection: Connection, request: Request, watch: 
     draft.error ??= errorIn(error);
     failure = hangUp.signal.aborted ? { ...failure, message: STALLED } : diagnoseNetwork(error);
   } finally {
-    clearTimeout(timer);
+    stopTimer();
     // Also frees the SDK's listener, which would keep the request in memory for the whole run.
     hangUp.abort();
   }

@@ -1,3 +1,4 @@
+import { afterAwake, awakeMs } from "../../awake.ts";
 import { LONGEST_TIMER_MS } from "../../signals.ts";
 import type { Settlement } from "../../store/ledger.ts";
 import type { Draft } from "../api/api.ts";
@@ -33,11 +34,11 @@ export async function meteredCall(
   const { model, address } = client.endpoint;
   const reservation = budget.reserve(call, model, request.nanos);
   const late = new AbortController();
-  const timer = setTimeout(() => late.abort(), Math.min(allowed * 1000, LONGEST_TIMER_MS));
-  const start = performance.now();
+  const stopTimer = afterAwake(Math.min(allowed * 1000, LONGEST_TIMER_MS), () => late.abort());
+  const start = awakeMs();
   const exchanged = await client.send(request, { ...watch, signal: AbortSignal.any([watch.signal, late.signal]) });
-  const seconds = (performance.now() - start) / 1000;
-  clearTimeout(timer);
+  const seconds = (awakeMs() - start) / 1000;
+  stopTimer();
 
   const { draft, failure } = exchanged;
   const { state, nanos } = charge(exchanged, request);
