@@ -61,6 +61,8 @@ export interface RunTotals {
 export interface RunResult extends RunTotals {
   id: number;
   stopped: Stopped;
+  /** What all runs of the store have cost, this one included. */
+  allRunsUsd: number;
   checker: "full" | "partial" | "core";
   seconds: number;
 }
@@ -80,4 +82,13 @@ export type Progress =
   /** A target has been settled or left. A conditional one comes again if it is proved later. */
   | { kind: "target"; target: TargetResult }
   /** Twice a second while the search goes on. */
-  | { kind: "working"; targets: number; active: Activity[]; costUsd: number; modelCalls: number; seconds: number };
+  | {
+      kind: "working";
+      targets: number;
+      active: Activity[];
+      costUsd: number;
+      /** For the calls in flight, beside what is spent. */
+      reservedUsd: number;
+      modelCalls: number;
+      seconds: number;
+    };

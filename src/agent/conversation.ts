@@ -5,7 +5,7 @@
 import { digestOf } from "../digest.ts";
 import { ASK_LESSON } from "./feedback.ts";
 import { formatNamed, formatted } from "./formats.ts";
-import { hasStalled } from "./progress.ts";
+import { hasStalled, WASTED } from "./progress.ts";
 import { respond } from "./respond.ts";
 import { budgetLeft, listed, mayHelp, opening, quotedHint } from "./situation.ts";
 import type { Answer, Context, Conversation } from "./state.ts";
@@ -15,11 +15,12 @@ import { TOOLS } from "./tools.ts";
 
 const CALLS_PER_BUDGET_LINE = 5;
 
-/** Goes on for at most `calls` calls. */
-export async function converse(conversation: Conversation, context: Context, calls: number): Promise<void> {
-  const end = conversation.calls + calls;
-  while (conversation.calls < end && !conversation.over && (await context.isWanted())) {
-    if (conversation.messages.length === 0) await begin(conversation, context, null);
+/** Goes on for as long as it is wanted. One from another night is opened anew if the file or the model has changed. */
+export async function converse(conversation: Conversation, context: Context): Promise<void> {
+  while (!conversation.over && (await context.isWanted())) {
+    const isOutdated = (conversation.setting ?? context.setting) !== context.setting;
+    if (conversation.messages.length === 0 || isOutdated)
+      await begin(conversation, context, summary(conversation, null));
     else if (!(await exchange(conversation, context))) return;
     context.save();
   }
@@ -36,6 +37,7 @@ async function begin(conversation: Conversation, context: Context, recap: string
     : opening(situation, paragraphs(mayHelp(suggested), brief.task, recap), hasTools);
   conversation.known = situation.citable.filter(({ proved }) => proved).map(({ id }) => id);
   conversation.hints = situation.hints.map(digestOf);
+  conversation.setting = context.setting;
   conversation.callId = null;
   conversation.askedForNotes = false;
 }
@@ -56,28 +58,39 @@ async function exchange(conversation: Conversation, context: Context): Promise<b
       await shorten();
       break;
     case "overflow":
+      context.count(WASTED);
       if (canShorten) await shorten();
       else conversation.over = true;
       break;
     case "denied":
-      // What is left may still pay for a shorter prompt.
-      if (canShorten && (reply.limit === "budget" || reply.limit === "target-budget")) await shorten();
-      else return (context.deny(reply.limit), false);
+      if (canShorten && (reply.limit === "budget" || reply.limit === "target-budget"))
+        return exchangeShortened(conversation, context);
+      context.deny(reply.limit);
+      return false;
   }
   return true;
+}
+
+/** What is left may still pay for a shorter prompt. If it does not, the whole one is kept for the next night. */
+async function exchangeShortened(conversation: Conversation, context: Context): Promise<boolean> {
+  const whole = { ...conversation };
+  await begin(conversation, context, summary(conversation, null));
+  const isAnswered = await exchange(conversation, context);
+  if (!isAnswered) Object.assign(conversation, whole);
+  return isAnswered;
 }
 
 async function goOn(conversation: Conversation, context: Context, answer: Answer): Promise<void> {
   const { brief, meter, askedForNotes } = conversation;
   const { turns, contextTokens } = context.options;
-  const { messages, prose } = await respond(conversation, context, answer);
+  const { messages, prose, measure } = await respond(conversation, context, answer);
+  context.count(measure);
   const format = formatNamed(brief.format);
   conversation.calls++;
   // A hint that has just come deserves a try.
   if (context.hints().some((hint) => !conversation.hints.includes(digestOf(hint))))
-    Object.assign(meter, { idle: 0, seen: {} });
-  conversation.over ||=
-    hasStalled(meter, turns) || conversation.calls >= Math.min(brief.maxCalls ?? Infinity, format?.turns ?? Infinity);
+    Object.assign(meter, { idle: 0, lookedUp: 0 });
+  conversation.over ||= hasStalled(meter, turns) || conversation.calls >= (format?.turns ?? Infinity);
   if (answer.truncated) brief.difficulty = Math.min(1, brief.difficulty + 0.35);
   if (askedForNotes && !conversation.over) {
     const results = messages.map(({ content }) => content);

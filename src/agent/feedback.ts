@@ -16,6 +16,10 @@ export interface Report extends AttemptResult {
   /** The names of its lemmas that Lean accepted, and how many of them were new. */
   kept: string[];
   newLemmas: number;
+  /** The keys of those lemmas. */
+  keptKeys: string[];
+  /** The holes that its sketch still needs, with the length of their statements. Null if it is no sketch. */
+  left: { key: string; size: number }[] | null;
   /** It does not try to prove the goal. */
   onlyLemmas: boolean;
   /** Its `sorry`s. */

@@ -1,9 +1,9 @@
 /** The answer to one reply: the results of its tool calls, or else the verdict on the Lean in its text. */
 import type { Message, ToolCall } from "../model/model.ts";
-import type { Answer, Context, Conversation } from "./state.ts";
+import type { Answer, Conversation, Reader } from "./state.ts";
 import { CUT_SHORT, feedback, gist, GO_ON, type Report, UNCLOSED } from "./feedback.ts";
 import { correction, formatNamed } from "./formats.ts";
-import { complaintOf, countCall, isProgress } from "./progress.ts";
+import { type Measure, measureCall } from "./progress.ts";
 import { HOW_TO_EDIT, isWorthEditing } from "./text/edits.ts";
 import { paragraphs, shortened } from "./text/markdown.ts";
 import { answered } from "./text/questions.ts";
@@ -15,32 +15,30 @@ const MOST_CALLS = 16;
 /** One reply while it is being answered. */
 interface Turn {
   conversation: Conversation;
-  context: Context;
+  context: Reader;
   answer: Answer;
   reading: Reading;
   reports: Report[];
-  progressed: boolean;
+  /** The latest code in it that is meant for the goal itself. */
+  code: string | null;
 }
 
 export async function respond(
   conversation: Conversation,
-  context: Context,
+  context: Reader,
   answer: Answer,
-): Promise<{ messages: Message[]; prose: string }> {
+): Promise<{ messages: Message[]; prose: string; measure: Measure }> {
   const { content, toolCalls = [] } = answer.message;
   const reading = readReply(content, conversation.draft);
-  const turn: Turn = { conversation, context, answer, reading, reports: [], progressed: false };
+  const turn: Turn = { conversation, context, answer, reading, reports: [], code: null };
   conversation.lesson = reading.lesson ?? conversation.lesson;
   const messages = toolCalls.length > 0 ? await runCalls(turn, toolCalls) : [await answerText(turn)];
   if (answer.truncated) messages.at(-1)!.content += `\n\n${CUT_SHORT}`;
 
-  const [report] = turn.reports;
-  const lookUps =
-    toolCalls.length > 0 ? toolCalls.map((call) => [call.name, call.arguments]) : !report && reading.questions;
-  const weight = countCall(conversation.meter, lookUps || complaintOf(report!), lookUps !== false);
-  if (turn.progressed) Object.assign(conversation.meter, { idle: 0, seen: {} });
-  context.countCall(weight, turn.reports);
-  return { messages, prose: reading.prose };
+  const lookUps = [...toolCalls.map((call) => [call.name, call.arguments]), ...reading.questions];
+  const measure = measureCall(conversation.meter, turn.reports, lookUps);
+  if (conversation.best === null || measure.gain !== "none") conversation.best = turn.code ?? conversation.best;
+  return { messages, prose: reading.prose, measure };
 }
 
 async function runCalls(turn: Turn, calls: ToolCall[]): Promise<Message[]> {
@@ -101,14 +99,14 @@ async function checkText(turn: Turn, code: string): Promise<string> {
   );
 }
 
-/** A reply with no Lean. It ends the conversation where the brief allows that, and is otherwise told to go on. */
+/** A reply with no Lean. It ends the conversation where the brief allows that or there is a plan, and is otherwise told to go on. */
 function refuse({ conversation, context, reading, answer, reports }: Turn): string {
   const { prose, givesUp } = reading;
   const { mayStop } = conversation.brief;
   const fault = reading.fault ?? "The reply holds no Lean code.";
   reports.push(context.refuse(prose, fault, answer.callId));
   conversation.gaveUp = mayStop === "give-up" && givesUp !== null;
-  conversation.over ||= conversation.gaveUp || mayStop === "decline";
+  conversation.over ||= conversation.gaveUp || mayStop === "decline" || conversation.sketchId !== null;
   if (conversation.gaveUp) conversation.lesson = `The prover gave up: ${givesUp}`;
   else if (prose) conversation.lesson ??= `The prover said: ${shortened(prose, 600)}`;
   conversation.lastError ??= fault;
@@ -124,15 +122,14 @@ async function submit(turn: Turn, code: string, byTool: boolean): Promise<Report
     counterexample: reading.counterexample,
     handsOver,
   });
-  const progressed = isProgress(conversation.meter, report);
   turn.reports.push(report);
-  turn.progressed ||= progressed;
+  if (!report.onlyLemmas) turn.code = code;
   conversation.draft = code;
   conversation.known.push(...report.kept);
-  if (conversation.best === null || (progressed && !report.onlyLemmas)) conversation.best = code;
   conversation.attemptId = report.attemptId ?? conversation.attemptId;
   conversation.sketchId = report.sketchId ?? conversation.sketchId;
-  conversation.over ||= handsOver && report.sketchId !== null;
+  // A plan that is checked a second time is all that its author has.
+  conversation.over ||= (handsOver || report.repeated) && report.sketchId !== null;
   if (report.failure) conversation.lastError = gist(report);
   return report;
 }

@@ -5,12 +5,10 @@ import type { StoredConversation } from "../store/conversations.ts";
 import type { Workbench } from "../workbench/workbench.ts";
 import type { Report } from "./feedback.ts";
 import { formatNamed } from "./formats.ts";
-import { newMeter, type ProgressMeter } from "./progress.ts";
+import { type Measure, newMeter, type ProgressMeter } from "./progress.ts";
 import type { Budget, Situation } from "./situation.ts";
 
 export interface Brief {
-  /** The stage that started it. */
-  stage: string;
   role: "proposer" | "expert" | "decomposer";
   step: string;
   /** The end of the first message. */
@@ -25,7 +23,6 @@ export interface Brief {
   wantsPlan?: boolean;
   /** What ends it without a proof: a reply with no Lean, or one that says that it gives up. */
   mayStop?: "decline" | "give-up";
-  maxCalls?: number;
   hintId?: number;
   parentSketchId?: number;
 }
@@ -36,6 +33,8 @@ export interface Conversation extends StoredConversation {
   over: boolean;
   calls: number;
   hasTools: boolean;
+  /** A digest of the file and the model that its opening was written for. */
+  setting?: string;
   /** The code that was last checked, and the code that came furthest. */
   draft: string | null;
   best: string | null;
@@ -53,13 +52,23 @@ export interface Conversation extends StoredConversation {
   askedForNotes: boolean;
 }
 
-export type Answer = Extract<Reply, { kind: "reply" }>;
+export type Answer = Pick<Extract<Reply, { kind: "reply" }>, "callId" | "message" | "truncated">;
+
+/** What it takes to read a reply. */
+export interface Reader {
+  workbench: Workbench;
+  at: () => AtGoal;
+  /** Checks a candidate and records it. With `handsOver`, a sketch is meant as a plan. */
+  check(code: string, origin: { callId: number; counterexample: string | null; handsOver: boolean }): Promise<Report>;
+  /** Records a reply that holds nothing to check. */
+  refuse(text: string, reason: string, callId: number): Report;
+}
 
 /** The goal's side of a conversation. */
-export interface Context {
-  workbench: Workbench;
+export interface Context extends Reader {
   options: { turns: number; contextTokens: number };
-  at: () => AtGoal;
+  /** As in `Conversation`. */
+  setting: string;
   situation(): Promise<Situation>;
   citable(): Situation["citable"];
   hints(): string[];
@@ -67,15 +76,11 @@ export interface Context {
   /** The provider's count for a call's prompt and reply, which includes reasoning that we cannot read. */
   tokensOf(callId: number): number;
   ask(call: Pick<Call, "role" | "step" | "messages" | "tools" | "difficulty">): Promise<Reply>;
-  /** Whether the goal still needs a model's work, once the free work on it is done. */
+  /** Whether another call may be made, once the free work on the goal is done. */
   isWanted(): Promise<boolean>;
   save(): void;
-  /** Checks a candidate and records it. With `handsOver`, a sketch is meant as a plan. */
-  check(code: string, origin: { callId: number; counterexample: string | null; handsOver: boolean }): Promise<Report>;
-  /** Records a reply that holds nothing to check. */
-  refuse(text: string, reason: string, callId: number): Report;
-  /** A call has been answered, with these checks. */
-  countCall(weight: number, reports: Report[]): void;
+  /** A call has been answered. */
+  count(measure: Measure): void;
   /** No more can be bought. */
   deny(limit: Extract<Reply, { kind: "denied" }>["limit"]): void;
 }

@@ -57,6 +57,7 @@ export function summary({ run, targets, errors }: Result, hasModel: boolean, sto
   const open = targets.some(({ status }) => status === "open");
   return [
     `Run ${run.id}: ${outcome.join(", ") || "no targets"} (${duration(run.seconds)}, ${spending}).`,
+    hasModel && run.allRunsUsd > run.costUsd && `All runs together have cost ${dollars(run.allRunsUsd)}.`,
     ...(copies.length > 0 ? ["Solved copies:", ...copies.map((path) => `  ${oneLine(path)}`)] : []),
     targets.length > 0 &&
       `For the details: ${offer(["show", "NAME"], store)}\nIn a browser: ${offer(["dashboard"], store)}`,

@@ -99,7 +99,7 @@ export class Display {
     note(this.#totals(working));
   }
 
-  #totals({ targets, costUsd, modelCalls, seconds }: Working): string {
+  #totals({ targets, costUsd, reservedUsd, modelCalls, seconds }: Working): string {
     const statuses = [...this.#reported.values()].map(({ status }) => status);
     const spending = modelCalls > 0 ? [`${dollars(costUsd)} for ${count(modelCalls, "call")}`] : [];
     return [
@@ -107,6 +107,7 @@ export class Display {
       ...tally(statuses),
       ...(this.#loading ? [this.#loading] : []),
       ...spending,
+      ...(reservedUsd > 0 ? [`${dollars(reservedUsd)} reserved`] : []),
       duration(seconds),
     ].join(", ");
   }

@@ -8,17 +8,20 @@ import { oneLine, table } from "./terminal.ts";
 const TAGS_SHOWN = 20;
 
 export function describeListing({ targets, tags, errors, budget }: Listing): string {
-  const byFile = new Map<string, string[]>();
-  for (const target of targets) {
-    if (!byFile.has(target.file)) byFile.set(target.file, [oneLine(target.file)]);
-    byFile.get(target.file)!.push(describeListed(target));
+  // In the order of their chances, a file's targets need not follow each other.
+  const blocks: string[][] = [];
+  for (const [index, target] of targets.entries()) {
+    if (target.file !== targets[index - 1]?.file) blocks.push([oneLine(target.file)]);
+    blocks.at(-1)!.push(describeListed(target));
   }
+  const files = new Set(targets.map(({ file }) => file)).size;
   const statuses = tally(targets.map(({ status }) => status)).join(", ");
   const paragraphs = [
-    ...Array.from(byFile.values(), (lines) => lines.join("\n")),
+    ...blocks.map((lines) => lines.join("\n")),
     errors.map(describeFault).join("\n"),
     describeTags(tags),
-    statuses && `In ${count(byFile.size, "file")}: ${statuses}.`,
+    statuses && `In ${count(files, "file")}: ${statuses}.`,
+    budget?.targets && `The likeliest come first. The budget would fund about ${count(budget.targets, "target")}.`,
     `${count(targets.length, "target")}. ${describeBudget(budget)}`,
   ];
   return paragraphs.filter(Boolean).join("\n\n");

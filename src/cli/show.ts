@@ -102,7 +102,8 @@ function sentPart(sent: SentCommand[]): Part {
   );
 }
 
-function workParts({ otherSketches, commonestErrors, failures, lessons, latestAttempts }: Work, open: boolean): Part[] {
+function workParts(work: Work, open: boolean): Part[] {
+  const { otherSketches, commonestErrors, failures, lessons, latestAttempts } = work;
   const [failure = null] = failures;
   const dead = otherSketches.flatMap(({ id, death }) => (death ? [[`#${id}`, death]] : []));
   const attempts = latestAttempts.items.map(({ id, verdict, role, goal, complaint }) => [
@@ -112,6 +113,14 @@ function workParts({ otherSketches, commonestErrors, failures, lessons, latestAt
     goal,
     complaint ?? "",
   ]);
+  const episodes = work.episodes.map(({ runId, kind, goal, outcome, calls, costUsd }) => [
+    `run ${runId}`,
+    kind,
+    goal,
+    outcome,
+    count(calls, "call"),
+    dollars(costUsd),
+  ]);
   return [
     titled("Blueprints that died", table(dead)),
     titled("Commonest errors", open && table(commonestErrors.map(({ times, complaint }) => [`${times}×`, complaint]))),
@@ -120,6 +129,7 @@ function workParts({ otherSketches, commonestErrors, failures, lessons, latestAt
       open && failure && `${failure.text.trimEnd()}\n\n${failure.message ?? failure.complaint ?? ""}`,
     ),
     titled("Lessons", open && lessons.map(({ goal, text }) => oneLine(`${goal}: ${text}`)).join("\n")),
+    titled("Latest episodes", table(episodes)),
     titled("Latest attempts", table(attempts)),
   ];
 }

@@ -52,9 +52,14 @@ function describeRuns(runs: Run[]): string {
       `${settledCount(run)} of ${targetCount(run)}`,
       run.model ?? "none",
       `${run.modelCalls}`,
-      dollars(run.costUsd) + (run.model === null ? "" : ` of ${dollars(run.budgetUsd)}`),
+      describeSpending(run),
     ]),
   ]);
+}
+
+function describeSpending({ model, costUsd, budgetUsd, reservedUsd }: Run): string {
+  if (model === null) return dollars(costUsd);
+  return `${dollars(costUsd)} of ${dollars(budgetUsd)}${reservedUsd > 0 ? `, and ${dollars(reservedUsd)} reserved` : ""}`;
 }
 
 export function describeProvider({ waiting, providerError }: Pick<Run, "waiting" | "providerError">): string[] {

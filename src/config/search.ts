@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { kebabCase } from "./validate.ts";
 
 const count = (fallback: number, least = 1): z.ZodDefault<z.ZodInt> => z.int().min(least).default(fallback);
 
@@ -8,13 +9,13 @@ const format = z.union([z.enum(["chat", "deepseek", "goedel", "kimina"]), z.stri
 
 /** The `[search]` table of `prove.toml`. */
 export const searchTable = z.strictObject({
-  /** Calls without progress after which a conversation ends. One that tries something new with a tool counts a sixth. */
+  /** Calls without progress after which a conversation ends. It is also the allowance of a first episode. */
   turns: count(6),
   /** The size at which a conversation is summarised. */
   contextTokens: count(100_000),
   /** Calls in a row that bring nothing new, after which a target is left open. */
   patience: count(36),
-  /** The share of a target's calls that go to its negation. */
+  /** The share of a target's money that goes to its negation. */
   negationShare: z.number().min(0).max(1).default(0.1),
   /** Strategies asked for at once, each with first steps that Lean tries out. */
   breadth: z.int().min(0).max(4).default(3),
@@ -24,10 +25,6 @@ export const searchTable = z.strictObject({
   review: z.boolean().default(true),
   /** How deep blueprints may nest. */
   depth: count(3),
-  /** New blueprints for a target after its first. */
-  replans: count(3, 0),
-  /** Calls without progress, on a lemma and all below it, after which it goes back to the decomposer. */
-  lemmaCalls: count(16),
   /** Proposers in one generation. */
   proposers: count(3),
   /** Let a critic choose which of a generation's sketches is paid for. */
@@ -42,9 +39,17 @@ export const searchTable = z.strictObject({
   checkSeconds: z.number().positive().default(60),
   /** The prompt that a specialised prover was trained on. */
   formats: z.strictObject({ proposer: format.optional(), expert: format.optional() }).default({}),
+  /** These two are read and ignored, so that a file for an earlier release still works. */
+  lemmaCalls: z.int().optional(),
+  replans: z.int().optional(),
 });
 
 type SearchTable = z.infer<typeof searchTable>;
+
+/** The keys in the table that have no effect, as the user writes them. */
+export function retiredKeys(table?: SearchTable): string[] {
+  return (["lemmaCalls", "replans"] as const).filter((key) => table?.[key] !== undefined).map(kebabCase);
+}
 
 export const STRATEGIES = ["direct", "blueprint", "evolve"] as const;
 

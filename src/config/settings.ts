@@ -52,7 +52,7 @@ export function resolveSettings(flags: Flags): Settings {
 
 /** A target's own working time, in seconds. */
 export function timeoutOf({ timeout }: Settings, withModel: boolean): number {
-  return timeout ?? (withModel ? 3600 : 20);
+  return timeout ?? (withModel ? Infinity : 20);
 }
 
 function readEnvironment(): Given {

@@ -9,6 +9,7 @@ export function narrow(db: Database, targetIds: number[]): void {
   db.exec(`
     CREATE TEMP VIEW targets AS SELECT * FROM main.targets WHERE id IN ${chosen};
     CREATE TEMP VIEW attempts AS SELECT * FROM main.attempts WHERE target_id IN ${chosen};
+    CREATE TEMP VIEW episodes AS SELECT * FROM main.episodes WHERE target_id IN ${chosen};
     CREATE TEMP VIEW calls AS SELECT * FROM main.calls WHERE target_id IN ${chosen};
 
     CREATE TEMP TABLE runs AS SELECT * FROM main.runs WHERE id IN (SELECT run_id FROM targets);

@@ -44,11 +44,14 @@ export class Batch implements Tasks, Verifier {
     return [...this.#faults.values()];
   }
 
-  get expectsNew(): boolean {
-    return this.files.expectsNew || this.#handingOver;
+  /** A file that is not loaded is taken to have as many as the others. */
+  get toCome(): number {
+    return this.#handingOver + Math.ceil(this.files.toCome * Math.max(1, this.#handed / (this.#sessions.size || 1)));
   }
 
-  #handingOver = false;
+  /** The tasks of the latest file that the search has yet to take, and those of all files so far. */
+  #handingOver = 0;
+  #handed = 0;
 
   async next(): Promise<IteratorResult<Task>> {
     return this.#tasks.next();
@@ -57,13 +60,16 @@ export class Batch implements Tasks, Verifier {
   /** What an earlier run has found goes to the judge meanwhile, and is searched last if it no longer holds. */
   async *#allTasks(): AsyncGenerator<Task> {
     for await (const loaded of this.files.load()) {
-      this.#handingOver = true;
       const session = "message" in loaded ? this.#addFault(loaded) : this.#add(loaded);
       this.#changed();
       const tasks = session?.unsettled().filter((task) => !session.wasFound(task)) ?? [];
       for (const { target } of tasks) session!.queue.searching.add(target.name);
-      yield* tasks;
-      this.#handingOver = false;
+      this.#handingOver = tasks.length;
+      this.#handed += tasks.length;
+      for (const task of tasks) {
+        yield task;
+        this.#handingOver--;
+      }
     }
     for (const session of this.sessions.filter(({ isReloaded }) => !isReloaded)) {
       await session.recalled;

@@ -45,9 +45,9 @@ export class Files {
     this.#unsolved = names.length - solved.size;
   }
 
-  /** Whether a file that may have work is still to come. */
-  get expectsNew(): boolean {
-    return this.#handedOver < this.#unsolved;
+  /** How many files that may have work are still to come. */
+  get toCome(): number {
+    return Math.max(0, this.#unsolved - this.#handedOver);
   }
 
   /**

@@ -7,13 +7,14 @@ import { count } from "../format.ts";
 import { LocalLean } from "../lean/local.ts";
 import { headerText, readHeader } from "../lean/project/header.ts";
 import type { Source, Target } from "../lean/protocol.ts";
-import { affordableCalls, describePlan } from "../model/config.ts";
+import { affordableCalls, describePlan, type ModelPlan } from "../model/config.ts";
 import { type FileFault, isAccepted, type TargetResult } from "../results.ts";
 import { type Database, openDatabase, openReadOnly } from "../store/database.ts";
 import { type StoredStatus, statusesOf } from "../store/statuses.ts";
 import { readLoadable } from "./load.ts";
 import { knownModels } from "./models.ts";
 import { narrow } from "./narrow.ts";
+import { orderOf } from "./order.ts";
 import { type OutlinedFile, Outlines } from "./outlines.ts";
 import { select, type Selection } from "./select.ts";
 import { countTags, type TagCount } from "./tags.ts";
@@ -28,11 +29,15 @@ export type ListedTarget = Standing &
   Pick<Target, "attributes">;
 
 export interface Listing {
+  /** With a model, the likeliest first. */
   targets: ListedTarget[];
   tags: TagCount[];
   errors: FileFault[];
-  /** `calls` is how many the budget buys if each costs its worst case, and null for a free model. */
-  budget: { model: string; usd: number; calls: number | null } | null;
+  /**
+   * `calls` is how many the budget buys if each costs its worst case, and null for a free model. `targets` is how many it
+   * is expected to give an episode.
+   */
+  budget: { model: string; usd: number; calls: number | null; targets: number } | null;
 }
 
 /** What a run would work on. It spends nothing, and stores only outlines. */
@@ -41,8 +46,6 @@ export async function list(patterns: string[], flags: Flags, notify: Notify): Pr
   const names = findFiles(patterns, settings.out);
   const models = knownModels(settings);
   for (const line of models ? describePlan(models) : []) notify(line);
-  const calls = models ? affordableCalls(models) : 0;
-  const budget = models && { model: models.name, usd: models.budget, calls: calls < Infinity ? calls : null };
 
   const db = openStore(settings.db, notify);
   const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify, readsOnce: true });
@@ -52,12 +55,26 @@ export async function list(patterns: string[], flags: Flags, notify: Notify): Pr
     const files = outcomes.filter((outcome) => "targets" in outcome);
     const errors = outcomes.filter((outcome) => "message" in outcome);
     const selection = select({ files, errors }, settings, db);
-    const targets = files.flatMap((file) => listedIn(file, selection, db));
+    const order = models && orderOf(db, models, settings);
+    const listed = files.flatMap((file) =>
+      listedIn(file, selection, db).map((target) => {
+        const worth = order && target.status === "open" ? order.worthOf(file.location, target) : 0;
+        return { target, worth };
+      }),
+    );
+    const targets = listed.toSorted((a, b) => b.worth - a.worth).map(({ target }) => target);
+    const open = targets.filter(({ status }) => status === "open").length;
+    const budget = models && budgetOf(models, Math.min(open, order!.episodes));
     return { targets, tags: countTags(targets), errors, budget };
   } finally {
     await lean.close();
     db.close();
   }
+}
+
+function budgetOf(models: ModelPlan, targets: number): Listing["budget"] {
+  const calls = affordableCalls(models);
+  return { model: models.name, usd: models.budget, calls: calls < Infinity ? calls : null, targets };
 }
 
 /** A listing can do without writing. */

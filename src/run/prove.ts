@@ -5,7 +5,7 @@ import { assertUsable, describePlan } from "../model/config.ts";
 import type { Progress, Result } from "../results.ts";
 import { anyOf } from "../signals.ts";
 import { openDatabase } from "../store/database.ts";
-import { holdRun, liveRuns, runTotals } from "../store/runs.ts";
+import { holdRun, liveRuns, reservedUsd, runTotals, spentBeside } from "../store/runs.ts";
 import { commandLine, offer, signatureOf } from "../config/command.ts";
 import { shown } from "../files/disk.ts";
 import { realPath } from "../real-path.ts";
@@ -19,6 +19,7 @@ import { count, dollars, duration } from "../format.ts";
 import { resolveSettings, timeoutOf } from "../config/settings.ts";
 import { narrow } from "./narrow.ts";
 import { currentModels } from "./models.ts";
+import { retiredKeys } from "../config/search.ts";
 import { readAdvice } from "./advice.ts";
 
 export interface ProveOptions extends Flags {
@@ -57,6 +58,7 @@ export async function prove(files: string | string[], options: ProveOptions = {}
     }
     for (const line of models ? describePlan(models) : ["Model: none, so nothing is spent"]) notice(line);
     if (settings.configFile) notice(`Settings: ${shown(settings.configFile)}`);
+    for (const key of retiredKeys(settings.search)) notice(`Warning: search.${key} has no effect any more. Remove it.`);
     notice(`Database: ${shown(settings.db)}`);
     const names = narrow(named, settings, db);
     const skipped = named.length - names.length;
@@ -80,11 +82,16 @@ export async function prove(files: string | string[], options: ProveOptions = {}
     });
     const targets = new Set(ready.flatMap(({ selection }) => [...selection.keys()])).size;
     const work = `${ready.length === names.length ? `${count(targets, "target")} in ` : ""}${count(names.length, "file")}`;
+    const earlierUsd = spentBeside(db, held.id);
+    if (models && earlierUsd > 0)
+      notice(`Earlier runs have cost ${dollars(earlierUsd)}, which this budget does not count.`);
     const name = held.resumed
-      ? `Resuming run ${held.id}, with ${dollars(runTotals(db, held.id).costUsd)} spent`
+      ? `Resuming run ${held.id}, with ${dollars(runTotals(db, held.id).costUsd + reservedUsd(db, held.id))} spent`
       : `Run ${held.id}`;
-    notice(`${name}: ${work}, up to ${duration(timeoutOf(settings, models !== null))} each`);
-    const run = new Run({ db, held, settings, models, files: inputs, lean, checker, signal, emit, startedAt });
+    const timeout = timeoutOf(settings, models !== null);
+    notice(`${name}: ${work}${timeout < Infinity ? `, up to ${duration(timeout)} each` : ""}`);
+    const parts = { db, held, settings, models, files: inputs, lean, checker, signal, emit, startedAt };
+    const run = new Run({ ...parts, budgetFlag: flags.budget });
     return await run.carryOut().finally(held.release);
   } finally {
     if (checker !== lean) await checker.close();

@@ -10,13 +10,15 @@ import type { MeteredModel } from "../model/metered-model.ts";
 import { checkerRelease } from "../release.ts";
 import type { Progress, Result, Stopped } from "../results.ts";
 import { search } from "../search/scheduler.ts";
+import { graceAfter } from "../search/target/clock.ts";
 import { controllerBelow, onAbort } from "../signals.ts";
 import { type Database, keepSaved } from "../store/database.ts";
 import { claimCommands, type Command, commandsAfter, saveOutcome } from "../store/commands.ts";
 import { dollars } from "../format.ts";
 import type { Services } from "../search/target/state.ts";
 import { activities } from "../store/results.ts";
-import { type HeldRun, markRun, runTotals, setBudget } from "../store/runs.ts";
+import { type HeldRun, markRun, reservedUsd, runTotals, setBudget, spentBeside } from "../store/runs.ts";
+import { searchStore } from "../store/search-store.ts";
 import { leaveUnexplainedOpen } from "../store/targets.ts";
 import { Batch } from "./batch.ts";
 import type { RunContext } from "./context.ts";
@@ -35,6 +37,8 @@ export interface RunParts {
   held: HeldRun;
   settings: Settings;
   models: ModelPlan | null;
+  /** `--budget`, if it was given. A cap that was steered while no run was live cannot raise it. */
+  budgetFlag?: number;
   files: Files;
   lean: Loader & Judge & { jobs: number };
   /** What the search checks with: `lean`, or the workers of a cluster. */
@@ -60,6 +64,7 @@ export class Run {
 
   constructor(private readonly parts: RunParts) {
     const { db, held, settings, lean, emit, files } = parts;
+    claimCommands(db, held.id, parts.models && (parts.budgetFlag ?? Infinity));
     const signal = AbortSignal.any([parts.signal, this.#stop.signal, this.#failure.signal]);
     setMaxListeners(0, signal, this.#deadline.signal);
     // After an interrupt, what throws is only the work being called off.
@@ -94,15 +99,16 @@ export class Run {
     this.#restore();
     const inOrder = <Item>(items: Item[], nameOf: (item: Item) => string): Item[] =>
       items.toSorted((a, b) => files.names.indexOf(nameOf(a)) - files.names.indexOf(nameOf(b)));
+    const totals = runTotals(db, held.id);
+    const allRunsUsd = totals.costUsd + spentBeside(db, held.id);
     return {
-      run: { id: held.id, stopped, ...runTotals(db, held.id), checker, seconds },
+      run: { id: held.id, stopped, ...totals, allRunsUsd, checker, seconds },
       targets: inOrder(sessions, ({ file }) => file.name).flatMap((session) => session.results()),
       errors: inOrder(errors, ({ file }) => file),
     };
   }
 
   async #work(): Promise<Stopped> {
-    claimCommands(this.parts.db, this.parts.held.id, this.parts.models !== null);
     const model = await this.#openModel();
     const library = new Library(cachePath(INDEX_FILE), this.parts.lean, (line) => this.#notice(line));
     let ticks = 0;
@@ -154,7 +160,7 @@ export class Run {
       timeoutSeconds: timeoutOf(settings, model !== null),
     };
     return search(this.#batch, options, {
-      db,
+      store: searchStore(db),
       checker: this.#batch.watching(checker),
       library,
       model,
@@ -178,7 +184,11 @@ export class Run {
     if (!plan) return null;
     // The providers' clients are slow to load, and a run with no model has no use for them.
     const { MeteredModel } = await import("../model/metered-model.ts");
-    const signal = AbortSignal.any([this.#context.signal, this.#deadline.signal]);
+    // The search sends no call after the deadline. Those in flight are paid for, and get time to finish.
+    const overdue = new AbortController();
+    const grace = graceAfter(this.parts.settings.deadline ?? 0);
+    onAbort(this.#deadline.signal, () => void setTimeout(() => overdue.abort(), grace * 1000).unref());
+    const signal = AbortSignal.any([this.#context.signal, overdue.signal]);
     setMaxListeners(0, signal);
     return new MeteredModel({ plan, database, runId: held.id, signal, notify: (line) => this.#notice(line) });
   }
@@ -196,6 +206,7 @@ export class Run {
         targets: this.#targets(),
         active: activities(db, held.id),
         costUsd,
+        reservedUsd: reservedUsd(db, held.id),
         modelCalls,
         seconds,
       });

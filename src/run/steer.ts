@@ -58,5 +58,7 @@ function steerRun(db: Database, request: Exclude<SteerRequest, { goal: Steered }
   const { usd } = request;
   if (!(Number.isFinite(usd) && usd >= 0)) throw new UsageError("--budget: expected a number of dollars, 0 or more.");
   saveCommand(db, { kind, runId: run?.id ?? null, text: String(usd) });
-  return `${run ? `The cap of run ${run.id} is now` : "No run is live. The cap of the next one is"} ${dollars(usd)}.`;
+  return run
+    ? `The cap of run ${run.id} is now ${dollars(usd)}.`
+    : `No run is live. The cap of the next one is ${dollars(usd)}, unless its --budget is lower.`;
 }

@@ -4,19 +4,20 @@ import type { SearchOptions } from "../config/search.ts";
 import { controllerBelow, latch, onAbort } from "../signals.ts";
 import type { Command } from "../store/commands.ts";
 import { agendaOf } from "./agenda.ts";
+import { closeEpisode } from "./episodes/episode.ts";
+import { Funding } from "./funding.ts";
 import { StoredGraph } from "./graph/stored-graph.ts";
-import { bidOf, CHEAP_CALLS, winningBid } from "./spending.ts";
+import { storedGroups } from "./groups.ts";
 import { recordConsequences, saveFigures } from "./target/consequences.ts";
 import { waitsForNeighbours } from "./target/effort.ts";
-import { isSelected, status } from "./target/goals.ts";
-import { whyOpen } from "./target/reason.ts";
+import { isSelected, isSettled } from "./target/goals.ts";
+import { reasonOf } from "./target/reason.ts";
 import type { LocalGoal, Search, Services, TargetSearch } from "./target/state.ts";
 import { newTarget } from "./target/target.ts";
 import type { Tasks } from "./task.ts";
 import type { Work } from "./work.ts";
 
 const PAUSE_MS = 60_000;
-const STOPPED = "The run was stopped.";
 /** After so many interruptions, a goal's background work is left until somebody waits for it. */
 const MOST_INTERRUPTIONS = 3;
 
@@ -27,15 +28,17 @@ export function search(tasks: Tasks, options: SearchOptions, services: Services)
 
 class Scheduler {
   readonly #search: Search;
+  readonly #funding: Funding;
   readonly #running = new Map<Work, AbortController>();
-  /** Paid and background work that is due, by target. */
+  /** Background work that is due, by target. */
   readonly #queued = new Map<TargetSearch, Work[]>();
   /** The targets whose agenda may have changed. */
   readonly #changed = new Set<TargetSearch>();
   readonly #waiters = new Set<{ target: TargetSearch; condition: () => boolean; resolve: () => void }>();
   readonly #interruptions = new WeakMap<object, number>();
-  /** The targets that wait for a person to resume a goal. */
+  /** The targets that wait for a person to resume a goal, and those that wait while another pays for one of theirs. */
   readonly #paused = new Map<TargetSearch, LocalGoal>();
+  readonly #blocked = new Set<TargetSearch>();
   #pauseTimer: NodeJS.Timeout | undefined;
   #woken = latch();
   #tasks: "available" | "loading" | "ended" = "available";
@@ -47,7 +50,7 @@ class Scheduler {
     options: SearchOptions,
     services: Services,
   ) {
-    const graph = new StoredGraph(services.db, (event) => {
+    const graph = new StoredGraph(services.store, (event) => {
       if (event.kind === "proof")
         this.#wakeWhere(({ goals }) => goals.has(event.key) || goals.has(`${event.key} hole`));
       services.onEvent?.(event, graph);
@@ -56,15 +59,22 @@ class Scheduler {
       ...services,
       options,
       graph,
+      groups: storedGroups(services.store),
       targets: new Set(),
       spent: { calls: 0, dollars: 0 },
       read: new Set(),
+      unaffordable: 0,
       stopped: null,
       commands: [],
+      wake: (target) => this.#wake(target),
       until: (target, condition) =>
-        new Promise((resolve) => (this.#waiters.add({ target, condition, resolve }), this.#wake(target))),
+        new Promise((resolve) => {
+          this.#waiters.add({ target, condition, resolve });
+          this.#wake(target);
+        }),
       onSlowRequest: () => this.#interruptBackground(),
     };
+    this.#funding = new Funding(this.#search, (work) => this.#await(work));
     services.onCommand((command) => this.#obey(command));
     services.verifier.onChange(() => this.#wakeWhere(({ avoid }) => avoid.size > 0));
     for (const signal of [services.signal, services.deadline]) onAbort(signal, () => this.#wakeWhere(() => true));
@@ -77,17 +87,17 @@ class Scheduler {
         this.#woken = latch();
         for (const target of this.#changed) this.#review(target);
         this.#releaseWaiters();
-        this.#startPaid();
+        this.#startEpisodes();
         this.#startBackground();
         this.#takeTask();
         this.#endPauses();
-        if (targets.size === 0 && this.#tasks === "ended") break;
+        if (targets.size === 0 && this.#tasks === "ended" && !this.#funding.isRating) break;
         await this.#woken.opened;
         // Work that finishes together is reviewed together.
         await setImmediate();
       }
       if (this.#failure) throw this.#failure.error;
-      for (const target of targets) this.#finish(target, STOPPED);
+      for (const target of targets) this.#finish(target, reasonOf(target, { kind: "stopped" }));
       return this.#search.stopped;
     } finally {
       clearTimeout(this.#pauseTimer);
@@ -96,23 +106,30 @@ class Scheduler {
   }
 
   #review(target: TargetSearch): void {
-    const { deadline, db, targets } = this.#search;
+    const { deadline, store, targets } = this.#search;
     this.#changed.delete(target);
     if (!targets.has(target)) return;
-    if (deadline.aborted) target.halted ??= STOPPED;
-    db.transaction(recordConsequences)(target);
-    const running = [...this.#running.keys()].filter((work) => work.target === target);
-    const { due, unwanted, isDone, pausedAt } = agendaOf(target, running);
+    if (deadline.aborted) target.halted ??= { kind: "stopped" };
+    store.atomically(() => recordConsequences(target));
+    const all = [...this.#running.keys()];
+    const isTaken = (local: LocalGoal): boolean => this.#funding.isTaken(local, all);
+    const running = all.filter((work) => work.target === target);
+    const { due, unwanted, step, isDone, isBlocked, pausedAt } = agendaOf(target, running, isTaken);
+    if (isDone) return this.#finish(target, reasonOf(target));
+
     if (pausedAt) this.#paused.set(target, pausedAt);
     else this.#paused.delete(target);
-    if (isDone) return this.#finish(target, reasonOf(target));
+    if (isBlocked) this.#blocked.add(target);
+    else this.#blocked.delete(target);
+    const isIdle = !step && due.length + running.length === 0;
+    if (isIdle && this.#funding.release(target)) this.#wakeBlocked();
+    this.#funding.offer(target, step);
+
     for (const work of unwanted) this.#running.get(work)!.abort();
-    const startsNow = ({ kind, isAwaited }: Work): boolean => kind === "free" || kind === "judge" || !!isAwaited;
-    this.#queued.set(
-      target,
-      due.filter((work) => !startsNow(work)),
-    );
-    for (const work of due.filter(startsNow)) this.#start(work);
+    const canWait = ({ kind, isAwaited }: Work): boolean => kind === "background" && !isAwaited;
+    if (due.some(canWait)) this.#queued.set(target, due.filter(canWait));
+    else this.#queued.delete(target);
+    for (const work of due) if (!canWait(work)) this.#start(work);
     saveFigures(target);
   }
 
@@ -120,13 +137,8 @@ class Scheduler {
     const { target, local, step, kind } = work;
     const controller = controllerBelow(target.controller.signal);
     this.#running.set(work, controller);
-    this.#queued.set(
-      target,
-      this.#queued.get(target)!.filter((other) => other !== work),
-    );
-    const isShown = step && (kind !== "background" || work.isAwaited) && (!local || isSelected(local));
-    if (isShown) target.progress.step = step;
-    if (isShown && kind === "paid") saveFigures(target);
+    const isShown = kind === "paid" || ((kind === "free" || work.isAwaited) && (!local || isSelected(local)));
+    if (step && isShown) target.progress.step = step;
     void work
       .run(controller.signal)
       // A failure such as a full disk ends the search. What throws after a target has ended was only cancelled.
@@ -135,42 +147,30 @@ class Scheduler {
         controller.abort();
         this.#running.delete(work);
         this.#wake(target);
+        if (kind === "paid") this.#wakeBlocked();
+        if (target.limit === "budget") this.#wakeWhere(() => true);
       });
   }
 
-  #startPaid(): void {
-    const { model, targets } = this.#search;
-    const isPaid = ({ kind }: Work): boolean => kind === "paid";
+  #startEpisodes(): void {
     for (;;) {
-      const running = [...this.#running.keys()].filter(isPaid);
-      if (running.length >= (model?.concurrency ?? 0)) return;
-      // Two targets never pay for one goal at the same time.
-      const isTaken = ({ target, local }: Work): boolean =>
-        running.some((other) => other.target !== target && other.local!.goal.key === local!.goal.key);
-      const waiting = [...this.#queued.values()].flat().filter((work) => isPaid(work) && !isTaken(work));
-      if (waiting.length === 0) return;
-      // A first call that is in flight holds up nobody, since the budget counts it already.
-      const isStarting = (target: TargetSearch): boolean =>
-        target.spent.calls < CHEAP_CALLS &&
-        (!target.root || target.checking.has(target.root) || this.#isPreparing(target));
-      const cheapToCome = this.tasks.expectsNew || [...targets].some(isStarting);
-      const bids = (works: Work[]): ReturnType<typeof bidOf>[] => works.map((work) => bidOf(work, this.#search));
-      const winner = waiting[winningBid(bids(waiting), bids(running), model!.remainingUsd(), cheapToCome)];
-      if (!winner) return;
-      this.#start(winner);
+      const work = this.#funding.nextEpisode(
+        [...this.#running.keys()],
+        this.#tasks === "ended" ? 0 : this.tasks.toCome,
+      );
+      if (!work) return;
+      this.#start(work);
+      // Its next step has changed, and so have those of the targets that share its goal.
+      this.#wakeWhere(({ goals }) => goals.has(work.local!.goal.key));
+      this.#changed.add(work.target);
+      for (const target of this.#changed) this.#review(target);
     }
-  }
-
-  /** Whether a free stage of the target is under way. */
-  #isPreparing(target: TargetSearch): boolean {
-    return [...this.#running.keys()].some((work) => work.target === target && work.kind === "free");
   }
 
   /** Background work takes one worker at most. */
   #startBackground(): void {
     if ([...this.#running.keys()].some(({ kind }) => kind === "background")) return;
-    const mayStart = ({ kind, subject }: Work): boolean =>
-      kind === "background" && (this.#interruptions.get(subject) ?? 0) < MOST_INTERRUPTIONS;
+    const mayStart = ({ subject }: Work): boolean => (this.#interruptions.get(subject) ?? 0) < MOST_INTERRUPTIONS;
     const work = [...this.#queued.values()].flat().find(mayStart);
     if (work) this.#start(work);
   }
@@ -188,28 +188,35 @@ class Scheduler {
     if (this.#tasks !== "available" || new Set(usesLean.map(({ target }) => target)).size >= this.#search.leanSlots)
       return;
     this.#tasks = "loading";
-    void this.tasks
-      .next()
-      .then(({ done, value }) => {
+    this.#await(
+      this.tasks.next().then(({ done, value }) => {
         this.#tasks = done ? "ended" : "available";
         if (done || this.#search.signal.aborted) return;
         const target = newTarget(this.#search, value, this.#taken++);
         this.#search.targets.add(target);
         this.#changed.add(target);
         this.#search.onTarget?.(target);
-      })
-      .catch((error: unknown) => (this.#failure ??= { error }))
-      .finally(() => this.#woken.open());
+      }),
+    );
+  }
+
+  /** Looks again when work that belongs to no target has ended. */
+  #await(work: Promise<void>): void {
+    void work.catch((error: unknown) => (this.#failure ??= { error })).finally(() => this.#woken.open());
   }
 
   #obey(command: Command): void {
     const { commands, targets } = this.#search;
     commands.push(command);
     if (command.kind === "budget") {
+      this.#search.unaffordable = 0;
       for (const target of targets) if (target.limit === "budget") target.limit = null;
     } else if (this.#taken > 0) {
       clearTimeout(this.#pauseTimer);
-      this.#pauseTimer = setTimeout(() => ((this.#pauseTimer = undefined), this.#woken.open()), PAUSE_MS);
+      this.#pauseTimer = setTimeout(() => {
+        this.#pauseTimer = undefined;
+        this.#woken.open();
+      }, PAUSE_MS);
     }
     this.#wakeWhere(() => true);
   }
@@ -219,7 +226,9 @@ class Scheduler {
     if (this.#pauseTimer || this.#tasks !== "ended" || this.#paused.size === 0) return;
     const waitsForPaused = (target: TargetSearch): boolean => !!target.root && waitsForNeighbours(target.root);
     if (![...this.#search.targets].every((target) => this.#paused.has(target) || waitsForPaused(target))) return;
-    for (const [target, { goal }] of this.#paused) this.#finish(target, `\`${goal.name}\` is paused (steer --resume).`);
+    for (const [target, { goal }] of this.#paused) {
+      this.#finish(target, reasonOf(target, { kind: "paused", name: goal.name }));
+    }
   }
 
   #releaseWaiters(): void {
@@ -231,9 +240,13 @@ class Scheduler {
   }
 
   #finish(target: TargetSearch, reason: string | null): void {
-    this.#search.targets.delete(target);
-    this.#queued.delete(target);
-    this.#paused.delete(target);
+    for (const { episode, local, target: owner } of this.#running.keys()) {
+      if (owner === target && episode?.outcome === null)
+        closeEpisode(target, episode, isSettled(local!) ? "settled" : "cut");
+    }
+    for (const held of [this.#search.targets, this.#queued, this.#paused, this.#blocked]) held.delete(target);
+    this.#funding.forget(target);
+    this.#wakeBlocked();
     target.controller.abort();
     target.progress.step = null;
     saveFigures(target);
@@ -245,13 +258,12 @@ class Scheduler {
     this.#woken.open();
   }
 
+  #wakeBlocked(): void {
+    for (const target of this.#blocked) this.#wake(target);
+  }
+
   #wakeWhere(isAffected: (target: TargetSearch) => boolean): void {
     for (const target of this.#search.targets) if (isAffected(target)) this.#changed.add(target);
     this.#woken.open();
   }
-}
-
-function reasonOf({ root, halted }: TargetSearch): string | null {
-  if (!root || status(root) === "open") return halted ?? whyOpen(root!);
-  return halted === STOPPED ? null : halted;
 }

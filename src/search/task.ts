@@ -23,8 +23,8 @@ export interface Task {
 
 /** The targets of a run. The search takes the next one when it has room, so files are loaded as they are needed. */
 export interface Tasks extends AsyncIterator<Task> {
-  /** Whether targets may follow that no run has tried yet. Expensive work waits for their first calls. */
-  readonly expectsNew: boolean;
+  /** About how many targets are still to follow. Money is kept for them. */
+  readonly toCome: number;
 }
 
 export type Submission =

@@ -37,6 +37,12 @@ export function tokensOfCall(database: Database, callId: number): number {
   return select.pluck().get(callId) ?? 0;
 }
 
+/** What a call to this model has cost on average. Null if there has been none. */
+export function usdPerCall(database: Database, model: string): number | null {
+  const average = "SELECT total(cost_nanos) / 1e9 / sum(calls) FROM run_spending WHERE model = ?";
+  return database.prepare<[string], number | null>(average).pluck().get(model) ?? null;
+}
+
 /** The whole conversation of a call. A refused call has none. */
 export function transcriptOf(database: Database, callId: number): Transcript | null {
   const rows = database
@@ -58,12 +64,19 @@ export function transcriptOf(database: Database, callId: number): Transcript | n
   };
 }
 
-/** A goal's replies that were paid for and that no attempt or ranking cites, oldest first. */
-export function unusedReplies(database: Database, goalKey: string): StoredReply[] {
+/** A goal's replies that were paid for, and that no attempt cites and no conversation has gone on from. Oldest first. */
+export function unreadReplies(database: Database, goalKey: string): StoredReply[] {
   const condition = `goal_key = @goalKey
     AND NOT EXISTS (SELECT 1 FROM attempts WHERE attempts.call_id = calls.id)
-    AND NOT EXISTS (SELECT 1 FROM rankings WHERE rankings.call_id = calls.id)`;
+    AND NOT EXISTS (SELECT 1 FROM transcripts AS later WHERE later.parent_id = calls.id)
+    AND NOT EXISTS (SELECT 1 FROM conversations WHERE conversations.call_id = calls.id)`;
   return storedReplies(database, condition, { goalKey });
+}
+
+/** The latest reply to this prompt that one target's row has paid for. */
+export function replyTo(database: Database, targetId: number, prompt: Message[]): StoredReply | undefined {
+  const values = { targetId, digest: promptDigest(prompt) };
+  return storedReplies(database, "digest = @digest AND +target_id = @targetId", values).at(-1);
 }
 
 /** The replies that a run has had to one prompt, oldest first. */

@@ -37,8 +37,14 @@ export function saveOutcome(db: Database, id: number, outcome: string): void {
   sql(db, "UPDATE commands SET outcome = ? WHERE id = ?").run(outcome, id);
 }
 
-/** Gives a run the caps that were set while none was live. A stop that a killed run never read is void. */
-export function claimCommands(db: Database, runId: number, spends: boolean): void {
-  if (spends) sql(db, "UPDATE commands SET run_id = ? WHERE kind = 'budget' AND run_id IS NULL").run(runId);
+/**
+ * Gives a run the last cap that was set while none was live, unless that is above `mostUsd`. A run with no model has null
+ * there, and leaves the cap for the next. A stop that a killed run never read is void.
+ */
+export function claimCommands(db: Database, runId: number, mostUsd: number | null): void {
+  const claim = `UPDATE commands SET run_id = ?, outcome = iif(id = last AND CAST(text AS REAL) <= ?, NULL, 'void')
+                 FROM (SELECT max(id) AS last FROM commands WHERE kind = 'budget')
+                 WHERE kind = 'budget' AND run_id IS NULL`;
+  if (mostUsd !== null) sql(db, claim).run(runId, mostUsd);
   sql(db, "UPDATE commands SET outcome = 'void' WHERE kind = 'stop' AND run_id = ? AND outcome IS NULL").run(runId);
 }

@@ -1,7 +1,8 @@
-/** Where each conversation stands, so that a resumed run sends the very prompt that the killed one would have. */
+/** Where each conversation stands, so that a later episode sends the very prompt that would have come next. */
 import type { Message } from "../model/model.ts";
 import { transcriptOf } from "./calls.ts";
 import type { Database } from "./database.ts";
+import type { Episode } from "./episodes.ts";
 import { sql } from "./graph/statement.ts";
 
 export interface StoredConversation {
@@ -14,22 +15,29 @@ export interface StoredConversation {
 
 export function saveConversation(
   db: Database,
-  targetId: number,
-  key: string,
+  episode: Pick<Episode, "id" | "targetId" | "goalKey">,
   conversation: StoredConversation,
 ): number {
   const { id, messages, callId, ...state } = conversation;
   const unsent = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
-  const saved = sql(db, "REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?)");
-  return Number(saved.run(id, targetId, key, callId, JSON.stringify(unsent), JSON.stringify(state)).lastInsertRowid);
+  const row = [
+    id,
+    episode.targetId,
+    episode.goalKey,
+    callId,
+    JSON.stringify(unsent),
+    JSON.stringify(state),
+    episode.id,
+  ];
+  return Number(sql(db, "REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?)").run(row).lastInsertRowid);
 }
 
-/** Those of this run about a goal, oldest first. */
-export function conversationsOf<T extends StoredConversation>(db: Database, targetId: number, key: string): T[] {
+/** Oldest first. */
+export function conversationsOf(db: Database, episodeId: number): StoredConversation[] {
   const rows = sql<{ id: number; callId: number | null; messages: string; state: string }>(
     db,
-    "SELECT id, call_id AS callId, messages, state FROM conversations WHERE target_id = ? AND goal_key = ? ORDER BY id",
-  ).all(targetId, key);
+    "SELECT id, call_id AS callId, messages, state FROM conversations WHERE episode_id = ? ORDER BY id",
+  ).all(episodeId);
   return rows.map(({ id, callId, messages, state }) => {
     const last = callId === null ? null : transcriptOf(db, callId);
     const sent = last?.reply ? [...last.prompt, last.reply] : [];

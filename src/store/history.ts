@@ -79,3 +79,14 @@ export function wasSolved(db: Database, location: string): boolean {
                  WHERE file_id = (SELECT max(id) FROM files WHERE location = ?)`;
   return db.prepare(query).pluck().get(location) === 1;
 }
+
+/** The key of the goal that the search last had for this target. */
+export function lastGoalKey(
+  db: Database,
+  location: string,
+  target: { name: string; statement: string },
+): string | undefined {
+  const query = `SELECT goal_key FROM files JOIN targets ON targets.file_id = files.id
+                 WHERE location = ? AND name = ? AND statement = ? AND goal_key IS NOT NULL ORDER BY targets.id DESC`;
+  return db.prepare<string[], string>(query).pluck().get(location, target.name, target.statement);
+}

@@ -36,8 +36,9 @@ export class Ledger {
 
   /** Spent and reserved. */
   nanos(): number {
-    const sum = this.db.prepare<[number], number>("SELECT total(cost_nanos) FROM call_totals WHERE run_id = ?");
-    return sum.pluck().get(this.runId)!;
+    const sum = `SELECT (SELECT total(cost_nanos) FROM run_spending WHERE run_id = @runId)
+                      + (SELECT total(cost_nanos) FROM calls WHERE run_id = @runId AND state = 'sent')`;
+    return this.db.prepare<object, number>(sum).pluck().get({ runId: this.runId })!;
   }
 
   /** What is charged for calls whose outcome is unknown. */

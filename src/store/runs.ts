@@ -120,6 +120,18 @@ export function markRun(db: Database, id: number, seconds: number, stopped: Stop
   );
 }
 
+/** What the calls in flight may cost at most. It is no part of what is spent. */
+export function reservedUsd(db: Database, id: number): number {
+  const sum = "SELECT total(cost_nanos) / 1e9 FROM calls WHERE run_id = ? AND state = 'sent'";
+  return db.prepare<[number], number>(sum).pluck().get(id)!;
+}
+
+/** What the other runs of the store have cost, with the calls that a kill left in flight. */
+export function spentBeside(db: Database, id: number): number {
+  const sum = "SELECT total(cost_usd) FROM run_costs WHERE run_id != ?";
+  return db.prepare<[number], number>(sum).pluck().get(id)!;
+}
+
 export function runTotals(db: Database, id: number): RunTotals {
   return db
     .prepare(

@@ -12,6 +12,15 @@ const FINISH = call("check", { code: "simp only [closed]; omega" });
 const results = (requests: ScriptedRequest[]) => requests.slice(1).map(({ messages }) => messages.at(-1)!.content);
 const fact = (n: number) => call("check", { code: `theorem fact${n} : twice ${n} = ${2 * n} := by decide` });
 
+const PARTS = Array.from({ length: 12 }, (_, k) => `n % ${k + 2} < ${k + 2}`);
+const PARTS_HEADER = `theorem parts (n : Nat) : ${PARTS.join(" ∧ ")}`;
+
+/** The first `done` steps are proved, and the others are left to `rest`. */
+function draft(done: number, rest: string): string {
+  const steps = PARTS.map((part, k) => `  have h${k} : ${part} := by ${k < done ? "omega" : rest}\n`);
+  return `${PARTS_HEADER} := by\n${steps.join("")}  exact ⟨${PARTS.map((_, k) => `h${k}`).join(", ")}⟩`;
+}
+
 test("a proof is built with tools: a lemma alone, an edit, a look at the goal, and the lemma cited by name", async () => {
   const study = new Study(checker, PROBLEM);
   const { statuses, requests, calls } = await study.run({
@@ -66,13 +75,27 @@ test("search, read, evaluate and automation answer, and a bad call is told what 
   expect(answers).toEqual(asked.map(([, , wanted]) => expect.stringMatching(wanted)));
 });
 
-test("it goes on while it makes progress, and only then does planning start", async () => {
+test("lemmas that nothing uses and look-ups keep it going for a while, and then planning starts", async () => {
   const lookUps = Array.from({ length: 40 }, (_, n) => call("read", { name: `name${n}` }));
-  const facts = Array.from({ length: 20 }, (_, n) => fact(n));
+  const facts = Array.from({ length: 7 }, (_, n) => fact(n));
   const script = byGoal({ "proposer main": [...facts, ...lookUps], decomposer: WHOLE });
-  const { calls, requests } = await new Study(checker, PROBLEM).run({ script, turns: 2, negationShare: 0 });
-  expect(calls).toEqual([...Array(20 + 12).fill("proposer main"), "decomposer main"]);
-  expect(requests.at(-1)!.prompt).toContain("theorem fact19 : twice 19 = 38  -- proved");
+  const { calls, requests } = await new Study(checker, PROBLEM).run({ script, negationShare: 0 });
+  expect(calls).toEqual([...Array(7 + 36).fill("proposer main"), "decomposer main"]);
+  expect(requests.at(-1)!.prompt).toContain("theorem fact6 : twice 6 = 12  -- proved");
+});
+
+test.each([
+  ["closing one hole", (nth: number) => draft(nth, "sorry"), "proposer"],
+  ["mending one error", (nth: number) => draft(nth, "exact missing"), "proposer"],
+  ["adding a comment", (nth: number) => `${"-- nearly\n".repeat(nth)}${draft(0, "sorry")}`, "decomposer"],
+])("whether %s at each call keeps it going", async (_, codeAt, role) => {
+  const { statuses, requests } = await new Study(checker, `${PARTS_HEADER} := sorry`).run({
+    script: (request) =>
+      call("check", { code: request.role === "proposer" ? codeAt(request.index) : draft(Infinity, "") }),
+    negationShare: 0,
+  });
+  expect([statuses.parts, requests.at(-1)!.role]).toEqual(["proved", role]);
+  expect(requests.length).toBeLessThanOrEqual(PARTS.length + 1);
 });
 
 test("a summary keeps the lemmas, the notes and the best code, and costs no call", async () => {

@@ -15,7 +15,7 @@ const SUM = `def sumTo : Nat → Nat
 
 const FILES = {
   "hint.md": HINT,
-  "prove.toml": "[search]\nlemma-calls = 2\nreplans = 1\nturns = 2\nbreadth = 0\nsalvage = false\ndepth = 1\n",
+  "prove.toml": "[search]\nturns = 2\nbreadth = 0\nsalvage = false\ndepth = 1\n",
   "sums.lean": `namespace Sums
 
 ${SUM}

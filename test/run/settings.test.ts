@@ -34,11 +34,11 @@ test("paths are beside prove.toml, but a flag's are from the working folder", ()
 });
 
 test("keys are the flags' names, and request parameters stay as they are written", () => {
-  const toml = `max-tokens = 900\ntimeout = "1h30m"\n[search]\nlemma-calls = 3\n[roles.rater.parameters]\ntop_p = 0.5`;
+  const toml = `max-tokens = 900\ntimeout = "1h30m"\n[search]\ncontext-tokens = 3\n[roles.rater.parameters]\ntop_p = 0.5`;
   expect(settings(toml)).toMatchObject({
     maxTokens: 900,
     timeout: 5400,
-    search: { lemmaCalls: 3 },
+    search: { contextTokens: 3 },
     roles: { rater: { parameters: { top_p: 0.5 } } },
   });
 });

@@ -86,9 +86,9 @@ test("a stuck lemma goes back to the decomposer with the diagnosis", async () =>
     strict: lean("exact nonsense"),
     ...LEMMAS,
   });
-  const { statuses, requests, calls } = await new Study(checker, PROBLEM).run({ script, lemmaCalls: 4 });
+  const { statuses, requests, calls } = await new Study(checker, PROBLEM).run({ script });
   expect(requests.findLast(({ role }) => role === "decomposer")!.prompt).toMatch(/`strict`: STUCK.*nonsense/);
-  expect(calls.filter((call) => call.endsWith("strict"))).toHaveLength(4);
+  expect(calls.filter((call) => call.endsWith("strict"))).toHaveLength(6 + 3);
   expect(statuses).toEqual({ main: "proved" });
 });
 
@@ -178,7 +178,6 @@ test("proposers get distinct hints, with what Lean made of their first steps", a
   const study = new Study(checker, PROBLEM);
   const { statuses, requests } = await study.run({
     script: ({ role, prompt }) => (role === "strategist" ? strategies : prompt.includes("Split it.") ? WHOLE : "No."),
-    replans: 0,
     concurrency: 1,
   });
   expect(statuses).toEqual({ main: "proved" });
@@ -225,7 +224,7 @@ test("two targets cannot rest on each other's statement", async () => {
     ),
     "proposer sub": lean(`theorem b (k : Nat) : k ≤ twice k := sorry\n${sub} := b (n + 1)`),
   });
-  await study.run({ script, strategy: "blueprint", depth: 1, lemmaCalls: 1, breadth: 0 });
+  await study.run({ script, strategy: "blueprint", depth: 1, breadth: 0 });
   expect(study.all("SELECT id FROM sketches")).toHaveLength(1);
   expect(study.all("SELECT id FROM attempts WHERE message LIKE 'This is circular%'")).toHaveLength(1);
 });
@@ -292,7 +291,6 @@ describe("people steer", () => {
     const stuck = await study.run({
       script: byGoal({ "decomposer main": lean(FALSE_PLAN), ...LEMMAS }),
       strategy: "blueprint",
-      replans: 0,
     });
     expect(stuck.reasons.main).toContain("Left: 1 of 2 lemmas (strict)");
     const script = byGoal({ "decomposer main": lean(PLAN), ...LEMMAS });

@@ -50,9 +50,9 @@ describe("the repair loop", () => {
 
   test("checks a duplicate once, and ends by itself", async () => {
     const study = new Study(checker, PROBLEM);
-    const { calls, reasons } = await study.run({ script: byGoal({ main: WRONG }), strategy: "direct", patience: 8 });
+    const { calls, reasons } = await study.run({ script: byGoal({ main: WRONG }), strategy: "direct", patience: 12 });
     expect(study.all("SELECT lean_checks FROM targets")).toEqual([{ lean_checks: 1 }]);
-    expect(calls.filter((call) => call === "proposer main")).toHaveLength(9);
+    expect(calls.filter((call) => call === "proposer main")).toHaveLength(3 * 6);
     expect(reasons.main).toContain("nothing new");
   });
 
@@ -110,13 +110,13 @@ describe("the repair loop", () => {
 describe("spending", () => {
   const THREE = `${TWICE}\n${["a", "b", "c"].map((name, n) => `theorem ${name} (n : Nat) : n ≤ twice n + ${n} := sorry`).join("\n")}`;
 
-  test("every target has its cheap pass before any has more", async () => {
+  test("every target has its first episode before any has more", async () => {
     const { calls, reasons } = await new Study(checker, THREE).run({
       script: distinctWrong,
       concurrency: 1,
-      models: { maxCalls: 4 },
+      models: { maxCalls: 7 },
     });
-    expect(calls.slice(0, 9).toSorted()).toEqual(["a", "b", "c"].flatMap((name) => Array(3).fill(`proposer ${name}`)));
+    expect(calls.slice(0, 18)).toEqual(["a", "b", "c"].flatMap((name) => Array(6).fill(`proposer ${name}`)));
     expect(reasons.a).toContain("--max-calls");
   });
 
@@ -178,10 +178,23 @@ describe("the cache", () => {
     expect(statuses).toEqual({ main: "proved" });
   });
 
+  test.each([
+    ["the file is as it was", "", 4],
+    ["the file has changed", "def unrelated := 1\n", 2],
+  ])("the next night takes up a conversation where %s", async (_, added, messages) => {
+    const study = new Study(checker, PROBLEM);
+    await study.run({ script: () => WRONG, models: { maxCalls: 1 } });
+    study.text = added + study.text;
+    const { statuses, requests } = await study.run({ script: () => WHOLE });
+    expect([statuses.main, requests.map((request) => request.messages.length)]).toEqual(["proved", [messages]]);
+    expect(requests[0]!.prompt).toContain(added);
+  });
+
   test("a reply that was paid for and never read is not bought again", async () => {
     const study = new Study(checker, PROBLEM);
     await study.run({ script: () => WHOLE });
     study.db.exec("DELETE FROM lemmas; DELETE FROM proofs; DELETE FROM lemma_names; DELETE FROM attempts");
+    study.db.exec("DELETE FROM conversations");
     expect(await study.run({ script: () => WRONG })).toMatchObject({ statuses: { main: "proved" }, calls: [] });
   });
 });

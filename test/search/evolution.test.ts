@@ -5,7 +5,7 @@ import { blueprint, byGoal, CLOSED, LEMMAS, MAIN, PLAN, PROBLEM, Study } from ".
 
 const checker = sharedLean();
 
-const LIMITS = { lemmaCalls: 1, breadth: 0, turns: 1, review: false, negationShare: 0 };
+const LIMITS = { breadth: 0, turns: 1, review: false, negationShare: 0 };
 
 /** A plan that is stuck on a false lemma. */
 const weaker = (slack: number) =>
@@ -51,9 +51,10 @@ test("evolution rates a population, breeds from the best with its critique, and 
 
 test("a child that the critic faults is paid for last, and a full population drops its weakest", async () => {
   const study = new Study(checker, PROBLEM);
-  const replies = byGoal({ "proposer main": [weaker(1), weaker(2), weaker(3), weaker(4), "No."], ...LEMMAS });
+  const children = [weaker(2), weaker(3), weaker(4)];
+  const replies = byGoal({ "decomposer main": weaker(1), critic: "FLAW 1: false at zero", ...LEMMAS });
   const { calls, requests } = await study.run({
-    script: (request) => (request.role === "critic" ? "FLAW 1: false at zero" : replies(request)),
+    script: (request) => (request.prompt.includes("The sketch to improve") && children.shift()) || replies(request),
     critic: true,
     proposers: 3,
     population: 3,
@@ -62,7 +63,9 @@ test("a child that the critic faults is paid for last, and a full population dro
     ...LIMITS,
   });
   const faulted = /slack\d/.exec(requests.find(({ role }) => role === "critic")!.prompt)![0];
-  expect(calls.filter((call) => call.includes("slack")).slice(1, 3)).not.toContain(`proposer ${faulted}`);
+  expect([...new Set(calls.filter((call) => call.startsWith("proposer slack")))].slice(1, 3)).not.toContain(
+    `proposer ${faulted}`,
+  );
   expect(study.all("SELECT review FROM sketches WHERE review != ''")).toEqual([{ review: "false at zero" }]);
   expect(study.all("SELECT death FROM sketches WHERE state = 'dead'")).toEqual([
     { death: expect.stringContaining("weakest") },

@@ -10,6 +10,7 @@ import { search } from "../../src/search/scheduler.ts";
 import { type SearchOptions, searchTable } from "../../src/config/search.ts";
 import type { Task, Verifier } from "../../src/search/task.ts";
 import { openDatabase } from "../../src/store/database.ts";
+import { searchStore } from "../../src/store/search-store.ts";
 import { saveFile, saveTarget, settleTarget } from "../../src/store/targets.ts";
 import { ask, source } from "../support/lean.ts";
 import { type Answer, lean, type Script, type ScriptedModel, startScriptedModel } from "../support/scripted-model.ts";
@@ -109,7 +110,7 @@ export class Study {
           plan: plans,
           database: db,
           runId,
-          signal: AbortSignal.any([signal, deadline]),
+          signal,
           notify: () => {},
         })
       : null;
@@ -164,22 +165,22 @@ export class Study {
     const options = {
       ...searchTable.parse({}),
       ...flags,
-      timeoutSeconds: 3600,
+      timeoutSeconds: Infinity,
       checkSeconds: 300,
       ...rest,
     };
     const supply = tasks.values();
     let taken = 0;
     const feed = {
-      get expectsNew() {
-        return taken < tasks.length;
+      get toCome() {
+        return Math.max(0, tasks.length - taken);
       },
       next: async () => (taken++, supply.next()),
     };
     const library = new Library(cachePath(INDEX_FILE), this.judge);
     const caps = { dollars: Infinity, calls: plans?.maxCalls ?? Infinity };
     const services = {
-      db,
+      store: searchStore(db),
       runId,
       checker,
       release,

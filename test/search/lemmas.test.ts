@@ -78,7 +78,6 @@ test("automation proves a lemma from one that the model has proved", async ({ sk
     script: byGoal({ up: lean("exact hidden.2 n") }),
     plan,
     auto: true,
-    lemmaCalls: 2,
   });
   expect(statuses).toEqual({ main: "proved" });
   expect(study.all("SELECT found_by FROM solved_lemmas WHERE name = 'pos'")).toEqual([{ found_by: "automation" }]);
@@ -97,6 +96,34 @@ test("a deadline that comes with the last lemma's proof still has the plan assem
     deadline: deadline.signal,
   });
   expect([statuses.main, deadline.signal.aborted]).toEqual(["proved", true]);
+});
+
+test("a right proof whose check was timed out, as by a stalled machine, is checked again and not bought again", async () => {
+  let checks = 0;
+  const stalling = intercepted(checker, async (method, _, go) =>
+    method === "check" && checks++ === 0
+      ? { ok: false, cause: "time", message: "slow", seconds: 0, remote: false }
+      : go(),
+  );
+  const { statuses, calls } = await new Study(stalling, PROBLEM, checker).run({ script: () => WHOLE });
+  expect([statuses.main, calls.length]).toEqual(["proved", 1]);
+});
+
+test("a call that is in flight at the target's time limit finishes, and is read", async () => {
+  const script = () => ({ text: WHOLE, delayMs: 1500 });
+  const instant = intercepted(checker, async (_, __, go) => ({ ...(await go()), seconds: 0 }));
+  const { statuses } = await new Study(instant, PROBLEM, checker).run({ script, timeoutSeconds: 0.2 });
+  expect(statuses).toEqual({ main: "proved" });
+});
+
+test("so is a call that is in flight at the deadline", async () => {
+  const deadline = new AbortController();
+  const script = () => {
+    deadline.abort();
+    return WHOLE;
+  };
+  const { statuses } = await new Study(checker, PROBLEM).run({ script, deadline: deadline.signal });
+  expect(statuses).toEqual({ main: "proved" });
 });
 
 test("an assembly that hits a limit is tried again", async () => {
@@ -176,7 +203,6 @@ test("the slowest of several proposers is not waited for", async () => {
       if (goal === "grows" || goal === "closed") return (done.open(), BY_INDUCTION);
       return prompt.includes("strategy:\nPlan it.") ? lean(PLAN) : "No.";
     },
-    replans: 0,
   });
   expect(statuses).toEqual({ main: "proved" });
 });

@@ -3,10 +3,18 @@ import { goalsBelow, statusOf } from "../../src/search/graph/status.ts";
 import { StoredGraph } from "../../src/search/graph/stored-graph.ts";
 import type { Database } from "../../src/store/database.ts";
 import type { GraphEvent } from "../../src/store/graph/events.ts";
-import { Night } from "./simulation/night.ts";
+import { searchStore } from "../../src/store/search-store.ts";
+import { Night, type Setting } from "./simulation/night.ts";
+import { erratic } from "./simulation/players.ts";
 import { claimOf, isTrue } from "./simulation/world.ts";
 
 const seeds = Array.from({ length: Number(process.env.PROVE_SIMULATION_SEEDS ?? 6) }, (_, index) => index + 1);
+const SETTING: Setting = {
+  claims: [1, 2, 3, 5, 8, 13],
+  player: erratic,
+  table: { turns: 2, contextTokens: 1500, critic: true },
+  slowAssemblies: 0.1,
+};
 const column = (db: Database, sql: string) => db.prepare(sql).pluck().all() as string[];
 
 function keyOf(event: GraphEvent, graph: StoredGraph): string {
@@ -21,9 +29,9 @@ const FORKS = `SELECT parent_id FROM transcripts JOIN calls ON id = call_id
 
 async function simulate(seed: number) {
   let lemmas: string[] = [];
-  const night: Night = new Night(seed, (event, graph) => {
+  const onEvent: Setting["onEvent"] = (event, graph) => {
     const key = keyOf(event, graph);
-    const replayed = new StoredGraph(night.db);
+    const replayed = new StoredGraph(searchStore(night.db));
     expect([replayed.goal(key), replayed.sketchesOf(key)]).toEqual([graph.goal(key), graph.sketchesOf(key)]);
 
     const now = column(night.db, "SELECT goal_key FROM lemmas");
@@ -43,7 +51,8 @@ async function simulate(seed: number) {
           ),
         ).not.toContain(key);
     }
-  });
+  };
+  const night: Night = new Night(seed, { ...SETTING, onEvent });
 
   for (let run = 0; run < 6; run++) {
     const moment = 5 + Math.floor(night.random() * 150);
@@ -75,11 +84,11 @@ test("a seed repeats a night", async () => {
 });
 
 test("no query of the search scans a table that grows", async () => {
-  const night = new Night(2, undefined);
+  const night = new Night(2, SETTING);
   const prepare = vi.spyOn(night.db, "prepare");
   await night.run({ budget: 150 });
   const scan =
-    /^SCAN (attempts|calls|goals|sketches|holes|lemmas|lessons|targets|rankings|proofs|conversations|lemma_names)\b/;
+    /^SCAN (attempts|calls|goals|sketches|holes|lemmas|lessons|targets|rankings|proofs|conversations|lemma_names|transcripts)\b/;
   const planOf = (sql: string) =>
     night.db.prepare<[], { detail: string }>(`EXPLAIN QUERY PLAN ${sql.replaceAll(/[@:]\w+|\?/g, "1")}`).all();
   // The plan of an insert lists checks of foreign keys that run only after a violation.

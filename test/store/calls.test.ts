@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Message } from "../../src/model/model.ts";
-import { transcriptOf, unusedReplies } from "../../src/store/calls.ts";
+import { transcriptOf, unreadReplies } from "../../src/store/calls.ts";
 import { Rig, user } from "../model/rig.ts";
 
 test("a long conversation takes linear space, and is read back whole", async () => {
@@ -23,6 +23,6 @@ test("a reply is unused until an attempt cites it", async () => {
   rig.db
     .exec(`INSERT INTO attempts (run_id, target_id, goal_key, call_id, role, step, verdict, text, seconds, created_at)
                VALUES (1, 1, 'k', 1, 'proposer', 'direct', 'rejected', '', 0, '')`);
-  expect(unusedReplies(rig.db, "k")).toMatchObject([{ callId: 2, message: { content: "reply 1" }, truncated: false }]);
+  expect(unreadReplies(rig.db, "k")).toMatchObject([{ callId: 2, message: { content: "reply 1" }, truncated: false }]);
   expect(await rig.resume().sayAtOnce(2)).toEqual(["reply 0", "reply 1"]);
 });

@@ -46,6 +46,6 @@ export function mutate(parent: Parent, inspirations: string[], nudge: string): s
     `The sketch to improve, which Lean accepts apart from its \`sorry\`s:\n${fenced(parent.text)}`,
     parent.holes,
     parent.critique && `A critique of it: ${parent.critique}`,
-    `Write a better sketch, or a whole proof. ${nudge} Leave proved lemmas as \`sorry\` with their statements unchanged, and their proofs are filled in. Any other \`sorry\` must be true and easier than the goal.`,
+    `Write a better sketch, or a whole proof. ${nudge} Leave proved lemmas as \`sorry\` with their statements unchanged, and their proofs are filled in. Any other \`sorry\` must be true and easier than the goal. To hand in a sketch that you have checked, reply with no tool call.`,
   );
 }

@@ -37,7 +37,7 @@ export interface Attempt extends AttemptRow {
 /** The attempts on one goal, or those made for some targets, on whichever goal. */
 export type Scope = { goalKey: string } | { targetIds: number[] };
 
-function ownersOf(scope: Scope): [column: string, owners: (string | number)[]] {
+export function ownersOf(scope: Scope): [column: string, owners: (string | number)[]] {
   return "goalKey" in scope ? ["goal_key", [scope.goalKey]] : ["target_id", scope.targetIds];
 }
 

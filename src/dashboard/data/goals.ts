@@ -11,6 +11,7 @@ import {
   type Scope,
 } from "./attempts.ts";
 import { type Blueprint, blueprintOf, GOAL_COLUMNS, type GoalRow, lemmasLeft } from "./blueprint.ts";
+import { type EpisodeRow, latestEpisodes } from "./episodes.ts";
 import { type LemmaRow, lemmaOfGoal, type TargetLink } from "./lemmas.ts";
 import { type Command, waysOn } from "./next-steps.ts";
 import { stretch, type Stretch } from "./paging.ts";
@@ -29,6 +30,7 @@ export interface Work {
   /** Of the goals that are still open, newest first. */
   lessons: { goal: string; text: string }[];
   latestAttempts: Stretch<AttemptRow>;
+  episodes: EpisodeRow[];
 }
 
 /** How many of the latest attempts the errors and the lessons are drawn from. */
@@ -74,6 +76,7 @@ export function workOn(db: Database, root: GoalRow | undefined, scope: Scope): W
       { keys: JSON.stringify(keys) },
     ),
     latestAttempts: stretch(recent, { after: null, size: 12 }),
+    episodes: latestEpisodes(db, scope),
   };
 }
 
@@ -84,7 +87,7 @@ export function describeGoal(db: Database, key: string): GoalDetail | undefined 
     db,
     `SELECT (SELECT proof FROM lemmas WHERE goal_key = @key) AS proof,
             (SELECT proof FROM lemmas WHERE goal_key = @negationKey) AS disproof,
-            (SELECT total(cost_nanos) / 1e9 FROM calls WHERE goal_key = @key) AS costUsd,
+            (SELECT total(cost_nanos) / 1e9 FROM calls WHERE goal_key = @key AND state != 'sent') AS costUsd,
             (SELECT json_object('id', id, 'name', name, 'runId', run_id) FROM targets WHERE id = coalesce(
                (SELECT target_id FROM attempts WHERE goal_key = @key ORDER BY id DESC LIMIT 1),
                (SELECT max(target_id) FROM holes JOIN sketches ON sketches.id = sketch_id

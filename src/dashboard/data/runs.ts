@@ -18,7 +18,10 @@ export interface Run {
   updatedAt: string;
   seconds: number;
   budgetUsd: number;
+  /** It never goes down. The calls that a kill left in flight are written off into it. */
   costUsd: number;
+  /** For the calls in flight. */
+  reservedUsd: number;
   modelCalls: number;
   inputTokens: number;
   cachedTokens: number;
@@ -36,13 +39,17 @@ export interface Run {
 /** A run writes every two seconds, so one that has long been silent was killed. */
 export const RUNNING = "(runs.stopped IS NULL AND julianday('now') - julianday(runs.updated_at) < 20.0 / 86400)";
 
+const IN_FLIGHT = "(SELECT total(cost_nanos) / 1e9 FROM calls WHERE run_id = runs.id AND state = 'sent')";
+
 const RUNS = `
   SELECT id, command, model, checker, started_at AS startedAt, updated_at AS updatedAt, seconds,
          budget_usd AS budgetUsd, provider_error AS providerError,
          iif(${RUNNING} AND waiting_for IS NOT NULL, json_object('for', waiting_for, 'since', waiting_since), NULL)
            AS "waiting:json",
          coalesce(stopped, iif(${RUNNING}, 'running', 'killed')) AS state,
-         (SELECT total(cost_nanos) / 1e9 FROM run_spending WHERE run_id = runs.id) AS costUsd,
+         (SELECT total(cost_nanos) / 1e9 FROM run_spending WHERE run_id = runs.id)
+           + iif(${RUNNING}, 0, ${IN_FLIGHT}) AS costUsd,
+         iif(${RUNNING}, ${IN_FLIGHT}, 0) AS reservedUsd,
          (SELECT total(calls) FROM run_spending WHERE run_id = runs.id) AS modelCalls,
          (SELECT total(input_tokens) FROM run_spending WHERE run_id = runs.id) AS inputTokens,
          (SELECT total(cached_tokens) FROM run_spending WHERE run_id = runs.id) AS cachedTokens,

@@ -12,6 +12,7 @@ import {
   blueprintSection,
   counterexampleSection,
   downloadLink,
+  episodesSection,
   otherSketchesSection,
   stuckSections,
 } from "../parts/work.ts";
@@ -34,6 +35,7 @@ export const goalPage = page({
         goalControls(site, { targetId: goal.serves.id, goalKey: goal.key }, isHeld, goal.sent),
       goal.commands.length > 0 && stuckSections(site, goal, goal.commands),
       otherSketchesSection(site, goal),
+      episodesSection(site, goal),
       // These lists would be most of a report, for little use where their attempts cannot be opened.
       site.href(attempts) !== null && attemptsSection(site, goal, attempts),
     ];

@@ -107,6 +107,7 @@ function spent(site: Site, run: Run): Html {
     joined([
       link(site, `/runs/${run.id}/costs`, count(run.modelCalls, "model call")),
       run.inputTokens > 0 && `${percent(run.cachedTokens, run.inputTokens)} cached`,
+      run.reservedUsd > 0 && `${dollars(run.reservedUsd)} reserved`,
     ]),
   ]);
 }

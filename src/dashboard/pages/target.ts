@@ -28,6 +28,7 @@ import {
   blueprintSection,
   counterexampleSection,
   downloadLink,
+  episodesSection,
   otherSketchesSection,
   stuckSections,
 } from "../parts/work.ts";
@@ -83,6 +84,7 @@ function story(site: Site, target: TargetDetail): Content {
     target.hints.length > 0 && section("Hints given", target.hints.map(hint)),
     target.byRole.length > 0 && section("Tokens by role", spendingTable("Role", target.byRole), "in all runs"),
     otherSketchesSection(site, target),
+    episodesSection(site, target),
     attemptsSection(site, target, `/attempts?target=${target.id}`),
   ];
 }

@@ -1,4 +1,5 @@
 /** The sections that a target's page and a lemma's share. */
+import { dollars } from "../../format.ts";
 import { type Blueprint, type GoalState, lemmasLeft } from "../data/blueprint.ts";
 import { RECENT_ATTEMPTS, type Work } from "../data/goals.ts";
 import type { Command } from "../data/next-steps.ts";
@@ -20,7 +21,7 @@ import {
   table,
 } from "./html.ts";
 import { prose } from "./prose.ts";
-import { attemptsTable, goalsTable, sketchesTable } from "./tables.ts";
+import { attemptsTable, goalLink, goalsTable, sketchesTable } from "./tables.ts";
 
 const LEGEND: [GoalState, string][] = [
   ["verified", "with all that it rests on"],
@@ -142,4 +143,16 @@ export function attemptsSection(
   const conversation = latestCallId !== null && optionalLink(site, `/calls/${latestCallId}`, "Latest conversation");
   const list = items.length > 0 ? attemptsTable(site, items) : empty("None so far.");
   return (items.length > 0 || conversation) && section("Latest attempts", list, joined([conversation, rest]));
+}
+
+export function episodesSection(site: Site, { episodes }: Work): Content {
+  const list = table(episodes, [
+    { title: "Kind", cell: ({ kind }) => kind },
+    { title: "Goal", style: "wide", cell: ({ goal, goalKey }) => goalLink(site, { key: goalKey, name: goal }) },
+    { title: "Outcome", cell: ({ outcome }) => outcome },
+    { title: "Run", style: "figure minor", cell: ({ runId }) => runId },
+    { title: "Calls", style: "figure minor", cell: ({ calls }) => calls },
+    { title: "Cost", style: "figure minor", cell: ({ costUsd }) => dollars(costUsd) },
+  ]);
+  return episodes.length > 0 && section("Latest episodes", list);
 }

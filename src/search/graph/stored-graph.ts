@@ -1,6 +1,6 @@
-import type { Database } from "../../store/database.ts";
 import type { GraphEvent, SketchNode } from "../../store/graph/events.ts";
-import { type Origin, readEvents, writeEvent } from "../../store/graph/journal.ts";
+import type { Origin } from "../../store/graph/journal.ts";
+import type { SearchStore } from "../../store/search-store.ts";
 import { apply, emptyGraph, type GoalNode, type Graph } from "./graph.ts";
 
 /** The graph of the whole store. A goal is read when it is first met, and every change is written at once. */
@@ -8,7 +8,7 @@ export class StoredGraph {
   readonly loaded: Graph = emptyGraph();
 
   constructor(
-    private readonly db: Database,
+    private readonly store: SearchStore,
     private readonly onEvent: (event: GraphEvent, graph: StoredGraph) => void = () => {},
   ) {}
 
@@ -33,12 +33,12 @@ export class StoredGraph {
   /** Takes in what another run on the same store has found meanwhile. */
   reload(key: string): void {
     this.loaded.goals.delete(key);
-    for (const event of readEvents(this.db, key)) apply(this.loaded, event);
+    for (const event of this.store.readEvents(key)) apply(this.loaded, event);
   }
 
   record(event: GraphEvent, origin: Origin): void {
     if (event.kind === "goal") this.find(event.goal.key);
-    this.db.transaction(() => writeEvent(this.db, event, origin))();
+    this.store.atomically(() => this.store.writeEvent(event, origin));
     apply(this.loaded, event);
     this.onEvent(event, this);
   }

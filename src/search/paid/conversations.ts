@@ -1,76 +1,56 @@
-/** A goal's conversations: starting them, giving them the goal's side, and taking what they leave. */
+/** An episode's conversations: giving them the goal's side, and taking what they leave. */
 import { converse } from "../../agent/conversation.ts";
-import { type Brief, type Context, type Conversation, newConversation } from "../../agent/state.ts";
-import { conversationsOf, saveConversation } from "../../store/conversations.ts";
+import type { Measure } from "../../agent/progress.ts";
+import type { Brief, Context, Conversation } from "../../agent/state.ts";
+import { digestOf } from "../../digest.ts";
 import type { Author } from "../../store/graph/attempts.ts";
-import { countHint } from "../../store/graph/opinions.ts";
+import { hintCount, saveEpisode, sketchesAbout } from "../episodes/history.ts";
+import { allowancesOf } from "../policy/step.ts";
 import { refuse } from "../target/attempt.ts";
 import { hintsFor } from "../target/commands.ts";
-import { tokensOfCall } from "../../store/calls.ts";
-import { at, countRun, isSettled, isSelected, lineageOf, record, subjectOf } from "../target/goals.ts";
+import { at, isSettled, lineageOf, record, subjectOf } from "../target/goals.ts";
 import { loadLemmas } from "../target/lemmas.ts";
-import { change, isAlive, nodeOf, sketchesOf } from "../target/sketches.ts";
-import type { LocalGoal } from "../target/state.ts";
-import { limitOf, untilChecked } from "../target/target.ts";
-import { ask, countCall, deny, difficultyOf, isStuck, mayCallModel } from "./calls.ts";
+import { change, isAlive, nodeOf } from "../target/sketches.ts";
+import type { LocalGoal, Shift } from "../target/state.ts";
+import { untilChecked } from "../target/target.ts";
+import { ask, deny, difficultyOf, mayCallModel } from "./calls.ts";
 import { budgetOf, citableFor, situationOf } from "./describe.ts";
 import { examine, reportOf } from "./examine.ts";
 
 const PLANNING_DIFFICULTY = 0.35;
 
-/** The scheduler gives them their turns. Nothing is bought here. */
-export function startConversations(local: LocalGoal, briefs: Omit<Brief, "difficulty" | "format">[]): void {
-  const { formats } = local.target.search.options;
-  local.latest = briefs.map((brief) => {
-    const isPlanner = brief.role === "decomposer";
-    const difficulty = Math.min(1, difficultyOf(local) + (isPlanner ? PLANNING_DIFFICULTY : 0));
-    return newConversation({
-      ...brief,
-      difficulty,
-      format: brief.role === "decomposer" ? undefined : formats[brief.role],
-    });
-  });
-  local.conversations.push(...local.latest);
+/** What a kind of episode asks of a conversation. */
+export type Task = Omit<Brief, "difficulty" | "format">;
+
+export function briefed(local: LocalGoal, task: Task): Brief {
+  const { role } = task;
+  if (role === "decomposer") return { ...task, difficulty: Math.min(1, difficultyOf(local) + PLANNING_DIFFICULTY) };
+  return { ...task, difficulty: difficultyOf(local), format: local.target.search.options.formats[role] };
 }
 
-/** Takes up those of the run before it was killed. Their stages count as done, so none of them is bought again. */
-export function resumeConversations(local: LocalGoal): void {
-  const { search, task } = local.target;
-  if (local.conversations.length > 0) return;
-  local.conversations = conversationsOf<Conversation>(search.db, task.id, local.goal.key);
-  local.latest = local.conversations.filter(({ over }) => !over);
-  for (const { brief } of local.conversations) countRun(local, brief.stage);
-}
-
-/** Goes on with a conversation for at most `calls` calls. */
-export async function takeTurn(
-  local: LocalGoal,
-  conversation: Conversation,
-  calls: number,
-  signal: AbortSignal,
-): Promise<void> {
+/** Goes on for as long as the episode allows. */
+export async function talk(shift: Shift, conversation: Conversation): Promise<void> {
+  const { local } = shift;
   const { target } = local;
-  const context = contextOf(local, conversation, signal);
-  if (conversation.messages.length === 0) {
-    target.search.graph.reload(local.goal.key);
-    await loadLemmas(target);
-  }
-  await converse(conversation, context, calls);
-  const limit = limitOf(target);
-  // A run that the provider stopped is resumed, and its conversations with it.
-  conversation.over ||= isSettled(local) || isStuck(local) || (limit !== null && limit !== "provider");
-  if (conversation.over) target.search.db.transaction(() => (conclude(local, conversation), context.save()))();
+  const context = contextOf(shift, conversation);
+  if (conversation.over) return context.save();
+  if (conversation.messages.length === 0) target.search.graph.reload(local.goal.key);
+  await loadLemmas(target);
+  await converse(conversation, context);
+  conversation.over ||= isSettled(local);
+  target.search.store.atomically(() => {
+    if (conversation.over) conclude(local, conversation);
+    context.save();
+  });
 }
 
 function conclude(local: LocalGoal, { brief, sketchId, lesson, lastError, gaveUp }: Conversation): void {
   const { target, goal } = local;
-  const sketch = [local, local.negation]
-    .flatMap((owner) => (owner ? sketchesOf(owner) : []))
-    .find(({ id }) => id === sketchId);
+  const sketch = sketchesAbout(local).find(({ id }) => id === sketchId);
+  const { parentSketchId: parentId } = brief;
   if (sketch && isAlive(sketch)) {
-    const { parentSketchId: parentId } = brief;
-    if (parentId === undefined) sketch.proposed = true;
-    else if (sketch.id > parentId && nodeOf(sketch).parentId === null) change(sketch, { parentId });
+    if (parentId !== undefined && sketch.id > parentId && nodeOf(sketch).parentId === null)
+      change(sketch, { parentId });
   } else if (!isSettled(local) && (lesson ?? lastError)) {
     record(target, {
       kind: "lesson",
@@ -78,12 +58,13 @@ function conclude(local: LocalGoal, { brief, sketchId, lesson, lastError, gaveUp
       text: [lesson, lastError && !gaveUp && `Last error: ${lastError}`].filter(Boolean).join(" "),
     });
   }
-  if (gaveUp && !isSelected(local)) local.idleCalls = Infinity;
 }
 
-function contextOf(local: LocalGoal, conversation: Conversation, signal: AbortSignal): Context {
+function contextOf(shift: Shift, conversation: Conversation): Context {
+  const { local, episode, mostTurns, signal } = shift;
   const { target } = local;
-  const { search, task, workbench } = target;
+  const { search, workbench, controller } = target;
+  const { store, model, options } = search;
   const { role, step, hintId } = conversation.brief;
   const author = (callId: number): Author => ({
     role,
@@ -92,28 +73,51 @@ function contextOf(local: LocalGoal, conversation: Conversation, signal: AbortSi
     callId,
     parentId: conversation.attemptId ?? undefined,
   });
+  // The reply to the prompt at which an earlier run was killed may be in the store.
+  let paidBy = shift.continues?.outcome === "cut" ? shift.continues.targetId : null;
   return {
     workbench,
-    options: search.options,
+    options: { ...options, turns: allowancesOf(options)[episode.kind] },
+    setting: digestOf([local.site.context, local.goal.header, model!.nameOf(role)]),
     at: () => at(subjectOf(local)),
     situation: () => situationOf(local),
     citable: () => citableFor(local),
     hints: () => hintsFor(lineageOf(local)),
-    tokensOf: (callId) => tokensOfCall(search.db, callId),
+    tokensOf: store.tokensOfCall,
     budget: () => budgetOf(target),
-    ask: (call) => ask(local, call, signal),
+    async ask(call) {
+      const stored = paidBy !== null && paidBy !== episode.targetId && store.replyTo(paidBy, call.messages);
+      paidBy = null;
+      return stored ? { ...stored, kind: "reply", costUsd: 0, seconds: 0 } : ask(shift, call);
+    },
     deny: (limit) => deny(local, limit),
-    isWanted: () => untilChecked(target, local).then(() => !signal.aborted && mayCallModel(local)),
-    save: () => void (conversation.id = saveConversation(search.db, task.id, local.goal.key, conversation)),
+    async isWanted() {
+      await untilChecked(target, local);
+      return !signal.aborted && mayCallModel(local) && episode.turns < Math.min(episode.allowance, mostTurns);
+    },
+    save() {
+      controller.signal.throwIfAborted();
+      conversation.id = store.saveConversation(episode, conversation);
+    },
     refuse: (text, reason, callId) => reportOf(refuse(local, author(callId), text, reason)),
     check(code, { callId, counterexample, handsOver }) {
       if (counterexample) (local.negates ?? local).candidateCounterexample = counterexample.slice(0, 300);
       return examine(local, code, author(callId), handsOver);
     },
-    countCall(weight, reports) {
-      if (hintId && conversation.calls === 0) countHint(search.db, hintId, { tries: 1 });
-      if (!reports.some(({ newLemmas }) => newLemmas > 0)) countCall(local, weight);
-      if (reports.some(({ isNew }) => isNew)) local.staleCalls = 0;
-    },
+    count: (measure) => count(shift, conversation, measure),
   };
+}
+
+function count(shift: Shift, conversation: Conversation, { turns, gain, isFresh }: Measure): void {
+  const { local, episode } = shift;
+  const { target } = local;
+  const { hintId } = conversation.brief;
+  target.controller.signal.throwIfAborted();
+  if (hintId && conversation.calls === 0) target.search.store.countHint(hintId, { tries: 1 });
+  shift.hasProgressed ||= gain === "progress";
+  // Sixths add up to whole turns only when they are rounded.
+  episode.turns = Math.round(6 * (episode.turns + turns)) / 6;
+  episode.isFresh ||= isFresh;
+  episode.hints = hintCount(local);
+  saveEpisode(target, episode);
 }

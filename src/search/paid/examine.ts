@@ -54,7 +54,8 @@ function leftBy(sketch: LocalSketch): string {
 }
 
 export function reportOf(attempt: Attempt): Report {
-  const { verdict, failure, text, message, errors, id, repeated, kept, newLemmas, onlyLemmas, sketch } = attempt;
+  const { verdict, failure, text, message, errors, id, repeated, kept, keptKeys, newLemmas, onlyLemmas, sketch } =
+    attempt;
   const statusOf = (local?: LocalGoal): string => {
     if (local && status(local) === "proved") return "closed already. Leave it as `sorry`, and the proof is filled in.";
     return local && status(local) === "refuted" ? describeHole(local) : "open.";
@@ -64,6 +65,7 @@ export function reportOf(attempt: Attempt): Report {
     line === null ? [] : { line, state, status: statusOf(local) },
   );
   const isNew = newLemmas > 0 || (!repeated && !onlyLemmas && verdict !== "refused" && failure !== "wrong_plan");
-  const result = { verdict, failure, text, message, errors, repeated, kept, newLemmas, onlyLemmas };
+  const left = sketch && leftOf(sketch).map(({ goal }) => ({ key: goal.key, size: goal.statement.length }));
+  const result = { verdict, failure, text, message, errors, repeated, kept, keptKeys, newLemmas, onlyLemmas, left };
   return { ...result, attemptId: id, isNew, holes, sketchId: null, objection: null, deadEnd: null };
 }

@@ -1,6 +1,4 @@
 import { guessAnswers } from "../../auto/index.ts";
-import { answersTo } from "../../store/graph/goals.ts";
-import { settledAnswers } from "../../store/graph/progress.ts";
 import { isSettled, runsOf } from "../target/goals.ts";
 import { choose } from "../target/offer.ts";
 import { Effort, type TargetSearch } from "../target/state.ts";
@@ -21,8 +19,10 @@ export const guess: Stage = {
 
     const truths = slots.every(({ type }) => type === "Prop") ? ["True", "False"] : [];
     const uniform = truths.map((value) => Object.fromEntries(slots.map(({ id }) => [id, value])));
-    const settled = settledAnswers(search.db, task.id);
-    const known = slots.every(({ id }) => id in settled) ? [settled] : [...answersTo(search.db, goal.key), ...uniform];
+    const settled = search.store.settledAnswers(task.id);
+    const known = slots.every(({ id }) => id in settled)
+      ? [settled]
+      : [...search.store.answersTo(goal.key), ...uniform];
     const isOver = (): boolean => signal.aborted || isSettled(question);
     for (const answers of known) if (!isOver()) await choose(question, answers);
     if (!search.options.auto || isOver()) return;

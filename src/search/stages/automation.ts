@@ -1,7 +1,6 @@
 /** Proving and refuting with no model. */
 import { type Candidate, deep, quick, refute, type Toolbox } from "../../auto/index.ts";
 import type { AtGoal } from "../../lean/protocol.ts";
-import { countYield } from "../../store/graph/opinions.ts";
 import { withFewLemmas } from "../../workbench/workbench.ts";
 import { attempt } from "../target/attempt.ts";
 import { at, citableAt, isSettled, isTarget, negationOf, openChoices, runsOf, status } from "../target/goals.ts";
@@ -90,7 +89,7 @@ async function tryEach(
   for await (const { code, method, seconds } of candidates()) {
     const { sketch } = await attempt(local, code, AUTHOR, { seconds });
     if (sketch) await untilChecked(target, sketch);
-    countYield(target.search.db, method, status(local) === "proved");
+    target.search.store.countYield(method, status(local) === "proved");
     if (signal.aborted || isSettled(local) || !isAutomated(local)) return;
     if (target.avoid.size > avoided) return tryEach(local, signal, candidates);
   }

@@ -1,22 +1,18 @@
 /** The store as a source of candidates. It is not trusted: whatever it holds is checked like any other text. */
-import { readReply } from "../../agent/text/reply.ts";
-import { readCall } from "../../agent/tools.ts";
-import type { Message } from "../../model/model.ts";
-import { unusedReplies } from "../../store/calls.ts";
+import { respond } from "../../agent/respond.ts";
+import { type Conversation, newConversation, type Reader } from "../../agent/state.ts";
 import type { SketchNode } from "../../store/graph/events.ts";
-import { earlierKeysOf } from "../../store/graph/goals.ts";
-import { hintsShownTo, rankedSketches } from "../../store/graph/sketches.ts";
 import { goalsBelow, isViable } from "../graph/status.ts";
-import { resumeConversations } from "../paid/conversations.ts";
-import { attempt } from "../target/attempt.ts";
-import { isSettled, isTarget } from "../target/goals.ts";
+import { adopt, episodesOf, followedPlan, fund, timesFollowed } from "../episodes/history.ts";
+import { reportOf } from "../paid/examine.ts";
+import { attempt, refuse } from "../target/attempt.ts";
+import { at, isSettled, isTarget, subjectOf } from "../target/goals.ts";
 import { loadLemmas } from "../target/lemmas.ts";
 import { offer, salvage } from "../target/offer.ts";
-import { isPlan, nodeOf } from "../target/sketches.ts";
+import { isAlive, isPlan, nodeOf } from "../target/sketches.ts";
 import { Effort, type LocalGoal, type LocalSketch } from "../target/state.ts";
 import type { Stage } from "./stage.ts";
 
-const WRITERS = ["proposer", "expert", "decomposer"];
 const CACHE = { step: "cache", effort: Effort.cache, onNegation: true } as const;
 
 /** The lemma's proof is tried, and then this many of the latest others. */
@@ -38,7 +34,7 @@ export const storedProofs: Stage = {
   isDue: (local, runs) => !local.choices && (runs === 0 || untriedProofs(local, local.goal.key).length > 0),
   async run(local) {
     const { target, goal, checked } = local;
-    for (const key of [goal.key, ...earlierKeysOf(target.search.db, goal)]) {
+    for (const key of [goal.key, ...target.search.store.earlierKeysOf(goal)]) {
       for (const text of untriedProofs(local, key)) {
         if (isSettled(local)) return;
         const tried = await attempt(local, text, { role: "cache", step: "cache" });
@@ -49,46 +45,54 @@ export const storedProofs: Stage = {
   },
 };
 
-/** Checks the replies that were paid for by a run, or for a plan, that ended before they were read. */
-export const storedReplies: Stage = {
+/** Reads the replies that were paid for by a run, or for a plan, that ended before they were read. */
+export const unreadReplies: Stage = {
   ...CACHE,
-  name: "storedReplies",
+  name: "unreadReplies",
   isDue: (_, runs) => runs === 0,
   async run(local) {
-    const { db, read } = local.target.search;
+    const { store, read } = local.target.search;
     if (local === local.target.root) await loadLemmas(local.target);
-    for (const { callId, role, step, message } of unusedReplies(db, local.goal.key)) {
-      if (!WRITERS.includes(role) || read.has(callId)) continue;
-      for (const code of await codeIn(local, message))
-        if (!isSettled(local)) await offer(local, code, { role, step, callId });
+    for (const { role, step, ...answer } of store.unreadReplies(local.goal.key)) {
+      const writesLean = role === "proposer" || role === "expert" || role === "decomposer";
+      if (!writesLean || read.has(answer.callId) || isSettled(local)) continue;
+      const brief = { role, step, task: "", difficulty: 0, draft: lastDraft(local) };
+      await respond(newConversation(brief), readerOf(local, role, step), answer);
     }
   },
 };
 
-async function codeIn({ target, site, goal }: LocalGoal, { content, toolCalls }: Message): Promise<string[]> {
-  if (toolCalls?.length) {
-    return toolCalls
-      .map(readCall)
-      .flatMap((call) => (typeof call !== "string" && call.name === "check" ? call.args.code : []));
-  }
-  const { blocks, prose, fault } = readReply(content);
-  const chosen = fault
-    ? null
-    : await target.workbench.lookUp("choose", { ...site.place, name: goal.id, blocks, prose });
-  return chosen?.code ? [chosen.code] : [];
+/** The code that the edits of such a reply apply to. */
+function lastDraft(local: LocalGoal): string | undefined {
+  const last = episodesOf(local).at(-1);
+  const [conversation] = last ? (local.target.search.store.conversationsOf(last.id) as Conversation[]) : [];
+  return conversation?.draft ?? undefined;
 }
 
-/** Takes up the best stored sketches, what is left of proofs that no longer hold, and the conversations of a killed run. */
+/** Nobody hears the results, so it does not wait for the free work on what it finds. */
+function readerOf(local: LocalGoal, role: string, step: string): Reader {
+  return {
+    workbench: local.target.workbench,
+    at: () => at(subjectOf(local)),
+    refuse: (text, reason, callId) => reportOf(refuse(local, { role, step, callId }, text, reason)),
+    async check(code, { callId, handsOver }) {
+      const unfinishedStep = handsOver ? undefined : "draft";
+      return reportOf(await offer(local, code, { role, step, callId }, { unfinishedStep }));
+    },
+  };
+}
+
+/** Takes up the best stored sketches, the plan that was being followed, and what is left of proofs that no longer hold. */
 export const storedSketches: Stage = {
   ...CACHE,
   name: "storedSketches",
   isDue: (_, runs) => runs === 0,
   async run(local) {
     const { target, goal } = local;
-    const { db, graph, options } = target.search;
-    const { focus, hints } = target.task;
+    const { store, graph } = target.search;
+    const { focus } = target.task;
     for (const broken of local.salvageable.splice(0)) await salvage(broken);
-    const keys = local.choices ? [] : [goal.key, ...earlierKeysOf(db, goal)];
+    const keys = local.choices ? [] : [goal.key, ...store.earlierKeysOf(goal)];
     const stored = keys.flatMap((key) => populationOf(local, key));
     const leadsToFocus = ({ holes }: SketchNode): boolean => {
       const below = goalsBelow(
@@ -98,28 +102,48 @@ export const storedSketches: Stage = {
       );
       return focus.some((key) => below.has(key) && graph.goal(key).verified === null);
     };
-    const chosen = new Set([...stored.filter(leadsToFocus).slice(0, 1), ...stored.slice(0, REVIVED)]);
+    // A target with answer slots has the episodes, and its choices have the sketches.
+    const owner = isTarget(local) ? target.root! : local;
+    const followedId = episodesOf(owner).findLast(({ sketchId }) => sketchId !== null)?.sketchId;
+    const followed = stored.filter(({ id }) => id === followedId);
+    const chosen = new Set([...stored.filter(leadsToFocus).slice(0, 1), ...stored.slice(0, REVIVED), ...followed]);
     const revived: LocalSketch[] = [];
     // The best comes last, as the latest plan does in a run that found them itself.
     for (const sketch of [...chosen].toReversed())
       if (!isSettled(local)) revived.unshift(...[(await revive(local, sketch)) ?? []].flat());
-    resumeConversations(local);
 
     if (revived[0] && revived[0].effort < Effort.deep && isTarget(local)) revived[0].effort = Effort.deep;
-    // A new hint calls for a new plan.
-    const isCurrent = (sketch: LocalSketch): boolean =>
-      hintsShownTo(db, nodeOf(sketch).attemptId).length === hints.length;
-    const plan = revived.find((sketch) => isPlan(sketch) && !nodeOf(sketch).review && isCurrent(sketch));
-    const isPlanned = local.sketches.some(({ proposed }) => proposed) || local.latest.length > 0;
-    if (plan && !isPlanned && options.strategy !== "direct") plan.proposed = true;
+    const plan = revived.find((sketch) => isWorthAdopting(owner, sketch));
+    const current = followedPlan(owner);
+    if (plan && isOpenToPlans(owner)) adopt(owner, plan);
+    else if (current && (target.search.options.strategy !== "direct" || nodeOf(current.sketch).role === "user"))
+      fund(current.sketch);
   },
 };
 
+/** Each run gives a stored plan's lemmas a new round, unless one is going on or the goal has had an episode in this run. */
+function isOpenToPlans(local: LocalGoal): boolean {
+  const { runId, model, options } = local.target.search;
+  const last = episodesOf(local).at(-1);
+  const isGoingOn = last !== undefined && followedPlan(local)?.episode === last;
+  return model !== null && options.strategy !== "direct" && last?.runId !== runId && !isGoingOn;
+}
+
+/** A new hint calls for a new plan. One that an unfinished conversation has written is still that conversation's. */
+function isWorthAdopting(owner: LocalGoal, sketch: LocalSketch): boolean {
+  const { target } = owner;
+  const { attemptId, review } = nodeOf(sketch);
+  const isCurrent = target.search.store.hintsShownTo(attemptId).length === target.task.hints.length;
+  const isUnfinished = ["cut", "progress", "headway"].includes(episodesOf(owner).at(-1)?.outcome ?? "");
+  const isHandedIn = timesFollowed(target, sketch.id) > 0 || (!review && !isUnfinished);
+  return isAlive(sketch) && isPlan(sketch) && isCurrent && isHandedIn;
+}
+
 /** A goal's living sketches, best first. Automation's and the user's partial proof cost nothing to find again. */
 export function populationOf({ target }: LocalGoal, key: string): SketchNode[] {
-  const { db, graph } = target.search;
+  const { store, graph } = target.search;
   const known = new Set(graph.goal(key).sketchIds);
-  const sketches = rankedSketches(db, key).flatMap(({ id }) => (known.has(id) ? graph.sketch(id) : []));
+  const sketches = store.rankedSketches(key).flatMap(({ id }) => (known.has(id) ? graph.sketch(id) : []));
   return sketches.filter((sketch) => !["automation", "partial"].includes(sketch.step) && isViable(graph, sketch));
 }
 

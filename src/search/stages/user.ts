@@ -1,13 +1,13 @@
 /** What the user has written: hints, plans, and a proof with holes. */
 import { errorsOf } from "../../agent/feedback.ts";
-import { type Command, saveOutcome } from "../../store/commands.ts";
-import { saveHints } from "../../store/targets.ts";
+import type { Command } from "../../store/commands.ts";
+import { adopt, episodesOf, followedPlan, fund } from "../episodes/history.ts";
 import { commandsFor, hintsFor } from "../target/commands.ts";
 import { attempt } from "../target/attempt.ts";
 import { isSelected, isTarget, record, subjectOf } from "../target/goals.ts";
 import { declarationsIn, offer } from "../target/offer.ts";
 import { isAlive, isFunded, nodeOf, sketchesOf } from "../target/sketches.ts";
-import { Effort, type LocalGoal, type LocalSketch } from "../target/state.ts";
+import { Effort, type LocalGoal } from "../target/state.ts";
 import { untilChecked } from "../target/target.ts";
 import type { Stage } from "./stage.ts";
 
@@ -31,7 +31,7 @@ export const userPlan: Stage = {
     const isForTarget = focus.length === 0 || (await declarationsIn(local, plan))(target.root!.goal.id);
     if (isForTarget !== (local === target.root)) return;
     const refusal = await followPlan(local, plan);
-    if (refusal) target.halted = `The plan was refused. ${refusal}`;
+    if (refusal) target.halted = { kind: "plan-refused", why: refusal };
   },
 };
 
@@ -46,10 +46,9 @@ async function followPlan(local: LocalGoal, plan: string): Promise<string | null
   if (!isFunded(sketch)) sketch.effort = Effort.deep;
   await untilChecked(target, sketch);
   if (!isAlive(sketch)) return nodeOf(sketch).death;
-  for (const other of sketchesOf(local))
-    Object.assign(other, { proposed: other === sketch, effort: other === sketch ? Effort.deep : Effort.free });
+  for (const other of sketchesOf(local)) other.effort = Effort.free;
   for (const conversation of local.conversations) conversation.over = true;
-  Object.assign(local, { idleCalls: 0, staleCalls: 0 });
+  adopt(local, sketch);
   return null;
 }
 
@@ -67,33 +66,30 @@ export const steeredPlan: Stage = {
   immediate: true,
   isDue: (local) => unreadPlan(local) !== undefined,
   async run(local) {
-    const { db, notify } = local.target.search;
+    const { store, notify } = local.target.search;
     const command = unreadPlan(local)!;
     const refusal = await followPlan(local, command.text!);
     command.outcome = refusal ? `refused. ${refusal}` : "followed.";
-    saveOutcome(db, command.id, command.outcome);
+    store.saveOutcome(command.id, command.outcome);
     notify(`The plan for ${local.goal.name} is ${command.outcome}`);
   },
 };
 
-/** A hint that comes by `prove steer` gives a goal that has been planned for, or is stuck, a new start. */
+/** A hint for the target that comes by `prove steer` is kept with it, as one by `--hint` is. */
 export const steeredHint: Stage = {
   name: "steeredHint",
   step: "cache",
   effort: Effort.cache,
   immediate: true,
-  isDue: (local) => commandsFor(local).filter(({ kind }) => kind === "hint").length > local.hintsSeen,
+  isDue: (local) => local === local.target.root && hintsFor([local]).length > local.target.task.hints.length,
   run(local) {
-    const { target, stages } = local;
-    local.hintsSeen = commandsFor(local).filter(({ kind }) => kind === "hint").length;
-    Object.assign(local, { idleCalls: 0, staleCalls: 0 });
-    delete stages.blueprint;
-    if (local === target.root) saveHints(target.search.db, target.task.id, (target.task.hints = hintsFor([local])));
-    else if (local.conversations.every(({ over }) => over)) delete stages.direct;
+    const { search, task } = local.target;
+    task.hints = hintsFor([local]);
+    search.store.saveHints(task.id, task.hints);
   },
 };
 
-/** The user's partial proof is the target's first sketch, and is kept if it leads anywhere. */
+/** The user's partial proof is the target's first plan: its holes are tried before the whole target is. */
 export const partialProof: Stage = {
   name: "partialProof",
   step: "cache",
@@ -101,23 +97,11 @@ export const partialProof: Stage = {
   isDue: (local, runs) => runs === 0 && isTarget(local) && !local.choices && local.site.partial !== null,
   async run(local) {
     const { sketch } = await attempt(local, local.site.partial!, { role: "user", step: "partial" });
-    if (sketch) sketch.effort = Effort.deep;
+    if (!sketch) return;
+    sketch.effort = Effort.deep;
+    const { search, root } = local.target;
+    if (!search.model || search.options.planOnly) return;
+    if (episodesOf(root!).length === 0) adopt(root!, sketch);
+    else if (followedPlan(root!)?.sketch === sketch) fund(sketch);
   },
-};
-
-export function partialSketchOf(local: LocalGoal): LocalSketch | undefined {
-  return sketchesOf(local).find((sketch) => isAlive(sketch) && nodeOf(sketch).step === "partial");
-}
-
-/** Each hole of the user's proof gets a conversation before the whole target does. */
-export const partialHoles: Stage = {
-  name: "partialHoles",
-  step: "direct",
-  effort: Effort.all,
-  isDue: (local, runs) =>
-    runs === 0 &&
-    !local.target.search.options.planOnly &&
-    !sketchesOf(local).some(isFunded) &&
-    !!partialSketchOf(local),
-  run: (local) => void (partialSketchOf(local)!.effort = Effort.direct),
 };

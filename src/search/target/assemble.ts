@@ -1,9 +1,8 @@
 /** Putting the proofs of a sketch's holes into it. */
-import { countHint } from "../../store/graph/opinions.ts";
 import { accept, proofOf, resultOf, saveResult } from "./attempt.ts";
 import { recordConsequences } from "./consequences.ts";
 import { at, bestProof } from "./goals.ts";
-import { ASSEMBLY_TRIES, change, draftOf, isPlan, leftOf, nodeOf } from "./sketches.ts";
+import { ASSEMBLY_TRIES, change, draftOf, end, isPlan, leftOf, nodeOf } from "./sketches.ts";
 import { Effort, type LocalSketch } from "./state.ts";
 
 function proofsOf({ holes }: LocalSketch): Record<string, string> {
@@ -22,7 +21,7 @@ export function assemblyDue(sketch: LocalSketch): "proof" | "draft" | null {
 export async function assemble(sketch: LocalSketch): Promise<void> {
   const { owner, text, holes, hintId } = sketch;
   const { target } = owner;
-  const { db, options } = target.search;
+  const { store, options } = target.search;
   const [proofs, isFinished] = [proofsOf(sketch), leftOf(sketch).length === 0];
   const seconds = options.checkSeconds * (1 + holes.length) * 2 ** sketch.abortedAssemblies;
   const outcome = await target.workbench.assemble(at(owner, []), text, proofs, {
@@ -34,22 +33,19 @@ export async function assemble(sketch: LocalSketch): Promise<void> {
   if (outcome.ok || !isFinished) sketch.assembledWith = JSON.stringify(proofs);
   else sketch.abortedAssemblies++;
 
-  db.transaction(() => {
+  store.atomically(() => {
     if (assembled) change(sketch, { draft: draftOf(owner, assembled.text) });
     if (!isFinished) return;
     const { role, step } = nodeOf(sketch);
     const result = resultOf(owner, text, outcome);
     const id = saveResult(owner, { role: "assembly", step }, result, outcome.seconds);
     if (assembled && result.verdict === "proof") {
-      change(sketch, { state: "solved", death: null });
-      if (hintId) countHint(db, hintId, { wins: 1 });
+      change(sketch, { state: "solved", cause: null, death: null });
+      if (hintId) store.countHint(hintId, { wins: 1 });
       accept(owner, proofOf(assembled, role), id);
     } else if (outcome.ok) {
-      change(sketch, {
-        state: "dead",
-        death: `Its proofs do not fit together: ${result.message ?? "a hole is left."}`,
-      });
+      end(sketch, "misfit", `Its proofs do not fit together: ${result.message ?? "a hole is left."}`);
     }
     recordConsequences(target);
-  })();
+  });
 }

@@ -3,10 +3,8 @@ import { shortened } from "../../agent/text/markdown.ts";
 import { digestOf } from "../../digest.ts";
 import type { Outcome } from "../../lean/checker.ts";
 import type { Checked, Sketch, Source, VerifiedLemma } from "../../lean/protocol.ts";
-import { type AttemptResult, type Author, findFailure, saveAttempt } from "../../store/graph/attempts.ts";
+import type { AttemptResult, Author } from "../../store/graph/attempts.ts";
 import type { Proof } from "../../store/graph/events.ts";
-import { saveReuse } from "../../store/graph/lemmas.ts";
-import { countHint } from "../../store/graph/opinions.ts";
 import { goalsBelow, statusOf } from "../graph/status.ts";
 import { circularityOf } from "./circularity.ts";
 import { nameLemma, recordConsequences } from "./consequences.ts";
@@ -15,7 +13,7 @@ import { addSketch } from "./sketches.ts";
 import { type Attempt, Effort, type LocalGoal } from "./state.ts";
 import { secondsLeft } from "./target.ts";
 
-/** A reply that arrives as the time runs out is paid for, and still gets this long. */
+/** A candidate that is found as the time runs out still gets this long. One that was paid for gets its full time. */
 const LEAST_SECONDS = 5;
 /** A docstring that begins so marks a lemma of a person's plan. "Assumed that …" in a sentence does not. */
 const ASSUMED = /^\W*(?:ASSUMED\b|[Aa]ssumed\s*(?:[:.,]|$))/;
@@ -44,7 +42,7 @@ export async function attempt(
   const digestWith = (offered: unknown): string => digestOf([circumstances, judged.size, where, offered, code.trim()]);
   const digest = digestWith(lemmas);
 
-  const stored = local.attempts.has(digest) ? null : findFailure(search.db, digest);
+  const stored = local.attempts.has(digest) ? null : search.store.findFailure(digest);
   const earlier = stored ? { ...unchecked(local, stored), ...stored } : await local.attempts.get(digest);
   if (!earlier) {
     const checking = check(local, code, author, digest, options);
@@ -74,14 +72,17 @@ async function check(
   options: AttemptOptions,
 ): Promise<Attempt> {
   const { target } = local;
-  const { db, options: settings } = target.search;
-  const left = author.role === "cache" ? Infinity : Math.max(secondsLeft(target), LEAST_SECONDS);
+  const { store, options: settings } = target.search;
+  const left = author.role === "cache" || author.callId ? Infinity : Math.max(secondsLeft(target), LEAST_SECONDS);
   const limits = {
     seconds: Math.min(options.seconds ?? settings.checkSeconds, left),
     priority: author.callId ? 1 : 0,
     signal: options.signal,
   };
-  const outcome = await target.workbench.check(at(local), code, limits);
+  const first = await target.workbench.check(at(local), code, limits);
+  // The machine may have slept or stalled, and a second check costs less than a second reply.
+  const isDoubtful = !first.ok && first.cause === "time" && author.callId !== undefined;
+  const outcome = isDoubtful ? await target.workbench.check(at(local), code, limits) : first;
   if (options.signal?.aborted) local.attempts.delete(digest);
   options.signal?.throwIfAborted();
   const checked = outcome.ok ? outcome.result : null;
@@ -94,7 +95,7 @@ async function check(
   const verified = checked && "verified" in checked ? checked.verified.filter((one) => !isPlanAbove(local, one)) : [];
   const onlyLemmas = checked?.verdict === "lemmas" && verified.length > 0;
 
-  return db.transaction((): Attempt => {
+  return store.atomically((): Attempt => {
     // A rejection by another machine is not confirmed, so it binds no later run. One with lemmas has more to tell.
     const isFinal = outcome.ok && !outcome.remote && !sketch && verified.length === 0 && checked?.verdict !== "lemmas";
     const id = onlyLemmas ? null : saveResult(local, author, result, outcome.seconds, isFinal ? digest : null);
@@ -105,6 +106,7 @@ async function check(
       onlyLemmas,
       callId: author.callId ?? null,
       kept: verified.map(({ goal }) => goal.id),
+      keptKeys: verified.map(({ goal }) => goal.key),
       newLemmas: fresh.length,
       salvage: checked?.verdict === "rejected" ? checked.salvage : null,
       holes: checked?.verdict === "lemmas" ? checked.holes : [],
@@ -118,11 +120,11 @@ async function check(
       }
       if (result.verdict === "proof")
         accept(local, proofOf(sketch, author.role), id, author.role === "cache" ? code : undefined);
-      if (result.verdict === "proof" && author.hintId) countHint(db, author.hintId, { wins: 1 });
+      if (result.verdict === "proof" && author.hintId) store.countHint(author.hintId, { wins: 1 });
     }
     recordConsequences(target);
     return attempt;
-  })();
+  });
 }
 
 /** Such a lemma would become a sketch for a goal above without the test for circularity. */
@@ -165,11 +167,11 @@ function keepLemma(
 /** Takes a proof that holds here. `stored` is the text that it was read from, if it came from the store. */
 export function accept(local: LocalGoal, proof: Proof, attemptId: number, stored?: string): void {
   const { target, goal, negates } = local;
-  const { graph, db } = target.search;
+  const { graph, store } = target.search;
   const listed = graph.goal(goal.key).proofs.find(({ text }) => text === stored);
   if (!listed) record(target, { kind: "proof", key: goal.key, proof });
   local.checked.set(listed?.text ?? proof.text, { ...proof, attemptId });
-  if (stored !== undefined) saveReuse(db, goal.key, target.task.id);
+  if (stored !== undefined) store.saveReuse(goal.key, target.task.id);
   const open = unproved(target, proof.assumes);
   for (const name of open) target.avoid.add(name);
   const counterexample = negates?.candidateCounterexample;
@@ -206,9 +208,9 @@ export function saveResult(
   seconds = 0,
   digest: string | null = null,
 ): number {
-  const { db, runId } = target.search;
+  const { store, runId } = target.search;
   const where = { runId, targetId: target.task.id, key: goal.key };
-  return saveAttempt(db, { ...where, ...author, ...result, digest, seconds, at: timeOf(target) });
+  return store.saveAttempt({ ...where, ...author, ...result, digest, seconds, at: timeOf(target) });
 }
 
 function failed(
@@ -221,6 +223,7 @@ function failed(
 }
 
 function unchecked(local: LocalGoal, result: AttemptResult): Attempt {
-  const nothing = { sketch: null, salvage: null, assumes: [], kept: [], newLemmas: 0, onlyLemmas: false, holes: [] };
-  return { ...result, ...nothing, local, id: null, callId: null, repeated: false };
+  const nothing = { sketch: null, salvage: null, assumes: [], onlyLemmas: false, holes: [] };
+  const lemmas = { kept: [], keptKeys: [], newLemmas: 0 };
+  return { ...result, ...nothing, ...lemmas, local, id: null, callId: null, repeated: false };
 }

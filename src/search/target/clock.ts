@@ -16,3 +16,10 @@ export class Clock {
     this.seconds += end - start;
   }
 }
+
+const GRACE_SECONDS = { least: 30, most: 1800 };
+
+/** How long a call that is in flight at a time limit may still take. It is paid for, so it is cut off only if it hangs. */
+export function graceAfter(limitSeconds: number): number {
+  return Math.min(Math.max(limitSeconds, GRACE_SECONDS.least), GRACE_SECONDS.most);
+}

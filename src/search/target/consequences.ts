@@ -1,14 +1,9 @@
 /** Writes down what follows from the statuses of a target's goals. Doing it again changes nothing. */
-import { saveLemmaName } from "../../store/graph/lemmas.ts";
-import { saveProgress } from "../../store/graph/progress.ts";
 import { holdOn, isDropped } from "./commands.ts";
-import { bestProof, lineageOf, record, status, subjectOf } from "./goals.ts";
-import { change, expectedBy, isAlive, isFunded, leftOf, sketchesOf } from "./sketches.ts";
+import { bestProof, record, status, subjectOf } from "./goals.ts";
+import { end, expectedBy, isAlive, isFunded, leftOf, reopen, sketchesOf } from "./sketches.ts";
 import type { Goal } from "../../lean/protocol.ts";
 import type { LocalGoal, LocalSketch, TargetSearch } from "./state.ts";
-
-export const PROVED_ANOTHER_WAY = "The goal was proved another way.";
-const DROPPED = "The user has dropped";
 
 export function recordConsequences(target: TargetSearch): void {
   for (const local of target.goals.values()) {
@@ -32,7 +27,7 @@ export function nameLemma(local: LocalGoal, goal: Goal): void {
   if (lemmas.get(goal.id)?.goal.header === goal.header) return;
   lemmas.delete(goal.id);
   lemmas.set(goal.id, { goal, local });
-  saveLemmaName(search.db, task.id, { ...goal, name: goal.id });
+  search.store.saveLemmaName(task.id, { ...goal, name: goal.id });
 }
 
 function publish(local: LocalGoal): void {
@@ -43,11 +38,10 @@ function publish(local: LocalGoal): void {
   if (proof.assumed.length > 0) return;
   record(target, { kind: "proof", key: goal.key, proof });
   record(target, { kind: "verified", key: goal.key, proof, attemptId });
-  for (const above of lineageOf(local)) above.idleCalls = 0;
   // The hole of a partial proof can be its whole goal, and then the proof still goes up through that sketch.
   for (const { id, state, step } of graph.sketchesOf(goal.key)) {
     if (state === "alive" && !(local.partOf && step === "partial"))
-      change({ id, owner: local }, { state: "dead", death: PROVED_ANOTHER_WAY });
+      end({ id, owner: local }, "superseded", "The goal was proved another way.");
   }
 }
 
@@ -56,25 +50,21 @@ function endIfRefuted(sketch: LocalSketch): void {
   if (!refuted || leftOf(sketch).length === 0) return;
   const { counterexample } = sketch.owner.target.search.graph.goal(refuted.key);
   const at = counterexample ? ` Counterexample: ${counterexample}` : "";
-  change(sketch, { state: "dead", death: `\`${refuted.name} : ${refuted.statement}\` is false.${at}` });
+  end(sketch, "refuted", `\`${refuted.name} : ${refuted.statement}\` is false.${at}`);
 }
 
 function endIfDropped(sketch: LocalSketch): void {
   const dropped = expectedBy(sketch).find((local) => holdOn(local) === "dropped" && status(local) === "open")?.goal;
   if (dropped)
-    change(sketch, {
-      state: "dead",
-      death: `${DROPPED} \`${dropped.name} : ${dropped.statement}\`. Do without it.`,
-    });
+    end(sketch, "dropped", `The user has dropped \`${dropped.name} : ${dropped.statement}\`. Do without it.`);
 }
 
 /** It goes by the graph, since the sketch may have ended in an earlier run. */
 function reviveIfResumed(local: LocalGoal): void {
   const { graph, commands } = local.target.search;
   if (commands.length === 0 || status(local) !== "open") return;
-  for (const { id, death, holes } of graph.sketchesOf(local.goal.key)) {
-    if (death?.startsWith(DROPPED) && !holes.some(({ key }) => isDropped(commands, key)))
-      change({ id, owner: local }, { state: "alive", death: null });
+  for (const { id, cause, holes } of graph.sketchesOf(local.goal.key)) {
+    if (cause === "dropped" && !holes.some(({ key }) => isDropped(commands, key))) reopen({ id, owner: local });
   }
 }
 
@@ -91,8 +81,7 @@ export function saveFigures(target: TargetSearch): void {
     progress.lemmasTotal = below.length;
     progress.lemmasSolved = below.filter((local) => status(local) === "proved").length;
   }
-  if (root)
-    progress.goalKey = (status(root) === "open" && root.conversations.length === 0 ? root : subjectOf(root)).goal.key;
+  if (root) progress.goalKey = (status(root) === "open" && target.spent.calls === 0 ? root : subjectOf(root)).goal.key;
   progress.seconds = clock.seconds;
-  saveProgress(search.db, task.id, progress);
+  search.store.saveProgress(task.id, progress);
 }

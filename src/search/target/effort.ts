@@ -24,7 +24,7 @@ export function effortsOf(root: LocalGoal): Map<LocalGoal, Effort> {
       target.halted || waitsForNeighbours(local) || holdOn(local)
         ? Effort.cache
         : isSelected(local)
-          ? Effort.all
+          ? Effort.paid
           : given;
     if ((efforts.get(local) ?? -1) >= effort) return;
     efforts.set(local, effort);

@@ -25,7 +25,7 @@ export function localGoal(target: TargetSearch, site: Site, goal: Goal, position
     salvageable: [],
     candidateCounterexample: null,
   };
-  const work = { stages: {}, conversations: [], latest: [], idleCalls: 0, staleCalls: 0, hintsSeen: 0, lemmasTried: 0 };
+  const work = { stages: {}, conversations: [], lemmasTried: 0 };
   const local: LocalGoal = { target, site, goal, ...position, ...results, ...work };
   target.goals.set(id, local);
   return local;
@@ -129,15 +129,9 @@ export function at(local: LocalGoal, lemmas = citableAt(local)): AtGoal {
 }
 
 export function runsOf({ stages }: LocalGoal, stage: string): number {
-  return stages[stage]?.runs ?? 0;
-}
-
-/** Whether `stage` has yet to run, or to run again since one of `others` did. */
-export function isBehind({ stages }: LocalGoal, stage: string, ...others: string[]): boolean {
-  const last = stages[stage];
-  return !last || others.some((other) => (stages[other]?.tick ?? 0) > last.tick);
+  return stages[stage] ?? 0;
 }
 
 export function countRun(local: LocalGoal, stage: string): void {
-  local.stages[stage] = { runs: runsOf(local, stage) + 1, tick: ++local.target.tick };
+  local.stages[stage] = runsOf(local, stage) + 1;
 }

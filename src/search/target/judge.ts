@@ -1,10 +1,9 @@
 /** Handing a target's proof or disproof to the judge. */
 import { contradictory } from "../../auto/index.ts";
 import type { Finding } from "../../lean/protocol.ts";
-import { addWarning } from "../../store/targets.ts";
-import { PROVED_ANOTHER_WAY, saveFigures } from "./consequences.ts";
+import { saveFigures } from "./consequences.ts";
 import { at, bestProof, record, status, subjectOf } from "./goals.ts";
-import { change } from "./sketches.ts";
+import { end, reopen } from "./sketches.ts";
 import type { LocalGoal } from "./state.ts";
 
 /** How often the search goes on after the judge has refused what the server accepted. */
@@ -32,7 +31,7 @@ export async function submit(root: LocalGoal): Promise<void> {
     task.target.kind === "theorem" &&
     (await contradictory(target.workbench.toolbox, at(local, [])))
   ) {
-    addWarning(search.db, task.id, "its hypotheses contradict each other, so it holds whatever it concludes");
+    search.store.addWarning(task.id, "its hypotheses contradict each other, so it holds whatever it concludes");
   }
   saveFigures(target);
 
@@ -43,7 +42,7 @@ export async function submit(root: LocalGoal): Promise<void> {
     submission.kind === "rejected" ? submission.reason.replace(/^line \d+/, "$& of the whole solved file") : null;
   judged.set(text, refusal);
   if (submission.kind === "no-verdict") {
-    target.halted = `A ${kind} was found and is stored, and the next run judges it again. ${submission.reason}`;
+    target.halted = { kind: "unjudged", found: kind, why: submission.reason };
   } else if (refusal !== null) withdraw(root, local, text, refusal);
 }
 
@@ -57,14 +56,15 @@ function withdraw(root: LocalGoal, local: LocalGoal, text: string, reason: strin
     for (const each of new Set([stored, text])) record(target, { kind: "withdrawn", key, text: each });
   }
   const refusal = `The judge refused the proof: ${reason}`;
-  for (const { id, state, death } of target.search.graph.sketchesOf(key)) {
-    if (death === PROVED_ANOTHER_WAY) change({ id, owner: local }, { state: "alive", death: null });
+  for (const { id, state, cause } of target.search.graph.sketchesOf(key)) {
+    if (cause === "superseded") reopen({ id, owner: local });
     else if (state === "solved" && sketches.some((sketch) => sketch.id === id))
-      change({ id, owner: local }, { state: "dead", death: refusal });
+      end({ id, owner: local }, "refused", refusal);
   }
   record(target, { kind: "lesson", key: root.goal.key, text: refusal });
   // The stages start over, and those that cost nothing skip the text that was refused.
   for (const each of [root, local])
     each.stages = Object.fromEntries(Object.entries(each.stages).filter(([name]) => name === "userPlan"));
-  if ([...target.judged.values()].filter(Boolean).length >= MOST_REJECTIONS) target.halted = refusal;
+  if ([...target.judged.values()].filter(Boolean).length >= MOST_REJECTIONS)
+    target.halted = { kind: "proofs-refused", why: reason };
 }

@@ -1,4 +1,3 @@
-import { namedLemmas } from "../../store/graph/lemmas.ts";
 import { localGoal } from "./goals.ts";
 import type { TargetSearch } from "./state.ts";
 
@@ -9,7 +8,7 @@ const NEIGHBOURS_LEMMAS = 100;
 export async function loadLemmas(target: TargetSearch): Promise<void> {
   const { search, task, lemmas, workbench } = target;
   const { site } = target.root!;
-  const stored = namedLemmas(search.db, task.id, NEIGHBOURS_LEMMAS).filter(({ name }) => !lemmas.has(name));
+  const stored = search.store.namedLemmas(task.id, NEIGHBOURS_LEMMAS).filter(({ name }) => !lemmas.has(name));
   if (stored.length === 0) return;
   const statements = stored.map(({ header, preamble }) => ({ header, preamble }));
   const known = new Set(lemmas.keys());

@@ -1,8 +1,6 @@
 /** Finding the goal that a model's or a person's code is meant for. */
 import type { Answers } from "../../lean/protocol.ts";
 import type { Author } from "../../store/graph/attempts.ts";
-import { saveAnswers } from "../../store/graph/goals.ts";
-import { settledAnswers } from "../../store/graph/progress.ts";
 import { attempt, type AttemptOptions, refuse } from "./attempt.ts";
 import { at, isSettled, localGoal, negationOf, openChoices, setNegation, status } from "./goals.ts";
 import type { Attempt, LocalGoal, LocalSketch } from "./state.ts";
@@ -85,7 +83,7 @@ async function choicesFor(question: LocalGoal, code: string): Promise<LocalGoal[
     const { counterexample } = target.search.graph.goal(choice.goal.key);
     return `The answer is wrong: Lean has refuted it${counterexample ? ` (at ${counterexample})` : ""}.`;
   }
-  saveAnswers(target.search.db, goal.key, answers);
+  target.search.store.saveAnswers(goal.key, answers);
   question.choices = [choice, ...choices.filter((other) => other !== choice)];
   return [choice];
 }
@@ -95,7 +93,7 @@ export async function choose(question: LocalGoal, given: Answers): Promise<Local
   const { target } = question;
   const { task, search, workbench } = target;
   // A slot that several theorems share has one value.
-  const values = { ...given, ...settledAnswers(search.db, task.id) };
+  const values = { ...given, ...search.store.settledAnswers(task.id) };
   const answers = Object.fromEntries(task.target.slots.map(({ id }) => [id, values[id] ?? ""]));
   const place = { ...question.site.place, answers };
   const opened = await workbench.toolbox.checker.request("open", place);

@@ -1,7 +1,10 @@
+/** Why a target is left open, in words. */
 import { count, duration } from "../../format.ts";
+import { isExhausted } from "../episodes/prospects.ts";
+import { status } from "./goals.ts";
 import { holdOn } from "./commands.ts";
 import { ASSEMBLY_TRIES, isAlive, isFunded, isPlan, leftOf, neededBy, nodeOf, sketchesOf } from "./sketches.ts";
-import type { Limit, LocalGoal } from "./state.ts";
+import type { Halt, Limit, LocalGoal, TargetSearch } from "./state.ts";
 import { limitOf, secondsLeft } from "./target.ts";
 
 const LIMITS: Record<Exclude<Limit, "timeout">, string> = {
@@ -15,8 +18,33 @@ const LIMITS: Record<Exclude<Limit, "timeout">, string> = {
 
 const NAMED_LEMMAS = 5;
 
+/** Null for a target that has its result, and nothing to be said beside it. */
+export function reasonOf(target: TargetSearch, halt = target.halted): string | null {
+  const { root } = target;
+  const hasResult = root !== null && status(root) !== "open";
+  if (hasResult && (!halt || target.halted?.kind === "stopped")) return null;
+  return halt ? worded(halt) : whyOpen(root!);
+}
+
+function worded(halt: Halt): string {
+  switch (halt.kind) {
+    case "stopped":
+      return "The run was stopped.";
+    case "paused":
+      return `\`${halt.name}\` is paused (steer --resume).`;
+    case "unopened":
+      return `Lean could not open it: ${halt.why}`;
+    case "plan-refused":
+      return `The plan was refused. ${halt.why}`;
+    case "proofs-refused":
+      return `The judge refused the proof: ${halt.why}`;
+    case "unjudged":
+      return `A ${halt.found} was found and is stored, and the next run judges it again. ${halt.why}`;
+  }
+}
+
 /** Which limit ended the search of a target, and what is left. */
-export function whyOpen(root: LocalGoal): string {
+function whyOpen(root: LocalGoal): string {
   if (holdOn(root) === "dropped") return "It was dropped (steer --resume).";
   const living = sketchesOf(root).filter((sketch) => isAlive(sketch) && nodeOf(sketch).step !== "automation");
   if (living.some(({ abortedAssemblies }) => abortedAssemblies >= ASSEMBLY_TRIES)) {
@@ -29,7 +57,8 @@ export function whyOpen(root: LocalGoal): string {
   return `${cause(root)} Left: ${names.length} of ${count(neededBy(sketch).length, "lemma")} (${listed}).`;
 }
 
-function cause({ target, staleCalls }: LocalGoal): string {
+function cause(root: LocalGoal): string {
+  const { target } = root;
   const { options, model } = target.search;
   const limit = limitOf(target);
   if (limit && limit !== "timeout") return LIMITS[limit];
@@ -41,7 +70,7 @@ function cause({ target, staleCalls }: LocalGoal): string {
   if (target.task.focus.length > 0) return "Only the lemmas named by --theorem were worked on.";
   if (!model)
     return options.auto ? fault.trim() || "Automation found no proof." : "Automation is off, and no model is set.";
-  if (staleCalls >= options.patience)
-    return `The model's last ${count(Math.floor(staleCalls), "call")} brought nothing new.`;
-  return "The limit on replanning is reached (search.replans).";
+  return isExhausted(root)
+    ? "The model's last calls brought nothing new (search.patience)."
+    : "Nothing is left to try.";
 }

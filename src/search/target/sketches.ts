@@ -1,8 +1,7 @@
 /** Making a target's sketches, and reading their state off the graph. */
 import type { Sketch } from "../../lean/protocol.ts";
 import type { Author } from "../../store/graph/attempts.ts";
-import type { SketchNode, SketchState } from "../../store/graph/events.ts";
-import { nextSketchId } from "../../store/graph/journal.ts";
+import type { Cause, SketchNode, SketchState } from "../../store/graph/events.ts";
 import { isTarget, lineageOf, localGoal, record, status } from "./goals.ts";
 import { Effort, type LocalGoal, type LocalSketch } from "./state.ts";
 
@@ -14,7 +13,7 @@ const NO_PLANS = ["automation", "partial", "salvage", "lookahead", "draft"];
 
 export function addSketch(owner: LocalGoal, { text, holes }: Sketch, author: Author, attemptId: number): LocalSketch {
   const { target, site, goal } = owner;
-  const { graph, db, options } = target.search;
+  const { graph, store, options } = target.search;
   const { role, step, hintId } = author;
   const known = owner.sketches.find((sketch) => sketch.text === text);
   if (known) return known;
@@ -23,8 +22,11 @@ export function addSketch(owner: LocalGoal, { text, holes }: Sketch, author: Aut
     const partOf = step === "partial" && !hole.stated ? owner : undefined;
     return { hole, local: localGoal(target, site, hole, { parent: owner, siblings: [], partOf }) };
   });
-  const stored = graph.sketchesOf(goal.key).find((sketch) => sketch.text === text);
-  const id = stored?.id ?? nextSketchId(db);
+  // After an edit of a definition, the same text can have other goals as its holes.
+  const isSame = (sketch: SketchNode): boolean =>
+    sketch.text === text && sketch.holes.every(({ key }) => holes.some((hole) => hole.key === key));
+  const stored = graph.sketchesOf(goal.key).find(isSame);
+  const id = stored?.id ?? store.nextSketchId();
   const byModel = author.callId !== undefined;
   const effort =
     step === "automation" ? Effort.quick : byModel && options.strategy === "direct" ? Effort.cache : Effort.free;
@@ -35,7 +37,6 @@ export function addSketch(owner: LocalGoal, { text, holes }: Sketch, author: Aut
     holes: locals,
     effort,
     hintId,
-    proposed: false,
     assembledWith: "{}",
     abortedAssemblies: 0,
   };
@@ -44,10 +45,18 @@ export function addSketch(owner: LocalGoal, { text, holes }: Sketch, author: Aut
     const edges = holes
       .filter(({ key }) => key !== goal.key)
       .map(({ key, name, needed }) => ({ key, name, needed, assumed: false }));
-    const state = { state: "alive", death: null, review: null, elo: null, visits: 0, parentId: null } as const;
+    const state = {
+      state: "alive",
+      cause: null,
+      death: null,
+      review: null,
+      elo: null,
+      visits: 0,
+      parentId: null,
+    } as const;
     const node = { id, key: goal.key, attemptId, role, step, text, holes: edges, draft: draftOf(owner, text) };
     record(target, { kind: "sketch", sketch: { ...node, ...state } });
-  } else if (stored.state === "dead") change(sketch, { state: "alive", death: null });
+  } else if (stored.state === "dead") reopen(sketch);
   owner.sketches.push(sketch);
   placeHoles(sketch, ({ stages }) => Object.keys(stages).length === 0);
   const { progress } = target;
@@ -75,6 +84,15 @@ export function change({ id, owner }: Pick<LocalSketch, "id" | "owner">, changes
   record(owner.target, { kind: "sketch-changed", id, changes });
 }
 
+/** `death` says it in words. */
+export function end(sketch: Pick<LocalSketch, "id" | "owner">, cause: Cause, death: string): void {
+  change(sketch, { state: "dead", cause, death });
+}
+
+export function reopen(sketch: Pick<LocalSketch, "id" | "owner">): void {
+  change(sketch, { state: "alive", cause: null, death: null });
+}
+
 /** A sketch as a Lean file. */
 export function draftOf({ site }: LocalGoal, text: string): string {
   return `${site.context.trimEnd()}\n\n${text.trim()}\n`.trimStart();
@@ -89,7 +107,7 @@ export function isPlan(sketch: LocalSketch): boolean {
 }
 
 export function isFunded({ effort }: LocalSketch): boolean {
-  return effort === Effort.all;
+  return effort === Effort.paid;
 }
 
 /** Those of a target with answer slots are its choices'. */

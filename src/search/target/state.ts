@@ -10,20 +10,22 @@ import type { GraphEvent, Proof } from "../../store/graph/events.ts";
 import type { Checker } from "../../lean/checker.ts";
 import type { Model } from "../../model/model.ts";
 import type { Command } from "../../store/commands.ts";
-import type { Database } from "../../store/database.ts";
+import type { Episode } from "../../store/episodes.ts";
+import type { SearchStore } from "../../store/search-store.ts";
 import type { Progress } from "../../store/graph/progress.ts";
 import type { Workbench } from "../../workbench/workbench.ts";
 import type { StoredGraph } from "../graph/stored-graph.ts";
+import type { Group } from "../groups.ts";
 import type { Task, Verifier } from "../task.ts";
 import type { Clock } from "./clock.ts";
 
 /** How much may be spent on a goal. Each level includes those before it. */
-export const Effort = { cache: 0, quick: 1, free: 2, deep: 3, direct: 4, all: 5 } as const;
+export const Effort = { cache: 0, quick: 1, free: 2, deep: 3, paid: 4 } as const;
 export type Effort = (typeof Effort)[keyof typeof Effort];
 
 /** All that the search touches. It has no input or output of its own, so a seed repeats it. */
 export interface Services {
-  db: Database;
+  store: SearchStore;
   runId: number;
   checker: Pick<Checker, "request">;
   library: Workbench["library"];
@@ -55,13 +57,19 @@ export interface Services {
 export interface Search extends Services {
   options: SearchOptions;
   graph: StoredGraph;
+  /** By key, with those of earlier runs. */
+  groups: Map<string, Group>;
   /** Those that have been started and are not finished. */
   targets: Set<TargetSearch>;
   spent: { calls: number; dollars: number };
   /** The calls whose replies have been read. */
   read: Set<number>;
+  /** How many calls in a row the budget could not pay for. */
+  unaffordable: number;
   stopped: "budget" | "provider" | null;
   commands: Command[];
+  /** Has the scheduler look at the target's agenda again. */
+  wake(target: TargetSearch): void;
   /** Resolves once `condition` holds after the scheduler has looked, or the target has ended. */
   until(target: TargetSearch, condition: () => boolean): Promise<void>;
   /** A request has waited long, perhaps for the worker that background work holds. */
@@ -71,6 +79,13 @@ export interface Search extends Services {
 /** Why no more calls are bought for a target. */
 export type Limit = "budget" | "target-budget" | "max-calls" | "declined" | "provider" | "timeout" | "plan-only";
 
+/** Why nothing new is tried for a target, whatever the money. `why` is what Lean or the judge said. */
+export type Halt =
+  | { kind: "stopped" }
+  | { kind: "paused"; name: string }
+  | { kind: "unopened" | "plan-refused" | "proofs-refused"; why: string }
+  | { kind: "unjudged"; found: "proof" | "disproof"; why: string };
+
 export interface TargetSearch {
   search: Search;
   task: Task;
@@ -79,9 +94,10 @@ export interface TargetSearch {
   controller: AbortController;
   clock: Clock;
   progress: Progress;
-  spent: { calls: number; negationCalls: number; dollars: number };
-  /** Null until Lean has opened it. */
+  spent: { calls: number; dollars: number };
+  /** Both are null until Lean has opened it. */
   root: LocalGoal | null;
+  group: Group | null;
   /** By key. */
   goals: Map<string, LocalGoal>;
   /** The lemmas that Lean has accepted, by the name that cites them. */
@@ -93,14 +109,11 @@ export interface TargetSearch {
   /** What the judge said of each text that it has seen: null if it accepted it, and otherwise why not. */
   judged: Map<string, string | null>;
   limit: Limit | null;
-  /** Why nothing new is tried any more. */
-  halted: string | null;
+  halted: Halt | null;
   /** The last crash or time-out of automation. */
   fault: string | null;
   /** The goals that have free work to come or under way, at them or below them. The scheduler keeps it. */
   checking: Set<LocalGoal | LocalSketch>;
-  /** Counts finished stages. */
-  tick: number;
 }
 
 /** Where goals are stated, with what `open` said about it. */
@@ -130,23 +143,16 @@ export interface LocalGoal extends Position {
   /** For a target with answer slots: a goal for each choice of answers, the likeliest first. */
   choices?: LocalGoal[];
   sketches: LocalSketch[];
-  /** How often each stage has finished, and the target's `tick` when it last did. */
-  stages: Record<string, { runs: number; tick: number }>;
+  /** How often each stage has finished. */
+  stages: Record<string, number>;
+  /** Those under way. */
   conversations: Conversation[];
-  /** The conversations that the latest stage started. */
-  latest: Conversation[];
   /** What came of each candidate, by digest. */
   attempts: Map<string, Promise<Attempt>>;
   /** Failed proofs that have parts worth keeping, the latest last. */
   salvageable: Attempt[];
   /** The values that the next disproof is said to use. */
   candidateCounterexample: string | null;
-  /** Calls on it and below it since the last progress there. */
-  idleCalls: number;
-  /** Calls on it in a row that brought no new text. */
-  staleCalls: number;
-  /** How many hints its planning has had. */
-  hintsSeen: number;
   /** How many lemmas automation had when it last tried. */
   lemmasTried: number;
 }
@@ -160,12 +166,23 @@ export interface LocalSketch {
   holes: { hole: Hole; local: LocalGoal; named?: boolean }[];
   /** The most that is spent on its holes. */
   effort: Effort;
-  /** It is next in line to be reviewed and paid for. */
-  proposed: boolean;
   hintId?: number;
   /** The proofs that it was last assembled with, and how often a limit has cut that short. */
   assembledWith: string;
   abortedAssemblies: number;
+}
+
+/** An episode while it runs. */
+export interface Shift {
+  local: LocalGoal;
+  episode: Episode;
+  /** The episode whose conversations it goes on with. */
+  continues: Episode | null;
+  /** It is cut short after these, whatever its allowance. */
+  mostTurns: number;
+  hasProgressed: boolean;
+  /** Aborts when the goal is no longer paid for. */
+  signal: AbortSignal;
 }
 
 export interface Attempt extends AttemptResult {
@@ -179,8 +196,9 @@ export interface Attempt extends AttemptResult {
   /** The text with its broken steps as holes. */
   salvage: string | null;
   assumes: string[];
-  /** The names of the lemmas that Lean accepted in it, and how many of them the graph lacked. */
+  /** The names and keys of the lemmas that Lean accepted in it, and how many of them the graph lacked. */
   kept: string[];
+  keptKeys: string[];
   newLemmas: number;
   onlyLemmas: boolean;
   /** The lemmas that it left as `sorry`, if it has no sketch to hold them. */

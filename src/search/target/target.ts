@@ -3,9 +3,8 @@ import type { Toolbox } from "../../auto/index.ts";
 import type { Checker } from "../../lean/checker.ts";
 import { digestOf } from "../../digest.ts";
 import { controllerBelow } from "../../signals.ts";
-import { yields } from "../../store/graph/opinions.ts";
-import { progressOf } from "../../store/graph/progress.ts";
 import { Workbench } from "../../workbench/workbench.ts";
+import { newGroup } from "../groups.ts";
 import type { Task } from "../task.ts";
 import { Clock } from "./clock.ts";
 import { localGoal, setNegation, unproved } from "./goals.ts";
@@ -14,10 +13,12 @@ import type { Limit, LocalGoal, LocalSketch, Search, TargetSearch } from "./stat
 /** Requests that only look something up, and are not counted as checks. */
 const LOOKUPS: string[] = ["open", "negate", "answers", "restates", "ask", "choose", "state"];
 const SLOW_REQUEST_MS = 1000;
+/** One prompt may be too dear where another is not. After so many, the other targets are spared the writing of theirs. */
+const MOST_UNAFFORDABLE = 8;
 
 /** `index` counts the targets. Earlier ones go first in Lean, which keeps a worker on one file. */
 export function newTarget(search: Search, task: Task, index: number): TargetSearch {
-  const progress = progressOf(search.db, task.id);
+  const progress = search.store.progressOf(task.id);
   const toolbox: Toolbox = {
     checker: { request: (...request) => meteredRequest(target, -index / 1e9)(...request) },
     methods: task.environment.methods,
@@ -26,7 +27,7 @@ export function newTarget(search: Search, task: Task, index: number): TargetSear
       return unproved(target, [...target.avoid]);
     },
     get wins() {
-      return Object.fromEntries(yields(search.db).map(({ name, wins }) => [name, wins]));
+      return Object.fromEntries(search.store.yields().map(({ name, wins }) => [name, wins]));
     },
     premises: (at) => search.library.premises(at),
     onFault: (message) => void (target.fault = message),
@@ -38,8 +39,9 @@ export function newTarget(search: Search, task: Task, index: number): TargetSear
     workbench: new Workbench(toolbox, search.options, search.library),
     controller: controllerBelow(search.signal),
     clock: new Clock(progress.seconds),
-    spent: { calls: 0, negationCalls: 0, dollars: 0 },
+    spent: { calls: 0, dollars: 0 },
     root: null,
+    group: null,
     goals: new Map(),
     lemmas: new Map(),
     assumed: new Set(),
@@ -49,7 +51,6 @@ export function newTarget(search: Search, task: Task, index: number): TargetSear
     limit: null,
     halted: null,
     fault: null,
-    tick: 0,
   };
   return target;
 }
@@ -80,11 +81,14 @@ export async function openTarget(target: TargetSearch): Promise<void> {
   const { source, target: declared } = target.task;
   const place = { source, target: declared.name };
   const opened = await target.workbench.toolbox.checker.request("open", place);
-  if (!opened.ok) return void (target.halted = `Lean could not open it: ${opened.message}`);
+  if (!opened.ok) return void (target.halted = { kind: "unopened", why: opened.message });
   const { goal, negation, context, partial } = opened.result;
   const hasSlots = declared.slots.length > 0;
   // The word is part of keys that are stored.
   const key = hasSlots ? digestOf(["riddle", goal.key, goal.header]) : goal.key;
+  const { groups } = target.search;
+  target.group = groups.get(key) ?? newGroup(key);
+  groups.set(key, target.group);
   target.root = localGoal(target, { place, context, partial }, { ...goal, key }, { parent: null, siblings: [] });
   if (hasSlots) target.root.choices = [];
   setNegation(target.root, hasSlots ? null : negation);
@@ -99,11 +103,14 @@ export function secondsLeft({ search, clock }: TargetSearch): number {
 }
 
 export function limitOf(target: TargetSearch): Limit | null {
-  return target.limit ?? (secondsLeft(target) > 0 ? null : "timeout");
+  if (target.limit) return target.limit;
+  if (target.search.unaffordable >= MOST_UNAFFORDABLE) return "budget";
+  return secondsLeft(target) > 0 ? null : "timeout";
 }
 
 export function stopPaying(target: TargetSearch, limit: Limit): void {
   target.limit ??= limit;
+  if (limit === "budget") target.search.unaffordable++;
   if (limit === "budget" || limit === "provider") target.search.stopped ??= limit;
 }
 

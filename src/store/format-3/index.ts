@@ -1,5 +1,8 @@
+import { CAUSES } from "./causes.ts";
 import { COPIES } from "./copies.ts";
+import { EPISODES } from "./episodes.ts";
 import { OUTLINES } from "./outlines.ts";
+import { SPENDING } from "./spending.ts";
 
 /** The SQL that takes a store from format 2 to format 3, in order. */
-export const FORMAT_3: string[] = [OUTLINES, COPIES];
+export const FORMAT_3: string[] = [OUTLINES, COPIES, EPISODES, CAUSES, SPENDING];

@@ -23,10 +23,25 @@ export interface Edge {
   assumed: boolean;
 }
 
+/** Why a sketch is dead. */
+export type Cause =
+  /** Its goal was proved another way. */
+  | "superseded"
+  /** One of its lemmas is false, or the user has dropped one. */
+  | "refuted"
+  | "dropped"
+  /** The proofs of its holes do not fit together, or the judge refused what they give. */
+  | "misfit"
+  | "refused"
+  /** It was among the weakest of a full population, or it no longer checks. */
+  | "weakest"
+  | "outdated";
+
 /** What can change about a sketch. */
 export interface SketchState {
   state: "alive" | "solved" | "dead";
-  /** Why it is dead. */
+  cause: Cause | null;
+  /** The cause in words, for people and models. */
   death: string | null;
   /** A file with the sketch and the proofs found so far, for `prove plan`. */
   draft: string | null;

@@ -40,7 +40,7 @@ export function writeEvent(db: Database, event: GraphEvent, origin: Origin): voi
       return run(
         `INSERT OR IGNORE INTO lemmas (goal_key, target_id, attempt_id, proof, assumes, found_by, cost_nanos, solved_at)
          VALUES (@key, @targetId, @attemptId, @text, @assumes, @role,
-                 (SELECT coalesce(sum(cost_nanos), 0) FROM calls WHERE goal_key = @key), @at)`,
+                 (SELECT coalesce(sum(cost_nanos), 0) FROM calls WHERE goal_key = @key AND state != 'sent'), @at)`,
         { ...event, ...cellsOf(event.proof) },
       );
     case "withdrawn":
@@ -101,8 +101,8 @@ export function readEvents(db: Database, key: string): GraphEvent[] {
 function sketchesOf(db: Database, key: string): SketchNode[] {
   const sketches = sql<Omit<SketchNode, "holes">>(
     db,
-    `SELECT id, goal_key AS key, attempt_id AS attemptId, role, step, text, state, death, draft, review, elo, visits,
-            parent_id AS parentId
+    `SELECT id, goal_key AS key, attempt_id AS attemptId, role, step, text, state, cause, death, draft, review, elo,
+            visits, parent_id AS parentId
      FROM sketches WHERE goal_key = ? ORDER BY id`,
   );
   const holes = sql<Edge>(

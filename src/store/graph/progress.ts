@@ -38,19 +38,6 @@ export function saveProgress(db: Database, targetId: number, progress: Progress)
   ).run({ ...progress, targetId });
 }
 
-/** The names of the nearest theorems above this target in its file that have been proved, in any run. */
-export function provedAbove(db: Database, targetId: number): string[] {
-  return column<string>(
-    db,
-    `SELECT DISTINCT above.name FROM targets
-     JOIN files ON files.id = targets.file_id
-     JOIN files AS same ON same.location = files.location
-     JOIN targets AS above ON above.file_id = same.id AND above.line < targets.line
-     WHERE targets.id = ? AND above.kind = 'theorem' AND above.status = 'proved' ORDER BY above.line DESC LIMIT 40`,
-    targetId,
-  );
-}
-
 /** The answers of the proved targets in this target's file. */
 export function settledAnswers(db: Database, targetId: number): Answers {
   const query = `SELECT finding ->> 'answers' FROM targets WHERE file_id = (SELECT file_id FROM targets WHERE id = ?)

@@ -16,7 +16,7 @@ export type RankedSketch = Omit<SketchNode, "key" | "attemptId" | "parentId" | "
 export function rankedSketches(db: Database, key: string, limit = -1): RankedSketch[] {
   return sql<RankedSketch>(
     db,
-    `SELECT id, role, step, text, state, death, draft, review, elo, visits,
+    `SELECT id, role, step, text, state, cause, death, draft, review, elo, visits,
             (SELECT count(*) FROM holes WHERE sketch_id = id) AS holes,
             (SELECT count(*) FROM holes JOIN lemmas USING (goal_key) WHERE sketch_id = id) AS solved
      FROM sketches WHERE goal_key = ?
@@ -29,6 +29,12 @@ export function rankedSketches(db: Database, key: string, limit = -1): RankedSke
 
 export function bestSketch(db: Database, key: string): RankedSketch | undefined {
   return rankedSketches(db, key, 1)[0];
+}
+
+/** The largest share of its holes that one of automation's sketches of the goal has closed. */
+export function shareAutomated(db: Database, key: string): number {
+  const own = rankedSketches(db, key).filter(({ step, holes }) => step === "automation" && holes > 0);
+  return Math.max(0, ...own.map(({ solved, holes }) => solved / holes));
 }
 
 /** The user's hints that the author of an attempt was shown. */

@@ -1,7 +1,9 @@
 /** Whole runs of the real search and store, with a toy Lean, a toy judge and a model that answers from a seed. */
+import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { searchTable } from "../../../src/config/search.ts";
+import { resolveSettings, timeoutOf } from "../../../src/config/settings.ts";
 import type { Checker, Environment } from "../../../src/lean/checker.ts";
 import type { Target } from "../../../src/lean/protocol.ts";
 import type { Call, Message, Model, Reply } from "../../../src/model/model.ts";
@@ -12,19 +14,38 @@ import { latestCallId, promptDigest, repliesTo } from "../../../src/store/calls.
 import { databaseOn } from "../../../src/store/connection.ts";
 import { openDatabase } from "../../../src/store/database.ts";
 import { Ledger } from "../../../src/store/ledger.ts";
+import { searchStore } from "../../../src/store/search-store.ts";
 import { saveFile, saveTarget } from "../../../src/store/targets.ts";
 import { seeded } from "../random.ts";
-import { claimOf, type Declaration, isTrue, nameOf, stub, World } from "./world.ts";
+import { claimOf, nameOf, World } from "./world.ts";
+
+/** Plays the model. `id` differs from call to call. */
+export type Player = (call: Call, id: number, random: () => number) => Message;
+
+export interface Setting {
+  claims: number[];
+  player: Player;
+  attributesOf?: (claim: number) => string;
+  /** The `[search]` table. */
+  table?: object;
+  /** The chance that an assembly hits a limit. */
+  slowAssemblies?: number;
+  onEvent?: Services["onEvent"];
+}
 
 export interface Ending {
   /** After so many requests to Lean and the model. */
   killAt?: number;
   deadlineAt?: number;
+  /** The deadline, where each call takes two minutes. */
+  hours?: number;
   /** In calls. */
   budget: number;
 }
 
-const TARGETS = [1, 2, 3, 5, 8, 13];
+const CALL = { nanos: 1e7, usd: 0.01, seconds: 120 };
+const CONCURRENCY = 8;
+const TARGETS_PER_FILE = 10;
 const environment = { version: "0", fingerprint: "", imports: "", methods: [] } as unknown as Environment;
 
 export class Night {
@@ -35,44 +56,49 @@ export class Night {
   readonly accepted = new Set<string>();
   /** Goals that a call was bought for when the store had their proof. */
   readonly paidWhenProved: string[] = [];
+  /** Those that were answered, on every night. */
+  readonly calls: (Pick<Call, "role" | "step"> & { goal: string; messages: number })[] = [];
   readonly random: () => number;
   #runId = 0;
   #wasKilled = false;
-  #time = 0;
+  #seconds = 0;
 
   constructor(
     seed: number,
-    private readonly onEvent: Services["onEvent"],
+    private readonly setting: Setting,
   ) {
     this.random = seeded(seed);
   }
 
-  async run({ killAt = Infinity, deadlineAt = Infinity, budget }: Ending): Promise<void> {
-    const { db, world } = this;
+  /** All settings but `table` are the defaults of a run with a model. */
+  async run({ killAt = Infinity, deadlineAt = Infinity, hours = Infinity, budget }: Ending): Promise<void> {
+    const { db, world, setting } = this;
     const [kill, deadline] = [new AbortController(), new AbortController()];
+    setMaxListeners(0, kill.signal);
     const accepted = new Set<string>();
+    const end = this.#seconds + hours * 3600;
     let steps = 0;
     let snapshot: Buffer | undefined;
     /** A request takes a while, and the process may be killed or reach its deadline meanwhile. */
-    const elapse = async () => {
-      for (let ticks = this.#pick(4); ticks >= 0; ticks--) await setImmediate();
+    const elapse = async (seconds = 0.01) => {
+      for (let ticks = Math.floor(this.random() * 4); ticks >= 0; ticks--) await setImmediate();
       if (kill.signal.aborted) return;
-      this.#time += 10;
-      if (++steps === deadlineAt) deadline.abort();
-      if (steps === killAt) [snapshot] = [db.serialize(), kill.abort()];
+      this.#seconds += seconds;
+      if (++steps === deadlineAt || this.#seconds >= end) deadline.abort();
+      if (steps !== killAt) return;
+      snapshot = db.serialize();
+      kill.abort();
     };
 
     const request = async (method: string, params: any) => {
       await elapse();
-      const isAborted = method === "assemble" && this.random() < 0.1;
+      const isAborted = method === "assemble" && this.random() < (setting.slowAssemblies ?? 0);
       if (isAborted) return { ok: false, cause: "time", message: "too slow", seconds: 0, remote: false };
-      const result = this.#answer(method, params);
+      const result = world.answer(method, params);
       for (const { goal, holes } of method === "check" ? (result.verified ?? []) : [])
         if (holes.length === 0) accepted.add(goal.key);
       return { ok: true, result, seconds: 0.01, remote: false };
     };
-    const tasks = this.#start();
-    const supply = tasks.values();
     const verifier: Services["verifier"] = {
       submit: async ({ target }, { kind, text }) => {
         await elapse();
@@ -85,16 +111,21 @@ export class Night {
       onChange: () => {},
       finish: () => {},
     };
-    const flags = {
-      strategy: "evolve",
-      auto: false,
-      allowNative: false,
-      planOnly: false,
-      timeoutSeconds: 1e6,
-    } as const;
-    const options = { ...searchTable.parse({ turns: 2, lemmaCalls: 4, contextTokens: 1500, critic: true }), ...flags };
-    await search({ expectsNew: false, next: async () => supply.next() }, options, {
-      db,
+    const waiting = this.#start();
+    const tasks = {
+      get toCome() {
+        return waiting.length;
+      },
+      next: async () => waiting.splice(0, 1).values().next(),
+    };
+    const settings = resolveSettings({ auto: false });
+    const options = {
+      ...searchTable.parse(setting.table ?? {}),
+      ...settings,
+      timeoutSeconds: timeoutOf(settings, true),
+    };
+    await search(tasks, options, {
+      store: searchStore(db),
       verifier,
       runId: this.#runId,
       checker: { request } as Pick<Checker, "request">,
@@ -103,17 +134,17 @@ export class Night {
         suggest: async () => [],
         premises: async () => [],
       },
-      leanSlots: 2,
+      leanSlots: 4,
       release: "",
-      model: this.#model(budget, elapse, AbortSignal.any([kill.signal, deadline.signal])),
+      model: this.#model(budget, elapse, kill.signal),
       caps: { dollars: Infinity, calls: Infinity },
-      now: () => this.#time,
+      now: () => 1000 * this.#seconds,
       random: this.random,
       signal: kill.signal,
       deadline: deadline.signal,
       notify: () => {},
       onCommand: () => {},
-      onEvent: this.onEvent,
+      onEvent: setting.onEvent,
     });
     this.#wasKilled = snapshot !== undefined;
     // Nothing that the process wrote after the kill counts.
@@ -122,25 +153,32 @@ export class Night {
   }
 
   #start(): Task[] {
-    const { db } = this;
+    const { db, setting } = this;
     const insert =
       "INSERT INTO runs (command, signature, budget_usd, started_at, updated_at) VALUES ('', '', 5, '', '')";
     if (!this.#wasKilled) this.#runId = Number(db.prepare(insert).run().lastInsertRowid);
     const runId = this.#runId;
-    const source = { path: "Toy.lean", text: `${this.world.edition}` };
-    const fileId = saveFile(db, { runId, path: source.path, location: source.path });
-    const common = { kind: "theorem", docstring: null, slots: [], warnings: [], obstacle: null };
-    const targets = TARGETS.map(
-      (claim) => ({ ...common, name: nameOf(claim), line: claim, statement: `${claim}` }) as unknown as Target,
-    );
-    return targets.map((target) => {
+    return setting.claims.map((claim, index) => {
+      const location = `Toy${Math.floor(index / TARGETS_PER_FILE)}.lean`;
+      const source = { path: location, text: `${this.world.edition}` };
+      const fileId = saveFile(db, { runId, path: location, location });
+      const bare = { docstring: null, slots: [], warnings: [], obstacle: null, start: 0, end: 0 };
+      const attributes = setting.attributesOf?.(claim) ?? "";
+      const target: Target = {
+        ...bare,
+        kind: "theorem",
+        name: nameOf(claim),
+        line: claim,
+        statement: `${claim}`,
+        attributes,
+      };
       const id = saveTarget(db, { ...target, runId, fileId, hints: [], status: "open", reason: null });
       return {
         id,
         source,
-        location: source.path,
+        location,
         target,
-        neighbours: targets,
+        neighbours: [],
         environment,
         tactics: [],
         hints: [],
@@ -150,87 +188,36 @@ export class Night {
     });
   }
 
-  #answer(method: string, params: any): any {
-    const { world } = this;
-    switch (method) {
-      case "open":
-        return {
-          goal: world.goal(claimOf(params.target)),
-          negation: world.goal(-claimOf(params.target)),
-          context: "",
-          partial: null,
-        };
-      case "negate":
-        return world.goal(-claimOf(params.goal.id));
-      case "choose":
-        return {
-          code: params.blocks[0] ?? null,
-          declared: JSON.parse(params.blocks[0] ?? "[]").map(({ name }: Declaration) => name),
-        };
-      case "state":
-        return params.lemmas.map(({ header }: { header: string }) => world.goal(claimOf(header)));
-      case "check":
-        return world.check(params.goal, params.code, params.lemmas);
-      case "assemble":
-        return world.assemble(params.goal, params.sketch, params.proofs);
-      default:
-        return null;
-    }
-  }
-
   /** Like the real one, it records a call before sending it, and answers a resumed run's prompt from the store. */
-  #model(budget: number, elapse: () => Promise<void>, cut: AbortSignal): Model {
+  #model(budget: number, elapse: (seconds: number) => Promise<void>, kill: AbortSignal): Model {
     const { db } = this;
     const runId = this.#runId;
     const ledger = new Ledger(db, runId);
     const resumedAt = latestCallId(db);
     const replayed = new Set<number>();
+    const isProved = db.prepare("SELECT 1 FROM lemmas WHERE goal_key = ?");
+    let left = budget - ledger.nanos() / CALL.nanos;
     const ask = async (call: Call): Promise<Reply> => {
-      const prompt = { runId, goalKey: call.goal.key, role: call.role, digest: promptDigest(call.messages) };
+      const { role, step, goal, messages } = call;
+      const prompt = { runId, goalKey: goal.key, role, digest: promptDigest(messages) };
       const stored = repliesTo(db, prompt).find(({ callId }) => callId <= resumedAt && !replayed.has(callId));
-      if (stored) return (replayed.add(stored.callId), { ...stored, kind: "reply", costUsd: 0, seconds: 0 });
-      if (cut.aborted || call.signal?.aborted) return { kind: "denied", limit: "cancelled" };
-      if (ledger.nanos() >= budget) return { kind: "denied", limit: "budget" };
-      if (db.prepare("SELECT 1 FROM lemmas WHERE goal_key = ?").get(call.goal.key))
-        this.paidWhenProved.push(call.goal.key);
-      const callId = ledger.open(call, "toy", 1);
-      await elapse();
-      if (cut.aborted) return { kind: "denied", limit: "cancelled" };
-      const message = this.#reply(call, callId);
-      ledger.settle(callId, { state: "answered", nanos: 1, seconds: 1, usage: null, reply: message });
-      return { kind: "reply", callId, message, truncated: false, costUsd: 1e-9, seconds: 1 };
+      if (stored) {
+        replayed.add(stored.callId);
+        return { ...stored, kind: "reply", costUsd: 0, seconds: 0 };
+      }
+      if (kill.aborted || call.signal?.aborted) return { kind: "denied", limit: "cancelled" };
+      if (left < 1) return { kind: "denied", limit: "budget" };
+      left--;
+      if (isProved.get(goal.key)) this.paidWhenProved.push(goal.key);
+      const callId = ledger.open(call, "toy", CALL.nanos);
+      await elapse(CALL.seconds);
+      if (kill.aborted) return { kind: "denied", limit: "cancelled" };
+      const message = this.setting.player(call, callId, this.random);
+      this.calls.push({ role, step, goal: goal.name, messages: messages.length });
+      ledger.settle(callId, { state: "answered", ...CALL, usage: null, reply: message });
+      return { kind: "reply", callId, message, truncated: false, costUsd: CALL.usd, seconds: CALL.seconds };
     };
-    return { concurrency: 3, ask, nameOf: () => "toy", remainingUsd: () => 1, reservationUsd: () => 0 };
-  }
-
-  #reply({ role, goal, tools }: Call, id: number): Message {
-    const says = (content: string): Message => ({ role: "assistant", content: `${id}\n${content}` });
-    if (!tools) return says(["VERDICT: reject", "RANKING: 2 > 1", "FLAW 1: no", "STRATEGY: Split it."][this.#pick(4)]!);
-    const claim = claimOf(goal.name);
-    // Lemmas have larger numbers than their goals, and are easier.
-    const lemma = () => Math.abs(claim) + 10 + this.#pick(12);
-    const proof = (of: number, cites: Declaration[] = []): Declaration => {
-      const isRight = cites.length > 0 || this.random() < Math.abs(of) / 70;
-      return { name: nameOf(of), claim: of, proof: isRight ? "right" : "wrong", cites: cites.map(({ name }) => name) };
-    };
-    const lemmas = [...new Set([lemma(), lemma()])];
-    const plan = [...lemmas.map(stub), proof(claim, lemmas.map(stub))];
-    const codes = [
-      [proof(claim)],
-      [proof(lemmas[0]!), proof(claim)],
-      [proof(lemmas[0]!)],
-      [proof(lemmas[0]!, [stub(lemmas[0]! + 5)])],
-      [proof(claim, [stub(lemmas[0]!)])],
-      isTrue(claim) || claim < 0 ? plan : [proof(-claim)],
-    ];
-    const code = JSON.stringify(role === "decomposer" ? plan : codes[this.#pick(codes.length)]);
-    const form = this.#pick(10);
-    if (form === 0) return says("Give up: too hard.");
-    if (form < 4) return says(`\`\`\`lean\n${code}\n\`\`\``);
-    return { ...says(""), toolCalls: [{ id: `${id}`, name: "check", arguments: JSON.stringify({ code }) }] };
-  }
-
-  #pick(below: number): number {
-    return Math.floor(this.random() * below);
+    const prices = { remainingUsd: () => left * CALL.usd, reservationUsd: () => 4 * CALL.usd };
+    return { concurrency: CONCURRENCY, ask, nameOf: () => "toy", ...prices };
   }
 }

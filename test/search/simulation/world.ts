@@ -10,8 +10,11 @@ export interface Declaration {
   cites: string[];
 }
 
+/** Every claim from this one on is true. */
+export const TRUTHS = 100_000;
+
 export const isTrue = (claim: number): boolean =>
-  claim < 0 ? !isTrue(-claim) : digestOf(claim).charCodeAt(0) % 7 !== 0;
+  claim < 0 ? !isTrue(-claim) : claim >= TRUTHS || digestOf(claim).charCodeAt(0) % 7 !== 0;
 export const nameOf = (claim: number) => (claim < 0 ? `c${-claim}.disproof` : `c${claim}`);
 export const claimOf = (name: string) => Number(/\d+/.exec(name)![0]) * (name.endsWith(".disproof") ? -1 : 1);
 export const stub = (claim: number): Declaration => ({ name: nameOf(claim), claim, proof: "sorry", cites: [] });
@@ -34,6 +37,30 @@ export class World {
       definitions: [],
       variables: [],
     };
+  }
+
+  answer(method: string, params: any): any {
+    switch (method) {
+      case "open": {
+        const claim = claimOf(params.target);
+        return { goal: this.goal(claim), negation: this.goal(-claim), context: "", partial: null };
+      }
+      case "negate":
+        return this.goal(-claimOf(params.goal.id));
+      case "choose":
+        return {
+          code: params.blocks[0] ?? null,
+          declared: JSON.parse(params.blocks[0] ?? "[]").map(({ name }: Declaration) => name),
+        };
+      case "state":
+        return params.lemmas.map(({ header }: Statement) => this.goal(claimOf(header)));
+      case "check":
+        return this.check(params.goal, params.code, params.lemmas);
+      case "assemble":
+        return this.assemble(params.goal, params.sketch, params.proofs);
+      default:
+        return null;
+    }
   }
 
   check(goal: Goal, code: string, offered: Statement[] = []): Checked {

@@ -1,0 +1,35 @@
+/** Targets by their chances, as far as the store and their tags tell them: the likeliest and least tried first. */
+import { searchTable } from "../config/search.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Target } from "../lean/protocol.ts";
+import { type ModelPlan, reservationUsd } from "../model/config.ts";
+import { storedGroups } from "../search/groups.ts";
+import { chanceOf } from "../search/policy/chance.ts";
+import { EXPECTED_SHARE } from "../search/policy/next.ts";
+import { usdPerCall } from "../store/calls.ts";
+import type { Database } from "../store/database.ts";
+import { lastGoalKey } from "../store/history.ts";
+import { searchStore } from "../store/search-store.ts";
+
+export interface Order {
+  /** Higher goes first. `location` is the real path of the target's file. */
+  worthOf: (location: string, target: Pick<Target, "name" | "statement" | "attributes">) => number;
+  /** How many episodes of the first size the budget is expected to pay for. */
+  episodes: number;
+}
+
+export function orderOf(db: Database, models: ModelPlan, settings: Settings): Order {
+  const store = searchStore(db);
+  const groups = storedGroups(store);
+  const { turns } = settings.search ?? searchTable.parse({});
+  const price = usdPerCall(db, models.name) ?? EXPECTED_SHARE * reservationUsd(models.endpoints.proposer);
+  const calls = price > 0 ? models.budget / price : Infinity;
+  return {
+    episodes: Math.ceil(calls / Math.min(turns, models.maxCalls)),
+    worthOf(location, target) {
+      const key = lastGoalKey(db, location, target) ?? "";
+      const signs = { automated: store.shareAutomated(key), forecast: store.forecastOf(key) };
+      return chanceOf({ ...signs, attributes: target.attributes }) / (1 + (groups.get(key)?.depth ?? 0) / turns);
+    },
+  };
+}

@@ -1,0 +1,26 @@
+/** How likely a target is before it has been tried. */
+
+export interface Signs {
+  attributes: string;
+  /** The share of its goals that automation has closed. */
+  automated: number;
+  /** A rater's guess, from 0 to 1. */
+  forecast?: number | null;
+}
+
+/** The first tag that fits counts. */
+const TAGS: [RegExp, number][] = [
+  [/formal[_ ]proof|formally[_ ]solved/, 3],
+  [/\b(open|unsolved)\b/, 0.1],
+  [/\b(textbook|high_school|undergraduate|graduate|test|API)\b/, 3],
+];
+
+/** The usual target has this chance. No forecast is trusted beyond the other two. */
+const FORECAST = { usual: 0.25, least: 0.01, most: 0.95 };
+
+/** How many times likelier than the usual target it is to fall at the next call. */
+export function chanceOf({ attributes, automated, forecast }: Signs): number {
+  const tagged = TAGS.find(([tag]) => tag.test(attributes))?.[1] ?? 1;
+  const trusted = Math.min(Math.max(forecast ?? FORECAST.usual, FORECAST.least), FORECAST.most);
+  return (tagged * (1 + automated) * Math.log1p(-trusted)) / Math.log1p(-FORECAST.usual);
+}
