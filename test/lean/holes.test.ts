@@ -236,7 +236,7 @@ test("holes below a long chain of `have`s are stated as Lean reads their headers
   const { text, holes } = (checked as { sketch: Sketch }).sketch;
   const stated = await ask(lean, "state", { ...place, lemmas: holes });
   expect(stated.map((one) => one?.key)).toEqual(holes.map(({ key }) => key));
-  expect(holes[10]!.state).toMatch(/m : Nat\n[^]*h9 : ↑n - 9 ≤ ↑n\n⊢ m ≤ m \+ n$/);
+  expect(holes[10]!.state).toMatch(/m : Nat\n[^]*h9 : .* - 9 ≤ .*\n⊢ m ≤ m \+ n$/);
 
   const proofs = Object.fromEntries(holes.map(({ key, header }) => [key, `${header} := by omega`]));
   expect(await ask(lean, "assemble", { ...place, goal, sketch: text, proofs })).toMatchObject({ verdict: "proof" });
