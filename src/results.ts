@@ -48,9 +48,14 @@ export interface FileFault {
   message: string;
 }
 
+/** What the name of a model begins with if it is the user's coding agent, whose calls have no price. */
+export const AGENT_PREFIX = "agent: ";
+
 export interface RunTotals {
   costUsd: number;
   modelCalls: number;
+  /** Those of them that a coding agent made, which `costUsd` leaves out. */
+  unpricedCalls: number;
   inputTokens: number;
   cachedTokens: number;
   outputTokens: number;
@@ -90,5 +95,6 @@ export type Progress =
       /** For the calls in flight, beside what is spent. */
       reservedUsd: number;
       modelCalls: number;
+      unpricedCalls: number;
       seconds: number;
     };

@@ -29,6 +29,7 @@ export async function converse(conversation: Conversation, context: Context): Pr
 /** Replaces the messages by an opening, which after a summary ends with `recap`. */
 async function begin(conversation: Conversation, context: Context, recap: string | null): Promise<void> {
   const { brief, hasTools } = conversation;
+  context.leave();
   const situation = await context.situation();
   const format = formatNamed(brief.format);
   const suggested = format || conversation.calls > 0 ? [] : await context.workbench.suggest(context.at());

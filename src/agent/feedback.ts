@@ -28,6 +28,8 @@ export interface Report extends AttemptResult {
   sketchId: number | null;
   /** What is wrong with a text that Lean accepted. */
   objection: string | null;
+  /** The goal needs no more work. Only an agent is still there to be told. */
+  settles: boolean;
   /** Why a failing step cannot be repaired: its goal is false. */
   deadEnd: string | null;
 }
@@ -49,7 +51,8 @@ export function quoted(names: string[]): string {
 }
 
 export function feedback(report: Report): string {
-  const { repeated, failure, kept, holes, objection, deadEnd } = report;
+  const { repeated, failure, kept, holes, objection, deadEnd, settles } = report;
+  if (settles) return "Lean accepts this as a proof of the goal. Only the judge's check is left, so stop here.";
   const sorries = holes.map(
     ({ line, state, status }) => `Line ${line}: ${status}\n${fenced(shortened(state, 2000), "")}`,
   );

@@ -76,6 +76,8 @@ export interface Context extends Reader {
   /** The provider's count for a call's prompt and reply, which includes reasoning that we cannot read. */
   tokensOf(callId: number): number;
   ask(call: Pick<Call, "role" | "step" | "messages" | "tools" | "difficulty">): Promise<Reply>;
+  /** The messages so far will not be followed up, so an agent that holds them can be let go. */
+  leave(): void;
   /** Whether another call may be made, once the free work on the goal is done. */
   isWanted(): Promise<boolean>;
   save(): void;

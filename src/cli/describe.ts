@@ -1,7 +1,7 @@
 /** Results in words. */
 import { offer } from "../config/command.ts";
 import { count, dollars, duration } from "../format.ts";
-import type { FileFault, Result, Status, Stopped, TargetResult } from "../results.ts";
+import type { FileFault, Result, RunTotals, Status, Stopped, TargetResult } from "../results.ts";
 import { oneLine } from "./terminal.ts";
 
 type Described = Pick<TargetResult, "file" | "name" | "line" | "status" | "reason" | "warnings"> &
@@ -50,9 +50,7 @@ export function summary({ run, targets, errors }: Result, hasModel: boolean, sto
   ];
   const cached =
     run.inputTokens > 0 ? `, ${Math.round((100 * run.cachedTokens) / run.inputTokens)}% of input cached` : "";
-  const spending = hasModel
-    ? `${dollars(run.costUsd)} for ${count(run.modelCalls, "model call")}${cached}`
-    : "no model";
+  const spending = hasModel ? `${describeCalls(run)}${cached}` : "no model";
   const copies = [...new Set(targets.flatMap(({ solution }) => solution ?? []))];
   const open = targets.some(({ status }) => status === "open");
   return [
@@ -62,8 +60,17 @@ export function summary({ run, targets, errors }: Result, hasModel: boolean, sto
     targets.length > 0 &&
       `For the details: ${offer(["show", "NAME"], store)}\nIn a browser: ${offer(["dashboard"], store)}`,
     ENDINGS[run.stopped],
-    open && !hasModel && "To put a model to work on the open targets, set OPENAI_API_KEY and add --model NAME.",
+    open &&
+      !hasModel &&
+      "To put a model to work on the open targets, set OPENAI_API_KEY and add --model NAME, or add --agent COMMAND.",
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+function describeCalls({ costUsd, modelCalls, unpricedCalls }: RunTotals): string {
+  const paid = `${dollars(costUsd)} for ${count(modelCalls - unpricedCalls, "model call")}`;
+  if (unpricedCalls === 0) return paid;
+  const unpriced = `${count(unpricedCalls, "unpriced call")} of the agent`;
+  return modelCalls > unpricedCalls ? `${paid}, and ${unpriced}` : unpriced;
 }

@@ -99,14 +99,16 @@ export class Display {
     note(this.#totals(working));
   }
 
-  #totals({ targets, costUsd, reservedUsd, modelCalls, seconds }: Working): string {
+  #totals({ targets, costUsd, reservedUsd, modelCalls, unpricedCalls, seconds }: Working): string {
     const statuses = [...this.#reported.values()].map(({ status }) => status);
-    const spending = modelCalls > 0 ? [`${dollars(costUsd)} for ${count(modelCalls, "call")}`] : [];
+    const priced = modelCalls - unpricedCalls;
+    const spending = priced > 0 ? [`${dollars(costUsd)} for ${count(priced, "call")}`] : [];
     return [
       `${statuses.length} of ${targets} done`,
       ...tally(statuses),
       ...(this.#loading ? [this.#loading] : []),
       ...spending,
+      ...(unpricedCalls > 0 ? [count(unpricedCalls, "unpriced call")] : []),
       ...(reservedUsd > 0 ? [`${dollars(reservedUsd)} reserved`] : []),
       duration(seconds),
     ].join(", ");

@@ -3,6 +3,7 @@ import { TOOLS } from "../agent/tools.ts";
 import { type Inspection, inspect, notingIn } from "../lean/toolchain/inspect.ts";
 import { defaultJobs } from "../lean/pool/memory.ts";
 import { assertUsable } from "../model/config.ts";
+import { AGENT_PREFIX } from "../results.ts";
 import { type Probe, probeModels } from "../model/probe.ts";
 import type { Flags } from "../config/flags.ts";
 import { resolveSettings, type Settings } from "../config/settings.ts";
@@ -20,7 +21,9 @@ interface Findings extends Omit<Inspection, "lean"> {
 }
 
 export const command = new Command("doctor")
-  .description("Say what was found, what is missing and how to mend it. A model that is set gets one tiny call.")
+  .description(
+    "Say what was found, what is missing and how to mend it. A model or agent that is set gets one tiny call.",
+  )
   .action(async ({ json, ...flags }: Flags & { json?: boolean }) => {
     const findings = await examine(resolveSettings(flags));
     if (json) printJson(findings);
@@ -60,7 +63,7 @@ async function tryModels(settings: Settings): Promise<Probe[]> {
 function describe(findings: Findings): string {
   const { lean, project, checker, modules, sandbox, models, problems } = findings;
   const dependencies = Object.entries(project?.dependencies ?? {});
-  const noModel = "none in use, so only automation runs. Set one with --model or PROVE_MODEL.";
+  const noModel = "none in use, so only automation runs. Set one with --model, PROVE_MODEL or --agent.";
   return table([
     ["Node.js", findings.node],
     ["Lean", lean.path !== null ? `${lean.version} at ${lean.path} (${lean.origin})` : "not found"],
@@ -78,7 +81,11 @@ function describe(findings: Findings): string {
     ["Cache", findings.cache],
     ["Database", findings.db],
     ...(models.length === 0 ? [["Model", noModel]] : []),
-    ...models.map(({ model, baseUrl, message }) => ["Model", `${model} at ${baseUrl}: ${message}`]),
+    ...models.map(({ model, baseUrl, message }) =>
+      model.startsWith(AGENT_PREFIX)
+        ? ["Agent", `${baseUrl}: ${message}`]
+        : ["Model", `${model} at ${baseUrl}: ${message}`],
+    ),
     ...findings.warnings.map((warning) => ["Warning", warning]),
     ...problems.map((problem) => ["Problem", problem]),
   ]);

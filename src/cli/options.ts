@@ -37,6 +37,7 @@ export function allowNativeOption(): Option {
 export function modelOptions(): Option[] {
   return [
     new Option("--model <name>", "the model for every role (PROVE_MODEL); without one, nothing is spent"),
+    new Option("--agent <command>", "your coding agent as the model, over the Agent Client Protocol; unpriced"),
     new Option("--base-url <url>", "an OpenAI-compatible endpoint (OPENAI_BASE_URL; key in OPENAI_API_KEY)"),
     new Option("--price <in,out[,cached]>", "dollars per million tokens (default: the price table)"),
     new Option("--prices-url <url>", "where the price table is refreshed from, or off (PROVE_PRICES_URL)"),

@@ -51,7 +51,7 @@ function describeRuns(runs: Run[]): string {
       duration(run.seconds),
       `${settledCount(run)} of ${targetCount(run)}`,
       run.model ?? "none",
-      `${run.modelCalls}`,
+      `${run.modelCalls}${run.unpricedCalls > 0 ? ` (${run.unpricedCalls} unpriced)` : ""}`,
       describeSpending(run),
     ]),
   ]);

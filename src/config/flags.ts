@@ -2,6 +2,8 @@
 export interface Flags {
   /** The model for every role. With none, nothing is spent. */
   model?: string;
+  /** The command that starts a coding agent which speaks the Agent Client Protocol. It plays the model. */
+  agent?: string;
   /** An OpenAI-compatible endpoint. Its key is read from `OPENAI_API_KEY`. */
   baseUrl?: string;
   /** Dollars per million tokens: input, output and, if it differs, cached input. */

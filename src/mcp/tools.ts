@@ -49,7 +49,9 @@ export class AgentTools {
       const result = session.results.get(target.task.target.name);
       if (result && result.status !== "conditional") return describe(result);
       const refusal = target.judged.size > judgedBefore && status(root) === "open" && refusalOf(target);
-      return refusal || paragraphs(await explained(report, workbench, at(root)), result && describe(result));
+      // The judge has had its say, and has not settled it.
+      const verdict = { ...report, settles: false };
+      return refusal || paragraphs(await explained(verdict, workbench, at(root)), result && describe(result));
     };
     return runTool(operation, { workbench, at: at(subjectOf(root)), draft: this.#drafts.get(key) ?? null, check });
   }

@@ -1,5 +1,5 @@
 import { UsageError } from "../errors.ts";
-import { type Endpoint, leastUsefulTokens, resolveEndpoint } from "./endpoint.ts";
+import { agentEndpoint, type Endpoint, leastUsefulTokens, resolveEndpoint } from "./endpoint.ts";
 import { type Role, ROLES } from "./model.ts";
 import { type Listing, listingOf } from "./prices/listing.ts";
 import { NANOS, worstCaseNanos } from "./prices/price.ts";
@@ -21,6 +21,8 @@ export interface ModelPlan {
 }
 
 const DEFAULT_CONCURRENCY = 8;
+/** Each is a large process, and more of them would only reach the plan's limit sooner. */
+const AGENT_CONCURRENCY = 2;
 const DEFAULT_BUDGET = 5;
 const FREE_CALLS = 200;
 const FIRST_PROMPT_BYTES = 4000;
@@ -33,11 +35,16 @@ export function planModels(
 ): ModelPlan | null {
   const roles = settings.roles ?? {};
   // With no model for all, a role that names none does as the first that does.
-  const fallback = settings.model ? {} : ROLES.map((role) => roles[role]).find((own) => own?.model);
+  const fallback = isCast(settings) ? {} : ROLES.map((role) => roles[role]).find((own) => own && isCast(own));
   if (!fallback) return null;
 
-  const resolve = (own: EndpointSettings): Endpoint =>
-    resolveEndpoint(settings, own.model ? own : { ...fallback, ...own }, env, listing);
+  const keyVariables = [settings, ...Object.values(roles)].flatMap(({ keyVariable }) => keyVariable ?? []);
+  const resolve = (given: EndpointSettings): Endpoint => {
+    const own = isCast(given) ? given : { ...fallback, ...given };
+    // Where both are named the agent plays, since it is the one that spends nothing.
+    const command = isCast(own) ? own.agent : settings.agent;
+    return command ? agentEndpoint({ command, keyVariables }) : resolveEndpoint(settings, own, env, listing);
+  };
   const shared = resolve({});
   const entries = ROLES.map((role) => {
     const own = roles[role];
@@ -52,13 +59,17 @@ export function planModels(
     budget: settings.budget ?? DEFAULT_BUDGET,
     targetBudget: settings.targetBudget ?? Infinity,
     maxCalls: settings.maxCalls ?? (someFree ? FREE_CALLS : Infinity),
-    concurrency: settings.concurrency ?? DEFAULT_CONCURRENCY,
+    concurrency: settings.concurrency ?? (endpoints.proposer.agent ? AGENT_CONCURRENCY : DEFAULT_CONCURRENCY),
     stall: settings.stall ?? null,
   };
 }
 
 export function namesModel(settings: ModelSettings): boolean {
-  return [settings, ...Object.values(settings.roles ?? {})].some(({ model }) => model);
+  return [settings, ...Object.values(settings.roles ?? {})].some(isCast);
+}
+
+function isCast({ model, agent }: EndpointSettings): boolean {
+  return Boolean(model ?? agent);
 }
 
 export function distinctEndpoints({ endpoints }: ModelPlan): Endpoint[] {
@@ -77,9 +88,9 @@ export function affordableCalls({ budget, endpoints }: ModelPlan): number {
 }
 
 /** Why no call to this endpoint could succeed for want of a key. */
-export function keyFault({ key, keyVariable, model, url }: Endpoint): string | null {
+export function keyFault({ agent, key, keyVariable, model, url }: Endpoint): string | null {
   if (key) return /^[ -~]+$/.test(key) ? null : `${keyVariable} holds characters that no key has. Set it again.`;
-  if (isLoopback(url)) return null;
+  if (agent || isLoopback(url)) return null;
   return keyVariable
     ? `No key for ${model} at ${url.host}. Set ${keyVariable}.`
     : `No key for ${model} at ${url.host}. Name the variable that holds it as key-variable in prove.toml.`;
@@ -111,6 +122,7 @@ export function describePlan(plan: ModelPlan): string[] {
     const roles = ROLES.filter((role) => plan.endpoints[role] === endpoint);
     const { least, most } = endpoint.maxTokens;
     const use = endpoints.length > 1 ? ` (${roles.join(", ")})` : "";
+    if (endpoint.agent) return `Agent: ${endpoint.address}${use}, unpriced: its use counts against your own plan`;
     const limit = least === most ? least : `${least} to ${most}`;
     return `Model: ${endpoint.model} at ${endpoint.address}${use}, ${limit} output tokens a call, ${describeCost(endpoint)}`;
   });

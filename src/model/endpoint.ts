@@ -1,12 +1,22 @@
 import { UsageError } from "../errors.ts";
+import { AGENT_PREFIX } from "../results.ts";
 import type { Listing } from "./prices/listing.ts";
 import { flatPrice, type Price } from "./prices/price.ts";
 import { type Effort, isHigh, isLoopback, type Provider, PROVIDERS, recognise } from "./providers.ts";
 import type { EndpointSettings } from "./settings.ts";
 
+export interface AgentCommand {
+  /** For the shell. */
+  command: string;
+  /** The variables in which the user keeps API keys, beside the usual ones. */
+  keyVariables: string[];
+}
+
 /** One model at one address, as a role uses it. */
 export interface Endpoint {
   model: string;
+  /** Set if the user's coding agent plays the model. Its command then stands for the address. */
+  agent: AgentCommand | null;
   url: URL;
   /** The address without its query, fit to be shown. */
   address: string;
@@ -58,6 +68,7 @@ export function resolveEndpoint(
 
   return {
     model,
+    agent: null,
     url,
     address: `${url.origin}${url.pathname}`.replace(/\/+$/, ""),
     provider,
@@ -68,6 +79,23 @@ export function resolveEndpoint(
     maxTokens: maxTokens ? { least: maxTokens, most: maxTokens } : OUTPUT_TOKENS,
     cacheLife,
     parameters,
+  };
+}
+
+export function agentEndpoint(agent: AgentCommand): Endpoint {
+  return {
+    model: `${AGENT_PREFIX}${agent.command}`,
+    agent,
+    url: new URL("acp:stdio"),
+    address: agent.command,
+    provider: PROVIDERS.generic,
+    keyVariable: null,
+    key: null,
+    price: flatPrice("agent", [0, 0]),
+    effort: null,
+    maxTokens: OUTPUT_TOKENS,
+    cacheLife: "5m",
+    parameters: {},
   };
 }
 

@@ -4,8 +4,9 @@ import { anyOf } from "../signals.ts";
 import { latestCallId, promptDigest, repliesTo } from "../store/calls.ts";
 import type { Database } from "../store/database.ts";
 import { Ledger, PROBE_STEP } from "../store/ledger.ts";
-import { Client } from "./client/client.ts";
+import type { Client } from "./client/client.ts";
 import { type Failure, refusesTools } from "./client/failure.ts";
+import { openClient } from "./client/open.ts";
 import { type PrefixUsage, wasCut } from "./client/prompt.ts";
 import { buildRequest, type PricedRequest, TINY_CALL } from "./client/request-builder.ts";
 import { distinctEndpoints, type ModelPlan, reservationUsd } from "./config.ts";
@@ -14,7 +15,7 @@ import { Budget } from "./metering/budget.ts";
 import { meteredCall, type Outcome } from "./metering/metered-call.ts";
 import { inTurn, RateLimiter } from "./metering/rate-limiter.ts";
 import { ServerStatus } from "./metering/waiting.ts";
-import type { Call, Model, Reply, Role } from "./model.ts";
+import type { Call, Message, Model, Reply, Role } from "./model.ts";
 import { toNanos } from "./prices/price.ts";
 
 export interface ModelOptions {
@@ -32,8 +33,8 @@ interface Server {
   limiter: RateLimiter;
   status: ServerStatus;
   refusesTools: boolean;
-  /** By target, how often it has declined since it last answered. */
-  declined: Map<number, number>;
+  /** By target, how often it has declined or crashed since it last answered, and which it did last. */
+  setbacks: Map<number, { kind: "declined" | "crashed"; times: number }>;
 }
 
 interface Route {
@@ -52,10 +53,12 @@ const MOST_LONE_FAILURES = 5;
 const MOST_REJECTIONS = 20;
 /** After so many failures that may have been billed, an outage is probed whatever the budget. */
 const MOST_COSTLY_FAILURES = 3;
-/** A filter may trip on one reply and pass the next, but a target that it stops this often is left alone. */
-const MOST_DECLINED = 3;
+/** A filter may trip or an agent crash by chance, but a target on which that happens this often is left alone. */
+const MOST_SETBACKS = 3;
 /** The short cache lasts five minutes from the start of a call. After an hour, the long one would not have helped. */
 const SLOW_TURN_MS = { least: 4 * 60_000, most: 60 * 60_000 };
+/** How often an agent may fail before its first answer. At work, it gets to try several targets. */
+const MOST_FIRST_CRASHES = { starting: 2, working: 3 * MOST_SETBACKS };
 const PROBE_SECONDS = 45;
 const PING_MS = 3000;
 const CLOSING_MS = 10_000;
@@ -87,7 +90,10 @@ export class MeteredModel implements Model {
     this.sayOnce = withoutRepeats(notify);
     this.queue = new PQueue({ concurrency: plan.concurrency });
     for (const endpoint of distinctEndpoints(plan)) {
-      this.routes.set(endpoint, { client: new Client(endpoint, plan.stall), server: this.serverOf(endpoint) });
+      this.routes.set(endpoint, {
+        client: openClient(endpoint, plan.stall, plan.concurrency),
+        server: this.serverOf(endpoint),
+      });
     }
     this.recordWait();
   }
@@ -127,18 +133,23 @@ export class MeteredModel implements Model {
     return { kind: "denied", limit: this.failure ? "provider" : "cancelled" };
   }
 
+  leave(messages: Message[]): void {
+    for (const { client } of this.routes.values()) client.leave(messages);
+  }
+
   /** Gives the calls in flight a moment to finish, since they are paid for, and then cuts them off. */
   async close(): Promise<void> {
     this.stopSending.abort();
     const timer = setTimeout(() => this.cutOff.abort(), CLOSING_MS);
     await this.queue.onIdle();
     clearTimeout(timer);
+    await Promise.all([...this.routes.values()].map(({ client }) => client.close()));
     for (const { limiter } of this.servers.splice(0)) limiter.close();
     this.recordWait();
   }
 
-  private serverOf({ model, address }: Endpoint): Server {
-    const name = `${model} at ${address}`;
+  private serverOf({ agent, model, address }: Endpoint): Server {
+    const name = agent ? `The agent \`${address}\`` : `${model} at ${address}`;
     const known = this.servers.find((server) => server.name === name);
     if (known) return known;
     const { plan, notify } = this.options;
@@ -148,7 +159,7 @@ export class MeteredModel implements Model {
       status,
       limiter: new RateLimiter(plan.concurrency, status),
       refusesTools: false,
-      declined: new Map(),
+      setbacks: new Map(),
     };
     this.servers.push(server);
     return server;
@@ -156,6 +167,7 @@ export class MeteredModel implements Model {
 
   /** Where even one lost call would be dear, first sees for free whether the server drops its connections. */
   private async open({ client, server }: Route): Promise<void> {
+    if (client.endpoint.agent) return;
     await client.api.loadSdk();
     if (this.budget.mayLose(toNanos(reservationUsd(client.endpoint)))) return;
     const failure = await client.ping(
@@ -168,7 +180,8 @@ export class MeteredModel implements Model {
   private async attempt(call: Call, route: Route, answersAtFailure: Set<number>): Promise<Step> {
     const { client, server } = route;
     if (call.tools?.length && server.refusesTools) return { kind: "no-tools" };
-    if ((server.declined.get(call.targetId) ?? 0) >= MOST_DECLINED) return { kind: "denied", limit: "declined" };
+    const setback = server.setbacks.get(call.targetId);
+    if (setback && setback.times >= MOST_SETBACKS) return { kind: "denied", limit: setback.kind };
     const prefix = this.ledger.prefixUsage(call.messages, client.endpoint.model);
     if (prefix && this.cutCalls.has(prefix.id)) return { kind: "overflow" };
     client.capabilities.hasSlowTurns ||= isSlow(prefix);
@@ -188,11 +201,12 @@ export class MeteredModel implements Model {
         if (outcome.overcharge) this.halt(outcome.overcharge);
         this.ledger.setProviderError(this.failure);
         server.limiter.answered();
-        server.declined.delete(call.targetId);
+        server.setbacks.delete(call.targetId);
         this.examine(outcome, call, prefix, route);
         return outcome.reply;
       case "failed":
-        if (this.isCutOff()) return "again";
+        if (this.cutOffFor(call, route).aborted) return "again";
+        if (outcome.failure.kind === "crashed") return this.crashed(outcome.failure, call, route, outcome.begun);
         if (outcome.failure.kind === "declined") return this.declined(outcome.failure, call, route);
         if (outcome.failure.kind === "outage") answersAtFailure.add(client.answers);
         if (answersAtFailure.size >= MOST_LONE_FAILURES) return { kind: "overflow" };
@@ -224,13 +238,30 @@ export class MeteredModel implements Model {
   private declined(failure: Failure, { targetId, goal }: Call, { client, server }: Route): Step {
     const message = client.explain(failure);
     this.sayOnce(`${goal.name}: ${message}`);
+    this.ledger.setProviderError(this.failure ?? message);
     server.limiter.answered();
     // A try whose cost is unknown is written off, and only so many of those are risked.
     const isTooDear = !failure.free && !this.budget.mayLose(1);
-    const times = isTooDear ? MOST_DECLINED : (server.declined.get(targetId) ?? 0) + 1;
-    server.declined.set(targetId, times);
-    if (client.answers === 0 && server.declined.size >= MOST_REJECTIONS) this.halt(message);
-    return times < MOST_DECLINED ? { kind: "overflow" } : { kind: "denied", limit: "declined" };
+    const times = isTooDear ? MOST_SETBACKS : (server.setbacks.get(targetId)?.times ?? 0) + 1;
+    server.setbacks.set(targetId, { kind: "declined", times });
+    if (client.answers === 0 && server.setbacks.size >= MOST_REJECTIONS) this.halt(message);
+    return times < MOST_SETBACKS ? { kind: "overflow" } : { kind: "denied", limit: "declined" };
+  }
+
+  /** A new process takes the conversation up. An agent that has never worked is given up, with the run. */
+  private crashed(failure: Failure, { targetId }: Call, { client, server }: Route, hadStarted: boolean): Step {
+    const message = client.explain(failure);
+    const times = (server.setbacks.get(targetId)?.times ?? 0) + 1;
+    server.setbacks.set(targetId, { kind: "crashed", times });
+    this.ledger.setProviderError(this.failure ?? message);
+    // One that does not start is no target's fault, and may work again in a while.
+    if (!hadStarted && client.answers > 0) {
+      server.setbacks.delete(targetId);
+      server.limiter.failed({ ...failure, kind: "outage" });
+    } else if (client.answers === 0 && ++client.rejections >= MOST_FIRST_CRASHES[hadStarted ? "working" : "starting"]) {
+      this.halt(message);
+    } else this.sayOnce(message);
+    return "again";
   }
 
   /** Finds out whether an outage is over with a tiny call, so that next to nothing is lost if it is not. */
@@ -238,7 +269,7 @@ export class MeteredModel implements Model {
     const { limiter } = route.server;
     const call = { ...TINY_CALL, role, targetId, goal: { ...goal, key: "" }, step: PROBE_STEP, seconds: PROBE_SECONDS };
     const outcome = await this.send(call, buildRequest(route.client, call), route);
-    if (this.isCutOff()) return "again";
+    if (this.cutOffFor(call, route).aborted) return "again";
     const failure = outcome.kind === "timeout" ? NO_ANSWER : outcome.kind === "failed" ? outcome.failure : null;
     if (failure && isTransient(failure)) {
       this.ledger.setProviderError(this.failure ?? route.client.explain(failure));
@@ -247,9 +278,10 @@ export class MeteredModel implements Model {
     return "again";
   }
 
-  private send(call: Call, request: PricedRequest, { client, server }: Route): Promise<Outcome> {
+  private send(call: Call, request: PricedRequest, route: Route): Promise<Outcome> {
+    const { client, server } = route;
     const { status, limiter } = server;
-    const signal = anyOf(this.cutOff.signal, this.options.signal);
+    const signal = this.cutOffFor(call, route);
     const watch = { signal, onEvent: () => status.heard(), onBegun: () => limiter.widen() };
     return status.during(() => meteredCall(call, request, { client, budget: this.budget, watch }));
   }
@@ -304,8 +336,10 @@ export class MeteredModel implements Model {
     }
   }
 
-  private isCutOff(): boolean {
-    return this.cutOff.signal.aborted || this.options.signal?.aborted === true;
+  /** A call that is paid for is left to finish. An agent's is not, so it ends as soon as it is not wanted. */
+  private cutOffFor(call: Call, { client }: Route): AbortSignal {
+    const unwanted = client.endpoint.agent ? [this.stopSending.signal, call.signal] : [];
+    return anyOf(this.cutOff.signal, this.options.signal, ...unwanted);
   }
 
   private halt(message: string): void {

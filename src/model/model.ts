@@ -54,10 +54,10 @@ export type Reply =
   | { kind: "overflow" }
   /** The endpoint refuses tools. Nothing was charged, and the same is answered to every later call that has any. */
   | { kind: "no-tools" }
-  /** Nothing more can be bought, for the target (`target-budget`, `max-calls`, `declined`) or for the run. */
+  /** Nothing more can be bought, for the target (`target-budget`, `max-calls`, `declined`, `crashed`) or for the run. */
   | {
       kind: "denied";
-      limit: "target-budget" | "max-calls" | "declined" | "budget" | "provider" | "timeout" | "cancelled";
+      limit: "target-budget" | "max-calls" | "declined" | "crashed" | "budget" | "provider" | "timeout" | "cancelled";
     };
 
 /** Models as the search sees them. Retries, outages and the caps are handled behind it. */
@@ -65,6 +65,8 @@ export interface Model {
   /** How many calls may be in flight. */
   readonly concurrency: number;
   ask(call: Call): Promise<Reply>;
+  /** This conversation will not go on, so an agent that holds it can be let go. */
+  leave?(messages: Message[]): void;
   nameOf(role: Role): string;
   /** Dollars neither spent nor reserved. */
   remainingUsd(): number;

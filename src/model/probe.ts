@@ -1,4 +1,5 @@
-import { Client } from "./client/client.ts";
+import type { Client } from "./client/client.ts";
+import { openClient } from "./client/open.ts";
 import { refusesTools } from "./client/failure.ts";
 import { buildRequest, TINY_CALL } from "./client/request-builder.ts";
 import type { Tool } from "./model.ts";
@@ -12,13 +13,16 @@ export interface Probe {
 }
 
 const SILENCE_SECONDS = 30;
+/** It may have to be downloaded first. */
+const AGENT_MS = 4 * 60_000;
 
 /** Tries each key and model with one tiny call, which offers the tools that a run would. */
 export function probeModels(plan: ModelPlan, tools: Tool[]): Promise<Probe[]> {
   return Promise.all(
     distinctEndpoints(plan).map(async (endpoint) => {
       const fault = keyFault(endpoint);
-      const found = fault ? { ok: false, message: fault } : await tryCall(new Client(endpoint, SILENCE_SECONDS), tools);
+      const client = openClient(endpoint, endpoint.agent ? plan.stall : SILENCE_SECONDS, 1);
+      const found = fault ? { ok: false, message: fault } : await tryCall(client, tools).finally(() => client.close());
       return { model: endpoint.model, baseUrl: endpoint.address, ...found };
     }),
   );
@@ -28,7 +32,9 @@ async function tryCall(client: Client, tools: Tool[]): Promise<Pick<Probe, "ok" 
   const goal = { key: "doctor", name: "doctor" };
   for (;;) {
     const request = buildRequest(client, { ...TINY_CALL, role: "doctor", goal, tools });
-    const { failure } = await client.send(request, { signal: AbortSignal.timeout(2 * SILENCE_SECONDS * 1000) });
+    const { failure } = await client.send(request, {
+      signal: AbortSignal.timeout(client.endpoint.agent ? AGENT_MS : 2 * SILENCE_SECONDS * 1000),
+    });
     if (!failure) return { ok: true, message: "answers" };
     if (tools.length > 0 && refusesTools(failure)) {
       const plain = await tryCall(client, []);

@@ -23,6 +23,7 @@ const RESERVED = ["model", "messages", "input", "n", "max_tokens", "max_completi
 const endpointSettings = z
   .strictObject({
     model: z.string().trim().min(1),
+    agent: z.string().trim().min(1),
     baseUrl: z.url({ protocol: /^https?$/, error: "expected an address that starts with http:// or https://" }),
     keyVariable: z.string().regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable, not the key itself"),
     provider: z.enum(PROVIDER_NAMES),

@@ -200,7 +200,7 @@ export class Run {
       this.#readCommands();
       if (heartbeat) this.#restore();
       if (heartbeat) markRun(db, held.id, seconds, null);
-      const { costUsd, modelCalls } = runTotals(db, held.id);
+      const { costUsd, modelCalls, unpricedCalls } = runTotals(db, held.id);
       emit({
         kind: "working",
         targets: this.#targets(),
@@ -208,6 +208,7 @@ export class Run {
         costUsd,
         reservedUsd: reservedUsd(db, held.id),
         modelCalls,
+        unpricedCalls,
         seconds,
       });
     } catch (error) {

@@ -1,9 +1,12 @@
 import { realpathSync, rmSync } from "node:fs";
 import Sqlite from "better-sqlite3";
-import type { RunTotals, Stopped } from "../results.ts";
+import { AGENT_PREFIX, type RunTotals, type Stopped } from "../results.ts";
 import type { Database } from "./database.ts";
 import { codeOf, explainFaults } from "./faults.ts";
 import { rows } from "./rows.ts";
+
+/** Over rows of `call_totals`. */
+export const UNPRICED_CALLS = `total(iif(model GLOB '${AGENT_PREFIX}*', calls, 0))`;
 
 export interface RunSpec {
   command: string;
@@ -137,7 +140,8 @@ export function runTotals(db: Database, id: number): RunTotals {
     .prepare(
       `SELECT * FROM
          (SELECT total(cost_nanos) / 1e9 AS costUsd, total(calls) AS modelCalls, total(input_tokens) AS inputTokens,
-                 total(cached_tokens) AS cachedTokens, total(output_tokens) AS outputTokens
+                 total(cached_tokens) AS cachedTokens, total(output_tokens) AS outputTokens,
+                 ${UNPRICED_CALLS} AS unpricedCalls
           FROM call_totals WHERE run_id = :id),
          (SELECT total(lean_checks) AS leanChecks, total(remote_checks) AS remoteChecks
           FROM targets WHERE run_id = :id)`,

@@ -177,6 +177,11 @@ describe("a garbled call", () => {
     expect((await callsOf(`<function=check>${json}</function>`, { provider })).calls).toEqual(CHECK);
   });
 
+  test("in the text may have a name among its arguments", async () => {
+    const { calls } = await callsOf('{"type": "function", "name": "read", "parameters": {"name": "f"}}');
+    expect(calls).toEqual([["read", { name: "f" }]]);
+  });
+
   test("is not seen in other JSON", async () => {
     expect(await callsOf('{"name": "foo", "arguments": {}} {"name": "check"}')).toEqual({ calls: [], notices: [] });
   });

@@ -27,6 +27,15 @@ test("a flag beats the environment, which beats prove.toml", () => {
   expect(settings('model = "file"', { model: "flag" }).model).toBe("flag");
 });
 
+test("only --model replaces the file's agents, and their files are beside it", () => {
+  workspace.write("my agent.sh", "");
+  const toml = `agent = "sh 'my agent.sh' deep"\n[roles.rater]\nagent = "other"\nmodel = "a"`;
+  vi.stubEnv("PROVE_MODEL", "b");
+  const agent = `sh '${workspace.path("my agent.sh")}' deep`;
+  expect(settings(toml)).toMatchObject({ agent, roles: { rater: { agent: "other" } } });
+  expect(JSON.stringify(settings(toml, { model: "b" }))).not.toContain('"agent"');
+});
+
 test("paths are beside prove.toml, but a flag's are from the working folder", () => {
   expect(resolveSettings({}).db).toBe(workspace.path("deep/er/runs/prove.db"));
   expect(settings('out = "done"')).toMatchObject({ db: workspace.path("runs/prove.db"), out: workspace.path("done") });

@@ -1,6 +1,7 @@
 import type { FileFault, Status, Stopped } from "../../results.ts";
 import type { Database } from "../../store/database.ts";
 import { firstRow, rows } from "../../store/rows.ts";
+import { UNPRICED_CALLS } from "../../store/runs.ts";
 import { stretch, type Stretch, type Window } from "./paging.ts";
 
 /** Those that need the user come first. */
@@ -23,6 +24,7 @@ export interface Run {
   /** For the calls in flight. */
   reservedUsd: number;
   modelCalls: number;
+  unpricedCalls: number;
   inputTokens: number;
   cachedTokens: number;
   outputTokens: number;
@@ -51,6 +53,7 @@ const RUNS = `
            + iif(${RUNNING}, 0, ${IN_FLIGHT}) AS costUsd,
          iif(${RUNNING}, ${IN_FLIGHT}, 0) AS reservedUsd,
          (SELECT total(calls) FROM run_spending WHERE run_id = runs.id) AS modelCalls,
+         (SELECT ${UNPRICED_CALLS} FROM call_totals WHERE run_id = runs.id) AS unpricedCalls,
          (SELECT total(input_tokens) FROM run_spending WHERE run_id = runs.id) AS inputTokens,
          (SELECT total(cached_tokens) FROM run_spending WHERE run_id = runs.id) AS cachedTokens,
          (SELECT total(output_tokens) FROM run_spending WHERE run_id = runs.id) AS outputTokens,

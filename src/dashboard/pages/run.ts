@@ -106,6 +106,7 @@ function spent(site: Site, run: Run): Html {
     meter(run.costUsd, run.budgetUsd, "Budget spent"),
     joined([
       link(site, `/runs/${run.id}/costs`, count(run.modelCalls, "model call")),
+      run.unpricedCalls > 0 && `${run.unpricedCalls} unpriced`,
       run.inputTokens > 0 && `${percent(run.cachedTokens, run.inputTokens)} cached`,
       run.reservedUsd > 0 && `${dollars(run.reservedUsd)} reserved`,
     ]),

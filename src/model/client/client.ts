@@ -3,10 +3,12 @@ import { chat } from "../api/chat.ts";
 import { messages } from "../api/messages.ts";
 import { responses } from "../api/responses.ts";
 import type { Endpoint } from "../endpoint.ts";
+import type { Message } from "../model.ts";
 import { Capabilities } from "./capabilities.ts";
 import { type Connection, exchange, type Exchanged, STALLED, type Watch } from "./exchange.ts";
 import { diagnoseNetwork, type Failure } from "./failure.ts";
-import { type Request, Transport } from "./http.ts";
+import { Transport } from "./http.ts";
+import type { PricedRequest } from "./request-builder.ts";
 
 const APIS = { chat, responses, messages };
 /** Some providers send nothing while the model reasons. */
@@ -36,7 +38,7 @@ export class Client {
     this.connection = { transport: new Transport(endpoint, this.api), api: this.api, silence };
   }
 
-  async send(request: Request, watch: Watch): Promise<Exchanged> {
+  async send(request: PricedRequest, watch: Watch): Promise<Exchanged> {
     const { draft, failure } = await exchange(this.connection, request, watch);
     if (failure) {
       // The server may be one that holds a tool call back until it is whole.
@@ -51,6 +53,11 @@ export class Client {
     const redacted = JSON.parse(this.redact(JSON.stringify({ text, toolCalls, replay }))) as object;
     return { draft: { ...draft, ...redacted }, failure };
   }
+
+  /** As in `Model`. An API keeps nothing open between calls. */
+  leave(_messages: Message[]): void {}
+
+  async close(): Promise<void> {}
 
   /** How the server drops a connection that it has accepted, if it does. Costs nothing. */
   async ping(signal: AbortSignal): Promise<Failure | null> {
@@ -78,6 +85,7 @@ export class Client {
         const { input, output } = this.capabilities.price.ceiling(0);
         return `${address} has no provider of ${model} at up to $${input} in and $${output} out per million tokens (${message}). Give a higher --price.`;
       }
+      case "crashed":
       case "busy":
       case "outage":
         return `${address} is not answering (${message}).`;

@@ -82,7 +82,7 @@ function failed(draft: Draft, failure: Failure): Exchanged {
   return { draft: { ...draft, text, toolCalls: [], replay: undefined, ending: "complete" }, failure: null };
 }
 
-function emptyDraft(): Draft {
+export function emptyDraft(): Draft {
   const nothing = { replay: undefined, ending: null, declined: null, usage: null, error: undefined };
   return { begun: false, writing: false, dropsMessages: false, text: "", toolCalls: [], ...nothing };
 }

@@ -7,6 +7,7 @@ export interface Failure {
     | "rejected" // something in this request
     | "declined" // a policy bars this prompt or its reply
     | "garbled" // the server could not parse the model's tool call
+    | "crashed" // an agent's process ended, hung or gave an error
     | "price" // no provider is as cheap as the request demands
     | "key"
     | "model"

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { CacheMarker } from "../api/api.ts";
 import { effortFor, leastUsefulTokens, PRICED_PARAMETERS } from "../endpoint.ts";
-import type { Call } from "../model.ts";
+import type { Call, Message, Tool } from "../model.ts";
 import { affordableTokens, type Price, withLongCache, worstCaseNanos } from "../prices/price.ts";
 import { isHigh } from "../providers.ts";
 import type { Choices } from "./capabilities.ts";
@@ -10,6 +10,9 @@ import type { Request } from "./http.ts";
 import { mostInputTokens, type PrefixUsage, sendable } from "./prompt.ts";
 
 export interface PricedRequest extends Request, Choices {
+  /** As the caller gave them. */
+  messages: Message[];
+  tools: Tool[];
   price: Price;
   /** The most that it can cost. */
   nanos: number;
@@ -72,6 +75,8 @@ export function buildRequest(
       [capabilities.limitField]: maxTokens,
     },
     headers: { "x-prove-role": role, "x-prove-goal": encodeURIComponent(Buffer.from(goal.name).toString()) },
+    messages: call.messages,
+    tools,
     effort,
     maxTokens,
     price,

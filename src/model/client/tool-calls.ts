@@ -17,7 +17,9 @@ const TAGGED_ARGUMENTS = [
   /<parameter(?:=| name=")(\w+)"?>\n?([^]*?)\n?<\/parameter>/g,
   /<arg_key>(\w+)<\/arg_key>\s*<arg_value>([^]*?)<\/arg_value>/g,
 ];
-const JSON_CALL = /(?=\{\s*"(?:name|arguments)"\s*:)/g;
+const JSON_CALL = /\{\s*(?:"type":\s*"function",\s*)?"(?:name|arguments)"\s*:/g;
+/** A model that repeats itself can fill its reply with openings. */
+const MOST_OPENINGS = 64;
 
 /** Returns whether any call had been left in the text. */
 export function mendCalls(draft: Draft, tools: Tool[]): boolean {
@@ -96,8 +98,8 @@ function callsIn(whole: string): ToolCall[] {
     });
     if (calls.length > 0) return calls;
   }
-  return text.split(JSON_CALL).flatMap((part) => {
-    const call = part.startsWith("{") && decoded(objectAtStart(part));
+  return [...text.matchAll(JSON_CALL)].slice(0, MOST_OPENINGS).flatMap(({ index }) => {
+    const call = decoded(objectAtStart(text.slice(index)));
     if (!isObject(call) || typeof call.name !== "string") return [];
     const given = call.arguments ?? call.parameters;
     return given ? { id: newCallId(), name: call.name, arguments: JSON.stringify(given) } : [];

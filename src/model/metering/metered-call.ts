@@ -16,7 +16,7 @@ type Answer = Extract<Reply, { kind: "reply" }>;
 export type Outcome =
   | { kind: "unsent"; obstacle: Cap | "later" }
   | { kind: "timeout" }
-  | { kind: "failed"; failure: Failure; request: PricedRequest }
+  | { kind: "failed"; failure: Failure; begun: boolean }
   /** `overcharge` says how the bill went past its reservation, if it did. */
   | { kind: "answered"; reply: Answer; draft: Draft; hadCallsInText: boolean; overcharge: string | null };
 
@@ -46,7 +46,7 @@ export async function meteredCall(
     const cutByUs = late.signal.aborted || watch.signal.aborted;
     budget.settle(reservation, { state: cutByUs ? "lost" : state, nanos, seconds, usage: draft.usage });
     if (late.signal.aborted) return { kind: "timeout" };
-    return { kind: "failed", failure: { ...failure, free: nanos === 0 }, request };
+    return { kind: "failed", failure: { ...failure, free: nanos === 0 }, begun: draft.begun };
   }
 
   const hadCallsInText = mendCalls(draft, call.tools ?? []);

@@ -12,7 +12,7 @@ const SILENCE_MS = 10_000;
 /** Some servers are silent through every long call. */
 const SILENCE_NOTICE_INTERVAL_MS = 10 * 60_000;
 /** A wrong address looks like an outage, which is waited out however long it lasts. */
-const NEVER_ANSWERED = " It has not answered yet, so check --base-url. Ctrl-C or --deadline ends the wait.";
+const NEVER_ANSWERED = " It has not answered yet, so check --base-url or --agent. Ctrl-C or --deadline ends the wait.";
 
 /** Tells the user when one server fails, limits the rate or says nothing. */
 export class ServerStatus {

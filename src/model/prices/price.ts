@@ -17,7 +17,7 @@ export interface Rates {
 }
 
 export interface Price {
-  source: "given" | "table" | "loopback";
+  source: "given" | "table" | "loopback" | "agent";
   /** The most that a call with a prompt of up to so many tokens can be charged, at any hour. */
   ceiling(inputTokens: number): Rates;
   usd(usage: Usage): number;

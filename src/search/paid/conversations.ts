@@ -36,7 +36,10 @@ export async function talk(shift: Shift, conversation: Conversation): Promise<vo
   if (conversation.over) return context.save();
   if (conversation.messages.length === 0) target.search.graph.reload(local.goal.key);
   await loadLemmas(target);
-  await converse(conversation, context);
+  await converse(conversation, context).finally(() => {
+    const goesOnSoon = shift.hasProgressed && !conversation.over && !shift.signal.aborted && mayCallModel(local);
+    if (!goesOnSoon) context.leave();
+  });
   conversation.over ||= isSettled(local);
   target.search.store.atomically(() => {
     if (conversation.over) conclude(local, conversation);
@@ -90,6 +93,7 @@ function contextOf(shift: Shift, conversation: Conversation): Context {
       paidBy = null;
       return stored ? { ...stored, kind: "reply", costUsd: 0, seconds: 0 } : ask(shift, call);
     },
+    leave: () => model!.leave?.(conversation.messages),
     deny: (limit) => deny(local, limit),
     async isWanted() {
       await untilChecked(target, local);

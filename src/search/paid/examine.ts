@@ -27,7 +27,7 @@ export async function examine(
   await untilChecked(target, local, tried.local);
 
   const { sketch } = tried;
-  const report = { ...reportOf(tried), deadEnd: remains && nodeOf(remains).death };
+  const report = { ...reportOf(tried), deadEnd: remains && nodeOf(remains).death, settles: status(local) === "proved" };
   const assumes = status(tried.local) === "conditional" && !tried.failure ? bestProof(tried.local)?.assumes : null;
   if (!sketch || leftOf(sketch).length === 0) {
     const death = sketch && nodeOf(sketch).death;
@@ -67,5 +67,5 @@ export function reportOf(attempt: Attempt): Report {
   const isNew = newLemmas > 0 || (!repeated && !onlyLemmas && verdict !== "refused" && failure !== "wrong_plan");
   const left = sketch && leftOf(sketch).map(({ goal }) => ({ key: goal.key, size: goal.statement.length }));
   const result = { verdict, failure, text, message, errors, repeated, kept, keptKeys, newLemmas, onlyLemmas, left };
-  return { ...result, attemptId: id, isNew, holes, sketchId: null, objection: null, deadEnd: null };
+  return { ...result, attemptId: id, isNew, holes, sketchId: null, objection: null, deadEnd: null, settles: false };
 }

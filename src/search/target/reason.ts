@@ -12,6 +12,7 @@ const LIMITS: Record<Exclude<Limit, "timeout">, string> = {
   "target-budget": "Its budget is spent (--target-budget).",
   "max-calls": "Its model calls are used up (--max-calls).",
   declined: "The model's provider declines to work on it, for reasons of policy.",
+  crashed: "The agent keeps failing on it.",
   provider: "The provider stopped the model's calls.",
   "plan-only": "Stopped at a checked blueprint (--plan-only).",
 };

@@ -77,7 +77,8 @@ export interface Search extends Services {
 }
 
 /** Why no more calls are bought for a target. */
-export type Limit = "budget" | "target-budget" | "max-calls" | "declined" | "provider" | "timeout" | "plan-only";
+export type Limit =
+  "budget" | "target-budget" | "max-calls" | "declined" | "crashed" | "provider" | "timeout" | "plan-only";
 
 /** Why nothing new is tried for a target, whatever the money. `why` is what Lean or the judge said. */
 export type Halt =
