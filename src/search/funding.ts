@@ -25,12 +25,16 @@ export class Funding {
   /** A target that has had calls, and best one that needs no more. */
   #billed: TargetSearch | null = null;
   #rating: "to come" | "under way" | "done" = "to come";
+  #seen = 0;
+  readonly #startedAt: number;
 
   /** `onRating` gets the work of rating the targets, if that is started. */
   constructor(
     private readonly search: Search,
     private readonly onRating: (work: Promise<void>) => void,
-  ) {}
+  ) {
+    this.#startedAt = search.now();
+  }
 
   get isRating(): boolean {
     return this.#rating === "under way";
@@ -43,6 +47,7 @@ export class Funding {
     if (!this.#candidates.has(target)) {
       if (target.checking.has(root)) return;
       estimateChance(target);
+      this.#seen++;
     }
     if (target.spent.calls > 0) this.#billed ??= target;
     const total = (field: "calls" | "dollars"): number => group.episodes.reduce((sum, one) => sum + one[field], 0);
@@ -95,6 +100,8 @@ export class Funding {
       usdPerCall: spent.dollars > 0 ? spent.dollars / spent.calls : model!.reservationUsd("proposer") * EXPECTED_SHARE,
       firstTurns: options.turns,
       promised,
+      seen: this.#seen,
+      seconds: (this.search.now() - this.#startedAt) / 1000,
       unseen: toCome + targets.size - this.#candidates.size,
     };
   }

@@ -18,6 +18,7 @@ import type { Tasks } from "./task.ts";
 import type { Work } from "./work.ts";
 
 const PAUSE_MS = 60_000;
+const LOOK_MS = 60_000;
 /** After so many interruptions, a goal's background work is left until somebody waits for it. */
 const MOST_INTERRUPTIONS = 3;
 
@@ -82,6 +83,8 @@ class Scheduler {
 
   async run(): Promise<Search["stopped"]> {
     const { signal, targets } = this.#search;
+    // The policy also goes by the time, while a slow file holds everything else up.
+    const ticker = setInterval(() => this.#woken.open(), LOOK_MS);
     try {
       while (!signal.aborted && !this.#failure) {
         this.#woken = latch();
@@ -100,6 +103,7 @@ class Scheduler {
       for (const target of targets) this.#finish(target, reasonOf(target, { kind: "stopped" }));
       return this.#search.stopped;
     } finally {
+      clearInterval(ticker);
       clearTimeout(this.#pauseTimer);
       for (const { controller } of targets) controller.abort();
     }

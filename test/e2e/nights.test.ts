@@ -24,7 +24,7 @@ test("a cap that was steered between runs never raises the next one's --budget, 
 });
 
 test("a reservation is shown apart from what is spent, and the episode is shown afterwards", async () => {
-  const space = workspace({ "a.lean": EASY });
+  const space = workspace({ "a.lean": EASY, "prove.toml": "[search]\nlemma-calls = 8\n" });
   const reply = gate();
   const model = await scripted(async () => {
     await reply.pass();
@@ -36,7 +36,10 @@ test("a reservation is shown apart from what is spent, and the episode is shown 
   expect(runs[0].costUsd).toBe(0);
   expect(runs[0].reservedUsd).toBeGreaterThan(0);
   reply.open();
-  expect((await running).statuses).toEqual({ easy: "proved" });
+  expect(await running).toMatchObject({
+    statuses: { easy: "proved" },
+    stderr: expect.stringContaining("search.lemma-calls has no effect"),
+  });
   expect((await space.run(["show", "easy"])).stdout).toMatch(/Latest episodes\n +run 1 +prove +easy +settled +1 call/);
 });
 

@@ -16,10 +16,13 @@ export function estimateChance({ search: { store }, task, group }: TargetSearch)
 }
 
 /** Whether the order of these untried targets decides which of them are tried, and a rating is a small part of that. */
-export function isWorthRating(untried: TargetSearch[], { groups, options }: Search, purse: Purse): boolean {
+export function isWorthRating(untried: TargetSearch[], { groups, options, caps }: Search, purse: Purse): boolean {
   const { remainingUsd, usdPerCall, unseen } = purse;
   if (options.strategy === "direct" || unseen > 0 || untried.length < BATCH.least) return false;
-  const firsts = [...groups.values()].flatMap(({ episodes: [first] }) => (first?.outcome ? first.calls : []));
+  const ended = [...groups.values()].flatMap(({ episodes: [first] }) => (first?.outcome ? first : []));
+  const firsts = ended.map(({ outcome, calls, allowance }) =>
+    outcome === "cut" ? Math.min(allowance, caps.calls) : calls,
+  );
   const firstCalls = firsts.reduce((sum, calls) => sum + calls, 0) / firsts.length;
   return untried.length * firstCalls * usdPerCall > remainingUsd && usdPerCall <= MOST_SHARE * remainingUsd;
 }

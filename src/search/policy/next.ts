@@ -1,5 +1,5 @@
 /** Who is paid next. This folder is pure: it reads plain data, and changes nothing. */
-import { oddsAt, type Trial } from "./odds.ts";
+import { chanceAt, oddsAt, type Trial } from "./odds.ts";
 import type { Step } from "./step.ts";
 
 /** A group that has an episode to offer. */
@@ -22,8 +22,10 @@ export interface Purse {
   firstTurns: number;
   /** For each episode under way, what is left of its allowance. */
   promised: number[];
-  /** The targets that are still to be loaded, or to get their free pass. */
+  /** The targets that have had their free pass, those that have yet to, and the time since the search began. */
+  seen: number;
   unseen: number;
+  seconds: number;
 }
 
 export interface Choice<One> {
@@ -40,8 +42,11 @@ const UNDER_WAY = 2;
 const SAMPLE = 8;
 /** Its multiples spread evenly. */
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
-/** For each unseen target the price of so many first episodes is kept, up to this share of the money. */
-const KEPT = { episodes: 4, share: 0.9 };
+/**
+ * For each unseen target the price of so many first episodes is kept. At first that may be nearly all the money, so that
+ * it goes to the likeliest. Where loading takes longer than this, the model must not idle, and they keep only their share.
+ */
+const KEPT = { episodes: 4, share: 0.97, seconds: 600 };
 
 /**
  * The candidate whose episode starts now: the one with the most proofs to expect for a dollar. Null if there is none, or
@@ -51,7 +56,7 @@ export function next<One extends Candidate>(candidates: One[], trials: Trial[], 
   const { spentUsd, remainingUsd, usdPerCall, firstTurns } = purse;
   const odds = oddsAt(trials, firstTurns, usdPerCall > 0 ? (spentUsd + remainingUsd) / usdPerCall : Infinity);
   const worths = candidates.map(
-    (one) => (one.chance * odds(one.depth).perTurn * eagerness(one.step)) / dearness(one, purse),
+    (one) => (chanceAt(one.chance, one.depth) * odds(one.depth).perTurn * eagerness(one.step)) / dearness(one, purse),
   );
   const most = worths.reduce((a, b) => Math.max(a, b), 0);
   const chosen = amongEquals(
@@ -85,10 +90,15 @@ function dearness({ calls, dollars }: Candidate, { usdPerCall, firstTurns }: Pur
 
 /** An episode starts only if the money can also finish those under way, so that a few are funded whole. */
 function canAfford({ allowance }: Step, purse: Purse): boolean {
-  const { spentUsd, remainingUsd, usdPerCall, firstTurns, promised, unseen } = purse;
-  const kept = Math.min(unseen * KEPT.episodes * firstTurns * usdPerCall, KEPT.share * (spentUsd + remainingUsd));
+  const { spentUsd, remainingUsd, usdPerCall, firstTurns, promised } = purse;
+  const kept = keptForUnseen(purse);
   // The last of the money goes to one episode at a time, and so does the first, which finds out the price.
   if (promised.length === 0 && (kept === 0 || spentUsd === 0)) return true;
   const turns = [...promised, allowance].reduce((sum, left) => sum + Math.min(left, firstTurns), 0);
   return turns * usdPerCall + kept <= remainingUsd;
+}
+
+function keptForUnseen({ spentUsd, remainingUsd, usdPerCall, firstTurns, seen, unseen, seconds }: Purse): number {
+  const share = Math.min(KEPT.share, seconds < KEPT.seconds ? 1 : unseen / (seen + unseen));
+  return Math.min(unseen * KEPT.episodes * firstTurns * usdPerCall, share * (spentUsd + remainingUsd));
 }

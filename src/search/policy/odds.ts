@@ -18,6 +18,7 @@ const FRUITFUL = 1 / 4;
 const ASSUMED = { share: 0.1, episodes: 20, decline: 0.7 };
 /** A group near the end of its band goes before one at its start, so that the band's worth is found out early. */
 const FINISHING = 0.5;
+const DOUBTING_TURNS = 2;
 const NEARLY = 0.85;
 
 /** How far a group has been tried, in turns. */
@@ -25,6 +26,11 @@ export function depthOf(episodes: Episode[]): number {
   const isFruitful = ({ outcome, parentId }: Episode): boolean =>
     outcome === "progress" || (outcome === "settled" && parentId !== null);
   return episodes.reduce((sum, episode) => sum + episode.turns * (isFruitful(episode) ? FRUITFUL : 1), 0);
+}
+
+/** Failures tell against a target that was thought likely, and in the end it is like any other. */
+export function chanceAt(chance: number, depth: number): number {
+  return chance <= 1 ? chance : 1 + (chance - 1) / (1 + depth / DOUBTING_TURNS);
 }
 
 export interface Odds {
@@ -50,7 +56,7 @@ export function oddsAt(trials: Trial[], firstTurns: number, affordableCalls: num
   for (const { depth, chance, isSettled } of trials) {
     for (const band of bands) {
       if (depth <= band.start) break;
-      band.turns += chance * (Math.min(depth, band.end) - band.start);
+      band.turns += chanceAt(chance, band.start) * (Math.min(depth, band.end) - band.start);
       if (isSettled && depth <= band.end) band.proofs++;
     }
   }

@@ -37,7 +37,7 @@ export interface Ending {
   /** After so many requests to Lean and the model. */
   killAt?: number;
   deadlineAt?: number;
-  /** The deadline, where each call takes two minutes. */
+  /** The deadline, where each call takes two minutes. With none, calls are as quick as Lean. */
   hours?: number;
   /** In calls. */
   budget: number;
@@ -136,7 +136,7 @@ export class Night {
       },
       leanSlots: 4,
       release: "",
-      model: this.#model(budget, elapse, kill.signal),
+      model: this.#model(budget, () => elapse(hours < Infinity ? CALL.seconds : undefined), kill.signal),
       caps: { dollars: Infinity, calls: Infinity },
       now: () => 1000 * this.#seconds,
       random: this.random,
@@ -189,7 +189,7 @@ export class Night {
   }
 
   /** Like the real one, it records a call before sending it, and answers a resumed run's prompt from the store. */
-  #model(budget: number, elapse: (seconds: number) => Promise<void>, kill: AbortSignal): Model {
+  #model(budget: number, elapse: () => Promise<void>, kill: AbortSignal): Model {
     const { db } = this;
     const runId = this.#runId;
     const ledger = new Ledger(db, runId);
@@ -210,7 +210,7 @@ export class Night {
       left--;
       if (isProved.get(goal.key)) this.paidWhenProved.push(goal.key);
       const callId = ledger.open(call, "toy", CALL.nanos);
-      await elapse(CALL.seconds);
+      await elapse();
       if (kill.aborted) return { kind: "denied", limit: "cancelled" };
       const message = this.setting.player(call, callId, this.random);
       this.calls.push({ role, step, goal: goal.name, messages: messages.length });
