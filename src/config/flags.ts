@@ -28,7 +28,7 @@ export interface Flags {
   theorem?: string | string[];
   /** Only targets whose attributes hold one of these texts. A text with commas needs all its parts. */
   tagged?: string | string[];
-  /** The last step allowed. */
+  /** The kinds of episode that are allowed. */
   strategy?: "direct" | "blueprint" | "evolve";
   /** False turns off the built-in proving and refuting. */
   auto?: boolean;

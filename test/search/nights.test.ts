@@ -123,6 +123,15 @@ test("in a long search fresh tries and new plans recur beside evolution, and any
   }
 });
 
+test("a conversation that was cut short goes on after the next night has tried the stored plan's lemmas again", async () => {
+  const night = await nightOf({ claims: targets(1), player: HABITS["needs a mutation"](() => Infinity) }, 24);
+  const tries = () => night.calls.filter(({ goal, step }) => goal === `c${TRUTHS}` && step === "direct");
+  const before = tries();
+  expect(before.at(-1)).toBe(night.calls.at(-1));
+  await night.run({ budget: 10 });
+  expect(tries()[before.length]!.messages).toBe(before.at(-1)!.messages + 2);
+});
+
 test("a child in evolution looks at its goals with a `sorry`, and goes on to a proof", async () => {
   const hopeless = HABITS["needs a mutation"](() => Infinity);
   const player: Setting["player"] = (call, id, random) => {

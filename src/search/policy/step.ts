@@ -83,7 +83,8 @@ function survey(goal: Prospect, round: Round, rules: Rules): { steps: Step[]; is
 
 /** The same conversation goes on after progress with twice the allowance, and after a cut with what was left. */
 function continuation(goal: Prospect, { parentId }: Round, rules: Rules): Step | null {
-  const last = goal.episodes.at(-1);
+  // A plan that was taken up for nothing only puts the conversation off.
+  const last = goal.episodes.findLast(({ allowance }) => allowance > 0);
   if (!last || !goal.kinds.includes(last.kind) || hasNewHint(goal)) return null;
   const { kind, outcome, allowance, turns } = last;
   const step = { goal, kind, parentId, continues: last, isUnderWay: true };
