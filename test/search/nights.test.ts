@@ -33,6 +33,7 @@ test("of 500 targets, those that fall at their fifth call get the money, and tho
   const night = await nightOf({ claims: targets(500), player }, 2000);
   expect(night.settled.size).toBeGreaterThan(330);
   expect(ratings(night)).toBe(1);
+  expect(night.unaffordable).toBeLessThan(30);
 });
 
 test("each night goes on to new targets, and takes up the conversation that the last one cut short", async () => {

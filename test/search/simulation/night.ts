@@ -58,6 +58,8 @@ export class Night {
   readonly paidWhenProved: string[] = [];
   /** Those that were answered, on every night. */
   readonly calls: (Pick<Call, "role" | "step"> & { goal: string; messages: number })[] = [];
+  /** How many calls were asked for when the money was gone. */
+  unaffordable = 0;
   readonly random: () => number;
   #runId = 0;
   #wasKilled = false;
@@ -206,6 +208,7 @@ export class Night {
         return { ...stored, kind: "reply", costUsd: 0, seconds: 0 };
       }
       if (kill.aborted || call.signal?.aborted) return { kind: "denied", limit: "cancelled" };
+      this.unaffordable += Number(left < 1);
       if (left < 1) return { kind: "denied", limit: "budget" };
       left--;
       if (isProved.get(goal.key)) this.paidWhenProved.push(goal.key);
