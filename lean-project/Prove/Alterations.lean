@@ -76,4 +76,12 @@ def Solution.alterations (solution : Solution) (original : Document) (targets : 
       break
   return found
 
+/-- Those of the `original` constants, apart from the targets', that other imports have given another meaning. -/
+def changedByImports (original : Array ConstantInfo) (targets : Array Name) (solution : Environment) : Array String :=
+  let table := Std.HashMap.ofList (original.toList.map fun info => (info.name, info))
+  let names := (original.map (·.name)).filter fun name =>
+    !isAuxiliary name && solution.contains name && !targets.any (ownerOf · == ownerOf name)
+  let changed := Compare.run (table[·]?) solution (names.filterM fun name => not <$> Compare.constants name name)
+  changed.map (s!"`{ownerOf ·}` no longer means what it did")
+
 end Prove

@@ -1,6 +1,4 @@
-import Prove.Base.Constants
-import Prove.Base.Text
-import Prove.Extension
+import Prove.Ask.Sources
 
 /-! A model's questions about one declaration or one term. -/
 
@@ -12,37 +10,42 @@ private def heartbeats := 20000 * 1000
 private def signature (name : Name) : MetaM String :=
   return (← PrettyPrinter.ppSignature name).fmt.pretty 200
 
-/-- Lake says where a project's sources are, and Lean keeps its own in `src/lean`. -/
-private def moduleText (module : Name) : IO String := do
-  let ofLean := (← findOLean `Init).withFileName "../../src/lean"
-  let paths := ((← getSrcSearchPath) ++ [ofLean]).map (modToFilePath · module "lean")
-  return (← (← paths.findM? (·.pathExists)).mapM IO.FS.readFile).getD ""
-
-/-- A plan's definition stands in no file, so the text must have the name where Lean saw it. -/
-private def sourceOf (name : Name) : MetaM (Option String) := do
-  let some { range, selectionRange } ← findDeclarationRanges? name | return none
-  let text := Text.of (← (← findModuleOf? name).elim (return (← getFileMap).source) (moduleText ·))
-  if range.endPos.line > lineCount text.source then return none
-  let get (range : DeclarationRange) := text.get ⟨text.offset range.pos, text.offset range.endPos⟩
-  let written := get selectionRange
-  let isThere := !written.isEmpty && (isImported (← getEnv) name || (toString name).endsWith written)
-  return if isThere then some (get range) else none
-
 private def shownLines := 60
 
+/-- What a declaration's text would say, for one that has none. -/
+private def details (name : Name) : MetaM (List String) := do
+  match ← getConstInfo name with
+  | .inductInfo info => info.ctors.mapM fun constructor => return s!"| {← signature constructor}"
+  | .defnInfo info => match ← getEqnsFor? name with
+    | some equations => equations.toList.mapM fun equation => do
+      forallTelescope (← getConstInfo equation).type fun _ statement => return s!"  {(← ppExpr statement).pretty 200}"
+    | none => pure [s!"  := {(← ppExpr info.value).pretty 200}"]
+  | _ => pure []
+
 private def declaration (name : Name) : MetaM String := do
-  let details ← match ← getConstInfo name with
-    | .inductInfo info => info.ctors.mapM fun constructor => return s!"| {← signature constructor}"
-    | .defnInfo info => match ← getEqnsFor? name with
-      | some equations => equations.toList.mapM fun equation => do
-        forallTelescope (← getConstInfo equation).type fun _ statement => return s!"  {(← ppExpr statement).pretty 200}"
-      | none => pure [s!"  := {(← ppExpr info.value).pretty 200}"]
-    | _ => pure []
-  let docstring := (← findDocString? (← getEnv) name).toList.map (s!"/-- {·}-/")
-  let source := (← sourceOf name).toList.flatMap fun code =>
-    let lines := code.splitOn "\n"
-    ["", "Its source:"] ++ lines.take shownLines ++ if lines.length > shownLines then ["…"] else []
-  return "\n".intercalate (docstring ++ (← signature name) :: details ++ source)
+  let some source ← sourceOf name
+    | let docstring := (← findDocString? (← getEnv) name).toList.map (s!"/-- {·}-/")
+      return "\n".intercalate (docstring ++ (← signature name) :: (← details name))
+  let lines := source.splitOn "\n"
+  let shown := lines.take shownLines ++ if lines.length > shownLines then ["…"] else []
+  return "\n".intercalate ([← signature name, "", "Its source:"] ++ shown)
+
+/-- The text of a module of the project that the file imports. -/
+private def module? (request : GoalRequest) (name : Name) : MetaM (Option String) := do
+  let env ← getEnv
+  let some constant := (env.getModuleIdx? name).bind (env.header.moduleData[·.toNat]!.constNames[0]?) | return none
+  if ← request.isTheUsers constant then return some (← moduleText name) else return none
+
+private def mostNotations := 3
+
+/-- The commands that declare a symbol. Lean names a notation after its symbols, as in `«term_⊕_»`. -/
+private def notation? (symbol : String) : MetaM (Option String) := do
+  let some terms := Parser.getParserCategory? (← getEnv) `term | return none
+  let kinds : Array Name := terms.kinds.foldl (init := #[]) fun kinds kind _ => match kind with
+    | .str _ last => if last.startsWith "term" && ((dropBytes last 4).splitOn "_").contains symbol then kinds.push kind else kinds
+    | _ => kinds
+  let commands ← (kinds.extract 0 mostNotations).filterMapM sourceOf
+  return if commands.isEmpty then none else some (paragraphs commands)
 
 /-- Integers and fractions as one writes them: `Int.negSucc 1` is easily misread. -/
 private def withNumerals (value : Expr) : MetaM Expr :=
@@ -69,7 +72,9 @@ private def valueOf (term : Syntax) : TermElabM String := do
 /-- None for a name that does not exist. -/
 private def answer (request : GoalRequest) (kind text : String) : TermElabM (Option String) := do
   if kind == "reduce" then return ← valueOf (← request.parseTerm text)
-  (← (observing? (realizeGlobalConstNoOverloadCore text.toName) : TermElabM _)).mapM (declaration ·)
+  if let some name ← (observing? (realizeGlobalConstNoOverloadCore text.toName) : TermElabM _) then
+    return ← declaration name
+  return (← module? request text.toName) <|> (← notation? text)
 
 private def ask (request : GoalRequest) : TermElabM Json := do
   let questions ← ofExcept (request.params.getObjValAs? (Array Json) "questions")
@@ -79,6 +84,6 @@ private def ask (request : GoalRequest) : TermElabM Json := do
     withCurrHeartbeats <| withTheReader Core.Context limits <| Term.withoutErrToSorry <|
       tryCatchRuntimeEx (do answer request (← field "kind") (← field "text")) (some <$> ·.toMessageData.toString)
 
-def methods : List Method := [{ name := "ask", run := ask }]
+def methods : List Method := [⟨"ask", ask⟩, ⟨"sources", sources⟩]
 
 end Prove.Ask

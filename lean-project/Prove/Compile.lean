@@ -99,7 +99,9 @@ private def advance (job : Job) (original : Document) (names : NameMap Nat) (pro
 private partial def elaborateSolution (job : Job) (original : Document) : GateM Progress := do
   let text := Text.of job.solution job.path
   let (header, parser, log) ← Parser.parseHeader text.input
-  unless !log.hasErrors && tokens header == tokens original.header do refuse "the imports differ from the original's"
+  -- With a baseline the client has chosen the imports, and the result is compared with what the original's gave.
+  unless !log.hasErrors && (job.baseline.isSome || tokens header == tokens original.header) do
+    refuse "the imports differ from the original's"
   let names := original.steps.zipIdx.foldl (init := {}) fun names (step, index) =>
     step.decls.foldl (fun (names : NameMap Nat) decl => names.insert (fullName step.before decl.id) index) names
   let mut progress : Progress := { parser, state := original.start.2 }
@@ -176,7 +178,8 @@ private def claimsWithOriginalImports (job : Job) (original : Document) : Sessio
 The targets and their statements stay those of `baseline`, and only the solution is compiled again. An error that the
 solved imports bring about spoils it, wherever it is.
 -/
-private def claimsWithSolvedImports (job : Job) (original : Document) (baseline : Claims) : SessionM Claims := do
+private def claimsWithSolvedImports (job : Job) (original : Document) (given : Baseline) : SessionM Claims := do
+  let baseline := given.claims
   let solution ← match ← (elaborateSolution job original).run with
     | .ok solution => pure solution
     | .error fault => return { baseline with faults := #[fault] }
@@ -184,8 +187,12 @@ private def claimsWithSolvedImports (job : Job) (original : Document) (baseline 
   let isNew (index : Nat) := !baseline.failing.contains index
   let outsideTargets := solution.errors.filter fun index _ => baseline.claims.all (·.step != index)
   let clashes := outsideTargets.insertMany (solution.failures.toArray.filter (isNew ·.1))
+  let constants := (← readModuleData given.original).1.constants
+  let targets := baseline.claims.filterMap fun claim => (claim.constant.bind (constants[·]?)).map (·.name)
   return { baseline with
     faults := inOrder clashes.toArray
+    alterations := baseline.alterations ++ changedByImports constants targets solution.state.env
+    complaints := solution.complaints
     claims := baseline.claims.map fun (claim : Claim) => { claim with error := solution.errors[claim.step]? } }
 
 def claimsOf (job : Job) (original : Document) : SessionM Claims :=

@@ -17,6 +17,8 @@ structure GoalRequest where
   definitions : Array Name
   /-- Lemmas that may be cited although they stand as `sorry` here. -/
   lemmas : Array Name
+  /-- Whether a constant is of the file or its project. -/
+  isTheUsers : Name → IO Bool
   /-- Parses untrusted text as a term, and throws if the gate refuses it. -/
   parseTerm : String → TermElabM Syntax
 

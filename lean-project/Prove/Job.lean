@@ -61,6 +61,12 @@ structure Claims where
   complaints : Array Complaint := #[]
   deriving ToJson, FromJson
 
+structure Baseline where
+  claims : Claims
+  /-- The path of its `original.olean`. -/
+  original : String
+  deriving FromJson
+
 structure Job where
   path : String
   original : String
@@ -71,8 +77,8 @@ structure Job where
   folder : String
   /-- Whether `outline.json` is wanted, with what the server's `load` says of the original. -/
   outline : Bool
-  /-- Where solved copies stand in for imports: the claims of the same job with the original imports. -/
-  baseline : Option Claims
+  /-- Where solved copies stand in for imports: what the same job gave with the original imports. -/
+  baseline : Option Baseline
   deriving FromJson
 
 def Job.file (job : Job) (name : String) : System.FilePath := (job.folder : System.FilePath) / name

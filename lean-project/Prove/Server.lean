@@ -26,7 +26,8 @@ private def Server.context (server : Server) (params : Json) : GateM CheckContex
   let allowNative : Option Bool ← field params "allowNative"
   let place ← server.files.place params
   let offers ← (lemmas.getD #[]).mapM (Offer.of server.declaredNames place ·)
-  return { ← CheckContext.of place (← field params "goal") (allowNative.getD false) with offers }
+  let share ← field params "share"
+  return { ← CheckContext.of place (← field params "goal") (allowNative.getD false) with offers, share }
 
 /-- A goal shares its cache with its negation, which the same code is often checked against next. -/
 private def Server.check (server : Server) (params : Json) (decide : CheckContext → GateM Checked) : GateM Checked := do
@@ -54,7 +55,8 @@ private def Server.dispatch (server : Server) (method : String) (params : Json) 
     return (← (← Place.of file (← file.target (← field params "target")) []).open).setObjVal! "refusal" reason
   | "answers" => orElse (do (← place).answersIn (← field params "code")) fun _ => return Json.mkObj []
   | "choose" =>
-    choose (← place) (← field (α := String) params "name").toName (← field params "blocks") (← field params "prose")
+    let (name, others) : String × Option (Array String) := (← field params "name", ← field params "others")
+    choose (← place) name.toName ((others.getD #[]).map (·.toName)) (← field params "blocks") (← field params "prose")
   | "state" =>
     let lemmas : Array Statement ← field params "lemmas"
     let some place ← unlessRefused place | return toJson (lemmas.map fun _ => Json.null)
@@ -62,7 +64,8 @@ private def Server.dispatch (server : Server) (method : String) (params : Json) 
   | "check" => verdict do
     let code ← field params "code"
     let checked ← server.check params (Prove.check · code)
-    return checked.report code (← verifiedIn checked.context checked.all)
+    let report := checked.report code (← verifiedIn checked.context checked.all)
+    return report.setObjVal! "definitions" (definitionsIn checked.all)
   | "assemble" => verdict do
     let proofOf (key : String) := ((params.getObjValD "proofs").getObjValAs? String key).toOption
     let checked ← server.check params (assemble · (← field params "sketch") proofOf)
@@ -72,7 +75,8 @@ private def Server.dispatch (server : Server) (method : String) (params : Json) 
       return Json.mkObj [("error", reason)]
   | "negate" => orElse (return toJson (← (← context).negation)) fun _ => return .null
   | "restates" => orElse (return toJson (← (← context).restates (← field params "ancestors"))) fun _ => return .null
-  | "splice" => return toJson (← splice (← file) (← field params "findings"))
+  | "splice" => return toJson (← splice (← file) (← field params "findings")).edits
+  | "spliceApart" => return toJson (← splice (← file) (← field params "findings") (← field params "theory"))
   | _ =>
     let some optional := server.methods.find? (·.name == method) | refuse s!"no method is named {method}"
     optional.run (← context) params

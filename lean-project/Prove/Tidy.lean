@@ -27,8 +27,8 @@ private def passes (after : Nat → Nat) (keepsLemmas : Bool) : TidyM Unit := do
       if (← get).length ≥ before then break
   withReader ({ · with deadline := after 14 }) do
     onLemmas (dropAttributes *> mergeLemmas *> useLibrary (after 4))
-    editBlocks search (pure ·.withoutIdleEnd)
-    whileShorter (editBlocks search (pure ·.withoutUnused) *> dropTermHaves)
+    editBlocks search (pure ·.withoutIdleEnd) (isDear := false)
+    whileShorter (editBlocks search (pure ·.withoutUnused) (isDear := false) *> dropTermHaves)
     editBlocks search (·.pruned)
     unwrapExact
     editBlocks search (·.closed)
@@ -51,13 +51,15 @@ private def tidy (context : CheckContext) (params : Json) : GateM Json := do
   let checked ← withTheReader Session ({ · with cancel := ← IO.CancelToken.new }) (check context code)
   let unit := min ((← IO.monoMsNow) - start + startMs) (seconds * 1000 / 20)
   let some original := Draft.of? checked | return .null
+  let seen : Array String ← field params "seen"
+  let repeated := (original.parts.filter (seen.contains <| trimEnd ·.code)).map (·.decl.id)
   -- The first library search builds an index, which counts as loading.
   if !keepsLemmas && original.parts.any (fun part => !part.isMain && part.item.isLemma) then
     discard (runMeta (α := Option _) context.place.state (searchLibrary (mkConst ``True) 0))
   let start ← IO.monoMsNow
   let after (units : Nat) := start + units * unit
   let (_, draft) ← withTimer (α := Unit × Draft) fun running =>
-    (passes after keepsLemmas |>.run { check := context, original, deadline := after 19, running }).run original
+    (passes after keepsLemmas |>.run { check := context, original, repeated, deadline := after 19, running }).run original
   return textOf draft.parts
 
 def methods : List ContextMethod := [⟨"tidy", tidy⟩]

@@ -32,7 +32,11 @@ async function begin(conversation: Conversation, context: Context, recap: string
   context.leave();
   const situation = await context.situation();
   const format = formatNamed(brief.format);
-  const suggested = format || conversation.calls > 0 ? [] : await context.workbench.suggest(context.at());
+  // A team's statements are about the user's own definitions, of which the library knows nothing.
+  const suggested =
+    format || conversation.calls > 0 || situation.teammates.length > 0
+      ? []
+      : await context.workbench.suggest(context.at());
   conversation.messages = format
     ? formatted(format, situation)
     : opening(situation, paragraphs(mayHelp(suggested), brief.task, recap), hasTools);

@@ -1,10 +1,12 @@
 /** Lean's verdict as a person at the editor would see it. */
 
-import type { Diagnostic } from "../lean/protocol.ts";
+import type { Definition, Diagnostic } from "../lean/protocol.ts";
 import type { AttemptResult } from "../store/graph/attempts.ts";
 import { bullets, fenced, paragraphs, shortened } from "./text/markdown.ts";
 
 export const SHOWN_ERRORS = 8;
+/** Code for many targets has many proofs, which are all mended in one reply. */
+const SHOWN_TEAM_ERRORS = 30;
 
 /** What came of a candidate, once all that costs nothing has been done with it. */
 export interface Report extends AttemptResult {
@@ -18,6 +20,7 @@ export interface Report extends AttemptResult {
   newLemmas: number;
   /** The keys of those lemmas. */
   keptKeys: string[];
+  definitions: Definition[];
   /** The holes that its sketch still needs, with the length of their statements. Null if it is no sketch. */
   left: { key: string; size: number }[] | null;
   /** It does not try to prove the goal. */
@@ -32,6 +35,19 @@ export interface Report extends AttemptResult {
   settles: boolean;
   /** Why a failing step cannot be repaired: its goal is false. */
   deadEnd: string | null;
+  /** What it has done for the definitions and the other targets of its team. */
+  team?: TeamReport;
+}
+
+export interface TeamReport {
+  /** The targets that the code has settled, those that automation then has, and those that are left. */
+  settled: string[];
+  fallen: string[];
+  left: string[];
+  /** The other targets that it has tried in vain. */
+  tried: string[];
+  /** Sentences about single targets and definitions. */
+  notes: string[];
 }
 
 export const GO_ON =
@@ -51,28 +67,40 @@ export function quoted(names: string[]): string {
 }
 
 export function feedback(report: Report): string {
-  const { repeated, failure, kept, holes, objection, deadEnd, settles } = report;
-  if (settles) return "Lean accepts this as a proof of the goal. Only the judge's check is left, so stop here.";
+  const { repeated, failure, kept, holes, objection, deadEnd, settles, team } = report;
+  const isAlone = !team || [...team.settled, ...team.fallen, ...team.left].length <= 1;
+  if (settles && !team?.left.length)
+    return "Lean accepts this as a proof of the goal. Only the judge's check is left, so stop here.";
   const sorries = holes.map(
     ({ line, state, status }) => `Line ${line}: ${status}\n${fenced(shortened(state, 2000), "")}`,
   );
   return paragraphs(
     repeated && "This very text has been tried before, so change it. Here is what came of it.",
-    failure && errorsOf(report),
+    failure && errorsOf(report, team?.left.length ? SHOWN_TEAM_ERRORS : SHOWN_ERRORS),
     deadEnd && `The mistake lies before the failing step, whose goal cannot be proved: ${deadEnd}`,
     kept.length > 0 && `Lean accepts ${quoted(kept)}. From now on cite by name, without sending the proof again.`,
     kept.length > 0 && failure && "Any other lemma of this code has an error or rests on one, and is not kept.",
     bullets("No errors. The goal at each `sorry`:", sorries),
-    objection ?? (!failure && "The goal itself is still open."),
+    objection,
+    ...(team?.notes ?? []),
+    isAlone ? !objection && !failure && "The goal itself is still open." : standing(team),
   );
 }
 
-export function errorsOf({ verdict, failure, text, message, errors }: AttemptResult): string {
+function standing({ settled, fallen, left }: TeamReport): string {
+  return paragraphs(
+    settled.length > 0 && `Now settled: ${quoted(settled)}.`,
+    fallen.length > 0 && `Automation has proved these from your lemmas: ${quoted(fallen)}.`,
+    left.length > 0 && `Still open: ${quoted(left)}.`,
+  );
+}
+
+export function errorsOf({ verdict, failure, text, message, errors }: AttemptResult, most = SHOWN_ERRORS): string {
   if (errors.length === 0) return `${verdict === "refused" ? "This was not checked" : "This failed"}: ${message}`;
   const lines = text.split("\n");
-  const hidden = errors.length - SHOWN_ERRORS;
+  const hidden = errors.length - most;
   return paragraphs(
-    ...errors.slice(0, SHOWN_ERRORS).map((error) => described(error, lines)),
+    ...errors.slice(0, most).map((error) => described(error, lines)),
     hidden > 0 && `There are ${hidden} more errors.`,
     failure === "resource_limit" && "The limits cannot be raised much. Find a cheaper step.",
   );

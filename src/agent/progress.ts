@@ -50,7 +50,8 @@ export function measureCall(meter: ProgressMeter, reports: Report[], lookUps: un
   }
   const isFresh = reports.some(({ isNew }) => isNew);
   const changes = reports.map((report) => changeOfHoles(meter, report));
-  if (changes.includes("closer")) {
+  const settlesOther = reports.some(({ team }) => team && team.settled.length + team.fallen.length > 0);
+  if (settlesOther || changes.includes("closer")) {
     Object.assign(meter, { idle: 0, lookedUp: 0, lemmas: 0, fewestErrors: null, fewestLinesLeft: null });
     return { turns: 1, gain: "progress", isFresh };
   }

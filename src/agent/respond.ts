@@ -8,7 +8,7 @@ import { HOW_TO_EDIT, isWorthEditing } from "./text/edits.ts";
 import { paragraphs, shortened } from "./text/markdown.ts";
 import { answered } from "./text/questions.ts";
 import { type Reading, readReply } from "./text/reply.ts";
-import { explained, readCall, runTool } from "./tools.ts";
+import { explained, readCall, runTool, withDraft } from "./tools.ts";
 
 const MOST_CALLS = 16;
 
@@ -48,7 +48,14 @@ async function runCalls(turn: Turn, calls: ToolCall[]): Promise<Message[]> {
     const operation = readCall(call);
     if (typeof operation === "string") return operation;
     const check = async (code: string): Promise<string> => explain(turn, await submit(turn, code, true));
-    return runTool(operation, { workbench: context.workbench, at: context.at(), draft: conversation.draft, check });
+    const shown = [...conversation.messages, ...messages].map(({ content }) => content).join("\n");
+    return runTool(operation, {
+      workbench: context.workbench,
+      at: context.at(),
+      drafts: draftsOf(conversation),
+      shown,
+      check,
+    });
   };
   const messages: Message[] = [];
   for (const [index, call] of calls.entries()) {
@@ -60,19 +67,22 @@ async function runCalls(turn: Turn, calls: ToolCall[]): Promise<Message[]> {
   return messages;
 }
 
-/** Only a block that declares the goal counts, since others beside a call are often just notes. */
+/** Only a block that declares a target counts, since others beside a call are often just notes. */
 async function proofBesideCalls({ context, reading: { blocks } }: Turn): Promise<string | null> {
   if (blocks.length === 0) return null;
   const at = context.at();
-  const chosen = await context.workbench.lookUp("choose", { ...at, name: at.goal.id, blocks, prose: "" });
-  return chosen?.declared.includes(at.goal.id) ? chosen.code : null;
+  const others = context.others();
+  const chosen = await context.workbench.lookUp("choose", { ...at, name: at.goal.id, others, blocks, prose: "" });
+  return chosen?.declared.some((id) => [at.goal.id, ...others].includes(id)) ? chosen.code : null;
 }
 
 async function answerText(turn: Turn): Promise<Message> {
   const { conversation, context, reading } = turn;
   const { blocks, prose, questions, fault } = reading;
   const at = context.at();
-  const chosen = fault ? null : await context.workbench.lookUp("choose", { ...at, name: at.goal.id, blocks, prose });
+  const chosen = fault
+    ? null
+    : await context.workbench.lookUp("choose", { ...at, name: at.goal.id, others: context.others(), blocks, prose });
   const answers = questions.length > 0 && answered(questions, await context.workbench.ask(at, questions));
   const verdict = chosen?.code ? await checkText(turn, chosen.code) : !answers && refuse(turn);
   const format = formatNamed(conversation.brief.format);
@@ -124,6 +134,7 @@ async function submit(turn: Turn, code: string, byTool: boolean): Promise<Report
   });
   turn.reports.push(report);
   if (!report.onlyLemmas) turn.code = code;
+  conversation.drafts = withDraft(draftsOf(conversation), code);
   conversation.draft = code;
   conversation.known.push(...report.kept);
   conversation.attemptId = report.attemptId ?? conversation.attemptId;
@@ -132,6 +143,11 @@ async function submit(turn: Turn, code: string, byTool: boolean): Promise<Report
   conversation.over ||= (handsOver || report.repeated) && report.sketchId !== null;
   if (report.failure) conversation.lastError = gist(report);
   return report;
+}
+
+/** A conversation may begin with a text that it has not checked. */
+function draftsOf({ draft, drafts }: Conversation): string[] {
+  return drafts ?? (draft === null ? [] : [draft]);
 }
 
 async function explain({ conversation, context }: Turn, report: Report): Promise<string> {

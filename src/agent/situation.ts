@@ -5,6 +5,8 @@ import type { Goal, Slot, Statement } from "../lean/protocol.ts";
 import type { Message } from "../model/model.ts";
 import { bullets, fenced, paragraphs, shortened } from "./text/markdown.ts";
 import { HOW_TO_ASK } from "./text/questions.ts";
+import type { UserSource } from "../workbench/workbench.ts";
+import { sourcesText } from "./sources.ts";
 
 export interface Situation {
   version: string;
@@ -13,9 +15,13 @@ export interface Situation {
   checkSeconds: number;
   /** Whether this toolchain's server answers questions. */
   canAsk: boolean;
-  /** The file above the target. */
+  /** The file above the target, or above the last of its team. */
   context: string;
-  /** Definitions that the goal needs and the context does not show. */
+  /** The user's types and definitions under the statements. */
+  sources: UserSource[];
+  /** The other open targets that a reply may prove. `file` is null for the goal's own. */
+  teammates: (Pick<Goal, "name" | "header" | "informal"> & { file: string | null })[];
+  /** The code of the definitions that models have added. */
   definitions: string[];
   /** The user's. */
   hints: string[];
@@ -46,7 +52,8 @@ export interface Budget {
 }
 
 /** In characters. Beyond it the middle of the file is left out, and the goal's definitions are listed apart. */
-export const CONTEXT_LIMIT = 24_000;
+const CONTEXT_LIMIT = 24_000;
+const SOURCES_LIMIT = 80_000;
 const HINT_LIMIT = 120_000;
 const SUGGESTION_LIMIT = 240;
 
@@ -80,23 +87,47 @@ export function quotedHint(hint: string): string {
   return `A hint from the user:\n${fenced(shortened(hint, HINT_LIMIT), "text")}`;
 }
 
+function fileOf({ context }: Situation): string {
+  return shortened(context.trim(), CONTEXT_LIMIT);
+}
+
+function stated({ header, informal }: Pick<Goal, "header" | "informal">): string {
+  return `${informal ? `/-- ${informal.trim()} -/\n` : ""}${header} := by\n  sorry`;
+}
+
+/** A statement that the file shows is not written again. */
+function teamwork(situation: Situation): string | null {
+  const { teammates } = situation;
+  if (teammates.length === 0) return null;
+  const unseen = teammates.filter(({ header }) => !fileOf(situation).includes(header));
+  const statements = unseen.map((one) => `${one.file ? `-- In ${one.file}\n` : ""}${stated(one)}`);
+  return paragraphs(
+    `These targets are open too, and are about the same definitions: ${teammates.map(({ name }) => name).join(", ")}.`,
+    statements.length > 0 && fenced(paragraphs(...statements)),
+    "Prove them together with the goal. Where the work is hard, first write the argument in words. State the few lemmas that most of them follow from, and derive each target in a few lines. One piece of code may prove any number of targets, each under its own name and statement. A proof can use what stands above its own target in the file, other targets too. Automation tries the open targets after each new lemma, so you may leave out those that follow at once.",
+  );
+}
+
 /** All that stands above the goal, for any role. */
 export function surroundings(situation: Situation): string {
-  const { context, definitions, hints, goal } = situation;
+  const { sources, hints, goal } = situation;
+  const file = fileOf(situation);
+  const definitions = sourcesText(sources, file, SOURCES_LIMIT);
   return paragraphs(
     environment(situation),
-    context.trim() && `The file so far:\n${fenced(shortened(context.trim(), CONTEXT_LIMIT))}`,
+    definitions && `Definitions that the statements depend on:\n${fenced(definitions)}`,
+    file && `The file so far:\n${fenced(file)}`,
     ...hints.map(quotedHint),
-    definitions.length > 0 && `Definitions that the goal depends on:\n${fenced(definitions.join("\n\n"))}`,
     goal.preamble.trim() && `Definitions from the plan, already in scope:\n${fenced(goal.preamble.trim())}`,
   );
 }
 
 function problem(situation: Situation): string {
   const { goal, serves } = situation;
-  const docstring = goal.informal ? `/-- ${goal.informal.trim()} -/\n` : "";
-  const stated = fenced(`${docstring}${goal.header} := by\n  sorry`);
-  return paragraphs(surroundings(situation), `The goal${serves ? `, a step towards \`${serves}\`` : ""}:\n${stated}`);
+  return paragraphs(
+    surroundings(situation),
+    `The goal${serves ? `, a step towards \`${serves}\`` : ""}:\n${fenced(stated(goal))}`,
+  );
 }
 
 function slotsToFill({ slots, wrongAnswers }: Situation): string | null {
@@ -110,10 +141,10 @@ function slotsToFill({ slots, wrongAnswers }: Situation): string | null {
   );
 }
 
-function neighbourhood({ neighbours: { proved, unproved } }: Situation): string {
+function neighbourhood({ neighbours: { proved, unproved }, teammates }: Situation): string {
   return paragraphs(
-    unproved.length > 0 &&
-      "A theorem that the file leaves as `sorry` may be false. A proof that uses one, also through `simp`, is only conditional, so prefer one that does not.",
+    unproved.some((name) => !teammates.some((one) => one.name === name)) &&
+      "A theorem that the file leaves as `sorry` may be false. A proof that uses one, also through `simp`, is only conditional, and counts once that one is proved.",
     proved.length > 0 &&
       `These stand with \`sorry\` in the file, but are proved and free to use: ${proved.join(", ")}.`,
   );
@@ -122,7 +153,7 @@ function neighbourhood({ neighbours: { proved, unproved } }: Situation): string 
 /** Each after the definitions that it needs, unless those have been shown. */
 export function listed(lemmas: Situation["citable"], shown = ""): string {
   const parts = lemmas.flatMap(({ preamble, header, proved }) => [
-    shown.includes(preamble) ? "" : preamble,
+    ...preamble.split(/\n\n(?=\S)/).filter((definition) => !shown.includes(definition)),
     proved ? `${header}  -- proved` : header,
   ]);
   return fenced(paragraphs(...new Set(parts)));
@@ -134,10 +165,12 @@ export function budgetLeft(budget: Budget): string | null {
 }
 
 /** What is proved, what is open, what has failed, and what can still be spent. */
-export function stateOfSearch({ goal, citable, open, failedPlans, lessons, budget }: Situation): string {
+export function stateOfSearch({ goal, definitions, citable, open, failedPlans, lessons, budget }: Situation): string {
+  const added = paragraphs(...definitions.filter((code) => !goal.preamble.includes(code)));
   return paragraphs(
+    added && `Definitions that have been added, and can be used by name:\n${fenced(added)}`,
     citable.length > 0 &&
-      `Lemmas that can be cited by name, without stating or proving them. Others are at work on those not marked as proved:\n${listed(citable, goal.preamble)}`,
+      `Lemmas that can be cited by name, without stating or proving them. Others are at work on those not marked as proved:\n${listed(citable, paragraphs(goal.preamble, added))}`,
     open.length > 0 && `Open elsewhere in the plan, and not to be cited here: ${open.join(", ")}.`,
     bullets("Why earlier plans were given up:", failedPlans),
     bullets("Lessons from earlier tries:", lessons),
@@ -160,6 +193,7 @@ export function opening(situation: Situation, task: string, hasTools: boolean): 
     neighbourhood(situation),
     stateOfSearch(situation),
     task,
+    teamwork(situation),
   );
   return [
     { role: "system", content: rules(situation, hasTools) },

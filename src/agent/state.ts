@@ -38,6 +38,10 @@ export interface Conversation extends StoredConversation {
   /** The code that was last checked, and the code that came furthest. */
   draft: string | null;
   best: string | null;
+  /** The latest codes that were checked, in which `edit` looks. */
+  drafts?: string[];
+  /** The other targets of its team that it has tried in vain. */
+  tried?: string[];
   attemptId: number | null;
   meter: ProgressMeter;
   /** The names of the lemmas that the model has been told are proved. */
@@ -58,6 +62,8 @@ export type Answer = Pick<Extract<Reply, { kind: "reply" }>, "callId" | "message
 export interface Reader {
   workbench: Workbench;
   at: () => AtGoal;
+  /** The names of the other targets that a reply may prove. */
+  others: () => string[];
   /** Checks a candidate and records it. With `handsOver`, a sketch is meant as a plan. */
   check(code: string, origin: { callId: number; counterexample: string | null; handsOver: boolean }): Promise<Report>;
   /** Records a reply that holds nothing to check. */

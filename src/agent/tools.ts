@@ -8,10 +8,15 @@ import { answered } from "./text/questions.ts";
 import { replaceOnce } from "./text/edits.ts";
 import { fenced, paragraphs, shortened, unfenced } from "./text/markdown.ts";
 import { sizeFault } from "./text/reply.ts";
+import { compute, COMPUTE_LIMITS } from "../workbench/compute.ts";
+import { sourcesText } from "./sources.ts";
 
 const MOST_TACTICS = 20;
 const MOST_UNKNOWN_NAMES = 4;
+const MOST_DRAFTS = 12;
+const MOST_NAMES = 20;
 const RESULT_LIMIT = 6000;
+const READ_LIMIT = 24_000;
 
 /** The limit stays out of the schema, since llama.cpp cannot make a grammar of a large `maxLength`. */
 const text = z.string().refine(({ length }) => length <= 20_000, "Too long: at most 20000 characters");
@@ -20,11 +25,13 @@ export const SCHEMAS = {
   check: z
     .object({ code: z.string() })
     .describe(
-      "Check Lean code: the goal's theorem with any lemmas and definitions above it, a bare proof of the goal, or lemmas alone. Gives the errors, and the goal at each `sorry`. Each lemma that Lean accepts is kept, and can be cited by name from then on. A whole proof of the goal ends the work.",
+      "Check Lean code: the goal's theorem with any lemmas and definitions above it, a bare proof of the goal, or lemmas alone. It may prove any number of the open targets. Gives the errors, and the goal at each `sorry`. Each lemma and definition that Lean accepts is kept, and can be cited by name from then on. Another body under the name of your definition revises it.",
     ),
   edit: z
     .object({ old: z.string(), new: z.string() })
-    .describe("Replace `old`, which must occur exactly once in the code that was last checked, and check the result."),
+    .describe(
+      "Replace `old`, in the latest checked code that holds it, and check the result. It must occur there exactly once.",
+    ),
   try_tactics: z
     .object({ tactics: z.array(text).max(MOST_TACTICS), code: z.string().nullish() })
     .describe(
@@ -35,8 +42,17 @@ export const SCHEMAS = {
     .describe(
       "Find declarations of the library and the file, best first: by words (`gcd divides a product`), by a name that may be wrong, or by a pattern (`List.length (_ ++ _)`, `a * b ≤ a * c`). With no query, those likely to help the goal.",
     ),
-  read: z.object({ name: text }).describe("A declaration's statement, docstring and source."),
+  read: z
+    .object({ name: z.union([text, z.array(text).max(MOST_NAMES)]) })
+    .describe(
+      "The source of one or several declarations, of a notation by its symbol, or of a module of the project. The project's definitions that they mention come with them.",
+    ),
   evaluate: z.object({ term: text }).describe("A closed term's value, or a counterexample to a proposition."),
+  compute: z
+    .object({ code: text })
+    .describe(
+      `Run a JavaScript program, to search for examples, constructions or answers, and get what it prints with console.log. It has BigInt, ${COMPUTE_LIMITS.seconds} seconds and no libraries. It proves nothing.`,
+    ),
 };
 
 type Name = keyof typeof SCHEMAS;
@@ -62,22 +78,24 @@ export function readCall({ name, arguments: json }: ToolCall): Operation | strin
 export interface ToolContext {
   workbench: Workbench;
   at: AtGoal;
-  /** The code that was last checked. */
-  draft: string | null;
+  /** The code that has been checked, the latest last. */
+  drafts: string[];
+  /** All that the model has been shown or has said. */
+  shown: string;
+  signal?: AbortSignal;
   /** Checks a candidate, records it, and words the result. */
   check(code: string): Promise<string>;
 }
 
 export async function runTool({ name, args }: Operation, context: ToolContext): Promise<string> {
-  const { workbench, at, draft } = context;
+  const { workbench, at, drafts } = context;
   const check = async (code: string): Promise<string> => sizeFault(code) ?? context.check(code);
-  const ask = async (kind: "search" | "show", text: string): Promise<string> =>
-    shortened((await workbench.ask(at, [{ kind, text }])).join(), RESULT_LIMIT);
   switch (name) {
     case "check":
       return check(unfenced(args.code));
     case "edit": {
-      if (draft === null) return "There is no earlier code to edit. Send it with `check`.";
+      const draft = drafts.findLast((code) => code.includes(args.old)) ?? drafts.at(-1);
+      if (draft === undefined) return "There is no earlier code to edit. Send it with `check`.";
       const edited = replaceOnce(draft, args.old, args.new);
       return edited.code === null ? edited.fault : check(edited.code);
     }
@@ -90,12 +108,33 @@ export async function runTool({ name, args }: Operation, context: ToolContext): 
       return "error" in found ? found.error : `Automation proves it:\n${fenced(found.proof)}`;
     }
     case "search":
-      return ask("search", args.query ?? "");
+      return shortened((await workbench.ask(at, [{ kind: "search", text: args.query ?? "" }])).join(), RESULT_LIMIT);
     case "read":
-      return ask("show", args.name);
+      return read([args.name].flat(), context);
     case "evaluate":
       return shortened(await workbench.evaluate(at, args.term), RESULT_LIMIT);
+    case "compute":
+      return compute(unfenced(args.code), context.signal);
   }
+}
+
+async function read(given: string[], { workbench, at, shown }: ToolContext): Promise<string> {
+  const names = given.flatMap((list) => list.match(/(?:«[^»]*»|[^\s,])+/g) ?? []).slice(0, MOST_NAMES);
+  if (names.length === 0) return "Name what is to be read.";
+  const answers = await workbench.ask(
+    at,
+    names.map((text) => ({ kind: "show", text })),
+  );
+  const asked = paragraphs(
+    ...answers.map((answer) => shortened(answer, Math.max(RESULT_LIMIT, READ_LIMIT / names.length))),
+  );
+  const mentioned = sourcesText(await workbench.sources(at, names), `${shown}\n${asked}`, READ_LIMIT);
+  return paragraphs(asked, mentioned && `Definitions that are used there:\n${fenced(mentioned)}`);
+}
+
+/** The drafts after one more check. Edits reach only so far back. */
+export function withDraft(drafts: string[], code: string): string[] {
+  return [...drafts.filter((other) => other !== code), code].slice(-MOST_DRAFTS);
 }
 
 /** A check's verdict, with the real names near those that Lean does not know. */

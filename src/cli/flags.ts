@@ -47,6 +47,7 @@ export function withRunFlags(command: Command): Command {
     .optionsGroup("Output:")
     .addOption(shared.dbOption())
     .option("--out <dir>", "where solved copies go (default: runs/solved)")
+    .option("--lemmas <module>", "put added lemmas and definitions in this module of the project, and import it")
     .option("--in-place", "write proofs into the input, unless it changed meanwhile")
     .option("--strict", "exit with 1 unless every target is proved")
     .addOption(shared.jsonOption())

@@ -52,6 +52,8 @@ export interface Flags {
   db?: string;
   /** The folder of the solved copies. */
   out?: string;
+  /** The module of the project that added lemmas and definitions go to. */
+  lemmas?: string;
   /** Writes proofs into the input, unless it changed meanwhile. */
   inPlace?: boolean;
 }

@@ -37,6 +37,12 @@ const lasting = {
   redis: z.url({ protocol: /^rediss?$/, error: "expected an address that starts with redis:// or rediss://" }),
   db: text,
   out: text,
+  lemmas: z
+    .string()
+    .regex(
+      /^[\p{L}_][\p{L}\p{N}_]*(\.[\p{L}_][\p{L}\p{N}_]*)*$/u,
+      "expected the name of a module, such as MyProject.Lemmas",
+    ),
 };
 
 export const CONFIG = modelSettings.extend({ ...lasting, search: searchTable }).partial();

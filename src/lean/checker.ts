@@ -48,6 +48,11 @@ export interface JudgeOptions {
   assumed?: string[];
   /** Files among `importedFiles`, each with the text of its judged solved copy. The solution is compiled against these. */
   solvedImports?: Source[];
+  /**
+   * For a solution that also imports a module of lemmas, which is among `solvedImports` and has been judged as a solution of
+   * its own earlier text: the same solution with those lemmas inside it, from which the statements are taken.
+   */
+  inline?: string;
   signal?: AbortSignal;
 }
 
@@ -55,6 +60,6 @@ export interface JudgeOptions {
 export interface Judge {
   /** Throws when it reaches no verdict: on a crash, a time-out or an abort. */
   judge(original: Source, solution: string, options?: JudgeOptions): Promise<Judgement>;
-  /** The error in a module of the project that would no longer compile with `solution` in the place of `original`. */
-  brokenImporter(original: Source, solution: string): Promise<string | null>;
+  /** The error in a module of the project that would no longer compile once `copies` are written. `file` is any of its files. */
+  brokenImporter(file: Source, copies: Source[]): Promise<string | null>;
 }

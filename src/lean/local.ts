@@ -8,6 +8,7 @@ import type { Host } from "./host.ts";
 import { Judges, type Outline } from "./judge/judges.ts";
 import { defaultJobs, planMemory, READING_ONCE } from "./pool/memory.ts";
 import { SOURCES } from "./toolchain/modules.ts";
+import type { Lake } from "./project/lake.ts";
 import { commitsOf } from "./project/project.ts";
 import type { Judgement, Methods, Place, Source } from "./protocol.ts";
 import { Requests } from "./pool/requests.ts";
@@ -80,8 +81,13 @@ export class LocalLean implements Checker, Judge {
     return this.#judges.judge(file, solution, options);
   }
 
-  async brokenImporter(original: Source, solution: string): Promise<string | null> {
-    return this.#judges.brokenImporter(await this.#workspace.open(original), solution);
+  async brokenImporter(file: Source, copies: Source[]): Promise<string | null> {
+    return this.#judges.brokenImporter(await this.#workspace.open(file), copies);
+  }
+
+  /** The Lake project of the file at `path`. */
+  projectOf(path: string): Promise<Lake | null> {
+    return this.#workspace.lakeOf(path);
   }
 
   /** Loads and judges one file with the judge's processes alone. With no server, there are no optional methods. */

@@ -40,6 +40,8 @@ export interface Target {
   statement: string;
   docstring: string | null;
   attributes: string;
+  /** The user's types and definitions under its statement. An id is the same in every file of the project. */
+  subjects: { id: string; imported: boolean }[];
   /** The slots that the statement holds or depends on. */
   slots: Slot[];
   /** Why it cannot be worked on. */
@@ -117,6 +119,21 @@ export interface VerifiedLemma {
   holes: Hole[];
 }
 
+/** A definition of a reply that Lean accepted. `preamble` ends with its `code`, and has all that it needs. */
+export interface Definition {
+  id: string;
+  code: string;
+  preamble: string;
+}
+
+/** How code that proves several targets is read for one of them. */
+export interface Share {
+  /** The names of the others. One that stands above is cited there, and not proved again. */
+  others: string[];
+  /** Whether this check is also for the lemmas that the goal does not need. */
+  takesRest: boolean;
+}
+
 export type Checked =
   /** A `proof` has no holes. */
   | { verdict: "proof" | "sketch"; sketch: Sketch; verified: VerifiedLemma[] }
@@ -139,7 +156,8 @@ export interface AtGoal extends Place {
   goal: Goal;
   /**
    * All lemmas that may be cited by name, open or proved. Those that are cited come back as holes. A declaration in the
-   * code hides one of its name, and of two with one name the later counts. An optional method elaborates them all.
+   * code hides one of its name, and of two with one name the later counts. An optional method elaborates them all. An
+   * entry with no header offers only the definitions of its preamble.
    */
   lemmas?: Statement[];
 }
@@ -195,11 +213,11 @@ export interface Methods {
       refusal: string | null;
     };
   };
-  /** Picks the code for the goal whose id is `name` from a reply's Lean blocks, or else finds it in the prose. */
+  /** Picks the code for the goal whose id is `name` and for `others` from a reply's Lean blocks, or else finds it in the prose. */
   choose: {
-    params: Place & { name: string; blocks: string[]; prose: string };
-    /** `declared` are the names that `code` declares, as written, in order. */
-    result: { code: string | null; declared: string[] };
+    params: Place & { name: string; others?: string[]; blocks: string[]; prose: string };
+    /** `declared` are the names that `code` declares, as written, in order. The `unproved` ones end in `sorry`. */
+    result: { code: string | null; declared: string[]; unproved?: string[] };
   };
   /** The goal of each statement here, renamed if its name is taken. Null if it is refused or does not elaborate. */
   state: { params: Place & { lemmas: Statement[] }; result: (Goal | null)[] };
@@ -209,7 +227,10 @@ export interface Methods {
     result: { goal: string; results: TacticResult[] } | { error: string };
   };
   /** Reads `code` (a whole file, a theorem with its lemmas, or a bare proof), gates it and elaborates it. */
-  check: { params: AtGoal & { code: string; allowNative?: boolean }; result: Checked };
+  check: {
+    params: AtGoal & { code: string; allowNative?: boolean; share?: Share };
+    result: Checked & { definitions?: Definition[] };
+  };
   /**
    * Fills a sketch's holes with proofs, given by goal key, and checks the whole. A hole with no proof stays.
    * `verified` is empty.
@@ -226,6 +247,11 @@ export interface Methods {
   answers: { params: Place & { code: string }; result: Answers };
   /** The edits, in order and not overlapping, that turn the source into its solved copy. */
   splice: { params: { source: Source; findings: Finding[] }; result: Edit[] };
+  /** The same, with the lemmas that need nothing of the source `moved` to the end of a module whose text is `theory`. */
+  spliceApart: {
+    params: { source: Source; findings: Finding[]; theory: string };
+    result: { edits: Edit[]; moved: string; usesTheory: boolean };
+  };
 }
 
 /** The judge's word on one target of the original. */

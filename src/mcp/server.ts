@@ -6,16 +6,20 @@ import { type Operation, SCHEMAS } from "../agent/tools.ts";
 import { currentTargets } from "../dashboard/data/targets.ts";
 import { findFiles } from "../files/find.ts";
 import { annotationsOf, type Extra, withProgress } from "../mcp-tool.ts";
+import { compute } from "../workbench/compute.ts";
 import type { Shared } from "./session.ts";
 import { targetsPage } from "./targets.ts";
 import type { AgentTools } from "./tools.ts";
 
 const INSTRUCTIONS =
-  "Fills the sorrys in Lean 4 files. `targets` lists them. Work on one with `check` and the other tools, which run in a warm Lean just above that theorem. Lemmas that Lean accepts are kept. A whole proof is verified by an independent judge and written to a solved copy, and the file itself is left as it is.";
+  "Fills the sorrys in Lean 4 files. `targets` lists them. Work on one with `check` and the other tools, which run in a warm Lean just above that theorem. One `check` may prove any number of theorems that are about the same definitions, each under its own name. Lemmas and definitions that Lean accepts are kept. A whole proof is verified by an independent judge and written to a solved copy, and the file itself is left as it is.";
 
 const PLACE = {
   file: z.string().describe("The path of a Lean file."),
-  theorem: z.string().describe("The name of a declaration with a sorry in it, as `targets` lists it."),
+  theorem: z
+    .string()
+    .optional()
+    .describe("The name of a declaration with a sorry in it, as `targets` lists it. By default the last that is open."),
 };
 
 export function createServer(
@@ -37,7 +41,11 @@ export function createServer(
     return withProgress(extra, work, () => news).finally(() => notices.off("line", hear));
   };
 
-  for (const [name, { shape, description }] of Object.entries(SCHEMAS)) {
+  const { compute: computing, ...inLean } = SCHEMAS;
+  const program = { description: computing.description, inputSchema: computing, annotations: annotationsOf("compute") };
+  server.registerTool("compute", program, ({ code }, extra) => answer(extra, [], () => compute(code, extra.signal)));
+
+  for (const [name, { shape, description }] of Object.entries(inLean)) {
     const tool = { description, inputSchema: z.object({ ...PLACE, ...shape }), annotations: annotationsOf(name) };
     server.registerTool(name, tool, ({ file, theorem, ...args }, extra) =>
       answer(extra, [file], () => tools.run(file, theorem, { name, args } as Operation, extra.signal)),

@@ -10,6 +10,7 @@ import { Run } from "../run/run.ts";
 import { matchTargets } from "../run/select.ts";
 import type { TargetSearch } from "../search/target/state.ts";
 import { hasUnjudgedProof } from "../search/target/judge.ts";
+import { teammatesOf } from "../search/team/teams.ts";
 import { latch } from "../signals.ts";
 import type { Database } from "../store/database.ts";
 import { holdRun } from "../store/runs.ts";
@@ -101,6 +102,25 @@ export class Session {
       final() ?? (search?.root && !search.controller.signal.aborted ? search : this.results.get(target.name));
     if (!found) throw new UsageError(`The work on ${this.file.name} was stopped. Call again to start it anew.`);
     return found;
+  }
+
+  /** The lowest theorem that is still open, which sees most of the file. */
+  async lastOpen(): Promise<TargetSearch | TargetResult> {
+    const theorems = this.file.targets.filter(({ kind }) => kind !== "answer");
+    if (theorems.length === 0) throw new UsageError(`${this.file.name} has no theorem with a sorry in it.`);
+    for (const { name } of theorems.toReversed()) {
+      const found = await this.find(name);
+      if (!("status" in found)) return found;
+    }
+    return this.find(theorems.at(-1)!.name);
+  }
+
+  /** The open targets that code for this one may prove too, once their free work is done. */
+  async teammatesOf(target: TargetSearch): Promise<TargetSearch[]> {
+    const { subjects } = target.task.target;
+    const related = this.file.targets.filter((other) => subjects.length > 0 && other.subjects.length > 0);
+    await Promise.allSettled(related.map(({ name }) => this.find(name)));
+    return teammatesOf(target);
   }
 
   /** Proofs that are waiting are still judged and written. */

@@ -1,7 +1,7 @@
 /** Joins the files in `--out` to the store's record of them. */
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, relative } from "node:path";
-import { CopyFile, digestOfBytes, type Ledger } from "../files/copy.ts";
+import { CopyFile, digestOfBytes, type Ledger, type Origin } from "../files/copy.ts";
 import { applyEdits, decode } from "../files/input.ts";
 import { copyPath, Output } from "../files/output.ts";
 import { copyWrites, lastSolution, saveCopyWrite } from "../store/copies.ts";
@@ -17,7 +17,7 @@ export function outputOf(file: File, run: Context): Output {
   return new Output(file, copyAt(path, file, run), run.settings.inPlace, noticeOf(run));
 }
 
-export function copyAt(path: string, { digest, readAt }: File, run: Context): CopyFile {
+export function copyAt(path: string, { digest, readAt }: Origin, run: Context): CopyFile {
   return new CopyFile(path, { digest, readAt }, ledgerOf(path, run), noticeOf(run));
 }
 

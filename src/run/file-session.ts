@@ -44,6 +44,7 @@ export class FileSession {
   readonly #foundBefore: Set<Target>;
   /** The text that each tidied finding had before. */
   readonly #untidied = new WeakMap<Finding, string>();
+  readonly #seen = new Set<string>();
   #isRetired = false;
 
   /** `earlier` is the session of the same file that has become outdated. */
@@ -217,7 +218,12 @@ export class FileSession {
     const finding =
       stored?.untidied === found.text
         ? { ...found, text: stored.finding.text }
-        : await tidied(lean, this.file.source, found, { isPlanned, allowNative: settings.allowNative, signal });
+        : await tidied(lean, this.file.source, found, {
+            isPlanned,
+            seen: this.#seen,
+            allowNative: settings.allowNative,
+            signal,
+          });
     if (finding) this.#untidied.set(finding, found.text);
     return finding ?? found;
   }
@@ -255,20 +261,26 @@ export class FileSession {
     return assumed.some((name) => this.imports.some((imported) => imported.verdictOn(name)?.status === "proved"));
   }
 
+  /** Makes a judged copy the standing one, on disk and in the store. */
+  write(copy: Copy): void {
+    this.output.write(copy.bytes);
+    this.queue.standing = copy;
+    store.saveSolution(this.run.db, this.#fileId, shown(this.output.path), copy.edits);
+  }
+
   /** The copy is written first, so that no row says "proved" of a proof that is not on the disk. */
   async #accept(copy: Copy): Promise<string | null> {
     const { db, lean } = this.run;
+    const { source } = this.file;
     const isChange = this.output.isInPlace && copy.edits.length > 0 && !this.isOutdated();
-    const broken = isChange && (await lean.brokenImporter(this.file.source, decode(copy.bytes)));
+    const broken = isChange && (await lean.brokenImporter(source, [{ ...source, text: decode(copy.bytes) }]));
     if (this.isOutdated()) return OUTDATED;
     if (broken) this.output.spareInput(`would break a file that imports it (${broken})`);
     const before = this.queue.standing;
-    this.output.write(copy.bytes);
-    this.queue.standing = copy;
+    this.write(copy);
     const findings = new Map(copy.findings.map((finding) => [finding.target, finding]));
     const judged = this.tasks.filter(({ target }) => stands(this.verdictOn(target.name)));
     db.transaction(() => {
-      store.saveSolution(db, this.#fileId, shown(this.output.path), copy.edits);
       for (const task of judged) this.#settle(task, findings.get(task.target.name) ?? null);
     })();
     this.announce(

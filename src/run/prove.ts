@@ -21,6 +21,7 @@ import { narrow } from "./narrow.ts";
 import { currentModels } from "./models.ts";
 import { retiredKeys } from "../config/search.ts";
 import { readAdvice } from "./advice.ts";
+import { homeOf } from "./theory.ts";
 
 export interface ProveOptions extends Flags {
   /** Stops the run within seconds. The result still comes, and the same call resumes the run. */
@@ -63,6 +64,7 @@ export async function prove(files: string | string[], options: ProveOptions = {}
     const names = narrow(named, settings, db);
     const skipped = named.length - names.length;
     if (skipped > 0) notice(`Skipping ${count(skipped, "file")} in which nothing can match.`);
+    const home = settings.lemmas ? await homeOf(settings.lemmas, named, lean) : undefined;
     const onLoaded = (loaded: number): void => emit({ kind: "loading", loaded, files: names.length });
     const inputs = new Files(names, { db, settings, advice, lean, signal, onLoaded });
     const ready = await inputs.prepare();
@@ -90,7 +92,7 @@ export async function prove(files: string | string[], options: ProveOptions = {}
       : `Run ${held.id}`;
     const timeout = timeoutOf(settings, models !== null);
     notice(`${name}: ${work}${timeout < Infinity ? `, up to ${duration(timeout)} each` : ""}`);
-    const parts = { db, held, settings, models, files: inputs, lean, checker, signal, emit, startedAt };
+    const parts = { db, held, settings, models, files: inputs, home, lean, checker, signal, emit, startedAt };
     const run = new Run({ ...parts, budgetFlag: flags.budget });
     return await run.carryOut().finally(held.release);
   } finally {

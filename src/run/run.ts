@@ -24,6 +24,7 @@ import { Batch } from "./batch.ts";
 import type { RunContext } from "./context.ts";
 import type { Files } from "./files.ts";
 import { checkerOf, type Loader } from "./load.ts";
+import { type Home, moveLemmas } from "./theory.ts";
 
 const TICK_MS = 500;
 const TICKS_PER_HEARTBEAT = 4;
@@ -41,6 +42,8 @@ export interface RunParts {
   budgetFlag?: number;
   files: Files;
   lean: Loader & Judge & { jobs: number };
+  /** The module that `--lemmas` names. */
+  home?: Home;
   /** What the search checks with: `lean`, or the workers of a cluster. */
   checker: Checker;
   /** The user's wish to stop. */
@@ -123,6 +126,8 @@ export class Run {
       this.#readCommands();
       const limit = await searching;
       await this.#batch.close();
+      if (this.parts.home && !this.#isInterrupted())
+        await moveLemmas(this.parts.home, this.#batch.sessions, this.#context);
       if (limit !== "provider" && this.#batch.sessions.every((session) => session.unsettled().length === 0))
         return "finished";
       return limit ?? (this.#deadline.signal.aborted && !this.parts.agent ? "deadline" : "finished");

@@ -8,12 +8,13 @@ import type { Stage } from "./stages/stage.ts";
 import { assemble, assemblyDue } from "./target/assemble.ts";
 import { holdOn } from "./target/commands.ts";
 import { effortsOf, waitsForNeighbours } from "./target/effort.ts";
-import { countRun, isSelected, isSettled, runsOf } from "./target/goals.ts";
+import { countRun, isSelected, isSettled, runsOf, status } from "./target/goals.ts";
 import { hasUnjudgedProof, submit } from "./target/judge.ts";
 import { isAlive, isPlan, leftOf, sketchesOf } from "./target/sketches.ts";
 import { Effort, type LocalGoal, type LocalSketch, type TargetSearch } from "./target/state.ts";
 import { limitOf, openTarget, stopPaying } from "./target/target.ts";
 import type { Work } from "./work.ts";
+import { isSpokenFor, openTeammates } from "./team/teams.ts";
 
 export interface Agenda {
   /** The free work that is due and not under way. */
@@ -58,7 +59,9 @@ export function agendaOf(target: TargetSearch, running: Work[], isTaken: (local:
   if (target.search.options.planOnly && goals.some(isPlanned)) stopPaying(target, "plan-only");
   const automating = new Set(work.filter(({ kind }) => kind === "background").map(({ local }) => local));
   const step = target.search.model && nextStep(target, { efforts, automating, isTaken });
-  const isBlocked = goals.some((local) => efforts.get(local) === Effort.paid && mayCallModel(local) && isTaken(local));
+  const isBlocked =
+    goals.some((local) => efforts.get(local) === Effort.paid && mayCallModel(local) && isTaken(local)) ||
+    (!step && status(root) === "open" && isSpokenFor(target));
   if (!step && !isBlocked && work.every(({ kind }) => kind === "background"))
     for (const one of work) one.isAwaited = true;
 
@@ -69,8 +72,11 @@ export function agendaOf(target: TargetSearch, running: Work[], isTaken: (local:
   if (isFinal && hasUnjudgedProof(root) && !wanted.some(({ kind }) => kind === "judge")) {
     due.push({ target, subject: target, name: "judge", kind: "judge", run: () => submit(root) });
   }
-  // A reply that was paid for is still read, unless the target is settled.
-  const isOver = due.length + (isSettled(root) ? wanted : running).length === 0 && !waits && !mayPay;
+  // A reply that was paid for is still read, unless the target and its team are settled.
+  const isOver =
+    due.length + (isSettled(root) && openTeammates(root).length === 0 ? wanted : running).length === 0 &&
+    !waits &&
+    !mayPay;
   const mayGoOn = isOver && !halted && !isSettled(root);
   const pausedAt = mayGoOn && !limitOf(target) ? goals.find((local) => holdOn(local) === "paused") : undefined;
   const isDone = isOver && !pausedAt && !(mayGoOn && target.search.onTarget);
@@ -160,7 +166,9 @@ function dueStages(local: LocalGoal, effort: Effort, below: Activity, running: W
   const due: Stage[] = [];
   for (const stage of STAGES) {
     const isBackground = stage.background && target.search.model;
-    const mustWait = !isBackground && (isConversing || (below.working && stage.effort >= Effort.deep));
+    const mayInterject = stage.onNewLemmas && target.team.members.length > 1;
+    const mustWait =
+      !isBackground && ((isConversing && !mayInterject) || (below.working && stage.effort >= Effort.deep));
     if (mustWait || !isDue(stage)) continue;
     due.push(stage);
     if (!isBackground) break;

@@ -11,6 +11,7 @@ import type { Step } from "./policy/step.ts";
 import { isSettled } from "./target/goals.ts";
 import { Effort, type LocalGoal, type Search, type TargetSearch } from "./target/state.ts";
 import type { Work } from "./work.ts";
+import { waitsForTeam } from "./team/waiting.ts";
 
 const SHOWN_AS = { prove: "direct", disprove: undefined, plan: "blueprint", mutate: "evolution" } satisfies Record<
   Kind,
@@ -73,7 +74,9 @@ export class Funding {
   }
 
   /** Two targets never pay for one goal at the same time. */
-  isTaken({ target, goal }: LocalGoal, running: Work[]): boolean {
+  isTaken(local: LocalGoal, running: Work[]): boolean {
+    const { target, goal } = local;
+    if (waitsForTeam(local, running)) return true;
     const payer = this.#payers.get(target.group!) ?? target;
     return payer !== target || running.some((work) => work.target !== target && work.episode?.goalKey === goal.key);
   }
@@ -88,7 +91,16 @@ export class Funding {
     const purse = this.#purse(promised, toCome);
     if (candidates.length === 0 || this.#startsRating(purse)) return null;
     const choice = next(candidates, [...groups.values()], purse);
-    return choice && this.#workOf(choice.chosen.target, choice.chosen.step, choice.mostTurns);
+    if (!choice) return null;
+    const { target, step } = this.#leaderFor(choice.chosen);
+    return this.#workOf(target, step, choice.mostTurns);
+  }
+
+  /** A team's first tries are made at its first open target, since proofs can cite only what stands above them. */
+  #leaderFor(chosen: Candidate & { target: TargetSearch }): Candidate & { target: TargetSearch } {
+    const isFirstTry = (one?: Candidate | null): boolean => one?.calls === 0 && one.step.kind === "prove";
+    const members = chosen.target.team.members.map((member) => this.#candidates.get(member));
+    return (isFirstTry(chosen) && members.find(isFirstTry)) || chosen;
   }
 
   #purse(promised: number[], toCome: number): Purse {

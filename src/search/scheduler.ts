@@ -16,6 +16,7 @@ import type { LocalGoal, Search, Services, TargetSearch } from "./target/state.t
 import { newTarget } from "./target/target.ts";
 import type { Tasks } from "./task.ts";
 import type { Work } from "./work.ts";
+import { isReady, join } from "./team/teams.ts";
 
 const PAUSE_MS = 60_000;
 const LOOK_MS = 60_000;
@@ -44,6 +45,9 @@ class Scheduler {
   #woken = latch();
   #tasks: "available" | "loading" | "ended" = "available";
   #taken = 0;
+  /** The file of the target that was taken last. */
+  #taking = "";
+  readonly #teams: TargetSearch["team"][] = [];
   #failure: { error: unknown } | null = null;
 
   constructor(
@@ -120,6 +124,7 @@ class Scheduler {
     const running = all.filter((work) => work.target === target);
     const { due, unwanted, step, isDone, isBlocked, pausedAt } = agendaOf(target, running, isTaken);
     if (isDone) return this.#finish(target, reasonOf(target));
+    this.#muster(target.team);
 
     if (pausedAt) this.#paused.set(target, pausedAt);
     else this.#paused.delete(target);
@@ -135,6 +140,14 @@ class Scheduler {
     else this.#queued.delete(target);
     for (const work of due) if (!canWait(work)) this.#start(work);
     saveFigures(target);
+  }
+
+  /** Has a team's members looked at again when it has become ready, or is so no longer. */
+  #muster(team: TargetSearch["team"]): void {
+    const now = isReady(team, this.#search, this.#tasks === "ended" ? null : this.#taking);
+    if (now === team.isReady) return;
+    team.isReady = now;
+    if (team.subjects.size > 0) for (const member of team.members) this.#wake(member);
   }
 
   #start(work: Work): void {
@@ -165,7 +178,7 @@ class Scheduler {
       if (!work) return;
       this.#start(work);
       // Its next step has changed, and so have those of the targets that share its goal.
-      this.#wakeWhere(({ goals }) => goals.has(work.local!.goal.key));
+      this.#wakeWhere(({ goals, team }) => goals.has(work.local!.goal.key) || team === work.target.team);
       this.#changed.add(work.target);
       for (const target of this.#changed) this.#review(target);
     }
@@ -195,8 +208,12 @@ class Scheduler {
     this.#await(
       this.tasks.next().then(({ done, value }) => {
         this.#tasks = done ? "ended" : "available";
+        const isFileOver = done || value.location !== this.#taking;
+        if (!done) this.#taking = value.location;
+        if (isFileOver) for (const team of this.#teams) if (!team.isReady) this.#muster(team);
         if (done || this.#search.signal.aborted) return;
         const target = newTarget(this.#search, value, this.#taken++);
+        join(target, this.#teams);
         this.#search.targets.add(target);
         this.#changed.add(target);
         this.#search.onTarget?.(target);
@@ -250,6 +267,7 @@ class Scheduler {
     }
     for (const held of [this.#search.targets, this.#queued, this.#paused, this.#blocked]) held.delete(target);
     this.#funding.forget(target);
+    this.#muster(target.team);
     this.#wakeBlocked();
     target.controller.abort();
     target.progress.step = null;

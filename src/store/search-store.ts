@@ -11,6 +11,7 @@ import * as lemmas from "./graph/lemmas.ts";
 import * as opinions from "./graph/opinions.ts";
 import * as progress from "./graph/progress.ts";
 import * as sketches from "./graph/sketches.ts";
+import * as parts from "./parts.ts";
 import { addWarning, saveHints } from "./targets.ts";
 
 const QUERIES = {
@@ -19,6 +20,7 @@ const QUERIES = {
   ...journal,
   ...lemmas,
   ...opinions,
+  ...parts,
   ...progress,
   ...sketches,
   addWarning,

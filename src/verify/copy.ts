@@ -12,7 +12,7 @@ const SPLICE_SECONDS = 600;
 const MOST_CRASHES = 3;
 const RETRY_WITHIN_MS = 600_000;
 
-export interface CopyOptions extends Pick<JudgeOptions, "allowNative" | "solvedImports"> {
+export interface CopyOptions extends Pick<JudgeOptions, "allowNative" | "solvedImports" | "inline"> {
   signal: AbortSignal;
   /** Whether a linter is switched off for a warning in our text too, and not only for an error. */
   silencesWarnings?: boolean;
@@ -33,7 +33,6 @@ export async function judgeCopy(
   const clash = clashingAnswers(findings);
   if (clash) return { ...unsolved(input), faults: [clash] };
   const { source } = input;
-  const { silencesWarnings = false, ...judging } = options;
   for (let crashes = 1; ; crashes++) {
     const start = performance.now();
     try {
@@ -43,19 +42,7 @@ export async function judgeCopy(
         { seconds: SPLICE_SECONDS, signal: options.signal, priority: 1 },
       );
       if (!spliced.ok) throw new Error(spliced.message);
-      const assumed = findings.flatMap((finding) => finding.assumed);
-      const textWith = (edits: Edit[]): string => decode(applyEdits(input.bytes, edits));
-      const judge = (edits: Edit[]): Promise<Judgement> => lean.judge(source, textWith(edits), { ...judging, assumed });
-      const first = await judge(spliced.result);
-      const edits = silenced(textWith(spliced.result), spliced.result, first.complaints, silencesWarnings);
-      const { faults, verdicts } = edits === spliced.result ? first : await judge(edits);
-      return {
-        findings,
-        edits,
-        bytes: applyEdits(input.bytes, edits),
-        faults,
-        verdicts: new Map(verdicts.map((verdict) => [verdict.target, verdict])),
-      };
+      return await judgeEdits(lean, input, findings, spliced.result, options);
     } catch (error) {
       if (options.signal.aborted || error instanceof UsageError) throw error;
       // A fault of the disk is not the finding's, and no other proof would fare better.
@@ -65,6 +52,25 @@ export async function judgeCopy(
       if (isLast) return { ...unsolved(input), faults: [messageOf(error)], unjudged: true };
     }
   }
+}
+
+/** Judges the input with these edits. If a linter objects, it is switched off there and the judge is asked again. */
+export async function judgeEdits(
+  lean: Pick<Judge, "judge">,
+  input: Input,
+  findings: Finding[],
+  given: Edit[],
+  { silencesWarnings = false, ...options }: CopyOptions,
+): Promise<Copy> {
+  const assumed = findings.flatMap((finding) => finding.assumed);
+  const textWith = (edits: Edit[]): string => decode(applyEdits(input.bytes, edits));
+  const judge = (edits: Edit[]): Promise<Judgement> =>
+    lean.judge(input.source, textWith(edits), { ...options, assumed });
+  const first = await judge(given);
+  const edits = silenced(textWith(given), given, first.complaints, silencesWarnings);
+  const { faults, verdicts } = edits === given ? first : await judge(edits);
+  const byTarget = new Map(verdicts.map((verdict) => [verdict.target, verdict]));
+  return { findings, edits, bytes: applyEdits(input.bytes, edits), faults, verdicts: byTarget };
 }
 
 function clashingAnswers(findings: Finding[]): string | null {

@@ -6,7 +6,7 @@ declare module "../lean/protocol.ts" {
   interface Methods {
     /** A finished proof, tidied within `seconds` of its first check. Null if that check fails. */
     tidy: {
-      params: AtGoal & { code: string; keepsLemmas: boolean; allowNative: boolean; seconds: number };
+      params: AtGoal & { code: string; seen: string[]; keepsLemmas: boolean; allowNative: boolean; seconds: number };
       result: string | null;
     };
   }
@@ -17,6 +17,8 @@ const MOST_SECONDS = 120;
 export interface TidyOptions {
   /** A person wrote the plan, so its lemmas keep their names and statements. */
   isPlanned: boolean;
+  /** The declarations that have been sent for this file. A team's proofs each carry the same lemmas. */
+  seen?: Set<string>;
   allowNative: boolean;
   signal: AbortSignal;
 }
@@ -26,15 +28,26 @@ export async function tidied(
   lean: Pick<Checker, "request">,
   source: Source,
   finding: Finding,
-  { isPlanned, allowNative, signal }: TidyOptions,
+  { isPlanned, seen = new Set(), allowNative, signal }: TidyOptions,
 ): Promise<Finding | null> {
+  const declarations = finding.text.split(/\n\n(?=\S)/);
+  const repeated = declarations.filter((code) => seen.has(code));
+  for (const code of declarations) seen.add(code);
   const place = { source, target: finding.target, answers: finding.answers };
   const limits = { seconds: 2 * MOST_SECONDS, priority: 1, signal };
   const opened = await lean.request("open", place, limits);
   const goal = opened.ok && (finding.kind === "proof" ? opened.result.goal : opened.result.negation);
   if (!goal) return null;
   const keepsLemmas = isPlanned || finding.assumed.length > 0;
-  const params = { ...place, goal, code: finding.text, keepsLemmas, allowNative, seconds: MOST_SECONDS };
+  const params = {
+    ...place,
+    goal,
+    code: finding.text,
+    seen: repeated,
+    keepsLemmas,
+    allowNative,
+    seconds: MOST_SECONDS,
+  };
   const outcome = await lean.request("tidy", params, limits);
   return outcome.ok && outcome.result !== null ? { ...finding, text: outcome.result } : null;
 }

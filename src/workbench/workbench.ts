@@ -2,8 +2,9 @@
 import { deep, quick, refute, tested, type Toolbox } from "../auto/index.ts";
 import type { Outcome, RequestOptions } from "../lean/checker.ts";
 import { messageOf } from "../errors.ts";
-import type { AtGoal, Checked, Methods } from "../lean/protocol.ts";
+import type { AtGoal, Checked, Methods, Share } from "../lean/protocol.ts";
 import type { Library } from "../library/library.ts";
+import { withFewLemmas } from "./relevance.ts";
 
 export interface Question {
   /** `near` asks for the real names that are closest to an unknown one. */
@@ -11,24 +12,27 @@ export interface Question {
   text: string;
 }
 
+/** A declaration as the user wrote it. `distance` counts the definitions between it and what was asked about. */
+export interface UserSource {
+  name: string;
+  distance: number;
+  source: string;
+}
+
 declare module "../lean/protocol.ts" {
   interface Methods {
     /** Answers `show` and `reduce`. A question that fails is answered with the reason, and an unknown name with null. */
     ask: { params: AtGoal & { questions: Question[] }; result: (string | null)[] };
+    /** The user's types and definitions under the goal, or else under `names`, nearest first. */
+    sources: { params: AtGoal & { names?: string[] }; result: UserSource[] };
   }
 }
 
 export type TacticResults = Methods["tryTactics"]["result"];
 
-const MOST_LEMMAS = 30;
 const RESULTS = { search: 10, near: 5, suggested: 8 };
 const AUTOMATION_SECONDS = 10;
 const COUNTEREXAMPLE_SECONDS = 5;
-
-/** Automation and questions elaborate every lemma on offer, where a check takes only those that are cited. */
-export function withFewLemmas(at: AtGoal): AtGoal {
-  return { ...at, lemmas: at.lemmas?.slice(-MOST_LEMMAS) };
-}
 
 export class Workbench {
   /** Every request goes through the toolbox's checker, which applies the target's limits and counts its time. */
@@ -43,8 +47,18 @@ export class Workbench {
     return ["ask", "librarySurvey"].every((method) => this.toolbox.methods.includes(method));
   }
 
-  check(at: AtGoal, code: string, limits?: RequestOptions): Promise<Outcome<Checked>> {
-    return this.toolbox.checker.request("check", { ...at, code, allowNative: this.options.allowNative }, limits);
+  check(
+    at: AtGoal,
+    code: string,
+    limits?: RequestOptions,
+    share?: Share,
+  ): Promise<Outcome<Methods["check"]["result"]>> {
+    return this.toolbox.checker.request("check", { ...at, code, allowNative: this.options.allowNative, share }, limits);
+  }
+
+  async sources(at: AtGoal, names?: string[]): Promise<UserSource[]> {
+    if (!this.toolbox.methods.includes("sources")) return [];
+    return (await this.lookUp("sources", { ...at, lemmas: [], names })) ?? [];
   }
 
   /** `proofs` are by the keys of the sketch's holes. */
@@ -84,7 +98,7 @@ export class Workbench {
   async ask(at: AtGoal, questions: Question[]): Promise<string[]> {
     if (!this.canAsk) return questions.map(() => "This toolchain's checker answers no questions.");
     const answers: string[] = [];
-    for (const question of questions) answers.push(await this.answer(withFewLemmas(at), question));
+    for (const question of questions) answers.push(await this.answer(withFewLemmas(at, question.text), question));
     return answers;
   }
 

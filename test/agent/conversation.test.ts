@@ -36,7 +36,7 @@ test("a proof is built with tools: a lemma alone, an edit, a look at the goal, a
     ),
   });
   expect([statuses.main, new Set(calls), calls.length]).toEqual(["proved", new Set(["proposer main"]), 5]);
-  expect(requests[0]!.tools).toEqual(["check", "edit", "try_tactics", "search", "read", "evaluate"]);
+  expect(requests[0]!.tools).toEqual(["check", "edit", "try_tactics", "search", "read", "evaluate", "compute"]);
   const [error, kept, holes, tried] = results(requests);
   expect(error).toMatch(/^Error at line 4/);
   expect(kept).toContain("Lean accepts `closed`");

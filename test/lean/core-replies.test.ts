@@ -342,7 +342,7 @@ test.skipIf(process.env.PROVE_CHECKER === "core")("questions are answered one by
     expect.stringContaining("maximum"),
     "499500",
     "(-2, -1 / 6)",
-    expect.stringMatching(/^\/-- Doubles[^]*def twice : Nat → Nat/),
+    expect.stringMatching(/^twice : Nat → Nat\n\nIts source:\n\/-- Doubles[^]*def twice : Nat → Nat/),
     expect.stringMatching(/source:\n.*theorem gcd_comm/),
   ]);
 });

@@ -34,6 +34,7 @@ async function call(name: string, args: Record<string, unknown> = {}, options = 
 test("an agent proves a theorem lemma by lemma, across an edit of the file", async () => {
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual([
+    "compute",
     "check",
     "edit",
     "try_tactics",
@@ -83,6 +84,15 @@ test("a lemma that was kept for one theorem can be cited for another", async () 
   });
   expect(await call("check", { ...at("other"), code: "rw [sum]; omega" })).toMatch(/^other: proved/);
   expect(await call("search", at("other"))).toContain("search needs a theorem that is still open");
+});
+
+test("one check proves several theorems, with none named beside the code", async () => {
+  const [odd, even] = ["theorem odd (n : Nat) : twice n ≠ 3", "theorem even (n : Nat) : twice n + twice n = 4 * n"];
+  space.write("team.lean", `${TWICE}${odd} := sorry\n${even} := sorry\n`);
+  const code = `${CLOSED} := by induction n <;> grind [twice]\n${odd} := by grind [closed]\n${even} := by grind [closed]`;
+  const answer = await call("check", { file: "team.lean", code });
+  expect(answer.match(/^\w+: proved/gm)?.toSorted()).toEqual(["even: proved", "odd: proved"]);
+  expect(await call("compute", { code: "console.log(6 * 7)" })).toContain("42");
 });
 
 test("targets come in pages", async () => {

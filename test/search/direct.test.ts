@@ -36,7 +36,7 @@ describe("the repair loop", () => {
     const script = byGoal({ main: [questions, lean("exact Nat.le_tran"), WHOLE] });
     const { statuses, requests } = await new Study(checker, PROBLEM).run({ script });
     const [, answers, near] = requests.map(({ messages }) => messages.at(-1)!.content);
-    for (const part of ["42", "twice 0 = 0", "List.length_append", "by_elab"]) expect(answers).toContain(part);
+    for (const part of ["42", "| 0 => 0", "List.length_append", "by_elab"]) expect(answers).toContain(part);
     expect(near).toContain("Nat.le_trans {");
     expect(statuses).toEqual({ main: "proved" });
   });

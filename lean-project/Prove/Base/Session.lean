@@ -24,6 +24,9 @@ abbrev SessionM := ReaderT Session IO
 def moduleOf? (env : Environment) (name : Name) : Option Name := do
   return (← env.header.modules[(← env.getModuleIdxFor? name).toNat]?).module
 
+/-- Whether the file is a module of a Lake library, which others may import. -/
+def isInLibrary (env : Environment) : Bool := ![`_stdin, `_unknown].contains env.mainModule
+
 /-- Whether a constant comes with Lean. -/
 def isCore (env : Environment) (name : Name) : Bool :=
   (moduleOf? env name).any ([`Init, `Std, `Lean].contains ·.getRoot)

@@ -159,6 +159,14 @@ private def candidatesWith (context : CheckContext) (helpers : Array Item) (main
   let id := auxiliaryName context helpers
   return grafted.push { helpers := helpers.push (asLemma place (named id) id), proof := .lastHelper }
 
+/-- One target's part of code for several. Another target that stands above is cited there, and one below is a helper. -/
+private def Share.helpersFor (share : Share) (place : Place) (helpers : Array Item) (main? : Option Item) : Array Item :=
+  let env := place.state.env
+  let targetOf (item : Item) := (share.others.map (·.toName)).find? fun name => item.isLemma && item.ids.any (·.isSuffixOf name)
+  let isAbove (name : Name) := env.contains name || env.contains (mkPrivateName env name)
+  keepNeeded (main?.elim .missing (·.stx)) (helpers.filter fun item => !(targetOf item).any isAbove) fun item =>
+    (targetOf item).isNone && (share.takesRest || item.isAmbient)
+
 /-- Offered lemmas are brought in if the code or `mentioned` names them. -/
 def candidatesOf (context : CheckContext) (code : String) (mentioned : Array Syntax := #[]) :
     GateM (Array Candidate) := do
@@ -171,6 +179,7 @@ def candidatesOf (context : CheckContext) (code : String) (mentioned : Array Syn
   let isRedefinition (item : Item) :=
     !item.isLemma && ((namesake place item).isSome || context.preamble.any (·.ids == item.ids))
   let helpers := helpers.filter fun item => !isSlot item && !isUsersLemma item
+  let helpers := context.share.elim helpers (·.helpersFor place helpers main?)
   if helpers.isEmpty && main?.isNone then refuse s!"the code has no theorem and no proof of {context.goal.name}"
   let readings := if helpers.any isRedefinition then #[helpers.filter (!isRedefinition ·), helpers] else #[helpers]
   readings.flatMapM (candidatesWith context · main? mentioned)

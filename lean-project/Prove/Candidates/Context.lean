@@ -6,7 +6,7 @@ import Prove.Reply.Names
 namespace Prove
 open Lean
 
-/-- A lemma that may be cited by name. Only its names are known until it is. -/
+/-- A lemma that may be cited by name, or with no header a definition. Only its names are known until it is. -/
 structure Offer extends Statement where
   id : Name
   /-- What its preamble declares. -/
@@ -27,6 +27,14 @@ def Offer.of (known : DeclaredNames) (place : Place) (statement : Statement) : S
   return { statement with
     id := (← namesIn statement.header).back?.getD .anonymous, definitions := ← namesIn statement.preamble }
 
+/-- How code that proves several targets is read for one of them. -/
+structure Share where
+  /-- The full names of the others. Each has a check of its own. -/
+  others : Array String
+  /-- Whether this check is also for the lemmas that the goal does not need. -/
+  takesRest : Bool
+  deriving FromJson
+
 structure CheckContext where
   place : Place
   goal : Goal
@@ -35,6 +43,7 @@ structure CheckContext where
   stub : Parsed
   preamble : Array Item
   offers : Array Offer := #[]
+  share : Option Share := none
   /-- The code as it was sent, which positions count. -/
   reply : Text := .of ""
   /-- What an earlier request ran from the same state, to resume from. -/
@@ -74,9 +83,11 @@ def CheckContext.offered (context : CheckContext) (isWanted : Name → Bool) : S
   for offer in context.offers.reverse do
     let lacks (id : Name) :=
       isWanted id && id != context.id && ![context.preamble, definitions, lemmas].any (·.any (·.ids.contains id))
-    let wantsLemma := lacks offer.id
+    let wantsLemma := !offer.header.isEmpty && lacks offer.id
     unless wantsLemma || offer.definitions.any lacks do continue
-    let some (preamble, lemma) ← unlessRefused (offer.read place context.policy) | continue
+    let read := if offer.header.isEmpty then (·, { toParsed := context.stub }) <$> itemsBeside place context.policy offer.preamble
+      else offer.read place context.policy
+    let some (preamble, lemma) ← unlessRefused read | continue
     let (added, lemma) := settleNames place (context.preamble ++ definitions) preamble lemma (· == context.id)
     definitions := definitions ++ added
     if wantsLemma then lemmas := lemmas.push lemma

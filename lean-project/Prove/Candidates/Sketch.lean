@@ -109,6 +109,13 @@ def flawIn (policy : Policy) (all : Array Elaborated) (holes : Array Hole) (adde
     else if !policy.allowNative && uses.any isNativeAxiom then some "it trusts the compiler"
     else none
 
+/-- The reply's definitions that Lean accepts, each with its own text and with all that it needs. -/
+def definitionsIn (all : Array Elaborated) : Json := toJson <| all.filterMap fun part => do
+  let id ← part.item.ids[0]?.filter fun _ => part.origin.isReply && !part.isMain && !part.item.isLemma
+  let parts := withSupport all #[part]
+  guard (parts.all fun part => !part.failed && part.holes.isEmpty)
+  return Json.mkObj [("id", toString id), ("code", part.code), ("preamble", textOf parts)]
+
 /-- The reply's lemmas that Lean accepts and that have no hole of their own. -/
 def verifiedIn (context : CheckContext) (all : Array Elaborated) : SessionM (Array VerifiedLemma) := do
   let proved := all.filter fun part => part.origin.isReply && !part.isMain && part.item.isLemma &&

@@ -22,7 +22,7 @@ definition may be exposed, and can then use nothing that is private.
 -/
 def Place.hidesHelpers (place : Place) : Bool :=
   let env := place.state.env
-  ![`_stdin, `_unknown].contains env.mainModule && !(env.header.isModule && place.target.kind == .definition)
+  isInLibrary env && !(env.header.isModule && place.target.kind == .definition)
 
 def conventionEdits (place : Place) (item : Parsed) (isPrivate : Bool) : Array Edit := item.decls.flatMap fun decl =>
   let later := mkNullNode ((decl.modifiers.getArgs.extract 2 decl.modifiers.getNumArgs).push decl.node)
@@ -39,10 +39,18 @@ def conventionEdits (place : Place) (item : Parsed) (isPrivate : Bool) : Array E
   let moreTags := (tagged.filter fun _ => !tags.isEmpty).map fun at_ => (⟨⟨at_, at_⟩, s!", {tags}"⟩ : Edit)
   (moreTags.toArray.push (withPrivacy (if keepsLayout then "private " else "private\n"))).filter (!·.text.isEmpty)
 
+/-- The attributes and the `instance` keywords by which a declaration acts on all that follows it. -/
+private def rulesOf (item : Parsed) : Array Syntax :=
+  (attributesOf item.stx).filter (["instance", "simp", "grind"].contains <| nameOfAttribute ·) ++
+    (item.decls.map (·.node)).filter (·.isOfKind ``Command.instance)
+
 /-- The edits that make a declaration's instances and `simp` rules local. They then end with the section around it. -/
 def localEdits (item : Parsed) : Array Edit :=
-  let rules := (attributesOf item.stx).filter fun tag => ["instance", "simp", "grind"].contains (nameOfAttribute tag)
-  let instances := (item.decls.map (·.node)).filter (·.isOfKind ``Command.instance)
-  (rules ++ instances).map fun node => ⟨⟨(spanOf node).start, (spanOf node[1]).start⟩, "local "⟩
+  (rulesOf item).map fun rule => ⟨⟨(spanOf rule).start, (spanOf rule[1]).start⟩, "local "⟩
+
+/-- The commands that bring those rules back in a later section. -/
+def localAttributes (item : Parsed) : Array String :=
+  ((rulesOf item).filter fun rule => (spanOf item.decl.whole).contains (spanOf rule)).map fun rule =>
+    s!"attribute [local {item.text.get (spanOf rule[1])}] {item.decl.id}"
 
 end Prove

@@ -6,6 +6,19 @@ import Prove.Goals.Questions
 namespace Prove
 open Lean Parser
 
+/--
+The user's types and definitions under a statement, by which targets are grouped. Those of another library of the project
+are left out: like Mathlib's, they serve statements that have nothing else in common.
+-/
+private def subjectsOf (step : Step) (statement : Expr) : SessionM (Array Json) := do
+  let env := step.after.env
+  return (← dependencies (← read) env statement.getUsedConstants).filterMap fun info => do
+    let module := moduleOf? env info.name
+    guard (!isAuxiliary info.name && !wasOriginallyTheorem env info.name && !(info matches .ctorInfo _ | .recInfo _))
+    guard (module.all (·.getRoot == env.mainModule.getRoot))
+    let home := if isInLibrary env then toString (module.getD env.mainModule) else step.text.input.fileName
+    return Json.mkObj [("id", s!"{home} {userName info.name}"), ("imported", module.isSome)]
+
 def File.outline (file : File) : SessionM Json := do
   let targets ← file.targets.mapM fun target => do
     let (step, decl) ← file.document.stepOf target
@@ -24,6 +37,7 @@ def File.outline (file : File) : SessionM Json := do
       ("name", target.name), ("line", toJson target.line), ("kind", toJson target.kind), ("statement", statement),
       ("start", toJson (spanOf step.stx).start), ("end", toJson (spanOf step.stx).stop),
       ("docstring", toJson decl.docstring?), ("attributes", step.text.get (spanOf decl.attributes)),
+      ("subjects", toJson ((← info?.mapM (subjectsOf step ·.type)).getD #[])),
       ("slots", toJson slots), ("obstacle", toJson target.obstacle),
       ("warnings", toJson ((info?.map (warningsOf step ·.type)).getD []))]
   return Json.mkObj [("targets", toJson targets), ("tactics", toJson (tacticsIn file.document.final.env))]

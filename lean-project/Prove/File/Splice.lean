@@ -1,6 +1,6 @@
 import Prove.File.Comments
 import Prove.File.Conventions
-import Prove.Reply.Names
+import Prove.File.Theory
 
 /-! The edits that turn a file into its solved copy. Nothing is elaborated here: the judge has the last word. -/
 
@@ -76,31 +76,42 @@ instance : ToJson Change where
   toJson change := Json.mkObj [
     ("start", toJson change.span.start), ("end", toJson change.span.stop), ("text", change.text), ("target", change.target)]
 
-/-- A declaration that an earlier finding has added. -/
-private structure Addition where
-  space : Name
-  item : Item
-  /-- Whether a later finding that repeats it can use it. -/
-  isShared : Bool
-
-/-- Gives the helpers free names, and drops those that are there already. Those of a section need their own. -/
-private def settle (place : Place) (added : Array Addition) (helpers : Array Item) (main : Item) (isEnclosed : Bool) :
-    Array Item × Item :=
-  let (shared, others) := added.partition fun addition =>
-    !isEnclosed && addition.isShared && addition.space == (scopeOf place.state).currNamespace
-  settleNames place (shared.map (·.item)) helpers main fun id => place.captures id || others.any (·.item.ids.contains id)
+/--
+Gives the helpers free names, and drops those that an earlier finding has `added` in the same namespace. An instance with
+no name cannot be called back from another section.
+-/
+private def settleAfter (place : Place) (added : Array (Name × Item)) (helpers : Array Item) (main : Item)
+    (isImported : Bool) : Settled :=
+  let (shared, others) := added.partition fun (space, item) =>
+    space == (scopeOf place.state).currNamespace && (!item.ids.isEmpty || !place.file.blocks.isEmpty)
+  let isReserved (id : Name) :=
+    place.captures id || isImported && place.file.uses.contains id || others.any (·.2.ids.contains id)
+  settle place (shared.map (·.2)) helpers main isReserved (merges := true)
 
 /-- The text that is written for an added declaration. -/
 private def written (place : Place) (item : Item) (isPrivate isEnclosed : Bool) : String :=
   let item := if isEnclosed then item.edited place (localEdits item.toParsed) else item
   item.text.edited item.text.all (conventionEdits place item.toParsed isPrivate)
 
-/-- In the order of the text. Insertions at one offset are in the order in which they are to be read. -/
-def splice (file : File) (findings : Array Finding) : GateM (Array Change) := do
+structure Spliced where
+  /-- In the order of the text. Insertions at one offset are in the order in which they are to be read. -/
+  edits : Array Change
+  /-- What is to be appended to the module of lemmas, and whether the file has to import that. -/
+  moved : String
+  usesTheory : Bool
+  deriving ToJson
+
+/-- `theory?` is the text of the module that lemmas are to move to. -/
+def splice (file : File) (findings : Array Finding) (theory? : Option String := none) : GateM Spliced := do
   let text := file.document.text
   let found ← findings.mapM fun finding => return (← file.target finding.target, finding)
   let mut changes : Array Change := #[]
-  let mut added : Array Addition := #[]
+  let mut blocks : Array Block := #[]
+  let mut usesTheory := false
+  let mut added : Array (Name × Item) := #[]
+  if let (some theory, some (target, _)) := (theory?, found[0]?) then
+    added ← theoryOf (← Place.unedited file target) theory
+  let known := added.size
   for (target, finding) in found.qsort fun (a, _) (b, _) => a.step < b.step || a.step == b.step && a.index < b.index do
     let place ← Place.unedited file target
     let items ← itemsOf place { allowNative := true, trusted := place.step.stx } finding.text fun _ => true
@@ -109,8 +120,15 @@ def splice (file : File) (findings : Array Finding) : GateM (Array Change) := do
     let isEnclosed := file.blocks.isEmpty && items.pop.any fun item => !(localEdits item.toParsed).isEmpty
     let enclosure (keyword : String) :=
       if isEnclosed then #[s!"{keyword} {place.id.componentsRev.head!.appendAfter "_lemmas"}"] else #[]
-    let (helpers, main) := settle place added items.pop main isEnclosed
-    let lemmas := enclosure "section" ++ helpers.map (written place · place.hidesHelpers isEnclosed)
+    let { items := helpers, repeated, user := main } := settleAfter place added items.pop main theory?.isSome
+    let space := (scopeOf place.state).currNamespace
+    let (moved, helpers) := if theory?.isSome && !isEnclosed then partitionMovable place helpers else (#[], helpers)
+    unless moved.isEmpty do
+      blocks := blocks.push (.of place (moved.map fun item => written place (item.published place) false false))
+    usesTheory := usesTheory || !moved.isEmpty || repeated.any fun item => (added.extract 0 known).any (·.2.ids == item.ids)
+    added := added ++ moved.map (space, ·)
+    let recalled := if isEnclosed then repeated.flatMap (localAttributes ·.toParsed) else #[]
+    let lemmas := enclosure "section" ++ recalled ++ helpers.map (written place · place.hidesHelpers isEnclosed)
     let site := lemmaSite place
     let command := spanOf place.step.stx
     let mut edits : Array Edit := #[]
@@ -128,9 +146,10 @@ def splice (file : File) (findings : Array Finding) : GateM (Array Change) := do
       edits := edits ++ (answerEdits text target.slots (answersOf finding.answers)).filter fun edit =>
         changes.all (·.span != edit.span)
     if site.isSome || finding.kind == "disproof" then
-      added := added ++ helpers.map ({ space := (scopeOf place.state).currNamespace, item := ·, isShared := !isEnclosed })
+      added := added ++ helpers.map (space, ·)
     changes := changes ++ edits.map ({ toEdit := ·, target := target.name })
-  return (changes.toList.mergeSort fun a b =>
-    a.span.start < b.span.start || a.span.start == b.span.start && a.span.stop ≤ b.span.stop).toArray
+  let edits := changes.toList.mergeSort fun a b =>
+    a.span.start < b.span.start || a.span.start == b.span.start && a.span.stop ≤ b.span.stop
+  return { edits := edits.toArray, moved := textOfBlocks blocks, usesTheory }
 
 end Prove

@@ -76,6 +76,7 @@ def CheckContext.answer (context : CheckContext) (method : Method) (params : Jso
   liftM <| site.runOnGoal (α := Json) (← withOpens effect.after context.opens) fun goal =>
     withTheReader Core.Context ({ · with maxHeartbeats := 0, fileMap }) <| Elab.Term.withDeclName info.name do
       method.run { params, goal, header := context.goal.header, name := context.id, lemmas, parseTerm,
+                   isTheUsers := session.owns effect.after.env,
                    definitions := ← definitionsUnder session info.type }
 
 /-- An optional module's method, as the server calls it. Most are a `Method`, which sees only the goal. -/

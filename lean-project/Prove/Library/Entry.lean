@@ -20,11 +20,15 @@ structure Entry where
 
 private def generated := ["inj", "injEq", "sizeOf_spec", "ctorIdx", "toCtorIdx", "ctorElim", "ctorElimType", "congr_simp"]
 
+/-- What Lean makes for recursion on an inductive type, with all that lies under those names. -/
+private def recursion : List Name := [`rec, `recOn, `casesOn, `brecOn, `below, `noConfusion, `noConfusionType]
+
 /-- The namespaces of tactics. -/
 private def unlisted : List Name := [`Lean, `Mathlib, `Aesop, `Qq, `Plausible, `ProofWidgets]
 
 private def isListed (name : Name) : Bool :=
   !name.isInternalDetail && !unlisted.contains name.getRoot && !name.components.contains `Internal &&
+    !(name.components.drop 1).any recursion.contains &&
     !(name matches .str .. && generated.contains name.getString!)
 
 def constantsOf (statement : Expr) : MetaM (Array Name) :=

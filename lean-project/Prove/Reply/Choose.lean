@@ -20,8 +20,8 @@ private def lastPart (name : Name) : Name := name.componentsRev.headD .anonymous
 
 private def Block.names (block : Block) : Array Name := (block.commands.flatMap (·.ids)).map lastPart
 
-/-- The last block that is an answer, after the lemmas of other blocks that it cites. -/
-private def chooseBlocks (blocks : Array Block) (id : Name) : Array Block := Id.run do
+/-- The last block that is an answer, after the lemmas of other blocks that it cites and their proofs of `others`. -/
+private def chooseBlocks (blocks : Array Block) (id : Name) (others : Array Name) : Array Block := Id.run do
   let isGoal (block : Block) := block.names.contains (lastPart id)
   let isFinished (block : Block) := !block.decls.back?.any (·.bareHole?.isSome)
   let onlyLooks (block : Block) :=
@@ -29,12 +29,14 @@ private def chooseBlocks (blocks : Array Block) (id : Name) : Array Block := Id.
   let some main := (blocks.filter fun block => isGoal block && isFinished block).back? <|>
     (blocks.filter (!onlyLooks ·)).back? <|> blocks.back? | return #[]
   let mut chosen := #[main]
-  if isGoal main then
+  let isOther (name : Name) := others.any (lastPart · == name)
+  if isGoal main || main.names.any isOther then
     for other in blocks.reverse do
       let isDeclared (name : Name) := chosen.any (·.names.contains name)
       let isCited (name : Name) := chosen.any fun block => (block.code.splitOn (toString name)).length > 1
-      if !other.names.any isDeclared && other.names.any isCited then chosen := #[other] ++ chosen
-  return chosen
+      if !other.names.any isDeclared && other.names.any (fun name => isCited name || isOther name) then
+        chosen := #[other] ++ chosen
+  return if chosen.any (·.names.any isOther) then blocks.filter fun block => chosen.any (·.code == block.code) else chosen
 
 /-- Prose that may hold Lean with no fence around it. Lines count from 0. -/
 private structure Prose where
@@ -117,12 +119,12 @@ private def codeInProse (state : State) (prose : String) : Option String :=
   codeInLines state prose <|> (prose.splitOn "`").zipIdx.reverse.findSome? fun (code, index) =>
     if index % 2 == 1 && isProof code then codeInLines state code else none
 
-def choose (place : Place) (id : Name) (blocks : Array String) (prose : String) : SessionM Json := do
+def choose (place : Place) (id : Name) (others : Array Name) (blocks : Array String) (prose : String) : SessionM Json := do
   let state := place.parsing
   let read (code : String) : SessionM Block :=
     return { code, commands := ← commandsIn state (withPlainSpaces state code) }
   let blocks := blocks.filter (!isBlank ·)
-  let mut chosen := chooseBlocks (← (blocks.extract (blocks.size - mostBlocks) blocks.size).mapM read) id
+  let mut chosen := chooseBlocks (← (blocks.extract (blocks.size - mostBlocks) blocks.size).mapM read) id others
   -- After code with only a closing fence, the words that follow look like a block.
   let isWords (block : Block) :=
     let word := (block.code.splitOn " ").headD ""
@@ -131,6 +133,7 @@ def choose (place : Place) (id : Name) (blocks : Array String) (prose : String) 
     if let some code := codeInProse state prose then chosen := #[← read code]
   let code := if chosen.isEmpty then none else some (paragraphs (chosen.map (·.code)))
   let declared := chosen.flatMap fun block => (block.commands.flatMap (·.ids)).map (spell state.env)
-  return Json.mkObj [("code", toJson code), ("declared", toJson declared)]
+  let unproved := chosen.flatMap fun block => ((block.commands.filter (·.isOpen)).flatMap (·.ids)).map (spell state.env)
+  return Json.mkObj [("code", toJson code), ("declared", toJson declared), ("unproved", toJson unproved)]
 
 end Prove

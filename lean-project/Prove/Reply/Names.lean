@@ -46,28 +46,55 @@ def rename (place : Place) (item : Item) (old new : Name) : Item :=
       if old.isPrefixOf ident.getId then some ⟨spanOf ident, toString (ident.getId.replacePrefix old new)⟩ else none
   item.edited place edits
 
+/-- A declaration's tokens without its own name. Of a lemma, only the statement counts. -/
+private def shapeOf (item : Item) : Array String :=
+  let wrappers := (wrappersOf item.stx).toArray.flatMap tokens
+  let own := if item.isLemma then tokens item.decl.signature else item.decls.flatMap (tokens ·.node)
+  wrappers ++ own.map fun token => if item.ids.map toString == #[token] then "" else token
+
 /-- Whether `item` adds nothing to `known`, which has the same name. -/
 private def repeats (item known : Item) : Bool :=
   if item.isLemma && known.isLemma then
     item.decl.sameSignature known.decl && ((holesIn known.stx).isEmpty || !(holesIn item.stx).isEmpty)
   else item.decls.map (tokens ·.node) == known.decls.map (tokens ·.node)
 
+structure Settled where
+  items : Array Item := #[]
+  /-- Those that were dropped, under the names that they now go by. -/
+  repeated : Array Item := #[]
+  user : Item
+
 /--
 Fits `items` in after `earlier`: those that repeat one are dropped, and those whose name is taken are renamed, also
-where `user` cites them.
+where `user` cites them. With `merges`, one that repeats another under a different name is dropped too.
 -/
-def settleNames (place : Place) (earlier items : Array Item) (user : Item) (reserved : Name → Bool) :
-    Array Item × Item := Id.run do
+def settle (place : Place) (earlier items : Array Item) (user : Item) (reserved : Name → Bool) (merges : Bool) :
+    Settled := Id.run do
   let mut pending := items.push user
-  let mut settled : Array Item := #[]
+  let mut settled : Settled := { user }
+  let twins := if merges then (earlier.filter (·.ids.size == 1)).map fun known => (shapeOf known, known) else #[]
+  let renamed (pending : Array Item) (index : Nat) (old new : Name) :=
+    pending.mapIdx fun later other => if later < index then other else rename place other old new
   for index in [0:items.size] do
-    let item := pending[index]!
-    if (earlier ++ settled).any fun known => known.ids == item.ids && repeats item known then continue
-    let isTaken (id : Name) := place.isTaken id || reserved id || (earlier ++ settled).any (·.ids.contains id)
-    for id in item.ids.filter isTaken do
-      let fresh := freshName id fun name => isTaken name || pending.any (·.ids.contains name)
-      pending := pending.mapIdx fun later other => if later < index then other else rename place other id fresh
-    settled := settled.push pending[index]!
-  return (settled, pending.back!)
+    let known := earlier ++ settled.items
+    let isRepeated (item : Item) := known.any fun known => known.ids == item.ids && repeats item known
+    let isComing (name : Name) := (pending.extract index).any (·.ids.contains name)
+    if let (#[id], false) := (pending[index]!.ids, twins.isEmpty || isRepeated pending[index]!) then
+      let shape := shapeOf pending[index]!
+      if let some (_, twin) := twins.find? fun (other, twin) => other == shape && !isComing twin.ids[0]! then
+        pending := renamed pending index id twin.ids[0]!
+    if isRepeated pending[index]! then
+      settled := { settled with repeated := settled.repeated.push pending[index]! }
+      continue
+    let isTaken (id : Name) := place.isTaken id || reserved id || known.any (·.ids.contains id)
+    for id in pending[index]!.ids.filter isTaken do
+      pending := renamed pending index id (freshName id fun name => isTaken name || pending.any (·.ids.contains name))
+    settled := { settled with items := settled.items.push pending[index]! }
+  return { settled with user := pending.back! }
+
+/-- `settle` for a check, in which a model must find its lemmas under the names that it gave them. -/
+def settleNames (place : Place) (earlier items : Array Item) (user : Item) (reserved : Name → Bool) : Array Item × Item :=
+  let settled := settle place earlier items user reserved (merges := false)
+  (settled.items, settled.user)
 
 end Prove

@@ -28,7 +28,7 @@ def serveCompiles (importer : Importer) (fork? : Option Fork) : IO Unit := do
     let some imports ← clean.get | throw (.userError "no imports are loaded that are still unused")
     let job : Job ← IO.ofExcept (fromJson? params)
     let text := Text.of job.original job.path
-    imports.requireFor text
+    imports.requireFor (if job.baseline.isSome then .of job.solution else text)
     match fork? with
     | none => clean.set none; runJob imports job text
     | some fork =>

@@ -89,9 +89,10 @@ def baseline? (block : Block) (index : Nat) : TidyM (Option Nat) :=
 end Block
 
 /-- Makes the edits that `propose` finds in each block. It looks until `deadline`, and skips what is already edited. -/
-def editBlocks (deadline : Nat) (propose : Block → TidyM (Array Edit)) : TidyM Unit := do
+def editBlocks (deadline : Nat) (propose : Block → TidyM (Array Edit)) (isDear := true) : TidyM Unit := do
   let mut changes : Array Change := #[]
   for part in (← get).parts do
+    if isDear && (← isRepeated part) then continue
     let mut edited : Array Edit := #[]
     for block in blocksOf part do
       if edited.any (·.span.contains (spanOf block.steps[0]!)) then continue

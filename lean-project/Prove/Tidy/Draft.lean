@@ -28,6 +28,8 @@ structure Context where
   check : CheckContext
   /-- The proof as it was found. -/
   original : Draft
+  /-- The lemmas that have been tidied with another proof of the file. -/
+  repeated : Array Name
   /-- In milliseconds of the monotonic clock. -/
   deadline : Nat
   running : Running
@@ -35,6 +37,9 @@ structure Context where
 abbrev TidyM := ReaderT Context (StateRefT Draft SessionM)
 
 def expired : TidyM Bool := return (← IO.monoMsNow) ≥ (← read).deadline || (← (← readThe Session).cancel.isSet)
+
+/-- The copy gets each lemma once, so the dear searches are not made for it again. -/
+def isRepeated (part : Elaborated) : TidyM Bool := return !part.isMain && (← read).repeated.contains part.decl.id
 
 /-- None if it fails or outlasts the deadline. It has a token of its own, since a check that resumes sets the last one. -/
 def untilDeadline (action : SessionM α) : TidyM (Option α) := do

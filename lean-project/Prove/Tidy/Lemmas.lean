@@ -94,6 +94,7 @@ private def libraryHeartbeats := 2000 * 1000
 
 def useLibrary (deadline : Nat) : TidyM Unit := forLemmas fun lemma => do
   let some info := lemma.constant? | return
+  if ← isRepeated lemma then return
   let some (some (name, proof)) ← withReader ({ · with deadline }) <| untilDeadline do
     runMeta (← withOpens lemma.before lemma.item.opens) (searchLibrary info.type libraryHeartbeats) | return
   let length := (← get).length

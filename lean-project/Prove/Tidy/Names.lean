@@ -56,19 +56,20 @@ private def namesFor (statement : Shape) : List String :=
 
 /-- Words that say where a lemma stands in a proof, and not what it says. -/
 private def placeholders : List String :=
-  ["", "aux", "helper", "lemma", "lem", "step", "key", "main", "claim", "goal", "hole", "part", "case", "fact", "h", "my"]
+  ["aux", "helper", "lemma", "lem", "step", "key", "main", "claim", "goal", "hole", "part", "case", "fact", "my"]
 
-/--
-A name with a placeholder goes. So does one with no word of its statement, unless the new one would consist of operators
-alone: `pigeonhole` says more than `exists_eq`.
--/
-private def deservesName (old new : String) (statement : Shape) : Bool :=
-  let vocabulary := ((statement :: hypothesesOf statement).flatMap (wordsOf 8)).map (·.toLower)
-  let words := (old.splitOn "_").map (·.toLower)
-  let stem (word : String) := String.join ((word.toList.filter (!·.isDigit)).map toString)
-  let logical := operators.map (·.2) ++ numerals ++ ["exists", "of", "not", "mem", "pos", "nonneg", "cons", "nil"]
-  words.any (fun word => !vocabulary.contains word && placeholders.contains (stem word)) ||
-    !words.any vocabulary.contains && (old != old.decapitalize || !(new.splitOn "_").all logical.contains)
+/-- Whether a name only says where the lemma stands, as `helper2`, `L1` and `TARGET_step_3` do. -/
+private def isMeaningless (name target : String) : Bool :=
+  let rest := if name.startsWith s!"{target}_" then dropBytes name target.utf8ByteSize else name
+  (rest.toLower.splitOn "_").all fun word =>
+    let stem := String.join ((word.toList.filter Char.isAlpha).map toString)
+    stem.length ≤ 1 || placeholders.contains stem
+
+/-- Operators alone say too little, as in `le_add_add`. -/
+private def isTelling (name : String) : Bool :=
+  let logical := operators.map (·.2) ++ numerals ++ ["exists", "of", "not", "mem", "pos", "nonneg", "sq"]
+  let words := (name.replace "'" "").splitOn "_"
+  !words.all logical.contains && words.all (·.toNat?.isNone)
 
 def renameLemmas : TidyM Unit := do
   let (parts, place) := ((← get).parts, (← read).check.place)
@@ -76,9 +77,9 @@ def renameLemmas : TidyM Unit := do
   let mut changes := #[]
   for lemma in parts.filter isPlainLemma do
     let (.str space old, some info) := (lemma.decl.id, lemma.constant?) | continue
-    let statement := Shape.of lemma.effect.after.env info.type
-    let free := ((namesFor statement).map (Name.str space)).find? fun name => !taken.contains name && !place.isTaken name
-    let some name := free.filter (deservesName old ·.getString! statement) | continue
+    unless isMeaningless old (toString (place.id.componentsRev.headD .anonymous)) do continue
+    let names := ((namesFor (Shape.of lemma.effect.after.env info.type)).filter isTelling).map (Name.str space)
+    let some name := names.find? fun name => !taken.contains name && !place.isTaken name | continue
     taken := taken.push name
     changes := changes.push ((← citingInstead lemma name).push (lemma.index, ⟨spanOf lemma.decl.declId[0], toString name⟩))
   applyAll changes fun _ => pure true

@@ -9,7 +9,8 @@ import type { JudgeOptions } from "../checker.ts";
 import type { Allowance } from "../pool/memory.ts";
 import { Requests } from "../pool/requests.ts";
 import type { LeanFile } from "../project/context.ts";
-import type { Complaint, Judgement, Methods } from "../protocol.ts";
+import { readHeader } from "../project/header.ts";
+import type { Complaint, Judgement, Methods, Source } from "../protocol.ts";
 import { programOf } from "../toolchain/native.ts";
 import { brokenImporter } from "./importers.ts";
 import { type Overlay, OverlayError, Overlays } from "./overlay.ts";
@@ -80,8 +81,8 @@ export class Judges {
     );
   }
 
-  brokenImporter(original: LeanFile, solution: string): Promise<string | null> {
-    return this.#queue.add(() => brokenImporter(this.#overlays, original, solution));
+  brokenImporter(file: LeanFile, copies: Source[]): Promise<string | null> {
+    return this.#queue.add(() => brokenImporter(this.#overlays, file, copies));
   }
 
   async close(): Promise<void> {
@@ -90,11 +91,12 @@ export class Judges {
   }
 
   async #judge(file: LeanFile, solution: string, options: Options, folder: string): Promise<Judgement> {
-    const { allowNative = false, assumed = [], solvedImports = [], signal, onOutline } = options;
+    const { allowNative = false, assumed = [], solvedImports = [], inline, signal, onOutline } = options;
     const { path, text: original, setup } = file;
     const job = { path, original, solution, setup, allowNative, outline: false, baseline: null };
     const [plain, overlaid] = [join(folder, "plain"), join(folder, "overlaid")];
-    const overlay = await this.#overlays.of(file, solvedImports).catch((error: unknown) => {
+    const header = inline === undefined ? undefined : readHeader(solution);
+    const overlay = await this.#overlays.of(file, solvedImports, header).catch((error: unknown) => {
       if (error instanceof OverlayError) return error;
       throw error;
     });
@@ -102,14 +104,19 @@ export class Judges {
     const judged = { file: { ...file, imports: used?.unchanged ?? file.imports } };
 
     const compile = async (): Promise<Record<string, unknown> & { claims: Claims }> => {
-      let claims = await this.#compile(file, { ...job, outline: Boolean(onOutline) }, plain, signal);
+      let claims = await this.#compile(
+        file,
+        { ...job, solution: (used && inline) ?? solution, outline: Boolean(onOutline) },
+        plain,
+        signal,
+      );
       onOutline?.(await readJson<Outline>(plain, "outline.json"));
       if (overlay instanceof OverlayError)
         claims.faults.push(`the solved copies of its imports do not compile together: ${overlay.message}`);
       if (used && claims.faults.length === 0) {
         claims = await this.#compile(
           { ...file, imports: used.imports },
-          { ...job, baseline: claims },
+          { ...job, baseline: { claims, original: join(plain, "original.olean") } },
           overlaid,
           signal,
         );

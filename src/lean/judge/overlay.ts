@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
+import { mkdir, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { realPath } from "../../real-path.ts";
 import { hashOf, makeScratch } from "../cache.ts";
 import { memo } from "../host.ts";
 import { complaintOf, run, type RunOptions } from "../process.ts";
@@ -9,7 +8,7 @@ import { type Imports, type LeanFile, projectCommand } from "../project/context.
 import { type Header, modulePath } from "../project/header.ts";
 import type { Lake } from "../project/lake.ts";
 import { searchPathOf } from "../project/search-path.ts";
-import { type SourceModule, stampOf } from "../project/sources.ts";
+import { type SourceModule, type Sources, stampOf } from "../project/sources.ts";
 import type { Source } from "../protocol.ts";
 
 /** A file's imports, with solved copies in the place of some. */
@@ -38,17 +37,17 @@ export class Overlays {
 
   constructor(readonly limits: RunOptions) {}
 
-  /** Null if the file imports none of `copies`. */
-  async of({ imports }: LeanFile, copies: Source[]): Promise<Overlay | null> {
-    const { lake, header } = imports;
+  /** For a text with this header in the place of `file`. Null if it imports none of `copies`. */
+  async of(file: LeanFile, copies: Source[], header = file.imports.header): Promise<Overlay | null> {
+    const { imports } = file;
+    const { lake } = imports;
     if (!lake || copies.length === 0) return null;
-    const texts = new Map(copies.map(({ path, text }) => [realPath(path), text]));
+    const sources = lake.sources.with(copies);
     const changed = new Map<string, string>();
     const headers = [header];
-    for (const module of lake.sources.ownImports(header)) {
-      if (!texts.has(module.path) && !module.header.imports.some((one) => changed.has(one.module))) continue;
-      const text = texts.get(module.path) ?? (await readFile(module.path, "utf8"));
-      changed.set(module.name, await this.compile(imports, lake, module, text, changed));
+    for (const module of sources.ownImports(header)) {
+      if (!sources.isReplaced(module) && !module.header.imports.some((one) => changed.has(one.module))) continue;
+      changed.set(module.name, await this.compile(file, sources, module, changed));
       headers.unshift(module.header);
     }
     if (changed.size === 0) return null;
@@ -60,11 +59,12 @@ export class Overlays {
       prelude: headers.every(({ prelude }) => prelude),
       imports: kept.map((module) => ({ module, importAll: false, isExported: true, isMeta: false })),
     };
-    const overlay = await this.#gather(lake, header, changed);
+    const overlay = await this.#gather(lake, sources.ownImports(header), changed);
+    const originals = imports.snapshot.modules.filter(({ name }) => changed.has(name));
     return {
-      imports: this.#imports(hashOf(overlay, header), () => ({ ...imports, overlay })),
+      imports: this.#imports(hashOf(overlay, header), () => ({ ...imports, header, overlay })),
       unchanged: this.#imports(hashOf(overlay, unchanged), () => ({ ...imports, header: unchanged })),
-      originals: [...changed.keys()].map((name) => filesOf(builtFolderOf(lake, name), name, DATA)),
+      originals: originals.map(({ name }) => filesOf(builtFolderOf(lake, name), name, DATA)),
       solved: [...changed].map(([name, folder]) => filesOf(folder, name, DATA)),
     };
   }
@@ -73,11 +73,9 @@ export class Overlays {
     if (this.#scratch) await rm(this.#scratch, { recursive: true, force: true });
   }
 
-  /** Lean looks for all of a library in one folder. This makes one, of links to all own modules under `header`. */
-  #gather(lake: Lake, header: Header, changed: Map<string, string>): Promise<string> {
-    const places = lake.sources
-      .ownImports(header)
-      .map(({ name }) => [name, changed.get(name) ?? builtFolderOf(lake, name)] as const);
+  /** Lean looks for all of a library in one folder. This makes one, of links to `modules`. */
+  #gather(lake: Lake, modules: SourceModule[], changed: Map<string, string>): Promise<string> {
+    const places = modules.map(({ name }) => [name, changed.get(name) ?? builtFolderOf(lake, name)] as const);
     // A module that has been built again is another.
     const stamps = places.map(([name, folder]) => filesOf(folder, name, DATA).map(stampOf));
     const overlay = this.#pathOf(hashOf(places, stamps, lake.configuration));
@@ -92,21 +90,16 @@ export class Overlays {
   }
 
   /**
-   * Compiles `text` as `module`, and returns the folder of the result. `changed` has the folders that stand in for imports.
+   * Compiles a module of `file`'s project as `sources` have it, and returns the folder of the result. `changed` has the folders that stand in for imports.
    * A compile that was cut short says nothing about the text, and is not remembered.
    */
-  async compile(
-    plain: Imports,
-    lake: Lake,
-    module: SourceModule,
-    text: string,
-    changed: Map<string, string>,
-  ): Promise<string> {
-    const imports = { ...plain, overlay: await this.#gather(lake, module.header, changed) };
+  async compile(file: LeanFile, sources: Sources, module: SourceModule, changed: Map<string, string>): Promise<string> {
+    const [lake, text] = [file.imports.lake!, sources.textOf(module)];
+    const imports = { ...file.imports, overlay: await this.#gather(lake, sources.ownImports(module.header), changed) };
     const folder = this.#pathOf(hashOf(module.path, text, imports.overlay));
     const compiled =
       this.#compiled.get(folder) ??
-      this.#runLean(imports, lake, module, text, folder).catch((error: unknown) => {
+      this.#runLean({ ...file, imports }, module, text, folder).catch((error: unknown) => {
         if (!(error instanceof OverlayError)) this.#compiled.delete(folder);
         throw error;
       });
@@ -114,12 +107,21 @@ export class Overlays {
     return compiled;
   }
 
-  async #runLean(imports: Imports, lake: Lake, module: SourceModule, text: string, folder: string): Promise<string> {
+  async #runLean(
+    { imports, setup: beside }: LeanFile,
+    module: SourceModule,
+    text: string,
+    folder: string,
+  ): Promise<string> {
+    const lake = imports.lake!;
     const [stem, setupFile] = [join(folder, modulePath(module.name)), join(folder, "setup.json")];
-    const setup = await lake.checkImports(module.path, module.header);
+    // Lake knows no module that is yet to be written, so that one gets the options of the file that imports it.
+    const setup = existsSync(module.path)
+      ? ((await lake.checkImports(module.path, module.header)) ?? (await lake.setUpFile(module.path, module.header)))
+      : { ...beside, name: module.name, isModule: module.header.isModule };
     await mkdir(dirname(stem), { recursive: true });
     await writeFile(`${stem}.lean`, text);
-    await writeFile(setupFile, JSON.stringify(setup ?? (await lake.setUpFile(module.path, module.header))));
+    await writeFile(setupFile, JSON.stringify(setup));
     const argv = [lake.toolchain.path, `${stem}.lean`, "-o", `${stem}.olean`, "-R", folder, "--setup", setupFile];
     const result = await run(projectCommand(imports, argv, {}, folder), this.limits);
     if (result.ok) return folder;

@@ -9,20 +9,40 @@ const NAME_PART = String.raw`«[^»]*»|[\p{L}_][\p{L}\p{N}_'!?]*`;
 const NAME = new RegExp(`(?:${NAME_PART})(?:\\.(?:${NAME_PART}))*`, "uy");
 
 export function readHeader(text: string): Header {
+  return parseHeader(text).header;
+}
+
+/** The insertion that makes a text import `modules` too. Its offset counts UTF-8 bytes. */
+export function importing(text: string, modules: string[]): { start: number; end: number; text: string } {
+  const { header, end } = parseHeader(text);
+  const missing = modules.filter(
+    (module) => !header.imports.some((one) => modulePath(one.module) === modulePath(module)),
+  );
+  const lines = missing.map((module) => `${header.isModule ? "public " : ""}import ${module}`);
+  const start = Buffer.byteLength(text.slice(0, end));
+  const inserted = lines.map((line) => (end > 0 ? `\n${line}` : `${line}\n`)).join("");
+  return { start, end: start, text: end === 0 && inserted ? `${inserted}\n` : inserted };
+}
+
+/** `end` is the index behind its last word. */
+function parseHeader(text: string): { header: Header; end: number } {
   const words = leadingWords(text);
-  let word = words.next().value;
+  let [word, wordEnd = 0] = words.next().value ?? [];
+  let accepted = 0;
   const accept = (keyword: string): boolean => {
-    const found = word === keyword;
-    if (found) word = words.next().value;
-    return found;
+    if (word !== keyword) return false;
+    accepted = wordEnd;
+    [word, wordEnd = 0] = words.next().value ?? [];
+    return true;
   };
   const header: Header = { isModule: accept("module"), prelude: accept("prelude"), imports: [] };
   for (;;) {
+    const end = accepted;
     const isExported = accept("public") || !header.isModule;
     const isMeta = accept("meta");
-    if (!accept("import")) return header;
+    if (!accept("import")) return { header, end };
     const importAll = accept("all");
-    if (word === undefined) return header;
+    if (word === undefined) return { header, end };
     header.imports.push({ module: word, importAll, isExported, isMeta });
     accept(word);
   }
@@ -54,12 +74,12 @@ export function moduleName(parts: string[]): string {
 }
 
 /** The names that a text starts with, up to the first thing that is neither a name nor a comment. */
-function* leadingWords(text: string): Generator<string, undefined> {
+function* leadingWords(text: string): Generator<[word: string, end: number], undefined> {
   for (let at = skipBlanks(text, 0); ;) {
     NAME.lastIndex = at;
     const word = NAME.exec(text)?.[0];
     if (word === undefined) return;
-    yield word;
+    yield [word, at + word.length];
     at = skipBlanks(text, at + word.length);
   }
 }

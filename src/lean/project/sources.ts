@@ -2,7 +2,9 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { globSync } from "tinyglobby";
+import { realPath } from "../../real-path.ts";
 import { hashOf } from "../cache.ts";
+import type { Source } from "../protocol.ts";
 import { type Header, isOfLean, moduleName, modulePath, readHeader } from "./header.ts";
 import type { Dependency } from "./project.ts";
 
@@ -27,13 +29,15 @@ export function stampOf(path: string): string {
 /** The sources of a project and its dependencies, and how they import one another. Lean's own are not among them. */
 export class Sources {
   readonly #folders: string[];
-  readonly #modules = new Map<string, SourceModule | undefined>();
+  #modules = new Map<string, SourceModule | undefined>();
+  /** By real path, the texts that stand in for those on disk. */
+  #texts = new Map<string, string>();
 
   constructor(
     readonly root: string,
     readonly dependencies: Dependency[],
     folders: string[],
-    toolchainPrefix: string,
+    private readonly toolchainPrefix: string,
   ) {
     const ofLean = join(toolchainPrefix, "src");
     this.#folders = folders.map((folder) => resolve(root, folder)).filter((folder) => !folder.startsWith(ofLean));
@@ -44,8 +48,36 @@ export class Sources {
     return this.#folders.map((folder) => join(folder, file)).find(existsSync);
   }
 
-  /** As it is on disk now. A module that cannot change is read once. */
+  /** The sources as they would be if `copies` were written, also those that are new. */
+  with(copies: Source[]): Sources {
+    const view = new Sources(this.root, this.dependencies, this.#folders, this.toolchainPrefix);
+    view.#modules = this.#modules;
+    view.#texts = new Map(copies.map(({ path, text }) => [realPath(path), text]));
+    return view;
+  }
+
+  /** The places at which a module of the project itself could lie. */
+  placesOf(module: string): string[] {
+    return this.#ownFolders().map((folder) => join(folder, `${modulePath(module)}.lean`));
+  }
+
+  isReplaced({ path }: SourceModule): boolean {
+    return this.#texts.has(path);
+  }
+
+  textOf({ path }: SourceModule): string {
+    return this.#texts.get(path) ?? readFileSync(path, "utf8");
+  }
+
   find(name: string): SourceModule | undefined {
+    const found = this.#onDisk(name);
+    if (this.#texts.size === 0) return found;
+    const path = (found ? [found.path] : this.placesOf(name).map(realPath)).find((one) => this.#texts.has(one));
+    return path ? this.#moduleOf(name, path, this.#texts.get(path)!, "") : found;
+  }
+
+  /** A module that cannot change is read once. */
+  #onDisk(name: string): SourceModule | undefined {
     const known = this.#modules.get(name);
     const isCurrent = known
       ? known.dependency?.isPinned || known.stamp === stampOf(known.path)
@@ -78,10 +110,9 @@ export class Sources {
     return this.#importsWhere(header, ({ dependency }) => !dependency?.isPinned);
   }
 
-  /** The project's module at `path`, and then all that import it, directly or not. Each follows its imports. */
-  dependentsOf(path: string): SourceModule[] {
-    const folders = this.#folders.filter((folder) => !this.#dependencyOf(`${folder}/`));
-    const files = [...new Set(folders)].flatMap((cwd) => globSync("**/*.lean", { cwd, ignore: "**/node_modules/**" }));
+  /** The project's modules at `paths`, and all that import one, directly or not. Each follows its imports. */
+  dependentsOf(paths: string[]): SourceModule[] {
+    const files = this.#ownFolders().flatMap((cwd) => globSync("**/*.lean", { cwd, ignore: "**/node_modules/**" }));
     const imports = files.map((file) => ({
       module: moduleName(file.slice(0, -".lean".length).split("/")),
       importAll: false,
@@ -90,7 +121,7 @@ export class Sources {
     }));
     const found = new Map<string, SourceModule>();
     for (const module of this.ownImports({ isModule: false, prelude: false, imports })) {
-      if (module.path === path || module.header.imports.some((one) => found.has(modulePath(one.module))))
+      if (paths.includes(module.path) || module.header.imports.some((one) => found.has(modulePath(one.module))))
         found.set(modulePath(module.name), module);
     }
     return [...found.values()];
@@ -120,7 +151,14 @@ export class Sources {
     if (!found) return undefined;
     const path = realpathSync.native(found);
     const stamp = stampOf(path);
-    const text = readFileSync(path, "utf8").replaceAll("\r\n", "\n");
+    return this.#moduleOf(name, path, readFileSync(path, "utf8").replaceAll("\r\n", "\n"), stamp);
+  }
+
+  #ownFolders(): string[] {
+    return [...new Set(this.#folders)].filter((folder) => !this.#dependencyOf(`${folder}/`));
+  }
+
+  #moduleOf(name: string, path: string, text: string, stamp: string): SourceModule {
     return {
       name,
       path,

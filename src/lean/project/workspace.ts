@@ -54,6 +54,10 @@ export class Workspace {
     return survey({ path: resolve(path), text }, toolchain, lake);
   }
 
+  async lakeOf(path: string): Promise<Lake | null> {
+    return (await this.#projectOf(resolve(path))).lake;
+  }
+
   /** `project` is a key that changes with the lakefile, the manifest and the toolchain. */
   async #projectOf(path: string): Promise<{ project: string; toolchain: Toolchain; lake: Lake | null }> {
     const root = findProject(dirname(path));

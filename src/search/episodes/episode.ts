@@ -2,7 +2,7 @@
 import { type Conversation, newConversation } from "../../agent/state.ts";
 import type { Episode, Kind, Outcome } from "../../store/episodes.ts";
 import { mayCallModel } from "../paid/calls.ts";
-import { briefed, type Task, talk } from "../paid/conversations.ts";
+import { briefed, takeOver, type Task, talk } from "../paid/conversations.ts";
 import { isSettled } from "../target/goals.ts";
 import type { Shift, TargetSearch } from "../target/state.ts";
 import { saveEpisode } from "./history.ts";
@@ -46,6 +46,8 @@ async function conversationsOf(shift: Shift): Promise<Conversation[]> {
   const { local, episode, continues } = shift;
   const stored = continues ? (local.target.search.store.conversationsOf(continues.id) as Conversation[]) : [];
   if (stored.length > 0) return stored.map((conversation) => ({ ...conversation, id: null }));
+  const inherited = episode.kind === "prove" && takeOver(local);
+  if (inherited) return [inherited];
   const tasks = await WAYS[episode.kind].begin(shift);
   episode.allowance *= Math.max(1, tasks.length);
   return tasks.map((task) => newConversation(briefed(local, task)));

@@ -1,21 +1,24 @@
 /** An episode's conversations: giving them the goal's side, and taking what they leave. */
 import { converse } from "../../agent/conversation.ts";
 import type { Measure } from "../../agent/progress.ts";
-import type { Brief, Context, Conversation } from "../../agent/state.ts";
+import { type Brief, type Context, type Conversation, newConversation } from "../../agent/state.ts";
 import { digestOf } from "../../digest.ts";
 import type { Author } from "../../store/graph/attempts.ts";
 import { hintCount, saveEpisode, sketchesAbout } from "../episodes/history.ts";
 import { allowancesOf } from "../policy/step.ts";
 import { refuse } from "../target/attempt.ts";
 import { hintsFor } from "../target/commands.ts";
-import { at, isSettled, lineageOf, record, subjectOf } from "../target/goals.ts";
+import { at, isSettled, isTarget, lineageOf, record, status, subjectOf } from "../target/goals.ts";
 import { loadLemmas } from "../target/lemmas.ts";
 import { change, isAlive, nodeOf } from "../target/sketches.ts";
 import type { LocalGoal, Shift } from "../target/state.ts";
 import { untilChecked } from "../target/target.ts";
 import { ask, deny, difficultyOf, mayCallModel } from "./calls.ts";
 import { budgetOf, citableFor, situationOf } from "./describe.ts";
-import { examine, reportOf } from "./examine.ts";
+import { reportOf } from "./examine.ts";
+import { examineForTeam } from "../team/examine.ts";
+import { openTeammates } from "../team/teams.ts";
+import type { Reply } from "../../model/model.ts";
 
 const PLANNING_DIFFICULTY = 0.35;
 
@@ -40,11 +43,38 @@ export async function talk(shift: Shift, conversation: Conversation): Promise<vo
     const goesOnSoon = shift.hasProgressed && !conversation.over && !shift.signal.aborted && mayCallModel(local);
     if (!goesOnSoon) context.leave();
   });
+  handOver(local, conversation);
   conversation.over ||= isSettled(local);
   target.search.store.atomically(() => {
     if (conversation.over) conclude(local, conversation);
     context.save();
   });
+}
+
+/** A conversation that has its own goal behind it goes on with a teammate, if it has failed proofs of those to mend. */
+function handOver(local: LocalGoal, conversation: Conversation): void {
+  const { team } = local.target;
+  if (!isTarget(local)) return;
+  if (status(local) === "open") team.hasStalled ||= conversation.over && conversation.sketchId === null;
+  else if (openTeammates(local).some(({ goal }) => conversation.tried?.includes(goal.name)))
+    team.unfinished = structuredClone(conversation);
+}
+
+/** The team's unfinished conversation, turned to this goal. */
+export function takeOver(local: LocalGoal): Conversation | null {
+  const { team } = local.target;
+  const earlier = isTarget(local) ? team.unfinished : null;
+  if (!earlier) return null;
+  team.unfinished = null;
+  const { brief, messages, callId, calls, hasTools, draft, drafts, known, hints, tried } = earlier;
+  const last = messages.at(-1)!;
+  last.content += `\n\nThe goal is now \`${local.goal.name}\`, and a bare proof is taken for that.`;
+  const kept = { messages, callId, calls, hasTools, draft, drafts, known, hints, tried };
+  return { ...newConversation(brief), ...kept, setting: settingOf(local, brief.role) };
+}
+
+function settingOf({ site, goal, target }: LocalGoal, role: Brief["role"]): string {
+  return digestOf([site.context, goal.header, target.search.model!.nameOf(role)]);
 }
 
 function conclude(local: LocalGoal, { brief, sketchId, lesson, lastError, gaveUp }: Conversation): void {
@@ -81,9 +111,11 @@ function contextOf(shift: Shift, conversation: Conversation): Context {
   return {
     workbench,
     options: { ...options, turns: allowancesOf(options)[episode.kind] },
-    setting: digestOf([local.site.context, local.goal.header, model!.nameOf(role)]),
+    setting: settingOf(local, role),
     at: () => at(subjectOf(local)),
-    situation: () => situationOf(local),
+    others: () => openTeammates(local).map(({ goal }) => goal.id),
+    // A plan is for one goal.
+    situation: async () => ({ ...(await situationOf(local)), ...(role === "decomposer" && { teammates: [] }) }),
     citable: () => citableFor(local),
     hints: () => hintsFor(lineageOf(local)),
     tokensOf: store.tokensOfCall,
@@ -91,7 +123,10 @@ function contextOf(shift: Shift, conversation: Conversation): Context {
     async ask(call) {
       const stored = paidBy !== null && paidBy !== episode.targetId && store.replyTo(paidBy, call.messages);
       paidBy = null;
-      return stored ? { ...stored, kind: "reply", costUsd: 0, seconds: 0 } : ask(shift, call);
+      const reply: Reply = stored ? { ...stored, kind: "reply", costUsd: 0, seconds: 0 } : await ask(shift, call);
+      // Other conversations may have added something while the model thought.
+      if (reply.kind === "reply") await loadLemmas(target);
+      return reply;
     },
     leave: () => model!.leave?.(conversation.messages),
     deny: (limit) => deny(local, limit),
@@ -104,9 +139,11 @@ function contextOf(shift: Shift, conversation: Conversation): Context {
       conversation.id = store.saveConversation(episode, conversation);
     },
     refuse: (text, reason, callId) => reportOf(refuse(local, author(callId), text, reason)),
-    check(code, { callId, counterexample, handsOver }) {
+    async check(code, { callId, counterexample, handsOver }) {
       if (counterexample) (local.negates ?? local).candidateCounterexample = counterexample.slice(0, 300);
-      return examine(local, code, author(callId), handsOver);
+      const report = await examineForTeam(local, { code, author: author(callId), handsOver });
+      conversation.tried = [...new Set([...(conversation.tried ?? []), ...(report.team?.tried ?? [])])];
+      return report;
     },
     count: (measure) => count(shift, conversation, measure),
   };

@@ -1,20 +1,25 @@
 /** Goals and sketches, in the terms that the prompts take. */
+import { basename } from "node:path";
 import { quoted } from "../../agent/feedback.ts";
-import { type Budget, CONTEXT_LIMIT, type Situation } from "../../agent/situation.ts";
+import type { Budget, Situation } from "../../agent/situation.ts";
 import { bullets } from "../../agent/text/markdown.ts";
 import { hintsFor } from "../target/commands.ts";
 import { at, citableAt, isTarget, lineageOf, status, subjectOf } from "../target/goals.ts";
 import { isAlive, isFunded, isPlan, leftOf, nodeOf, sketchesOf, waitsForSiblings } from "../target/sketches.ts";
 import type { LocalGoal, LocalSketch, TargetSearch } from "../target/state.ts";
+import { openTeammates } from "../team/teams.ts";
 
-const SHOWN = { citable: 400, definitions: 12, neighbours: 40, lessons: 6 };
+const SHOWN = { citable: 400, neighbours: 40, lessons: 6 };
 
 export async function situationOf(local: LocalGoal): Promise<Situation> {
   const { target, goal, site, choices } = local;
   const { task, search, workbench } = target;
+  const team = isTarget(local) ? target.team.members.flatMap(({ root }) => root ?? []) : [];
+  const lowest = team.findLast((root) => root.target.task.location === task.location) ?? local;
   const above = task.neighbours
-    .filter(({ kind, line }) => kind === "theorem" && line < task.target.line)
-    .map(({ name }) => name);
+    .filter(({ kind, line }) => kind === "theorem" && line < lowest.target.task.target.line)
+    .map(({ name }) => name)
+    .filter((name) => name !== task.target.name);
   const proved = above.filter((name) => search.verifier.statusOf(task, name) === "proved");
   const deaths = search.graph
     .sketchesOf(subjectOf(local).goal.key)
@@ -25,7 +30,7 @@ export async function situationOf(local: LocalGoal): Promise<Situation> {
     allowNative: search.options.allowNative,
     checkSeconds: search.options.checkSeconds,
     canAsk: workbench.canAsk,
-    context: site.context,
+    context: lowest.site.context,
     hints: hintsFor(lineageOf(local)),
     goal: isTarget(local) ? { ...goal, informal: goal.informal ?? task.target.docstring } : goal,
     serves: local.parent ? task.target.name : null,
@@ -38,7 +43,13 @@ export async function situationOf(local: LocalGoal): Promise<Situation> {
     failedPlans: [...new Set(deaths)].slice(-SHOWN.lessons),
     lessons: [...new Set(search.graph.goal(goal.key).lessons)].slice(-SHOWN.lessons),
     budget: budgetOf(target),
-    definitions: await unseenDefinitions(local),
+    sources: await sourcesOf(local, team),
+    teammates: openTeammates(local).map(({ goal: other, target: { task: theirs } }) => ({
+      ...other,
+      informal: theirs.target.docstring,
+      file: theirs.location === task.location ? null : basename(theirs.location),
+    })),
+    definitions: [...target.definitions.values()].map(({ code }) => code),
   };
 }
 
@@ -80,12 +91,11 @@ function openElsewhere(local: LocalGoal): string[] {
   return [...new Set(others.map(({ goal }) => goal.id))];
 }
 
-/** Definitions that the goal depends on, from the project's other files or from a part of this one that is left out. */
-function unseenDefinitions(local: LocalGoal): Promise<string[]> {
-  const { goal, site, target } = local;
-  const unseen = goal.definitions.filter(({ imported }) => imported || site.context.length > CONTEXT_LIMIT);
-  const questions = unseen.slice(0, SHOWN.definitions).map(({ name }) => ({ kind: "show" as const, text: name }));
-  return target.workbench.ask(at(subjectOf(local), []), target.workbench.canAsk ? questions : []);
+/** Of the whole team and in its order, so that all its conversations begin alike and share the provider's cache. */
+async function sourcesOf(local: LocalGoal, team: LocalGoal[]): Promise<Situation["sources"]> {
+  const goals = team.length > 1 ? team : [local];
+  const sources = goals.map((one) => local.target.workbench.sources(at(subjectOf(one), [])));
+  return (await Promise.all(sources)).flat();
 }
 
 /** What has become of each hole. */

@@ -7,6 +7,7 @@ import { isAlive, isFunded, isPlan, leftOf, nodeOf, sketchesOf, waitsForSiblings
 import type { Attempt, LocalGoal, LocalSketch } from "../target/state.ts";
 import { untilChecked } from "../target/target.ts";
 import { describeHole } from "./describe.ts";
+import type { AttemptOptions } from "../target/attempt.ts";
 
 /** With more errors than this, automation would hold up the repair and hardly ever make it needless. */
 const NEAR_MISS_ERRORS = 2;
@@ -15,12 +16,11 @@ export async function examine(
   local: LocalGoal,
   code: string,
   author: Author,
-  handsOver: boolean,
-  signal?: AbortSignal,
+  { handsOver, signal, share }: { handsOver: boolean } & Pick<AttemptOptions, "signal" | "share">,
 ): Promise<Report> {
   const { target } = local;
   const { auto, strategy } = target.search.options;
-  const tried = await offer(local, code, author, { unfinishedStep: handsOver ? undefined : "draft", signal });
+  const tried = await offer(local, code, author, { unfinishedStep: handsOver ? undefined : "draft", signal, share });
   if (tried.salvage && author.role !== "decomposer") local.salvageable = [tried];
   const isNearMiss = auto && strategy !== "direct" && tried.errors.length <= NEAR_MISS_ERRORS;
   const remains = isNearMiss ? await salvage(tried) : null;
@@ -67,5 +67,15 @@ export function reportOf(attempt: Attempt): Report {
   const isNew = newLemmas > 0 || (!repeated && !onlyLemmas && verdict !== "refused" && failure !== "wrong_plan");
   const left = sketch && leftOf(sketch).map(({ goal }) => ({ key: goal.key, size: goal.statement.length }));
   const result = { verdict, failure, text, message, errors, repeated, kept, keptKeys, newLemmas, onlyLemmas, left };
-  return { ...result, attemptId: id, isNew, holes, sketchId: null, objection: null, deadEnd: null, settles: false };
+  return {
+    ...result,
+    definitions: attempt.definitions,
+    attemptId: id,
+    isNew,
+    holes,
+    sketchId: null,
+    objection: null,
+    deadEnd: null,
+    settles: false,
+  };
 }

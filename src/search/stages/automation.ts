@@ -1,7 +1,7 @@
 /** Proving and refuting with no model. */
 import { type Candidate, deep, quick, refute, type Toolbox } from "../../auto/index.ts";
 import type { AtGoal } from "../../lean/protocol.ts";
-import { withFewLemmas } from "../../workbench/workbench.ts";
+import { withFewLemmas } from "../../workbench/relevance.ts";
 import { attempt } from "../target/attempt.ts";
 import { at, citableAt, isSettled, isTarget, negationOf, openChoices, runsOf, status } from "../target/goals.ts";
 import { leftOf } from "../target/sketches.ts";
@@ -50,6 +50,7 @@ export const quickAutomation: Stage[] = [
   {
     ...firstPass,
     effort: Effort.deep,
+    onNewLemmas: true,
     isDue: (local) => isAutomated(local) && provedLemmas(local).length > local.lemmasTried,
   },
 ];

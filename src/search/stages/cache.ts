@@ -53,6 +53,11 @@ export const unreadReplies: Stage = {
   async run(local) {
     const { store, read } = local.target.search;
     if (local === local.target.root) await loadLemmas(local.target);
+    for (const { id, code, share } of store.uncheckedParts(local.goal.key)) {
+      if (!isSettled(local))
+        await offer(local, code, { role: "cache", step: "cache" }, { unfinishedStep: "draft", share });
+      store.forgetPart(id);
+    }
     for (const { role, step, ...answer } of store.unreadReplies(local.goal.key)) {
       const writesLean = role === "proposer" || role === "expert" || role === "decomposer";
       if (!writesLean || read.has(answer.callId) || isSettled(local)) continue;
@@ -74,6 +79,7 @@ function readerOf(local: LocalGoal, role: string, step: string): Reader {
   return {
     workbench: local.target.workbench,
     at: () => at(subjectOf(local)),
+    others: () => [],
     refuse: (text, reason, callId) => reportOf(refuse(local, { role, step, callId }, text, reason)),
     async check(code, { callId, handsOver }) {
       const unfinishedStep = handsOver ? undefined : "draft";

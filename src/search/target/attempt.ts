@@ -2,7 +2,7 @@
 import { shortened } from "../../agent/text/markdown.ts";
 import { digestOf } from "../../digest.ts";
 import type { Outcome } from "../../lean/checker.ts";
-import type { Checked, Sketch, Source, VerifiedLemma } from "../../lean/protocol.ts";
+import type { Checked, Share, Sketch, Source, VerifiedLemma } from "../../lean/protocol.ts";
 import type { AttemptResult, Author } from "../../store/graph/attempts.ts";
 import type { Proof } from "../../store/graph/events.ts";
 import { goalsBelow, statusOf } from "../graph/status.ts";
@@ -25,6 +25,7 @@ export interface AttemptOptions {
   signal?: AbortSignal;
   /** The step under which a sketch is kept if it has a `sorry` inside a proof. */
   unfinishedStep?: string;
+  share?: Share;
 }
 
 /** Checks a candidate, unless that has been done before, and puts what comes of it into the graph. */
@@ -39,7 +40,8 @@ export async function attempt(
   if (!sourceDigests.has(source)) sourceDigests.set(source, digestOf([source.path, source.text]));
   const { fingerprint, imports } = task.environment;
   const circumstances = [sourceDigests.get(source), fingerprint, imports, search.release, search.options.allowNative];
-  const digestWith = (offered: unknown): string => digestOf([circumstances, judged.size, where, offered, code.trim()]);
+  const digestWith = (offered: unknown): string =>
+    digestOf([circumstances, judged.size, { ...where, ...options.share }, offered, code.trim()]);
   const digest = digestWith(lemmas);
 
   const stored = local.attempts.has(digest) ? null : search.store.findFailure(digest);
@@ -79,10 +81,10 @@ async function check(
     priority: author.callId ? 1 : 0,
     signal: options.signal,
   };
-  const first = await target.workbench.check(at(local), code, limits);
+  const first = await target.workbench.check(at(local), code, limits, options.share);
   // The machine may have slept or stalled, and a second check costs less than a second reply.
   const isDoubtful = !first.ok && first.cause === "time" && author.callId !== undefined;
-  const outcome = isDoubtful ? await target.workbench.check(at(local), code, limits) : first;
+  const outcome = isDoubtful ? await target.workbench.check(at(local), code, limits, options.share) : first;
   if (options.signal?.aborted) local.attempts.delete(digest);
   options.signal?.throwIfAborted();
   const checked = outcome.ok ? outcome.result : null;
@@ -93,7 +95,8 @@ async function check(
   }
   const result = flaw ? failed("rejected", "wrong_plan", sketch.text, flaw) : resultOf(local, code, outcome);
   const verified = checked && "verified" in checked ? checked.verified.filter((one) => !isPlanAbove(local, one)) : [];
-  const onlyLemmas = checked?.verdict === "lemmas" && verified.length > 0;
+  const definitions = checked?.definitions ?? [];
+  const onlyLemmas = checked?.verdict === "lemmas" && verified.length + definitions.length > 0;
 
   return store.atomically((): Attempt => {
     // A rejection by another machine is not confirmed, so it binds no later run. One with lemmas has more to tell.
@@ -104,6 +107,7 @@ async function check(
       ...unchecked(local, onlyLemmas ? { ...result, verdict: "sketch", failure: null } : result),
       id,
       onlyLemmas,
+      definitions,
       callId: author.callId ?? null,
       kept: verified.map(({ goal }) => goal.id),
       keptKeys: verified.map(({ goal }) => goal.key),
@@ -224,6 +228,6 @@ function failed(
 
 function unchecked(local: LocalGoal, result: AttemptResult): Attempt {
   const nothing = { sketch: null, salvage: null, assumes: [], onlyLemmas: false, holes: [] };
-  const lemmas = { kept: [], keptKeys: [], newLemmas: 0 };
+  const lemmas = { kept: [], keptKeys: [], newLemmas: 0, definitions: [] };
   return { ...result, ...nothing, ...lemmas, local, id: null, callId: null, repeated: false };
 }

@@ -125,7 +125,8 @@ export function citableAt(local: LocalGoal): { goal: Goal; proved: boolean }[] {
 /** What a request about the goal carries. */
 export function at(local: LocalGoal, lemmas = citableAt(local)): AtGoal {
   const statements = lemmas.map(({ goal: { header, preamble } }) => ({ header, preamble }));
-  return { ...local.site.place, goal: local.goal, lemmas: statements };
+  const definitions = [...local.target.definitions.values()].map(({ preamble }) => ({ header: "", preamble }));
+  return { ...local.site.place, goal: local.goal, lemmas: [...statements, ...definitions] };
 }
 
 export function runsOf({ stages }: LocalGoal, stage: string): number {

@@ -40,7 +40,11 @@ export async function declarationsIn(
   code: string,
 ): Promise<(name: string) => boolean> {
   const chosen = await target.workbench.lookUp("choose", { ...site.place, name: goal.id, blocks: [code], prose: "" });
-  return (name) => chosen?.declared.some((id) => `.${id}`.endsWith(`.${name}`) || name.endsWith(`.${id}`)) ?? false;
+  return (name) => namesOne(chosen?.declared ?? [], name);
+}
+
+export function namesOne(ids: string[], name: string): boolean {
+  return ids.some((id) => `.${id}`.endsWith(`.${name}`) || name.endsWith(`.${id}`));
 }
 
 async function goalFor(local: LocalGoal, code: string): Promise<LocalGoal> {

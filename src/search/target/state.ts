@@ -4,7 +4,7 @@
  */
 import type { Conversation } from "../../agent/state.ts";
 import type { SearchOptions } from "../../config/search.ts";
-import type { Goal, Hole, Place } from "../../lean/protocol.ts";
+import type { Definition, Goal, Hole, Place } from "../../lean/protocol.ts";
 import type { AttemptResult } from "../../store/graph/attempts.ts";
 import type { GraphEvent, Proof } from "../../store/graph/events.ts";
 import type { Checker } from "../../lean/checker.ts";
@@ -17,6 +17,7 @@ import type { Workbench } from "../../workbench/workbench.ts";
 import type { StoredGraph } from "../graph/stored-graph.ts";
 import type { Group } from "../groups.ts";
 import type { Task, Verifier } from "../task.ts";
+import type { Team } from "../team/team.ts";
 import type { Clock } from "./clock.ts";
 
 /** How much may be spent on a goal. Each level includes those before it. */
@@ -99,10 +100,15 @@ export interface TargetSearch {
   /** Both are null until Lean has opened it. */
   root: LocalGoal | null;
   group: Group | null;
+  team: Team<TargetSearch>;
   /** By key. */
   goals: Map<string, LocalGoal>;
   /** The lemmas that Lean has accepted, by the name that cites them. */
   lemmas: Map<string, { goal: Goal; local: LocalGoal }>;
+  /** The headers of stored lemmas that make no sense at its place. */
+  unstated: Set<string>;
+  /** The definitions that models have added for its team's files, by name. */
+  definitions: Map<string, Definition>;
   /** The keys of the lemmas that a person's plan assumes. */
   assumed: Set<string>;
   /** The user's unproved lemmas that some proof has rested on. */
@@ -201,6 +207,7 @@ export interface Attempt extends AttemptResult {
   kept: string[];
   keptKeys: string[];
   newLemmas: number;
+  definitions: Definition[];
   onlyLemmas: boolean;
   /** The lemmas that it left as `sorry`, if it has no sketch to hold them. */
   holes: Hole[];

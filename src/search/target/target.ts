@@ -6,12 +6,13 @@ import { controllerBelow } from "../../signals.ts";
 import { Workbench } from "../../workbench/workbench.ts";
 import { newGroup } from "../groups.ts";
 import type { Task } from "../task.ts";
+import { newTeam } from "../team/team.ts";
 import { Clock } from "./clock.ts";
 import { localGoal, setNegation, unproved } from "./goals.ts";
 import type { Limit, LocalGoal, LocalSketch, Search, TargetSearch } from "./state.ts";
 
 /** Requests that only look something up, and are not counted as checks. */
-const LOOKUPS: string[] = ["open", "negate", "answers", "restates", "ask", "choose", "state"];
+const LOOKUPS: string[] = ["open", "negate", "answers", "restates", "ask", "choose", "state", "sources"];
 const SLOW_REQUEST_MS = 1000;
 /** One prompt may be too dear where another is not. After so many, the other targets are spared the writing of theirs. */
 const MOST_UNAFFORDABLE = 8;
@@ -43,7 +44,10 @@ export function newTarget(search: Search, task: Task, index: number): TargetSear
     root: null,
     group: null,
     goals: new Map(),
+    team: newTeam(),
     lemmas: new Map(),
+    unstated: new Set(),
+    definitions: new Map(),
     assumed: new Set(),
     avoid: new Set(),
     judged: new Map(),

@@ -1,5 +1,5 @@
 /** The names by which a file's lemmas are cited, and how often each lemma has served again. */
-import type { Goal } from "../../lean/protocol.ts";
+import type { Definition, Goal } from "../../lean/protocol.ts";
 import type { Database } from "../database.ts";
 import { sql } from "./statement.ts";
 
@@ -30,7 +30,23 @@ export function namedLemmas(db: Database, targetId: number, others: number): Nam
        WHERE same.name = here.name AND same.statement = here.statement)
      WHERE here.id = @targetId ORDER BY lemma_names.id`,
   ).all({ targetId });
-  return [...rows.filter(({ own }) => !own).slice(-others), ...rows.filter(({ own }) => own)];
+  // The targets that one reply proves each have its lemmas.
+  const distinct = new Map(rows.filter(({ own }) => !own).map((row) => [`${row.name} ${row.key}`, row]));
+  return [...[...distinct.values()].slice(-others), ...rows.filter(({ own }) => own)];
+}
+
+export function saveDefinition(db: Database, location: string, definition: Definition): void {
+  const insert = "INSERT INTO definitions (location, name, code, preamble) VALUES (@location, @id, @code, @preamble)";
+  sql(db, insert).run({ location, ...definition });
+}
+
+/** Of these files, oldest first, with those that have been revised since. */
+export function definitionsOf(db: Database, locations: string[]): Definition[] {
+  return sql<Definition>(
+    db,
+    `SELECT name AS id, code, preamble FROM definitions
+     WHERE location IN (SELECT value FROM json_each(@locations)) ORDER BY definitions.id`,
+  ).all({ locations: JSON.stringify(locations) });
 }
 
 /** Counts only where the lemma was found for another target or in another run. */
