@@ -1,7 +1,7 @@
 /** What only a real run shows of a night: its cap, its figures and its order. */
 import { expect, test } from "vitest";
 import type { Listing } from "../../src/run/list.ts";
-import { lean } from "../support/scripted-model.ts";
+import { lean, outputLimit } from "../support/scripted-model.ts";
 import { workspace } from "../support/system.ts";
 import { gate, scripted } from "./scene.ts";
 
@@ -9,7 +9,10 @@ const EASY = "theorem easy (n : Nat) : n ≤ n + 1 := sorry\n";
 
 test("a cap that was steered between runs never raises the next one's --budget, and that run tells what all have cost", async () => {
   const space = workspace({ "a.lean": EASY });
-  const model = await scripted(({ index }) => ({ text: lean(`exact missing${index}`), usage: { output: 15_000 } }));
+  const model = await scripted(({ index, body }) => ({
+    text: lean(`exact missing${index}`),
+    usage: { output: Math.min(15_000, outputLimit(body)) },
+  }));
   const prove = (...flags: string[]) => space.prove(["a.lean", ...model.flags, ...flags]);
   const first = await prove("--budget", "0.05");
   await space.run(["steer", "--budget", "2"]);

@@ -185,7 +185,7 @@ function refuse({ status, error, body, headers }: Extract<Answer, { status: numb
   response.end(body ?? JSON.stringify({ error: error ?? { message: "scripted failure" } }));
 }
 
-function outputLimit(body: ScriptedRequest["body"]): number {
+export function outputLimit(body: ScriptedRequest["body"]): number {
   return body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens ?? Infinity;
 }
 
