@@ -18,6 +18,9 @@ interface Offer {
   signal?: AbortSignal;
 }
 
+const MENDED =
+  "Automation has mended the errors on which the settled targets rested. Repair only what an open target needs.";
+
 export async function examineForTeam(local: LocalGoal, offer: Offer): Promise<Report> {
   const { code, author, handsOver, signal } = offer;
   if (!isTarget(local)) return examine(local, code, author, { handsOver, signal });
@@ -38,6 +41,8 @@ export async function examineForTeam(local: LocalGoal, offer: Offer): Promise<Re
   const remarks = [...reports]
     .filter(([root, one]) => root !== local && left.includes(root) && !one.onlyLemmas && one.errors.length === 0)
     .map(([root, one]) => `\`${root.goal.name}\`: ${feedback({ ...one, kept: [] })}`);
+  const isMended = [...reports].some(([root, one]) => one.errors.length > 0 && settled.includes(root));
+  if (isMended && left.length > 0) notes.push(MENDED);
   const names = (roots: LocalGoal[]): string[] => roots.map(({ goal }) => goal.name);
   const tried = names(left.filter((root) => root !== local && reports.get(root)?.onlyLemmas === false));
   return {
