@@ -103,6 +103,19 @@ test("targets of several files are proved together, and imported definitions are
   expect(model.requests[0]!.prompt).toContain(TOTAL.trim());
 });
 
+test("an imported type is shown once, though a definition recurses on it", async () => {
+  const type = "inductive Tree where\n  | leaf\n  | node (l r : Tree)";
+  const size = "def size : Tree → Nat\n  | .leaf => 1\n  | .node l r => size l + size r";
+  const space = workspace({
+    "lakefile.toml": 'name = "lib"\n[[lean_lib]]\nname = "Lib"\nglobs = ["Lib.+"]\n',
+    "Lib/Defs.lean": `${type}\n${size}\n`,
+    "Lib/A.lean": `import Lib.Defs\n${open("theorem pos (t : Tree) : 0 < size t")}`,
+  });
+  const model = await scripted(() => lean("by\n  induction t <;> grind [size]"));
+  await space.prove(["Lib/A.lean", ...model.flags]);
+  expect(model.requests[0]!.prompt.split(type)).toHaveLength(2);
+});
+
 test("a definition is kept, and can be revised with a word on the lemmas about it", async () => {
   const space = workspace({ "main.lean": TOTAL + open(A) });
   const first = `def rect (n : Nat) := n * n

@@ -25,11 +25,12 @@ def sourceOf (name : Name) : MetaM (Option String) := do
   let isThere := !written.isEmpty && (isImported (← getEnv) name || isUnnamed || (toString name).endsWith written)
   return if isThere then some (get range) else none
 
-/-- The declaration whose text has this constant. A constructor and a field are written with their type. -/
+/-- The declaration whose text has this constant. A constructor, a recursor and a field are written with their type. -/
 private def writtenWith (env : Environment) (name : Name) : Name :=
   let part := ((env.getProjectionFnInfo? name).map (·.ctorName)).getD name
   match env.find? part with
   | some (.ctorInfo info) => info.induct
+  | some (.recInfo _) => part.getPrefix
   | _ => name
 
 /-- The user's constants that decide what `roots` mean, each with how many definitions lie between. -/
