@@ -23,8 +23,8 @@ export interface LocalOptions {
   notify?: Host["notify"];
   /** The memory that one request may take, in bytes. */
   memory?: number;
-  /** No file is asked about twice, so the workers keep nothing. */
-  readsOnce?: boolean;
+  /** Files are only asked for their targets, and once, so the workers skim them and keep nothing. */
+  onlyLists?: boolean;
   /** The folder of our Lean code. */
   sources?: string;
 }
@@ -35,6 +35,7 @@ const PROGRESS_SECONDS = 15;
 export class LocalLean implements Checker, Judge {
   readonly jobs: number;
   readonly #closing = new AbortController();
+  readonly #onlyLists?: boolean;
   readonly #host: Host;
   readonly #workspace: Workspace;
   readonly #requests: Requests;
@@ -43,13 +44,14 @@ export class LocalLean implements Checker, Judge {
   readonly #environments = new Map<Imports, Omit<Environment, "methods">>();
 
   constructor(options: LocalOptions = {}) {
-    const { jobs = defaultJobs(), checker, notify = () => {}, memory, readsOnce, sources = SOURCES } = options;
+    const { jobs = defaultJobs(), checker, notify = () => {}, memory, onlyLists, sources = SOURCES } = options;
     setMaxListeners(0, this.#closing.signal);
     this.jobs = jobs;
+    this.#onlyLists = onlyLists;
     this.#host = { notify, signal: this.#closing.signal };
     this.#workspace = new Workspace(sources, checker === "core", this.#host);
     const { workers, judges } = planMemory(jobs);
-    this.#requests = new Requests({ ...workers, ...(readsOnce && READING_ONCE), bytes: memory ?? workers.bytes });
+    this.#requests = new Requests({ ...workers, ...(onlyLists && READING_ONCE), bytes: memory ?? workers.bytes });
     this.#judges = new Judges(judges, this.#closing.signal);
   }
 
@@ -73,7 +75,8 @@ export class LocalLean implements Checker, Judge {
     options: RequestOptions = {},
   ): Promise<Outcome<Methods[Method]["result"]>> {
     const { source, target, answers } = params as Partial<Place> & { source: Source };
-    return this.#requests.send({ file: await this.#workspace.open(source), target, answers }, method, params, options);
+    const spot = { file: await this.#workspace.open(source), target, answers, isSkimmed: this.#onlyLists };
+    return this.#requests.send(spot, method, params, options);
   }
 
   async judge(original: Source, solution: string, options: JudgeOptions = {}): Promise<Judgement> {

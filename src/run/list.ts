@@ -48,7 +48,7 @@ export async function list(patterns: string[], flags: Flags, notify: Notify): Pr
   for (const line of models ? describePlan(models) : []) notify(line);
 
   const db = openStore(settings.db, notify);
-  const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify, readsOnce: true });
+  const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify, onlyLists: true });
   try {
     const outlines = new Outlines(db, lean, settings);
     const outcomes = await outlineAll(narrow(names, settings, db), outlines, lean.jobs, notify);

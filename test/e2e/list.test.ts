@@ -138,3 +138,24 @@ test("a listing does without a store that cannot be made", async () => {
   expect([statuses, existsSync(space.path("runs/prove.db"))]).toEqual([{ a: "open" }, false]);
   expect(stderr).toContain("not kept");
 });
+
+test("a listing does not run the `decide` that ends a finished proof, and finds the holes around it", async () => {
+  const space = workspace({
+    "a.lean": `macro "todo" : tactic => \`(tactic| sorry)
+set_option maxHeartbeats 0 in
+theorem endless : ∀ a < 200, ∀ b < 200, ∀ c < 200, ∀ d < 200, a + b + c + d < 800 := by
+  decide +kernel
+theorem small : 2 < 3 := by decide
+theorem uses : (⟨2, small⟩ : Fin 3).val = 2 := sorry
+theorem hidden : 1 = 2 ∧ 2 = 2 := by
+  constructor
+  · first | decide | todo
+  decide
+`,
+  });
+  const { stdout } = await space.run(["a.lean", "--list", "--json", ...ONE_JOB]);
+  expect((JSON.parse(stdout) as Listing).targets).toMatchObject([
+    { name: "uses", status: "open" },
+    { name: "hidden", status: "open" },
+  ]);
+});

@@ -1,4 +1,5 @@
 import Prove.Base.HiddenHoles
+import Prove.File.Skim
 import Prove.File.Variables
 import Prove.Importer
 
@@ -76,7 +77,7 @@ def Step.run (command : Parsed) (parser : Parser.ModuleParserState) (before : St
   let command := { command with syntaxErrors := command.syntaxErrors.extract stray command.syntaxErrors.size }
   let example? := if command.decls.size == 1 then command.decls.find? (·.isExample) else none
   let known := example?.filter fun _ => original.hasHole
-  let mut effect ← known.elim (elaborate command before) (runExample command · before original.position)
+  let mut effect ← known.elim (elaborate (command.skimmedIn before.env) before) (runExample command · before original.position)
   let mut hasUnnamedHole := original?.isSome && command.decls.all (·.isExample) && effect.admitsExample
   if let (some decl, true) := (example?, hasUnnamedHole) then
     unless original.hasHole do effect ← runExample command decl before original.position

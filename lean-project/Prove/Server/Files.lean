@@ -10,6 +10,7 @@ open Lean
 private structure Entry where
   text : Text
   setup : ModuleSetup
+  isSkimmed : Bool
   file : Option File := none
   /-- The latest places that have answers in them. -/
   answered : List ((String × Answers) × Place) := []
@@ -26,7 +27,8 @@ def Files.boot (importer : Importer) (params : Json) : IO Files :=
 private def Files.entry (files : Files) (id : String) : SessionM (Entry × File) := do
   let some entry := (← files.entries.get)[id]? | throw (.userError s!"no file has the id {id}")
   if let some file := entry.file then return (entry, file)
-  let file ← File.of (← Document.load files.env entry.text entry.setup)
+  let env ← if entry.isSkimmed then forSkimming files.env else pure files.env
+  let file ← File.of (← Document.load env entry.text entry.setup)
   files.entries.modify (·.insert id { entry with file })
   return ({ entry with file }, file)
 
@@ -64,7 +66,8 @@ def Files.dispatch (files : Files) (method : String) (params : Json) : GateM (Op
   | "put" =>
     let text := Text.of (← field params "text") (← field params "path")
     files.toImports.requireFor text
-    files.entries.modify (·.insert (← field params "id") { text, setup := ← setupOf params })
+    let isSkimmed := params.getObjValD "isSkimmed" == true
+    files.entries.modify (·.insert (← field params "id") { text, setup := ← setupOf params, isSkimmed })
   | "drop" => files.entries.modify (·.erase (← field params "id"))
   | "reach" =>
     discard (files.file params)

@@ -13,6 +13,8 @@ export interface Spot {
   file: LeanFile;
   target?: string;
   answers?: Answers;
+  /** Only its targets are wanted, so long computations in its finished proofs are left out. */
+  isSkimmed?: boolean;
 }
 
 export interface Limits {
@@ -99,7 +101,7 @@ export class Worker {
     const places = this.#files.get(id) ?? new Set();
     // Before any file is dropped, so that what Lean gives back is counted too.
     const before = places.size === 0 ? this.meter.bytes : 0;
-    if (!this.#files.delete(id)) await this.#load("put", { id, path, text, setup });
+    if (!this.#files.delete(id)) await this.#load("put", { id, path, text, setup, isSkimmed: spot.isSkimmed });
     this.#files.set(id, places);
     for (const oldest of this.#files.keys()) {
       if (this.#files.size <= this.filesKept) break;
