@@ -12,7 +12,7 @@ const RENAMED = "\ndef uses := Lean.renamedInThisRelease\n";
 /** The program with one Lean module changed, as if Lean had changed under it. */
 function programWith(module: string, change: (text: string) => string, env = {}) {
   const folder = folderWith({ "work/A.lean": THEOREM });
-  for (const part of ["package.json", "dist", "lean-project/Prove"])
+  for (const part of ["package.json", "dist", "lean-project/Prove", "src/model/prices/table.json"])
     cpSync(join(ROOT, part), join(folder, part), { recursive: true });
   symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"));
   const file = join(folder, "lean-project/Prove", `${module}.lean`);
