@@ -1,7 +1,7 @@
 /** A run's models, at the newest prices that can be had. */
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { readFileSync } from "node:fs";
 import { messageOf } from "../errors.ts";
+import { writeAtomically } from "../files/write.ts";
 import { cachePath, hashOf, requireCache } from "../lean/cache.ts";
 import { distinctEndpoints, type ModelPlan, planModels } from "../model/config.ts";
 import { type Listing, listingOf } from "../model/prices/listing.ts";
@@ -62,9 +62,6 @@ function keptTable(address: string): PriceTable | null {
 
 /** A rise that one run has seen still holds when the next cannot refresh. */
 function keep(address: string, table: PriceTable): void {
-  const path = pathOf(address);
   requireCache();
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.${process.pid}`, JSON.stringify(table));
-  renameSync(`${path}.${process.pid}`, path);
+  writeAtomically(pathOf(address), Buffer.from(JSON.stringify(table)));
 }
