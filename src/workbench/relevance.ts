@@ -23,10 +23,14 @@ export function withFewLemmas(at: AtGoal, question = ""): AtGoal {
   const asked = wordsOf(question);
   const weightOf = (word: string): number => {
     const interest = Number(ofGoal.has(word)) + QUESTION_WEIGHT * Number(asked.has(word));
-    return interest && interest * Math.log(lemmas.length / words.filter((each) => each.has(word)).length);
+    return interest * Math.log(lemmas.length / words.filter((each) => each.has(word)).length);
   };
+  const weights = new Map([...ofGoal, ...asked].map((word) => [word, weightOf(word)]));
   const ranked = lemmas
-    .map((lemma, index) => ({ lemma, score: [...words[index]!].reduce((sum, word) => sum + weightOf(word), 0) }))
+    .map((lemma, index) => ({
+      lemma,
+      score: [...words[index]!].reduce((sum, word) => sum + (weights.get(word) ?? 0), 0),
+    }))
     .toSorted((a, b) => a.score - b.score);
   const kept = new Set(ranked.slice(-MOST_LEMMAS).map(({ lemma }) => lemma));
   return { ...at, lemmas: offers.filter((offer) => offer.header === "" || kept.has(offer)) };

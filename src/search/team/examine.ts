@@ -64,11 +64,12 @@ async function examineParts(local: LocalGoal, team: LocalGoal[], offer: Offer): 
     return new Map([lower && lower.errors.length < own.errors.length ? [lowest, lower] : [local, own]]);
   }
   const everyone = local.target.team.members.map(({ task }) => task.target.name).filter(proves);
+  const lowestNamed = lowestOf(named[0]!, named);
   const { store } = local.target.search;
   const parts = store.atomically(() =>
     named.map((root) => {
       const others = everyone.filter((name) => name !== root.target.task.target.name);
-      const share = { others, takesRest: root === lowestOf(named[0]!, named) };
+      const share = { others, takesRest: root === lowestNamed };
       return { root, share, id: store.savePart(root.goal.key, code, share) };
     }),
   );
