@@ -46,6 +46,23 @@ test("an agent proves a file across a usage limit, a crash and kill -9", async (
   expect(running(agent.seen("pid"))).toEqual([]);
 });
 
+test("an agent proves a team in one check, after a usage limit, a crash and kill -9", async () => {
+  const statements = ["theorem even (n : Nat) : twice n % 2 = 0", "theorem large (n : Nat) : n ≤ twice n"];
+  const space = workspace({ "a.lean": TWICE + statements.map((one) => `${one} := sorry\n`).join("") });
+  const lemma = check(`${CLOSED} := by induction n <;> grind [twice]`);
+  const both = check(statements.map((one) => `${one} := by rw [closed]; omega`).join("\n"));
+  const limit: Step = { error: "You've hit your usage limit. Try again in 1 second." };
+  const agent = scriptedAgent({ sessions: { "": [[limit], [lemma, { next: "crash" }], [{ next: "hang" }], [both]] } });
+  const args = ["a.lean", "--no-auto", "--agent", agent.command];
+
+  const killed = space.run(args);
+  await expect.poll(() => agent.seen("hangs"), PATIENTLY).toHaveLength(1);
+  killed.kill("SIGKILL");
+  await killed;
+  expect((await space.prove(args)).statuses).toEqual({ even: "proved", large: "proved" });
+  expect(agent.seen("result")).toHaveLength(2);
+});
+
 test("--max-calls and --deadline bound an agent", async () => {
   const space = workspace({ "a.lean": "theorem hard (n : Nat) : n < 2 ^ n := sorry\n" });
   const busy = scriptedAgent({
