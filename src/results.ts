@@ -9,6 +9,16 @@ export function isAccepted(status: Status | undefined): boolean {
 
 export type Stopped = "finished" | "budget" | "deadline" | "interrupted" | "provider";
 
+/** A doubt about a statement. */
+export interface Finding {
+  /** What sort of doubt it is, such as `counterexample` or `junk-value`. */
+  kind: string;
+  /** A sentence for a person, with Lean terms in backticks. */
+  message: string;
+  /** Whether Lean has checked the evidence. */
+  certain: boolean;
+}
+
 export interface TargetResult {
   file: string;
   name: string;
@@ -23,7 +33,7 @@ export interface TargetResult {
   cached: boolean;
   statement: string;
   axioms: string[];
-  /** Doubts about the statement. */
+  /** The messages of the audit's findings. */
   warnings: string[];
   costUsd: number;
   modelCalls: number;

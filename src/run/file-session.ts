@@ -4,6 +4,7 @@ import type { Output } from "../files/output.ts";
 import type { Finding, Target, Verdict } from "../lean/protocol.ts";
 import type { TargetResult } from "../results.ts";
 import type { Task } from "../search/task.ts";
+import { addFindings } from "../store/findings.ts";
 import { hintsOf, inherit, solutionsOf, type StoredSolution } from "../store/history.ts";
 import { targetResults } from "../store/results.ts";
 import * as store from "../store/targets.ts";
@@ -179,8 +180,9 @@ export class FileSession {
       if (copy.faults.length === 0 && [...copy.verdicts.values()].some(isSettled)) await this.#accept(copy);
       for (const { id, target } of this.tasks) {
         const reason = copy.verdicts.get(target.name)?.reason;
-        if (reason?.endsWith("is not its negation"))
-          store.addWarning(this.run.db, id, `${reason}. Remove that theorem, since a disproof needs its name`);
+        if (!reason?.endsWith("is not its negation")) continue;
+        const message = `${reason}. Remove that theorem, since a disproof needs its name`;
+        addFindings(this.run.db, id, [{ kind: "other", message, certain: false }]);
       }
     }
     await this.#submitSolutions(() => true);
@@ -305,9 +307,8 @@ export class FileSession {
     const stored = this.#solutions.get(target.name);
     if (stored && (stored.untidied ?? stored.finding.text) === (untidied ?? finding?.text)) {
       inherit(db, id, stored.id);
-      for (const warning of stored.warnings) store.addWarning(db, id, warning);
     } else if (finding && plan === null && OPEN_TAG.test(target.attributes) && !store.modelWasAsked(db, id)) {
-      store.addWarning(db, id, FELL_AT_ONCE);
+      addFindings(db, id, [{ kind: "falls-at-once", message: FELL_AT_ONCE, certain: true }]);
     }
   }
 }

@@ -1,6 +1,7 @@
 /** What earlier runs left for a file. All of it is untrusted text. */
 import { z } from "zod";
 import type { Database } from "./database.ts";
+import { addFindings, findingsOf } from "./findings.ts";
 
 const texts = z.array(z.string());
 
@@ -16,7 +17,6 @@ export interface StoredSolution {
   /** The row of `targets` that it was settled in. */
   id: number;
   statement: string;
-  warnings: string[];
   finding: z.infer<typeof storedFinding>;
   /** The finding's text before it was tidied. Null if it was not. */
   untidied: string | null;
@@ -34,8 +34,8 @@ function read<T>(schema: z.ZodType<T>, json: string): T | null {
 /** The latest finding for each of a file's targets, by name. */
 export function solutionsOf(db: Database, location: string): Map<string, StoredSolution> {
   const rows = db
-    .prepare<[string], Omit<StoredSolution, "warnings" | "finding"> & Record<"name" | "warnings" | "finding", string>>(
-      `SELECT max(targets.id) AS id, name, statement, warnings, finding, untidied
+    .prepare<[string], Omit<StoredSolution, "finding"> & Record<"name" | "finding", string>>(
+      `SELECT max(targets.id) AS id, name, statement, finding, untidied
        FROM files JOIN targets ON targets.file_id = files.id
        WHERE location = ? AND finding IS NOT NULL GROUP BY name`,
     )
@@ -43,8 +43,7 @@ export function solutionsOf(db: Database, location: string): Map<string, StoredS
   const solutions = new Map<string, StoredSolution>();
   for (const { id, name, statement, untidied, ...cells } of rows) {
     const finding = read(storedFinding, cells.finding);
-    const warnings = read(texts, cells.warnings) ?? [];
-    if (finding?.target === name) solutions.set(name, { id, statement, warnings, finding, untidied });
+    if (finding?.target === name) solutions.set(name, { id, statement, finding, untidied });
   }
   return solutions;
 }
@@ -71,6 +70,7 @@ export function inherit(db: Database, id: number, earlierId: number): void {
     `INSERT OR IGNORE INTO reuses (goal_key, target_id)
      SELECT goal_key, targets.id FROM targets JOIN lemmas USING (goal_key) WHERE targets.id = ?`,
   ).run(id);
+  addFindings(db, id, findingsOf(db, earlierId));
 }
 
 /** Whether the latest run on a file had targets there, and settled them all. */

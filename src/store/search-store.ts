@@ -4,6 +4,7 @@ import { saveOutcome } from "./commands.ts";
 import { conversationsOf, saveConversation } from "./conversations.ts";
 import type { Database } from "./database.ts";
 import * as episodes from "./episodes.ts";
+import { addFindings } from "./findings.ts";
 import { findFailure, saveAttempt } from "./graph/attempts.ts";
 import * as goals from "./graph/goals.ts";
 import * as journal from "./graph/journal.ts";
@@ -12,7 +13,7 @@ import * as opinions from "./graph/opinions.ts";
 import * as progress from "./graph/progress.ts";
 import * as sketches from "./graph/sketches.ts";
 import * as parts from "./parts.ts";
-import { addWarning, saveHints } from "./targets.ts";
+import { saveHints } from "./targets.ts";
 
 const QUERIES = {
   ...episodes,
@@ -23,7 +24,7 @@ const QUERIES = {
   ...parts,
   ...progress,
   ...sketches,
-  addWarning,
+  addFindings,
   conversationsOf,
   findFailure,
   replyTo,

@@ -1,6 +1,7 @@
 /** A run's files and targets. */
 import type { Status } from "../results.ts";
 import type { Database } from "./database.ts";
+import { replaceFindings } from "./findings.ts";
 
 export interface FileRow {
   runId: number;
@@ -51,25 +52,24 @@ export interface TargetRow {
 
 /** A resumed run keeps a target's figures, but not its status: that has to come from the judge again. */
 export function saveTarget(db: Database, target: TargetRow): number {
-  return db
+  const id = db
     .prepare(
-      `INSERT INTO targets (run_id, file_id, name, kind, line, statement, docstring, hints,
-                            warnings, status, reason, digest)
-       VALUES (:runId, :fileId, :name, :kind, :line, :statement, :docstring, :hints,
-               :warnings, :status, :reason, :digest)
+      `INSERT INTO targets (run_id, file_id, name, kind, line, statement, docstring, hints, status, reason, digest)
+       VALUES (:runId, :fileId, :name, :kind, :line, :statement, :docstring, :hints, :status, :reason, :digest)
        ON CONFLICT DO UPDATE SET kind = :kind, line = :line,
-                                 statement = :statement, docstring = :docstring, hints = :hints, warnings = :warnings,
+                                 statement = :statement, docstring = :docstring, hints = :hints,
                                  status = :status, reason = :reason, answer = NULL, axioms = '[]', step = NULL,
                                  digest = :digest
        RETURNING id`,
     )
     .pluck()
-    .get({
-      digest: null,
-      ...target,
-      hints: JSON.stringify(target.hints),
-      warnings: JSON.stringify(target.warnings),
-    }) as number;
+    .get({ digest: null, ...target, hints: JSON.stringify(target.hints) }) as number;
+  replaceFindings(
+    db,
+    id,
+    target.warnings.map((message) => ({ kind: "other", message, certain: false })),
+  );
+  return id;
 }
 
 export interface Settlement {
@@ -116,13 +116,6 @@ export function leaveUnexplainedOpen(db: Database, runId: number, reason: string
 
 export function saveHints(db: Database, id: number, hints: string[]): void {
   db.prepare("UPDATE targets SET hints = ? WHERE id = ?").run(JSON.stringify(hints), id);
-}
-
-export function addWarning(db: Database, id: number, warning: string): void {
-  db.prepare(
-    `UPDATE targets SET warnings = json_insert(warnings, '$[#]', :warning)
-     WHERE id = :id AND :warning NOT IN (SELECT value FROM json_each(warnings))`,
-  ).run({ id, warning });
 }
 
 /** Whether a model was ever asked about this target's goal. */

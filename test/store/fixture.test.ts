@@ -16,7 +16,7 @@ test.each([1, 2] as const)(
       .all();
     const filled = names.filter((name) => db.prepare(`SELECT * FROM ${name}`).all().length > 0);
     expect(filled).toEqual(
-      expect.arrayContaining(["runs", "targets", "transcripts", "sketches", "rankings", "lemmas"]),
+      expect.arrayContaining(["runs", "targets", "transcripts", "sketches", "rankings", "lemmas", "findings"]),
     );
     expect(db.pragma("integrity_check", { simple: true })).toBe("ok");
     workspace.write(

@@ -31,7 +31,8 @@ export async function submit(root: LocalGoal): Promise<void> {
     task.target.kind === "theorem" &&
     (await contradictory(target.workbench.toolbox, at(local, [])))
   ) {
-    search.store.addWarning(task.id, "its hypotheses contradict each other, so it holds whatever it concludes");
+    const message = "its hypotheses contradict each other, so it holds whatever it concludes";
+    search.store.addFindings(task.id, [{ kind: "contradictory-hypotheses", message, certain: true }]);
   }
   saveFigures(target);
 

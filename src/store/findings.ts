@@ -1,0 +1,32 @@
+/** The audit's findings about a target's statement. */
+import type { Finding } from "../results.ts";
+import type { Database } from "./database.ts";
+import { firstRow } from "./rows.ts";
+
+/** A column for a query over `targets`, which `rows` gives as `findings: Finding[]`. The certain ones come first. */
+export const TARGET_FINDINGS = `(
+  SELECT json_group_array(json_object('kind', kind, 'message', message, 'certain', json(iif(certain, 'true', 'false')))
+                          ORDER BY certain DESC, findings.id)
+  FROM findings WHERE target_id = targets.id) AS "findings:json"`;
+
+export function findingsOf(db: Database, id: number): Finding[] {
+  const query = `SELECT ${TARGET_FINDINGS} FROM targets WHERE id = :id`;
+  return firstRow<{ findings: Finding[] }>(db, query, { id })?.findings ?? [];
+}
+
+/** One whose message the target has already is left out. */
+export function addFindings(db: Database, id: number, findings: Finding[]): void {
+  if (findings.length === 0) return;
+  const insert = db.prepare("INSERT OR IGNORE INTO findings (target_id, kind, message, certain) VALUES (?, ?, ?, ?)");
+  db.transaction(() => {
+    for (const { kind, message, certain } of findings) insert.run(id, kind, message, Number(certain));
+    const messages = findingsOf(db, id).map(({ message }) => message);
+    db.prepare("UPDATE targets SET warnings = ? WHERE id = ?").run(JSON.stringify(messages), id);
+  })();
+}
+
+export function replaceFindings(db: Database, id: number, findings: Finding[]): void {
+  db.prepare("DELETE FROM findings WHERE target_id = ?").run(id);
+  db.prepare("UPDATE targets SET warnings = '[]' WHERE id = ? AND warnings <> '[]'").run(id);
+  addFindings(db, id, findings);
+}
