@@ -13,6 +13,7 @@ import * as opinions from "./graph/opinions.ts";
 import * as progress from "./graph/progress.ts";
 import * as sketches from "./graph/sketches.ts";
 import * as parts from "./parts.ts";
+import * as passes from "./passes.ts";
 import { saveHints } from "./targets.ts";
 
 const QUERIES = {
@@ -22,6 +23,7 @@ const QUERIES = {
   ...lemmas,
   ...opinions,
   ...parts,
+  ...passes,
   ...progress,
   ...sketches,
   addFindings,

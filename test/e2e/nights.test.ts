@@ -55,3 +55,17 @@ test("--list puts the likeliest and least tried targets first, and says how many
   const { targets, budget } = JSON.parse(stdout) as Listing;
   expect([targets.map(({ name }) => name), budget!.targets]).toEqual([["untried", "tried"], 1]);
 });
+
+test("a second night repeats none of automation's searches, unless the file has changed", async () => {
+  const hard = "theorem hard (f : Nat → Nat) (n : Nat) : ∃ k, Nat.repeat f k n = 1 ∨ f n ≠ n / 2 := sorry\n";
+  const space = workspace({ "a.lean": hard });
+  const searches = async () => {
+    space.sql("UPDATE automation_passes SET spent = -1");
+    await space.prove(["a.lean", "--timeout", "1s"]);
+    return space.sql("SELECT 1 FROM automation_passes WHERE spent >= 0 AND allowed = 1.5").length;
+  };
+  await space.prove(["a.lean", "--timeout", "1s"]);
+  expect(await searches()).toBe(0);
+  space.write("a.lean", `theorem other : True := trivial\n${hard}`);
+  expect(await searches()).toBe(1);
+});

@@ -5,6 +5,9 @@ import { Effort, type TargetSearch } from "../target/state.ts";
 import { secondsLeft } from "../target/target.ts";
 import type { Stage } from "./stage.ts";
 
+/** Each guess costs a short pass, and the model waits for them. No further guess is tried after this long. */
+const GUESSING_SECONDS = 6;
+
 /** Tries the answers that models gave before, both truth values, and automation's guesses. Each is a goal of its own. */
 export const guess: Stage = {
   name: "guess",
@@ -26,9 +29,10 @@ export const guess: Stage = {
     const isOver = (): boolean => signal.aborted || isSettled(question);
     for (const answers of known) if (!isOver()) await choose(question, answers);
     if (!search.options.auto || isOver()) return;
+    const end = search.model ? target.clock.seconds + GUESSING_SECONDS : Infinity;
     for await (const answers of guessAnswers({ ...target.workbench.toolbox, options: { signal } }, site.place, slots)) {
       await choose(question, answers);
-      if (isOver() || secondsLeft(target) <= 0) return;
+      if (isOver() || target.clock.seconds >= end || secondsLeft(target) <= 0) return;
     }
   },
 };

@@ -2,13 +2,14 @@
 import { shortened } from "../../agent/text/markdown.ts";
 import { digestOf } from "../../digest.ts";
 import type { Outcome } from "../../lean/checker.ts";
-import type { Checked, Share, Sketch, Source, VerifiedLemma } from "../../lean/protocol.ts";
+import type { Checked, Share, Sketch, VerifiedLemma } from "../../lean/protocol.ts";
 import type { AttemptResult, Author } from "../../store/graph/attempts.ts";
 import type { Proof } from "../../store/graph/events.ts";
 import { goalsBelow, statusOf } from "../graph/status.ts";
 import { circularityOf } from "./circularity.ts";
 import { nameLemma, recordConsequences } from "./consequences.ts";
 import { at, lineageOf, localGoal, record, timeOf, unproved } from "./goals.ts";
+import { circumstancesOf } from "./recall.ts";
 import { addSketch } from "./sketches.ts";
 import { type Attempt, Effort, type LocalGoal } from "./state.ts";
 import { secondsLeft } from "./target.ts";
@@ -17,8 +18,6 @@ import { secondsLeft } from "./target.ts";
 const LEAST_SECONDS = 5;
 /** A docstring that begins so marks a lemma of a person's plan. "Assumed that …" in a sentence does not. */
 const ASSUMED = /^\W*(?:ASSUMED\b|[Aa]ssumed\s*(?:[:.,]|$))/;
-
-const sourceDigests = new WeakMap<Source, string>();
 
 export interface AttemptOptions {
   seconds?: number;
@@ -35,11 +34,9 @@ export async function attempt(
   author: Author,
   options: AttemptOptions = {},
 ): Promise<Attempt> {
-  const { search, task, judged } = local.target;
+  const { search, judged } = local.target;
   const { source, lemmas = [], ...where } = at(local);
-  if (!sourceDigests.has(source)) sourceDigests.set(source, digestOf([source.path, source.text]));
-  const { fingerprint, imports } = task.environment;
-  const circumstances = [sourceDigests.get(source), fingerprint, imports, search.release, search.options.allowNative];
+  const circumstances = circumstancesOf(local.target, source);
   const digestWith = (offered: unknown): string =>
     digestOf([circumstances, judged.size, { ...where, ...options.share }, offered, code.trim()]);
   const digest = digestWith(lemmas);

@@ -9,6 +9,7 @@ import type { Task } from "../task.ts";
 import { newTeam } from "../team/team.ts";
 import { Clock } from "./clock.ts";
 import { localGoal, setNegation, unproved } from "./goals.ts";
+import { recalling } from "./recall.ts";
 import type { Limit, LocalGoal, LocalSketch, Search, TargetSearch } from "./state.ts";
 
 /** Requests that only look something up, and are not counted as checks. */
@@ -21,7 +22,7 @@ const MOST_UNAFFORDABLE = 8;
 export function newTarget(search: Search, task: Task, index: number): TargetSearch {
   const progress = search.store.progressOf(task.id);
   const toolbox: Toolbox = {
-    checker: { request: (...request) => meteredRequest(target, -index / 1e9)(...request) },
+    checker: { request: (...request) => recalling(target, meteredRequest(target, -index / 1e9))(...request) },
     methods: task.environment.methods,
     tactics: task.tactics,
     get avoid() {
