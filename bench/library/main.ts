@@ -1,4 +1,4 @@
-/** Measures library search in a Lake project that has Mathlib. docs/library-search.md has the method. */
+/** Measures library search in a Lake project that has Mathlib. bench/README.md has the method. */
 import { readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Command } from "commander";

@@ -1,6 +1,6 @@
 /**
  * `npm run bench:night [-- TARGETS]`: three nights of the real search and store, with a toy Lean and scripted models.
- * docs/measurements.md has the method.
+ * bench/README.md has the method.
  */
 import { seeded } from "../../test/search/random.ts";
 import { Night } from "../../test/search/simulation/night.ts";

@@ -1,4 +1,4 @@
-/** Tidies stored proofs, and compares the solved copies. docs/tidying.md has the method. */
+/** Tidies stored proofs, and compares the solved copies. bench/README.md has the method. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";

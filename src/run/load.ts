@@ -9,7 +9,7 @@ import { realPath } from "../real-path.ts";
 import { type Input, readInput } from "../files/input.ts";
 
 const MAX_HOLES = 10_000;
-/** Ends the wait for a file that never finishes elaborating. */
+/** For finding the targets. Elaborating the file comes first, under the worker's own limit on loading. */
 const LOAD_SECONDS = 1800;
 
 export type Loader = Checker & Pick<LocalLean, "survey">;

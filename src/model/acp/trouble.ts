@@ -39,6 +39,7 @@ export function failureOf(error: unknown, now = Date.now()): Failure {
   return { kind: "crashed", message, free: false };
 }
 
+/** A time of day that names no zone is read in this machine's. */
 function untilReset(message: string, now: number): number | undefined {
   const epoch = /(?:\||reset\w*\W+(?:at )?)(1\d{9})(?:\d{3})?\b/i.exec(message)?.[1];
   const seconds = /(?:retry.?after|resets.?in)(?:.?seconds)?"?: ?"?([\d.]+)\s*(?:[",}]|$)/i.exec(message)?.[1];

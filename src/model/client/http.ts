@@ -62,6 +62,7 @@ export class Transport {
       const kept = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADERS.includes(name));
       const own = { ...Object.fromEntries(kept), ...headers, ...(key && this.api.keyHeaders(key)) };
       const options = { ...(init as RequestInit), headers: own, dispatcher: this.dispatcher };
+      // A redirect is not followed, since the key would go with it.
       response = (await fetch(target as string, { ...options, redirect: "manual" })) as unknown as Response;
       return new Response(response.body && copy.of(response.body), response);
     };

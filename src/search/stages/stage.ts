@@ -15,9 +15,9 @@ export interface Stage {
   background?: true;
   /** A goal's negation gets it too. */
   onNegation?: true;
-  /** `runs` is how often it has finished on this goal. */
   /** In a team it also runs during a conversation, which then does not pay for a corollary. */
   onNewLemmas?: boolean;
+  /** `runs` is how often it has finished on this goal. */
   isDue(local: LocalGoal, runs: number): boolean;
   /** `signal` aborts when the goal is no longer worked on. */
   run(local: LocalGoal, signal: AbortSignal): Promise<void> | void;
