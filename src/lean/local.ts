@@ -93,6 +93,15 @@ export class LocalLean implements Checker, Judge {
     return this.#workspace.lakeOf(path);
   }
 
+  /** Whether our Lean code is built with the toolchain of the file at `path`. */
+  isBuilt(path: string): Promise<boolean> {
+    return this.#workspace.isBuilt(path);
+  }
+
+  async buildFor(path: string): Promise<void> {
+    await this.#workspace.buildFor(path);
+  }
+
   /** Loads and judges one file with the judge's processes alone. With no server, there are no optional methods. */
   async loadAndJudge(
     original: Source,

@@ -21,6 +21,7 @@ import { narrow } from "./narrow.ts";
 import { currentModels } from "./models.ts";
 import { retiredKeys } from "../config/search.ts";
 import { readAdvice } from "./advice.ts";
+import { wantsHeadStart } from "./head-start.ts";
 import { homeOf } from "./theory.ts";
 
 export interface ProveOptions extends Flags {
@@ -52,6 +53,7 @@ export async function prove(files: string | string[], options: ProveOptions = {}
 
   const lean = new LocalLean({ jobs: settings.jobs, checker: settings.checker, notify: notice });
   let checker: Checker = lean;
+  let core: LocalLean | undefined;
   try {
     if (settings.redis) {
       const { openCluster } = await import("../cluster/checker.ts");
@@ -66,8 +68,12 @@ export async function prove(files: string | string[], options: ProveOptions = {}
     if (skipped > 0) notice(`Skipping ${count(skipped, "file")} in which nothing can match.`);
     const home = settings.lemmas ? await homeOf(settings.lemmas, named, lean) : undefined;
     const onLoaded = (loaded: number): void => emit({ kind: "loading", loaded, files: names.length });
-    const inputs = new Files(names, { db, settings, advice, lean, signal, onLoaded });
-    const ready = await inputs.prepare();
+    const filesFor = (loader: LocalLean): Files =>
+      new Files(names, { db, settings, advice, lean: loader, signal, onLoaded });
+    if (await wantsHeadStart(settings, names, lean)) core = new LocalLean({ jobs: 1, checker: "core", notify: notice });
+    const inputs = filesFor(lean);
+    const headStart = core && { core, files: filesFor(core), build: () => lean.buildFor(names[0]!) };
+    const ready = await (headStart?.files ?? inputs).prepare();
     const signature = signatureOf(patterns, flags);
     const locations = names.map(realPath);
     for (const { id, ...live } of db.transaction(liveRuns)(db)) {
@@ -93,10 +99,11 @@ export async function prove(files: string | string[], options: ProveOptions = {}
     const timeout = timeoutOf(settings, models !== null);
     notice(`${name}: ${work}${timeout < Infinity ? `, up to ${duration(timeout)} each` : ""}`);
     const parts = { db, held, settings, models, files: inputs, home, lean, checker, signal, emit, startedAt };
-    const run = new Run({ ...parts, budgetFlag: flags.budget });
+    const run = new Run({ ...parts, headStart, budgetFlag: flags.budget });
     return await run.carryOut().finally(held.release);
   } finally {
     if (checker !== lean) await checker.close();
+    await core?.close();
     await lean.close();
     db.close();
   }

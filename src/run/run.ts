@@ -11,18 +11,19 @@ import { checkerRelease } from "../release.ts";
 import type { Progress, Result, Stopped } from "../results.ts";
 import { search } from "../search/scheduler.ts";
 import { graceAfter } from "../search/target/clock.ts";
-import { controllerBelow, onAbort } from "../signals.ts";
+import { controllerBelow, onAbort, unlessAborted } from "../signals.ts";
 import { type Database, keepSaved } from "../store/database.ts";
 import { claimCommands, type Command, commandsAfter, saveOutcome } from "../store/commands.ts";
 import { dollars } from "../format.ts";
 import type { Services } from "../search/target/state.ts";
 import { activities } from "../store/results.ts";
-import { type HeldRun, markRun, reservedUsd, runTotals, setBudget, spentBeside } from "../store/runs.ts";
+import { type HeldRun, markRun, reservedUsd, runTotals, setBudget, setChecker, spentBeside } from "../store/runs.ts";
 import { searchStore } from "../store/search-store.ts";
 import { leaveUnexplainedOpen } from "../store/targets.ts";
 import { Batch } from "./batch.ts";
 import type { RunContext } from "./context.ts";
 import type { Files } from "./files.ts";
+import { HEAD_START_SECONDS, type HeadStart, isNews, offTheClock } from "./head-start.ts";
 import { checkerOf, type Loader } from "./load.ts";
 import { type Home, moveLemmas } from "./theory.ts";
 
@@ -42,6 +43,7 @@ export interface RunParts {
   budgetFlag?: number;
   files: Files;
   lean: Loader & Judge & { jobs: number };
+  headStart?: HeadStart;
   /** The module that `--lemmas` names. */
   home?: Home;
   /** What the search checks with: `lean`, or the workers of a cluster. */
@@ -63,7 +65,7 @@ export class Run {
   readonly #commands = new EventEmitter<{ command: [Command] }>();
   #lastCommand = 0;
   readonly #context: RunContext;
-  readonly #batch: Batch;
+  #batch: Batch;
 
   constructor(private readonly parts: RunParts) {
     const { db, held, settings, lean, emit, files } = parts;
@@ -97,6 +99,7 @@ export class Run {
     const stopped = this.#isInterrupted() ? "interrupted" : limit;
     const seconds = Number(this.#seconds().toFixed(2));
     const checker = checkerOf(sessions.map(({ file }) => file));
+    setChecker(db, held.id, checker);
     leaveUnexplainedOpen(db, held.id, "The run was stopped.");
     markRun(db, held.id, seconds, stopped);
     this.#restore();
@@ -145,6 +148,7 @@ export class Run {
 
   /** The files that changed during a search get another. An agent's session is replaced as a whole instead. */
   async #searchUntilCurrent(model: MeteredModel | null, library: Library): ReturnType<typeof search> {
+    if (this.parts.headStart) await this.#takeHeadStart(this.parts.headStart, library);
     for (;;) {
       const limit = await this.#search(model, library);
       if (this.parts.agent || this.#context.signal.aborted) return limit;
@@ -153,17 +157,43 @@ export class Run {
     }
   }
 
-  #search(model: MeteredModel | null, library: Library): ReturnType<typeof search> {
+  /** Ends when the whole checker is built. What it has proved is then judged again, as in a resumed run. */
+  async #takeHeadStart({ core, files, build }: HeadStart, library: Library): Promise<void> {
+    const { db, emit } = this.parts;
+    const { signal } = this.#context;
+    const over = controllerBelow(signal);
+    const building = unlessAborted(build(), signal)
+      .catch(this.#context.fail)
+      .finally(() => over.abort());
+    const later = this.#batch;
+    this.#batch = new Batch(files, {
+      ...this.#context,
+      lean: core,
+      signal: over.signal,
+      emit: (progress) => isNews(progress) && emit(progress),
+    });
+    const services = {
+      store: offTheClock(searchStore(db)),
+      checker: core,
+      leanSlots: TARGETS_PER_WORKER,
+      signal: over.signal,
+    };
+    await this.#search(null, library, services, HEAD_START_SECONDS);
+    await this.#batch.close();
+    await core.close();
+    await building;
+    if (!signal.aborted) this.#batch = later;
+  }
+
+  #search(
+    model: MeteredModel | null,
+    library: Library,
+    instead: Partial<Services> = {},
+    timeoutSeconds = timeoutOf(this.parts.settings, model !== null),
+  ): ReturnType<typeof search> {
     const { db, held, settings, models, lean, checker } = this.parts;
     const { strategy, auto, allowNative, planOnly, search: table = searchTable.parse({}) } = settings;
-    const options = {
-      ...table,
-      strategy,
-      auto,
-      allowNative,
-      planOnly,
-      timeoutSeconds: timeoutOf(settings, model !== null),
-    };
+    const options = { ...table, strategy, auto, allowNative, planOnly, timeoutSeconds };
     return search(this.#batch, options, {
       store: searchStore(db),
       checker: this.#batch.watching(checker),
@@ -181,6 +211,7 @@ export class Run {
       onCommand: (listener) => this.#commands.on("command", listener),
       notify: (line) => this.#notice(line),
       onTarget: this.parts.agent?.onTarget,
+      ...instead,
     });
   }
 

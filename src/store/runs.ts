@@ -113,6 +113,10 @@ export function setBudget(db: Database, id: number, usd: number): void {
   db.prepare("UPDATE runs SET budget_usd = ? WHERE id = ?").run(usd, id);
 }
 
+export function setChecker(db: Database, id: number, checker: string): void {
+  db.prepare("UPDATE runs SET checker = ? WHERE id = ?").run(checker, id);
+}
+
 /** Records that the run is alive, or with `stopped` how it ended. */
 export function markRun(db: Database, id: number, seconds: number, stopped: Stopped | null): void {
   db.prepare("UPDATE runs SET seconds = ?, stopped = ?, updated_at = ? WHERE id = ?").run(

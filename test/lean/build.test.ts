@@ -4,14 +4,14 @@ import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { ROOT } from "../support/cli.ts";
 import { startScriptedModel } from "../support/scripted-model.ts";
-import { folderWith } from "../support/system.ts";
+import { folderWith, PATIENTLY } from "../support/system.ts";
 
 const THEOREM = "theorem twice (n : Nat) : n + n = 2 * n := by\n  sorry\n";
 const RENAMED = "\ndef uses := Lean.renamedInThisRelease\n";
 
 /** The program with one Lean module changed, as if Lean had changed under it. */
-function programWith(module: string, change: (text: string) => string, env = {}) {
-  const folder = folderWith({ "work/A.lean": THEOREM });
+function programWith(module: string, change: (text: string) => string, env = {}, problem = THEOREM) {
+  const folder = folderWith({ "work/A.lean": problem });
   for (const part of ["package.json", "dist", "lean-project/Prove", "src/model/prices/table.json"])
     cpSync(join(ROOT, part), join(folder, part), { recursive: true });
   symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"));
@@ -29,6 +29,25 @@ test("an optional module that does not build is left out, and the run still prov
   expect((await prove("doctor", "--checker", "auto")).stdout).toMatch(
     /Left out +Prove.Mappings: .*renamedInThisRelease/,
   );
+});
+
+test("a first start proves an easy theorem while the checker is being built, and the whole checker gets the others", async () => {
+  const go = join(folderWith({}), "go");
+  const waits = `\n#eval show IO Unit from do while !(← System.FilePath.pathExists "${go}") do IO.sleep 50\n`;
+  const sum = "def sum : Nat → Nat\n  | 0 => 0\n  | n + 1 => sum n + 2 * n + 1\n";
+  const hard = `${sum}theorem hard : (∀ n, sum n = n * n) ∧ ∃ k, k * k = 1369 := sorry\n`;
+  const running = programWith("Mappings", (text) => text + waits, {}, THEOREM + hard)("A.lean", "--checker", "auto");
+  let early = "";
+  running.stdout.on("data", (text) => (early += text));
+  await expect.poll(() => early, PATIENTLY).toMatch(/proved +twice/);
+  expect(early).not.toContain("hard");
+  writeFileSync(go, "");
+  const { stdout } = await running;
+  expect(stdout.match(/^\w+ +(twice|hard)/gm)?.map((line) => line.split(/ +/))).toEqual([
+    ["proved", "twice"],
+    ["proved", "hard"],
+  ]);
+  expect(stdout).toContain("Run 1: 2 proved");
 });
 
 test("with no C compiler, `lean` interprets the whole checker", async () => {

@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Build } from "../toolchain/build.ts";
+import { type Build, isBuilt } from "../toolchain/build.ts";
 import { hashOf } from "../cache.ts";
 import type { Imports, LeanFile } from "./context.ts";
 import { type Header, readHeader } from "./header.ts";
@@ -56,6 +56,16 @@ export class Workspace {
 
   async lakeOf(path: string): Promise<Lake | null> {
     return (await this.#projectOf(resolve(path))).lake;
+  }
+
+  async isBuilt(path: string): Promise<boolean> {
+    const { toolchain } = await this.#projectOf(resolve(path));
+    return isBuilt(toolchain, this.sources, this.coreOnly);
+  }
+
+  async buildFor(path: string): Promise<Build> {
+    const { toolchain } = await this.#projectOf(resolve(path));
+    return this.#build(toolchain, await (this.#sandbox ??= findSandbox()));
   }
 
   /** `project` is a key that changes with the lakefile, the manifest and the toolchain. */

@@ -1,7 +1,8 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { UsageError } from "../../errors.ts";
+import { count } from "../../format.ts";
 import { cachePath, hashOf, makeOnce, sweepScratch } from "../cache.ts";
 import type { Environment } from "../checker.ts";
 import { CompileError, Compiler } from "./compiler.ts";
@@ -24,15 +25,32 @@ export interface Build {
 
 type Choice = Pick<Build, "modules" | "leftOut">;
 
-/** Builds what builds, once for each toolchain and each state of the sources. */
-export async function build(toolchain: Toolchain, sources: string, coreOnly: boolean, host: Host): Promise<Build> {
+interface Recipe {
+  core: Module[];
+  optional: Module[];
+  fork: string;
+  folder: string;
+}
+
+const PROGRESS_MS = 15_000;
+
+function recipeOf(toolchain: Toolchain, sources: string, coreOnly: boolean): Recipe {
   const { core, optional: offered } = readModules(sources);
   const optional = coreOnly ? [] : offered;
   const hashes = [...core, ...optional].map(({ hash }) => hash);
   const names = optional.map(({ name }) => name);
   const program = [realpathSync(toolchain.path), statSync(toolchain.path).size, toolchain.commit];
-  const fork = await readFile(join(sources, FORK), "utf8");
-  const folder = cachePath("builds", hashOf(program, drivers(names), hashes, fork));
+  const fork = readFileSync(join(sources, FORK), "utf8");
+  return { core, optional, fork, folder: cachePath("builds", hashOf(program, drivers(names), hashes, fork)) };
+}
+
+export function isBuilt(toolchain: Toolchain, sources: string, coreOnly: boolean): boolean {
+  return existsSync(recipeOf(toolchain, sources, coreOnly).folder);
+}
+
+/** Builds what builds, once for each toolchain and each state of the sources. */
+export async function build(toolchain: Toolchain, sources: string, coreOnly: boolean, host: Host): Promise<Build> {
+  const { core, optional, fork, folder } = recipeOf(toolchain, sources, coreOnly);
   const make = async (draft: string): Promise<void> => {
     await writeFile(join(draft, "fork.c"), fork);
     await fill(draft, new Compiler(toolchain, host), core, optional);
@@ -46,18 +64,23 @@ export async function build(toolchain: Toolchain, sources: string, coreOnly: boo
 async function fill(draft: string, compiler: Compiler, core: Module[], optional: Module[]): Promise<void> {
   const { toolchain, host } = compiler;
   const missing = [...withImports([...core, ...optional])].filter((module) => !compiler.isCompiled(module));
-  if (missing.length > 0) {
-    host.notify(
-      `Building the checker for Lean ${toolchain.version} (${missing.length} modules). It takes a few minutes, once.`,
-    );
-  }
+  const what = optional.length === 0 ? "the checker's core" : "the checker";
+  if (missing.length > 0)
+    host.notify(`Building ${what} for Lean ${toolchain.version}, once: ${count(missing.length, "module")}.`);
   await sweepScratch();
+  const progress = setInterval(() => {
+    const done = missing.filter((module) => compiler.isCompiled(module));
+    host.notify(`Building ${what}: ${done.length} of ${count(missing.length, "module")}.`);
+  }, PROGRESS_MS);
   const errorOf = (module: Module): Promise<string | null> =>
     compiler.compile(module).then(
       () => null,
       (error: unknown) => (error instanceof CompileError ? error.message : Promise.reject(error)),
     );
-  const [coreErrors, errors] = await Promise.all([Promise.all(core.map(errorOf)), Promise.all(optional.map(errorOf))]);
+  const [coreErrors, errors] = await Promise.all([
+    Promise.all(core.map(errorOf)),
+    Promise.all(optional.map(errorOf)),
+  ]).finally(() => clearInterval(progress));
   const fatal = coreErrors.find((error) => error !== null);
   if (fatal) {
     throw new UsageError(`The checker does not build with Lean ${toolchain.version} (${toolchain.path}): ${fatal}`);
