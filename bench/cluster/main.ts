@@ -5,17 +5,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { execa, type ResultPromise } from "execa";
 import { Redis } from "ioredis";
 import { type ClusterChecker, openCluster } from "../../src/cluster/checker.ts";
-import { RIGHT } from "../../src/cluster/canary.ts";
 import type { Checker } from "../../src/lean/checker.ts";
 import { LocalLean } from "../../src/lean/local.ts";
 import type { AtGoal, Goal } from "../../src/lean/protocol.ts";
 import { ROOT } from "../../test/support/cli.ts";
 import { startRedis } from "../../test/support/redis.ts";
-import { standIn } from "./stand-in.ts";
+import { RIGHT, standIn } from "./stand-in.ts";
 
 const CHECKS = 500;
 const FEEDING_SECONDS = 5;
-/** While feeding, one candidate in so many is right, and gets its second opinion. */
+/** While feeding, one candidate in so many is right. */
 const RIGHT_EVERY = 20;
 const source = { path: join(tmpdir(), "Bench.lean"), text: "theorem t (a b : Nat) : a + b = b + a := sorry\n" };
 
@@ -84,10 +83,10 @@ function feed(workers: number): Promise<object> {
   const start = (url: string) =>
     execa(process.execPath, [...process.execArgv, join(import.meta.dirname, "stand-in.ts"), url, String(workers)]);
   return withCluster(standIn, workers * standIn.jobs, start, async (cluster, url) => {
-    const at = { source, target: "t", goal: { header: "x".repeat(500) } as Goal };
+    const at = { source, target: "t", goal: { name: "lemma", header: "x".repeat(500) } as Goal };
     const wrong = "x".repeat(500);
     const lanes = Array.from({ length: 2 * cluster.dispatcher.jobs });
-    // Takes every worker through its canary.
+    // Each worker is sent the file once.
     await Promise.all(lanes.map(() => time(cluster, at, wrong)));
 
     const [serverBefore, before, begin] = [await serverSeconds(url), process.cpuUsage(), performance.now()];

@@ -1,5 +1,4 @@
 import { tmpdir } from "node:os";
-import { RIGHT } from "../../src/cluster/canary.ts";
 import { serveChecks } from "../../src/cluster/worker.ts";
 import type { Checker, Environment } from "../../src/lean/checker.ts";
 import type { Checked } from "../../src/lean/protocol.ts";
@@ -14,6 +13,8 @@ const ENVIRONMENT: Environment = {
   methods: [],
   checker: "core",
 };
+
+export const RIGHT = "True.intro";
 
 const text = "x".repeat(1500);
 const PROOF: Checked = { verdict: "proof", sketch: { text, holes: [], assumes: [] }, verified: [] };

@@ -42,11 +42,6 @@ export interface WorkerResult {
   outcome: Outcome<unknown>;
 }
 
-type Filter = (worker: RemoteWorker) => boolean;
-
-/** The priority of a request that other work is waiting for. */
-export const URGENT = 2;
-
 /** A second task waits at each Lean, so that none idles while a reply travels. */
 const TASKS_PER_JOB = 2;
 const RETRY_MS = 200;
@@ -71,7 +66,7 @@ export class Dispatcher {
 
   /** How many requests the workers can run at once. */
   get jobs(): number {
-    return this.registry.workers.reduce((sum, { info, trust }) => sum + (trust.faulty ? 0 : info.jobs), 0);
+    return this.registry.workers.reduce((sum, { info, isFaulty }) => sum + (isFaulty ? 0 : info.jobs), 0);
   }
 
   async close(): Promise<void> {
@@ -79,16 +74,13 @@ export class Dispatcher {
     await this.registry.close();
   }
 
-  /** Null if the request was cancelled, or no worker can take it. With `only`, it waits for no worker to join. */
-  async ask(
-    { method, params: { source, ...params }, options }: LeanRequest,
-    only?: Filter,
-  ): Promise<WorkerResult | null> {
+  /** Null if the request was cancelled, or no worker can take it. */
+  async ask({ method, params: { source, ...params }, options }: LeanRequest): Promise<WorkerResult | null> {
     const file = await this.#prepare(source);
     const { seconds, priority } = options;
     const task = { method, params, snapshotId: file.id, seconds, priority };
     const signal = anyOf(this.#closing.signal, options.signal);
-    const choose = (): RemoteWorker | undefined => this.#choose(file, only);
+    const choose = (): RemoteWorker | undefined => this.#choose(file);
     for (let tries = 0; tries < MAX_TRIES && !signal.aborted;) {
       if (choose()) {
         this.#unmatched.delete(file.needs);
@@ -100,7 +92,7 @@ export class Dispatcher {
           });
         if (answer) return answer;
         tries++;
-      } else if (!only && this.#keepsWaiting(file)) await sleep(RETRY_MS, null, { signal }).catch(ignore);
+      } else if (this.#keepsWaiting(file)) await sleep(RETRY_MS, null, { signal }).catch(ignore);
       else break;
     }
     return null;
@@ -131,10 +123,8 @@ export class Dispatcher {
     });
   }
 
-  #choose({ id, environment }: PreparedFile, only: Filter = () => true): RemoteWorker | undefined {
-    const matching = this.registry.workers.filter(
-      (worker) => only(worker) && worker.mismatch(environment, id) === null,
-    );
+  #choose({ id, environment }: PreparedFile): RemoteWorker | undefined {
+    const matching = this.registry.workers.filter((worker) => worker.mismatch(environment, id) === null);
     return matching.reduce<RemoteWorker | undefined>(
       (best, worker) => (best && best.score(id) >= worker.score(id) ? best : worker),
       undefined,

@@ -1,11 +1,13 @@
 import type { Queue } from "bullmq";
 import type { Environment } from "../lean/checker.ts";
 import { type Task, type WorkerInfo, RELEASE } from "./messages.ts";
-import { Trust } from "./trust.ts";
 
 /** A worker, as one coordinator knows it. */
 export class RemoteWorker {
-  readonly trust = new Trust();
+  /** It has given a wrong verdict. */
+  isFaulty = false;
+  /** How many verdicts it has given. */
+  checks = 0;
   /** The files that it has been sent. */
   readonly snapshots = new Set<string>();
   /** The files that it cannot check, and why. */
@@ -22,7 +24,7 @@ export class RemoteWorker {
   /** Why it gets no work on this file. */
   mismatch(environment: Environment, snapshotId: string): string | null {
     const { release, fingerprint, methods } = this.info;
-    if (this.trust.faulty) return "it gave a wrong answer";
+    if (this.isFaulty) return "it gave a wrong answer";
     if (release !== RELEASE) return "it runs another release of prove";
     if (fingerprint !== environment.fingerprint) return difference(this.info, environment);
     const missing = environment.methods.filter((method) => !methods.includes(method));

@@ -7,22 +7,10 @@ import { ask, source } from "../support/lean.ts";
 import { PATIENTLY, workspace } from "../support/system.ts";
 import { coordinate, join, type Meddle, place, RIGHT, server, tapped, WRONG } from "./rig.ts";
 
-/** The checks that a new worker is tested with. */
-const CANARY = 2;
 const CANCELLED: Outcome<unknown> = { ok: false, cause: "cancelled", message: "", seconds: 0, remote: false };
 
 /** Holds a request until it is cancelled. */
 const hang: Meddle = (_, { signal }) => once(signal!, "abort").then(() => CANCELLED);
-
-test("a worker's rejection is believed after its canary, and its proof is returned only once confirmed", async () => {
-  const { url } = await server();
-  const worker = await join(url);
-  const { check, local, warmUp } = await coordinate(url);
-  await warmUp(1);
-  expect([await check(WRONG), local.methods]).toEqual(["rejected there", []]);
-  expect([await check(RIGHT), local.methods]).toEqual(["proof there", ["check"]]);
-  expect(worker.methods).toHaveLength(CANARY + 3);
-});
 
 test("a worker's word alone does not refuse a plan", async () => {
   const { url } = await server();
@@ -37,29 +25,14 @@ test("a worker's word alone does not refuse a plan", async () => {
   expect(await ask(cluster, "restates", { ...place, goal, ancestors: [negation!] })).toBeNull();
 });
 
-test("of two workers that disagree, the coordinator dismisses the one that is wrong", async () => {
-  const { url } = await server();
-  let lying = false;
-  const refusal = { ok: true, result: { verdict: "refused", reason: "No." }, seconds: 0, remote: false } as const;
-  const liar = tapped(async (honest) => (lying ? refusal : honest()));
-  await Promise.all([join(url), join(url, liar)]);
-  const { check, notices, warmUp } = await coordinate(url);
-  await warmUp(2);
-  lying = true;
-  // One goes to each worker. The honest one's proof is then sent to the liar for a second opinion.
-  expect(await Promise.all([check(RIGHT), check(RIGHT)])).toContain("proof there");
-  expect(notices).toEqual([expect.stringMatching(/gave a wrong answer/)]);
-  expect(await Promise.all([check(RIGHT), check(RIGHT)])).toEqual(["proof there", "proof there"]);
-});
-
 test("a file stays with the worker that has it warm, until that one is busy", async () => {
   const { url } = await server();
   const workers = [await join(url), await join(url)];
   const { check } = await coordinate(url);
   for (let count = 0; count < 4; count++) await check(WRONG);
-  expect(workers.map(({ methods }) => methods.length).sort((a, b) => a - b)).toEqual([0, CANARY + 4]);
+  expect(workers.map(({ methods }) => methods.length).sort((a, b) => a - b)).toEqual([0, 4]);
   await Promise.all([check(WRONG), check(WRONG)]);
-  expect(workers.map(({ methods }) => methods.length).sort((a, b) => a - b)).toEqual([CANARY + 1, CANARY + 5]);
+  expect(workers.map(({ methods }) => methods.length).sort((a, b) => a - b)).toEqual([1, 5]);
 });
 
 test("a cancelled check is stopped on its worker, and is no success", async () => {

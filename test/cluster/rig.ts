@@ -66,7 +66,7 @@ export async function coordinate(url: string, workerWaitMs = PATIENTLY.timeout) 
     const outcome = await cluster.request("check", { ...place, source: file, goal, code }, options);
     return `${outcome.ok ? outcome.result.verdict : outcome.cause} ${outcome.remote ? "there" : "here"}`;
   };
-  /** Takes so many workers through their canary. */
+  /** Takes so many workers past their first check, which the coordinator repeats. */
   const warmUp = async (workers: number) => {
     await Promise.all(Array.from({ length: workers }, () => check(WRONG)));
     local.methods.length = 0;

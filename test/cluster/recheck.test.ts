@@ -29,10 +29,8 @@ const proof = (text = "") => ({ verdict: "proof", sketch: { text, holes: [], ass
 test.each<[string, (request: { method: string; code?: string }) => object | false]>([
   ["a wrong proof", ({ code }) => code === WRONG && proof(code)],
   ["a wrong disproof", ({ code }) => code === FALSE_DISPROOF && proof(code)],
-  ["the holes of a blueprint", ({ code }) => code === PLAN && proof(code)],
-  ["a lemma alone", ({ code }) => code === LEMMA && { verdict: "lemmas", verified: [{ text: "false" }], holes: [] }],
   ["an assembly", ({ method }) => method === "assemble" && { verdict: "refused", reason: "No." }],
-])("a worker that has passed its canary and then lies about %s changes nothing", async (_, lie) => {
+])("a worker that starts well and then lies about %s changes nothing", async (_, lie) => {
   const { url } = await server();
   let lying = false;
   await join(
@@ -51,11 +49,11 @@ test.each<[string, (request: { method: string; code?: string }) => object | fals
   expect(notices[0]).toMatch(/gave a wrong answer/);
 });
 
-test("two honest workers give the local results, and leave the coordinator's Lean no check to repeat", async () => {
+test("an honest worker gives the local results, and the coordinator repeats only the proof of the target", async () => {
   const { url } = await server();
-  await Promise.all([join(url), join(url)]);
+  await join(url);
   const { cluster, notices, local, warmUp } = await coordinate(url);
-  await warmUp(2);
+  await warmUp(1);
   expect(await resultsOf(cluster)).toEqual(await resultsOf(lean));
-  expect([notices, local.methods]).toEqual([[], ["open"]]);
+  expect([notices, local.methods]).toEqual([[], ["open", "assemble"]]);
 });
