@@ -1,6 +1,9 @@
 /** Made-up rows in the proportions of a long run. They are for timing and layout: no text here has been near Lean. */
 import { createHash } from "node:crypto";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Database } from "../../src/store/database.ts";
+import { digestOfText } from "../../src/store/disk.ts";
 
 type Row = Record<string, string | number | null>;
 
@@ -26,15 +29,19 @@ function inserter(db: Database): (table: string, row: Row) => number {
 
 /**
  * Two runs over the same targets. The first leaves all open. In the second each target gets 1,000 attempts, a model
- * call for every fifth, and a blueprint of 10 lemmas, of which the first target's has 200. Half are proved.
+ * call for every fifth, and a blueprint of 10 lemmas, of which the first target's has 200. Half are proved. Their
+ * files are written beside the store.
  */
 export function fill(db: Database, targets: number): void {
   const insert = inserter(db);
+  const folder = dirname(db.name);
+  mkdirSync(join(folder, "problems"), { recursive: true });
   db.transaction(() => {
     for (const run_id of [1, 2]) {
       const command = "prove problems --model made-up --budget 5000";
       insert("runs", {
         command,
+        folder,
         signature: "",
         model: "made-up",
         budget_usd: 5000,
@@ -47,12 +54,21 @@ export function fill(db: Database, targets: number): void {
         const [name, path] = [`problem_${index}`, `problems/${index}.lean`];
         const proved = run_id === 2 && index % 2 === 1;
         const text = `theorem ${name} (n : Nat) : ${claim(index)} := by sorry`;
-        const file_id = insert("files", { run_id, path, location: `/${path}`, text, lean_version: "4.33.0" });
+        const [location, digest] = [join(folder, path), digestOfText(text)];
+        const spans = JSON.stringify([{ name, start: 0, end: Buffer.byteLength(text) }]);
+        if (run_id === 1) {
+          writeFileSync(location, text);
+          insert("loads", { location, digest, origin: digest });
+        }
+        insert("inputs", { run_id, path, location });
+        const file_id = insert("files", { run_id, path, location, text, spans, digest, lean_version: "4.33.0" });
         const target = insert("targets", {
           run_id,
           file_id,
           name,
           line: 1,
+          digest,
+          subjects: JSON.stringify([`Sums sumTo${Math.floor(index / 20)}`]),
           statement: `∀ (n : Nat), ${claim(index)}`,
           goal_key: keyOf(name),
           status: proved ? "proved" : "open",
@@ -146,6 +162,8 @@ function search(
       state: plan.proved ? "solved" : "alive",
       elo: parent === 0 ? 1400 : null,
     });
+    const episode = { run_id: 2, target_id: plan.target, group_key: keyOf(plan.name), goal_key: sketch.goal_key };
+    insert("episodes", { ...episode, kind: "plan", allowance: 3, after_call: 0, sketch_id: first, outcome: "planned" });
     for (const [position, name] of names.slice(6 * parent + 1, 6 * parent + (parent % 7 === 3 ? 8 : 7)).entries()) {
       insert("holes", { sketch_id: first, position, goal_key: keyOf(name), name, needed: 1 });
     }
@@ -163,6 +181,7 @@ function search(
   for (const [index, name] of names.entries()) {
     if (!plan.proved && (6 * index + 1 < names.length || index % 5 === 4)) continue;
     const goal_key = keyOf(name);
+    insert("proofs", { goal_key, text: proofOf(name), role: "made-up" });
     insert("lemmas", {
       goal_key,
       target_id: plan.target,

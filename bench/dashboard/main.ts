@@ -22,6 +22,9 @@ function pages(targets: number): Record<string, string> {
     "Target, proved": `/targets/${targets + 2}`,
     "Target, 200 lemmas": `/targets/${targets + 1}`,
     Lemma: `/goals/${keyOf("problem_2_step_3")}`,
+    Groups: "/groups",
+    "Group of 20": `/groups/${targets + 21}`,
+    Audit: "/audit",
     Lemmas: "/lemmas",
     "Lemmas, by name": "/lemmas?sort=name",
     "Lemmas, by cost, midway": `/lemmas?sort=cost&after=${targets * 4}`,
@@ -52,7 +55,7 @@ const servers: (Dashboard & { paths: Record<string, string> })[] = [];
 try {
   for (const targets of SIZES) {
     console.error(`Making a store of ${targets} targets…`);
-    const db = openDatabase(join(folder, `${targets}.db`));
+    const db = openDatabase(join(folder, `${targets}/prove.db`));
     fill(db, targets);
     db.close();
     servers.push({ ...(await serveDashboard(db.name, 0)), paths: pages(targets) });

@@ -1,6 +1,7 @@
 import Prove.Candidates.Assemble
 import Prove.Candidates.Cache
 import Prove.Channel
+import Prove.File.Layout
 import Prove.File.Outline
 import Prove.File.Splice
 import Prove.Goals.TryTactics
@@ -49,7 +50,9 @@ private def Server.dispatch (server : Server) (method : String) (params : Json) 
   let verdict (action : GateM Json) := orElse action fun reason =>
     return Json.mkObj [("verdict", "refused"), ("reason", reason)]
   match method with
-  | "load" => (← file).outline
+  | "load" =>
+    let file ← file
+    return (← file.outline).setObjVal! "layout" (← file.document.layout)
   | "open" => orElse (do (← place).open) fun reason => do
     let file ← file
     return (← (← Place.of file (← file.target (← field params "target")) []).open).setObjVal! "refusal" reason

@@ -15,9 +15,9 @@ private def startMs := 200
 
 /--
 `after n` is the time when `n` compilations of the proof would have ended. The search for edits stops first, so that
-those found are still checked, and the layout has time that nothing else can take.
+those found are still checked, and the layout has time that nothing else can take. Gives the lemmas' new names by the old.
 -/
-private def passes (after : Nat → Nat) (keepsLemmas : Bool) : TidyM Unit := do
+private def passes (after : Nat → Nat) (keepsLemmas : Bool) : TidyM (List (String × Json)) := do
   let search := after 11
   let onLemmas (pass : TidyM Unit) := unless keepsLemmas do pass
   let whileShorter (pass : TidyM Unit) : TidyM Unit := do
@@ -38,11 +38,16 @@ private def passes (after : Nat → Nat) (keepsLemmas : Bool) : TidyM Unit := do
     -- What was proved only for a lemma's idle hypothesis is now idle too.
     if (← get).length < length then editBlocks (after 13) (·.pruned)
     writeOutSearches
+  let names : TidyM (List String) := return (← get).parts.toList.map (toString ·.decl.id)
+  let old ← names
   withReader ({ · with deadline := after 17 }) do
     onLemmas renameLemmas
     followConventions
     silenceWarnings
   layOut
+  let new ← names
+  return if old.length != new.length then [] else
+    (old.zip new).filterMap fun (old, new) => if old == new then none else some (old, Json.str new)
 
 private def tidy (context : CheckContext) (params : Json) : GateM Json := do
   let (code, keepsLemmas, seconds) := (← field params "code", ← field params "keepsLemmas", ← field params "seconds")
@@ -58,9 +63,9 @@ private def tidy (context : CheckContext) (params : Json) : GateM Json := do
     discard (runMeta (α := Option _) context.place.state (searchLibrary (mkConst ``True) 0))
   let start ← IO.monoMsNow
   let after (units : Nat) := start + units * unit
-  let (_, draft) ← withTimer (α := Unit × Draft) fun running =>
+  let (renamed, draft) ← withTimer (α := List (String × Json) × Draft) fun running =>
     (passes after keepsLemmas |>.run { check := context, original, repeated, deadline := after 19, running }).run original
-  return textOf draft.parts
+  return Json.mkObj [("text", textOf draft.parts), ("renamed", Json.mkObj renamed)]
 
 def methods : List ContextMethod := [⟨"tidy", tidy⟩]
 

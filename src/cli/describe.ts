@@ -4,8 +4,8 @@ import { count, dollars, duration } from "../format.ts";
 import type { FileFault, Result, RunTotals, Status, Stopped, TargetResult } from "../results.ts";
 import { oneLine } from "./terminal.ts";
 
-type Described = Pick<TargetResult, "file" | "name" | "line" | "status" | "reason" | "warnings"> &
-  Partial<TargetResult>;
+type Described = Pick<TargetResult, "file" | "name" | "line" | "reason" | "warnings"> &
+  Partial<Omit<TargetResult, "status">> & { status: Status | "stale" };
 
 export const STATUSES: Status[] = ["proved", "disproved", "conditional", "open", "blocked", "error"];
 const COLUMN = "conditional  ".length;
@@ -31,7 +31,7 @@ export function describeFault({ file, message }: FileFault): string {
 }
 
 /** A status in its column, with a line under the subject for each detail that is there. */
-export function describeRow(status: Status, subject: string, details: (string | null | undefined)[]): string {
+export function describeRow(status: string, subject: string, details: (string | null | undefined)[]): string {
   const below = details.flatMap((detail) => (detail ? " ".repeat(COLUMN) + oneLine(detail) : []));
   return [status.padEnd(COLUMN) + oneLine(subject), ...below].join("\n");
 }

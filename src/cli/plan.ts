@@ -3,7 +3,7 @@ import { resolveSettings } from "../config/settings.ts";
 import { UsageError } from "../errors.ts";
 import { planFile } from "../run/plans.ts";
 import { readDatabase } from "../store/database.ts";
-import { type RankedSketch, rankedSketches } from "../store/graph/sketches.ts";
+import { type RankedSketch, shownSketches } from "../store/graph/sketches.ts";
 import { findNamed } from "../store/names.ts";
 import { dbOption, jsonOption } from "./options.ts";
 import { oneLine, print, printJson, table } from "./terminal.ts";
@@ -16,16 +16,16 @@ interface Flags {
 }
 
 export const command = new Command("plan")
-  .description("Print the best blueprint as a Lean file to edit. `prove FILE --plan PLAN` hands it back.")
+  .description("Print the leading blueprint as a Lean file to edit. `prove FILE --plan PLAN` hands it back.")
   .argument("<name>", "a target or a lemma, as NAME or FILE:NAME")
-  .option("--list", "list its blueprints with their progress, best first")
+  .option("--list", "list its blueprints with their progress, the leading one first")
   .addOption(new Option("--sketch <id>", "print the blueprint with this id").conflicts("list"))
   .addOption(dbOption())
   .addOption(jsonOption())
   .action((query: string, flags: Flags) => {
     readDatabase(resolveSettings({ db: flags.db }).db, (db) => {
       const { file, name, goalKey } = findNamed(db, query);
-      const sketches = rankedSketches(db, goalKey ?? "");
+      const sketches = shownSketches(db, goalKey ?? "");
       if (flags.list && flags.json) return printJson({ file, name, sketches: sketches.map(summaryOf) });
       if (sketches.length === 0)
         throw new Error(`${name} has no blueprint yet. A run with --model and --plan-only makes one.`);

@@ -1,10 +1,11 @@
 import { Command } from "commander";
-import type { Blueprint } from "../dashboard/data/blueprint.ts";
-import { describeGoal, type GoalDetail, type Work } from "../dashboard/data/goals.ts";
-import type { SentCommand } from "../dashboard/data/steering.ts";
-import { describeTarget, type TargetDetail } from "../dashboard/data/target-detail.ts";
+import type { Blueprint } from "../store/read/blueprint.ts";
+import type { GoalDetail, Work } from "../store/read/goals.ts";
+import type { SentCommand } from "../store/read/steering.ts";
+import type { TargetDetail } from "../store/read/target-detail.ts";
 import { count, dollars, duration, figure, moment } from "../format.ts";
 import { resolveSettings } from "../config/settings.ts";
+import { goalWithOffers, type Offering, targetWithOffers } from "../run/offers.ts";
 import { readDatabase } from "../store/database.ts";
 import { findNamed } from "../store/names.ts";
 import { dbOption, jsonOption } from "./options.ts";
@@ -22,8 +23,8 @@ export const command = new Command("show")
     const found = readDatabase(resolveSettings({ db: flags.db }).db, (db) => {
       const { kind, name, file, targetId, goalKey } = findNamed(db, query);
       return kind === "target"
-        ? { kind, ...describeTarget(db, targetId)! }
-        : { kind, ...describeGoal(db, goalKey!)!, name, file };
+        ? { kind, ...targetWithOffers(db, targetId)! }
+        : { kind, ...goalWithOffers(db, goalKey!)!, name, file };
     });
     if (flags.json) return printJson(found);
     const parts = found.kind === "target" ? targetParts(found) : lemmaParts(found);
@@ -34,7 +35,7 @@ function titled(title: string, text: Part): Part {
   return text && `${title}\n${text.trimEnd().replace(/^(?=.)/gm, "  ")}`;
 }
 
-function targetParts(target: TargetDetail): Part[] {
+function targetParts(target: Offering<TargetDetail>): Part[] {
   const { status, proof, history } = target;
   const axioms = target.axioms.join(", ") || "none";
   const spending = history.map((run) => [
@@ -45,6 +46,7 @@ function targetParts(target: TargetDetail): Part[] {
     count(run.attempts, "attempt"),
     duration(run.seconds),
   ]);
+  const inAll = ["in all", "", dollars(target.costUsd), count(target.modelCalls, "model call")];
   const tokens = target.byRole.map(({ name, calls, inputTokens, cachedTokens, outputTokens, costUsd }) => [
     name,
     count(calls, "call"),
@@ -61,7 +63,7 @@ function targetParts(target: TargetDetail): Part[] {
     titled(status === "disproved" ? "Disproof" : "Proof", proof),
     titled(
       "Judged",
-      proof &&
+      target.isJudged &&
         table([
           ["axioms", axioms],
           ["Lean", target.leanVersion ?? "unknown"],
@@ -69,14 +71,14 @@ function targetParts(target: TargetDetail): Part[] {
         ]),
     ),
     ...workParts(target, status === "open"),
-    titled("Cost", table(spending)),
+    titled("Cost", table(history.length > 1 ? [...spending, inAll] : spending)),
     titled("Tokens by role", table(tokens)),
     sentPart(target.sent),
     ...target.commands.map(({ purpose, command: line }) => titled(purpose, line)),
   ];
 }
 
-function lemmaParts(goal: GoalDetail): Part[] {
+function lemmaParts(goal: Offering<GoalDetail>): Part[] {
   const { name, state, serves, lemma } = goal;
   const origin = lemma && `, found by ${lemma.foundBy}, reused ${count(lemma.timesReused, "time")}`;
   return [
@@ -113,13 +115,14 @@ function workParts(work: Work, open: boolean): Part[] {
     goal,
     complaint ?? "",
   ]);
-  const episodes = work.episodes.map(({ runId, kind, goal, outcome, calls, costUsd }) => [
+  const episodes = work.episodes.map(({ runId, kind, goal, outcome, calls, costUsd, lemmas }) => [
     `run ${runId}`,
     kind,
     goal,
     outcome,
     count(calls, "call"),
     dollars(costUsd),
+    lemmas.length > 0 ? `verified ${lemmas.map(({ name }) => name).join(", ")}` : "",
   ]);
   return [
     titled("Blueprints that died", table(dead)),
@@ -142,7 +145,7 @@ function outline({ nodes, edges }: Blueprint): string {
       .flatMap(({ from, to }) => (from === key ? (unseen.get(to) ?? []) : []))
       .filter((node) => unseen.delete(node.key))
       .flatMap(({ key: next, state, name, statement }) => [
-        `${state.padEnd(9)} ${indent}${oneLine(`${name} : ${statement}`)}`,
+        `${state.padEnd(11)} ${indent}${oneLine(`${name} : ${statement}`)}`,
         ...below(next, `${indent}  `),
       ]);
   return below(nodes[0]!.key, "").join("\n");

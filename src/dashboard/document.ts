@@ -36,6 +36,8 @@ export function securityPolicy(site: Pick<Site, "served">): string {
 const TABS: [Tab, string][] = [
   ["Project", "/"],
   ["Run", "/run"],
+  ["Groups", "/groups"],
+  ["Audit", "/audit"],
   ["Lemmas", "/lemmas"],
   ["Evolution", "/evolution"],
   ["Costs", "/costs"],

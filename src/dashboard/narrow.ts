@@ -15,7 +15,9 @@ export function narrow(db: Database, targetIds: number[]): void {
     CREATE TEMP TABLE runs AS SELECT * FROM main.runs WHERE id IN (SELECT run_id FROM targets);
     UPDATE temp.runs SET command = '';
 
-    CREATE TEMP TABLE files AS SELECT * FROM main.files WHERE id IN (SELECT file_id FROM targets);
+    CREATE TEMP TABLE files AS SELECT * FROM main.files 
+      WHERE location IN (SELECT location FROM main.files WHERE id IN (SELECT file_id FROM targets));
+    CREATE TEMP VIEW inputs AS SELECT * FROM main.inputs WHERE FALSE;
     UPDATE temp.files SET spans = (
       SELECT json_group_array(json(value)) FROM json_each(spans) WHERE value ->> 'name' IN (SELECT name FROM targets));
 
@@ -53,6 +55,11 @@ export function narrow(db: Database, targetIds: number[]): void {
     CREATE TEMP TABLE lemmas AS SELECT * FROM main.lemmas WHERE goal_key IN seen_goals ORDER BY rowid;
     CREATE UNIQUE INDEX temp.lemmas_by_key ON lemmas (goal_key);
     UPDATE temp.lemmas SET proof = '', assumes = '[]' WHERE goal_key IN shared_goals AND target_id NOT IN ${chosen};
+
+    CREATE TEMP VIEW lemma_names AS SELECT * FROM main.lemma_names
+      WHERE target IN (SELECT name FROM targets) AND location IN (SELECT location FROM files);
+    CREATE TEMP VIEW written_names AS SELECT * FROM main.written_names
+      WHERE target IN (SELECT name FROM targets) AND location IN (SELECT location FROM files);
 
     CREATE TEMP VIEW call_totals AS SELECT * FROM main.call_totals WHERE target_id IN ${chosen};
     CREATE TEMP VIEW run_spending AS SELECT * FROM call_totals;

@@ -1,5 +1,5 @@
 import type { Database } from "../store/database.ts";
-import type { Window } from "./data/paging.ts";
+import type { Window } from "../store/read/paging.ts";
 import type { Content } from "./parts/html.ts";
 
 /** Where the pages are shown: by the server, or all in one report. */
@@ -16,7 +16,7 @@ export interface Address {
   window: Window;
 }
 
-export type Tab = "Project" | "Run" | "Lemmas" | "Evolution" | "Costs" | "All runs";
+export type Tab = "Project" | "Run" | "Groups" | "Audit" | "Lemmas" | "Evolution" | "Costs" | "All runs";
 
 export interface LoadedPage {
   tab: Tab;

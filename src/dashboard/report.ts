@@ -2,7 +2,8 @@ import { raw } from "hono/html";
 import { UsageError } from "../errors.ts";
 import type { Database } from "../store/database.ts";
 import { matchNames, type Named, readQuery } from "../store/names.ts";
-import { currentTargets, historyOf } from "./data/targets.ts";
+import { standings } from "../store/read/standing.ts";
+import { historyOf } from "../store/read/targets.ts";
 import { document } from "./document.ts";
 import { narrow } from "./narrow.ts";
 import type { Site } from "./page.ts";
@@ -23,7 +24,7 @@ const ALL_ROWS = 1e9;
 export function report(db: Database, { theorems, transcripts }: ReportOptions): Buffer {
   const history = chosenTargets(db, theorems).flatMap((id) => historyOf(db, id).map((row) => row.id));
   if (history.length > 0) narrow(db, history);
-  const ids = currentTargets(db).map(({ id }) => id);
+  const ids = standings(db).map(({ id }) => id);
   const chosen = history.length > 0 ? ids : [];
   const opening = chosen.length === 0 ? ["/"] : chosen.flatMap((id) => [`/targets/${id}`, `/targets/${id}/evidence`]);
   // A target has one page, that of the run which gave it its status.

@@ -1,10 +1,12 @@
 import type { Database } from "../store/database.ts";
 import { type LoadedPage, type Page, rowId } from "./page.ts";
 import { attemptPage, attemptsPage, callPage } from "./pages/attempt.ts";
+import { auditPage } from "./pages/audit.ts";
 import { costsPage } from "./pages/costs.ts";
 import { evidencePage } from "./pages/evidence.ts";
 import { populationPage, populationsPage, sketchPage } from "./pages/evolution.ts";
 import { goalPage } from "./pages/goal.ts";
+import { groupPage, groupsPage } from "./pages/groups.ts";
 import { lemmasPage } from "./pages/lemmas.ts";
 import { projectPage } from "./pages/project.ts";
 import { runPage } from "./pages/run.ts";
@@ -25,6 +27,9 @@ const ROUTES = new Map<string, Page[]>([
   ["/compare", [comparePage]],
   ["/targets/*", [targetPage]],
   ["/targets/*/evidence", [evidencePage]],
+  ["/groups", [groupsPage]],
+  ["/groups/*", [groupPage]],
+  ["/audit", [auditPage]],
   ["/goals/*", [goalPage]],
   ["/goals/*/evolution", [populationPage]],
   ["/evolution", [populationsPage]],

@@ -7,7 +7,7 @@ import { type Context, Hono } from "hono";
 import { messageOf } from "../errors.ts";
 import { readDatabase } from "../store/database.ts";
 import { document, securityPolicy } from "./document.ts";
-import { lemmaFile } from "./source/lemma-file.ts";
+import { lemmaFile } from "./downloads/lemma-file.ts";
 import type { Site } from "./page.ts";
 import { heading, html, printable } from "./parts/html.ts";
 import { loadPage } from "./routes.ts";

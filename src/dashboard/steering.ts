@@ -4,8 +4,8 @@ import { z } from "zod";
 import { UsageError } from "../errors.ts";
 import { steer, type SteerRequest } from "../run/steer.ts";
 import { type Database, readDatabase } from "../store/database.ts";
-import { findGoal } from "./data/goals.ts";
-import { findTarget } from "./data/targets.ts";
+import { findGoal } from "../store/read/goals.ts";
+import { findTarget } from "../store/read/targets.ts";
 import { showsToken } from "./token.ts";
 
 const id = z.coerce.number().int();

@@ -49,6 +49,32 @@ export interface Target {
   warnings: string[];
 }
 
+/** One command of a file. Offsets count UTF-8 bytes. */
+export interface Piece {
+  start: number;
+  end: number;
+  /** A `proof` or a `definition` has no effect on text that does not need it. */
+  kind: "proof" | "definition" | "other";
+  /** Whether a tactic may use it without naming it. */
+  isTagged: boolean;
+  declares: string[];
+  /** The indices of the earlier commands whose declarations it names or uses. */
+  needs: number[];
+  /** Its `open … in` and the like, without the `in`. */
+  prefixes: string[];
+  /** The scopes that are open behind it, innermost first. A section may have no name. */
+  scopes: string[];
+  /** Where the word `local` would keep a notation or a macro to its section. */
+  localAt: number | null;
+}
+
+/** What is kept of a file for readers that have no Lean. */
+export interface Layout {
+  commands: Piece[];
+  /** By name, a hash for each of the user's types and definitions that the file has or uses, with all that it rests on. */
+  meanings: Record<string, string>;
+}
+
 /** A closed statement. The key is the same everywhere; the texts hold in the place that they came from. */
 export interface Goal {
   key: string;
@@ -170,6 +196,8 @@ export interface Finding {
   answers: Answers;
   /** Lemmas in `text` that a person's plan marks as assumed, and that keep their `sorry`. */
   assumed: string[];
+  /** The names that tidying has given to lemmas, by the names that they had. */
+  renamed?: Record<string, string>;
 }
 
 /** Replaces the UTF-8 bytes from `start` up to `end` of a source's text. */
@@ -179,6 +207,8 @@ export interface Edit {
   text: string;
   /** Whose finding made it. */
   target: string;
+  /** The lemmas of that finding that had to take another name, by the name that they had. */
+  renamed?: Record<string, string>;
 }
 
 /** A tactic has closed its goal if it leaves no goals and no error. */
@@ -196,6 +226,7 @@ export interface Methods {
       targets: Target[];
       /** Those of the well-known tactics that parse in this file. */
       tactics: string[];
+      layout: Layout;
     };
   };
   /** With slots, the goals mean something only once `answers` fills them all. */

@@ -3,7 +3,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { type Operation, SCHEMAS } from "../agent/tools.ts";
-import { currentTargets } from "../dashboard/data/targets.ts";
+import { currentTargets } from "../store/read/targets.ts";
 import { findFiles } from "../files/find.ts";
 import { annotationsOf, type Extra, withProgress } from "../mcp-tool.ts";
 import { compute } from "../workbench/compute.ts";
@@ -65,7 +65,7 @@ export function createServer(
   );
 
   const standing = {
-    description: "Each target of the project, as its latest run or check left it.",
+    description: "Each target of the project, as it stands now. A stale one had a result before an edit.",
     annotations: annotationsOf("status"),
   };
   server.registerTool("status", standing, () => {

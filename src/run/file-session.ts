@@ -6,8 +6,10 @@ import type { TargetResult } from "../results.ts";
 import type { Task } from "../search/task.ts";
 import { addFindings } from "../store/findings.ts";
 import { hintsOf, inherit, solutionsOf, type StoredSolution } from "../store/history.ts";
+import { saveLoad, saveVerdicts } from "../store/loads.ts";
 import { targetResults } from "../store/results.ts";
 import * as store from "../store/targets.ts";
+import { saveWrittenNames } from "../store/written-names.ts";
 import { type Copy, isSettled, type Refusal, stands } from "../verify/admit.ts";
 import { settledBelow } from "../verify/below.ts";
 import { judgeCopy, unsolved } from "../verify/copy.ts";
@@ -71,7 +73,9 @@ export class FileSession {
       (copy) => this.#accept(copy),
       fail,
     );
-    this.#fileId = store.saveFile(db, { runId, path: file.name, location, text: source.text, targets, environment });
+    saveLoad(db, file);
+    const row = { runId, path: file.name, location, text: source.text, digest, targets, environment };
+    this.#fileId = store.saveFile(db, row);
     this.tasks = targets.flatMap((target) => {
       const focus = selection.get(target);
       if (!focus) return [];
@@ -267,7 +271,12 @@ export class FileSession {
   write(copy: Copy): void {
     this.output.write(copy.bytes);
     this.queue.standing = copy;
-    store.saveSolution(this.run.db, this.#fileId, shown(this.output.path), copy.edits);
+    const { db } = this.run;
+    db.transaction(() => {
+      store.saveSolution(db, this.#fileId, shown(this.output.path), copy.edits);
+      saveVerdicts(db, this.file, copy.verdicts.values(), this.output.isInPlace ? copy.bytes : null);
+      saveWrittenNames(db, this.file.location, copy);
+    })();
   }
 
   /** The copy is written first, so that no row says "proved" of a proof that is not on the disk. */

@@ -8,9 +8,9 @@ import { LocalLean } from "../lean/local.ts";
 import { headerText, readHeader } from "../lean/project/header.ts";
 import type { Source, Target } from "../lean/protocol.ts";
 import { affordableCalls, describePlan, type ModelPlan } from "../model/config.ts";
-import { type FileFault, isAccepted, type TargetResult } from "../results.ts";
+import { type FileFault, type TargetResult } from "../results.ts";
 import { type Database, openDatabase, openReadOnly } from "../store/database.ts";
-import { type StoredStatus, statusesOf } from "../store/statuses.ts";
+import { type Standing as StoredStanding, standingsAt } from "../store/read/standing.ts";
 import { readLoadable } from "./load.ts";
 import { knownModels } from "./models.ts";
 import { narrow } from "./narrow.ts";
@@ -138,7 +138,7 @@ async function outlineAll(
 }
 
 function listedIn(file: OutlinedFile, selection: Selection, db: Database): ListedTarget[] {
-  const stored = statusesOf(db, file.location, file.digest);
+  const stored = standingsAt(db, file.location, file.digest);
   return file.targets
     .filter((target) => selection.has(target))
     .map(({ name, line, obstacle, attributes, statement, warnings }) => {
@@ -147,9 +147,8 @@ function listedIn(file: OutlinedFile, selection: Selection, db: Database): Liste
     });
 }
 
-function standingBy(stored: StoredStatus | undefined): Standing {
-  if (stored?.isCurrent) return stored;
-  if (!stored || !isAccepted(stored.status)) return { status: "open", reason: null };
-  const earlier = `It was ${stored.status} in run ${stored.runId}, before the file or what it depends on changed.`;
-  return { status: "open", reason: `${earlier} A run judges that proof again, for free.` };
+/** A run would work on a stale target, so it is listed as open. */
+function standingBy(stored: Pick<StoredStanding, "status" | "reason"> | undefined): Standing {
+  const { status = "open", reason = null } = stored ?? {};
+  return { status: status === "stale" ? "open" : status, reason };
 }

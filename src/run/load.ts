@@ -3,7 +3,7 @@ import PQueue from "p-queue";
 import { FileError } from "../errors.ts";
 import type { Checker, Environment } from "../lean/checker.ts";
 import type { LocalLean } from "../lean/local.ts";
-import type { Target } from "../lean/protocol.ts";
+import type { Layout, Target } from "../lean/protocol.ts";
 import type { FileFault } from "../results.ts";
 import { realPath } from "../real-path.ts";
 import { type Input, readInput } from "../files/input.ts";
@@ -21,11 +21,14 @@ export interface LoadedFile extends Input {
   location: string;
   /** Stands for its text, Lean, its imports and its options, as they were loaded. */
   digest: string;
+  /** The paths of the editable files among those. */
+  restsOn: string[];
   /** When its text was read, by `Date.now`. */
   readAt: number;
   environment: Environment;
   targets: Target[];
   tactics: string[];
+  layout: Layout;
 }
 
 export interface Loaded {
@@ -65,10 +68,10 @@ export async function loadFile(name: string, checker: Loader, signal: AbortSigna
   const readAt = Date.now();
   const { bytes, source } = input ?? readLoadable(name);
   const environment = await checker.environment(source);
-  const { digest } = await checker.survey(source);
+  const { digest, restsOn } = await checker.survey(source);
   const outcome = await checker.request("load", { source }, { seconds: LOAD_SECONDS, signal });
   if (!outcome.ok) throw new FileError(`Lean could not load it: ${outcome.message}`);
-  return { name, location: realPath(name), bytes, source, digest, readAt, environment, ...outcome.result };
+  return { name, location: realPath(name), bytes, source, digest, restsOn, readAt, environment, ...outcome.result };
 }
 
 /** Throws for a file that is not worth starting Lean on. */

@@ -19,17 +19,22 @@ export interface Order {
 }
 
 export function orderOf(db: Database, models: ModelPlan, settings: Settings): Order {
-  const store = searchStore(db);
-  const groups = storedGroups(store);
   const { turns } = settings.search ?? searchTable.parse({});
+  const worthOf = worthsIn(db, turns);
   const price = usdPerCall(db, models.name) ?? EXPECTED_SHARE * reservationUsd(models.endpoints.proposer);
   const calls = price > 0 ? models.budget / price : Infinity;
   return {
     episodes: Math.ceil(calls / Math.min(turns, models.maxCalls)),
-    worthOf(location, target) {
-      const key = lastGoalKey(db, location, target) ?? "";
-      const signs = { automated: store.shareAutomated(key), forecast: store.forecastOf(key) };
-      return chanceOf({ ...signs, attributes: target.attributes }) / (1 + (groups.get(key)?.depth ?? 0) / turns);
-    },
+    worthOf: (location, target) => worthOf(lastGoalKey(db, location, target) ?? "", target.attributes),
+  };
+}
+
+/** Gives the worth of a target by its goal's key and its attributes. `turns` is the allowance of a first episode. */
+export function worthsIn(db: Database, turns: number): (key: string, attributes: string) => number {
+  const store = searchStore(db);
+  const groups = storedGroups(store);
+  return (key, attributes) => {
+    const signs = { automated: store.shareAutomated(key), forecast: store.forecastOf(key), attributes };
+    return chanceOf(signs) / (1 + (groups.get(key)?.depth ?? 0) / turns);
   };
 }

@@ -5,6 +5,7 @@ import { assertUsable, describePlan } from "../model/config.ts";
 import type { Progress, Result } from "../results.ts";
 import { anyOf } from "../signals.ts";
 import { openDatabase } from "../store/database.ts";
+import { saveInputs } from "../store/loads.ts";
 import { holdRun, liveRuns, reservedUsd, runTotals, spentBeside } from "../store/runs.ts";
 import { commandLine, offer, signatureOf } from "../config/command.ts";
 import { shown } from "../files/disk.ts";
@@ -88,6 +89,8 @@ export async function prove(files: string | string[], options: ProveOptions = {}
       budgetUsd: models?.budget ?? 0,
       checker: checkerOf(ready.map(({ file }) => file)),
     });
+    const inputRows = named.map((path) => ({ path, location: realPath(path) }));
+    saveInputs(db, held.id, inputRows);
     const targets = new Set(ready.flatMap(({ selection }) => [...selection.keys()])).size;
     const work = `${ready.length === names.length ? `${count(targets, "target")} in ` : ""}${count(names.length, "file")}`;
     const earlierUsd = spentBeside(db, held.id);

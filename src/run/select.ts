@@ -3,7 +3,6 @@ import { UsageError } from "../errors.ts";
 import type { Target } from "../lean/protocol.ts";
 import type { Database } from "../store/database.ts";
 import { matchNames, readQuery } from "../store/names.ts";
-import { targetResults } from "../store/results.ts";
 import type { FileFault } from "../results.ts";
 import type { OutlinedFile } from "./outlines.ts";
 import { holdsTag } from "./tags.ts";
@@ -52,9 +51,8 @@ export function matchTargets(files: Pick<OutlinedFile, "source" | "targets">[], 
 }
 
 function matchLemmas(files: OutlinedFile[], query: string, db: Database): [Target, string[]][] {
-  return matchNames(db, query).flatMap(({ kind, location, targetId, goalKey }): [Target, string[]][] => {
-    const [owner] = targetResults(db, [targetId]);
-    const target = files.find((file) => file.location === location)?.targets.find(({ name }) => name === owner?.name);
+  return matchNames(db, query).flatMap(({ kind, location, target: owner, goalKey }): [Target, string[]][] => {
+    const target = files.find((file) => file.location === location)?.targets.find(({ name }) => name === owner);
     return kind === "lemma" && target && goalKey ? [[target, [goalKey]]] : [];
   });
 }

@@ -1,7 +1,7 @@
 /** Giving a command to a run, from the command line or the dashboard. */
 import { UsageError } from "../errors.ts";
 import { dollars } from "../format.ts";
-import { saveCommand } from "../store/commands.ts";
+import { isRepeated, saveCommand, type Subject, subjectOf, takesUp } from "../store/commands.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import type { Named } from "../store/names.ts";
 import { type LiveRun, liveRuns } from "../store/runs.ts";
@@ -29,18 +29,22 @@ export function steer(path: string, request: SteerRequest): string {
 function steerGoal(db: Database, request: Extract<SteerRequest, { goal: Steered }>): string {
   const { kind, goal } = request;
   const text = "text" in request ? checkAdvice(`The ${kind}`, request.text) : null;
-  const place = db
-    .prepare<[number], { location: string; target: string }>(
-      "SELECT location, name AS target FROM targets JOIN files ON files.id = file_id WHERE targets.id = ?",
-    )
-    .get(goal.targetId);
-  if (!place) throw new UsageError(`No target has the id ${goal.targetId}.`);
-  saveCommand(db, { kind, text, ...place, goalKey: goal.kind === "lemma" ? goal.goalKey : null });
-  const live = liveRuns(db).find(({ locations }) => locations.includes(place.location));
+  const subject = subjectOf(db, goal.targetId);
+  if (!subject) throw new UsageError(`No target has the id ${goal.targetId}.`);
+  const command = { kind, text, ...subject, goalKey: goal.kind === "lemma" ? goal.goalKey : null };
+  if (!isRepeated(db, command)) saveCommand(db, command);
   const what = { hint: "The hint for", plan: "The plan for", pause: "Pausing", resume: "Resuming", drop: "Dropping" }[
     kind
   ];
-  return `${what} ${goal.name}: ${live ? `sent to run ${live.id}` : "no run is live on it, so this is kept for the next"}.`;
+  return `${what} ${goal.name}: ${fateOf(db, kind, subject)}.`;
+}
+
+function fateOf(db: Database, kind: SteerRequest["kind"], subject: Subject): string {
+  const live = liveRuns(db).filter(({ locations }) => locations.includes(subject.location));
+  const taker = live.find(({ id, model }) => takesUp(db, id, subject) && (kind !== "hint" || model !== null));
+  if (taker) return `sent to run ${taker.id}`;
+  const why = live[0] ? `run ${live[0].id} will not work on it any more` : "no run is live on it";
+  return `${why}, so this is kept for the next run`;
 }
 
 function steerRun(db: Database, request: Exclude<SteerRequest, { goal: Steered }>): string {

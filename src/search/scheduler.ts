@@ -6,7 +6,7 @@ import type { Command } from "../store/commands.ts";
 import { agendaOf } from "./agenda.ts";
 import { closeEpisode } from "./episodes/episode.ts";
 import { Funding } from "./funding.ts";
-import { StoredGraph } from "./graph/stored-graph.ts";
+import { StoredGraph } from "../graph/stored-graph.ts";
 import { storedGroups } from "./groups.ts";
 import { recordConsequences, saveFigures } from "./target/consequences.ts";
 import { waitsForNeighbours } from "./target/effort.ts";

@@ -1,6 +1,7 @@
 /** The rows by which a person steers a run. */
 import type { Database } from "./database.ts";
 import { sql } from "./graph/statement.ts";
+import { UNFINISHED } from "./read/live.ts";
 
 export interface Command {
   id: number;
@@ -24,6 +25,32 @@ export function saveCommand(
     `INSERT INTO commands (kind, location, target, goal_key, run_id, text, created_at)
      VALUES (@kind, @location, @target, @goalKey, @runId, @text, @at)`,
   ).run({ ...empty, ...command, at: new Date().toISOString() });
+}
+
+/** The target that a command is for, or whose lemma it is for. */
+export interface Subject {
+  location: string;
+  target: string;
+}
+
+export function subjectOf(db: Database, targetId: number): Subject | undefined {
+  const query = "SELECT location, name AS target FROM targets JOIN files ON files.id = file_id WHERE targets.id = ?";
+  return sql<Subject>(db, query).get(targetId);
+}
+
+/** Whether a live run has chosen the target, and has not finished with it. */
+export function takesUp(db: Database, runId: number, subject: Subject): boolean {
+  const query = `SELECT 1 FROM files JOIN targets ON targets.file_id = files.id
+                 WHERE files.run_id = @runId AND location = @location AND name = @target AND ${UNFINISHED}`;
+  return sql(db, query).get({ runId, ...subject }) !== undefined;
+}
+
+/** Whether the last command for the goal is the same, and nothing has come of it yet. A double click sends two. */
+export function isRepeated(db: Database, command: Subject & Pick<Command, "kind" | "text" | "goalKey">): boolean {
+  const query = `SELECT kind = @kind AND text IS @text AND outcome IS NULL FROM commands
+                 WHERE goal_key IS @goalKey AND (goal_key IS NOT NULL OR location = @location AND target = @target)
+                 ORDER BY id DESC LIMIT 1`;
+  return sql(db, query).pluck().get(command) === 1;
 }
 
 /** Oldest first. */

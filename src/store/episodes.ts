@@ -58,9 +58,9 @@ export function addEpisode(db: Database, episode: Omit<Episode, "id">): Episode 
   const added = sql(
     db,
     `INSERT INTO episodes (run_id, target_id, group_key, goal_key, in_proof, parent_id, kind, allowance, hints, is_fresh,
-                           sketch_id, outcome)
+                           sketch_id, outcome, after_call)
      VALUES (@runId, @targetId, @groupKey, @goalKey, @inProof, @parentId, @kind, @allowance, @hints, @isFresh,
-             @sketchId, @outcome)`,
+             @sketchId, @outcome, (SELECT coalesce(max(id), 0) FROM calls))`,
   ).run({ ...episode, inProof: Number(episode.inProof), isFresh: Number(episode.isFresh) });
   return { ...episode, id: Number(added.lastInsertRowid) };
 }

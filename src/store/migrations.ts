@@ -1,5 +1,6 @@
 import type { Database } from "better-sqlite3";
 import { UsageError } from "../errors.ts";
+import { digestOfText } from "./disk.ts";
 import { CALLS } from "./format-1/calls.ts";
 import { GRAPH } from "./format-1/graph.ts";
 import { RUNS } from "./format-1/runs.ts";
@@ -11,7 +12,7 @@ import { FORMAT_3 } from "./format-3/index.ts";
 /** "PROV" in ASCII. Tells our files from other programs'. */
 const APPLICATION_ID = 0x50524f56;
 
-/** Entry `n` takes a database from format `n` to `n + 1`. A released entry never changes. */
+/** Entry `n` takes a database from format `n` to `n + 1`. A released entry never changes. schema.sql has the result. */
 const MIGRATIONS = [RUNS + CALLS + GRAPH + TOTALS + VIEWS, FORMAT_2.join(""), FORMAT_3.join("")];
 
 /** The format of a database, which is 0 for an empty one. Refuses a file that this release must not touch. */
@@ -38,6 +39,7 @@ export function formatOf(db: Database, path = db.name): number {
 
 /** Brings a database to the current format, wholly or not at all. */
 export function migrate(db: Database): void {
+  db.function("digest_of_text", digestOfText);
   db.transaction(() => {
     for (const migration of MIGRATIONS.slice(formatOf(db))) db.exec(migration);
     db.pragma(`application_id = ${APPLICATION_ID}`);

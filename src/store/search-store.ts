@@ -11,7 +11,7 @@ import * as journal from "./graph/journal.ts";
 import * as lemmas from "./graph/lemmas.ts";
 import * as opinions from "./graph/opinions.ts";
 import * as progress from "./graph/progress.ts";
-import * as sketches from "./graph/sketches.ts";
+import { bestSketch, hintsShownTo, rankedSketches, shareAutomated } from "./graph/sketches.ts";
 import * as parts from "./parts.ts";
 import * as passes from "./passes.ts";
 import { saveHints } from "./targets.ts";
@@ -25,7 +25,10 @@ const QUERIES = {
   ...parts,
   ...passes,
   ...progress,
-  ...sketches,
+  bestSketch,
+  hintsShownTo,
+  rankedSketches,
+  shareAutomated,
   addFindings,
   conversationsOf,
   findFailure,

@@ -8,6 +8,8 @@ export interface FileRow {
   path: string;
   location: string;
   text?: string;
+  /** Of its row in `loads`. */
+  digest?: string;
   targets?: { name: string; start: number; end: number }[];
   error?: string;
   environment?: { version: string; dependencies: Record<string, string> };
@@ -19,15 +21,24 @@ export function saveFile(db: Database, { environment, targets = [], ...file }: F
   const lean = environment && { version: environment.version, dependencies: JSON.stringify(environment.dependencies) };
   return db
     .prepare(
-      `INSERT INTO files (run_id, path, location, text, spans, error, lean_version, dependencies)
-       VALUES (:runId, :path, :location, :text, :spans, :error, :version, :dependencies)
+      `INSERT INTO files (run_id, path, location, text, spans, error, lean_version, dependencies, digest)
+       VALUES (:runId, :path, :location, :text, :spans, :error, :version, :dependencies, :digest)
        ON CONFLICT DO UPDATE SET location = :location, text = :text, spans = :spans, error = :error,
-                                 lean_version = :version, dependencies = :dependencies,
+                                 lean_version = :version, dependencies = :dependencies, digest = :digest,
                                  solution_path = NULL, edits = '[]'
        RETURNING id`,
     )
     .pluck()
-    .get({ text: null, error: null, version: null, dependencies: null, spans, ...file, ...lean }) as number;
+    .get({
+      text: null,
+      digest: null,
+      error: null,
+      version: null,
+      dependencies: null,
+      spans,
+      ...file,
+      ...lean,
+    }) as number;
 }
 
 export function saveSolution(db: Database, fileId: number, path: string, edits: unknown[]): void {
@@ -42,6 +53,8 @@ export interface TargetRow {
   line: number;
   statement: string;
   docstring: string | null;
+  attributes?: string;
+  subjects?: { id: string }[];
   /** Of the file with all that it depends on. */
   digest?: string;
   hints: string[];
@@ -52,18 +65,21 @@ export interface TargetRow {
 
 /** A resumed run keeps a target's figures, but not its status: that has to come from the judge again. */
 export function saveTarget(db: Database, target: TargetRow): number {
+  const subjects = JSON.stringify(target.subjects?.map(({ id }) => id) ?? []);
   const id = db
     .prepare(
-      `INSERT INTO targets (run_id, file_id, name, kind, line, statement, docstring, hints, status, reason, digest)
-       VALUES (:runId, :fileId, :name, :kind, :line, :statement, :docstring, :hints, :status, :reason, :digest)
+      `INSERT INTO targets (run_id, file_id, name, kind, line, statement, docstring, hints, status, reason, digest,
+                            attributes, subjects)
+       VALUES (:runId, :fileId, :name, :kind, :line, :statement, :docstring, :hints, :status, :reason, :digest,
+               :attributes, :subjects)
        ON CONFLICT DO UPDATE SET kind = :kind, line = :line,
                                  statement = :statement, docstring = :docstring, hints = :hints,
                                  status = :status, reason = :reason, answer = NULL, axioms = '[]', step = NULL,
-                                 digest = :digest
+                                 digest = :digest, attributes = :attributes, subjects = :subjects
        RETURNING id`,
     )
     .pluck()
-    .get({ digest: null, ...target, hints: JSON.stringify(target.hints) }) as number;
+    .get({ digest: null, attributes: "", ...target, hints: JSON.stringify(target.hints), subjects }) as number;
   replaceFindings(
     db,
     id,
@@ -77,17 +93,23 @@ export interface Settlement {
   reason: string | null;
   answer: string | null;
   axioms: string[];
+  assumes?: string[];
   finding: object | null;
   untidied: string | null;
 }
 
-export function settleTarget(db: Database, id: number, { axioms, finding, ...settlement }: Settlement): void {
+export function settleTarget(
+  db: Database,
+  id: number,
+  { axioms, assumes = [], finding, ...settlement }: Settlement,
+): void {
   db.prepare(
     `UPDATE targets SET status = :status, reason = :reason, answer = :answer, axioms = :axioms, finding = :finding,
-                        untidied = :untidied, settled_at = coalesce(settled_at, :now) WHERE id = :id`,
+                        assumes = :assumes, untidied = :untidied, settled_at = coalesce(settled_at, :now) WHERE id = :id`,
   ).run({
     ...settlement,
     axioms: JSON.stringify(axioms),
+    assumes: JSON.stringify(assumes),
     finding: finding && JSON.stringify(finding),
     now: new Date().toISOString(),
     id,

@@ -7,7 +7,7 @@ declare module "../lean/protocol.ts" {
     /** A finished proof, tidied within `seconds` of its first check. Null if that check fails. */
     tidy: {
       params: AtGoal & { code: string; seen: string[]; keepsLemmas: boolean; allowNative: boolean; seconds: number };
-      result: string | null;
+      result: Required<Pick<Finding, "text" | "renamed">> | null;
     };
   }
 }
@@ -49,5 +49,5 @@ export async function tidied(
     seconds: MOST_SECONDS,
   };
   const outcome = await lean.request("tidy", params, limits);
-  return outcome.ok && outcome.result !== null ? { ...finding, text: outcome.result } : null;
+  return outcome.ok && outcome.result !== null ? { ...finding, ...outcome.result } : null;
 }

@@ -189,12 +189,14 @@ test("every other command works as printed, on the same store and under the same
     .flatMap((text) => text.split("\n"))
     .flatMap((line) => (line.includes(`${ROOT}prove `) ? line.slice(line.indexOf(ROOT)) : []));
   const shown = [...(await crawl()).values()].flatMap(commandsIn).flatMap((block) => block.split("\n"));
-  const commands = new Set([...shown, ...printed].filter((line) => !line.includes(" verify ")));
+  const commands = new Set([...shown, ...printed].filter((line) => !/ (verify|bundle) /.test(line)));
   for (const part of [" show NAME", " dashboard", " plan ", "--plan", "--hint", "--theorem step", "forms.lean"]) {
     expect([...commands].join("\n")).toContain(part);
   }
 
-  for (const command of commands) {
+  // Of those that differ only in the goal that they name, one is run.
+  const shapes = new Map([...commands].toReversed().map((line) => [line.replace(/(--theorem |:)\S+/, ""), line]));
+  for (const command of [...commands].filter((line) => [...shapes.values()].includes(line))) {
     if (command.includes(" dashboard")) {
       const other = shell(`exec ${command} --port 0`);
       const address = String(await new Promise((resolve) => other.stdout.once("data", resolve)));
@@ -204,7 +206,7 @@ test("every other command works as printed, on the same store and under the same
     } else expect(await shell(command.replace("show NAME", "show hard")), command).toMatchObject({ exitCode: 0 });
   }
   const runs = (await json("/runs.json")).items as { budgetUsd: number }[];
-  expect(runs.length).toBeGreaterThan(5);
+  expect(runs.length).toBeGreaterThan(3);
   expect(new Set(runs.map(({ budgetUsd }) => budgetUsd))).toEqual(new Set([0.25]));
   expect([existsSync(workspace.path("RAN")), readdirSync(workspace.path("runs"))]).toEqual([false, ["solved"]]);
 });

@@ -109,6 +109,10 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     await page.getByRole("button", { name: "Compare A with B" }).click();
     expect(await textOf("Targets that differ")).toMatch(/Sums\.gauss[^]*absent\s+✓ proved/);
     expect(await textOf("Targets that differ")).not.toContain("too_small");
+    await page.setViewportSize({ width: 320, height: 700 });
+    const hidden =
+      "[...document.querySelectorAll('.table')].filter(table => table.scrollWidth > table.clientWidth).length";
+    expect(await page.evaluate(hidden)).toBe(0);
     await follow("Run 1");
     expect(await textOf("New in this run")).toMatch(/disproved\s+Sums\.too_small/);
   });
@@ -148,6 +152,15 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     await follow("Sums.stubborn");
     expect(await textOf("Lemmas left")).toContain("The lower half of the closed form.");
     expect(await textOf("Lemmas left")).not.toContain("square_le");
+    // Of its rival sketches, all speak of the same one.
+    const stuck = async (title: string) => [...new Set((await textOf(title)).match(/lower_\d+/g))];
+    const left = await stuck("Lemmas left");
+    expect([left.length, await stuck("Statement")]).toEqual([1, left]);
+    expect(await stuck("Other blueprints")).not.toEqual([]);
+    expect((await workspace.run(["plan", "stubborn"])).stdout).toContain(`theorem ${left[0]} `);
+    await follow("Project");
+    expect(await stuck("Open lemmas that block the most")).toEqual(left);
+    await follow("Sums.stubborn");
     expect(await textOf("Commonest errors")).toContain("no_such_lemma");
     expect(await textOf("Lessons")).toContain(LESSON);
     expect(await textOf("Other blueprints")).toMatch(/✗ dead\s+optimist[^]*Counterexample: n = 2/);
@@ -172,6 +185,11 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     expect(await page.locator(".line.faulty + .diagnostic").innerText()).toMatch(/unknown identifier/i);
     expect(await section("Prompt").textContent()).toContain("def sumTo");
     expect(await textOf("Reply")).toContain(REPLY_PROSE);
+  });
+
+  test("the audit's findings have a page", async () => {
+    await follow(/^doubts about \d+ statement/);
+    expect(await page.locator("main").innerText()).toMatch(/Sums\.gauss[^]*⚠/);
   });
 
   test("costs are broken down", async () => {
@@ -272,7 +290,10 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
       ).json()) as any;
       expect(await firstColumn(), words).toEqual(served.items.map(({ name }: { name: string }) => name));
     }
+    await page.getByRole("searchbox").fill("nothing like it");
+    expect(await page.getByText("No lemma has all of these words").isVisible()).toBe(true);
     await page.getByRole("searchbox").fill("");
+    expect(await page.getByText("No lemma has all of these words").isVisible()).toBe(false);
     await page.getByRole("button", { name: "Lemma" }).click();
     const names = await firstColumn();
     expect(names).toEqual(names.toSorted((a, b) => a.localeCompare(b)));
@@ -340,7 +361,12 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
       // The second call stays in flight while the run is stopped.
       return prompts.length === 1 ? script(request) : new Promise(() => {});
     });
-    workspace.write("steered.lean", "theorem steered (n : Nat) : n < n + 1 := by sorry\n");
+    const dropped = "theorem given_up : 1 + 1 = 2 := by sorry\n";
+    workspace.write("steered.lean", `${dropped}theorem steered (n : Nat) : n < n + 1 := by sorry\n`);
+    workspace.sql(
+      "INSERT INTO commands (kind, location, target, created_at) VALUES ('drop', ?, 'given_up', '2000-01-01')",
+      workspace.path("steered.lean"),
+    );
     const flags = ["--no-auto", "--jobs", "1", "--strategy", "direct", "--price", "1,1"];
     const run = workspace.prove(["steered.lean", ...flags, "--model", "scripted", "--base-url", model.url]);
     await vi.waitUntil(() => prompts.length === 1, PATIENTLY);
@@ -350,25 +376,35 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     await page.evaluate("localStorage.removeItem('token')");
     await click("Stop the run");
     await page.getByText("with its token").waitFor();
-    expect(workspace.sql("SELECT * FROM commands")).toEqual([]);
+    expect(workspace.sql("SELECT * FROM commands WHERE kind = 'stop'")).toEqual([]);
 
     await page.goto(entrance(dashboard));
     await page.getByLabel("Budget in dollars").fill("1.5");
     await click("Set the budget");
+    await page.getByText("It was dropped").waitFor();
+    await follow("given_up");
+    await page.getByLabel("Hint").fill("Count.");
+    await click("Send the hint");
+    await page.getByText("kept for the next run").waitFor();
+
+    await follow("Project");
     await follow("steered");
     await page.getByLabel("Hint").fill("Think of the successor.");
-    await click("Send the hint");
+    await page.getByRole("button", { name: "Send the hint" }).dblclick();
     await page.getByText("sent to run").waitFor();
     await click("Pause");
     await page.getByRole("heading", { name: /steered.*paused/ }).waitFor();
-    await click("Resume");
-    await page.getByRole("button", { name: "Pause" }).waitFor();
+    expect(workspace.sql("SELECT 1 FROM commands WHERE kind = 'hint' AND target = 'steered'")).toHaveLength(1);
     await follow("Run");
     await page.getByText("of $1.50").waitFor();
     answer();
+    await page.getByRole("heading", { name: /Run \d+.*paused/ }).waitFor();
+    await follow("steered");
+    await click("Resume");
     await vi.waitUntil(() => prompts.length === 2, PATIENTLY);
     expect(prompts[1]).toContain("Think of the successor.");
 
+    await follow("Run");
     await click("Stop the run");
     expect(await run).toMatchObject({ run: { stopped: "interrupted" } });
     await model.close();

@@ -18,12 +18,14 @@ function runAgain(db: Database, stopped: string, [from, to] = ["", ""]) {
   db.exec(`INSERT INTO runs (id, command, signature, budget_usd, stopped, started_at, updated_at)
            VALUES (3, 'prove sums.lean', '', 0, '${stopped}', '2999-01-01T00:00:00Z', '2999-01-01T00:00:00Z')`);
   db.prepare(
-    `INSERT INTO files (id, run_id, path, location, text, spans)
-     SELECT 99, 3, path, location, replace(text, @from, @to), replace(spans, @from, @to) FROM files
-     WHERE run_id = 2 AND path = 'sums.lean'`,
+    `INSERT INTO files (id, run_id, path, location, text, spans, lean_version, digest)
+     SELECT 99, 3, path, location, replace(text, @from, @to), replace(spans, @from, @to), lean_version, digest || @to
+     FROM files WHERE run_id = 2 AND path = 'sums.lean'`,
   ).run({ from, to });
-  db.exec(`INSERT INTO targets (run_id, file_id, name, line, statement)
-           SELECT 3, 99, name, line, statement FROM targets WHERE run_id = 2 AND name IN ('Sums.gauss', 'Sums.too_small')`);
+  db.exec(`INSERT OR IGNORE INTO loads (location, digest, origin) SELECT location, digest, digest FROM files WHERE id = 99;
+           INSERT INTO targets (run_id, file_id, name, line, statement, digest)
+           SELECT 3, 99, name, line, statement, (SELECT digest FROM files WHERE id = 99) FROM targets
+           WHERE run_id = 2 AND name IN ('Sums.gauss', 'Sums.too_small')`);
 }
 
 const data = (db: Database, path: string) => loadPage(db, path, 50)!.data as any;
@@ -36,7 +38,12 @@ function statuses(db: Database) {
 test.each<[string, string, [string, string] | undefined, object]>([
   ["was interrupted", "interrupted", undefined, { gauss: "proved", too_small: "disproved", bystander: "proved" }],
   ["did not confirm a disproof", "finished", undefined, { gauss: "proved", too_small: "open", bystander: "proved" }],
-  ["has another definition", "interrupted", ["| 0 => 0", "| 0 => 1"], { gauss: "open", too_small: "open" }],
+  [
+    "has another definition",
+    "interrupted",
+    ["| 0 => 0", "| 0 => 1"],
+    { gauss: "open", too_small: "open", bystander: "stale" },
+  ],
 ])("a target has its best status after a run that %s", (_, stopped, edit, expected) => {
   const db = night();
   runAgain(db, stopped, edit);
@@ -66,18 +73,29 @@ test("an older run that was resumed is the latest, and a page and `status` say w
   expect(text("/runs/1")).not.toContain("Waiting");
 });
 
-test("lemmas about an edited definition are stale, and those of other files and after other edits are not", () => {
-  const stale = (db: Database) =>
-    (data(db, "/lemmas").items as { name: string; stale: boolean }[])
-      .filter((lemma) => lemma.stale)
-      .map(({ name }) => name);
-  const [edited, commented, imported] = [night(), night(), night()];
-  runAgain(edited, "finished", ["| 0 => 0", "| 0 => 1"]);
-  expect(stale(edited)).toEqual(expect.arrayContaining(["sum_step", "twice_sum", "Sums.gauss"]));
-  expect(stale(edited)).not.toContain("square_le");
-  runAgain(commented, "finished", ["Only a neighbour.", "Reworded."]);
-  expect(stale(commented)).toEqual([]);
-  runAgain(imported, "finished");
-  imported.exec("UPDATE targets SET goal_key = 'another' WHERE run_id = 3 AND name = 'Sums.gauss'");
-  expect(stale(imported)).toContain("twice_sum");
+test.each([
+  ["paid for no call", "DELETE FROM run_spending; UPDATE runs SET stopped = 'budget', budget_usd = 0.2", "5"],
+  [
+    "was steered to nothing",
+    "INSERT INTO commands (kind, run_id, created_at) VALUES ('budget', 2, ''); UPDATE runs SET budget_usd = 0",
+    "5",
+  ],
+  ["was spent", "UPDATE runs SET stopped = 'budget', budget_usd = 0.05", "0.05"],
+])("what is offered after a cap that %s", (_, change, cap) => {
+  const db = night().exec(change);
+  const [stubborn] = data(db, "/?status=open").project.targets.items;
+  expect(data(db, `/targets/${stubborn.id}`).commands[0].command).toContain(`--budget ${cap} `);
+});
+
+test("an earlier release's lemmas are stale once their target has become another goal, and not after other edits", () => {
+  const db = night();
+  const stale = () => (data(db, "/lemmas").items as { name: string; stale: boolean }[]).filter((lemma) => lemma.stale);
+  runAgain(db, "finished", ["Only a neighbour.", "Reworded."]);
+  expect(stale()).toEqual([]);
+  db.exec("UPDATE targets SET goal_key = 'another' WHERE run_id = 3 AND name = 'Sums.gauss'");
+  expect(
+    stale()
+      .map(({ name }) => name)
+      .toSorted(),
+  ).toEqual(["Sums.gauss", "sum_step", "twice_sum"]);
 });

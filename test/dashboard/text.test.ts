@@ -4,18 +4,8 @@ import { leanBlock, listing } from "../../src/dashboard/parts/code.ts";
 import { html, printable } from "../../src/dashboard/parts/html.ts";
 import { prose } from "../../src/dashboard/parts/prose.ts";
 import { transcriptSections } from "../../src/dashboard/parts/transcript.ts";
-import {
-  changedDefinitions,
-  cited,
-  closed,
-  commandsOf,
-  declared,
-  feedsTactics,
-  kindOf,
-  splitHeader,
-  underPrefixOf,
-} from "../../src/dashboard/source/outline.ts";
-import { tokenize } from "../../src/dashboard/source/tokens.ts";
+import { namesIn } from "../../src/dashboard/downloads/passages.ts";
+import { tokenize } from "../../src/tokens.ts";
 
 const PIECES = [
   "/-",
@@ -62,56 +52,11 @@ test("LaTeX is set as mathematics, but not prices, broken formulas or links", ()
   }
 });
 
-test("open scopes are closed, whatever comments and strings say", () => {
-  const text =
-    'namespace A.B\n/- end A.B /- nested -/\nend -/\nnoncomputable section\nmutual\ndef s := "\nend"\nend\nsection C\nend C';
-  expect(closed(text)).toBe(`${text}\n\nend\n\nend B\n\nend A\n`);
-});
-
 test("a variant of a theorem does not cite it by being named after it", () => {
-  const text = "/-- See other. -/ theorem erdos_10.variants.two : P := helper.mp h";
-  expect(declared(text)).toEqual(["two"]);
-  expect(cited(text)).toEqual(["theorem", "P", "helper", "mp", "h"]);
-});
-
-test("a header gives its imports and keeps its licence", () => {
-  expect(splitHeader("/- Licence -/\nmodule\npublic import A.B\nimport all C\n\ndef imported := 1")).toEqual({
-    imports: ["A.B", "C"],
-    body: "/- Licence -/\ndef imported := 1",
+  expect(namesIn("/-- See other. -/ theorem erdos_10.variants.two : P := helper.mp h")).toEqual({
+    declares: ["two"],
+    mentions: ["theorem", "P", "helper", "mp", "h"],
   });
-});
-
-test("a lemma stands under the prefixes of its target", () => {
-  const command = "open Nat in\nset_option maxRecDepth 99 in\n/-- in -/ theorem t : ∑ i in s, i = 0 := sorry";
-  expect(underPrefixOf(command, "lemma")).toBe("section\nopen Nat\nset_option maxRecDepth 99\nlemma\nend");
-  expect(underPrefixOf("theorem t : open Nat in True := sorry", "lemma")).toBe("lemma");
-});
-
-test("only some attributes hand a theorem to tactics", () => {
-  expect(feedsTactics("@[local simp] theorem t : p := sorry")).toBe(true);
-  expect(feedsTactics("/-- @[simp] -/ @[category research open] theorem t : p := by simp")).toBe(false);
-});
-
-test("text is cut only where a command begins, and what is in doubt is never taken for a plain declaration", () => {
-  const commands = {
-    "import A\n\n": "other",
-    "/-- Doc. -/\n@[inline]\nprivate def f : Nat → Nat\n| _ => 0\n": "other",
-    "def g := (1 +\n\n": "definition",
-    "theorem t : ∑ i in s, i = 0 := by\n-- A step.\n  simp\n": "proof",
-    "open Nat in\ntheorem u : p := q\n": "other",
-    "mutual\ndef a := b\ndef b := a\nend\n": "other",
-    "theorem v : p := q\nhome_made_command x\n": "other",
-    "#print axioms t": "proof",
-  };
-  expect(commandsOf(Object.keys(commands).join("")).map((text) => [text, kindOf(text)])).toEqual(
-    Object.entries(commands),
-  );
-});
-
-test("an edit changes a definition and those that use it, and a comment or a new neighbour changes none", () => {
-  const before = "def a := 1\ndef b := a + 1\ndef c := 3\n";
-  expect([...changedDefinitions(before, before.replace("1", "2"))]).toEqual(["a", "b"]);
-  expect([...changedDefinitions(before, `/-- One. -/\n${before}@[simp] private theorem t : c = 3 := rfl`)]).toEqual([]);
 });
 
 test("control characters reach a page as visible signs", () => {

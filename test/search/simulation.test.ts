@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { goalsBelow, statusOf } from "../../src/search/graph/status.ts";
-import { StoredGraph } from "../../src/search/graph/stored-graph.ts";
+import { goalsBelow, statusOf } from "../../src/graph/status.ts";
+import { StoredGraph } from "../../src/graph/stored-graph.ts";
 import type { Database } from "../../src/store/database.ts";
 import type { GraphEvent } from "../../src/store/graph/events.ts";
 import { searchStore } from "../../src/store/search-store.ts";

@@ -71,10 +71,13 @@ private def narrowed (text : Text) (edit : Edit) : Edit := Id.run do
 
 structure Change extends Edit where
   target : String
+  /-- The lemmas of its finding that had to take another name, by the name that they had. -/
+  renamed : List (String × Json)
 
 instance : ToJson Change where
   toJson change := Json.mkObj [
-    ("start", toJson change.span.start), ("end", toJson change.span.stop), ("text", change.text), ("target", change.target)]
+    ("start", toJson change.span.start), ("end", toJson change.span.stop), ("text", change.text), ("target", change.target),
+    ("renamed", Json.mkObj change.renamed)]
 
 /--
 Gives the helpers free names, and drops those that an earlier finding has `added` in the same namespace. An instance with
@@ -87,6 +90,14 @@ private def settleAfter (place : Place) (added : Array (Name × Item)) (helpers 
   let isReserved (id : Name) :=
     place.captures id || isImported && place.file.uses.contains id || others.any (·.2.ids.contains id)
   settle place (shared.map (·.2)) helpers main isReserved (merges := true)
+
+/-- A name that is taken gets a number. -/
+private def renamings (helpers settled : Array Item) : List (String × Json) :=
+  let (old, new) := (helpers.flatMap (·.ids), settled.flatMap (·.ids))
+  (new.filter (!old.contains ·)).toList.filterMap fun name => do
+    let stem := "_".intercalate ((toString name).splitOn "_").dropLast
+    guard (old.any (toString · == stem))
+    return (stem, Json.str (toString name))
 
 /-- The text that is written for an added declaration. -/
 private def written (place : Place) (item : Item) (isPrivate isEnclosed : Bool) : String :=
@@ -121,6 +132,7 @@ def splice (file : File) (findings : Array Finding) (theory? : Option String := 
     let enclosure (keyword : String) :=
       if isEnclosed then #[s!"{keyword} {place.id.componentsRev.head!.appendAfter "_lemmas"}"] else #[]
     let { items := helpers, repeated, user := main } := settleAfter place added items.pop main theory?.isSome
+    let renamed := renamings items.pop helpers
     let space := (scopeOf place.state).currNamespace
     let (moved, helpers) := if theory?.isSome && !isEnclosed then partitionMovable place helpers else (#[], helpers)
     unless moved.isEmpty do
@@ -147,7 +159,7 @@ def splice (file : File) (findings : Array Finding) (theory? : Option String := 
         changes.all (·.span != edit.span)
     if site.isSome || finding.kind == "disproof" then
       added := added ++ helpers.map (space, ·)
-    changes := changes ++ edits.map ({ toEdit := ·, target := target.name })
+    changes := changes ++ edits.map ({ toEdit := ·, target := target.name, renamed })
   let edits := changes.toList.mergeSort fun a b =>
     a.span.start < b.span.start || a.span.start == b.span.start && a.span.stop ≤ b.span.stop
   return { edits := edits.toArray, moved := textOfBlocks blocks, usesTheory }

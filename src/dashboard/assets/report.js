@@ -15,6 +15,7 @@ document.addEventListener("input", ({ target }) => {
     const text = lower(row.querySelector("data").value);
     row.hidden = !words.every((word) => text.includes(word));
   }
+  if (lemmaRows) document.querySelector("#no-match").hidden = lemmaRows.querySelector("tr:not([hidden])") !== null;
 });
 
 document.addEventListener("click", ({ target }) => {

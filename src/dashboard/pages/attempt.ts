@@ -1,7 +1,7 @@
 import { count, dollars, duration, figure } from "../../format.ts";
-import { findAttempt, findCall, listAttempts } from "../data/attempts.ts";
-import { findGoal } from "../data/goals.ts";
-import { findTarget, historyOf } from "../data/targets.ts";
+import { findAttempt, findCall, listAttempts } from "../../store/read/attempts.ts";
+import { findGoal } from "../../store/read/goals.ts";
+import { findTarget, historyOf } from "../../store/read/targets.ts";
 import { page, rowId } from "../page.ts";
 import { badge } from "../parts/badges.ts";
 import { checkedText } from "../parts/code.ts";

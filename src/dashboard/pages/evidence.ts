@@ -1,6 +1,6 @@
-import { evidenceFor, type LeanFile } from "../data/evidence.ts";
+import { evidenceFor, type LeanFile } from "../downloads/evidence.ts";
 import { page, rowId } from "../page.ts";
-import { badge, warnings } from "../parts/badges.ts";
+import { badge, doubts } from "../parts/badges.ts";
 import { commandBlock, copyable, leanBlock } from "../parts/code.ts";
 import { columns, heading, type Html, html, section } from "../parts/html.ts";
 import { targetLink } from "../parts/tables.ts";
@@ -12,9 +12,9 @@ export const evidencePage = page({
   view: ({ target, original, solution, trimmed, imported, command }, site) => [
     heading(solution ? "Check it yourself" : "The Lean file", [
       [targetLink(site, target), " ", badge(target.status)],
-      `from ${target.file}${trimmed ? ", without the targets that it does not use" : ""}`,
+      `from ${target.file}${trimmed ? ", without what it does not use" : ""}`,
     ]),
-    warnings(target.warnings),
+    doubts(target.findings),
     solution &&
       section("Judge it again", [
         html`<p>

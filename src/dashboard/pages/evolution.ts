@@ -1,5 +1,11 @@
 import { count } from "../../format.ts";
-import { findPopulation, findSketch, listPopulations, type SketchRow, type SketchText } from "../data/sketches.ts";
+import {
+  findPopulation,
+  findSketch,
+  listPopulations,
+  type SketchRow,
+  type SketchText,
+} from "../../store/read/sketches.ts";
 import { page, rowId, type Site } from "../page.ts";
 import { badge, caption } from "../parts/badges.ts";
 import { copyable, difference, leanBlock } from "../parts/code.ts";

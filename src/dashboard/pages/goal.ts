@@ -1,5 +1,6 @@
 import { dollars, figure } from "../../format.ts";
-import { describeGoal, type GoalDetail } from "../data/goals.ts";
+import { goalWithOffers } from "../../run/offers.ts";
+import type { GoalDetail } from "../../store/read/goals.ts";
 import { page, type Site } from "../page.ts";
 import { badge } from "../parts/badges.ts";
 import { copyable, leanBlock } from "../parts/code.ts";
@@ -19,7 +20,7 @@ import {
 
 export const goalPage = page({
   tab: "Lemmas",
-  load: (db, { id = "" }) => describeGoal(db, id),
+  load: (db, { id = "" }) => goalWithOffers(db, id),
   title: (goal) => goal.name,
   view(goal, site) {
     const attempts = `/attempts?goal=${goal.key}`;
@@ -54,6 +55,7 @@ export const goalPage = page({
 function record(site: Site, { lemma, costUsd, attempts }: GoalDetail): Html {
   return section("Record", [
     facts({
+      "Also named": lemma && lemma.aliases.length > 0 && name(lemma.aliases.join(", ")),
       "Found by": lemma?.foundBy,
       Model: lemma?.model,
       "Found for": lemma?.foundFor && targetLink(site, lemma.foundFor),

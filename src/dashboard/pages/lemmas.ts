@@ -1,10 +1,12 @@
 import { dollars } from "../../format.ts";
-import { type LemmaQuery, type LemmaRow, listLemmas, searchedText, SORTS } from "../data/lemmas.ts";
+import { type LemmaQuery, type LemmaRow, listLemmas, searchedText, SORTS } from "../../store/read/lemmas.ts";
 import { page, type Site } from "../page.ts";
 import { type Column, type Content, empty, heading, type Html, html, more, quiet, table, when } from "../parts/html.ts";
 import { reuses, stated, targetLink } from "../parts/tables.ts";
 
 type Sort = LemmaQuery["sort"];
+
+const NO_MATCH = "No lemma has all of these words.";
 
 export const lemmasPage = page({
   tab: "Lemmas",
@@ -18,7 +20,7 @@ export const lemmasPage = page({
   view(lemmas, site) {
     const { query, items } = lemmas;
     const list = table(items, layout(site, query), ({ key }) => key);
-    const none = empty(query.search ? "No lemma has all of these words." : "No lemma has been verified yet.");
+    const none = empty(query.search ? NO_MATCH : "No lemma has been verified yet.");
     return [
       heading("Lemmas", ["Every goal that Lean has verified, in any run"]),
       html`<div class="toolbar">
@@ -36,6 +38,7 @@ export const lemmasPage = page({
         ${site.served && items.length > 0 && html`<button form="selection">Download the selection</button>`}
       </div>`,
       html`<form id="selection" action="/lemmas.lean">${items.length > 0 ? list : none}</form>`,
+      !site.served && html`<div id="no-match" hidden>${empty(NO_MATCH)}</div>`,
       more(site, pathOf(query), lemmas),
     ];
   },

@@ -1,8 +1,9 @@
 import { count, dollars, figure } from "../../format.ts";
-import type { Status } from "../../results.ts";
-import type { Dependency } from "../data/dependencies.ts";
-import { describeProject, type FileSummary, type Filter, type Project } from "../data/project.ts";
-import { findRun, type Run, settledCount, STATUSES, targetCount } from "../data/runs.ts";
+import { NEXT_IN_WORDS, outlookFor, type Prospect } from "../../run/outlook.ts";
+import type { Dependency } from "../../store/read/dependencies.ts";
+import { describeProject, type FileSummary, type Filter, type Project } from "../../store/read/project.ts";
+import { type CurrentStatus, projectFiles } from "../../store/read/standing.ts";
+import { CURRENT_STATUSES, findRun, type Run, settledCount, targetCount } from "../../store/read/runs.ts";
 import { page, type Site } from "../page.ts";
 import { badge, caption } from "../parts/badges.ts";
 import { card, statusCards } from "../parts/cards.ts";
@@ -20,6 +21,7 @@ import {
   more,
   name,
   optionalLink,
+  quiet,
   section,
   table,
   when,
@@ -27,7 +29,7 @@ import {
 } from "../parts/html.ts";
 import { runControls } from "../parts/controls.ts";
 import { providerState } from "../parts/provider.ts";
-import { faultsSection, newsList, stated, targetLink, targetsTable } from "../parts/tables.ts";
+import { faultsSection, goalLink, newsList, stated, targetLink, targetsTable } from "../parts/tables.ts";
 import { overviewOf } from "./run.ts";
 
 /** The project's list is the one place with every target, so it is longer than other lists. */
@@ -36,7 +38,8 @@ const FILES_SHOWN = 30;
 const EDGES_SHOWN = 300;
 
 /** The colour of a goal's state that each status of a target is drawn in. */
-const STYLES: Record<Status, string> = {
+const STYLES: Record<CurrentStatus, string> = {
+  stale: "stale",
   proved: "verified",
   disproved: "refuted",
   conditional: "planned",
@@ -50,26 +53,37 @@ export const projectPage = page({
   load(db, { query, window }) {
     const run = findRun(db, null);
     if (!run) return undefined;
-    const status = STATUSES.find((one) => one === query.get("status")) ?? null;
+    const status = CURRENT_STATUSES.find((one) => one === query.get("status")) ?? null;
     const since = new Date(query.get("since") ?? NaN).toJSON() as string | null;
     const rows = { ...window, size: LIST_FACTOR * window.size };
+    const files = projectFiles(db);
     // Scripts read the latest run from this page's JSON twin.
     return {
       ...overviewOf(db, run),
-      project: describeProject(db, run, { status, file: query.get("file"), since }, rows),
+      project: describeProject(db, files, run, { status, file: query.get("file"), since }, rows),
+      outlook: outlookFor(
+        db,
+        files.flatMap(({ targets: own }) => own),
+      ),
     };
   },
   title: () => "Project",
-  view({ run, project }, site) {
+  view({ run, project, outlook }, site) {
     const { filter, files, faults } = project;
     const narrowed = filter.status !== null || filter.file !== null;
     const spent = card("Spent", dollars(project.costUsd), "in all", link(site, "/runs", count(project.runs, "run")));
-    const overview = [changes(site, run, project), blockers(site, project), dependencies(site, project.dependencies)];
+    const overview = [
+      changes(site, run, project),
+      blockers(site, project),
+      nextDollars(site, outlook),
+      dependencies(site, project.dependencies),
+    ];
     return [
       heading("Project", [
         count(files.length, "file"),
         [link(site, `/runs/${run.id}`, `Run ${run.id}`), " ", badge(run.state)],
         when(run.updatedAt),
+        project.doubted > 0 && link(site, "/audit", `doubts about ${count(project.doubted, "statement")}`),
       ]),
       providerState(run),
       runControls(site, run),
@@ -134,6 +148,40 @@ function blockers(site: Site, project: Project): Content {
   return project.blockers.length > 0 && section("Open lemmas that block the most", list);
 }
 
+function nextDollars(site: Site, outlook: Prospect[]): Content {
+  const about = ({ target, next, lemmas, forecast }: Prospect): Content => [
+    targetLink(site, target),
+    html`<p class="remark">
+      ${joined([
+        [
+          NEXT_IN_WORDS[next],
+          lemmas.length > 0 && [
+            ": ",
+            joined(
+              lemmas.slice(0, 5).map((lemma) => goalLink(site, lemma)),
+              ", ",
+            ),
+          ],
+        ],
+        forecast !== null && `a rater gave it ${Math.round(100 * forecast)}%`,
+      ])}
+    </p>`,
+  ];
+  const list = table(
+    outlook,
+    [
+      { title: "Target", style: "wide", cell: about },
+      { title: "Episodes", style: "figure minor", cell: ({ episodes }) => figure(episodes) },
+      { title: "Spent", style: "figure", cell: ({ costUsd }) => dollars(costUsd) },
+    ],
+    ({ target }) => target.id,
+  );
+  return (
+    outlook.length > 0 &&
+    section("Where the next dollars would go", list, "Of the open targets, the likeliest and least tried first")
+  );
+}
+
 function dependencies(site: Site, all: Dependency[]): Content {
   const edges = all
     .toSorted((a, b) => Number(a.from.status === "proved") - Number(b.from.status === "proved"))
@@ -168,24 +216,36 @@ function targets(site: Site, { targets: list, filter }: Project): Html {
 }
 
 function untried({ files, filter }: Project): Content {
-  const left = files.filter(({ file, untried: names }) => names.length > 0 && file === (filter.file ?? file));
-  const list = table(left, [
-    { title: "File", cell: ({ file }) => name(file) },
-    { title: "Targets", style: "wide", cell: ({ untried: names }) => name(names.join(", ")) },
-  ]);
-  return left.length > 0 && filter.status === null && section("Not tried yet", list, "No run has chosen these");
+  const left = files.filter(
+    ({ file, untried: names, sorrys }) => names.length + sorrys > 0 && file === (filter.file ?? file),
+  );
+  const what = ({ untried: names, sorrys }: FileSummary): Content =>
+    sorrys > 0 ? quiet(`Not loaded. Its text has ${count(sorrys, "sorry", "sorrys")}.`) : name(names.join(", "));
+  const list = (some: FileSummary[]): Html =>
+    table(some, [
+      { title: "File", cell: ({ file }) => name(file) },
+      { title: "Targets", style: "wide", cell: what },
+    ]);
+  const rest = left.slice(FILES_SHOWN);
+  const content = [
+    list(left.slice(0, FILES_SHOWN)),
+    rest.length > 0 && folded(`${rest.length} more files`, list(rest)),
+  ];
+  return left.length > 0 && filter.status === null && section("Not tried yet", content, "No run has got to these");
 }
 
 /** Those with the most left to do come first. */
 function filesSection(site: Site, files: FileSummary[]): Html {
-  const total = (file: FileSummary): number => targetCount(file) + file.untried.length;
+  const total = (file: FileSummary): number => targetCount(file) + file.untried.length + file.sorrys;
   const item = (summary: FileSummary): Html => {
-    const { file, statuses, untried: names } = summary;
-    const amounts = STATUSES.map((status) => statuses[status] && `${statuses[status]} ${status}`);
+    const { file, statuses, untried: names, sorrys, isEdited } = summary;
+    const amounts = CURRENT_STATUSES.map((status) => statuses[status] && `${statuses[status]} ${status}`);
     return html`<li data-key="${file}">
       ${link(site, pathOf({ status: null, file }), name(file))}
       ${meter(settledCount(summary), total(summary), "Targets settled")}
-      <p class="remark">${joined([...amounts, names.length > 0 && `${names.length} not tried`])}</p>
+      <p class="remark">
+        ${joined([...amounts, names.length > 0 && `${names.length} not tried`, sorrys > 0 && "not loaded", isEdited && "changed since its last run"])}
+      </p>
     </li>`;
   };
   const list = (some: FileSummary[]): Html =>

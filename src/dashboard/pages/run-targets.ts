@@ -1,6 +1,6 @@
-import type { Status } from "../../results.ts";
-import { findRun, type Run, STATUSES } from "../data/runs.ts";
-import { newlySettled, targetsWithStatus } from "../data/targets.ts";
+import type { CurrentStatus } from "../../store/read/standing.ts";
+import { findRun, type Run, STATUSES } from "../../store/read/runs.ts";
+import { newlySettled, targetsWithStatus } from "../../store/read/targets.ts";
 import { page, rowId } from "../page.ts";
 import { heading, link, more } from "../parts/html.ts";
 import { targetsTable } from "../parts/tables.ts";
@@ -26,6 +26,6 @@ export const runTargetsPage = page({
   ],
 });
 
-export function listPath(run: Run, status: Status | "new"): string {
+export function listPath(run: Run, status: CurrentStatus | "new"): string {
   return `/runs/${run.id}/targets?status=${status}`;
 }

@@ -1,8 +1,8 @@
 import { count, dollars, duration } from "../../format.ts";
 import type { FileFault, Status } from "../../results.ts";
 import type { Database } from "../../store/database.ts";
-import { commandToRepeat } from "../data/next-steps.ts";
-import type { Stretch } from "../data/paging.ts";
+import { commandToRepeat } from "../../run/offers.ts";
+import type { Stretch } from "../../store/read/paging.ts";
 import {
   type Doubts,
   doubtsOf,
@@ -13,8 +13,9 @@ import {
   type Run,
   runBefore,
   STATUSES,
-} from "../data/runs.ts";
-import { newlySettled, type TargetRow, targetsWithStatus } from "../data/targets.ts";
+} from "../../store/read/runs.ts";
+import { newlySettled, type TargetRow, targetsWithStatus } from "../../store/read/targets.ts";
+import { untriedInRun } from "../../store/read/untried.ts";
 import { type Address, page, rowId, type Site } from "../page.ts";
 import { badge } from "../parts/badges.ts";
 import { card, statusCards } from "../parts/cards.ts";
@@ -71,7 +72,7 @@ export const runPage = page({
   tab: "Run",
   load(db, address) {
     const run = runAt(db, address);
-    return run && overviewOf(db, run);
+    return run && { ...overviewOf(db, run), untried: untriedInRun(db, run.id) };
   },
   title: ({ run }) => `Run ${run.id}`,
   view(overview, site) {
@@ -88,7 +89,12 @@ export const runPage = page({
       ),
       providerState(run),
       runControls(site, run),
-      statusCards(site, { ...run, doubts: overview.doubts }, (status) => listPath(run, status), spent(site, run)),
+      statusCards(
+        site,
+        { ...run, doubts: overview.doubts, untried: overview.untried },
+        (status) => listPath(run, status),
+        spent(site, run),
+      ),
       withMargin(
         [
           news(site, overview),

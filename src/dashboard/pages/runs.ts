@@ -1,8 +1,8 @@
 import { dollars, duration, figure } from "../../format.ts";
-import { findRun, listRuns, type Run, settledCount, STATUSES, targetCount } from "../data/runs.ts";
-import { changesBetween, type TargetRow } from "../data/targets.ts";
+import { findRun, listRuns, type Run, settledCount, STATUSES, targetCount } from "../../store/read/runs.ts";
+import { changesBetween, type TargetRow } from "../../store/read/targets.ts";
 import { page, rowId, type Site } from "../page.ts";
-import { badge, warnings } from "../parts/badges.ts";
+import { badge, doubts } from "../parts/badges.ts";
 import { percent } from "../parts/charts.ts";
 import {
   type Column,
@@ -96,18 +96,18 @@ export const comparePage = page({
   title: ({ a, b }) => `Runs ${a.id} and ${b.id}`,
   view({ a, b, changes }, site) {
     const measures = table(MEASURES, [
-      { title: "Measure", style: "wide", cell: ([title]) => title },
-      { title: runLink(site, a), style: "figure", cell: ([, measure]) => measure(a) },
-      { title: runLink(site, b), style: "figure", cell: ([, measure]) => measure(b) },
+      { title: "Measure", cell: ([title]) => title },
+      { title: runLink(site, a), style: "side", cell: ([, measure]) => measure(a) },
+      { title: runLink(site, b), style: "side", cell: ([, measure]) => measure(b) },
     ]);
     const about = (target: TargetRow): Content => [
       targetLink(site, target),
       html`<p class="remark">${target.file}</p>`,
-      warnings(target.warnings),
+      doubts(target.findings),
     ];
     const status = (target: TargetRow | null): Content => (target ? badge(target.status) : quiet("absent"));
     const changed = table(changes.items, [
-      { title: "Target", style: "wide", cell: ({ before, after }) => about((after ?? before)!) },
+      { title: "Target", style: "side", cell: ({ before, after }) => about((after ?? before)!) },
       { title: runLink(site, a), cell: ({ before }) => status(before) },
       { title: runLink(site, b), cell: ({ after }) => status(after) },
     ]);

@@ -1,7 +1,8 @@
 import { count, dollars, duration, figure } from "../../format.ts";
-import { describeTarget, type TargetDetail } from "../data/target-detail.ts";
+import { type Offering, targetWithOffers } from "../../run/offers.ts";
+import type { TargetDetail } from "../../store/read/target-detail.ts";
 import { page, rowId, type Site } from "../page.ts";
-import { badge, warnings } from "../parts/badges.ts";
+import { badge, doubts } from "../parts/badges.ts";
 import { copyable, formula, leanBlock } from "../parts/code.ts";
 import {
   type Content,
@@ -20,12 +21,13 @@ import {
   withMargin,
 } from "../parts/html.ts";
 import { goalControls } from "../parts/controls.ts";
-import { prose } from "../parts/prose.ts";
+import { prose, withCode } from "../parts/prose.ts";
 import { providerState } from "../parts/provider.ts";
 import { spendingTable, stated } from "../parts/tables.ts";
 import {
   attemptsSection,
   blueprintSection,
+  commandsSection,
   counterexampleSection,
   downloadLink,
   episodesSection,
@@ -35,7 +37,7 @@ import {
 
 export const targetPage = page({
   tab: "Project",
-  load: (db, { id }) => describeTarget(db, rowId(id)),
+  load: (db, { id }) => targetWithOffers(db, rowId(id)),
   title: (target) => target.name,
   view: (target, site) => [
     heading(
@@ -43,6 +45,7 @@ export const targetPage = page({
       [
         `${target.file}:${target.line}`,
         link(site, `/runs/${target.runId}`, `Run ${target.runId}`),
+        target.hasGroup && !target.isGone && site.served && link(site, `/groups/${target.id}`, "Its group"),
         target.step && `now at: ${target.step}`,
       ],
     ),
@@ -57,13 +60,13 @@ function statement(target: TargetDetail): Html {
   return section("Statement", [
     target.docstring && prose(target.docstring),
     leanBlock(target.statement),
-    warnings(target.warnings),
+    doubts(target.findings),
     target.answer !== null && html`<p class="reason">The answer is ${formula(target.answer)}</p>`,
-    target.reason && !target.counterexample && html`<p class="reason">${target.reason}</p>`,
+    target.reason && !target.counterexample && html`<p class="reason">${withCode(target.reason)}</p>`,
   ]);
 }
 
-function story(site: Site, target: TargetDetail): Content {
+function story(site: Site, target: Offering<TargetDetail>): Content {
   const inBlueprint = new Set(target.blueprint?.nodes.map(({ key }) => key));
   const others = target.lemmas.filter(({ key }) => !inBlueprint.has(key));
   const lemmas = table(others, [
@@ -79,12 +82,14 @@ function story(site: Site, target: TargetDetail): Content {
       ),
     ["open", "conditional"].includes(target.status) &&
       goalControls(site, { targetId: target.id }, target.hold !== null, target.sent),
-    target.status === "open" && stuckSections(site, target, target.commands),
+    target.status === "open"
+      ? stuckSections(site, target, target.commands)
+      : site.served && commandsSection(target.commands),
+    episodesSection(site, target),
     others.length > 0 && section("Lemmas verified on the way", lemmas),
     target.hints.length > 0 && section("Hints given", target.hints.map(hint)),
     target.byRole.length > 0 && section("Tokens by role", spendingTable("Role", target.byRole), "in all runs"),
     otherSketchesSection(site, target),
-    episodesSection(site, target),
     attemptsSection(site, target, `/attempts?target=${target.id}`),
   ];
 }
@@ -96,7 +101,7 @@ function hint(text: string): Html {
 }
 
 function record(site: Site, target: TargetDetail): Html {
-  const judged = target.proof !== null;
+  const judged = target.isJudged;
   const commits = Object.entries(target.dependencies ?? {}).map(
     ([dependency, commit]) => html`<p>${dependency} ${name(commit)}</p>`,
   );
@@ -117,13 +122,13 @@ function record(site: Site, target: TargetDetail): Html {
 
 function effort(site: Site, target: TargetDetail): Content {
   const runs = table(target.history, [
-    { title: "Run", style: "wide", cell: ({ id, runId }) => link(site, `/targets/${id}`, `Run ${runId}`) },
+    { title: "Run", style: "wide", cell: ({ runId }) => link(site, `/runs/${runId}`, `Run ${runId}`) },
     { title: "Status", cell: ({ status }) => badge(status) },
     { title: "Cost", style: "figure", cell: ({ costUsd }) => dollars(costUsd) },
   ]);
   return [
     section(
-      "In this run",
+      "In all runs",
       facts({
         Cost: `${dollars(target.costUsd)} for ${count(target.modelCalls, "model call")}`,
         Attempts: figure(target.attempts),
@@ -132,6 +137,6 @@ function effort(site: Site, target: TargetDetail): Content {
         Models: target.models.length > 0 && target.models.join(", "),
       }),
     ),
-    target.history.length > 1 && section("In all runs", runs),
+    target.history.length > 1 && section("Run by run", runs),
   ];
 }

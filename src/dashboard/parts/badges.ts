@@ -1,9 +1,10 @@
-import type { Status } from "../../results.ts";
-import type { AttemptRow } from "../data/attempts.ts";
-import type { GoalState } from "../data/blueprint.ts";
-import type { Run } from "../data/runs.ts";
-import type { SketchRow } from "../data/sketches.ts";
-import { type Content, type Html, html } from "./html.ts";
+import type { Finding, Status } from "../../results.ts";
+import type { AttemptRow } from "../../store/read/attempts.ts";
+import type { GoalState } from "../../store/read/blueprint.ts";
+import type { Run } from "../../store/read/runs.ts";
+import type { SketchRow } from "../../store/read/sketches.ts";
+import { type Content, type Html, html, quiet } from "./html.ts";
+import { withCode } from "./prose.ts";
 
 type State = Status | GoalState | Run["state"] | AttemptRow["verdict"] | SketchRow["state"] | "stale";
 
@@ -54,6 +55,11 @@ export function badge(state: State): Html {
   return html`<span class="badge ${LOOKS[state][1]}">${caption(state)}</span>`;
 }
 
-export function warnings(texts: string[]): Content {
-  return texts.map((text) => html`<p class="warning">⚠ ${text}</p>`);
+export function warning(content: Content): Html {
+  return html`<p class="warning">⚠ ${content}</p>`;
+}
+
+/** The audit's doubts about a statement. */
+export function doubts(findings: Finding[]): Content {
+  return findings.map(({ message, certain }) => warning([withCode(message), certain && quiet(" (checked by Lean)")]));
 }

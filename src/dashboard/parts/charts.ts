@@ -1,5 +1,5 @@
 import { figure } from "../../format.ts";
-import type { Tally } from "../data/costs.ts";
+import type { Tally } from "../../store/read/costs.ts";
 import { empty, type Html, html, table } from "./html.ts";
 
 export function meter(value: number, max: number, label: string): Html {

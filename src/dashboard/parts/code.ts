@@ -1,6 +1,6 @@
 import { diffLines } from "diff";
 import type { Diagnostic } from "../../lean/protocol.ts";
-import { type Token, tokenize } from "../source/tokens.ts";
+import { type Token, tokenize } from "../../tokens.ts";
 import { type Content, type Html, html } from "./html.ts";
 
 const KEYWORDS = new Set(

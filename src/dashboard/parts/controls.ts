@@ -1,6 +1,6 @@
 /** The forms that steer a run. A report has none. The script sends them, and puts the answer in their `output`. */
-import type { Run } from "../data/runs.ts";
-import type { SentCommand } from "../data/steering.ts";
+import { isLive, type Run } from "../../store/read/runs.ts";
+import type { SentCommand } from "../../store/read/steering.ts";
 import type { Site } from "../page.ts";
 import { type Content, folded, type Html, html, section, table, when } from "./html.ts";
 
@@ -21,8 +21,9 @@ function textBox(label: string, placeholder: string): Html {
   return html`<textarea name="text" rows="3" required aria-label="${label}" placeholder="${placeholder}"></textarea>`;
 }
 
-export function runControls(site: Site, { id: runId, state, model, budgetUsd }: Run): Content {
-  if (!site.served || state !== "running") return null;
+export function runControls(site: Site, run: Run): Content {
+  if (!site.served || !isLive(run)) return null;
+  const { id: runId, model, budgetUsd } = run;
   const cap = html`<input
     type="number"
     name="usd"

@@ -2,7 +2,7 @@
 import { html as template } from "hono/html";
 import type { HtmlEscapedString } from "hono/utils/html";
 import { moment } from "../../format.ts";
-import type { Stretch } from "../data/paging.ts";
+import type { Stretch } from "../../store/read/paging.ts";
 import type { Site } from "../page.ts";
 
 export type Html = HtmlEscapedString;
@@ -89,8 +89,8 @@ export function facts(entries: Record<string, Content>): Html {
 export interface Column<Row> {
   title: Content;
   cell: (row: Row) => Content;
-  /** A `wide` column takes the spare room. A `minor` one is hidden on a narrow screen. */
-  style?: "wide" | "figure" | "figure minor" | "minor";
+  /** A `wide` column takes the spare room. A `minor` one is hidden on a narrow screen, and a `side` one wraps. */
+  style?: "wide" | "figure" | "figure minor" | "minor" | "side";
 }
 
 /** `keyOf` lets a live update keep a row's state while other rows come and go. */

@@ -14,6 +14,11 @@ export function prose(text: string): Html {
   return html`<div class="prose">${paragraphs.map((paragraph) => html`<p>${set(paragraph)}</p>`)}</div>`;
 }
 
+/** One of our own sentences, which has Lean terms in backticks. */
+export function withCode(sentence: string): Content {
+  return sentence.split(/(`[^`\n]+`)/).map((part, index) => (index % 2 === 0 ? part : marked(part)));
+}
+
 function marked(part: string): Content {
   if (part.startsWith("`")) return html`<code>${part.slice(1, -1)}</code>`;
   const fence = /^(\$\$|\\)/.test(part) ? 2 : 1;

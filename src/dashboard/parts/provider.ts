@@ -1,4 +1,4 @@
-import type { Run } from "../data/runs.ts";
+import type { Run } from "../../store/read/runs.ts";
 import { type Content, html, when } from "./html.ts";
 
 /** What a run is waiting for, and the provider's last error if no reply has come since. */

@@ -1,18 +1,18 @@
 /** The lists that stand on more than one page. */
 import { dollars, duration, figure } from "../../format.ts";
 import type { FileFault } from "../../results.ts";
-import type { AttemptRow } from "../data/attempts.ts";
-import type { GoalRow } from "../data/blueprint.ts";
-import type { Spending } from "../data/costs.ts";
-import type { LemmaRow, TargetLink } from "../data/lemmas.ts";
-import type { SketchRow } from "../data/sketches.ts";
-import type { TargetRow } from "../data/targets.ts";
+import type { AttemptRow } from "../../store/read/attempts.ts";
+import type { GoalRow } from "../../store/read/blueprint.ts";
+import type { Spending } from "../../store/read/costs.ts";
+import type { LemmaRow, TargetLink } from "../../store/read/lemmas.ts";
+import type { SketchRow } from "../../store/read/sketches.ts";
+import type { TargetRow } from "../../store/read/targets.ts";
 import type { Site } from "../page.ts";
-import { badge, warnings } from "./badges.ts";
+import { badge, doubts } from "./badges.ts";
 import { meter, percent } from "./charts.ts";
 import { formula } from "./code.ts";
 import { type Column, type Content, type Html, html, joined, link, name, quiet, section, table } from "./html.ts";
-import { prose } from "./prose.ts";
+import { prose, withCode } from "./prose.ts";
 
 export function targetLink(site: Site, target: Pick<TargetLink, "id" | "name">): Content {
   return link(site, `/targets/${target.id}`, name(target.name));
@@ -37,8 +37,8 @@ export function targetsTable(site: Site, targets: TargetRow[]): Html {
   const about = (target: TargetRow): Content => [
     joined([targetLink(site, target), target.hold && badge(target.hold), quiet(`${target.file}:${target.line}`)], " "),
     remark(target.answer !== null && ["Answer: ", formula(target.answer)]),
-    remark(target.step === null ? target.reason : `Now at: ${target.step}`),
-    warnings(target.warnings),
+    remark(target.step === null ? target.reason && withCode(target.reason) : `Now at: ${target.step}`),
+    doubts(target.findings),
   ];
   return table(
     targets,
@@ -57,7 +57,14 @@ export function targetsTable(site: Site, targets: TargetRow[]): Html {
 /** A lemma's name over its formal and its informal statement. */
 export function stated(site: Site, goal: GoalRow | LemmaRow): Content {
   const stale = "stale" in goal && goal.stale && [" ", badge("stale")];
-  return [goalLink(site, goal), stale, html`<p>${formula(goal.statement)}</p>`, goal.informal && prose(goal.informal)];
+  const others = "aliases" in goal && goal.aliases.length > 0 && [" ", quiet(["also ", name(goal.aliases.join(", "))])];
+  return [
+    goalLink(site, goal),
+    others,
+    stale,
+    html`<p>${formula(goal.statement)}</p>`,
+    goal.informal && prose(goal.informal),
+  ];
 }
 
 export function goalsTable(site: Site, goals: GoalRow[]): Html {
@@ -149,7 +156,7 @@ export function newsList(site: Site, targets: TargetRow[]): Html {
       ${badge(target.status)}
       <div>
         <p class="one-line">${targetLink(site, target)} : ${formula(target.statement)}</p>
-        ${warnings(target.warnings)}
+        ${doubts(target.findings)}
       </div>
     </li>`;
   return html`<ul class="news">

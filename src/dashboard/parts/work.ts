@@ -1,8 +1,9 @@
 /** The sections that a target's page and a lemma's share. */
-import { dollars } from "../../format.ts";
-import { type Blueprint, type GoalState, lemmasLeft } from "../data/blueprint.ts";
-import { RECENT_ATTEMPTS, type Work } from "../data/goals.ts";
-import type { Command } from "../data/next-steps.ts";
+import { count, dollars } from "../../format.ts";
+import { type Blueprint, type GoalState, isStuck, lemmasLeft } from "../../store/read/blueprint.ts";
+import { type EpisodeRow, OUTCOMES } from "../../store/read/episodes.ts";
+import { RECENT_ATTEMPTS, type Work } from "../../store/read/goals.ts";
+import type { Command } from "../../run/offers.ts";
 import type { Site } from "../page.ts";
 import { badge, caption } from "./badges.ts";
 import { checkedText, commandBlock, formula } from "./code.ts";
@@ -19,13 +20,15 @@ import {
   optionalLink,
   section,
   table,
+  when,
 } from "./html.ts";
 import { prose } from "./prose.ts";
-import { attemptsTable, goalLink, goalsTable, sketchesTable } from "./tables.ts";
+import { attemptsTable, goalLink, goalsTable, sketchesTable, sketchLink } from "./tables.ts";
 
 const LEGEND: [GoalState, string][] = [
   ["verified", "with all that it rests on"],
   ["planned", "follows from lemmas that are not all verified"],
+  ["conditional", "rests on a sorry of yours"],
   ["ready", "not tried yet"],
   ["running", "a model is at it"],
   ["unsolved", "tried without success"],
@@ -83,8 +86,7 @@ export function counterexampleSection(counterexample: string | null): Content {
 
 /** Where an open goal is stuck, and what the user can do. */
 export function stuckSections(site: Site, work: Work, commands: Command[]): Content {
-  // One that is planned only waits for others.
-  const left = lemmasLeft(work.blueprint).filter(({ state }) => state !== "planned");
+  const left = lemmasLeft(work.blueprint).filter(isStuck);
   const [first, rest] = [left.slice(0, 8), left.slice(8)];
   const errors = table(work.commonestErrors, [
     { title: "Times", style: "figure", cell: ({ times }) => times },
@@ -101,7 +103,6 @@ export function stuckSections(site: Site, work: Work, commands: Command[]): Cont
         <footer>${name(goal)}</footer>
       </blockquote>`,
   );
-  const ways = commands.map(({ purpose, command }) => [html`<h3>${purpose}</h3>`, commandBlock(command)]);
   return [
     left.length > 0 &&
       section("Lemmas left", [
@@ -113,8 +114,13 @@ export function stuckSections(site: Site, work: Work, commands: Command[]): Cont
       lessons.length > 0 && section("Lessons", lessons),
     ),
     failuresSection(site, work),
-    ways.length > 0 && section("What you can do", ways),
+    commandsSection(commands),
   ];
+}
+
+export function commandsSection(commands: Command[]): Content {
+  const ways = commands.map(({ purpose, command }) => [html`<h3>${purpose}</h3>`, commandBlock(command)]);
+  return ways.length > 0 && section("What you can do", ways);
 }
 
 function failuresSection(site: Site, { failures }: Work): Content {
@@ -145,14 +151,40 @@ export function attemptsSection(
   return (items.length > 0 || conversation) && section("Latest attempts", list, joined([conversation, rest]));
 }
 
+/** Run by run, the latest first. */
 export function episodesSection(site: Site, { episodes }: Work): Content {
-  const list = table(episodes, [
-    { title: "Kind", cell: ({ kind }) => kind },
-    { title: "Goal", style: "wide", cell: ({ goal, goalKey }) => goalLink(site, { key: goalKey, name: goal }) },
-    { title: "Outcome", cell: ({ outcome }) => outcome },
-    { title: "Run", style: "figure minor", cell: ({ runId }) => runId },
-    { title: "Calls", style: "figure minor", cell: ({ calls }) => calls },
-    { title: "Cost", style: "figure minor", cell: ({ costUsd }) => dollars(costUsd) },
-  ]);
-  return episodes.length > 0 && section("Latest episodes", list);
+  const gains = ({ goal, goalKey, outcome, lemmas, sketchId }: EpisodeRow): Content => [
+    goalLink(site, { key: goalKey, name: goal }),
+    html`<p class="remark">
+      ${joined([
+        [OUTCOMES[outcome], outcome === "planned" && sketchId !== null && [" ", sketchLink(site, sketchId)]],
+        lemmas.length > 0 && [
+          "verified ",
+          joined(
+            lemmas.map((lemma) => goalLink(site, lemma)),
+            ", ",
+          ),
+        ],
+      ])}
+    </p>`,
+  ];
+  const nights = [...new Map(episodes.map(({ runId, startedAt }) => [runId, startedAt]))].map(
+    ([runId, startedAt], index) => {
+      const own = episodes.filter((episode) => episode.runId === runId);
+      const spent = own.reduce((sum, { costUsd }) => sum + costUsd, 0);
+      const list = table(
+        own,
+        [
+          { title: "Kind", cell: ({ kind }) => kind },
+          { title: "Goal, and what was gained", style: "wide", cell: gains },
+          { title: "Calls", style: "figure minor", cell: ({ calls }) => calls },
+          { title: "Cost", style: "figure", cell: ({ costUsd }) => dollars(costUsd) },
+        ],
+        ({ id }) => id,
+      );
+      const summary = joined([`Run ${runId}`, when(startedAt), count(own.length, "episode"), dollars(spent)]);
+      return html`<div data-key="${runId}">${folded(summary, list, index === 0 || own.length <= 6)}</div>`;
+    },
+  );
+  return episodes.length > 0 && section("Latest episodes", nights);
 }

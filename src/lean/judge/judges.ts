@@ -15,7 +15,7 @@ import { programOf } from "../toolchain/native.ts";
 import { brokenImporter } from "./importers.ts";
 import { type Overlay, OverlayError, Overlays } from "./overlay.ts";
 
-export type Outline = Methods["load"]["result"];
+export type Outline = Omit<Methods["load"]["result"], "layout">;
 
 /** Only Lean reads the rest. */
 interface Claims {

@@ -41,6 +41,12 @@ export function configurationOf(root: string): string {
   return JSON.stringify([lakefile, pins, pinnedToolchain(root)]);
 }
 
+/** The files that this text comes from. They need not exist. */
+export function configurationFiles(root: string): string[] {
+  const pins = REQUIRES.test(lakefileText(root)) ? [MANIFEST] : [];
+  return [...LAKEFILES, ...pins, "lean-toolchain"].map((name) => join(root, name));
+}
+
 /** The toolchain that elan would pick in `folder`, if a file says so. */
 export function pinnedToolchain(folder: string): string | null {
   const holder = findAbove(folder, ["lean-toolchain"]);

@@ -6,13 +6,15 @@ import type { Toolchain } from "../toolchain/toolchain.ts";
 import { type Header, readHeader } from "./header.ts";
 import { findCompiled } from "./imports.ts";
 import type { Lake } from "./lake.ts";
-import { commitsOf } from "./project.ts";
+import { commitsOf, configurationFiles } from "./project.ts";
 
 export interface Survey {
   /** Stands for all that the file's meaning depends on: its text, Lean, its imports and its options. */
   digest: string;
   /** The real paths of the project's own files that it imports, directly or not. */
   importedFiles: string[];
+  /** The other files whose edits can change `digest`: editable imports, and the project's settings. */
+  restsOn: string[];
   /** The imports that have no compiled file at this moment. Those of a pinned dependency are not followed. */
   unbuilt(): string[];
 }
@@ -26,6 +28,7 @@ export async function survey({ path, text }: Source, toolchain: Toolchain, lake:
   return {
     digest: hashOf(text, lean, imports, setup?.name, setup?.options),
     importedFiles: modules.filter(({ dependency }) => !dependency).map((module) => module.path),
+    restsOn: [...modules.map((module) => module.path), ...(lake ? configurationFiles(lake.root) : [])],
     unbuilt: () => importsOf(header, lake).filter((module) => !findCompiled(module, toolchain, lake)),
   };
 }

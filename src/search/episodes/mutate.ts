@@ -6,7 +6,7 @@ import type { Conversation } from "../../agent/state.ts";
 import { bullets } from "../../agent/text/markdown.ts";
 import type { Outcome } from "../../store/episodes.ts";
 import type { SketchNode } from "../../store/graph/events.ts";
-import { statusOf } from "../graph/status.ts";
+import { statusOf } from "../../graph/status.ts";
 import { opinion, textOf } from "../paid/calls.ts";
 import type { Task } from "../paid/conversations.ts";
 import { describeHoles, situationOf } from "../paid/describe.ts";

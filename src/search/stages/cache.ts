@@ -2,7 +2,7 @@
 import { respond } from "../../agent/respond.ts";
 import { type Conversation, newConversation, type Reader } from "../../agent/state.ts";
 import type { SketchNode } from "../../store/graph/events.ts";
-import { goalsBelow, isViable } from "../graph/status.ts";
+import { goalsBelow, isViable } from "../../graph/status.ts";
 import { adopt, episodesOf, followedPlan, fund, timesFollowed } from "../episodes/history.ts";
 import { reportOf } from "../paid/examine.ts";
 import { attempt, refuse } from "../target/attempt.ts";

@@ -5,7 +5,7 @@ import type { Outcome } from "../../lean/checker.ts";
 import type { Checked, Share, Sketch, VerifiedLemma } from "../../lean/protocol.ts";
 import type { AttemptResult, Author } from "../../store/graph/attempts.ts";
 import type { Proof } from "../../store/graph/events.ts";
-import { goalsBelow, statusOf } from "../graph/status.ts";
+import { goalsBelow, statusOf } from "../../graph/status.ts";
 import { circularityOf } from "./circularity.ts";
 import { nameLemma, recordConsequences } from "./consequences.ts";
 import { at, lineageOf, localGoal, record, timeOf, unproved } from "./goals.ts";

@@ -1,6 +1,6 @@
 import type { Sketch } from "../../lean/protocol.ts";
 import type { Author } from "../../store/graph/attempts.ts";
-import { goalsBelow } from "../graph/status.ts";
+import { goalsBelow } from "../../graph/status.ts";
 import { citableAt, lineageOf } from "./goals.ts";
 import { neededBy, nodeOf } from "./sketches.ts";
 import type { LocalGoal } from "./state.ts";

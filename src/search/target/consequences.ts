@@ -1,7 +1,7 @@
 /** Writes down what follows from the statuses of a target's goals. Doing it again changes nothing. */
 import { holdOn, isDropped } from "./commands.ts";
 import { bestProof, record, status, subjectOf } from "./goals.ts";
-import { end, expectedBy, isAlive, isFunded, leftOf, reopen, sketchesOf } from "./sketches.ts";
+import { end, expectedBy, isAlive, isFunded, leftOf, reopen, shownAmong, sketchesOf } from "./sketches.ts";
 import type { Goal } from "../../lean/protocol.ts";
 import type { LocalGoal, LocalSketch, TargetSearch } from "./state.ts";
 
@@ -73,8 +73,9 @@ export function saveFigures(target: TargetSearch): void {
   const { search, task, root, progress, clock } = target;
   const lemmas = new Set(root ? [root] : []);
   for (const local of lemmas) {
-    const funded = sketchesOf(local).findLast((sketch) => isFunded(sketch) && isAlive(sketch));
-    for (const lemma of funded ? expectedBy(funded) : []) lemmas.add(lemma);
+    const funded = sketchesOf(local).filter((sketch) => isFunded(sketch) && isAlive(sketch));
+    const plan = shownAmong(funded) ?? funded.at(-1);
+    for (const lemma of plan ? expectedBy(plan) : []) lemmas.add(lemma);
   }
   const below = [...lemmas].slice(1);
   if (below.length > 0) {

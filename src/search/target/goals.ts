@@ -1,7 +1,7 @@
 /** Making a target's goals, and reading their state off the graph. */
 import type { AtGoal, Goal } from "../../lean/protocol.ts";
 import type { GraphEvent, Proof } from "../../store/graph/events.ts";
-import { type GoalStatus, statusOf } from "../graph/status.ts";
+import { type GoalStatus, statusOf } from "../../graph/status.ts";
 import type { LocalGoal, Position, Site, TargetSearch } from "./state.ts";
 
 export function record(target: TargetSearch, event: GraphEvent): void {

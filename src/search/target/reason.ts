@@ -3,7 +3,7 @@ import { count, duration } from "../../format.ts";
 import { isExhausted } from "../episodes/prospects.ts";
 import { status } from "./goals.ts";
 import { holdOn } from "./commands.ts";
-import { ASSEMBLY_TRIES, isAlive, isFunded, isPlan, leftOf, neededBy, nodeOf, sketchesOf } from "./sketches.ts";
+import { ASSEMBLY_TRIES, isAlive, isFunded, isPlan, leftOf, neededBy, nodeOf, shownAmong, sketchesOf } from "./sketches.ts";
 import type { Halt, Limit, LocalGoal, TargetSearch } from "./state.ts";
 import { limitOf, secondsLeft } from "./target.ts";
 
@@ -51,7 +51,7 @@ function whyOpen(root: LocalGoal): string {
   if (living.some(({ abortedAssemblies }) => abortedAssemblies >= ASSEMBLY_TRIES)) {
     return "All its lemmas are proved, but Lean hit a limit as it put them together. The next run tries again (search.check-seconds).";
   }
-  const sketch = living.findLast(isFunded) ?? living.findLast(isPlan) ?? living[0];
+  const sketch = shownAmong(living) ?? living.findLast(isFunded) ?? living.findLast(isPlan) ?? living[0];
   if (!sketch) return cause(root);
   const names = leftOf(sketch).map(({ goal }) => goal.name);
   const listed = [...names.slice(0, NAMED_LEMMAS), ...(names.length > NAMED_LEMMAS ? ["…"] : [])].join(", ");

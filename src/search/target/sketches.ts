@@ -115,6 +115,14 @@ export function sketchesOf({ sketches, choices }: LocalGoal): LocalSketch[] {
   return choices?.filter((choice) => status(choice) !== "refuted").flatMap(sketchesOf) ?? sketches;
 }
 
+/** Of these sketches of one goal, the one that the store's readers show. Undefined if that is none of them. */
+export function shownAmong(sketches: LocalSketch[]): LocalSketch | undefined {
+  if (sketches.length <= 1) return sketches[0];
+  const { target, goal } = sketches.at(-1)!.owner;
+  const shown = target.search.store.bestSketch(goal.key);
+  return sketches.find(({ id }) => id === shown?.id);
+}
+
 export function neededBy({ holes, owner }: LocalSketch): LocalGoal[] {
   return holes.filter(({ hole }) => hole.needed && !owner.target.assumed.has(hole.key)).map(({ local }) => local);
 }

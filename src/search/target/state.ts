@@ -14,7 +14,7 @@ import type { Episode } from "../../store/episodes.ts";
 import type { SearchStore } from "../../store/search-store.ts";
 import type { Progress } from "../../store/graph/progress.ts";
 import type { Workbench } from "../../workbench/workbench.ts";
-import type { StoredGraph } from "../graph/stored-graph.ts";
+import type { StoredGraph } from "../../graph/stored-graph.ts";
 import type { Group } from "../groups.ts";
 import type { Task, Verifier } from "../task.ts";
 import type { Team } from "../team/team.ts";

@@ -64,7 +64,7 @@ export interface SketchNode extends SketchState {
 }
 
 export type GraphEvent =
-  | { kind: "goal"; goal: StoredGoal }
+  | { kind: "goal"; goal: StoredGoal & Partial<Pick<Goal, "definitions">> }
   | { kind: "negation"; key: string; negationKey: string }
   | { kind: "counterexample"; key: string; counterexample: string }
   | { kind: "lesson"; key: string; text: string }

@@ -19,10 +19,10 @@ export function writeEvent(db: Database, event: GraphEvent, origin: Origin): voi
   switch (event.kind) {
     case "goal":
       return run(
-        `INSERT INTO goals (key, name, statement, header, preamble, informal, created_at)
-         VALUES (@key, @name, @statement, @header, @preamble, @informal, @at)
+        `INSERT INTO goals (key, name, statement, header, preamble, informal, definitions, created_at)
+         VALUES (@key, @name, @statement, @header, @preamble, @informal, @definitions, @at)
          ON CONFLICT DO UPDATE SET informal = coalesce(informal, excluded.informal)`,
-        event.goal,
+        { ...event.goal, definitions: JSON.stringify(event.goal.definitions?.map(({ name }) => name) ?? []) },
       );
     case "negation":
       return run("UPDATE goals SET negation_key = @negationKey WHERE key = @key");
