@@ -1,4 +1,5 @@
 import Prove.Ask.Sources
+import Prove.Audit.Corners
 
 /-! A model's questions about one declaration or one term. -/
 
@@ -59,8 +60,7 @@ private def withNumerals (value : Expr) : MetaM Expr :=
     return .done (← if below == 1 then pure (toExpr above) else mkAppM ``HDiv.hDiv #[toExpr above, toExpr (below : Int)])
 
 /-- By reduction alone: the gate refuses the constants that would run compiled code. A proposition is decided. -/
-private def valueOf (term : Syntax) : TermElabM String := do
-  let term ← instantiateMVars (← Term.elabTermAndSynthesize term none)
+private def computed (term : Expr) : MetaM String := do
   let term ← if ← isProp term then mkDecide term else pure term
   let reduced (term : Expr) : MetaM Expr := withTransparency .all (reduce term (skipTypes := true) (skipProofs := true))
   -- The kernel recurses much deeper, but cannot be held to a number of heartbeats.
@@ -69,9 +69,30 @@ private def valueOf (term : Syntax) : TermElabM String := do
     reduced (← ofExceptKernelException (Kernel.whnf (← getEnv) (← getLCtx) term))
   return (← ppExpr (← withNumerals value)).pretty 200
 
+private def provingBeats := 3500
+
+/-- What `simp` makes of a term, or whether a short proof or disproof of a proposition is found. -/
+private def proved (term : Expr) : OptionT Audit.AuditM String := do
+  if ← isProp term then
+    return ← [(term, "true"), (mkNot term, "false")].firstM fun (claim, verdict) => OptionT.mk <| Audit.within provingBeats do
+      return (← (Audit.provedByCorners claim).run).map fun _ => verdict
+  OptionT.mk <| Audit.within provingBeats <| withLocalDeclD `P (← mkArrow (← inferType term) (.sort .zero)) fun holds => OptionT.run do
+    let arguments ← OptionT.lift (Audit.simpArguments #[term])
+    let [goal] ← ["norm_num", "simp"].firstM (Audit.goalsAfter (holds.app term) <| · ++ arguments) | failure
+    goal.withContext do Audit.oneLine (← instantiateMVars (← goal.getType)).consumeMData.appArg!
+
+private def valueOf (request : GoalRequest) (term : Syntax) : TermElabM String := do
+  let term ← instantiateMVars (← Term.elabTermAndSynthesize term none)
+  let decision ← if ← isProp term then observing? (mkDecide term) else pure term
+  -- Reduction gets stuck on such a term, or unfolds the construction of the real numbers.
+  let env ← getEnv
+  if decision.all (·.getUsedConstants.any fun name => name == `Real || isNoncomputable env name) then
+    if let some value ← (proved term).run.run { isTheUsers := request.isTheUsers } then return value
+  computed term
+
 /-- None for a name that does not exist. -/
 private def answer (request : GoalRequest) (kind text : String) : TermElabM (Option String) := do
-  if kind == "reduce" then return ← valueOf (← request.parseTerm text)
+  if kind == "reduce" then return ← valueOf request (← request.parseTerm text)
   if let some name ← (observing? (realizeGlobalConstNoOverloadCore text.toName) : TermElabM _) then
     return ← declaration name
   return (← module? request text.toName) <|> (← notation? text)

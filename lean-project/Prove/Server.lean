@@ -13,9 +13,24 @@ import Prove.Server.Files
 namespace Prove
 open Lean
 
+/-- A method of an optional module. -/
+inductive Optional
+  | onGoal (method : ContextMethod)
+  | onFile (method : FileMethod)
+
+instance : Coe ContextMethod Optional := ⟨.onGoal⟩
+instance : Coe FileMethod Optional := ⟨.onFile⟩
+
+private def Optional.name : Optional → String
+  | .onGoal method => method.name
+  | .onFile method => method.name
+
+def fileMethods (methods : List Optional) : List FileMethod :=
+  methods.filterMap fun | .onFile method => some method | .onGoal _ => none
+
 private structure Server where
   files : Files
-  methods : List ContextMethod
+  methods : List Optional
   /-- Of the goals that were checked last, by source, target, answers and name. -/
   caches : IO.Ref (List ((String × String × Answers × String) × CheckCache))
   declaredNames : DeclaredNames
@@ -52,7 +67,8 @@ private def Server.dispatch (server : Server) (method : String) (params : Json) 
   match method with
   | "load" =>
     let file ← file
-    return (← file.outline).setObjVal! "layout" (← file.document.layout)
+    let auditSeconds : Option JsonNumber ← field params "auditSeconds"
+    return (← file.outline (fileMethods server.methods) (auditSeconds.getD 0)).setObjVal! "layout" (← file.document.layout)
   | "open" => orElse (do (← place).open) fun reason => do
     let file ← file
     return (← (← Place.of file (← file.target (← field params "target")) []).open).setObjVal! "refusal" reason
@@ -81,10 +97,12 @@ private def Server.dispatch (server : Server) (method : String) (params : Json) 
   | "splice" => return toJson (← splice (← file) (← field params "findings")).edits
   | "spliceApart" => return toJson (← splice (← file) (← field params "findings") (← field params "theory"))
   | _ =>
-    let some optional := server.methods.find? (·.name == method) | refuse s!"no method is named {method}"
-    optional.run (← context) params
+    match server.methods.find? (·.name == method) with
+    | some (.onGoal optional) => optional.run (← context) params
+    | some (.onFile optional) => optional.run (← file) params
+    | none => refuse s!"no method is named {method}"
 
-def serve (importer : Importer) (methods : List ContextMethod) : IO Unit := do
+def serve (importer : Importer) (methods : List Optional) : IO Unit := do
   let booted : IO.Ref (Option Server) ← IO.mkRef none
   let handler : Handler := fun method params cancel => do
     if method == "boot" then

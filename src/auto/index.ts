@@ -3,7 +3,7 @@
 import { messageOf } from "../errors.ts";
 import type { AtGoal, Goal } from "../lean/protocol.ts";
 import { unlessAborted } from "../signals.ts";
-import { byCases, byExample, byLemmas, closers, grind } from "./portfolio.ts";
+import { byCases, byExample, byLemmas, closers } from "./portfolio.ts";
 import { call, type Candidate, type Refutation, send, type Toolbox } from "./problem.ts";
 
 export { guessAnswers } from "./answers.ts";
@@ -93,15 +93,4 @@ export async function tested(toolbox: Toolbox, at: AtGoal): Promise<string> {
     failed > 0 ? `It seems to fail in ${failed}, which Lean could not confirm.` : "None fails, which is no proof.";
   const rest = undecided > 0 ? ` Another ${undecided} could not be tested.` : "";
   return `Cases tested: ${held + failed}. ${outcome}${rest}`;
-}
-
-/** Whether the goal's hypotheses contradict each other. */
-export async function contradictory(toolbox: Toolbox, at: AtGoal): Promise<boolean> {
-  if (toolbox.methods.includes("contradict")) {
-    return (await call(toolbox, "contradict", { ...at, seconds: QUICK_SECONDS })).result ?? false;
-  }
-  // A theorem that concludes `False` means its hypotheses to clash.
-  const code = `fail_if_success show False\nexfalso\n${grind(toolbox, at.goal)}`;
-  const outcome = await send(toolbox, "check", { ...at, code }, QUICK_SECONDS);
-  return outcome.ok && outcome.result.verdict === "proof";
 }

@@ -63,8 +63,6 @@ declare module "../lean/protocol.ts" {
       params: AtGoal & Budget & { negated: boolean; thorough: boolean };
       result: (Found & { counterexample: string | null }) | null;
     };
-    /** Whether `False` follows from the goal's hypotheses. */
-    contradict: { params: AtGoal & Budget; result: boolean };
     /** What became of the cases on which the goal was tested. */
     tally: { params: AtGoal & Budget; result: { held: number; failed: number; undecided: number } };
     /** Values for the placeholders in the goal, in their order, that pass its tests. */
@@ -72,7 +70,7 @@ declare module "../lean/protocol.ts" {
   }
 }
 
-type Optional = "search" | "discover" | "verify" | "hammer" | "suggest" | "refute" | "contradict" | "tally" | "guess";
+type Optional = "search" | "discover" | "verify" | "hammer" | "suggest" | "refute" | "tally" | "guess";
 
 /** A method stops itself between steps, so the request's own limit leaves room for the last one. */
 const GRACE_SECONDS = 3;

@@ -10,6 +10,7 @@ const COMMANDS = new Map([
   ["show", ["NAME", "one target or lemma: blueprint, proof, attempts, cost"]],
   ["plan", ["NAME", "print the best blueprint as a Lean file to edit"]],
   ["search", ["QUERY", "find declarations by words, a name or a pattern"]],
+  ["audit", ["FILES…", "doubts about statements: false corners, junk values, slips"]],
   ["steer", ["[NAME]", "give a live run a hint, a plan, a pause, a new cap, or stop it"]],
   ["dashboard", ["", "the live web dashboard"]],
   ["report", ["--out FILE", "the dashboard as one HTML file"]],

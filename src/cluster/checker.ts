@@ -5,7 +5,7 @@ import { isWrong, needsRecheck } from "./recheck.ts";
 import { Registry } from "./registry.ts";
 
 /** These say what the targets, their goals and their definitions are, or write what the judge will read. */
-const LOCAL_METHODS = ["load", "open", "choose", "state", "negate", "answers", "sources", "splice"];
+const LOCAL_METHODS = ["load", "open", "choose", "state", "negate", "answers", "sources", "splice", "audit"];
 
 /** Throws a `UsageError` if the server cannot be used. */
 export async function openCluster(options: ClusterOptions): Promise<ClusterChecker> {

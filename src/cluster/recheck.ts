@@ -12,8 +12,8 @@ const SAMPLE = 100;
 
 /** These give a verdict on Lean text. */
 const CHECKS = ["check", "assemble"];
-/** What these find ends a plan or casts doubt on a statement, with no check to follow. Other methods only suggest. */
-const DECISIVE = ["refute", "restates", "contradict"];
+/** What these find ends a plan, with no check to follow. Other methods only suggest. */
+const DECISIVE = ["refute", "restates"];
 
 const list = z.array(z.unknown());
 const sketch = z.object({ text: z.string(), holes: list, assumes: list });

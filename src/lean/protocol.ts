@@ -1,4 +1,5 @@
 /** The JSON-RPC methods of the core of the Lean server. Optional modules add theirs by extending `Methods`. */
+import type { Finding as Doubt } from "../results.ts";
 
 /** A file as Lean reads it: no byte order mark, and LF line ends. */
 export interface Source {
@@ -46,7 +47,28 @@ export interface Target {
   slots: Slot[];
   /** Why it cannot be worked on. */
   obstacle: { status: "blocked" | "error"; reason: string } | null;
-  warnings: string[];
+  /** What the audit found while the file was loaded. */
+  findings: Doubt[];
+}
+
+/** A theorem, with or without a hole. */
+export type Theorem = Pick<Target, "name" | "line" | "attributes">;
+
+/** What a reader needs to compare a theorem with its docstring. */
+export interface Reading {
+  docstring: string | null;
+  /** The file's first module docstring. */
+  introduction: string | null;
+  /** The user's definitions under the statement. */
+  definitions: string[];
+  /** The declaration as it is written, up to its proof. */
+  written: string;
+  /** The statement, printed with its types. For `answer ↔ P` it is `P`, or `¬ P` if the answer is given as `False`. */
+  claim: string;
+  /** Whether it leaves open if the claim holds. */
+  isQuestion: boolean;
+  /** Whether it is tagged as an open problem. */
+  isOpen: boolean;
 }
 
 /** One command of a file. Offsets count UTF-8 bytes. */
@@ -221,7 +243,8 @@ export interface TacticResult {
 
 export interface Methods {
   load: {
-    params: { source: Source };
+    /** With no `auditSeconds`, the audit only reads the statements, and tries no proof of them. */
+    params: { source: Source; auditSeconds?: number };
     result: {
       targets: Target[];
       /** Those of the well-known tactics that parse in this file. */
@@ -283,6 +306,17 @@ export interface Methods {
     params: { source: Source; findings: Finding[]; theory: string };
     result: { edits: Edit[]; moved: string; usesTheory: boolean };
   };
+
+  // These are of the optional module `Prove.Audit`.
+  /** `errors` are those of the commands that could not be read. */
+  theorems: { params: { source: Source }; result: { theorems: Theorem[]; errors: string[] } };
+  audit: {
+    params: { source: Source; theorems: string[]; seconds: number; isProved?: boolean };
+    result: { name: string; findings: Doubt[] }[];
+  };
+  reading: { params: { source: Source; theorem: string }; result: Reading };
+  /** Gates tactics, and runs them on a theorem's claim or its negation. Null if they prove it, and otherwise why not. */
+  evidence: { params: { source: Source; theorem: string; code: string; refutes: boolean }; result: string | null };
 }
 
 /** The judge's word on one target of the original. */

@@ -1,4 +1,13 @@
-export const ROLES = ["proposer", "expert", "decomposer", "strategist", "reviewer", "rater", "critic"] as const;
+export const ROLES = [
+  "proposer",
+  "expert",
+  "decomposer",
+  "strategist",
+  "reviewer",
+  "rater",
+  "critic",
+  "auditor",
+] as const;
 
 /** The `expert` is the stronger proposer that takes over when the cheap one fails. */
 export type Role = (typeof ROLES)[number];

@@ -4,7 +4,7 @@ import type { Output } from "../files/output.ts";
 import type { Finding, Target, Verdict } from "../lean/protocol.ts";
 import type { TargetResult } from "../results.ts";
 import type { Task } from "../search/task.ts";
-import { addFindings } from "../store/findings.ts";
+import { addFindings, findingsIn, findingsOf } from "../store/findings.ts";
 import { hintsOf, inherit, solutionsOf, type StoredSolution } from "../store/history.ts";
 import { saveLoad, saveVerdicts } from "../store/loads.ts";
 import { targetResults } from "../store/results.ts";
@@ -63,6 +63,7 @@ export class FileSession {
     const { db, runId, fail } = run;
     const { location, source, digest, targets, environment, tactics } = file;
     const oldHints = hintsOf(db, location);
+    const oldFindings = findingsIn(db, digest);
     this.#solutions = solutionsOf(db, location);
     this.#foundBefore = new Set(targets.filter((target) => this.#solutionOf(target)));
     this.output = outputOf(file, run);
@@ -85,7 +86,9 @@ export class FileSession {
         status: "open",
         reason: target.kind === "answer" ? UNUSED : null,
       };
-      const id = store.saveTarget(db, { ...target, runId, fileId: this.#fileId, digest, hints, status, reason });
+      const findings = [...target.findings, ...(oldFindings.get(target.name) ?? [])];
+      const row = { ...target, runId, fileId: this.#fileId, digest, hints, findings, status, reason };
+      const id = store.saveTarget(db, row);
       return [{ id, source, location, target, neighbours: targets, environment, tactics, hints, plan, focus }];
     });
     this.announce(this.tasks.filter(({ target }) => target.obstacle));
@@ -317,7 +320,8 @@ export class FileSession {
     if (stored && (stored.untidied ?? stored.finding.text) === (untidied ?? finding?.text)) {
       inherit(db, id, stored.id);
     } else if (finding && plan === null && OPEN_TAG.test(target.attributes) && !store.modelWasAsked(db, id)) {
-      addFindings(db, id, [{ kind: "falls-at-once", message: FELL_AT_ONCE, certain: true }]);
+      const isKnown = findingsOf(db, id).some(({ certain }) => certain);
+      if (!isKnown) addFindings(db, id, [{ kind: "falls-at-once", message: FELL_AT_ONCE, certain: true }]);
     }
   }
 }

@@ -10,6 +10,7 @@ import type { Source, Target } from "../lean/protocol.ts";
 import { affordableCalls, describePlan, type ModelPlan } from "../model/config.ts";
 import { type FileFault, type TargetResult } from "../results.ts";
 import { type Database, openDatabase, openReadOnly } from "../store/database.ts";
+import { findingsIn } from "../store/findings.ts";
 import { type Standing as StoredStanding, standingsAt } from "../store/read/standing.ts";
 import { readLoadable } from "./load.ts";
 import { knownModels } from "./models.ts";
@@ -57,8 +58,8 @@ export async function list(patterns: string[], flags: Flags, notify: Notify): Pr
     const selection = select({ files, errors }, settings, db);
     const order = models && orderOf(db, models, settings);
     const listed = files.flatMap((file) =>
-      listedIn(file, selection, db).map((target) => {
-        const worth = order && target.status === "open" ? order.worthOf(file.location, target) : 0;
+      listedIn(file, selection, db).map(({ findings, ...target }) => {
+        const worth = order && target.status === "open" ? order.worthOf(file.location, { ...target, findings }) : 0;
         return { target, worth };
       }),
     );
@@ -137,13 +138,16 @@ async function outlineAll(
   return names.map((name) => outcomes.get(name)!);
 }
 
-function listedIn(file: OutlinedFile, selection: Selection, db: Database): ListedTarget[] {
+function listedIn(file: OutlinedFile, selection: Selection, db: Database): (ListedTarget & Pick<Target, "findings">)[] {
+  const earlier = findingsIn(db, file.digest);
   const stored = standingsAt(db, file.location, file.digest);
   return file.targets
     .filter((target) => selection.has(target))
-    .map(({ name, line, obstacle, attributes, statement, warnings }) => {
+    .map(({ name, line, obstacle, attributes, statement, findings: own }) => {
+      const findings = [...own, ...(earlier.get(name) ?? [])];
+      const warnings = [...new Set(findings.map(({ message }) => message))];
       const { status, reason } = obstacle ?? standingBy(stored.get(name));
-      return { file: file.name, name, line, status, reason, attributes, statement, warnings };
+      return { file: file.name, name, line, status, reason, attributes, statement, warnings, findings };
     });
 }
 

@@ -12,9 +12,11 @@ import { holdsTag } from "./tags.ts";
 type Filters = Pick<Settings, "theorem" | "tagged">;
 
 /** With `--theorem` the tags are not looked at, so that a name which lacks the tag is not taken for a wrong one. */
-export function narrow(names: string[], { theorem, tagged }: Filters, db: Database): string[] {
+export function narrow(names: string[], { theorem, tagged }: Filters, db?: Database): string[] {
   if (theorem.length === 0 && tagged.length === 0) return names;
-  const withStoredName = new Set(theorem.flatMap((query) => matchNames(db, query)).map(({ location }) => location));
+  const withStoredName = new Set(
+    theorem.flatMap((query) => (db ? matchNames(db, query) : [])).map(({ location }) => location),
+  );
   const mayMatch = (source: Source): boolean => {
     if (theorem.length === 0) return holdsTag(source.text, tagged);
     return withStoredName.has(realPath(source.path)) || theorem.some((query) => mayFit(source, query));

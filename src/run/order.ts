@@ -3,6 +3,7 @@ import { searchTable } from "../config/search.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Target } from "../lean/protocol.ts";
 import { type ModelPlan, reservationUsd } from "../model/config.ts";
+import type { Finding } from "../results.ts";
 import { storedGroups } from "../search/groups.ts";
 import { chanceOf } from "../search/policy/chance.ts";
 import { EXPECTED_SHARE } from "../search/policy/next.ts";
@@ -13,7 +14,7 @@ import { searchStore } from "../store/search-store.ts";
 
 export interface Order {
   /** Higher goes first. `location` is the real path of the target's file. */
-  worthOf: (location: string, target: Pick<Target, "name" | "statement" | "attributes">) => number;
+  worthOf: (location: string, target: Pick<Target, "name" | "statement" | "attributes" | "findings">) => number;
   /** How many episodes of the first size the budget is expected to pay for. */
   episodes: number;
 }
@@ -25,16 +26,19 @@ export function orderOf(db: Database, models: ModelPlan, settings: Settings): Or
   const calls = price > 0 ? models.budget / price : Infinity;
   return {
     episodes: Math.ceil(calls / Math.min(turns, models.maxCalls)),
-    worthOf: (location, target) => worthOf(lastGoalKey(db, location, target) ?? "", target.attributes),
+    worthOf: (location, target) => worthOf(lastGoalKey(db, location, target) ?? "", target.attributes, target.findings),
   };
 }
 
 /** Gives the worth of a target by its goal's key and its attributes. `turns` is the allowance of a first episode. */
-export function worthsIn(db: Database, turns: number): (key: string, attributes: string) => number {
+export function worthsIn(
+  db: Database,
+  turns: number,
+): (key: string, attributes: string, findings?: Finding[]) => number {
   const store = searchStore(db);
   const groups = storedGroups(store);
-  return (key, attributes) => {
-    const signs = { automated: store.shareAutomated(key), forecast: store.forecastOf(key), attributes };
+  return (key, attributes, findings) => {
+    const signs = { automated: store.shareAutomated(key), forecast: store.forecastOf(key), attributes, findings };
     return chanceOf(signs) / (1 + (groups.get(key)?.depth ?? 0) / turns);
   };
 }

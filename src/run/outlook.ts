@@ -4,6 +4,7 @@ import type { Database } from "../store/database.ts";
 import { blueprintOf, GoalReader, isStuck, lemmasLeft } from "../store/read/blueprint.ts";
 import { candidatesAmong } from "../store/read/candidates.ts";
 import type { Standing } from "../store/read/standing.ts";
+import { findingsOf } from "../store/findings.ts";
 import { worthsIn } from "./order.ts";
 
 export interface Prospect {
@@ -25,7 +26,10 @@ const SHOWN = 5;
 export function outlookFor(db: Database, targets: Standing[]): Prospect[] {
   const worthOf = worthsIn(db, searchTable.parse({}).turns);
   const ranked = candidatesAmong(db, targets)
-    .map((candidate) => ({ ...candidate, worth: worthOf(candidate.key ?? "", candidate.attributes) }))
+    .map((candidate) => ({
+      ...candidate,
+      worth: worthOf(candidate.key ?? "", candidate.attributes, findingsOf(db, candidate.target.id)),
+    }))
     .toSorted((a, b) => b.worth - a.worth);
   const goals = new GoalReader(db);
   return ranked.slice(0, SHOWN).map(({ target, key, forecast, episodes, costUsd, outcome }) => {

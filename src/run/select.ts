@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { UsageError } from "../errors.ts";
-import type { Target } from "../lean/protocol.ts";
+import type { Source, Target } from "../lean/protocol.ts";
 import type { Database } from "../store/database.ts";
 import { matchNames, readQuery } from "../store/names.ts";
 import type { FileFault } from "../results.ts";
@@ -41,11 +41,14 @@ function whole(target: Target): [Target, string[]] {
 }
 
 /** `NAME` or `FILE:NAME`, where `*` matches any text. The namespace may be left out. */
-export function matchTargets(files: Pick<OutlinedFile, "source" | "targets">[], query: string): Target[] {
+export function matchTargets<One extends { name: string }>(
+  files: { source: Source; targets: One[] }[],
+  query: string,
+): One[] {
   const { file, name } = readQuery(query);
   const pattern = name.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/\*+/g, ".*");
   const targets = files.filter(({ source }) => !file || source.path === resolve(file)).flatMap((one) => one.targets);
-  const fitting = (shape: RegExp): Target[] => targets.filter((target) => shape.test(target.name));
+  const fitting = (shape: RegExp): One[] => targets.filter((target) => shape.test(target.name));
   const exact = fitting(new RegExp(`^${pattern}$`));
   return exact.length > 0 ? exact : fitting(new RegExp(`\\.${pattern}$`));
 }

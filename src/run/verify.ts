@@ -58,7 +58,8 @@ export async function verify(original: string, solution: string, options: Verify
     const counted = new Map(faults.length > 0 ? [] : verdicts.map((verdict) => [verdict.target, verdict]));
     const targets = file.targets
       .filter(({ name }) => isChosen(name))
-      .map(({ name, line, statement, warnings }) => {
+      .map(({ name, line, statement, findings }) => {
+        const warnings = findings.map(({ message }) => message);
         const {
           status = "open",
           reason = "the solution is refused",

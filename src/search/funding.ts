@@ -6,6 +6,7 @@ import { estimateChance, forecast, isWorthRating } from "./episodes/forecast.ts"
 import { addEpisode } from "./episodes/history.ts";
 import { goalOf } from "./episodes/prospects.ts";
 import type { Group } from "./groups.ts";
+import { DISCREDITED } from "./policy/chance.ts";
 import { type Candidate, EXPECTED_SHARE, next, type Purse } from "./policy/next.ts";
 import type { Step } from "./policy/step.ts";
 import { isSettled } from "./target/goals.ts";
@@ -86,9 +87,12 @@ export class Funding {
     const { model, groups } = this.search;
     const episodes = running.flatMap(({ episode }) => episode ?? []);
     if (!model || episodes.length >= model.concurrency || this.isRating) return null;
-    const candidates = [...this.#candidates.values()].filter((one) => one !== null);
     const promised = episodes.map(({ allowance, turns }) => Math.max(1, allowance - turns));
     const purse = this.#purse(promised, toCome);
+    // One that the audit has discredited waits until all the others have been seen.
+    const candidates = [...this.#candidates.values()]
+      .filter((one) => one !== null)
+      .filter(({ chance }) => chance > DISCREDITED || purse.unseen === 0);
     if (candidates.length === 0 || this.#startsRating(purse)) return null;
     const choice = next(candidates, [...groups.values()], purse);
     if (!choice) return null;
@@ -98,7 +102,8 @@ export class Funding {
 
   /** A team's first tries are made at its first open target, since proofs can cite only what stands above them. */
   #leaderFor(chosen: Candidate & { target: TargetSearch }): Candidate & { target: TargetSearch } {
-    const isFirstTry = (one?: Candidate | null): boolean => one?.calls === 0 && one.step.kind === "prove";
+    const isFirstTry = (one?: Candidate | null): boolean =>
+      one?.calls === 0 && one.step.kind === "prove" && one.chance > DISCREDITED;
     const members = chosen.target.team.members.map((member) => this.#candidates.get(member));
     return (isFirstTry(chosen) && members.find(isFirstTry)) || chosen;
   }

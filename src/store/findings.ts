@@ -1,7 +1,7 @@
 /** The audit's findings about a target's statement. */
 import type { Finding } from "../results.ts";
 import type { Database } from "./database.ts";
-import { firstRow } from "./rows.ts";
+import { firstRow, rows } from "./rows.ts";
 
 /** A column for a query over `targets`, which `rows` gives as `findings: Finding[]`. The certain ones come first. */
 export const TARGET_FINDINGS = `(
@@ -12,6 +12,19 @@ export const TARGET_FINDINGS = `(
 export function findingsOf(db: Database, id: number): Finding[] {
   const query = `SELECT ${TARGET_FINDINGS} FROM targets WHERE id = :id`;
   return firstRow<{ findings: Finding[] }>(db, query, { id })?.findings ?? [];
+}
+
+/** All that is stored about a file as `digest` has it, by the target's name. */
+export function findingsIn(db: Database, digest: string): Map<string, Finding[]> {
+  const stored = rows<Finding & { name: string }>(
+    db,
+    `SELECT name, findings.kind, message, certain AS "certain:flag" FROM targets JOIN findings ON target_id = targets.id
+     WHERE digest = :digest GROUP BY name, message ORDER BY min(findings.id)`,
+    { digest },
+  );
+  const byName = new Map<string, Finding[]>();
+  for (const { name, ...finding } of stored) byName.set(name, [...(byName.get(name) ?? []), finding]);
+  return byName;
 }
 
 /** One whose message the target has already is left out. */

@@ -40,7 +40,8 @@ const CANDIDATES = `
   ) AS named
   JOIN targets ON targets.id = named.target_id
   JOIN files ON files.id = targets.file_id
-  WHERE named.name GLOB @name AND (@file IS NULL OR @file IN (files.path, files.location) OR files.location = @location)
+  WHERE named.name GLOB @name AND files.location <> ''
+    AND (@file IS NULL OR @file IN (files.path, files.location) OR files.location = @location)
   ORDER BY named.kind DESC, named.followed DESC, named.age DESC`;
 
 /** `NAME` or `FILE:NAME`. A name may hold a colon between its French quotes. */

@@ -111,6 +111,7 @@ CREATE TABLE targets (
 );
 CREATE INDEX targets_by_run ON targets (run_id);
 CREATE INDEX targets_by_name ON targets (name);
+CREATE INDEX targets_by_digest ON targets (digest);
 CREATE INDEX targets_by_status ON targets (run_id, status);
 
 -- The audit's doubts about a statement. targets.warnings has their messages too.

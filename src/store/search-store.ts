@@ -4,7 +4,7 @@ import { saveOutcome } from "./commands.ts";
 import { conversationsOf, saveConversation } from "./conversations.ts";
 import type { Database } from "./database.ts";
 import * as episodes from "./episodes.ts";
-import { addFindings } from "./findings.ts";
+import { addFindings, findingsOf } from "./findings.ts";
 import { findFailure, saveAttempt } from "./graph/attempts.ts";
 import * as goals from "./graph/goals.ts";
 import * as journal from "./graph/journal.ts";
@@ -32,6 +32,7 @@ const QUERIES = {
   addFindings,
   conversationsOf,
   findFailure,
+  findingsOf,
   replyTo,
   saveAttempt,
   saveConversation,

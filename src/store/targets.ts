@@ -1,5 +1,5 @@
 /** A run's files and targets. */
-import type { Status } from "../results.ts";
+import type { Finding, Status } from "../results.ts";
 import type { Database } from "./database.ts";
 import { replaceFindings } from "./findings.ts";
 
@@ -58,7 +58,7 @@ export interface TargetRow {
   /** Of the file with all that it depends on. */
   digest?: string;
   hints: string[];
-  warnings: string[];
+  findings: Finding[];
   status: Status;
   reason: string | null;
 }
@@ -80,11 +80,7 @@ export function saveTarget(db: Database, target: TargetRow): number {
     )
     .pluck()
     .get({ digest: null, attributes: "", ...target, hints: JSON.stringify(target.hints), subjects }) as number;
-  replaceFindings(
-    db,
-    id,
-    target.warnings.map((message) => ({ kind: "other", message, certain: false })),
-  );
+  replaceFindings(db, id, target.findings);
   return id;
 }
 

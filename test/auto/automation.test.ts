@@ -1,16 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import {
-  type Candidate,
-  contradictory,
-  deep,
-  guessAnswers,
-  quick,
-  refute,
-  type Toolbox,
-} from "../../src/auto/index.ts";
+import { type Candidate, deep, guessAnswers, quick, refute, type Toolbox } from "../../src/auto/index.ts";
 import type { RequestOptions } from "../../src/lean/checker.ts";
 import type { AtGoal } from "../../src/lean/protocol.ts";
+import { send } from "../../src/auto/problem.ts";
 import { ask, sharedLean } from "../support/lean.ts";
 import { accepted, problem, SECONDS } from "./support.ts";
 
@@ -79,13 +72,12 @@ test("a request that runs out of time is reported, and one that is cancelled is 
   const code = "set_option maxHeartbeats 100000000 in\n  repeat' skip";
   const stopped = (options: RequestOptions): Toolbox => ({
     ...toolbox,
-    methods: [],
-    checker: { request: (method, params) => lean.request(method, { ...params, code }, options) },
+    checker: { request: (method, params) => lean.request(method, params, options) },
     onFault: (message) => faults.push(message),
   });
-  await contradictory(stopped({ signal: AbortSignal.abort() }), at);
+  await send(stopped({ signal: AbortSignal.abort() }), "check", { ...at, code });
   expect(faults).toEqual([]);
-  await contradictory(stopped({ seconds: 0.1 }), at);
+  await send(stopped({ seconds: 0.1 }), "check", { ...at, code });
   expect(faults).toEqual([expect.stringContaining("ran out of time")]);
 });
 
@@ -195,15 +187,6 @@ describe.each(coreOnly ? ["core"] : ["full", "core"])("with the %s checker", (ch
     const { toolbox, at } = await opened(SHRINK, "shrink_le");
     const wary = { ...toolbox, avoid: ["shrink_id"], wins: { simp_all: 2, grind: 1 } };
     expect((await accepted(lean, at, quick(wary, at))).assumes).toEqual([]);
-  });
-
-  test.each([
-    ["vacuous", true],
-    ["linear", false],
-    ["meant_to_clash", false],
-  ])("the hypotheses of %s are reported as contradictory: %s", async (name, expected) => {
-    const { toolbox, at } = await opened(PROBLEMS, name);
-    expect(await contradictory(toolbox, at)).toBe(expected);
   });
 });
 

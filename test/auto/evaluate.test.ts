@@ -7,6 +7,7 @@ const lean = sharedLean();
 
 const FILE = `noncomputable def least : Nat := Classical.choice ⟨0⟩
 noncomputable def top (p : Nat → Prop) : Nat := Classical.epsilon fun n => p n ∧ ∀ m, p m → m ≤ n
+open Classical in noncomputable def size (p : Nat → Prop) : Nat := if ∃ n, p n then 1 else 0
 theorem goal : True := sorry
 `;
 
@@ -17,6 +18,10 @@ test.skipIf(process.env.PROVE_CHECKER === "core").each([
   ["∀ n : Nat, n ≤ n * n", /^Cases tested: 100\. None fails/],
   ["∀ n : Nat, n < 3 ∨ least > n", /^Cases tested: 3\. .* Another 97 could not be tested/],
   ["∀ n : Nat, n < n * n", /^false\. Counterexample: n = 0/],
+  ["∀ n, 0 < size (· < n)", /^false\. Counterexample: n = 0/],
+  ["∀ (α : Type) (f : α → α), ∃ x, f x = f x", /^false\. Counterexample: α = Empty/],
+  ["size (fun _ => True) + 1", /^2$/],
+  ["size (· < 0) = 0", /^true$/],
 ])("`evaluate` says how far %s was tested", async (claim, answer) => {
   const { toolbox, at } = await problem(lean, FILE, "goal");
   const unused = () => Promise.reject(new Error("The library is not needed."));

@@ -83,5 +83,3 @@ theorem false_colouring (c : Nat → Fin 3) : ∃ i j, i < j ∧ j < 3 ∧ c i =
 theorem false_function (f : Int → Int) (h : ∀ x, f x = 2 * x + 1) : f 1 = 5 := sorry
 theorem false_closed : 7 * 6 = 43 := sorry
 
-theorem vacuous (n : Nat) (h : n < 2) (k : 3 < n) : n = 7 := sorry
-theorem meant_to_clash (n : Nat) (h : n < 2) (k : 3 < n) : False := sorry

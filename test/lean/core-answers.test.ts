@@ -141,14 +141,3 @@ describe("EVOLVE-BLOCK markers", () => {
     expect((await lean.judge(source(text), copy)).verdicts).toMatchObject([{ status: "proved" }]);
   });
 });
-
-test("likely slips in a statement are warned of", async () => {
-  const text =
-    "theorem a (n : Nat) : n - 1 + 1 = n / 1 := sorry\ntheorem b : m + 0 = m := sorry\ntheorem c {k : Int} : k - 1 < k := sorry";
-  const { targets } = await ask(lean, "load", { source: source(text) });
-  expect(targets.map(({ warnings }) => warnings)).toEqual([
-    [expect.stringContaining("subtraction"), expect.stringContaining("division")],
-    [expect.stringContaining("`m`")],
-    [],
-  ]);
-});

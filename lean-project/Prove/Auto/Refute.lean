@@ -1,9 +1,9 @@
+import Prove.Audit.Corners
 import Prove.Auto.Engine.Writing
 import Prove.Auto.Strategy
 
 /-!
-The methods `refute`, `contradict` and `tally`: disproofs from counterexamples, hypotheses that nothing satisfies, and
-how far a statement can be tested at all.
+The methods `refute` and `tally`: disproofs from counterexamples, and how far a statement can be tested at all.
 -/
 
 namespace Prove.Auto.Refute
@@ -55,9 +55,7 @@ private def failsCloserLook (statement : Expr) (values : Array Expr) : AutoM Boo
 /-- No longer round of tests starts after this much work, which is about a second's. -/
 private def testingBeats := 7000
 
-def refute (request : GoalRequest) : AutoM (Option Refutation) := do
-  let stated ← statementOf request.goal
-  let some statement := if param request "negated" false then stated.not? else substitute stated #[] #[] | return none
+private def byTests (request : GoalRequest) (statement : Expr) : AutoM (Option Refutation) :=
   withLCtx {} #[] do
     let goal := (← mkFreshExprSyntheticOpaqueMVar (mkNot statement)).mvarId!
     let tree ← Tree.new (← strategy)
@@ -91,13 +89,22 @@ def refute (request : GoalRequest) : AutoM (Option Refutation) := do
       return ← forMs share (disprove tree goal statement #[] 4).run
     return none
 
-def contradict (request : GoalRequest) : AutoM Bool := request.goal.withContext do
-  forallTelescope (← targetOf request.goal) fun _ conclusion => do
-    if conclusion.isConstOf ``False || (← hypotheses).isEmpty then return false
-    prepareReduction
-    unless (← solutions (← locals) #[] 100).found.isEmpty do return false
-    let goal ← mkFreshExprSyntheticOpaqueMVar (mkConst ``False)
-    return (← (← Tree.new { ← strategy with rules := #[] }).solve (← Case.of goal.mvarId!).goal 0).isSome
+private def cornerBeats := 3500
+
+/-- For what no test can evaluate, such as a supremum or a density. -/
+private def byCorners (request : GoalRequest) (statement : Expr) : MetaM (Option Refutation) := withLCtx {} #[] do
+  let found ← (Audit.within cornerBeats (Audit.provedByCorners (mkNot statement)).run).run { isTheUsers := request.isTheUsers }
+  return found.map fun evidence => { code := evidence.script, method := "corners", counterexample := evidence.values }
+
+def refute (request : GoalRequest) : AutoM (Option Refutation) := do
+  let stated ← statementOf request.goal
+  let some statement := if param request "negated" false then stated.not? else substitute stated #[] #[] | return none
+  if let some refutation ← byTests request statement then return refutation
+  if param request "thorough" false then return none
+  -- Tests give a type no other value than `Nat`.
+  let hasTypes := (statement.find? fun part => part.isForall && part.bindingDomain!.isSort).isSome
+  if !hasTypes && (← forMs 100 (withLCtx {} #[] (passesTests statement 10))) then return none
+  byCorners request statement
 
 /-- What became of cases that meet a statement's hypotheses. -/
 structure Tally where
@@ -116,6 +123,6 @@ def tally (request : GoalRequest) : AutoM Tally := do
     let truths : Array Truth ← cases.found.mapM fun (values, _) => truthOf (substitute conclusion xs values)
     return { held := truths.countP (· > 0), failed := truths.countP (· < 0), undecided := truths.count 0 }
 
-def methods : List Method := [method "refute" refute, method "contradict" contradict, method "tally" tally]
+def methods : List Method := [method "refute" refute, method "tally" tally]
 
 end Prove.Auto.Refute

@@ -1,4 +1,4 @@
-import Prove.File.Warnings
+import Prove.File.Method
 import Prove.Goals.Questions
 
 /-! What the search is told about a file and a target. -/
@@ -19,7 +19,15 @@ private def subjectsOf (step : Step) (statement : Expr) : SessionM (Array Json) 
     let home := if isInLibrary env then toString (module.getD env.mainModule) else step.text.input.fileName
     return Json.mkObj [("id", s!"{home} {userName info.name}"), ("imported", module.isSome)]
 
-def File.outline (file : File) : SessionM Json := do
+/-- What the audit, if it is among the methods, finds in each target with so long for its proofs. -/
+private def findingsOf (file : File) (methods : List FileMethod) (seconds : JsonNumber) : SessionM (Std.HashMap String Json) := do
+  let some audit := methods.find? (·.name == "audit") | return {}
+  let audited ← unlessRefused (audit.run file (json% { theorems: $(file.targets.map (·.name)), seconds: $seconds }))
+  return .ofList <| ((audited.bind (·.getArr?.toOption)).getD #[]).toList.filterMap fun one => do
+    return (← (one.getObjValAs? String "name").toOption, one.getObjValD "findings")
+
+def File.outline (file : File) (methods : List FileMethod) (auditSeconds : JsonNumber) : SessionM Json := do
+  let findings ← findingsOf file methods auditSeconds
   let targets ← file.targets.mapM fun target => do
     let (step, decl) ← file.document.stepOf target
     let shown := if target.kind == .theorem then step.closed[target.index]?.getD target.constant else target.constant
@@ -39,7 +47,7 @@ def File.outline (file : File) : SessionM Json := do
       ("docstring", toJson decl.docstring?), ("attributes", step.text.get (spanOf decl.attributes)),
       ("subjects", toJson ((← info?.mapM (subjectsOf step ·.type)).getD #[])),
       ("slots", toJson slots), ("obstacle", toJson target.obstacle),
-      ("warnings", toJson ((info?.map (warningsOf step ·.type)).getD []))]
+      ("findings", findings.getD target.name (.arr #[]))]
   return Json.mkObj [("targets", toJson targets), ("tactics", toJson (tacticsIn file.document.final.env))]
 
 /-- How many of the commands above a target a model is shown whole. Of earlier ones it sees all but the theorems. -/

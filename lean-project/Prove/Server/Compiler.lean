@@ -13,13 +13,16 @@ open Lean
 /-- Returns true in a copy of this process, and false in the process itself once the copy has exited without a fault. -/
 abbrev Fork := IO Bool
 
-private def runJob (imports : Imports) (job : Job) (text : Text) : IO Unit := ReaderT.run (r := imports.session) do
+/-- As in a listing. -/
+private def auditSeconds : JsonNumber := 0.1
+
+private def runJob (imports : Imports) (methods : List FileMethod) (job : Job) (text : Text) : IO Unit := ReaderT.run (r := imports.session) do
   let original ← Document.load imports.env text (job.setup.getD defaultSetup)
-  if job.outline then job.write "outline.json" (← (← File.of original).outline)
+  if job.outline then job.write "outline.json" (← (← File.of original).outline methods auditSeconds)
   job.write "claims.json" (← claimsOf job original)
 
 /-- With no `fork?`, the process compiles one solution itself, and refuses any more. -/
-def serveCompiles (importer : Importer) (fork? : Option Fork) : IO Unit := do
+def serveCompiles (importer : Importer) (methods : List FileMethod) (fork? : Option Fork) : IO Unit := do
   let clean : IO.Ref (Option Imports) ← IO.mkRef none
   listenOnOneThread fun method params _ => do
     if method == "boot" then
@@ -30,10 +33,10 @@ def serveCompiles (importer : Importer) (fork? : Option Fork) : IO Unit := do
     let text := Text.of job.original job.path
     imports.requireFor (if job.baseline.isSome then .of job.solution else text)
     match fork? with
-    | none => clean.set none; runJob imports job text
+    | none => clean.set none; runJob imports methods job text
     | some fork =>
       if ← fork then
-        match ← (runJob imports job text).toBaseIO with
+        match ← (runJob imports methods job text).toBaseIO with
         | .ok _ => exitNow
         | .error error => try IO.eprintln error finally IO.Process.exit (α := Unit) 1
     return .null

@@ -103,7 +103,7 @@ function drivers(modules: string[]): Record<Driver | "Main", string> {
   const header = [...CORE, ...modules].map((name) => `import ${name}\n`).join("");
   const lists = modules
     .filter((name) => !HOOKS.includes(name))
-    .map((name) => `${name}.methods.map (CoeTC.coe (β := Prove.ContextMethod))`);
+    .map((name) => `${name}.methods.map (CoeTC.coe (β := Prove.Optional))`);
   const methods = `(${lists.join(" ++ ") || "[]"})`;
   const shared = (name: string, plain: string): string =>
     modules.includes(MAPPINGS) ? `(${MAPPINGS}.${name} (← Lean.getEnv))` : plain;
@@ -111,7 +111,7 @@ function drivers(modules: string[]): Record<Driver | "Main", string> {
   const prepare = modules.includes(INDEXES) ? `${INDEXES}.install *> ` : "";
   return {
     Server: `${header}run_cmd (${prepare}Prove.serve ${importer} ${methods} : IO Unit)\n`,
-    Compile: `${header}run_cmd Prove.serveCompiles ${importer} none\n`,
+    Compile: `${header}run_cmd Prove.serveCompiles ${importer} (Prove.fileMethods ${methods}) none\n`,
     Judge: `${header}run_cmd Prove.serveVerdicts ${shared("constants", "Prove.importPlainly")}\n`,
     Main: `${header}@[extern "prove_fork"] opaque fork : IO Bool
 def main (arguments : List String) : IO Unit := do
@@ -119,7 +119,7 @@ def main (arguments : List String) : IO Unit := do
   Lean.initSearchPath sysroot
   match driver with
   | "Server.lean" => ${prepare}Prove.serve Prove.Importer.plain ${methods}
-  | "Compile.lean" => Prove.serveCompiles Prove.Importer.plain (some fork)
+  | "Compile.lean" => Prove.serveCompiles Prove.Importer.plain (Prove.fileMethods ${methods}) (some fork)
   | _ => Prove.serveVerdicts Prove.importPlainly
 `,
   };

@@ -12,7 +12,7 @@ const MOST_SHARE = 0.05;
 export function estimateChance({ search: { store }, task, group }: TargetSearch): void {
   const { key } = group!;
   const signs = { automated: store.shareAutomated(key), forecast: store.forecastOf(key) };
-  group!.chance = chanceOf({ ...signs, attributes: task.target.attributes });
+  group!.chance = chanceOf({ ...signs, attributes: task.target.attributes, findings: store.findingsOf(task.id) });
 }
 
 /** Whether the order of these untried targets decides which of them are tried, and a rating is a small part of that. */

@@ -6,6 +6,8 @@ export interface Signs {
   automated: number;
   /** A rater's guess, from 0 to 1. */
   forecast?: number | null;
+  /** The audit's. */
+  findings?: { certain: boolean }[];
 }
 
 /** The first tag that fits counts. */
@@ -18,8 +20,12 @@ const TAGS: [RegExp, number][] = [
 /** The usual target has this chance. No forecast is trusted beyond the other two. */
 const FORECAST = { usual: 0.25, least: 0.01, most: 0.95 };
 
+/** A proof of a statement that is known to be wrong is worth little, so it comes after all others. */
+export const DISCREDITED = 1e-6;
+
 /** How many times likelier than the usual target it is to fall at the next call. */
-export function chanceOf({ attributes, automated, forecast }: Signs): number {
+export function chanceOf({ attributes, automated, forecast, findings = [] }: Signs): number {
+  if (findings.some(({ certain }) => certain)) return DISCREDITED;
   const tagged = TAGS.find(([tag]) => tag.test(attributes))?.[1] ?? 1;
   const trusted = Math.min(Math.max(forecast ?? FORECAST.usual, FORECAST.least), FORECAST.most);
   return (tagged * (1 + automated) * Math.log1p(-trusted)) / Math.log1p(-FORECAST.usual);

@@ -1,4 +1,5 @@
 import { guess } from "./answers.ts";
+import { audit } from "./audit.ts";
 import { deepAutomation, quickAutomation, refutation, thoroughRefutation } from "./automation.ts";
 import { storedProofs, unreadReplies, storedSketches } from "./cache.ts";
 import type { Stage } from "./stage.ts";
@@ -14,6 +15,7 @@ export const STAGES: Stage[] = [
   storedProofs,
   unreadReplies,
   ...quickAutomation,
+  audit,
   refutation,
   storedSketches,
   deepAutomation,

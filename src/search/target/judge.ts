@@ -1,8 +1,8 @@
 /** Handing a target's proof or disproof to the judge. */
-import { contradictory } from "../../auto/index.ts";
 import type { Finding } from "../../lean/protocol.ts";
+import { auditStatement } from "../stages/audit.ts";
 import { saveFigures } from "./consequences.ts";
-import { at, bestProof, record, status, subjectOf } from "./goals.ts";
+import { bestProof, record, runsOf, status, subjectOf } from "./goals.ts";
 import { end, reopen } from "./sketches.ts";
 import type { LocalGoal } from "./state.ts";
 
@@ -26,14 +26,7 @@ export async function submit(root: LocalGoal): Promise<void> {
   const kind = local.negates ? "disproof" : "proof";
   progress.cached = Number(role === "cache" && target.spent.calls === 0);
   progress.counterexample = local.negates ? search.graph.goal(root.goal.key).counterexample : null;
-  if (
-    kind === "proof" &&
-    task.target.kind === "theorem" &&
-    (await contradictory(target.workbench.toolbox, at(local, [])))
-  ) {
-    const message = "its hypotheses contradict each other, so it holds whatever it concludes";
-    search.store.addFindings(task.id, [{ kind: "contradictory-hypotheses", message, certain: true }]);
-  }
+  if (kind === "proof" && runsOf(root, "audit") === 0) await auditStatement(target, { isProved: true });
   saveFigures(target);
 
   const finding: Finding = { target: task.target.name, kind, text, assumed, answers: local.site.place.answers ?? {} };

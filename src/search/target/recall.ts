@@ -4,8 +4,8 @@ import type { Checker, Outcome } from "../../lean/checker.ts";
 import type { Methods, Source } from "../../lean/protocol.ts";
 import type { TargetSearch } from "./state.ts";
 
-/** Automation's searches. Their results are only candidates, so the store need not be trusted with them. */
-const SEARCHES: string[] = ["search", "discover", "verify", "hammer", "suggest", "refute", "guess"];
+/** Automation's searches. Their results are only candidates and doubts, so the store need not be trusted with them. */
+const SEARCHES: string[] = ["search", "discover", "verify", "hammer", "suggest", "refute", "guess", "audit"];
 /** With so many times the seconds, a search is worth making again. */
 const LONGER = 1.5;
 

@@ -13,7 +13,7 @@ import { recalling } from "./recall.ts";
 import type { Limit, LocalGoal, LocalSketch, Search, TargetSearch } from "./state.ts";
 
 /** Requests that only look something up, and are not counted as checks. */
-const LOOKUPS: string[] = ["open", "negate", "answers", "restates", "ask", "choose", "state", "sources"];
+const LOOKUPS: string[] = ["open", "negate", "answers", "restates", "ask", "choose", "state", "sources", "audit"];
 const SLOW_REQUEST_MS = 1000;
 /** One prompt may be too dear where another is not. After so many, the other targets are spared the writing of theirs. */
 const MOST_UNAFFORDABLE = 8;

@@ -8,6 +8,7 @@ CREATE TABLE findings (
   certain INTEGER NOT NULL,       -- 1 if Lean has checked the evidence
   UNIQUE (target_id, message)
 );
+CREATE INDEX targets_by_digest ON targets (digest);
 
 INSERT OR IGNORE INTO findings (target_id, kind, message, certain)
 SELECT targets.id, 'other', value, 0 FROM targets, json_each(iif(json_valid(warnings), warnings, '[]'));

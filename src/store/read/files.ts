@@ -47,7 +47,9 @@ function visitsTo(condition: string): string {
 
 /** In the order of their paths. With `only`, the one at that location, if it is still there. */
 export function storedFiles(db: Database, only?: string): StoredFile[] {
-  const visits = rows<Visit>(db, visitsTo(only === undefined ? "TRUE" : "location = @only"), { only: only ?? null });
+  // The files of an audit have no location.
+  const condition = only === undefined ? "location <> ''" : "location = @only";
+  const visits = rows<Visit>(db, visitsTo(condition), { only: only ?? null });
   const byLocation = new Map<string, Visit[]>();
   for (const visit of visits) {
     const earlier = byLocation.get(visit.location) ?? [];

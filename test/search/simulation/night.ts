@@ -164,7 +164,7 @@ export class Night {
       const location = `Toy${Math.floor(index / TARGETS_PER_FILE)}.lean`;
       const source = { path: location, text: `${this.world.edition}` };
       const fileId = saveFile(db, { runId, path: location, location });
-      const bare = { docstring: null, slots: [], subjects: [], warnings: [], obstacle: null, start: 0, end: 0 };
+      const bare = { docstring: null, slots: [], subjects: [], findings: [], obstacle: null, start: 0, end: 0 };
       const attributes = setting.attributesOf?.(claim) ?? "";
       const target: Target = {
         ...bare,

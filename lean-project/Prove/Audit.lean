@@ -1,0 +1,130 @@
+import Prove.Audit.Claim
+import Prove.Audit.Junk
+import Prove.Audit.Shape
+import Prove.Channel
+import Prove.File.Method
+
+/-! The methods `audit` and `evidence`: doubts about a file's statements, and the check of a model's proof for one. -/
+
+namespace Prove.Audit
+open Lean Meta
+
+/-- A theorem of the file, with or without a hole. -/
+private structure Subject where
+  name : String
+  step : Step
+  decl : Decl
+  info : ConstantInfo
+  hasSlots : Bool
+
+private def subjectsOf (file : File) : Array Subject :=
+  let targets := Std.HashMap.ofList (file.targets.toList.map fun target => ((target.step, target.index), target))
+  file.document.steps.zipIdx.flatMap fun (step, position) => step.decls.zipIdx.filterMap fun (decl, index) => do
+    let target := targets[(position, index)]?.filter (!·.isStray)
+    let info ← (step.after.env.find? (← step.closed[index]?)).filter (!·.type.hasSyntheticSorry)
+    guard (target.elim decl.isTheorem (·.kind == .theorem))
+    let name := target.elim (spell step.after.env (userName info.name)) (·.name)
+    return { name, step, decl, info, hasSlots := target.any (!·.slots.isEmpty) }
+
+private def Subject.run (subject : Subject) (action : Claim → AuditM α) : SessionM α := do
+  let { step, decl, info, hasSlots, .. } := subject
+  let isTheUsers := (← read).owns step.after.env
+  runMeta (← withOpens step.after step.opens) <| withTheReader Core.Context ({ · with maxHeartbeats := 0 }) <|
+    Elab.withEnableInfoTree false <| withoutExporting do
+      (action (← Claim.of info (tokens decl.attributes) hasSlots)).run { isTheUsers }
+
+/-- Leading implicit arguments that neither the command nor a `variable` binds. -/
+private def autoBound (step : Step) (statement : Expr) : List Finding :=
+  let implicit := [``Parser.Term.implicitBinder, ``Parser.Term.strictImplicitBinder]
+  let written := (nodes (implicit.contains ·.getKind) step.stx).map (·[1]) ++ (scopeOf step.before).varDecls.map (·.raw)
+  let bound := (written.flatMap identifiers).map (·.getId)
+  let mentioned := (identifiers step.stx).map (·.getId.getRoot)
+  let rec leading : Expr → List Name
+    | .forallE name _ body info =>
+      if info.isImplicit && !bound.contains name && mentioned.contains name then name :: leading body else leading body
+    | _ => []
+  let names := (leading statement).map (s!"`{·}`")
+  let message := s!"auto-bound, so that the statement is about any value: {", ".intercalate names}"
+  if names.isEmpty then [] else [{ kind := "auto-bound", message }]
+
+private def beatsPerSecond : Float := 7000
+private def readingBeats := 2000
+private def mostJunk := 3
+
+/-- `beats` is for the proofs. Where one succeeds, the others have nothing to add. -/
+private def Subject.findings (subject : Subject) (beats : Nat) (isProved : Bool) : SessionM (List Finding) :=
+  subject.run fun claim => do
+    let trial (sixths : Nat) (action : OptionT AuditM Finding) : OptionT AuditM Finding :=
+      OptionT.mk (within (beats * sixths / 6) action.run)
+    let proved ← if beats == 0 then pure none else OptionT.run <|
+      (guard (!isProved || claim.isQuestion) *> trial 3 claim.counterexample) <|> trial 1 claim.contradiction <|> trial 2 claim.triviality
+    let shape ← within readingBeats (slips subject.info.type)
+    -- A test of a definition often asks for the junk value itself.
+    let junk ← if claim.tags.contains "test" then pure [] else within readingBeats (junkValues subject.info.type)
+    return proved.toList ++ autoBound subject.step subject.info.type ++ claim.answerScope ++ shape ++ junk.take mostJunk
+
+private def audit (file : File) (params : Json) : GateM Json := do
+  let (names, seconds, isProved) : Array String × JsonNumber × Option Bool :=
+    (← field params "theorems", ← field params "seconds", ← field params "isProved")
+  let beats := (seconds.toFloat * beatsPerSecond).toUInt64.toNat
+  let wanted := Std.HashSet.ofArray names
+  toJson <$> ((subjectsOf file).filter (wanted.contains ·.name)).mapM fun subject =>
+    return json% { name: $(subject.name), findings: $(← subject.findings beats (isProved.getD false)) }
+
+/-- An error in a proof does not keep a statement from being audited. Any other may. -/
+private def theorems (file : File) (_ : Json) : GateM Json := do
+  let subjects := subjectsOf file
+  let listed := subjects.map fun { name, step, decl, .. } =>
+    json% { name: $name, line: $((step.positionOf decl).line), attributes: $(step.text.get (spanOf decl.attributes)) }
+  let broken := file.document.steps.filter fun step => !step.errors.isEmpty && !step.decls.any (·.isExample) &&
+    subjects.all (spanOf ·.step.stx != spanOf step.stx)
+  let errors ← broken.filterMapM (·.errors[0]?.mapM (describeError ·))
+  return json% { theorems: $listed, errors: $errors }
+
+private def subjectNamed (file : File) (params : Json) : GateM Subject := do
+  let name : String ← field params "theorem"
+  (subjectsOf file).find? (·.name == name) |>.getDM (refuse s!"no theorem is named {name}")
+
+private def explicitly (options : Options) : Options :=
+  [`pp.funBinderTypes, `pp.coercions.types, `pp.numericTypes].foldl (·.setBool · true) options
+
+private def shownDefinitions := 25
+
+/-- What a reader needs to compare a statement with its docstring. -/
+private def reading (file : File) (params : Json) : GateM Json := do
+  let subject ← subjectNamed file params
+  let { step, decl, info, .. } := subject
+  let used := (← dependencies (← readThe Session) step.after.env info.type.getUsedConstants).map (·.name)
+  let own := file.document.steps.filter fun other => other.decls.any (!·.isTheorem) && other.constants.any used.contains
+  let introduction := file.document.steps.find? (·.stx.isOfKind ``Parser.Command.moduleDoc)
+  liftM <| subject.run (α := Json) fun claim => do
+    let imported ← (used.filter (isImported step.after.env)).filterMapM fun name => do
+      (← definitionOf? name).mapM fun value => return s!"def {name} := {← ppExpr value}"
+    let explicitly ← MonadWithOptions.withOptions explicitly (ppExpr claim.statement)
+    return json% {
+      docstring: $(decl.docstring?),
+      introduction: $(introduction.map fun step => step.text.get (spanOf step.stx)),
+      definitions: $(imported.extract 0 shownDefinitions ++ own.map fun step => step.text.get (spanOf step.stx)),
+      written: $(step.text.get ⟨(spanOf decl.whole).start, decl.headerStop⟩),
+      claim: $(explicitly.pretty 120),
+      isQuestion: $(claim.isQuestion),
+      isOpen: $(claim.isTaggedOpen) }
+
+private def evidenceBeats := 100000
+
+/-- Null if the model's tactics pass the gate and prove the claim or, with `refutes`, its negation. Otherwise, why not. -/
+private def evidence (file : File) (params : Json) : GateM Json := do
+  let subject ← subjectNamed file params
+  let (code, refutes) : String × Bool := (← field params "code", ← field params "refutes")
+  let state ← withOpens subject.step.after subject.step.opens
+  let tactics ← match Parser.runParserCategory state.env `tactic s!"(\n{code}\n)" with
+    | .ok tactics => pure tactics
+    | .error error => return toJson error
+  if let .error reason ← liftM (m := SessionM) (Gate.walk {} state tactics).run then return toJson reason
+  liftM <| subject.run (α := Json) fun claim => withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := evidenceBeats * 1000 }) do
+    let goal ← if refutes then claim.negation else pure claim.statement
+    tryCatchRuntimeEx (do certify goal tactics claim.constant; return .null) (toJson <$> ·.toMessageData.toString)
+
+def methods : List FileMethod := [⟨"theorems", theorems⟩, ⟨"audit", audit⟩, ⟨"reading", reading⟩, ⟨"evidence", evidence⟩]
+
+end Prove.Audit

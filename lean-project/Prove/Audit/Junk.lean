@@ -1,0 +1,150 @@
+import Prove.Audit.Walk
+
+/-! Terms that Lean gives a value outside the domain that they have on paper, and the values that take them there. -/
+
+namespace Prove.Audit
+open Lean Meta
+
+/-- A term is as on paper if `guard` holds. -/
+private structure Hazard where
+  guard : Expr
+  /-- What it does otherwise. -/
+  effect : String
+  /-- It is reported even if no values are found that reach it. -/
+  isLikely := false
+  /-- It matters in a limit too. -/
+  isLasting := false
+
+private def isWhole (type : Expr) : Bool := type.isConstOf ``Nat || type.isConstOf ``Int
+
+private def operands? (term : Expr) (operator : Name) : Option (Expr × Expr × Expr) :=
+  if term.isAppOfArity operator 6 then some (term.getArg! 0, (term.getArg! 4).consumeMData, (term.getArg! 5).consumeMData)
+  else none
+
+private def zeroLike (term : Expr) : MetaM Expr := do mkNumeral (← inferType term) 0
+
+private def zeroDivisor (divisor : Expr) : MetaM (List Hazard) := do
+  if divisor.nat?.any (· > 0) || !isNumber (← instantiateMVars (← inferType divisor)) then return []
+  return [{ guard := ← mkAppM ``Ne #[divisor, ← zeroLike divisor], effect := "divides by zero" }]
+
+/-- Division of whole numbers, where a fraction seems to be meant. -/
+private def rounding (a b : Expr) (effect : String) : MetaM Hazard :=
+  return { guard := ← mkAppM ``Dvd.dvd #[b, a], effect, isLikely := b.nat?.isNone, isLasting := true }
+
+/-- The quotients of whole numbers that a sum or a product is made of. -/
+private partial def quotientsIn (term : Expr) : List (Expr × Expr) :=
+  if let some (_, a, b) := operands? term ``HDiv.hDiv then [(a, b)]
+  else match [``HAdd.hAdd, ``HSub.hSub, ``HMul.hMul].findSome? (operands? term) with
+    | some (_, a, b) => quotientsIn a ++ quotientsIn b
+    | none => []
+
+/-- In a complete lattice every set has its bounds. -/
+private def bounds (type set : Expr) (isAbove : Bool) : MetaM (List Hazard) := do
+  unless isNumber type do return []
+  let empty : Hazard := { guard := ← mkAppM `Set.Nonempty #[set], effect := "is taken over an empty set, which gives 0" }
+  let unbounded : Hazard :=
+    { guard := ← mkAppM (if isAbove then `BddAbove else `BddBelow) #[set], effect := "is taken over an unbounded set, which gives 0" }
+  -- Zero is the least upper bound of no natural numbers.
+  return if type.isConstOf ``Nat then [if isAbove then unbounded else empty] else [empty, unbounded]
+
+/-- Whether it is a count over `n`, as a function of `n`. Those are bounded. -/
+private def isDensity (function : Expr) : Bool :=
+  let uncast (term : Expr) := if term.isAppOfArity ``Nat.cast 3 then term.appArg!.consumeMData else term
+  (operands? function.getLambdaBody.consumeMData ``HDiv.hDiv).any fun (_, a, b) =>
+    [`Set.ncard, `Finset.card, `Nat.card, `Nat.count].any (uncast a).isAppOf && uncast b == .bvar 0
+
+private def hazardsOf (site : Site) (term : Expr) : MetaM (List Hazard) := do
+  let last := term.getAppArgs.back?.getD term |>.consumeMData
+  let type := (term.getAppArgs[0]?.getD term).consumeMData
+  if let some (_, a, b) := operands? term ``HSub.hSub then
+    unless type.isConstOf ``Nat do return []
+    return [{ guard := ← mkLE b a, effect := "is a subtraction of natural numbers that stops at 0" }]
+  if let some (_, a, b) := operands? term ``HDiv.hDiv then
+    let isFraction := isWhole type && (a.nat?.any (fun n => n == 1 || b.nat?.isSome) || b.nat?.isNone && site.isInLimit b)
+    let rounded ← if isFraction then pure [← rounding a b "is a division of whole numbers that rounds down"] else pure []
+    return rounded ++ (← zeroDivisor b)
+  match term.getAppFn.constName?.getD .anonymous, term.getAppNumArgs with
+  | ``HMod.hMod, 6 | ``Inv.inv, 3 => zeroDivisor last
+  | ``Nat.cast, 3 | ``Int.cast, 3 =>
+    if isWhole type then return []
+    (quotientsIn last).mapM fun (a, b) => rounding a b "rounds the quotient down before the cast"
+  | ``Int.toNat, 1 => return [{ guard := ← mkLE (← zeroLike last) last, effect := "turns a negative number into 0" }]
+  | `Real.log, 1 | `Real.logb, 2 =>
+    return [{ guard := ← mkLT (← zeroLike last) last, effect := "is the logarithm of a number that is not positive" }]
+  | `Real.sqrt, 1 => return [{ guard := ← mkLE (← zeroLike last) last, effect := "is the root of a negative number, which gives 0" }]
+  | `ZMod, 1 => return (← zeroDivisor last).map ({ · with effect := "is `ℤ`, which is infinite" })
+  | `SupSet.sSup, 3 => bounds type last true
+  | `InfSet.sInf, 3 => bounds type last false
+  | `iSup, 4 => bounds type (← mkAppM `Set.range #[last]) true
+  | `iInf, 4 => bounds type (← mkAppM `Set.range #[last]) false
+  | `Set.ncard, 2 => return [{ guard := ← mkAppM `Set.Finite #[last], effect := "counts an infinite set, which gives 0" }]
+  | `Filter.limsup, 5 | `Filter.liminf, 5 =>
+    unless isNumber type && !isDensity (term.getArg! 3) do return []
+    let guard ← mkAppM `BddAbove #[← mkAppM `Set.range #[term.getArg! 3]]
+    return [{ guard, effect := s!"is taken in `{← oneLine type}`, so it is 0 if it should be infinite", isLikely := true }]
+  | `tsum, _ =>
+    unless isNumber type && term.getAppNumArgs > 4 do return []
+    return [{ guard := ← mkAppM `Summable (term.getAppArgs.extract 4 term.getAppNumArgs), effect := "is the sum of a series that diverges, which gives 0" }]
+  | _, _ => return []
+
+private def variablesOf (term : Expr) : Array Expr := (collectFVars {} term).fvarIds.map .fvar
+
+/-- Whether a variable says which structure is meant, and not which of its members. -/
+private def isStructural (x : Expr) : MetaM Bool := do
+  let type ← inferType x
+  return type.isSort || (← isClass? type).isSome
+
+/-- The variables of a guard, and those that the hypotheses which `counts` link them to, with these hypotheses. -/
+private def bearingOn (guard : Expr) (counts : Expr → Bool) : MetaM (Array Expr) := do
+  let all := (← getLCtx).getFVars
+  let mut kept := variablesOf guard
+  for _ in all do
+    let before := kept.size
+    for x in all do
+      let type ← instantiateMVars (← inferType x)
+      let mentioned := variablesOf type
+      if kept.contains x then kept := kept ++ mentioned.filter (!kept.contains ·)
+      else if (← isProof x) && counts type then
+        if ← mentioned.anyM fun y => pure (kept.contains y) <&&> not <$> isStructural y then kept := kept.push x
+    if kept.size == before then break
+  return all.filter kept.contains
+
+/-- A hypothesis that is only about the size of numbers, or about membership. -/
+private def isPlain (hypothesis : Expr) : Bool :=
+  (hypothesis.find? fun part => part.isForall || part.isLambda).isNone
+
+private def followsFromHypotheses (guard : Expr) : AuditM Bool := do
+  let arguments ← simpArguments ((← (← hypotheses).mapM (inferType ·)).push guard)
+  let byContradiction := s!"refine Classical.byContradiction fun _ => ?_; simp_all{arguments} <;> first | omega | linarith"
+  return (← (firstProof guard [byContradiction, "grind"] 2500).run).isSome
+
+/-- Values that meet the hypotheses and fail the guard. For numbers, hypotheses that Lean cannot decide are passed over. -/
+private def reaching (guard : Expr) : OptionT AuditM Evidence := do
+  let attempt (counts : Expr → Bool) : OptionT AuditM Evidence := OptionT.mk <| within 500 do
+    let claim ← mkForallFVars (← bearingOn guard counts) guard
+    let levels := (collectLevelParams {} claim).params.toList
+    withLCtx {} #[] (byCorners (mkNot (claim.instantiateLevelParams levels (levels.map fun _ => .zero)))).run
+  attempt (fun _ => true) <|> do
+    unless ← (variablesOf guard).allM (isNumber <$> inferType ·) do failure
+    if ← (← hypotheses).allM (isPlain <$> inferType ·) then failure
+    attempt isPlain
+
+private def examine (site : Site) (term : Expr) (isNew : String → AuditM Bool) (hazard : Hazard) : OptionT AuditM Finding := do
+  guard (hazard.isLasting || !(← bearingOn hazard.guard fun _ => true).any site.limits.contains)
+  guard (← OptionT.lift (firstProof hazard.guard ["omega", "positivity"] 150).run).isNone
+  let evidence ← OptionT.lift (reaching hazard.guard).run
+  guard (evidence.isSome || hazard.isLikely)
+  if ← OptionT.lift (within 1500 (followsFromHypotheses hazard.guard)) then failure
+  let ending := (evidence.bind (·.values)).elim "" (s!", at `{·}`")
+  -- Terms that fail in one way at the same values have one cause.
+  guard (ending.isEmpty || (← OptionT.lift (isNew (hazard.effect ++ ending))))
+  return { kind := "junk-value", message := s!"`{← oneLine term}`{site.describe} {hazard.effect}{ending}" }
+
+def junkValues (statement : Expr) : AuditM (List Finding) :=
+  findAll statement fun site term isNew => do
+    let hazards ← hazardsOf site term
+    if hazards.isEmpty then return []
+    unless ← isNew s!"{← oneLine term} {site.isInLimit term}" do return []
+    return (← (hazards.firstM (examine site term isNew)).run).toList
+
+end Prove.Audit
