@@ -139,12 +139,18 @@ test("a listing does without a store that cannot be made", async () => {
   expect(stderr).toContain("not kept");
 });
 
-test("a listing does not run the `decide` that ends a finished proof, and finds the holes around it", async () => {
+test("a listing does not run a `decide` on which a finished proof rests, and finds the holes around it", async () => {
   const space = workspace({
     "a.lean": `macro "todo" : tactic => \`(tactic| sorry)
 set_option maxHeartbeats 0 in
 theorem endless : ∀ a < 200, ∀ b < 200, ∀ c < 200, ∀ d < 200, a + b + c + d < 800 := by
   decide +kernel
+set_option maxHeartbeats 0 in
+theorem inner : True ∧ ∀ a < 200, ∀ b < 200, ∀ c < 200, ∀ d < 200, a + b + c + d < 800 := by
+  constructor <;> first | exact True.intro | exact id (by set_option maxRecDepth 99 in decide +kernel)
+theorem tried : 1 = 2 := by
+  try decide
+  todo
 theorem small : 2 < 3 := by decide
 theorem uses : (⟨2, small⟩ : Fin 3).val = 2 := sorry
 theorem hidden : 1 = 2 ∧ 2 = 2 := by
@@ -155,6 +161,7 @@ theorem hidden : 1 = 2 ∧ 2 = 2 := by
   });
   const { stdout } = await space.run(["a.lean", "--list", "--json", ...ONE_JOB]);
   expect((JSON.parse(stdout) as Listing).targets).toMatchObject([
+    { name: "tried", status: "open" },
     { name: "uses", status: "open" },
     { name: "hidden", status: "open" },
   ]);
