@@ -13,7 +13,8 @@ import { sourcesText } from "./sources.ts";
 
 const MOST_TACTICS = 20;
 const MOST_UNKNOWN_NAMES = 4;
-const MOST_DRAFTS = 12;
+/** In characters. No model's context holds more. */
+const DRAFTS_LIMIT = 2_000_000;
 const MOST_NAMES = 20;
 const RESULT_LIMIT = 6000;
 const READ_LIMIT = 24_000;
@@ -132,9 +133,12 @@ async function read(given: string[], { workbench, at, shown }: ToolContext): Pro
   return paragraphs(asked, mentioned && `Definitions that are used there:\n${fenced(mentioned)}`);
 }
 
-/** The drafts after one more check. Edits reach only so far back. */
+/** The drafts after one more check. */
 export function withDraft(drafts: string[], code: string): string[] {
-  return [...drafts.filter((other) => other !== code), code].slice(-MOST_DRAFTS);
+  const all = [...drafts.filter((other) => other !== code), code];
+  let length = all.reduce((sum, draft) => sum + draft.length, 0);
+  while (length > DRAFTS_LIMIT && all.length > 1) length -= all.shift()!.length;
+  return all;
 }
 
 /** A check's verdict, with the real names near those that Lean does not know. */

@@ -24,6 +24,8 @@ export class AgentTools {
   readonly #sessions = new Map<string, Promise<Session>>();
   /** The code that has been checked, by file. */
   readonly #drafts = new Map<string, string[]>();
+  /** What `read` has given the client. */
+  #read = "";
 
   constructor(private readonly shared: Shared) {}
 
@@ -44,14 +46,16 @@ export class AgentTools {
       this.#drafts.set(session.file.location, withDraft(drafts(), code));
       return checked(code, { session, target, workbench, signal });
     };
-    return runTool(operation, {
+    const answer = await runTool(operation, {
       workbench,
       at: at(subjectOf(target.root!)),
       drafts: drafts(),
-      shown: "",
+      shown: this.#read,
       check,
       signal,
     });
+    if (operation.name === "read") this.#read += `${answer}\n`;
+    return answer;
   }
 
   async close(): Promise<void> {
