@@ -34,6 +34,7 @@ private structure Server where
   /-- Of the goals that were checked last, by source, target, answers and name. -/
   caches : IO.Ref (List ((String × String × Answers × String) × CheckCache))
   declaredNames : DeclaredNames
+  known : KnownLemmas
 
 private def keptCaches := 8
 
@@ -43,7 +44,7 @@ private def Server.context (server : Server) (params : Json) : GateM CheckContex
   let place ← server.files.place params
   let offers ← (lemmas.getD #[]).mapM (Offer.of server.declaredNames place ·)
   let share ← field params "share"
-  return { ← CheckContext.of place (← field params "goal") (allowNative.getD false) with offers, share }
+  return { ← CheckContext.of place (← field params "goal") (allowNative.getD false) with offers, share, known := server.known }
 
 /-- A goal shares its cache with its negation, which the same code is often checked against next. -/
 private def Server.check (server : Server) (params : Json) (decide : CheckContext → GateM Checked) : GateM Checked := do
@@ -107,7 +108,7 @@ def serve (importer : Importer) (methods : List Optional) : IO Unit := do
   let handler : Handler := fun method params cancel => do
     if method == "boot" then
       let files ← Files.boot importer params
-      booted.set (some { files, methods, caches := ← IO.mkRef [], declaredNames := ← IO.mkRef {} })
+      booted.set (some { files, methods, caches := ← IO.mkRef [], declaredNames := ← IO.mkRef {}, known := ← IO.mkRef {} })
       return Json.mkObj [("methods", toJson (methods.map (·.name)))]
     let some server ← booted.get | throw (.userError "the first request must be boot")
     IO.ofExcept (← (server.dispatch method params).run.run { server.files.session with cancel })

@@ -26,7 +26,7 @@ private def passes (after : Nat → Nat) (keepsLemmas : Bool) : TidyM (List (Str
       pass
       if (← get).length ≥ before then break
   withReader ({ · with deadline := after 14 }) do
-    onLemmas (dropAttributes *> mergeLemmas *> useLibrary (after 4))
+    onLemmas (dropAttributes *> dropIdentities *> mergeLemmas *> useLibrary (after 4))
     editBlocks search (pure ·.withoutIdleEnd) (isDear := false)
     whileShorter (editBlocks search (pure ·.withoutUnused) (isDear := false) *> dropTermHaves)
     editBlocks search (·.pruned)
@@ -54,10 +54,12 @@ private def tidy (context : CheckContext) (params : Json) : GateM Json := do
   let start ← IO.monoMsNow
   -- A later check that resumes from this one sets its token.
   let checked ← withTheReader Session ({ · with cancel := ← IO.CancelToken.new }) (check context code)
-  let unit := min ((← IO.monoMsNow) - start + startMs) (seconds * 1000 / 20)
+  let checking := (← IO.monoMsNow) - start
   let some original := Draft.of? checked | return .null
   let seen : Array String ← field params "seen"
   let repeated := (original.parts.filter (seen.contains <| trimEnd ·.code)).map (·.decl.id)
+  let own := original.parts.filter fun part => part.isMain || !repeated.contains part.decl.id
+  let unit := min (max checking (own.foldl (· + ·.milliseconds) 0) + startMs) (seconds * 1000 / 20)
   -- The first library search builds an index, which counts as loading.
   if !keepsLemmas && original.parts.any (fun part => !part.isMain && part.item.isLemma) then
     discard (runMeta (α := Option _) context.place.state (searchLibrary (mkConst ``True) 0))

@@ -104,7 +104,7 @@ function teamwork(situation: Situation): string | null {
   return paragraphs(
     `These targets are open too, and are about the same definitions: ${teammates.map(({ name }) => name).join(", ")}.`,
     statements.length > 0 && fenced(paragraphs(...statements)),
-    "Prove them together with the goal. Where the work is hard, first write the argument in words. State the few lemmas that most of them follow from, and derive each target in a few lines. One piece of code may prove any number of targets, each under its own name and statement. A proof can use what stands above its own target in the file, other targets too. Automation tries the open targets after each new lemma, so you may leave out those that follow at once.",
+    "Prove them together with the goal. Where the work is hard, first write the argument in words. State the few lemmas that most of them follow from, and derive each target in a few lines. One piece of code may prove any number of targets, each as `theorem NAME : _ := …`, where `_` stands for its variables and its statement. A proof can use what stands above its own target in the file, other targets too. Automation tries the open targets after each new lemma, so you may leave out those that follow at once.",
   );
 }
 

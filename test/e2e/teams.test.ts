@@ -11,7 +11,7 @@ const B = "theorem b (n : Nat) : n * (n + 1) ≤ 2 * total n";
 const C = "theorem c (n : Nat) : n * (n + 1) < 2 * total n + 1";
 const PROOFS = [
   `${A} := Nat.le_of_eq (gauss n)`,
-  `${B} := Nat.le_of_eq (gauss n).symm`,
+  "theorem b : _ := Nat.le_of_eq (gauss n).symm",
   `${C} := Nat.lt_succ_of_le (b n)`,
 ];
 const open = (...statements: string[]) => statements.map((one) => `\n${one} := sorry\n`).join("");

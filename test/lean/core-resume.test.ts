@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { lastTarget } from "../support/core.ts";
-import { sharedLean } from "../support/lean.ts";
+import { ask, sharedLean, source } from "../support/lean.ts";
 
 const lean = sharedLean();
 
@@ -36,6 +36,20 @@ const REPAIRS = [
   withHelper("theorem key (n : Nat) : twice n = 2 * n := by omega", "rw [key]"),
   withHelper("theorem key (n : Nat) : twice n = 2 * n := by induction n <;> grind [twice]", "rw [key]"),
   withHelper("theorem key (n : Nat) : twice n = twice n := rfl", "rw [key]"),
+  ...[
+    ["n + n", "by omega"],
+    ["n + n", "by induction n <;> grind [twice, double]"],
+    ["n + n + 1", "by induction n <;> grind [twice, double]"],
+    ["n + n", "sorry"],
+  ].map(([body, proof]) =>
+    withHelper(
+      `def double (n : Nat) := ${body}
+theorem first (n : Nat) : twice n = double n := ${proof}
+theorem unfolded (n : Nat) : double n = 2 * n := by simp only [double]; omega
+theorem second (n : Nat) : twice n = 2 * n := by rw [first, unfolded]`,
+      "simp only [second, double]",
+    ),
+  ),
   "theorem twice_eq : ∀ {m : Nat}, twice m = 2 * m := by\n  intro m\n  induction m <;> grind [twice]",
   "theorem twice_eq : ∀ {m : Nat}, twice m = 2 * m := by\n  intro m\n  induction m",
 ];
@@ -73,6 +87,28 @@ theorem t : 1 = 1 := by sorry`,
   const afterChange = await stamps("exact rfl", "exact l.symm");
   expect(afterChange).toEqual([helper, expect.stringMatching(/^\d+$/)]);
   expect(afterChange).not.toContain(main);
+});
+
+test("a lemma is run once for all the targets at which it means the same, and again only if what it names changes", async () => {
+  const file = source(`import Lean
+elab "stamp" : tactic => do Lean.logError (toString (← IO.monoNanosNow))
+theorem a : 1 = 1 := sorry
+theorem b : 2 = 2 := sorry
+@[simp] theorem c : 3 = 3 := sorry
+theorem d : 4 = 4 := sorry`);
+  async function stamp(target: string, base: string) {
+    const place = { source: file, target };
+    const { goal } = await ask(lean, "open", place);
+    const code = `theorem base : ${base}\ntheorem l : True := by have := base; stamp; trivial\ntheorem ${target} : _ := by have := l; rfl`;
+    const checked = await ask(lean, "check", { ...place, goal, code });
+    expect(checked).toMatchObject({ verdict: "rejected", errors: [{ line: 2 }] });
+    return checked.verdict === "rejected" && checked.errors[0]!.message;
+  }
+  const first = await stamp("a", "0 < 1 := by decide");
+  expect(await stamp("b", "0 < 1 := by decide")).toBe(first);
+  expect(await stamp("b", "0 < 1 := by omega")).toBe(first);
+  expect(await stamp("b", "0 < 2 := by omega")).not.toBe(first);
+  expect(await stamp("d", "0 < 1 := by decide")).not.toBe(first);
 });
 
 test("a proof that cites a lemma which an earlier check derived holds in the file", async () => {

@@ -147,6 +147,15 @@ theorem t (n : Nat) : n ≤ total n ∧ n + 1 ≤ total (n + 1) :=
     expect(await tidy(BOTH, WITH_IDLE, true)).toContain("theorem total_bound (m k : Nat) (_h : 0 < k)");
   });
 
+  test("one that says x = x goes", async () => {
+    const text = await tidy(
+      `${TOTAL}theorem t (n : Nat) : total n = total n ∧ total (n + 1) = total (n + 1) := sorry\n`,
+      `theorem same (m : Nat) : total m = total m := by\n  cases m with\n  | zero => rfl\n  | succ k => rfl
+theorem t (n : Nat) : total n = total n ∧ total (n + 1) = total (n + 1) := ⟨same n, same (n + 1)⟩`,
+    );
+    expect(text).toMatch(/^theorem t .*⟨rfl, rfl⟩$/s);
+  });
+
   test("one that restates the library gives way to it", async () => {
     const text = await tidy(
       "theorem t (p : List Nat → Prop) (l : List Nat) (h : p l) : p l.reverse.reverse := sorry\n",

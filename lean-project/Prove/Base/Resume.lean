@@ -15,6 +15,7 @@ structure Trace where
   snapshot : Option (SyntaxGuarded (SnapshotTask DynamicSnapshot))
   /-- What it costs from the start, in Lean's own count of allocations. -/
   heartbeats : Nat
+  milliseconds : Nat
 
 def Trace.isOf (trace : Trace) (item : Parsed) : Bool := trace.item.text.source == item.text.source
 
@@ -24,9 +25,9 @@ that it has no use for.
 -/
 def resume (earlier : Option Trace) (item : Parsed) (state : State) : SessionM Trace := do
   if let some same := earlier.filter (·.isOf item) then return same
-  let start ← IO.getNumHeartbeats
+  let (start, startMs) := (← IO.getNumHeartbeats, ← IO.monoMsNow)
   let finish effect snapshot : IO Trace :=
-    return { item, effect, snapshot, heartbeats := (← IO.getNumHeartbeats) - start }
+    return { item, effect, snapshot, heartbeats := (← IO.getNumHeartbeats) - start, milliseconds := (← IO.monoMsNow) - startMs }
   -- A command that does not parse hides its other errors, which one that resumed from it would lack.
   unless item.syntaxErrors.isEmpty do return ← finish (← elaborate item state) none
   let new ← IO.Promise.new

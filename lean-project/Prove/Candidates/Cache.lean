@@ -24,6 +24,7 @@ those of the last check above the target. Any proof can cite them in the user's 
 private def CheckCache.warmed (cache : CheckCache) (state : State) : SessionM CheckCache := do
   let some last := cache.traces.back? | return cache
   if cache.traces.foldl (· + ·.heartbeats) 0 > cheapCheck then return cache
+  -- `foldStage2` is the one walk that every release has: from 4.37 the imports are held in prefix trees.
   let derived := last.effect.after.env.toKernelEnv.constants.foldStage2 (s := #[]) fun found name info =>
     if !cache.env.contains name && isReservedName cache.env name && !hasSorry info then found.push name else found
   if derived.isEmpty then return cache

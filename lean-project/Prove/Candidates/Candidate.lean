@@ -153,7 +153,9 @@ private def candidatesWith (context : CheckContext) (helpers : Array Item) (main
   let grafted : Array Candidate := value?.toArray.map ({ helpers, proof := .value · ownLines })
   let scopeOf (item : Parsed) :=
     ((wrappersOf item.stx).map tokens).filter fun words => !(wrappersOf place.step.stx).any (tokens · == words)
-  let isOwnWording := !main.decl.sameSignature context.stub.decl || scopeOf main.toParsed != scopeOf context.stub
+  -- `theorem NAME : _` spares a model the writing of the statement.
+  let isElided := tokens main.decl.signature == #[":", "_"]
+  let isOwnWording := !(isElided || main.decl.sameSignature context.stub.decl) || scopeOf main.toParsed != scopeOf context.stub
   let needsLemma := grafted.isEmpty || isOwnWording && !main.isOpen && main.syntaxErrors.isEmpty
   unless needsLemma && (context.stub.decl.isTheorem || !main.decl.hasValue) do return grafted
   let id := auxiliaryName context helpers

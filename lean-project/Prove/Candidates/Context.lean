@@ -35,6 +35,18 @@ structure Share where
   takesRest : Bool
   deriving FromJson
 
+/-- A lemma that has been run, with the environment that it was run in. -/
+structure KnownLemma where
+  name : Name
+  before : Environment
+  trace : Trace
+  /-- Its theorem, after those that its tactics have made. -/
+  own : Array TheoremVal
+  /-- The constants of the file and of other helpers that give its proof a meaning. -/
+  grounds : Array ConstantInfo
+
+abbrev KnownLemmas := IO.Ref (Std.HashMap UInt64 KnownLemma)
+
 structure CheckContext where
   place : Place
   goal : Goal
@@ -48,6 +60,9 @@ structure CheckContext where
   reply : Text := .of ""
   /-- What an earlier request ran from the same state, to resume from. -/
   earlier : Array Trace := #[]
+  known : Option KnownLemmas := none
+  /-- The theorems just above the target, as far up as they act only where they are named. -/
+  inertAbove : Thunk (Array Parsed)
 
 def CheckContext.isRoot (context : CheckContext) : Bool := context.goal.name == context.place.target.name
 
@@ -71,7 +86,10 @@ def CheckContext.of (place : Place) (goal : Goal) (allowNative : Bool) : GateM C
   let stub := parseOne s!"{goal.header} := by sorry" place.parsing
   unless stub.decls.size == 1 && stub.syntaxErrors.isEmpty do
     refuse s!"the statement of {goal.name} does not parse here"
-  return { place, goal, policy, stub, preamble := ← itemsBeside place policy goal.preamble }
+  let inertAbove : Thunk (Array Parsed) := .mk fun _ =>
+    let above := (place.document.steps.extract 0 place.target.step).map (·.toParsed)
+    above.reverse.takeWhile fun command => command.isLemma && !command.isAmbient
+  return { place, goal, policy, stub, inertAbove, preamble := ← itemsBeside place policy goal.preamble }
 
 def unlessRefused (action : GateM α) : SessionM (Option α) := (·.toOption) <$> action.run
 

@@ -1,5 +1,6 @@
 import Prove.Candidates.Candidate
 import Prove.Candidates.Suggestions
+import Prove.Candidates.Transplant
 import Prove.Compare
 
 /-! Declarations, gated and elaborated one after another from the saved state above the target. -/
@@ -22,6 +23,8 @@ structure Elaborated extends Trace where
   constants : Array Name
   /-- The indices of the earlier declarations that it needs, directly or not. -/
   support : Array Nat
+  /-- Stands for all that text which cites it can depend on. A lemma's proof is no part of that. -/
+  interface : UInt64
 
 namespace Elaborated
 
@@ -90,7 +93,17 @@ private def Elaborated.of (context : CheckContext) (done : Array Elaborated) (it
     (isMain : Bool) : GateM Elaborated := do
   let before := stateAfter context done
   let isSameState := (context.earlier.zip done).all fun (trace, part) => trace.isOf part.item
-  let trace ← resume (if isSameState then context.earlier[done.size]? else none) item.toParsed before
+  let earlier := if isSameState then context.earlier[done.size]? else none
+  let names := namesIn item.stx
+  let cited := done.filter fun part => part.item.isAmbient || part.item.ids.any (mayCite names)
+  -- `dsimp` looks at whether a proof is `rfl`.
+  let isInert := item.isLemma && !item.isAmbient && !(tokens decl.value).all [":=", "by", "rfl"].contains
+  let interface := if isInert then hash (item.header, (cited.filter (!·.item.isLemma)).map (·.interface))
+    else hash (item.code, cited.map (·.interface))
+  let run := resume earlier item.toParsed before
+  let isShared := isInert && !isMain && (holesIn item.stx).isEmpty && !earlier.any (·.isOf item.toParsed)
+  let trace ← if !isShared then run else
+    context.transplanting (hash (context.surroundings names, item.code, cited.map (·.interface))) item.toParsed before run
   let effect := trace.effect
   let own := (constantOf? before effect.after decl.id).toArray
   -- Searching the info trees is slow, and a plain lemma declares nothing else.
@@ -99,7 +112,7 @@ private def Elaborated.of (context : CheckContext) (done : Array Elaborated) (it
     span.contains at_ && !before.env.contains name && !own.contains name).map (·.1)
   let constants := own ++ others
   gateDefinitions before effect.after (if isMain then constants.extract 1 constants.size else constants)
-  return { trace with origin := item.origin, index := done.size, isMain, before, span, decl, constants
+  return { trace with origin := item.origin, index := done.size, isMain, before, span, decl, constants, interface
                       support := supportOf context done trace constants }
 
 /-- Runs a declaration `again` with each search tactic replaced by its result. One that has to stay is an error. -/

@@ -62,6 +62,20 @@ def dropAttributes : TidyM Unit := do
       Change.of part (((allNodes part.item.stx).filterMap (handing id)).filter ((editable part).contains ·.span))
     applyFirst #[plain, plain ++ handed] fun _ => pure true
 
+/-- A lemma that says `x = x` goes from lists of rewrite rules, and is `rfl` elsewhere. -/
+def dropIdentities : TidyM Unit := forLemmas fun lemma => do
+  let some claim := lemma.constant?.map (·.type.getForallBody) | return
+  let some (left, right, proof) := claim.eq?.map (fun (_, a, b) => (a, b, "rfl")) <|> claim.iff?.map fun (a, b) => (a, b, "Iff.rfl")
+    | return
+  unless left == right do return
+  let uses ← usesOf lemma
+  let callOf (use : Use) := spanOf (if use.arguments.isEmpty then use.ident else use.above.head!)
+  let unlisted (use : Use) : Option Edit := do
+    let list ← (use.above.flatMap (listsIn · |>.toList)).find? fun list => (spanOf list).contains (callOf use)
+    return listEdit use.part.item.text list (list[1].getSepArgs.filter (spanOf · != callOf use))
+  let replaced (edit : Use → Option Edit) : Change := uses.map fun use => (use.part.index, (edit use).getD ⟨callOf use, proof⟩)
+  applyFirst #[replaced unlisted, replaced fun _ => none] fun _ => pure true
+
 def mergeLemmas : TidyM Unit := forLemmas fun lemma => do
   let some info := lemma.constant? | return
   let earlier := (← get).parts.filter fun part => isPlainLemma part && part.index < lemma.index
