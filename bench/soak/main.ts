@@ -21,12 +21,15 @@ const OUTAGE = { everyMs: Math.min(270, Math.max(120, 30 * minutes)) * 1000, sec
 const MOST_GROWTH = 1.15;
 /** In a shorter run the last process is still warming up. */
 const LEAST_MINUTES_FOR_MEMORY = 15;
-const MOST_WRITTEN_OFF = 0.05;
+const CONCURRENCY = 4;
+/** After the calls in flight and so many more, an outage must be probed with tiny calls. */
+const TRIES_IN_OUTAGE = 3;
 
 const provider = new Provider();
 await provider.start();
 const workspace = new Workspace({ "prove.toml": "stall = 10\n" });
-const command = `problems --json --no-auto --jobs 1 --concurrency 4 --model scripted --base-url ${provider.url}
+const command =
+  `problems --json --no-auto --jobs 1 --concurrency ${CONCURRENCY} --model scripted --base-url ${provider.url}
   --price ${PRICE.input},${PRICE.output} --max-tokens ${MAX_TOKENS} --budget ${budget}`.split(/\s+/);
 
 const column = <Value>(sql: string): Value[] => workspace.sql<{ value: Value }>(sql).map(({ value }) => value);
@@ -37,6 +40,8 @@ const strays: Process[] = [];
 const integrity = new Set<string>();
 let workerKills = 0;
 let posed = 0;
+/** The calls that were in flight at a kill. */
+const interrupted = new Set<number>();
 
 function pose(more: number): void {
   posed += more;
@@ -75,6 +80,7 @@ function killed({ pid }: Process): number {
 }
 
 function takeStock(): void {
+  for (const id of column<number>("SELECT id AS value FROM calls WHERE state = 'sent'")) interrupted.add(id);
   for (const verdict of column<string>("SELECT integrity_check AS value FROM pragma_integrity_check"))
     integrity.add(verdict);
   for (const statement of column<string>("SELECT statement AS value FROM solved_lemmas")) lemmas.add(statement);
@@ -117,6 +123,10 @@ const [answeredTwice] = column<number>(`SELECT count(*) - count(DISTINCT digest)
 const [writtenOff = 0] = column<number>(
   "SELECT total(cost_nanos) / 1e9 AS value FROM calls WHERE state IN ('lost', 'dropped')",
 );
+const [unanswered = 0] = column<number>(
+  "SELECT count(*) AS value FROM calls WHERE state IN ('lost', 'dropped') AND step != 'probe'",
+);
+const forced = provider.broken + interrupted.size + provider.outages * (CONCURRENCY + TRIES_IN_OUTAGE);
 const quarter = Math.floor(last.memory.length / 4);
 const [early, late] = [mean(last.memory.slice(quarter, 2 * quarter)), mean(last.memory.slice(-quarter))];
 const proved = targets.filter(({ status }) => status === "proved").length;
@@ -136,8 +146,9 @@ const rows: [string, unknown, boolean][] = [
   [
     "Written off, and its share of the cap",
     `$${writtenOff.toFixed(2)}, ${((100 * writtenOff) / budget).toFixed(1)}%`,
-    writtenOff <= MOST_WRITTEN_OFF * budget,
+    true,
   ],
+  ["Calls written off, and the most that faults and kills force", `${unanswered}, ${forced}`, unanswered <= forced],
   [
     "Server's bill, ledger, cap",
     `$${billed.toFixed(2)}, $${run.costUsd.toFixed(2)}, $${budget}`,

@@ -13,6 +13,7 @@ export const MAX_TOKENS = 2000;
 const FAULT_SHARE = 0.15;
 const MEAN_DELAY_MS = 2500;
 
+const BREAKS = ["reset", "cut", "stall", "stream-error"] as const;
 const FAULTS: ((reply: Completion) => Answer)[] = [
   () => ({ status: 429, headers: { "retry-after": "2" } }),
   () => ({ status: 500 }),
@@ -21,7 +22,7 @@ const FAULTS: ((reply: Completion) => Answer)[] = [
   () => ({ status: 400, error: { code: "context_length_exceeded" } }),
   () => "",
   () => "Let me think. ".repeat(MAX_TOKENS),
-  ...(["reset", "cut", "stall", "stream-error", "no-usage"] as const).map((fault) => (reply: Completion) => ({
+  ...([...BREAKS, "no-usage"] as const).map((fault) => (reply: Completion) => ({
     ...reply,
     fault,
   })),
@@ -30,6 +31,8 @@ const FAULTS: ((reply: Completion) => Answer)[] = [
 /** A slow and unreliable provider that keeps its own books. */
 export class Provider {
   faults = 0;
+  /** The replies that it broke off, so that their cost is unknown. */
+  broken = 0;
   outages = 0;
   /** From now on every reply is instant, useless and as dear as it may be, so that the cap is reached. */
   draining = false;
@@ -74,6 +77,8 @@ export class Provider {
     if (this.draining) return { ...uselessReply(request), usage: { output: MAX_TOKENS } };
     const reply = replyTo(request);
     if (Math.random() >= FAULT_SHARE) return { ...reply, delayMs: 2 * MEAN_DELAY_MS * Math.random() };
-    return FAULTS[this.faults++ % FAULTS.length]!(reply);
+    const answer = FAULTS[this.faults++ % FAULTS.length]!(reply);
+    if (BREAKS.some((fault) => fault === (answer as Completion).fault)) this.broken++;
+    return answer;
   }
 }
