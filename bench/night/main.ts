@@ -5,6 +5,7 @@
 import { seeded } from "../../test/search/random.ts";
 import { Night } from "../../test/search/simulation/night.ts";
 import { forecasting, HABITS, targets } from "../../test/search/simulation/players.ts";
+import { provedWhenInformed } from "./informed.ts";
 
 type Habit = keyof typeof HABITS;
 
@@ -34,7 +35,9 @@ const facts = new Map(
   claims.map((claim) => {
     const chance = 10 ** (-ORDERS * random());
     const need = Math.max(1, Math.ceil(Math.log(1 - random()) / Math.log1p(-chance)));
-    return [claim, { need, forecast: -Math.expm1(-3 * chance * Math.exp(FORECAST_ERROR * normal())) }];
+    const guess = chance * Math.exp(FORECAST_ERROR * normal());
+    const likelihood = (other: number): number => Math.exp(-((Math.log(guess / other) / FORECAST_ERROR) ** 2) / 2);
+    return [claim, { need, likelihood, forecast: -Math.expm1(-3 * guess) }];
   }),
 );
 const needs = [...facts.values()].map(({ need }) => need).toSorted((a, b) => a - b);
@@ -70,14 +73,23 @@ async function provedByUs(habit: Habit, budget: number, forecasts: boolean): Pro
   return night.settled.size;
 }
 
-console.log("| Model | Forecasts | Calls | `prove` | Even split | Oracle | Of the oracle | Times the even split |");
-console.log("| --- | --- | --: | --: | --: | --: | --: | --: |");
+function provedAtBest(budget: number, forecasts: boolean): number {
+  const chances = Array.from({ length: 60 }, (_, index) => 10 ** ((-ORDERS * (index + 0.5)) / 60));
+  const known = [...facts.values()].map((fact) => (forecasts ? fact : { ...fact, likelihood: () => 1 }));
+  return provedWhenInformed(known, chances, budget);
+}
+
+console.log(
+  "| Model | Forecasts | Calls | `prove` | Even split | Informed | Oracle | Of the oracle | Times the even split |",
+);
+console.log("| --- | --- | --: | --: | --: | --: | --: | --: | --: |");
 for (const [habit, multiple, forecasts] of ROWS) {
   const share = multiple * (await costAlone(habit, 1));
   const budget = share * claims.length;
   const oracle = await boughtByOracle(habit, budget);
   const even = oracle.filter((cost) => cost <= share).length;
   const us = await provedByUs(habit, budget, forecasts === "noisy");
+  const informed = habit.startsWith("needs") ? "–" : provedAtBest(budget, forecasts === "noisy");
   const ratios = [`${Math.round((100 * us) / oracle.length)}%`, even > 0 ? (us / even).toFixed(1) : "–"];
-  console.log(`| ${[habit, forecasts, budget, us, even, oracle.length, ...ratios].join(" | ")} |`);
+  console.log(`| ${[habit, forecasts, budget, us, even, informed, oracle.length, ...ratios].join(" | ")} |`);
 }
