@@ -26,3 +26,27 @@ export function afterAwake(ms: number, listener: () => void): () => void {
   let timer = setTimeout(look, ms);
   return () => clearTimeout(timer);
 }
+
+/** Calls `listener` after a silence that lasts too long, and after `mostMs` in any case. */
+export class SilenceTimer {
+  readonly #deadline: number;
+  #stop = (): void => {};
+
+  constructor(
+    private readonly allowedSeconds: () => number,
+    mostMs: number,
+    private readonly listener: () => void,
+  ) {
+    this.#deadline = awakeMs() + mostMs;
+    this.restart();
+  }
+
+  restart(): void {
+    this.#stop();
+    this.#stop = afterAwake(Math.min(this.allowedSeconds() * 1000, this.#deadline - awakeMs()), this.listener);
+  }
+
+  stop(): void {
+    this.#stop();
+  }
+}

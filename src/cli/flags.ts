@@ -18,7 +18,7 @@ export function withRunFlags(command: Command): Command {
   command.optionsGroup("Model:");
   for (const option of shared.modelOptions()) command.addOption(option);
   command
-    .option("--max-tokens <n>", "output tokens per call (default: by model)", numeric)
+    .option("--max-tokens <n>", "output tokens per call (default: by difficulty)", numeric)
     .option(
       "--effort <level>",
       "reasoning effort: none, minimal, low, medium, high, xhigh or max (default: rises with difficulty)",
@@ -31,7 +31,7 @@ export function withRunFlags(command: Command): Command {
     .option("--target-budget <usd>", "hard cap per target", numeric)
     .option("--max-calls <n>", "model calls per target (default: none; 200 for a free model)", numeric)
     .option("--timeout <time>", "working time per target, as 90, 90s, 10m or 8h (default: 20s; none with a model)")
-    .option("--deadline <time>", "time for the whole run")
+    .option("--deadline <time>", "time for the whole search")
     .optionsGroup("Search:")
     .option("--strategy <name>", "the kinds of episode allowed: direct, blueprint or evolve (default: evolve)")
     .option("--no-auto", "no built-in proving or refuting")

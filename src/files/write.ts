@@ -1,6 +1,7 @@
 /** Writes that survive a kill. Each goes through a draft beside its file, which the next run clears away. */
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { isAlive } from "../alive.js";
 import { digestOf } from "../digest.ts";
 import { UsageError } from "../errors.ts";
 import { causeOf, shown } from "./disk.ts";
@@ -66,14 +67,6 @@ function isAbandoned(path: string): boolean {
   if (!stats) return false;
   // Writes are synchronous, so none of ours is under way.
   return Number(writer) === process.pid || !isAlive(Number(writer)) || Date.now() - stats.mtimeMs > ABANDONED_MS;
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== "ESRCH";
-  }
 }
 
 /** Puts the old text back into a file that is a mixture of the two. Anything else is whole, or the user's edit. */

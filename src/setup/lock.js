@@ -3,6 +3,7 @@ import { lstatSync, lutimes, mkdirSync, readlinkSync, rmSync, symlinkSync } from
 import { hostname } from "node:os";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { isAlive } from "../alive.js";
 
 const POLL_MS = 100;
 const SILENCE_MS = 60_000;
@@ -73,15 +74,6 @@ function readLink(path) {
     return readlinkSync(path);
   } catch {
     return null;
-  }
-}
-
-/** @param {number} pid */
-function isAlive(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) !== "ESRCH";
   }
 }
 

@@ -2,7 +2,7 @@
  * The user's coding agent in the place of a model. Each of its tool calls is a reply, and waits until the conversation's
  * next prompt brings the result. So caps, the ledger, the gate and the judge treat it as they treat any model.
  */
-import { afterAwake, awakeMs } from "../../awake.ts";
+import { SilenceTimer } from "../../awake.ts";
 import { anyOf } from "../../signals.ts";
 import { promptDigest } from "../../store/calls.ts";
 import { Client } from "../client/client.ts";
@@ -93,26 +93,21 @@ export class AgentClient extends Client {
 
   private async awaitMove(session: Session, watch: Watch): Promise<Move> {
     const hung = new AbortController();
-    const deadline = awakeMs() + LONGEST_MOVE_MS;
-    let stopTimer = (): void => {};
-    const restartTimer = (): void => {
-      // A short `stall` is no reason to give up on a program that is still loading.
-      const seconds = session.hasStarted ? (this.stall ?? SILENCE_SECONDS.working) : this.startingSeconds();
-      stopTimer();
-      stopTimer = afterAwake(Math.min(seconds * 1000, deadline - awakeMs()), () => hung.abort());
-    };
+    // A short `stall` is no reason to give up on a program that is still loading.
+    const allowedSeconds = (): number =>
+      session.hasStarted ? (this.stall ?? SILENCE_SECONDS.working) : this.startingSeconds();
+    const timer = new SilenceTimer(allowedSeconds, LONGEST_MOVE_MS, () => hung.abort());
     session.onHeard = () => {
-      restartTimer();
+      timer.restart();
       watch.onEvent?.();
     };
-    restartTimer();
     try {
       return await session.nextMove(anyOf(watch.signal, hung.signal));
     } catch {
       return { kind: "fault", text: "", error: new Error("it hangs") };
     } finally {
       session.onHeard = () => {};
-      stopTimer();
+      timer.stop();
     }
   }
 

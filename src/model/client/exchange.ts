@@ -1,4 +1,4 @@
-import { afterAwake, awakeMs } from "../../awake.ts";
+import { SilenceTimer } from "../../awake.ts";
 import type { Api, Draft } from "../api/api.ts";
 import { diagnose, diagnoseNetwork, diagnoseResponse, type Failure } from "./failure.ts";
 import { HttpError, type Request, type Transport } from "./http.ts";
@@ -34,14 +34,9 @@ export async function exchange(connection: Connection, request: Request, watch: 
   const draft = emptyDraft();
   const read = api.reader(draft, { hasTools: "tools" in request.body });
   const hangUp = new AbortController();
-  const deadline = awakeMs() + LONGEST_SECONDS * 1000;
-  let stopTimer = (): void => {};
+  const allowedSeconds = (): number => (draft.writing ? silence.writing : silence.reasoning);
+  const timer = new SilenceTimer(allowedSeconds, LONGEST_SECONDS * 1000, () => hangUp.abort());
 
-  const restartTimer = (): void => {
-    const seconds = draft.writing ? silence.writing : silence.reasoning;
-    stopTimer();
-    stopTimer = afterAwake(Math.min(seconds * 1000, deadline - awakeMs()), () => hangUp.abort());
-  };
   const onEvent = (event: unknown): void => {
     const { begun } = draft;
     draft.error ??= errorIn([event].flat()[0]);
@@ -49,14 +44,13 @@ export async function exchange(connection: Connection, request: Request, watch: 
     if (draft.error) return hangUp.abort();
     if (draft.begun && !begun) watch.onBegun?.();
     watch.onEvent?.();
-    restartTimer();
+    timer.restart();
   };
 
   let failure: Failure = { kind: "outage", message: "the reply was cut short", free: false };
   try {
-    restartTimer();
     const signal = AbortSignal.any([watch.signal, hangUp.signal]);
-    const hasEndMarker = await transport.post(request, { signal, onBytes: restartTimer, onEvent });
+    const hasEndMarker = await transport.post(request, { signal, onBytes: () => timer.restart(), onEvent });
     if (hasEndMarker && (draft.text || draft.toolCalls.length > 0)) draft.ending ??= "complete";
   } catch (error) {
     if (error instanceof HttpError) return failed(draft, diagnoseResponse(error.response, error.body));
@@ -64,7 +58,7 @@ export async function exchange(connection: Connection, request: Request, watch: 
     draft.error ??= errorIn(error);
     failure = hangUp.signal.aborted ? { ...failure, message: STALLED } : diagnoseNetwork(error);
   } finally {
-    stopTimer();
+    timer.stop();
     // Also frees the SDK's listener, which would keep the request in memory for the whole run.
     hangUp.abort();
   }
