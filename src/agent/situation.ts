@@ -69,7 +69,7 @@ function rules({ allowNative, canAsk, checkSeconds }: Situation, hasTools: boole
   return paragraphs(
     "You are an expert in mathematics and Lean 4. Lean checks what you write, and you are told what it found.",
     hasTools ? WITH_TOOLS : WITHOUT_TOOLS,
-    `Your code is placed below the file that you are shown, inside the namespaces that it leaves open, so do not repeat the file or add imports. Leave the goal's statement unchanged. Axioms, macros, notation${allowNative ? "" : ", `native_decide`"} and \`#eval\` are refused. Classical reasoning and \`decide +kernel\` are welcome. A check has the usual heartbeats and ${checkSeconds} seconds. Be brief outside the code.`,
+    `Your code is placed below the file that you are shown, inside the namespaces that it leaves open, so do not repeat the file or add imports. Leave the goal's statement unchanged, or spare it: after \`theorem NAME : _ := by\`, the goal's variables are in scope as if you had written it out. Axioms, macros, notation${allowNative ? "" : ", `native_decide`"} and \`#eval\` are refused. Classical reasoning and \`decide +kernel\` are welcome. A check has the usual heartbeats and ${checkSeconds} seconds. Be brief outside the code.`,
     canAsk && !hasTools && HOW_TO_ASK,
   );
 }
@@ -104,7 +104,7 @@ function teamwork(situation: Situation): string | null {
   return paragraphs(
     `These targets are open too, and are about the same definitions: ${teammates.map(({ name }) => name).join(", ")}.`,
     statements.length > 0 && fenced(paragraphs(...statements)),
-    "Prove them together with the goal. Where the work is hard, first write the argument in words. State the few lemmas that most of them follow from, and derive each target in a few lines. One piece of code may prove any number of targets, each as `theorem NAME : _ := …`, where `_` stands for its variables and its statement. A proof can use what stands above its own target in the file, other targets too. Automation tries the open targets after each new lemma, so you may leave out those that follow at once.",
+    "Prove them together with the goal. Where the work is hard, first write the argument in words. State the few lemmas that most of them follow from, and derive each target in a few lines. One piece of code may prove any number of targets, each under its own name. A proof can use what stands above its own target in the file, other targets too. Automation tries the open targets after each new lemma, so leave out those that follow from one at once.",
   );
 }
 

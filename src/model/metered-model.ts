@@ -110,6 +110,10 @@ export class MeteredModel implements Model {
     return this.budget.remainingUsd();
   }
 
+  unspentUsd(): number {
+    return this.budget.unspentUsd();
+  }
+
   reservationUsd(role: Role): number {
     return reservationUsd(this.options.plan.endpoints[role]);
   }

@@ -79,6 +79,8 @@ export interface Model {
   nameOf(role: Role): string;
   /** Dollars neither spent nor reserved. */
   remainingUsd(): number;
+  /** With what is reserved, so that it only goes down. */
+  unspentUsd(): number;
   /** What an ordinary call of this role reserves. */
   reservationUsd(role: Role): number;
 }

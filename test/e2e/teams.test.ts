@@ -103,6 +103,20 @@ test("targets of several files are proved together, and imported definitions are
   expect(model.requests[0]!.prompt).toContain(TOTAL.trim());
 });
 
+test("a definition of another library of the project makes a team in each file, and none across them", async () => {
+  const space = workspace({
+    "lakefile.toml": 'name = "lib"\n[[lean_lib]]\nname = "Lib"\nglobs = ["Lib.+"]\n[[lean_lib]]\nname = "Base"\n',
+    "Base.lean": TOTAL,
+    "Lib/A.lean": `import Base\n${open(A)}`,
+    "Lib/B.lean": `import Base\n${open(B, C)}`,
+  });
+  const model = await scripted(({ goal }) =>
+    lean([GAUSS, ...(goal === "a" ? PROOFS.slice(0, 1) : PROOFS.slice(1))].join("\n")),
+  );
+  const { statuses } = await space.prove(["Lib/A.lean", "Lib/B.lean", ...model.flags]);
+  expect([statuses, model.requests.map(({ goal }) => goal).toSorted()]).toEqual([ALL, ["a", "b"]]);
+});
+
 test("an imported type is shown once, though a definition recurses on it", async () => {
   const type = "inductive Tree where\n  | leaf\n  | node (l r : Tree)";
   const size = "def size : Tree → Nat\n  | .leaf => 1\n  | .node l r => size l + size r";

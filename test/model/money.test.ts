@@ -11,9 +11,12 @@ const cents = (count: number): Answer => ({ text: "ok", delayMs: 10, usage: { ou
 describe("caps", () => {
   test("a call is reserved before it is sent, and settled from the usage", async () => {
     let whileSent: unknown;
-    const rig: Rig = await Rig.start(() => ((whileSent = rig.ledger()), cents(3)), TEN_CENTS);
+    const rig: Rig = await Rig.start(() => {
+      whileSent = [rig.ledger(), rig.model.remainingUsd(), rig.model.unspentUsd()];
+      return cents(3);
+    }, TEN_CENTS);
     expect(await rig.ask()).toMatchObject({ kind: "reply", costUsd: 0.03 });
-    expect(whileSent).toEqual([["sent", 0.1]]);
+    expect(whileSent).toEqual([[["sent", 0.1]], 4.9, 5]);
     expect(rig.ledger()).toEqual([["answered", 0.03]]);
     expect(rig.model.remainingUsd()).toBe(4.97);
   });

@@ -8,14 +8,13 @@ open Lean Parser
 
 /--
 The user's types and definitions under a statement, by which targets are grouped. Those of another library of the project
-are left out: like Mathlib's, they serve statements that have nothing else in common.
+count as the file's own: like Mathlib's, they serve files that have nothing else in common.
 -/
 private def subjectsOf (step : Step) (statement : Expr) : SessionM (Array Json) := do
   let env := step.after.env
   return (← dependencies (← read) env statement.getUsedConstants).filterMap fun info => do
-    let module := moduleOf? env info.name
+    let module := (moduleOf? env info.name).filter (·.getRoot == env.mainModule.getRoot)
     guard (!isAuxiliary info.name && !wasOriginallyTheorem env info.name && !(info matches .ctorInfo _ | .recInfo _))
-    guard (module.all (·.getRoot == env.mainModule.getRoot))
     let home := if isInLibrary env then toString (module.getD env.mainModule) else step.text.input.fileName
     return Json.mkObj [("id", s!"{home} {userName info.name}"), ("imported", module.isSome)]
 

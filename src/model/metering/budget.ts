@@ -35,6 +35,11 @@ export class Budget {
     return Math.max(0, toNanos(this.plan.budget) - this.committed) / NANOS;
   }
 
+  unspentUsd(): number {
+    const reserved = [...this.inFlight].reduce((sum, { nanos }) => sum + nanos, 0);
+    return Math.max(0, toNanos(this.plan.budget) - this.committed + reserved) / NANOS;
+  }
+
   /** The most that a target could reserve if the calls in flight turned out to be free. */
   available(targetId: number): number {
     const { run, target } = this.settledLoad(targetId);

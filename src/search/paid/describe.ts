@@ -60,7 +60,7 @@ export function citableFor(local: LocalGoal): Situation["citable"] {
 }
 
 export function budgetOf({ search: { model, caps }, spent }: TargetSearch): Budget {
-  const dollars = Math.min(model!.remainingUsd(), caps.dollars - spent.dollars);
+  const dollars = Math.min(model!.unspentUsd(), caps.dollars - spent.dollars);
   const calls = caps.calls - spent.calls;
   return {
     dollars: model!.reservationUsd("proposer") > 0 ? dollars : null,

@@ -220,7 +220,8 @@ export class Night {
       ledger.settle(callId, { state: "answered", ...CALL, usage: null, reply: message });
       return { kind: "reply", callId, message, truncated: false, costUsd: CALL.usd, seconds: CALL.seconds };
     };
-    const prices = { remainingUsd: () => left * CALL.usd, reservationUsd: () => 4 * CALL.usd };
+    const remainingUsd = () => left * CALL.usd;
+    const prices = { remainingUsd, unspentUsd: remainingUsd, reservationUsd: () => 4 * CALL.usd };
     return { concurrency: CONCURRENCY, ask, nameOf: () => "toy", ...prices };
   }
 }
