@@ -11,6 +11,7 @@ const COMMANDS = new Map([
   ["plan", ["NAME", "print the best blueprint as a Lean file to edit"]],
   ["search", ["QUERY", "find declarations by words, a name or a pattern"]],
   ["audit", ["FILES…", "doubts about statements: false corners, junk values, slips"]],
+  ["bundle", ["NAME --out DIR", "a settled target as a Lake project to hand in"]],
   ["steer", ["[NAME]", "give a live run a hint, a plan, a pause, a new cap, or stop it"]],
   ["dashboard", ["", "the live web dashboard"]],
   ["report", ["--out FILE", "the dashboard as one HTML file"]],

@@ -1,0 +1,34 @@
+/** A file with the stored proofs that the judge accepts for it now. The store itself is not trusted. */
+import { decode } from "../files/input.ts";
+import type { LocalLean } from "../lean/local.ts";
+import type { Finding } from "../lean/protocol.ts";
+import { type LoadedFile, loadFile } from "../run/load.ts";
+import type { Database } from "../store/database.ts";
+import { solutionsOf } from "../store/history.ts";
+import { admit, type Copy, isSettled, type Refusal } from "../verify/admit.ts";
+import { judgeCopy, unsolved } from "../verify/copy.ts";
+
+export interface SolvedFile {
+  file: LoadedFile;
+  copy: Copy;
+  text: string;
+  /** By target, why its stored proof is not in the copy. */
+  refusals: Map<string, string>;
+}
+
+export async function solvedFile(path: string, db: Database, lean: LocalLean): Promise<SolvedFile> {
+  const { signal } = new AbortController();
+  const file = await loadFile(path, lean, signal);
+  const judge = (findings: Finding[]): Promise<Copy> => judgeCopy(lean, file, findings, { signal });
+  // A file that was solved in place holds its disproofs, beside targets that keep their `sorry`.
+  const standing = file.source.text.includes(".disproof") ? await judge([]) : unsolved(file);
+  const stored = solutionsOf(db, file.location);
+  const findings = file.targets.flatMap(({ name, statement }) => {
+    const solution = stored.get(name);
+    return solution?.statement === statement && !isSettled(standing.verdicts.get(name)) ? solution.finding : [];
+  });
+  const refused = new Map<Finding, Refusal>();
+  const copy = await admit(standing, findings, judge, refused);
+  const refusals = new Map([...refused].map(([{ target }, { reason }]) => [target, reason]));
+  return { file, copy, text: decode(copy.bytes), refusals };
+}
