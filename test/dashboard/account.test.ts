@@ -134,7 +134,7 @@ test(`random runs, edits, renames and deletions (seed ${SEED})`, async () => {
 
   write("a.lean", { size: 1, bounds: { low: 2, middle: 4, high: 6 } });
   write("b.lean", { size: 3, bounds: { low: 2, middle: 4 } });
-  const moves = ["run", ...shuffled(MOVES), ...shuffled(MOVES.filter((move) => move !== "run"))];
+  const moves = ["run", ...shuffled(MOVES), ...shuffled(MOVES).slice(0, 5)];
   for (const [index, move] of moves.entries()) {
     await make(move);
     check(moves.slice(0, index + 1).join(", "));

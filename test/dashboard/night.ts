@@ -21,7 +21,7 @@ const FILES = {
 ${SUM}
 
 /-- Only a neighbour. -/
-theorem bystander : sumTo 3 = 6 := by sorry
+theorem bystander (n : Nat) (h : n < 0) : sumTo 3 = 6 := by sorry
 
 /-- The sum of the first $n$ numbers is $\\frac{n(n+1)}{2}$. -/
 theorem gauss (n : Nat) : sumTo n = n * (n + 1) / 2 := by sorry

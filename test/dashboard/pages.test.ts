@@ -97,7 +97,7 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     expect(trust).toMatch(/standard axioms only[^]*1 with doubts/);
     expect(Number(/\$([\d.]+) of \$5\.00/.exec(spent!)?.[1])).toBeCloseTo(bill!.usd, 2);
     expect(left).toContain("1 open");
-    expect(await textOf("New since run 1")).toMatch(/Sums\.gauss[^]*⚠ division/);
+    expect(await textOf("New since run 1")).toMatch(/Sums\.bystander[^]*⚠ .*contradict[^]*Sums\.gauss/);
     expect(await textOf("New since run 1")).not.toContain("too_small");
     expect(await textOf("Targets")).toMatch(/○ open\s+Sums\.stubborn[^]*1\/2/);
     expect(await textOf("Files that could not be loaded")).toMatch(/broken\.lean[^]*NoSuchModule/);
@@ -189,7 +189,7 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
 
   test("the audit's findings have a page", async () => {
     await follow(/^doubts about \d+ statement/);
-    expect(await page.locator("main").innerText()).toMatch(/Sums\.gauss[^]*⚠/);
+    expect(await page.locator("main").innerText()).toMatch(/Sums\.bystander[^]*⚠ .*contradict.*checked by Lean/);
   });
 
   test("costs are broken down", async () => {

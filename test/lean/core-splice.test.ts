@@ -48,3 +48,44 @@ test("a solved copy differs only in its holes and by lemmas above its targets", 
   });
   await fc.assert(property, { seed: 1, numRuns: 25 });
 });
+
+test("the edits say which lemma had to take another name", async () => {
+  const file = source("theorem one : 1 < 2 := sorry\ntheorem two : 2 < 3 := sorry\n");
+  const findings = Object.entries({ one: "1 < 2", two: "2 < 3" }).map(([target, claim]) => {
+    const text = `theorem key : ${claim} := by decide\n\ntheorem ${target} : ${claim} := key`;
+    return { target, kind: "proof" as const, text, answers: {}, assumed: [] };
+  });
+  const edits = await ask(lean, "splice", { source: file, findings });
+  expect(Object.fromEntries(edits.map(({ target, renamed }) => [target, renamed]))).toEqual({
+    one: {},
+    two: { key: "key_1" },
+  });
+});
+
+test("a layout has what each command needs, named or not, and a meaning changes with all below it", async () => {
+  const text = `namespace A.B
+def base := 1
+def next := base + 1
+def apart := 3
+@[simp] theorem next_eq : next = 2 := sorry
+theorem next_eq.variant : apart = 3 := rfl
+section
+local notation "one" => base
+infixl:65 " +++ " => Nat.add
+open Nat in
+theorem silent : next = 2 := by simp
+`;
+  const layoutOf = async (code: string) => (await ask(lean, "load", { source: source(code) })).layout;
+  const { commands, meanings } = await layoutOf(text);
+  const declaring = (name: string) => commands.find(({ declares }) => declares.includes(`A.B.${name}`))!;
+  const needsOf = (name: string) => declaring(name).needs.flatMap((index) => commands[index]!.declares);
+  expect(needsOf("silent")).toEqual(["A.B.next", "A.B.next_eq"]);
+  expect(needsOf("next_eq.variant")).toEqual(["A.B.apart"]);
+  expect(declaring("silent")).toMatchObject({ kind: "proof", prefixes: ["open Nat"] });
+  expect(declaring("silent").scopes.slice(0, 3)).toEqual(["", "B", "A"]);
+  expect(commands.flatMap(({ localAt }) => localAt ?? [])).toEqual([source(text).text.indexOf("infixl")]);
+
+  const edited = (await layoutOf(`-- A comment.\n${text.replace("base := 1", "base := 0")}`)).meanings;
+  const changed = ["base", "next", "apart"].filter((name) => edited[`A.B.${name}`] !== meanings[`A.B.${name}`]);
+  expect(changed).toEqual(["base", "next"]);
+});

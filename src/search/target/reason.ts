@@ -3,7 +3,17 @@ import { count, duration } from "../../format.ts";
 import { isExhausted } from "../episodes/prospects.ts";
 import { status } from "./goals.ts";
 import { holdOn } from "./commands.ts";
-import { ASSEMBLY_TRIES, isAlive, isFunded, isPlan, leftOf, neededBy, nodeOf, shownAmong, sketchesOf } from "./sketches.ts";
+import {
+  ASSEMBLY_TRIES,
+  isAlive,
+  isFunded,
+  isPlan,
+  leftOf,
+  neededBy,
+  nodeOf,
+  shownAmong,
+  sketchesOf,
+} from "./sketches.ts";
 import type { Halt, Limit, LocalGoal, TargetSearch } from "./state.ts";
 import { limitOf, secondsLeft } from "./target.ts";
 

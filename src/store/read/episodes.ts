@@ -44,7 +44,7 @@ const GAINED = `
     AND calls.id <= coalesce((SELECT min(later.after_call) FROM episodes AS later
                               WHERE later.goal_key = episodes.goal_key AND later.target_id = episodes.target_id
                                 AND later.id > episodes.id AND later.allowance > 0), 9e99)
-    AND gained.key != episodes.goal_key`;
+    AND gained.key != episodes.goal_key AND gained.name != goals.name`;
 
 /** The latest of every run, newest first. Following a plan that cost nothing is left out. */
 export function latestEpisodes(db: Database, scope: Scope): EpisodeRow[] {

@@ -99,12 +99,17 @@ function isPaused(db: Database, { id }: Run): boolean {
   const goals = new GoalReader(db);
   const waitsForLemma = (key: string | null): boolean =>
     lemmasLeft(blueprintOf(goals, goals.find(key))).some(({ state }) => state === "paused");
-  return left.length > 0 && left.every(({ key, hold, isPaying }) => hold === "paused" || (!isPaying && waitsForLemma(key)));
+  return (
+    left.length > 0 && left.every(({ key, hold, isPaying }) => hold === "paused" || (!isPaying && waitsForLemma(key)))
+  );
 }
 
 /** The newest first. */
 export function listRuns(db: Database, window: Window): Stretch<Run> {
-  return stretch(runRows(db, "WHERE id < coalesce(@after, 9e99) ORDER BY id DESC LIMIT @size + 1", { ...window }), window);
+  return stretch(
+    runRows(db, "WHERE id < coalesce(@after, 9e99) ORDER BY id DESC LIMIT @size + 1", { ...window }),
+    window,
+  );
 }
 
 /** What all runs have cost, counted as each run counts it. */
