@@ -1,5 +1,6 @@
-/** The answer to one reply: the results of its tool calls, or else the verdict on the Lean in its text. */
-import type { Message, ToolCall } from "../model/model.ts";
+/** The answer to one reply: the result of each thing that it asks for. */
+import type { Message } from "../model/model.ts";
+import { type Action, actionsOf } from "./actions.ts";
 import type { Answer, Conversation, Reader } from "./state.ts";
 import { CUT_SHORT, feedback, gist, GO_ON, type Report, UNCLOSED } from "./feedback.ts";
 import { correction, formatNamed } from "./formats.ts";
@@ -8,9 +9,7 @@ import { HOW_TO_EDIT, isWorthEditing } from "./text/edits.ts";
 import { paragraphs, shortened } from "./text/markdown.ts";
 import { answered } from "./text/questions.ts";
 import { type Reading, readReply } from "./text/reply.ts";
-import { explained, readCall, runTool, withDraft } from "./tools.ts";
-
-const MOST_CALLS = 16;
+import { explained, runTool, withDraft } from "./tools.ts";
 
 /** One reply while it is being answered. */
 interface Turn {
@@ -19,6 +18,7 @@ interface Turn {
   answer: Answer;
   reading: Reading;
   reports: Report[];
+  results: Message[];
   /** The latest code in it that is meant for the goal itself. */
   code: string | null;
 }
@@ -30,9 +30,13 @@ export async function respond(
 ): Promise<{ messages: Message[]; prose: string; measure: Measure }> {
   const { content, toolCalls = [] } = answer.message;
   const reading = readReply(content, conversation.draft);
-  const turn: Turn = { conversation, context, answer, reading, reports: [], code: null };
+  const turn: Turn = { conversation, context, answer, reading, reports: [], results: [], code: null };
   conversation.lesson = reading.lesson ?? conversation.lesson;
-  const messages = toolCalls.length > 0 ? await runCalls(turn, toolCalls) : [await answerText(turn)];
+  for (const action of await actionsOf(toolCalls, reading, context)) {
+    const result = await perform(action, turn);
+    if (result !== null) addResult(turn.results, action, result);
+  }
+  const messages = inFormat(turn);
   if (answer.truncated) messages.at(-1)!.content += `\n\n${CUT_SHORT}`;
 
   const lookUps = [...toolCalls.map((call) => [call.name, call.arguments]), ...reading.questions];
@@ -41,57 +45,40 @@ export async function respond(
   return { messages, prose: reading.prose, measure };
 }
 
-async function runCalls(turn: Turn, calls: ToolCall[]): Promise<Message[]> {
+async function perform(action: Action, turn: Turn): Promise<string | null> {
   const { conversation, context } = turn;
-  const run = async (call: ToolCall, index: number): Promise<string> => {
-    if (index >= MOST_CALLS) return `Not run: a reply may make ${MOST_CALLS} calls.`;
-    const operation = readCall(call);
-    if (typeof operation === "string") return operation;
-    const check = async (code: string): Promise<string> => explain(turn, await submit(turn, code, true));
-    const shown = [...conversation.messages, ...messages].map(({ content }) => content).join("\n");
-    return runTool(operation, {
-      workbench: context.workbench,
-      at: context.at(),
-      drafts: draftsOf(conversation),
-      shown,
-      check,
-    });
-  };
-  const messages: Message[] = [];
-  for (const [index, call] of calls.entries()) {
-    messages.push({ role: "tool", toolCallId: call.id, content: await run(call, index) });
+  const { workbench } = context;
+  const check = async (code: string): Promise<string> => explain(turn, await submit(turn, code, true));
+  switch (action.kind) {
+    case "tool": {
+      const shown = [...conversation.messages, ...turn.results].map(({ content }) => content).join("\n");
+      return runTool(action.operation, { workbench, at: context.at(), drafts: draftsOf(conversation), shown, check });
+    }
+    case "mistake":
+      return action.message;
+    case "questions":
+      return answered(action.questions, await workbench.ask(context.at(), action.questions));
+    case "code":
+      if (!action.isBesideCalls) return checkText(turn, action.code);
+      return turn.reports.length > 0 ? null : `The proof in your text:\n${await check(action.code)}`;
+    case "nothing":
+      return refuse(turn);
   }
-  const proof = turn.reports.length === 0 && (await proofBesideCalls(turn));
-  if (proof)
-    messages.at(-1)!.content += `\n\nThe proof in your text:\n${await explain(turn, await submit(turn, proof, true))}`;
-  return messages;
 }
 
-/** Only a block that declares a target counts, since others beside a call are often just notes. */
-async function proofBesideCalls({ context, reading: { blocks } }: Turn): Promise<string | null> {
-  if (blocks.length === 0) return null;
-  const at = context.at();
-  const others = context.others();
-  const chosen = await context.workbench.lookUp("choose", { ...at, name: at.goal.id, others, blocks, prose: "" });
-  return chosen?.declared.some((id) => [at.goal.id, ...others].includes(id)) ? chosen.code : null;
+/** A call's result is a message of its own. Any other goes on where the last one ends. */
+function addResult(results: Message[], { toolCallId }: Action, content: string): void {
+  const last = results.at(-1);
+  if (toolCallId !== undefined) results.push({ role: "tool", toolCallId, content });
+  else if (last) last.content = paragraphs(last.content, content);
+  else results.push({ role: "user", content });
 }
 
-async function answerText(turn: Turn): Promise<Message> {
-  const { conversation, context, reading } = turn;
-  const { blocks, prose, questions, fault } = reading;
-  const at = context.at();
-  const chosen = fault
-    ? null
-    : await context.workbench.lookUp("choose", { ...at, name: at.goal.id, others: context.others(), blocks, prose });
-  const answers = questions.length > 0 && answered(questions, await context.workbench.ask(at, questions));
-  const verdict = chosen?.code ? await checkText(turn, chosen.code) : !answers && refuse(turn);
-  const format = formatNamed(conversation.brief.format);
-  const [report] = turn.reports;
-  if (format && report) {
-    const corrected = { ...report, message: report.objection ?? report.message ?? feedback(report) };
-    return { role: "user", content: correction(corrected, conversation.calls + 1) };
-  }
-  return { role: "user", content: paragraphs(answers, verdict) };
+/** A specialised prover hears of its errors in the one form that it was trained on. */
+function inFormat({ conversation, reports: [report], results }: Turn): Message[] {
+  if (!report || !formatNamed(conversation.brief.format) || results[0]!.role === "tool") return results;
+  const corrected = { ...report, message: report.objection ?? report.message ?? feedback(report) };
+  return [{ role: "user", content: correction(corrected, conversation.calls + 1) }];
 }
 
 async function checkText(turn: Turn, code: string): Promise<string> {
