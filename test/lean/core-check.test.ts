@@ -120,6 +120,35 @@ theorem twice_eq (n : Nat) : twice n = 2 * n := by
 });
 
 describe("a sketch", () => {
+  test("a lemma's text and preamble have no other lemma that is only named like a field or a constructor", async () => {
+    const { check } = await at(TWICE);
+    const checked = await check(`theorem Even.map : 1 = 1 := rfl
+theorem Even.step : 2 = 2 := rfl
+def image (o : Option Nat) := o.map twice
+inductive Walk : Option Nat → Prop
+  | step (o) : Walk (image o)
+theorem Walk.symm {o} (h : Walk o) : Walk o := h
+theorem Other.symm : 3 = 3 := rfl
+theorem walks (h : Walk none) : Walk none := h.symm.symm`);
+    const { goal, text } = "verified" in checked ? checked.verified.at(-1)! : expect.fail();
+    const declared = (code: string) => code.match(/(?<=^(theorem|def|inductive) )\S+/gm);
+    expect(declared(goal.preamble)).toEqual(["image", "Walk"]);
+    expect(declared(text)).toEqual(["image", "Walk", "Walk.symm", "walks"]);
+  });
+
+  test("a lemma that a hole's proof brings along fills its own sorry further down, and stands once", async () => {
+    const [bound, exact] = ["theorem bound (n : Nat) : twice n ≤ 2 * n", "theorem exact (n : Nat) : 2 * n = twice n"];
+    const proof = `${exact} := by induction n <;> grind [twice]`;
+    const { complete } = await at(TWICE);
+    const assembled = await complete(
+      `${bound} := sorry\n${exact} := sorry\ntheorem twice_eq : _ := Nat.le_antisymm (bound n) (Nat.le_of_eq (exact n))`,
+      `${proof}\n${bound} := Nat.le_of_eq (exact n).symm`,
+      proof,
+    );
+    expect(assembled.verdict).toBe("proof");
+    expect(sketchOf(assembled).text.match(/(?<=^theorem )\w+/gm)).toEqual(["exact", "bound", "twice_eq"]);
+  });
+
   test("has its lemmas as holes, with the definitions that they share", async () => {
     const { check, complete } = await at(TWICE);
     const blueprint = `def double (n : Nat) := n + n

@@ -47,6 +47,11 @@ where
     if hole.isOfKind ``Parser.Tactic.tacticStop_ && closings.size > 1 then s!"all_goals\n  {hang 2 tactics}"
     else tactics
 
+/-- Whether a helper proves a lemma that stands as `sorry` in the sketch. -/
+private def proves (helper : Item) (part : Elaborated) : Bool :=
+  part.item.isOpen && !part.isMain && helper.isLemma && helper.ids == part.item.ids &&
+    helper.decl.sameSignature part.item.decl && (holesIn helper.stx).isEmpty
+
 /-- `inline` says whether a hole inside a proof gets its tactics, or becomes a lemma. -/
 private def combine (context : CheckContext) (parts : Array Elaborated) (proofs : Array HoleProof) (inline : Bool) :
     Array Item × String := Id.run do
@@ -55,13 +60,17 @@ private def combine (context : CheckContext) (parts : Array Elaborated) (proofs 
   let mut helpers : Array Item := #[]
   let mut value := ""
   for part in parts do
-    let reserved (id : Name) :=
-      parts.any (fun later => part.index ≤ later.index && later.item.ids.contains id) ||
-        proofs.any (·.main.decl.id == id)
+    if helpers.any (proves · part) then continue
+    let later := parts.filter (part.index < ·.index)
+    -- A lemma that a proof brings along takes the place of its `sorry` further down, unless a definition is in between.
+    let reserved (proof : HoleProof) (id : Name) :=
+      let isBrought := (later.takeWhile (·.item.isLemma)).any fun other =>
+        other.item.ids == #[id] && proof.helpers.any (proves · other)
+      !isBrought && ((later.push part).any (·.item.ids.contains id) || proofs.any (·.main.decl.id == id))
     let mut edits : Array Edit := #[]
     let mut closings : Array (Span × String) := #[]
     for proof in proofs.filter (·.hole.part == part.index) do
-      let (added, main) := settleNames place helpers proof.helpers proof.main reserved
+      let (added, main) := settleNames place helpers proof.helpers proof.main (reserved proof)
       helpers := helpers ++ added
       match proof.hole.site with
       | none => edits := edits.push ⟨⟨part.decl.headerStop, part.span.stop⟩, main.value⟩

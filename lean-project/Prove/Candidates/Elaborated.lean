@@ -58,17 +58,30 @@ def textOf (parts : Array Elaborated) : String := paragraphs (parts.map (·.code
 def stateAfter (context : CheckContext) (parts : Array Elaborated) : State :=
   (parts.back?.map (·.effect.after)).getD context.place.state
 
-/-- The parts of the names in a command, but for those that Lean found to be variables or constants of `base`. -/
-private def unresolvedNames (command : Syntax) (effect : Effect) (base : Environment) : NameSet :=
+/-- What the names in a command stand for. -/
+private structure Mentions where
+  constants : NameSet := {}
+  /-- The parts of names that Lean has not resolved, as in a step that failed. -/
+  unresolved : NameSet := {}
+
+/-- Lean resolves `h.symm.trans` in pieces, each at its own position. -/
+private def mentionsIn (command : Syntax) (effect : Effect) : Mentions := Id.run do
   let resolved := effect.collect fun
     | _, .ofTermInfo { stx, expr, isBinder, .. } =>
-      if stx.isIdent && (isBinder || expr.isFVar || expr.constName?.any (base.contains ·)) then some stx else none
+      let stx := if stx.isOfKind `Lean.Parser.Term.identProj then stx[0] else stx
+      if stx.isIdent && (isBinder || expr.isFVar || expr.getAppFn.isConst) then some (stx, expr.getAppFn) else none
     | _, _ => none
-  let byStart : Std.HashMap Nat (List Name) := resolved.foldl (init := {}) fun found stx =>
-    found.insert (spanOf stx).start (stx.getId :: found.getD (spanOf stx).start [])
-  (identifiers command).foldl (init := {}) fun names stx =>
-    let known := (byStart.getD (spanOf stx).start []).filter (·.isPrefixOf stx.getId)
-    (stx.getId.components.drop (known.foldl (max · ·.getNumParts) 0)).foldl (·.insert ·) names
+  let mut mentions : Mentions := {}
+  let mut byStart : Std.HashMap Nat (List Name) := {}
+  for (stx, head) in resolved do
+    byStart := byStart.insert (spanOf stx).start (stx.getId.components ++ byStart.getD (spanOf stx).start [])
+    if let .const name _ := head then mentions := { mentions with constants := mentions.constants.insert name }
+  for stx in identifiers command do
+    let span := spanOf stx
+    let known := (List.range' span.start (span.stop - span.start)).flatMap (byStart.getD · [])
+    for part in stx.getId.components.filter (!known.contains ·) do
+      mentions := { mentions with unresolved := mentions.unresolved.insert part }
+  return mentions
 
 /--
 A declaration needs those that it names, and those that act without being named. If one of the latter is broken or open,
@@ -79,12 +92,16 @@ private def supportOf (context : CheckContext) (done : Array Elaborated) (trace 
   let base := context.place.state.env
   let written := if done.isEmpty then {} else namesIn trace.item.stx
   let named := done.filter (·.item.ids.any (mayCite written))
-  let names := if named.isEmpty then {} else unresolvedNames trace.item.stx trace.effect base
+  let mentions : Mentions := if named.isEmpty then {} else mentionsIn trace.item.stx trace.effect
+  -- A constant such as `f.induct` or `Tree.leaf` needs the declaration that it is named after.
+  let resolved := mentions.constants.toList.map userName
+  let isMentioned (part : Elaborated) := part.item.ids.any (mayCite mentions.unresolved) ||
+    part.constants.isEmpty || part.constants.any fun name => resolved.any (userName name).isPrefixOf
   let isFinished (part : Elaborated) := (withSupport done #[part]).all fun part => !part.failed && part.holes.isEmpty
   let (finished, unfinished) := (done.filter (·.item.isAmbient)).partition isFinished
   let used := if unfinished.isEmpty then #[] else
     (constants.flatMap (withAuxiliaries base trace.effect.after.env)).map (·.name)
-  let direct := named.filter (·.item.ids.any (mayCite names)) ++ finished ++
+  let direct := named.filter isMentioned ++ finished ++
     unfinished.filter (·.constants.any used.contains)
   (withSupport done direct).map (·.index)
 

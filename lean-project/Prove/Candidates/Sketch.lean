@@ -34,11 +34,11 @@ structure VerifiedLemma where
 
 /-- The definitions that a header needs, with the lemmas that they need. -/
 private def preambleFor (header : String) (earlier : Array Elaborated) (state : State) : String :=
-  let items := (earlier.filter (!·.failed)).map (·.asItem)
-  let definitions := keepNeeded (parseOne s!"{header} := sorry" state).stx (items.filter (!·.isLemma))
-  paragraphs <| Array.map (·.code) <| if definitions.isEmpty then #[] else
-    (keepNeeded (mkNullNode (definitions.map (·.stx))) items).filter fun item =>
-      !item.isLemma || definitions.any (cites ·.stx item.toParsed)
+  let sound := earlier.filter (!·.failed)
+  let all := sound.filter (!·.item.isLemma)
+  let definitions := ((all.zip (neededBy (parseOne s!"{header} := sorry" state).stx (all.map (·.asItem)))).filter (·.2)).map (·.1)
+  let isNeeded (part : Elaborated) := !part.item.isLemma || !part.item.isAmbient || definitions.any (cites ·.item.stx part.item)
+  paragraphs (((withSupport sound definitions).filter isNeeded).map (·.item.code))
 
 /-- How many binders stand before the colon of a declaration, those of its section included. -/
 def bindersOf (decl : Decl) (statement : Expr) : Nat :=
