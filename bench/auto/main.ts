@@ -12,19 +12,26 @@ import { LocalLean } from "../../src/lean/local.ts";
 import { provideToolchain } from "../../src/lean/toolchain/toolchain.ts";
 import type { TargetResult } from "../../src/results.ts";
 import { BASELINES, baselinesThatProve } from "./baselines.ts";
+import { profile } from "./rules.ts";
 import { pathsInForm } from "../../test/support/modules.ts";
 
 const command = new Command("npm run bench:auto --")
   .argument("[folders...]", "of Lean files that need no Lake project", ["test/cases/ladder"])
   .option("--seconds <n>", "for each target and prover", Number, 20)
   .option("--jobs <n>", "Lean processes at once", Number, cpus().length)
-  .option("--no-baselines", "run only this prover")
+  .option("--no-baselines", "leave out `grind` and `try?`")
+  .option("--no-rules", "leave out the table of rules")
+  .option("--no-sole", "do not run each proved target again without each rule of its proof")
+  .option("--trace", "print every goal and step of the rules")
   .addOption(checkerOption())
   .parse();
-const { seconds, jobs, baselines, checker } = command.opts<{
+const { seconds, jobs, baselines, rules, sole, trace, checker } = command.opts<{
   seconds: number;
   jobs: number;
   baselines: boolean;
+  rules: boolean;
+  sole: boolean;
+  trace?: boolean;
   checker?: "auto" | "core";
 }>();
 
@@ -54,6 +61,7 @@ for (const group of new Set(targets.map(({ file }) => dirname(file)))) {
 }
 print(table([...rows, rowOf("all", targets)]));
 for (const target of targets.filter((each) => !isSettled(each))) print(lineOf(target));
+if (rules && checker !== "core") await profile(targets, { seconds, sole, trace });
 
 function isSettled({ status }: TargetResult): boolean {
   return status === "proved" || status === "disproved";

@@ -15,7 +15,8 @@ function assign(slots: Slot[], values: string[]): Answers {
 
 /** Lean finds the slots in the goal by these placeholders, and looks for values that pass its tests. */
 async function tested(toolbox: Toolbox, place: Place, slots: Slot[]): Promise<string[][]> {
-  if (!toolbox.methods.includes("guess")) return [];
+  // A proposition is tried at both its values anyway.
+  if (!toolbox.methods.includes("guess") || slots.every(({ type }) => type === "Prop")) return [];
   const placeholders = slots.map((_, index) => `(Function.const Nat default ${index})`);
   const marked = { ...place, answers: assign(slots, placeholders) };
   const opened = await send(toolbox, "open", marked);

@@ -4,7 +4,7 @@ import { messageOf } from "../errors.ts";
 import type { AtGoal, Goal } from "../lean/protocol.ts";
 import { unlessAborted } from "../signals.ts";
 import { byCases, byExample, byLemmas, closers } from "./portfolio.ts";
-import { call, type Candidate, type Refutation, send, type Toolbox } from "./problem.ts";
+import { call, type Candidate, type Refutation, type Searcher, send, type Toolbox } from "./problem.ts";
 
 export { guessAnswers } from "./answers.ts";
 export type { Candidate, Refutation, Toolbox } from "./problem.ts";
@@ -21,6 +21,35 @@ const LIBRARY_SECONDS = 1;
 const RESERVE = 0.1;
 /** And the hammer gets this share at least. */
 const HAMMER_SHARE = 0.25;
+/** A postcondition that takes longer than this share is better left to the search. */
+const VERIFY_SHARE = 0.35;
+
+/** What a remote goal gets of the short pass, of the long pass and of the refutation. */
+const REMOTE_SHARES = { quick: 0.5, search: 0.05, hammer: 0.08, refute: 0.1 };
+
+const remoteGoals = new WeakMap<Goal, boolean>();
+
+/** Few goals that the search has no rules for yield to more time, so they get a fraction of it. */
+async function isRemote(toolbox: Toolbox, at: AtGoal): Promise<boolean> {
+  if (!toolbox.tactics.includes("norm_num")) return false;
+  if (!remoteGoals.has(at.goal)) {
+    const { result } = await call(toolbox, "remote", { ...at, lemmas: [], seconds: QUICK_SECONDS });
+    if (result !== null) remoteGoals.set(at.goal, result);
+  }
+  return remoteGoals.get(at.goal) ?? false;
+}
+
+/** Yields what a method finds, and returns the seconds that it took. */
+async function* searchBy(
+  toolbox: Toolbox,
+  method: Searcher,
+  params: AtGoal & { seconds: number; quick?: boolean; premises?: string[] },
+): AsyncGenerator<Candidate, number> {
+  const { result, spent } = await call(toolbox, method, params);
+  toolbox.onTrace?.(result?.trace ?? []);
+  if (result?.found) yield { ...result.found, seconds: CHECK_SECONDS };
+  return spent;
+}
 
 /** The short pass that comes before any model call. It yields only whole proofs. */
 export async function* quick(toolbox: Toolbox, at: AtGoal): AsyncGenerator<Candidate> {
@@ -30,12 +59,16 @@ export async function* quick(toolbox: Toolbox, at: AtGoal): AsyncGenerator<Candi
     const lemmas = stated?.ok ? stated.result.flatMap((lemma) => lemma ?? []) : [];
     return yield* byLemmas(toolbox, at.goal, lemmas);
   }
-  const { result } = await call(toolbox, "search", { ...at, seconds: QUICK_SECONDS, quick: true });
-  if (result) yield { ...result, seconds: CHECK_SECONDS };
+  const share = (await isRemote(toolbox, at)) ? REMOTE_SHARES.quick : 1;
+  yield* searchBy(toolbox, "search", { ...at, seconds: QUICK_SECONDS * share, quick: true });
 }
 
 /** Everything else, within about `seconds`. A search that fails may yield a sketch with holes. */
 export async function* deep(toolbox: Toolbox, at: AtGoal, seconds: number): AsyncGenerator<Candidate> {
+  if (await isRemote(toolbox, at)) {
+    yield* searchBy(toolbox, "search", { ...at, seconds: seconds * REMOTE_SHARES.search });
+    return yield* hammer(toolbox, at, seconds * REMOTE_SHARES.hammer);
+  }
   const searcher = (["discover", "search"] as const).find((name) => toolbox.methods.includes(name));
   // The library knows nothing of the user's definitions, so with any of those it gets only the time left over.
   const order =
@@ -45,9 +78,7 @@ export async function* deep(toolbox: Toolbox, at: AtGoal, seconds: number): Asyn
   for (const method of order) {
     if (!method) yield* byCases(toolbox, at.goal);
     else if (left > (method === "suggest" ? LIBRARY_SECONDS : 0)) {
-      const { result, spent } = await call(toolbox, method, { ...at, seconds: left });
-      if (result) yield { ...result, seconds: CHECK_SECONDS };
-      left -= spent;
+      left -= yield* searchBy(toolbox, method, { ...at, seconds: method === "verify" ? seconds * VERIFY_SHARE : left });
     }
   }
   if (left + forHammer > LIBRARY_SECONDS) yield* hammer(toolbox, at, left + forHammer);
@@ -64,8 +95,7 @@ export async function* hammer(toolbox: Toolbox, at: AtGoal, seconds: number): As
     if (!toolbox.options?.signal?.aborted) toolbox.onFault?.(`automation (premises) failed: ${messageOf(error)}`);
     return null;
   });
-  const { result } = premises ? await call(toolbox, "hammer", { ...at, premises, seconds }) : { result: null };
-  if (result) yield { ...result, seconds: CHECK_SECONDS };
+  if (premises) yield* searchBy(toolbox, "hammer", { ...at, premises, seconds });
 }
 
 /** Candidates for `negation`. Unless `thorough`, it takes little of `seconds` if the goal passes its tests. */
@@ -79,8 +109,11 @@ export async function* refute(
   if (!toolbox.methods.includes("refute")) {
     return yield* negation && !thorough ? byExample(toolbox, at.goal, negation) : [];
   }
+  const share = (await isRemote(toolbox, at)) ? REMOTE_SHARES.refute : 1;
+  // Tests that have said nothing of such a goal say no more when they go on.
+  if (thorough && share < 1) return;
   const subject = { goal: negation ?? at.goal, negated: !!negation };
-  const { result } = await call(toolbox, "refute", { ...at, ...subject, seconds, thorough });
+  const { result } = await call(toolbox, "refute", { ...at, ...subject, seconds: seconds * share, thorough });
   if (result) yield { ...result, seconds: CHECK_SECONDS };
 }
 

@@ -1,5 +1,6 @@
 import type { Checker, Outcome, RequestOptions } from "../lean/checker.ts";
 import type { AtGoal, Methods, Place } from "../lean/protocol.ts";
+import type { TraceEvent } from "./trace.ts";
 
 /** What automation has to work with in one file. */
 export interface Toolbox {
@@ -18,6 +19,10 @@ export interface Toolbox {
   options?: Omit<RequestOptions, "seconds">;
   /** Called when a request crashes or runs out of time or memory, which is not the same as finding no proof. */
   onFault?: (message: string) => void;
+  /** For tuning: called with what the rules did in each search. */
+  onTrace?: (events: TraceEvent[]) => void;
+  /** For tuning: the rules to turn off. */
+  without?: string[];
 }
 
 /** Untrusted Lean text, for the core's `check`. */
@@ -25,6 +30,8 @@ export interface Candidate {
   code: string;
   /** The tactic or the idea that it starts with, such as `omega` or `induction`. */
   method: string;
+  /** The rules of the search that it comes from. */
+  rules?: string[];
   /** A limit that suits its check. */
   seconds: number;
 }
@@ -39,25 +46,35 @@ interface Budget {
   seconds: number;
   tactics: string[];
   avoid: string[];
+  trace?: boolean;
+  without?: string[];
 }
 
 interface Found {
   code: string;
   method: string;
+  rules: string[];
+}
+
+interface Searched {
+  found: Found | null;
+  trace: TraceEvent[];
 }
 
 declare module "../lean/protocol.ts" {
   interface Methods {
     /** Searches over goal states. Unless `quick`, a failed search may return its best sketch. */
-    search: { params: AtGoal & Budget & { quick?: boolean }; result: Found | null };
+    search: { params: AtGoal & Budget & { quick?: boolean }; result: Searched };
     /** The same search, with lemmas that it conjectures and proves. */
-    discover: { params: AtGoal & Budget; result: Found | null };
+    discover: { params: AtGoal & Budget; result: Searched };
     /** Proves a program's postcondition, with invariants for its loop. Null at once for another kind of goal. */
-    verify: { params: AtGoal & Budget; result: Found | null };
+    verify: { params: AtGoal & Budget; result: Searched };
     /** A short search with these theorems of the library. */
-    hammer: { params: AtGoal & Budget & { premises: string[] }; result: Found | null };
+    hammer: { params: AtGoal & Budget & { premises: string[] }; result: Searched };
     /** Library search, with the term written out. */
-    suggest: { params: AtGoal & Budget; result: Found | null };
+    suggest: { params: AtGoal & Budget; result: Searched };
+    /** Whether the goal speaks of limits, infinite sets or constructions, which the search has no rules for. */
+    remote: { params: AtGoal & Budget; result: boolean };
     /** Disproves the goal. With `negated`, the goal is the negation itself. With `thorough`, it tests all the time. */
     refute: {
       params: AtGoal & Budget & { negated: boolean; thorough: boolean };
@@ -70,7 +87,8 @@ declare module "../lean/protocol.ts" {
   }
 }
 
-type Optional = "search" | "discover" | "verify" | "hammer" | "suggest" | "refute" | "tally" | "guess";
+export type Searcher = "search" | "discover" | "verify" | "hammer" | "suggest";
+type Optional = Searcher | "remote" | "refute" | "tally" | "guess";
 
 /** A method stops itself between steps, so the request's own limit leaves room for the last one. */
 const GRACE_SECONDS = 3;
@@ -98,7 +116,8 @@ export async function call<Method extends Optional>(
   params: Omit<Methods[Method]["params"], "tactics" | "avoid"> & Place & { seconds: number },
 ): Promise<{ result: Methods[Method]["result"] | null; spent: number }> {
   if (!toolbox.methods.includes(method)) return { result: null, spent: 0 };
-  const whole = { ...params, tactics: toolbox.tactics, avoid: toolbox.avoid ?? [] } as Methods[Method]["params"];
+  const { tactics, avoid = [], without, onTrace } = toolbox;
+  const whole = { ...params, tactics, avoid, without, trace: onTrace && true } as Methods[Method]["params"];
   const outcome = await send(toolbox, method, whole, params.seconds + GRACE_SECONDS);
   return { result: outcome.ok ? outcome.result : null, spent: outcome.seconds };
 }

@@ -13,14 +13,22 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
   const library = new Library(cachePath(INDEX_FILE), lean);
   afterAll(() => library.close());
 
-  test.each(["strings", "searching", "building", "inPlace", "arrayFold", "listFold", "forLoop", "rangeLoop"])(
-    "the postcondition `%s` is proved",
-    async (name) => {
-      const { toolbox, at } = await problem(lean, PROGRAMS, name);
-      const { assumes } = await accepted(lean, at, deep({ ...toolbox, methods: ["verify"] }, at, SECONDS));
-      expect(assumes).toEqual([]);
-    },
-  );
+  test.each([
+    "strings",
+    "searching",
+    "building",
+    "inPlace",
+    "arrayFold",
+    "listFold",
+    "forLoop",
+    "rangeLoop",
+    "twoPointers",
+    "swaps",
+  ])("the postcondition `%s` is proved", async (name) => {
+    const { toolbox, at } = await problem(lean, PROGRAMS, name);
+    const { assumes } = await accepted(lean, at, deep({ ...toolbox, methods: ["verify"] }, at, SECONDS));
+    expect(assumes).toEqual([]);
+  });
 
   test("the hammer finds its premises in the library, and names only those that it uses", async () => {
     const text = "theorem t (a b c : Nat) (h : Nat.lcm a b ∣ c) : Nat.gcd a c ∣ b * c ∧ b ∣ c * a := sorry";

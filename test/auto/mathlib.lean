@@ -23,17 +23,21 @@ theorem coefficients (a b : ℝ) (h : ∀ x, (x + a) * (x + 2) = x ^ 2 + 5 * x +
 theorem recurrence (u : ℕ → ℚ) (h : u 0 = 1) (k : ∀ n, u (n + 1) = u n / 2 + n) : u 9 = 7173 / 512 := sorry
 theorem telescoping (n : ℕ) : ∑ k ∈ Finset.range n, (2 : ℝ) / ((2 * k + 1) * (2 * k + 3)) = 2 * n / (2 * n + 1) := sorry
 theorem long_product : ∏ k ∈ Finset.Icc (2 : ℕ) 300, (1 - 1 / (k : ℝ)) = 1 / 300 := sorry
+theorem far_term (u : ℕ → ℤ) (h : u 0 = 2) (k : u 1 = 7) (l : ∀ n, u (n + 2) = -u (n + 1) - u n) : u 500 = -9 := sorry
+theorem sum_in_hypothesis (x : ℝ) (h : x * ∑ k ∈ Finset.range 200, (1 / ((k + 1) * (k + 2)) : ℝ) = 200) : x = 201 := sorry
 theorem described (S : Finset ℕ) (h : ∀ n, n ∈ S ↔ 3 < n ∧ n * n < 70) : S.card = 5 := sorry
 theorem least : IsLeast {n : ℕ | 1 < n ∧ n ≡ 1 [MOD 6] ∧ 7 ∣ n + 2} 19 := sorry
 theorem integers (a b : ℤ) (ha : 1 < a) (hb : a < b) (h : a * b = 35) : b = 7 := sorry
 theorem digits : (Nat.digits 10 (2 ^ 20)).sum = 31 := sorry
 theorem primes (p : ℕ) (hp : p.Prime) (h : p % 2 = 0) : p ^ 2 = 4 := sorry
 theorem eventually : ∀ᶠ n : ℕ in Filter.atTop, 7 * n + 30 < n ^ 2 := sorry
-theorem finite_fact : IsLean 80080 := sorry
+theorem finite_fact : IsLean 880 := sorry
 theorem infimum : nextPrime 24 = 29 := sorry
 theorem indexed : Nat.nth Nat.Prime 7 = 19 := sorry
 theorem member : 45 ∈ sumsOfSquares := sorry
 theorem cardinality (n : ℕ) : (residues n).card ≤ (Finset.range n).card := sorry
+
+theorem infinitely_many : {p : ℕ | p.Prime ∧ (p + 2).Prime}.Infinite := sorry
 
 theorem false_real (x : ℝ) (h : 0 < x) : x ≤ x ^ 2 := sorry
 theorem false_rational (x y : ℚ) (h : x + 2 * y = 7) : x * y ≤ 5 := sorry

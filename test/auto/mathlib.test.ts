@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { deep, refute } from "../../src/auto/index.ts";
+import { call } from "../../src/auto/problem.ts";
 import { sharedLean, source } from "../support/lean.ts";
 import { project } from "../support/toolchain.ts";
 import { accepted, problem, SECONDS } from "./support.ts";
@@ -27,6 +28,8 @@ describe.skipIf(!hasMathlib)("with Mathlib, under `npm run test:toolchain`", () 
     "recurrence",
     "telescoping",
     "long_product",
+    "far_term",
+    "sum_in_hypothesis",
     "described",
     "least",
     "integers",
@@ -41,6 +44,16 @@ describe.skipIf(!hasMathlib)("with Mathlib, under `npm run test:toolchain`", () 
   ])("%s is proved", async (name) => {
     const { toolbox, at } = await problem(lean, PROBLEMS, name);
     expect(await accepted(lean, at, deep(toolbox, at, SECONDS))).toMatchObject({ assumes: [], holes: [] });
+  });
+
+  test.each([
+    ["infinitely_many", true],
+    ["eventually", true],
+    ["infimum", false],
+    ["functional", false],
+  ])("%s is remote: %s", async (name, result) => {
+    const { toolbox, at } = await problem(lean, PROBLEMS, name);
+    expect(await call(toolbox, "remote", { ...at, seconds: SECONDS })).toMatchObject({ result });
   });
 
   test.each([

@@ -53,3 +53,18 @@ def tripled (a : Array Int) : Array Int := Id.run do
   return out
 
 theorem rangeLoop (a : Array Int) : (tripled a).size = a.size ∧ ∀ i, i < a.size → (tripled a)[i]! = 3 * a[i]! := sorry
+
+def mirrored (a : Array Nat) : Bool :=
+  let rec go (low high : Nat) : Bool := if low < high then (if a[low]! = a[high]! then go (low + 1) (high - 1) else false) else true
+  go 0 (a.size - 1)
+
+theorem twoPointers (a : Array Nat) : mirrored a = true ↔ ∀ i, i < a.size → a[i]! = a[a.size - 1 - i]! := sorry
+
+def flipFrom (a : Array Nat) (i : Nat) : Array Nat :=
+  if i < a.size / 2 then flipFrom ((a.set! i a[a.size - 1 - i]!).set! (a.size - 1 - i) a[i]!) (i + 1) else a
+termination_by a.size - i
+decreasing_by simp; omega
+
+def flipped (a : Array Nat) : Array Nat := flipFrom a 0
+
+theorem swaps (a : Array Nat) : (flipped a).size = a.size ∧ ∀ k, k < a.size → (flipped a)[k]! = a[a.size - 1 - k]! := sorry

@@ -1,4 +1,6 @@
 import Prove.Auto.Engine.Premises
+import Prove.Auto.Lemmas.Accumulators
+import Prove.Auto.Lemmas.Contracts
 import Prove.Auto.Lemmas.Equations
 import Prove.Auto.Lemmas.Generalize
 import Prove.Auto.Lemmas.Invariant
@@ -11,9 +13,10 @@ namespace Prove.Auto.Discover
 
 def discover (request : GoalRequest) : AutoM (Option Found) := do
   let strategy ← strategy
-  let rules := strategy.rules ++ (← equationRules) ++ #[invariants, remainders, generalizations]
+  let rules := strategy.rules ++ #[accumulators] ++ (← equationRules)
+    ++ #[← contracts, foldContracts, invariants, remainders, generalizations]
   search { strategy with rules } request (long := true)
 
-def methods : List Method := [method "discover" discover]
+def methods : List Method := [searchMethod "discover" discover]
 
 end Prove.Auto.Discover

@@ -1,4 +1,5 @@
 import Prove.Auto.Engine.Premises
+import Prove.Auto.Moves.Bundles
 import Prove.Auto.Moves.Cases
 import Prove.Auto.Moves.Citation
 import Prove.Auto.Moves.Induction
@@ -48,41 +49,46 @@ private def closers (premises : Array Premise) (goal : MVarId) (effort : Effort)
   let formulas ← formulas goal
   let (forwards, backwards) ← rewrites premises formulas
   let definitions ← unfoldable formulas
-  let simp := if formulas.size == 1 then "simp" else "simp_all"
+  let simp := if formulas.size == 1 then `simp else `simp_all
   let best (count : Nat) := (premises.extract 0 count).map (·.text)
   let equations (count : Nat) := ((premises.filter (·.sides.size == 2)).extract 0 count).map (·.text)
   let own ← (← definitionsIn formulas).mapM (nameText ·)
-  return match effort with
-    | .evaluation => #[⟨"assumption", #[], 50⟩, ⟨"rfl", #[], 200⟩]
-    | .low => #[⟨simp, #[], 600⟩, ⟨simp, forwards.extract 0 6, 600⟩, ⟨simp, definitions, 600⟩, ⟨"grind", best 6, 1200⟩]
-    | .medium => #[⟨simp, distinct (definitions ++ equations 12), 1200⟩, ⟨"grind", own ++ best 16, 2500⟩, ⟨"aesop", #[], 2000⟩,
-      ⟨"grind", #[], 2000⟩]
-      ++ ((forwards.extract 0 6) ++ backwards.extract 0 4).map (⟨simp, #[·], 400⟩)
-    | .high => #[⟨"grind", distinct (definitions ++ best 40), 5000⟩, ⟨simp, equations 32, 2000⟩, ⟨"nlinarith", #[], 3000⟩]
+  let { tactics, .. } ← read
+  let isAbsent (name : Name) := [`aesop, `nlinarith].contains name && !tactics.contains name.toString
+  return Array.filter (fun closer : Closer => !isAbsent closer.name) <| match effort with
+    | .evaluation => #[.plain `assumption 50, .plain `rfl 200]
+    | .low => #[.plain simp 600, .plain simp 600 (forwards.extract 0 6), .plain simp 600 definitions,
+      .plain `grind 1200 (best 6)]
+    | .medium => #[.plain simp 1200 (distinct (definitions ++ equations 12)), .plain `grind 2500 (own ++ best 16),
+      .plain `aesop 2000, .plain `grind 2000]
+      ++ ((forwards.extract 0 6) ++ backwards.extract 0 4).map (.plain simp 400 #[·])
+    | .high => #[.plain `grind 5000 (distinct (definitions ++ best 40)), .plain simp 2000 (equations 32),
+      .plain `nlinarith 3000]
 
 /-- Runs tactics that have all the premises, and gives them again with only those that the proof used. -/
 private def withUsed (goal : MVarId) (premises : Array Premise) (beats : Nat) (tactic : String → String) :
     AutoM (Array Move) := do
   let text (premises : Array Premise) := tactic (bracketed (premises.map (·.text)))
   let before ← getEnv
-  let some used ← sandboxed <| limited "" beats do
+  let some used ← sandboxed <| limited .anonymous (text premises) beats do
     let (proof, []) ← runAvoiding goal (text premises) | failure
     constantsOf before (← instantiateMVars proof) | return #[]
   return #[.plain (text (premises.filter (used.contains ·.name))) 0]
 
 /-- Backward chaining, which finds the proofs that are a few lemmas applied to each other. -/
 private def chaining (premises : Array Premise) : Rule where
-  least := 0
+  name := `chaining
   moves goal := withUsed goal (premises.extract 0 32) 1200 (s!"solve_by_elim (maxDepth := 4){·}")
 
 private def withAesop (premises : Array Premise) : Rule where
+  name := `withAesop
   least := 3
   moves goal := withUsed goal ((premises.filter (·.sides.size == 1)).extract 0 12) 3000 fun list =>
     if list.isEmpty then "aesop" else s!"aesop (add unsafe 25% apply{list})"
 
 /-- One step with a premise that fits. The likelier premises cost less. -/
 private def steps (premises : Array Premise) : Rule where
-  least := 0
+  name := `premiseSteps
   moves goal := do
     let target := Shape.of (← getEnv) (← targetOf goal)
     let ranked (cost : Nat) (texts : Array String) (move : String → Nat → Move) :=
@@ -98,7 +104,7 @@ private def steps (premises : Array Premise) : Rule where
 
 /-- Opens the goal by extensionality, or by what its definitions say. -/
 private def openings : Rule where
-  least := 0
+  name := `openings
   moves goal := do
     let target ← targetOf goal
     let ext := if target.isEq then #[Move.plain "ext" 0, .plain "congr 1" 2] else #[.plain "intro _" 1, .plain "constructor" 1]
@@ -111,9 +117,10 @@ private def hammer (request : GoalRequest) : AutoM (Option Found) := afterIndexi
   let premises ← ((lemmas.map (·.name) ++ names).filter fun name => env.contains name && !avoid.contains name).mapM (Premise.of ·)
   let facts := ((premises.filter (·.sides.size == 1)).extract 0 10).map fun { name, .. } => ({ name, rewrites := false, given := true } : Lemma)
   let withFacts (rule : Rule) : Rule :=
-    { rule with least := 1, moves := fun goal => withReader ({ · with lemmas := facts }) (rule.moves goal) }
+    { rule with name := `premiseInstances, least := 1
+                moves := fun goal => withReader ({ · with lemmas := facts }) (rule.moves goal) }
   let tree ← Tree.new {
-    closers := closers premises, normalizations := fun _ => pure #[], simplification := fun _ => pure "skip"
+    closers := closers premises, normalizations := #[bundles], simplification := fun _ => pure "skip"
     rules := #[chaining premises, openings, steps premises, { library with least := 1 }, connectives,
       withFacts (lemmaInstances false), { caseAnalysis with least := 1 }, { induction with least := 1 }, withAesop premises] }
   let root ← Case.of request.goal
@@ -122,6 +129,6 @@ private def hammer (request : GoalRequest) : AutoM (Option Found) := afterIndexi
   (← tree.solve case.goal 20).mapM fun script =>
     withReader ({ · with lemmas := facts }) (tree.write request.header root (.step opening #[(case, script)]))
 
-def methods : List Method := [method "hammer" hammer]
+def methods : List Method := [searchMethod "hammer" hammer]
 
 end Prove.Auto.Hammer

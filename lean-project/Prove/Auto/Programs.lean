@@ -52,17 +52,31 @@ private partial def prove (tree : Tree) (goal : MVarId) (depth := 8) : ProofM Sc
     if isFold call then byFold tree goal call else byTailRecursion tree goal call
   if unfolding.isEmpty then onLoop goal else tryThenEach goal (joined "\n" unfolding) onLoop
 
+/-- Sees through bundles, and introduces the variables. -/
+private partial def opening (goal : MVarId) (next : MVarId → ProofM Script) : ProofM Script := goal.withContext do
+  let unbundled := (← bundles.moves goal).toList.firstM fun move => OptionT.mk do
+    return (← casesAfter goal move.text).map (move.text, ·)
+  if let some (text, #[case]) ← liftM (m := AutoM) unbundled.run then
+    return .step text #[(case, ← opening case.goal next)] bundles.name
+  if (← targetOf goal).isForall then thenEach goal "intros" next else next goal
+
 /-- The general search does better on a goal that has no function with a body to unfold, or no sequence. -/
-private def verify (request : GoalRequest) : AutoM (Option Found) := do
-  let formulas ← formulas request.goal
+private def isProgram (goal : MVarId) : AutoM Bool := goal.withContext do
+  let formulas ← formulas goal
   let bodies ← (← definitionsIn formulas).mapM (writtenBody ·)
-  if (← plainDefinitions #[formulas[0]!]).isEmpty || !(subterms (formulas ++ bodies)).any isSequence then return none
+  return !(← plainDefinitions #[formulas[0]!]).isEmpty && (subterms (formulas ++ bodies)).any isSequence
+
+private def verify (request : GoalRequest) : AutoM (Option Found) := do
+  if (← read).without.contains ruleName then return none
   let tree ← Tree.new { closers := closersFor, normalizations, simplification := simplifying, rules := #[] }
   let root ← Case.of request.goal
-  let proof := if formulas[0]!.isForall then thenEach root.goal "intros" (prove tree ·) else prove tree root.goal
-  let script ← tryCatchRuntimeEx (withOptions (·.setBool `pp.funBinderTypes true) proof.run) fun _ => pure none
+  let proof := opening root.goal fun goal => do guard (← isProgram goal); prove tree goal
+  let script ← tryCatchRuntimeEx (withOptions (·.setBool `pp.funBinderTypes true) proof.run) fun error => do
+    unless error.isRuntime do
+      report { kind := .propose, rule := ruleName, outcome := .broken, error := ← error.toMessageData.toString }
+    return none
   script.mapM (tree.write request.header root ·)
 
-def methods : List Method := [method "verify" verify]
+def methods : List Method := [searchMethod "verify" verify]
 
 end Prove.Auto.Programs

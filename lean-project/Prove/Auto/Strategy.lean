@@ -1,4 +1,3 @@
-import Prove.Auto.Mathlib.Divisors
 import Prove.Auto.Mathlib.Equations
 import Prove.Auto.Mathlib.Facts
 import Prove.Auto.Mathlib.Inequalities
@@ -27,13 +26,14 @@ namespace Prove.Auto
 private def withLemmas : Array Rule := #[applications, lemmaInstances false, lemmaInstances true]
 
 private def general : Array Rule := #[specialization, congruence, colouring, instantiation, products, divisibility,
-  coprimality, conjectureInstances, quotients, shift, witnesses, combinations, enumeration, periodicInduction, induction,
+  commonDivisors, conjectureInstances, signs, divisions, innerRemainders, differences, quotients, shift, witnesses,
+  combinations, enumeration, simpEverywhere, searches, foldInvariant, foldInduction, periodicInduction, induction,
   arithmeticFacts, connectives, caseAnalysis, branching, residues, higherProducts, simplification,
   threshold (likely := true), threshold (likely := false)]
 
-private def mathlibFirst : Array Rule := #[closedValues, finiteSets, inRationals, farTerms, eventually, linearCombination,
-  inequalities 0, denominators, absoluteValues, logarithms, matchedInstances, testedInstances, knownFacts, smallInstances, casts,
-  contraposition, impliedBounds, structures, intervals]
+private def mathlibFirst : Array Rule := #[closedValues, finiteSets, rationalValues, farTerms, eventually,
+  linearCombination, inequalities 0, denominators, absoluteValues, logarithms, matchedInstances, testedInstances,
+  knownFacts, smallInstances, casts, contraposition, impliedBounds, structures, intervals]
 
 private def mathlibLast : Array Rule :=
   #[testedBounds, normalForms, chainedInstances, inequalities 1, inequalities 2]
@@ -43,9 +43,7 @@ def strategy : AutoM Strategy := do
   unless ← hasMathlib do return core
   return { core with
     closers := mathlibClosers
-    normalizations := fun goal =>
-      return (← mathlibNormalizations goal) ++ (← narrowDivisors goal).toArray ++ (← normalizations goal)
-        ++ if (← targetOf goal).isAppOf ``And then #["and_intros"] else #[]
+    normalizations := mathlibNormalizations ++ normalizations.push conjunctions
     rules := withLemmas ++ mathlibFirst ++ general ++ mathlibLast }
 
 end Prove.Auto

@@ -1,3 +1,4 @@
+import Prove.Auto.Engine.Writing
 import Prove.Auto.Moves.Library
 
 /-! The method `suggest`: library search on the goal as it stands. -/
@@ -5,10 +6,11 @@ import Prove.Auto.Moves.Library
 namespace Prove.Auto.Suggest
 open Lean Meta
 
-def suggest (request : GoalRequest) : AutoM Json := afterIndexing do
-  let some code ← searchLibrary request.goal | return .null
-  return json% { code: $code, method: "exact" }
+def suggest (request : GoalRequest) : AutoM (Option Found) := afterIndexing do
+  if (← read).without.contains library.name then return none
+  let found ← traced { kind := .propose, rule := library.name } (searchLibrary request.goal)
+  return found.map ({ code := ·, method := "exact", rules := #[library.name] })
 
-def methods : List Method := [method "suggest" suggest]
+def methods : List Method := [searchMethod "suggest" suggest]
 
 end Prove.Auto.Suggest

@@ -11,6 +11,8 @@ import type { Stage } from "./stage.ts";
 
 const AUTHOR = { role: "automation", step: "automation" };
 const REFUTE_SECONDS = 10;
+/** The first look for a counterexample leaves most of the time for a proof. */
+const REFUTE_SHARE = 0.4;
 /** Deep automation beside a model. */
 const DEEP_SECONDS = { target: 20, lemma: 8 };
 /** With no model, the rest of a target's time goes to a longer look for counterexamples. */
@@ -99,7 +101,8 @@ async function tryEach(
 /** A goal is false only by a proof of its negation, which is checked like any other. */
 async function lookForCounterexample(local: LocalGoal, signal: AbortSignal, thorough: boolean): Promise<void> {
   const negation = await negationOf(local);
-  const seconds = Math.min(REFUTE_SECONDS, secondsLeft(local.target) - (thorough ? LEAST_SECONDS : 0));
+  const left = secondsLeft(local.target);
+  const seconds = Math.min(REFUTE_SECONDS, thorough ? left - LEAST_SECONDS : left * REFUTE_SHARE);
   if (!negation || !isAutomated(local) || seconds <= 0) return;
   for await (const found of refute(toolboxOf(local, { signal }), at(local, []), negation.goal, seconds, thorough)) {
     local.candidateCounterexample = found.counterexample;

@@ -1,3 +1,4 @@
+import Prove.Auto.Base.Trace
 import Prove.Extension
 
 /-! The monad of automation, and the limits on its steps. -/
@@ -18,6 +19,8 @@ structure Context where
   /-- In milliseconds of the monotonic clock. -/
   deadline : Nat
   definitions : Array Name
+  /-- The user's other names for types. -/
+  aliases : Array Name
   /-- The well-known tactics that parse in the file. -/
   tactics : Array String
   /-- Unproved lemmas that a proof must not use. -/
@@ -33,6 +36,10 @@ structure Context where
   fastGrowing : IO.Ref (Array Name)
   /-- How many cases are tried for a quantifier inside a statement under test. -/
   innerFuel : Nat := 60
+  /-- None unless the request asks for it. -/
+  trace : Option (IO.Ref (Array Event))
+  /-- The rules that are turned off, to see what they are needed for. -/
+  without : Array Name
 
 abbrev AutoM := ReaderT Context MetaM
 
@@ -55,6 +62,23 @@ def bounded (beats : Nat) (x : AutoM α) : AutoM (Option α) := do
   let limit (context : Core.Context) := { context with initHeartbeats := start, maxHeartbeats := beats * 1000 }
   tryCatchRuntimeEx (withTheReader Core.Context limit (some <$> x)) fun _ => pure none
 
+/-- Steps that belong to no rule are left out. -/
+def report (event : Event) : AutoM Unit := do
+  unless event.rule.isAnonymous do (← read).trace.forM (·.modify (·.push event))
+
+/-- Runs `x`, and reports its time and its error. -/
+def traced (event : Event) (x : AutoM α) : AutoM α := do
+  if (← read).trace.isNone then return ← x
+  let start ← IO.monoNanosNow
+  let result : Except Exception α ← tryCatchRuntimeEx (.ok <$> x) (pure <| .error ·)
+  let event := { event with ms := ((← IO.monoNanosNow) - start).toFloat / 1e6 }
+  match result with
+  | .ok value => report event; return value
+  | .error error =>
+    let outcome := if error.isRuntime then .exhausted else if event.kind == .run then .failed else .broken
+    report { event with outcome, error := ← error.toMessageData.toString }
+    throw error
+
 /-- Runs `x` and forgets what it did to the environment and the goals. -/
 def sandboxed (x : AutoM α) : AutoM α := do
   let saved ← Meta.saveState
@@ -63,9 +87,11 @@ def sandboxed (x : AutoM α) : AutoM α := do
 def parse (category : Name) (text : String) : MetaM Syntax := do
   ofExcept (Parser.runParserCategory (← getEnv) category text)
 
+def parseTactics (text : String) : MetaM Syntax := parse `tactic s!"(\n{text})"
+
 /-- Runs lines of tactics on a copy of `goal`, so that it can be tried again. Gives the proof and the goals left. -/
 def runTactics (goal : MVarId) (text : String) : MetaM (Expr × List MVarId) := goal.withContext do
-  let tactics ← parse `tactic s!"(\n{text})"
+  let tactics ← parseTactics text
   let copy ← mkFreshExprSyntheticOpaqueMVar (← goal.getType)
   Core.resetMessageLog
   let goals ← Term.TermElabM.run' <| Term.withoutErrToSorry <| Tactic.run copy.mvarId! <|
@@ -109,6 +135,10 @@ private def unfoldable (name : Name) : MetaM Bool := do
   return !(generated || env.isProjectionFn name || (← isMatcher name) || (← isInstance name)
     || info.type.getForallBody.isSort && !info.type.getForallBody.isProp)
 
+private def isAlias (name : Name) : MetaM Bool := do
+  let .defnInfo info ← getConstInfo name | return false
+  return info.type.isSort && !info.type.isProp && !info.value.isForall && (← isReducible name)
+
 /-- These lemmas, and the theorems of this file that rest on them. -/
 private partial def withDependents (names : Array Name) : MetaM (Array Name) := do
   if names.isEmpty then return names
@@ -137,13 +167,16 @@ def method [ToJson α] (name : String) (run : GoalRequest → AutoM α) : Method
     let context : Context := {
       deadline := (← IO.monoMsNow) + (seconds.toFloat * 1000).toUInt64.toNat
       definitions := ← request.definitions.filterM (unfoldable ·)
+      aliases := ← request.definitions.filterM (isAlias ·)
       tactics := param request "tactics" #[]
       avoid
       lemmas := ← (request.lemmas.filter (!avoid.contains ·)).mapM (Lemma.ofGiven ·)
       reserved := request.name
       samples := ← IO.mkRef {}
       copied := ← IO.mkRef none
-      fastGrowing := ← IO.mkRef #[] }
+      fastGrowing := ← IO.mkRef #[]
+      trace := ← if param request "trace" false then some <$> IO.mkRef #[] else pure none
+      without := param request "without" #[] }
     return toJson (← (run request).run context)
 
 end Prove.Auto

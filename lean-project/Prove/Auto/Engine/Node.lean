@@ -16,6 +16,8 @@ structure Inherited where
   splits : Nat := 0
   /-- The last move may have given `simp` something to do. -/
   needsSimp : Bool := false
+  /-- A name has been unfolded since the last move. Closers, which get the definitions, have had a turn before that. -/
+  unfolded : Bool := false
   deriving Inhabited
 
 /-- A move that has been played. It needs its cases, and then those of `assumed` that their proofs cite. -/
@@ -69,7 +71,10 @@ structure Tree where
 
 namespace Tree
 
-def new (strategy : Strategy) : IO Tree :=
+def new (strategy : Strategy) : AutoM Tree := do
+  let without := (← read).without
+  let kept (rules : Array Rule) := rules.filter (!without.contains ·.name)
+  let strategy := { strategy with rules := kept strategy.rules, normalizations := kept strategy.normalizations }
   return ⟨strategy, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef #[]⟩
 
 def node (tree : Tree) (goal : MVarId) : IO Node := return (← tree.nodes.get)[goal]!
@@ -88,8 +93,8 @@ def hasHugePower (goal : MVarId) : AutoM Bool := do
     return (← evaluate (number exponent)).elim (operation? exponent).isSome (· > 4000000)
 
 def close (tree : Tree) (goal : MVarId) (effort : Effort) : AutoM (Option Script) := goal.withContext do
-  let closers := (← bounded 10000 (tree.strategy.closers goal effort)).getD #[]
-  closeWith tree.outcomes goal (if ← hasHugePower goal then closers.filter (·.tactic == "norm_num") else closers)
+  let closers := (← bounded 10000 (traced { kind := .propose, rule := `closers } (tree.strategy.closers goal effort))).getD #[]
+  closeWith tree.outcomes goal (if ← hasHugePower goal then closers.filter (·.name == `norm_num) else closers)
 
 def assume (tree : Tree) (statement : Expr) : AutoM (Option Assumed) := do
   if let some known := (← tree.conjectures.get)[statement]? then return known
@@ -111,7 +116,7 @@ def lemmaAt (tree : Tree) (goal : MVarId) : IO (Option Assumed) :=
 /-- The proof that a branch gives, once its cases have theirs. -/
 def scriptOf (tree : Tree) (branch : Branch) : IO (Option Script) := do
   let proofs ← branch.cases.mapM fun case => return (← tree.node case.goal).proof.map (case, ·)
-  return (proofs.mapM id).map (.step branch.move.text)
+  return (proofs.mapM id).map (.step branch.move.text · branch.move.rule)
 
 /-- The conjectures that a script names. -/
 def citedBy (tree : Tree) (script : Script) : AutoM (Array Assumed) := do

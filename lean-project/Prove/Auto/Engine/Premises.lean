@@ -1,5 +1,6 @@
 import Prove.Auto.Engine.Writing
 import Prove.Auto.Moves.Library
+import Prove.Auto.Remote
 
 /-! The whole search for a goal, with the user's own theorems about its definitions as premises. -/
 
@@ -38,7 +39,7 @@ private def solveBetweenClosers (tree : Tree) (goal : MVarId) (limit : Float) (l
 /--
 Searches with the caller's lemmas and the user's proved theorems, unless the goal needs none. If that fails and the search
 is `long`, those that rest on `sorry` and pass their tests get a last short try, which can only give a conditional proof.
-After that, a sketch will do.
+After that, a sketch will do, unless its holes would be as remote as the goal.
 -/
 private def searchWithPremises (strategy : Strategy) (request : GoalRequest) (long : Bool) : AutoM (Option Found) := do
   let tree ← Tree.new strategy
@@ -64,7 +65,7 @@ private def searchWithPremises (strategy : Strategy) (request : GoalRequest) (lo
       let tested ← doubtful.filterM fun info => return (← counterexamples info.type 30).found.isEmpty
       guard !tested.isEmpty
       .mk (citing (sound ++ tested) (tree.solve (← copy) 8)))
-    <|> (do guard long; .mk (forMs 300 (tree.sketch root.goal)))
+    <|> (do guard (long && !(← isRemote root.goal)); .mk (forMs 300 (tree.sketch root.goal)))
   (← script.run).mapM (citing found <| tree.write request.header root ·)
 
 /-- A long search with Mathlib also looks for its subgoals in the library. -/

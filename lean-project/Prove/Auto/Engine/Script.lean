@@ -16,7 +16,7 @@ structure Case where
 inductive Script where
   /-- `used` holds the constants of the proof term. -/
   | closed (closer : Closer) (used : NameSet)
-  | step (text : String) (cases : Array (Case × Script))
+  | step (text : String) (cases : Array (Case × Script)) (rule : Name := .anonymous)
   | hole
   deriving Inhabited
 
@@ -56,11 +56,11 @@ private def spaced (names : Array Name) : String := joined " " (names.map (·.to
 partial def text : Script → String
   | .closed closer _ => closer.text
   | .hole => "sorry"
-  | .step first #[] => first
-  | .step first #[(case, script)] =>
+  | .step first #[] _ => first
+  | .step first #[(case, script)] _ =>
     let naming := if script.anonymous case.names then #[] else #[s!"rename_i {spaced case.names}"]
     joined "\n" ((#[first] ++ naming ++ #[script.text]).filter (!·.isEmpty))
-  | .step first cases =>
+  | .step first cases _ =>
     let texts := cases.map (·.2.text)
     let uniform := cases.all fun (case, script) => script.anonymous case.names && script.text == texts[0]!
     if uniform && !texts[0]!.contains '\n' then
@@ -76,17 +76,21 @@ def words (script : Script) : List String := wordsOf script.text
 
 /-- Without the lines that state instances of a lemma, and the steps that work on those `facts`. -/
 partial def without (name : String) (facts : List String := []) : Script → Script
-  | .step text cases =>
+  | .step text cases rule =>
     let (gone, kept) := (text.splitOn "\n").partition fun line => line.startsWith "have " && (wordsOf line).contains name
     let facts := facts ++ gone.map (wordsOf · |>.getD 1 "")
     let kept := kept.filter fun line => cases.size != 1 || !(wordsOf line).any (facts.erase "").contains
-    .step ("\n".intercalate kept) (cases.map fun (case, script) => (case, script.without name facts))
+    .step ("\n".intercalate kept) (cases.map fun (case, script) => (case, script.without name facts)) rule
   | script => script
 
-/-- The first tactic, which the store counts wins by. -/
-partial def method : Script → String
-  | .step "" #[(_, script)] => script.method
-  | script => script.words.head!
+/-- The rules that it comes from, in the order of the proof. -/
+partial def rules : Script → Array Name
+  | .closed closer _ => #[closer.name]
+  | .hole => #[]
+  | .step _ cases rule => (#[rule].erase .anonymous) ++ cases.flatMap (·.2.rules)
+
+/-- Its first rule, which the store counts wins by. -/
+def method (script : Script) : String := script.rules[0]?.elim "sketch" toString
 
 end Script
 

@@ -55,14 +55,16 @@ def state (statement : Expr) : AutoM (Option Stated) := withLCtx {} #[] do
 def lemmaName (type : Expr) : AutoM Name := do
   let conclusion := type.getForallBody
   let left := conclusion.eq?.elim (conclusion.iff?.elim conclusion (·.1)) (·.2.1)
-  let words ← (subterms #[left]).filterMapM fun t => do
+  let definitions := (← read).definitions
+  let isBare := !left.getUsedConstants.any definitions.contains
+  let words ← (subterms (if isBare then #[left, type] else #[left])).filterMapM fun t => do
     unless t.isApp && t.getAppFn.isConst && t.int?.isNone && (← isInstance (headName t)) == false do return none
-    if (comparison? t).isSome || (operation? t).isSome || t.isAppOf ``And then return none
+    if (comparison? t).isSome || (operation? t).isSome || t.isAppOf ``And || t.isEq then return none
     if (← getConstInfo (headName t)).type.getForallBody matches .sort (.succ _) then return none
     let .str parent word := (headName t).eraseMacroScopes | return none
     let operator := word.startsWith "h" && parent.toString.startsWith "H"
     return some (if operator then (word.drop 1).toString.decapitalize else word.decapitalize)
-  let base := joined "_" (words.extract 0 3)
+  let base := joined "_" ((distinct words).extract 0 3)
   let suffix := if words.size > 1 then "" else if words.isEmpty then "step" else
     if conclusion.isEq then "_eq" else if (comparison? conclusion).isSome then "_bound" else "_holds"
   freshName (base ++ suffix) #[(← read).reserved.componentsRev.head!]

@@ -1,24 +1,33 @@
 import Prove.Auto.Engine.Node
+import Prove.Auto.Moves.Recursion
 
 /-! What each task of the search does. -/
 
 namespace Prove.Auto
 open Lean Meta
 
+/-- The statement of a goal, and how much of it is still to be introduced. -/
+private def stateOf (goal : MVarId) : MetaM (Expr × Nat) := return (← statementOf goal, (← targetOf goal).getNumHeadForalls)
+
 /-- The cases that tactics leave. None if they fail, change nothing, or leave goals that share an unknown. -/
-def casesAfter (goal : MVarId) (text : String) : AutoM (Option (Array Case)) := do
+def casesAfter (goal : MVarId) (text : String) (rule : Name := .anonymous) : AutoM (Option (Array Case)) := do
   if text.isEmpty then return #[← Case.of goal]
   let saved ← Meta.saveState
-  let cases ← limited text 12000 do
+  let cases ← limited rule text 12000 do
     let (_, goals) ← runAvoiding goal text
-    let before ← statementOf goal
+    let (statement, binders) ← stateOf goal
     for next in goals do
-      let after ← statementOf next
-      guard (!after.hasExprMVar && (← next.withContext do isProp (← next.getType)))
-      guard (after != before || text.startsWith "intro")
+      let (after, left) ← stateOf next
+      if after.hasExprMVar || !(← next.withContext do isProp (← next.getType)) then throwError "an unknown is left"
+      if after == statement && left ≥ binders then throwError "nothing has changed"
     goals.toArray.mapM (Case.of ·)
   if cases.isNone then saved.restore
   return cases
+
+/-- The moves of a rule, in its name. -/
+private def Rule.movesFor (rule : Rule) (goal : MVarId) : AutoM (Array Move) := do
+  let moves ← bounded 15000 (traced { kind := .propose, rule := rule.name } (rule.moves goal))
+  return (distinct (moves.getD #[])).map ({ · with rule := rule.name })
 
 /-- Every move costs something. An induction is likelier than a split, until there has been one. -/
 private def costOf (inherited : Inherited) (move : Move) : Float :=
@@ -31,7 +40,8 @@ private def Inherited.after (inherited : Inherited) (move : Move) : Inherited :=
   { inherited with
     inductions := inherited.inductions + (move.kind == .induction).toNat
     splits := inherited.splits + (move.kind == .cases).toNat
-    needsSimp := move.kind != .other }
+    needsSimp := move.kind != .other
+    unfolded := false }
 
 /-- What a task leaves in its place. -/
 inductive Result
@@ -41,27 +51,43 @@ inductive Result
 
 namespace Tree
 
+private def closing (effort : Effort) (cost : Float) : Choice := { task := .close effort, cost }
+
+private def proposing (extra : Float) (rule : Rule) : Choice := { task := .propose rule, cost := rule.least.toFloat + extra }
+
+private def allChoices (tree : Tree) : Array Choice :=
+  #[closing .low 0] ++ tree.strategy.rules.map (proposing 0.5) ++ #[closing .medium 2, closing .high 5]
+
+/-- The choices that remain beside a normalization. -/
+private def reserves (tree : Tree) (goal : MVarId) (inherited : Inherited) : Fallback → AutoM (Array Choice)
+  | .nothing => return #[]
+  | .closers => return #[closing .low 2.2]
+  | .lemmas => do
+    let direct := if inherited.unfolded && inherited.lemmas.isEmpty then #[] else #[closing .low 2.2]
+    unless ← recurses (← formulas goal) do return direct
+    return direct ++ (tree.strategy.rules.filter (·.conjectures)).map (proposing 1)
+  | .rules => return tree.allChoices.map fun choice => { choice with cost := choice.cost + 1 }
+
 /-- A goal that can be normalized has few other choices. -/
 def start (tree : Tree) (goal : MVarId) (inherited : Inherited) : AutoM Result := do
+  if (← read).trace.isSome then report { kind := .goal, rule := `search, text := toString (← ppGoal goal) }
   if let some proof ← tree.close goal .evaluation then return .proved proof
-  let closing (effort : Effort) (cost : Float) : Choice := { task := .close effort, cost }
   if ← hasHugePower goal then return .choices #[closing .low 0]
-  let proposing (extra : Float) (rule : Rule) : Choice := { task := .propose rule, cost := rule.least.toFloat + extra }
-  let simp ← if inherited.needsSimp then bounded 10000 (tree.strategy.simplification goal) else pure none
-  for text in simp.toArray ++ (← bounded 5000 (tree.strategy.normalizations goal)).getD #[] do
-    let some cases ← casesAfter goal text | continue
-    for case in cases do tree.add case.goal { inherited := { inherited with needsSimp := inherited.needsSimp && simp != some text } }
-    let normalized : Choice := { task := .branch { move := { text, cost := 0, kind := .normalization }, cases }, cost := 0 }
-    -- `simp` can unfold further than the induction hypothesis reaches.
-    let direct := closing .low (if simp == some text then 1.3 else 2.2)
-    -- A lemma may be about the very name that is unfolded.
-    let conjecturing := tree.strategy.rules.filter fun rule => rule.conjectures && text.startsWith "unfold"
-    return .choices (#[normalized, direct] ++ conjecturing.map (proposing 1))
-  return .choices (#[closing .low 0] ++ tree.strategy.rules.map (proposing 0.5) ++ #[closing .medium 2, closing .high 5])
+  let simp := Rule.normalization `simplifying fun goal => return #[← tree.strategy.simplification goal]
+  for rule in (if inherited.needsSimp then #[simp] else #[]) ++ tree.strategy.normalizations do
+    for move in ← rule.movesFor goal do
+      let some cases ← casesAfter goal move.text rule.name | continue
+      let isSimp := rule.name == simp.name
+      let unfolded := inherited.unfolded || rule.fallback matches .lemmas
+      for case in cases do
+        tree.add case.goal { inherited := { inherited with needsSimp := inherited.needsSimp && !isSimp, unfolded } }
+      -- `simp` can unfold further than the induction hypothesis reaches.
+      let others ← if isSimp then pure #[closing .low 1.3] else tree.reserves goal inherited rule.fallback
+      return .choices (#[{ task := .branch { move, cases }, cost := 0 }] ++ others)
+  return .choices tree.allChoices
 
-def propose (goal : MVarId) (inherited : Inherited) (rule : Rule) : AutoM Result := do
-  let moves := distinct ((← bounded 15000 (rule.moves goal)).getD #[])
-  return .choices (moves.map fun move => { task := .play move #[], cost := costOf inherited move })
+def propose (goal : MVarId) (inherited : Inherited) (rule : Rule) : AutoM Result :=
+  return .choices ((← rule.movesFor goal).map fun move => { task := .play move #[], cost := costOf inherited move })
 
 /-- Whether another branch is waiting for one of these conjectures, so that a move with them would gain little. -/
 private def isAwaited (tree : Tree) (conjectures : Array Conjecture) : IO Bool :=
@@ -81,21 +107,23 @@ def play (tree : Tree) (goal : MVarId) (inherited : Inherited) (above : Array Ex
   let instances ← assumed.filterMapM fun (item, arguments) => arguments.mapM fun arguments =>
     return s!"have := {← nameText item.name} {← termsText arguments}"
   let move := if instances.isEmpty then move else { move with text := joined "\n" instances }
-  let some cases ← casesAfter goal move.text | return .choices #[]
+  let some cases ← casesAfter goal move.text move.rule | return .choices #[]
+  if move.text.isEmpty then report { kind := .run, rule := move.rule, text := joined "\n" (assumed.map (·.1.signature)) }
   let lemmas := inherited.lemmas ++ (assumed.filter (·.2.isNone)).map (·.1.toLemma)
   for case in cases do
     tree.add case.goal { inherited := { inherited.after move with lemmas, banned := inherited.banned ++ banned } }
   return .choices #[{ choice with task := .branch { move, cases, banned, assumed := assumed.map (·.1.statement) } }]
 
 /--
-Turns a branch to the next goal that it needs. The last case is most often the hard one, so it goes first. A lemma
-starts with the lemmas of the reader and those that have been proved.
+Turns a branch to the next goal that it needs. The last case is most often the hard one, so it goes first, and each that
+is proved halves the cost of the move. A lemma starts with the lemmas of the reader and those that have been proved.
 -/
 def advance (tree : Tree) (choice : Choice) (branch : Branch) : AutoM Result := do
   let { move, cases, assumed, banned } := branch
   let waitFor (goal : MVarId) : Choice := { choice with next := goal, spent := 0 }
-  let some script ← tree.scriptOf branch
-    | return .choices ((← cases.findRevM? (tree.isOpen ·.goal)).toArray.map (waitFor ·.goal))
+  let some script ← tree.scriptOf branch | do
+    let cost := if choice.next.isSome then choice.cost / 2 else choice.cost
+    return .choices ((← cases.findRevM? (tree.isOpen ·.goal)).toArray.map ({ waitFor ·.goal with cost }))
   let refuted ← assumed.anyM fun statement => return (← tree.conjectures.get)[statement]?.join.isNone
   if refuted then return .choices #[{ task := .play move banned, cost := choice.cost }]
   let cited := (← tree.citedBy script).filter (assumed.contains ·.statement)

@@ -43,7 +43,10 @@ private partial def step (tree : Tree) (goal : MVarId) (above : Array Expr) : Au
   let some choice := choices[index]? | return false
   let here (task : AutoM Result) : AutoM Result :=
     let task := goal.withContext (withReader ({ · with lemmas := inherited.lemmas }) task)
-    tryCatchRuntimeEx task fun _ => pure (.choices #[])
+    tryCatchRuntimeEx task fun error => do
+      unless error.isRuntime do
+        report { kind := .propose, rule := `search, outcome := .broken, error := ← error.toMessageData.toString }
+      return .choices #[]
   let result ← match choice.task with
     | .start => here (tree.start goal inherited)
     | .test => here (tree.retest goal)

@@ -9,7 +9,15 @@ open Lean Meta
 structure Found where
   code : String
   method : String
+  /-- Those that the proof and its lemmas come from. -/
+  rules : Array Name := #[]
   deriving ToJson
+
+/-- A method that looks for a proof. Its answer holds the trace too. -/
+def searchMethod (name : String) (run : GoalRequest → AutoM (Option Found)) : Method :=
+  method name fun request => do
+    let found ← run request
+    return json% { found: $found, trace: $((← (← read).trace.mapM (·.get)).getD #[]) }
 
 namespace Tree
 
@@ -25,27 +33,29 @@ partial def sketch (tree : Tree) (goal : MVarId) (top := true) : AutoM (Option S
     if move.kind == .induction then discard (tree.solve case.goal 0)
     tree.sketch case.goal (top && move.kind != .induction)
   if parts.all (·.isNone) then return none
-  return some (.step move.text (cases.zip (parts.map (·.getD .hole))))
+  return some (.step move.text (cases.zip (parts.map (·.getD .hole))) move.rule)
 
 def minimized (tree : Tree) (root : Case) (script : Script) : AutoM Script :=
   return .step "" #[(root, ← minimize tree.outcomes root.goal script)]
 
 /-- Adds the declarations of the lemmas that a script cites, each after its own. One that is open is a hole. -/
-private partial def declare (tree : Tree) (done : Array (Name × String)) (script : Script) :
-    AutoM (Array (Name × String)) := do
+private partial def declare (tree : Tree) (done : Array (Assumed × Script)) (script : Script) :
+    AutoM (Array (Assumed × Script)) := do
   (← tree.citedBy script).foldlM (init := done) fun done item => do
-    if done.any (·.1 == item.name) then return done
+    if done.any (·.1.name == item.name) then return done
     let proof ← tree.minimized item.root (((← tree.nodes.get)[item.root.goal]?.bind (·.proof)).getD .hole)
-    let text := s!"theorem {← nameText item.name}{item.signature} := by\n{indented proof.text}"
-    return (← tree.declare done proof).push (item.name, text)
+    return (← tree.declare done proof).push (item, proof)
 
 /-- Minimising has a short time of its own. -/
 def write (tree : Tree) (header : String) (root : Case) (script : Script) : AutoM Found := do
   forMs (min 1000 ((← remainingMs) + 200)) do
     let main ← tree.minimized root script
-    let lemmas := (← tree.declare #[] main).map (·.2)
-    if lemmas.isEmpty then return ⟨main.text, main.method⟩
-    return ⟨joined "\n\n" (lemmas.push s!"{header} := by\n{indented main.text}"), "lemmas"⟩
+    let lemmas ← tree.declare #[] main
+    let rules := distinct (main.rules ++ lemmas.flatMap (·.2.rules))
+    if lemmas.isEmpty then return { code := main.text, method := main.method, rules }
+    let texts ← lemmas.mapM fun (item, proof) =>
+      return s!"theorem {← nameText item.name}{item.signature} := by\n{indented proof.text}"
+    return { code := joined "\n\n" (texts.push s!"{header} := by\n{indented main.text}"), method := "lemmas", rules }
 
 end Tree
 

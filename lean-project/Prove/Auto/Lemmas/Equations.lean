@@ -92,7 +92,9 @@ private def Memory.conditional (memory : Memory) (target : Expr) (premises : Arr
   if plain.isEmpty then return #[]
   return assuming 1 (← memory.aboutAll (#[target] ++ premises) (← patternsIn #[target] #[] plain) 6)
 
-private def rule (least : Nat) (propose : (target : Expr) → (premises : Array Expr) → AutoM (Array Move)) : Rule where
+private def rule (name : Name) (least : Nat) (propose : (target : Expr) → (premises : Array Expr) → AutoM (Array Move)) :
+    Rule where
+  name := name
   least := least
   conjectures := true
   moves goal := do
@@ -106,7 +108,7 @@ def equationRules : IO (Array Rule) := do
     memory.equations (#[target] ++ premises) (← patternsIn #[target] premises) size most (cost := 0)
   let ofAll (target : Expr) (premises : Array Expr) : AutoM (Array Move) := do
     memory.equations (#[target] ++ premises) (← patternsIn (premises.push target) #[]) 4 30 (cost := 2)
-  return #[rule 0 (ofTarget 2 10), rule 1 (ofTarget 3 18), rule 1 memory.bounds,
-    rule 2 memory.conditional, rule 3 ofAll]
+  return #[rule `equations 0 (ofTarget 2 10), rule `largerEquations 1 (ofTarget 3 18), rule `bounds 1 memory.bounds,
+    rule `conditionalEquations 2 memory.conditional, rule `hypothesisEquations 3 ofAll]
 
 end Prove.Auto

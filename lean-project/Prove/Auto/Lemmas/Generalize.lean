@@ -75,6 +75,7 @@ private def apart (goal : MVarId) : AutoM (Array Move) := do
       if ← passesTests conjecture.statement 30 then return some (.assuming #[conjecture] 1) else return none
 
 def generalizations : Rule where
+  name := `generalizations
   least := 1
   conjectures := true
   moves goal := do

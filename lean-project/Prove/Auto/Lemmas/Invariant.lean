@@ -95,6 +95,7 @@ private def invariantsOf (goal : MVarId) (call : Expr) : AutoM (Array Move) := d
       return .assuming #[← Conjecture.of premises claim xs starts] (1 + 2 * index)
 
 def invariants : Rule where
+  name := `invariants
   least := 1
   conjectures := true
   moves goal := do

@@ -27,6 +27,7 @@ private def primitive (p : Polynomial) : Polynomial :=
   Polynomial.divided ⟨p.terms.map fun (m, c) => (common.foldl List.erase m, c)⟩ p.content
 
 def remainders : Rule where
+  name := `remainders
   least := 1
   conjectures := true
   moves goal := do

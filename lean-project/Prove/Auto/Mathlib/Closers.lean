@@ -31,7 +31,7 @@ private def caseClosers (goal : MVarId) (most beats : Nat) : AutoM (Array Closer
   let splits ← chosen.mapM fun x => return s!"interval_cases {← termText x}"
   if splits.isEmpty then return #[]
   return #["omega", "first | omega | (norm_num at * <;> first | omega | linarith)", "grind"].map fun finish =>
-    ⟨joined " <;> " (splits.push finish), #[], beats⟩
+    { name := `interval_cases, tactic := joined " <;> " (splits.push finish), beats }
 
 def mathlibClosers (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let general ← closersFor goal effort
@@ -47,33 +47,36 @@ def mathlibClosers (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := d
   let inField := terms.any isField
   let hasCasts := terms.any (anyCast? · |>.isSome)
   let hints ← normNumHints formulas
-  let when (condition : Bool) (tactic : String) (beats : Nat) (hints : Array String := #[]) : Array Closer :=
-    if condition then #[⟨tactic, hints, beats⟩] else #[]
+  let when (condition : Bool) (name : Name) (beats : Nat) (hints : Array String := #[]) (tactic := name.toString) :
+      Array Closer :=
+    if condition then #[{ name, tactic, hints, beats }] else #[]
   -- Instances and lemmas take `grind` and `simp` longer to find in Mathlib.
-  let (quick, slow) := general.partition fun closer => !["grind", "simp"].any (closer.tactic.startsWith ·)
+  let (quick, slow) := general.partition fun closer => ![`grind, `simp, `simp_all].contains closer.name
   let slow := slow.map fun closer => { closer with beats := 3 * closer.beats }
   let scale := if effort == .high then 4 else 1
-  let low := when (isArithmetic && (inField || nonlinear)) "linarith" (2000 * scale)
-    ++ when isAlgebraic "ring1" (1000 * scale) ++ when true "norm_num" (1500 * scale) hints
-    ++ when ((isOrder || relation == some .ne) && target.hasFVar) "positivity" (500 * scale)
+  let low := when (isArithmetic && (inField || nonlinear)) `linarith (2000 * scale)
+    ++ when isAlgebraic `ring1 (1000 * scale) ++ when true `norm_num (1500 * scale) hints
+    ++ when ((isOrder || relation == some .ne) && target.hasFVar) `positivity (500 * scale)
   let difference := if relation == some .lt then "sub_pos" else "sub_nonneg"
-  let medium := when (isOrder && inField && nonlinear) s!"refine {difference}.1 ?_ <;> ring_nf <;> positivity" (3000 * scale)
-    ++ when (isArithmetic && nonlinear) "nlinarith" (6000 * scale)
-    ++ when (isAlgebraic && terms.any (denominator? · |>.isSome)) "field_simp <;> ring1" (2000 * scale)
-    ++ when (isAlgebraic && !isArithmetic && !inField) "abel1" 1000
-    ++ when (isAlgebraic && !isArithmetic && !inField) "noncomm_ring <;> done" 1000
-    ++ when isOrder "gcongr <;> first | assumption | omega | positivity | linarith" (1500 * scale)
-    ++ when (isOrder && inField) "bound" (2000 * scale)
-    ++ when hasCasts "assumption_mod_cast" 1000
-    ++ when ([`Continuous, `Differentiable, `Measurable].any target.isAppOf) "fun_prop" (2000 * scale)
-    ++ when (formulas.size == 1) "simp +contextual +decide" (2000 * scale) hints
-    ++ (← caseClosers goal (40 * scale) (5000 * scale)) ++ when (!isArithmetic) "aesop" (3000 * scale)
+  let medium := when (isOrder && inField && nonlinear) `expandedPositivity (3000 * scale)
+      (tactic := s!"refine {difference}.1 ?_ <;> ring_nf <;> positivity")
+    ++ when (isArithmetic && nonlinear) `nlinarith (6000 * scale)
+    ++ when (isAlgebraic && terms.any (denominator? · |>.isSome)) `field_simp (2000 * scale)
+      (tactic := "field_simp <;> ring1")
+    ++ when (isAlgebraic && !isArithmetic && !inField) `abel1 1000
+    ++ when (isAlgebraic && !isArithmetic && !inField) `noncomm_ring 1000 (tactic := "noncomm_ring <;> done")
+    ++ when isOrder `gcongr (1500 * scale) (tactic := "gcongr <;> first | assumption | omega | positivity | linarith")
+    ++ when (isOrder && inField) `bound (2000 * scale)
+    ++ when hasCasts `assumption_mod_cast 1000
+    ++ when ([`Continuous, `Differentiable, `Measurable].any target.isAppOf) `fun_prop (2000 * scale)
+    ++ when (formulas.size == 1) `contextualSimp (2000 * scale) hints "simp +contextual +decide"
+    ++ (← caseClosers goal (40 * scale) (5000 * scale)) ++ when (!isArithmetic) `aesop (3000 * scale)
   match effort with
   | .low => return quick ++ (← caseClosers goal (if nonlinear then 40 else 0) 2000).extract 0 1 ++ low ++ slow
   | .medium => return (← deciders goal .high).map ({ · with beats := 25000 }) ++ medium ++ slow
   | _ =>
-    let unfolding := when (!hints.isEmpty) "norm_num" 6000 ++ when isArithmetic "aesop" 12000
-    return low ++ medium ++ slow ++ unfolding ++ when true "tauto" 2000
+    let unfolding := when (!hints.isEmpty) `norm_num 6000 ++ when isArithmetic `aesop 12000
+    return low ++ medium ++ slow ++ unfolding ++ when true `tauto 2000
       ++ quick.map fun closer => { closer with beats := 80000 }
 
 end Prove.Auto

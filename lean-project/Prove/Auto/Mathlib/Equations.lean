@@ -19,7 +19,7 @@ private def cofactors (p : Polynomial) (zero : Array Polynomial) (unknowns degre
 
 /-- `linear_combination` with the coefficients found, if need be after multiplying by a factor that is not zero. -/
 def linearCombination : Rule where
-  least := 0
+  name := `linearCombination
   moves goal := do
     let some (type, left, right) := (← targetOf goal).eq? | return #[]
     unless (← bounded 200 do synthInstance (← mkAppM `CommRing #[type])).isSome do return #[]
@@ -51,7 +51,7 @@ def linearCombination : Rule where
 
 /-- Shows that the denominators are not zero, and multiplies them away. -/
 def denominators : Rule where
-  least := 0
+  name := `denominators
   moves goal := do
     let hasFraction (p : Expr) := !p.isForall && (subterms #[p]).any (denominator? · |>.isSome)
     let some location ← locationOf goal hasFraction | return #[]

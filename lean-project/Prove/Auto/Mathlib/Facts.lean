@@ -1,5 +1,4 @@
 import Prove.Auto.Mathlib.Shape
-import Prove.Auto.Algebra.Polynomial
 
 /-! What Mathlib knows of the functions in a goal, stated for the tactics that take them as unknowns. -/
 
@@ -45,20 +44,8 @@ private def factAt (name : Name) (arguments : Array Expr) : AutoM (Option (Strin
       parts := parts.push s!"(show {← termText premise} from {proof})"
   return (← termText (← instantiateMVars conclusion), joined " " parts)
 
-/-- The `gcd` of two linear terms in one unknown divides the number that eliminating the unknown leaves. -/
-private def gcdFacts (t : Expr) : MetaM (Array (String × String)) := do
-  let some (a, b) := t.app2? ``Nat.gcd | return #[]
-  let ((p, q), #[_]) := (Prod.mk <$> Polynomial.read a <*> Polynomial.read b : StateM _ _).run #[] | return #[]
-  let rest := q.coefficient [0] * p.coefficient [] - p.coefficient [0] * q.coefficient []
-  if p.degree != 1 || q.degree != 1 || rest == 0 then return #[]
-  let multiple (side : String) (c : Int) := do return s!"((Nat.gcd_dvd_{side} {← termsText #[a, b]}).mul_left {c})"
-  let (left, right) := (← multiple "left" (q.coefficient [0]), ← multiple "right" (p.coefficient [0]))
-  let proof := s!"by convert Nat.dvd_sub {if rest > 0 then s!"{left} {right}" else s!"{right} {left}"} using 1 <;> omega"
-  return #[(s!"{← termText t} ∣ {rest.natAbs}", proof),
-    (s!"{← termText t} ≤ {rest.natAbs}", s!"Nat.le_of_dvd (by omega) ({proof})")]
-
 def knownFacts : Rule where
-  least := 0
+  name := `knownFacts
   moves goal := do
     let terms ← closedSubterms goal
     let counts := terms.any (·.isAppOf `Finset.card)
@@ -85,13 +72,12 @@ def knownFacts : Rule where
       unless terms.any isNatSubtraction && isNatType (t.getArg! 0) && base.nat?.any (· > 1) && exponent.hasFVar do return none
       let claim ← termText (← mkLT exponent t)
       return if stated.contains claim then none else some s!": {claim} := Nat.lt_pow_self (by omega)"
-    let gcds := ((← terms.flatMapM (gcdFacts ·)).filter (!stated.contains ·.1)).map fun (claim, proof) => s!": {claim} := {proof}"
-    let all := gcds ++ powers ++ facts.map (":= " ++ ·.2) ++ casts
+    let all := powers ++ facts.map (":= " ++ ·.2) ++ casts
     if all.isEmpty then return #[] else return #[.plain (← statements all) 0]
 
 /-- A case for each sign of the terms inside `|…|`. -/
 def absoluteValues : Rule where
-  least := 0
+  name := `absoluteValues
   moves goal := do
     let isAbsolute (t : Expr) := t.isAppOfArity `abs 4
     let innermost := (← closedSubterms goal).filter fun t => isAbsolute t && !(subterms #[t.appArg!]).any isAbsolute
@@ -106,7 +92,7 @@ def absoluteValues : Rule where
 
 /-- The laws of logarithms and of real powers, used from left to right. -/
 def logarithms : Rule where
-  least := 0
+  name := `logarithms
   moves goal := do
     let hasLaws (t : Expr) := t.isAppOf `Real.log || t.isAppOf `Real.logb
       || t.isAppOfArity ``HPow.hPow 6 && (t.getArg! 1).isConstOf `Real

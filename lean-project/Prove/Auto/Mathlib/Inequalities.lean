@@ -114,6 +114,9 @@ private def certificate (extraDegree : Nat) (goal : MVarId) : AutoM (Array Move)
   return #[.plain s!"{opening}linarith{bracketed hints}" 0]
 
 /-- Certificates whose degree is that of the goal and `extraDegree` more. -/
-def inequalities (extraDegree : Nat) : Rule := { least := extraDegree, moves := certificate extraDegree }
+def inequalities (extraDegree : Nat) : Rule where
+  name := if extraDegree == 0 then `inequalities else `higherInequalities
+  least := extraDegree
+  moves := certificate extraDegree
 
 end Prove.Auto

@@ -49,10 +49,11 @@ private def saturate (goal : MVarId) (rounds limit : Nat) : AutoM (Array (Expr �
   return instances
 
 def matchedInstances : Rule where
-  least := 0
+  name := `matchedInstances
   moves goal := do stating (← saturate goal 1 16) 0
 
 def chainedInstances : Rule where
+  name := `chainedInstances
   least := 1
   moves goal := do
     let numbered := (← callsIn (← formulas goal)).filter fun t => isUnknownCall t && !t.appArg!.hasFVar
@@ -60,7 +61,7 @@ def chainedInstances : Rule where
 
 /-- Instances at the first whole numbers that meet a hypothesis's premise, as far as that can be tested. -/
 def testedInstances : Rule where
-  least := 0
+  name := `testedInstances
   moves _ := do
     let instances ← (← universalHypotheses).flatMapM fun h => do
       let values ← forallTelescope (← typeOf h) fun xs _ => do
@@ -73,7 +74,7 @@ def testedInstances : Rule where
     stating instances 0
 
 def smallInstances : Rule where
-  least := 0
+  name := `smallInstances
   moves goal := do
     let instances ← (← universalHypotheses).flatMapM fun h => do
       let variables ← forallTelescope (← typeOf h) fun xs _ => return (← xs.filterM (isData ·)).size

@@ -7,7 +7,7 @@ open Lean Meta
 
 /-- `∀ᶠ` and `∃ᶠ`: from the hypotheses that hold eventually, or by a threshold. -/
 def eventually : Rule where
-  least := 0
+  name := `eventually
   moves goal := do
     let isFiltered (t : Expr) := t.isAppOf `Filter.Eventually || t.isAppOf `Filter.Frequently
     let some location ← locationOf goal fun p => (subterms #[p]).any isFiltered | return #[]
@@ -29,7 +29,7 @@ def eventually : Rule where
 
 /-- Takes a goal to the one type in which its casts vanish, or to the field that its hypotheses speak of. -/
 def casts : Rule where
-  least := 0
+  name := `casts
   moves goal := do
     let casts := (← closedSubterms goal).filter fun t => (anyCast? t).isSome && t.hasFVar
     if casts.isEmpty then return #[]
@@ -41,7 +41,7 @@ def casts : Rule where
     return moves
 
 def structures : Rule where
-  least := 0
+  name := `structures
   moves goal := do
     let target ← targetOf goal
     let (x, h) := (← freshName "x", ← freshName "h")
@@ -75,6 +75,7 @@ def structures : Rule where
 
 /-- `norm_num` and `ring_nf` where they do not close the goal, but may leave one that another tactic can. -/
 def normalForms : Rule where
+  name := `normalForms
   least := 1
   moves goal := do
     let formulas ← formulas goal

@@ -57,11 +57,16 @@ private def pushCasts (goal : MVarId) : AutoM (Option String) := do
       operator == .add || operator == .mul || operator == .pow
   return (← locationOf goal fun p => (subterms #[p]).any pushable).map ("push_cast" ++ ·)
 
-def mathlibNormalizations (goal : MVarId) : AutoM (Array String) := do
-  let lets := if (← targetOf goal).isLet then #["dsimp only"] else #[]
+private def listedMembers (goal : MVarId) : AutoM (Array String) := do
   let target ← targetOf goal
   let isListed := target.isAppOfArity ``Membership.mem 5 && target.appArg!.isFVar && (target.getArg! 1).isAppOf `Finset
-  let listed := if isListed then #["simp only [Finset.mem_insert, Finset.mem_singleton]"] else #[]
-  return lets ++ listed ++ (← substitutions) ++ #[← unfoldNotions goal, ← pushCasts goal].reduceOption
+  return if isListed then #["simp only [Finset.mem_insert, Finset.mem_singleton]"] else #[]
+
+def mathlibNormalizations : Array Rule := #[
+  .normalization `listedMembers listedMembers, .normalization `substitutions fun _ => substitutions,
+  .normalization `notions (Option.toArray <$> unfoldNotions ·), .normalization `pushCasts (Option.toArray <$> pushCasts ·)]
+
+def conjunctions : Rule :=
+  .normalization `conjunctions fun goal => return if (← targetOf goal).isAppOf ``And then #["and_intros"] else #[]
 
 end Prove.Auto

@@ -33,7 +33,7 @@ private def exponentBounds (premises : Array Expr) : AutoM (Array String) := do
 
 /-- The bounds that nonlinear hypotheses imply. -/
 def impliedBounds : Rule where
-  least := 0
+  name := `impliedBounds
   moves goal := do
     let mut premises ← (← hypotheses).mapM (typeOf ·)
     let mut facts ← exponentBounds premises
@@ -51,6 +51,7 @@ def impliedBounds : Rule where
 
 /-- Splits off the values beyond those that the hypotheses allow, as far as tests can tell. -/
 def testedBounds : Rule where
+  name := `testedBounds
   least := 1
   moves goal := do
     let unbounded ← (← numberVariables goal).filterM fun x => return !((← boundsOf x) matches (some _, some _))
@@ -77,7 +78,7 @@ def testedBounds : Rule where
 
 /-- A case for each value of a variable with few, or for integers a range that evaluation can go through. -/
 def intervals : Rule where
-  least := 0
+  name := `intervals
   moves goal := do
     let bounded ← boundedVariables goal
     let premises ← (← hypotheses).mapM (typeOf ·)
@@ -97,7 +98,7 @@ def intervals : Rule where
 
 /-- The negation of a lower bound leaves finitely many values. -/
 def contraposition : Rule where
-  least := 0
+  name := `contraposition
   moves goal := do
     let some (relation, a, _) := comparison? (← targetOf goal) | return #[]
     unless relation == .le || relation == .lt do return #[]

@@ -55,9 +55,9 @@ private def closedForm (known : Std.HashMap Nat Entry) (period start : Nat) : Op
   return (p, denominator * scale)
 
 def farTerms : Rule where
-  least := 0
+  name := `farTerms
   moves goal := do
-    let far := (subterms #[← targetOf goal]).filter fun t => t.isApp && t.appFn!.isFVar && t.appArg!.nat?.any (· > 30)
+    let far := (← closedSubterms goal).filter fun t => t.isApp && t.appFn!.isFVar && t.appArg!.nat?.any (· > 30)
     let some f := far[0]?.map (·.appFn!) | return #[]
     let recurrences ← (← universalHypotheses).filterM fun h => do
       let p ← typeOf h

@@ -9,9 +9,6 @@ def anyOperation? : Expr → Option (Operator × Expr × Expr) := operationOn? f
 
 def anyComparison? : Expr → Option (Relation × Expr × Expr) := comparisonOn? fun _ => true
 
-/-- The subterms that can be written outside their binders. -/
-def closedSubterms (goal : MVarId) : MetaM (Array Expr) := return (subterms (← formulas goal)).filter (!·.hasLooseBVars)
-
 def isNonlinear (t : Expr) : Bool :=
   match anyOperation? t with
   | some (.mul, a, b) => a.hasFVar && b.hasFVar
@@ -24,13 +21,6 @@ def denominator? (t : Expr) : Option Expr := do
   guard ((t.isAppOfArity ``HDiv.hDiv 6 || t.isAppOfArity ``Inv.inv 3) && isField (t.getArg! 0))
   guard (t.appArg!.hasFVar || t.appArg!.getUsedConstants.any [`Real.sqrt, `Real.pi, `Real.log].contains)
   return t.appArg!
-
-/-- Such as ` at h₁ ⊢`: the formulas that pass the test. None if there are none. -/
-def locationOf (goal : MVarId) (test : Expr → Bool) : MetaM (Option String) := do
-  let places ← (← (← hypotheses).filterM fun h => test <$> typeOf h).mapM (termText ·)
-  let inTarget := test (← targetOf goal)
-  if places.isEmpty then return if inTarget then some "" else none
-  return s!" at {joined " " places}{if inTarget then " ⊢" else ""}"
 
 /-- The least and the greatest value that the hypotheses plainly allow a variable in `ℕ` or `ℤ`. -/
 def boundsOf (x : Expr) : MetaM (Option Int × Option Int) := do

@@ -39,7 +39,7 @@ private def evaluation (t : Expr) : OptionT AutoM String := do
   | _ => failure
 
 def closedValues : Rule where
-  least := 0
+  name := `closedValues
   moves goal := do
     let closed := (subterms #[← targetOf goal]).filter fun t =>
       !t.hasLooseBVars && !t.hasFVar && [`InfSet.sInf, `SupSet.sSup, `Nat.nth].any t.isAppOf
@@ -54,7 +54,7 @@ private def literal (elements : Array Expr) : MetaM String :=
 
 /-- Writes out a finite set that is given by a property of its elements. -/
 def finiteSets : Rule where
-  least := 0
+  name := `finiteSets
   moves goal := do
     prepareReduction
     let listed (type : Expr) (predicate : Expr → MetaM Expr) : OptionT AutoM String := do
@@ -79,16 +79,33 @@ def finiteSets : Rule where
       return s!"have {h} : {← typedText set} = ↑{finset} := Set.ext fun {x} => ⟨?_, ?_⟩\nsimp only [{h}, {law}]"
     return (described ++ counted).map (.plain · 0)
 
-/-- A closed statement about real sums and products, evaluated in `ℚ`. -/
-def inRationals : Rule where
-  least := 0
+/-- The same term in `ℚ`, if it is made of numerals, casts, sums, products and field operations. -/
+private partial def toRational (e : Expr) : OptionT MetaM Expr := do
+  let rationals := mkConst `Rat
+  unless (← typeOf e).isConstOf `Real do return e
+  if let some n := e.int? then return ← rationalTerm rationals n
+  if let some inner := anyCast? e then
+    return ← if e.isAppOf `Rat.cast then pure inner else mkAppOptM (headName e) #[rationals, none, inner]
+  if isBigOperator e then
+    let term ← withLocalDeclD `k (e.getArg! 0) fun k => do mkLambdaFVars #[k] (← toRational (e.appArg!.beta #[k]))
+    return ← mkAppM (headName e) #[e.getArg! 3, term]
+  if e.isAppOfArity ``Neg.neg 3 || e.isAppOfArity ``Inv.inv 3 then return ← mkAppM (headName e) #[← toRational e.appArg!]
+  let some (operator, a, b) := anyOperation? e | failure
+  guard (operator != .mod && (operator != .pow || isNumberType (← typeOf b)))
+  mkAppM (headName e) #[← toRational a, ← toRational b]
+
+/-- States the value of a closed real sum or product. The kernel computes it in `ℚ`. -/
+def rationalValues : Rule where
+  name := `rationalValues
   moves goal := do
-    let target ← targetOf goal
-    unless !target.hasFVar && (comparisonOn? (·.isConstOf `Real) target).isSome do return #[]
-    unless (subterms #[target]).any isBigOperator do return #[]
-    let flags := [`pp.numericTypes, `pp.coercions.types, `pp.funBinderTypes]
-    let text := (← withOptions (flags.foldl (·.setBool · true)) (termText target)).replace "ℝ" "ℚ"
-    let h ← freshName "h"
-    return #[.plain s!"have {h} : {text} := by decide +kernel\nrify at {h}\nexact {h}" 0]
+    let sums := (← closedSubterms goal).filter fun t => isBigOperator t && !t.hasFVar && (t.getArg! 1).isConstOf `Real
+    let stated := ((← formulas goal).extract 1).filterMap (·.eq?.map (·.2.1))
+    ((sums.filter (!stated.contains ·)).extract 0 2).filterMapM fun t => do
+      let some sum ← (toRational t).run | return none
+      let some value ← bounded 10000 (withTheReader Core.Context ({ · with maxRecDepth := 20000 }) (rational t))
+        | return none
+      let h ← freshName "h"
+      let claim := s!"{← withOptions (·.setBool `pp.numericTypes true) (typedText sum)} = {value}"
+      return some (.plain s!"have {h} : {claim} := by decide +kernel\nrify at {h}" 0)
 
 end Prove.Auto

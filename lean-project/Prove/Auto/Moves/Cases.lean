@@ -6,7 +6,7 @@ namespace Prove.Auto
 open Lean Meta
 
 /-- Its constructors say nothing that a proof could use. -/
-private def isOpaque (type : Expr) : Bool := type.isConstOf ``Int || isField type || [`Finset, `Equiv].any type.isAppOf
+private def isOpaque (type : Expr) : Bool := type.isConstOf ``Int || isField type || [``String, `Finset, `Equiv].any type.isAppOf
 
 /-- What keeps a call from being evaluated, with the cost of a split on it. A partly matched call is likelier. -/
 private def obstacles (call : Expr) : AutoM (Array (Expr × Nat)) := do
@@ -23,7 +23,7 @@ private def obstacles (call : Expr) : AutoM (Array (Expr × Nat)) := do
 
 /-- Splits on a variable or on a term that blocks a call, or along the patterns of a definition. -/
 def caseAnalysis : Rule where
-  least := 0
+  name := `caseAnalysis
   moves goal := do
     let formulas ← formulas goal
     let finite ← (← dataVariables).filterM fun x => do

@@ -12,7 +12,7 @@ private def givenLemmas (goal : MVarId) : AutoM (Array Name) := do
 
 /-- Applies a lemma whose conclusion is the target, or rewrites with one whose side occurs in it. -/
 def applications : Rule where
-  least := 0
+  name := `applications
   moves goal := do
     let target ← targetOf goal
     let terms := (subterms #[target]).filter (!·.hasLooseBVars)
@@ -31,6 +31,7 @@ def applications : Rule where
 
 /-- States instances of the lemmas, for the decision procedures. With `guessing`, also those at the goal's variables. -/
 def lemmaInstances (guessing : Bool) : Rule where
+  name := if guessing then `guessedLemmaInstances else `lemmaInstances
   least := guessing.toNat
   moves goal := do
     let lemmas ← givenLemmas goal

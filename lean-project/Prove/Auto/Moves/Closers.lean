@@ -60,8 +60,10 @@ def deciders (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let unfold := s!"unfold {joined " " (← predicates.mapM (nameText ·))}\n"
   let openings := if predicates.isEmpty then #[reverts] else #[reverts, reverts ++ unfold]
   let some opening ← openings.findSomeM? (decidableAfter goal) | return #[]
-  if effort == .high then return #[⟨opening ++ "set_option maxRecDepth 100000 in\ndecide +kernel", #[], 8000⟩]
-  return #[⟨opening ++ "decide", #[], 300⟩, ⟨opening ++ "decide +kernel", #[], 1500⟩]
+  let inKernel (options : String) (beats : Nat) : Closer :=
+    { name := `kernelDecide, tactic := s!"{opening}{options}decide +kernel", beats }
+  if effort == .high then return #[inKernel "set_option maxRecDepth 100000 in\n" 8000]
+  return #[{ name := `decide, tactic := opening ++ "decide", beats := 300 }, inKernel "" 1500]
 
 /-- Library facts about the operations in the goal that `grind` does not use by itself. -/
 private def arithmeticHints (terms : Array Expr) : Array String :=
@@ -83,6 +85,13 @@ private def overlaps (name : Name) : MetaM Bool := do
   ((← getEqnsFor? name).getD #[]).anyM fun equation => do
     forallTelescope (← getConstInfo equation).type fun xs _ => xs.anyM (isProof ·)
 
+/-- A lemma that speaks of the user's functions in its premises alone is used forwards. -/
+private def grindHint (name : Name) : AutoM String := do
+  let type := (← getConstInfo name).type
+  let definitions := (← read).definitions
+  let speaks (p : Expr) := p.getUsedConstants.any definitions.contains
+  return (if speaks type && !speaks type.getForallBody then "→ " else "") ++ (← nameText name)
+
 /-- Cheap ones first. Nearly every `grind` that succeeds does so early, so only a greater effort lets it go on. -/
 def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let formulas ← formulas goal
@@ -92,19 +101,21 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let terms := subterms formulas
   let env ← getEnv
   let predicates := distinct ((← terms.filterM (isDerivable ·)).map headName) |>.filter (!env.isImportedConst ·)
-  let unfolded ← definitions.filterM fun name => return !(← isReducible name)
-  let hints ← (unfolded ++ predicates ++ lemmas.map (·.name)).mapM (nameText ·)
-  let simp := if formulas.size == 1 then "simp" else "simp_all"
+  let unfolded ← definitions.filterM fun name =>
+    return !(← isReducible name) && (effort == .high || !(← staysFolded formulas name))
+  let hints := (← (unfolded ++ predicates).mapM (nameText ·)) ++ (← lemmas.mapM (grindHint ·.name))
+  let simp := if formulas.size == 1 then `simp else `simp_all
   if effort == .low then
-    return #[⟨"rfl", #[], 50⟩, ⟨"omega", #[], 1500⟩] ++ (← deciders goal effort)
-      ++ #[⟨"grind", hints, 650⟩, ⟨simp, rewrites, 400⟩]
+    return #[.plain `rfl 50, .plain `omega 1500] ++ (← deciders goal effort)
+      ++ #[.plain `grind 650 hints, .plain simp 400 rewrites]
   let scale := if effort == .high then 5 else 1
   let deeper ← unfolded.filterM fun name => if effort == .high then hasPatterns name else overlaps name
   let equations ← deeper.mapM fun name => return s!"{← nameText name}.eq_def"
   let extended := (#[arithmeticHints terms, equations].filter (!·.isEmpty)).map fun more =>
-    ({ tactic := "grind", hints := hints ++ more, beats := 800 * scale } : Closer)
-  let closers := extended ++ #[⟨"grind", hints, 2000 * scale⟩, ⟨simp, rewrites, 1000 * scale⟩]
+    Closer.plain `grind (800 * scale) (hints ++ more)
+  let closers := extended ++ #[.plain `grind (2000 * scale) hints, .plain simp (1000 * scale) rewrites]
   if effort == .medium then return closers
-  return (← deciders goal effort) ++ closers.push ⟨"grind (splits := 40) (gen := 12)", hints, 8000⟩
+  return (← deciders goal effort)
+    ++ closers.push { name := `grind, tactic := "grind (splits := 40) (gen := 12)", hints, beats := 8000 }
 
 end Prove.Auto

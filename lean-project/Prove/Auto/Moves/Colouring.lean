@@ -101,7 +101,7 @@ private def fromInstances (opening h : String) (statement : Expr) (instances : A
   return #[.plain s!"{opening}{key}\nexact (key\n  {"\n  ".intercalate arguments}).elim" 0, .plain kept 2]
 
 def instantiation : Rule where
-  least := 0
+  name := `instantiation
   moves goal := do
     let target ← targetOf goal
     let unknowns ← dataVariables
@@ -117,7 +117,7 @@ def instantiation : Rule where
 
 /-- A witness for `∃ c, …`, where `c` is a function with few values. -/
 def colouring : Rule where
-  least := 0
+  name := `colouring
   moves goal := do
     let some (type, body) := (← targetOf goal).app2? ``Exists | return #[]
     unless type.isForall && !body.hasFVar && (← isSmallType type.getForallBody) do return #[]

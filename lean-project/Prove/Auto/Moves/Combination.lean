@@ -12,7 +12,7 @@ private def coefficients (signed : Bool) : Array (Int × Int) :=
   (range.flatMap fun a => range.map (a, ·)).qsort fun (a, b) (c, d) => a.natAbs + b.natAbs < c.natAbs + d.natAbs
 
 def combinations : Rule where
-  least := 0
+  name := `combinations
   moves goal := do
     let target ← targetOf goal
     unless target.isAppOf ``Exists do return #[]

@@ -45,7 +45,7 @@ private def powerOfInteger := "have pow_emod (a : Int) (n : Nat) (m : Int) : a ^
   | succ n ih => rw [Int.pow_succ, Int.pow_succ, Int.mul_emod, ih, Int.mul_emod (_ ^ n) (a % m), Int.emod_emod]"
 
 def congruence : Rule where
-  least := 0
+  name := `congruence
   moves goal := do
     let some own := remainders? (← targetOf goal) | return #[]
     let premises ← (← hypotheses).filterMapM fun h => return (remainders? (← typeOf h)).map (h, ·)

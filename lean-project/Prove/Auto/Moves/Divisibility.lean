@@ -32,7 +32,7 @@ private def byParts (target multiple : Expr) : AutoM (Array String) := do
   return (← ways.filterM (·.1.allM divided)).map (·.2)
 
 def divisibility : Rule where
-  least := 0
+  name := `divisibility
   moves goal := do
     let formulas ← formulas goal
     let some (.dvd, divisor, multiple) := comparison? formulas[0]! | return #[]
@@ -44,18 +44,39 @@ def divisibility : Rule where
       return s!"obtain ⟨{← freshName "k"}, {← termText h}⟩ := {← termText h}"
     return (opened ++ (← byParts formulas[0]! multiple)).map (.plain · 0)
 
-/-- Two numbers are coprime if each common divisor divides 1. -/
-def coprimality : Rule where
-  least := 0
+/-- The least number that a `gcd` in one variable divides in all tests, if that is small. -/
+private def commonMultiple (gcd : Expr) : AutoM (Option Nat) := do
+  let #[x] := (collectFVars {} gcd).fvarIds.map Expr.fvar | return none
+  unless isNatType (← typeOf x) do return none
+  prepareReduction
+  let mut multiple := 1
+  for n in [0:200] do
+    let some value ← evaluate (number (gcd.replaceFVar x (mkNatLit n))) | return none
+    multiple := Nat.lcm multiple value.toNat
+    if multiple == 0 || multiple > 100 then return none
+  return multiple
+
+/-- A `gcd` divides a numeral if each common divisor does. Where the goal names no such numeral, tests find one. -/
+def commonDivisors : Rule where
+  name := `commonDivisors
   moves goal := do
-    let target ← targetOf goal
-    let gcd := target.eq?.bind fun (_, left, right) => (left.app2? ``Nat.gcd).filter fun _ => right.nat? == some 1
-    let some (a, b) := gcd <|> target.app2? ``Nat.Coprime | return #[]
-    let (both, d, k) := (← termsText #[a, b], ← freshName "d", ← freshName "k")
-    let (l, h) := (← freshName "k" #[k], ← freshName "h")
-    let lines := #[s!"refine (Nat.dvd_one (n := Nat.gcd {both})).mp ?_",
-      s!"obtain ⟨{k}, {h}⟩ := Nat.gcd_dvd_left {both}",
-      s!"obtain ⟨{l}, {← freshName "h" #[h]}⟩ := Nat.gcd_dvd_right {both}", s!"generalize Nat.gcd {both} = {d} at *"]
-    return #[.plain (joined "\n" lines) (if (← definitionsIn #[target]).isEmpty then 0 else 1)]
+    let formulas ← formulas goal
+    let target := formulas[0]!
+    let divides (p : Expr) := (comparison? p).bind fun (relation, d, n) =>
+      (d.app2? ``Nat.gcd).filter fun _ => relation == .dvd && n.nat?.isSome
+    let coprime := target.app2? ``Nat.Coprime
+      <|> target.eq?.bind fun (_, left, right) => (left.app2? ``Nat.gcd).filter fun _ => right.nat? == some 1
+    let (d, k, h) := (← freshName "d", ← freshName "k", ← freshName "h")
+    if let some (a, b) := coprime <|> divides target then
+      let both ← termsText #[a, b]
+      let opening := if coprime.isSome then #[s!"refine (Nat.dvd_one (n := Nat.gcd {both})).mp ?_"] else #[]
+      let lines := opening ++ #[s!"obtain ⟨{k}, {h}⟩ := Nat.gcd_dvd_left {both}",
+        s!"obtain ⟨{← freshName "k" #[k]}, {← freshName "h" #[h]}⟩ := Nat.gcd_dvd_right {both}",
+        s!"generalize Nat.gcd {both} = {d} at *"]
+      return #[.plain (joined "\n" lines) (if (← definitionsIn #[target]).isEmpty then 0 else 1)]
+    if formulas.any (divides · |>.isSome) then return #[]
+    ((← closedSubterms goal).filter (·.isAppOfArity ``Nat.gcd 2)).filterMapM fun gcd => do
+      (← commonMultiple gcd).mapM fun n =>
+        return .plain s!"have {h} : {← termText gcd} ∣ {n} := ?_\nhave := Nat.le_of_dvd (by decide) {h}" 0
 
 end Prove.Auto

@@ -15,7 +15,7 @@ private def likely (claim : Expr) : AutoM Bool := do
 private def divisorBounds (formulas : Array Expr) : AutoM (Array String) := do
   (← hypotheses).filterMapM fun h => do
     let some (.dvd, d, n) := comparison? (← typeOf h) | return none
-    unless d.isFVar && isNatType (← typeOf d) && !formulas.any (comparison? · == some (.le, d, n)) do return none
+    unless (d.isFVar || n.nat?.isSome) && isNatType (← typeOf d) && !formulas.any (comparison? · == some (.le, d, n)) do return none
     return s!"have : {← termText d} ≤ {← termText n} := Nat.le_of_dvd (by omega) {← termText h}"
 
 /-- Rewrites a quotient or a power that a split by residue has left, or evaluates a division by something larger. -/
@@ -57,7 +57,7 @@ private def powerOrder (formulas terms : Array Expr) : AutoM (Array String) := d
   return if lines.isEmpty then #[] else #[joined "\n" lines]
 
 def arithmeticFacts : Rule where
-  least := 0
+  name := `arithmeticFacts
   moves goal := do
     let formulas ← formulas goal
     let terms := (subterms formulas).filter (!·.hasLooseBVars)

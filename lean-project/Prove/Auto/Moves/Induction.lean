@@ -62,7 +62,7 @@ private def withExtraCost (extra : Nat) (moves : Array Move) : Array Move :=
   moves.map fun move => { move with cost := move.cost + extra }
 
 def induction : Rule where
-  least := 0
+  name := `induction
   moves goal := do
     let target ← targetOf goal
     let calls := subterms (← formulas goal)

@@ -22,6 +22,7 @@ def searchLibrary (goal : MVarId) : AutoM (Option String) := sandboxed <| bounde
   return s!"exact {text}"
 
 def library : Rule where
+  name := `library
   least := 3
   moves goal := return (← searchLibrary goal).toArray.map (.plain · 0)
 

@@ -6,7 +6,7 @@ namespace Prove.Auto
 open Lean Meta
 
 def connectives : Rule where
-  least := 0
+  name := `connectives
   moves goal := do
     let target ← targetOf goal
     let mut moves := #[]
@@ -31,6 +31,7 @@ def connectives : Rule where
 
 /-- Splits an `if` or a `match`. -/
 def branching : Rule where
+  name := `branching
   least := 1
   moves goal := do
     if ← branches (← targetOf goal) then return #[.rewriting "split" 1]
@@ -53,7 +54,7 @@ def specialize (h : String) (statement : Expr) (values : Array Expr) : AutoM Str
 
 /-- On the way to `False`, applies a closed hypothesis to values that make it false. -/
 def specialization : Rule where
-  least := 0
+  name := `specialization
   moves goal := do
     unless (← targetOf goal).isConstOf ``False do return #[]
     (← hypotheses).flatMapM fun h => do

@@ -23,6 +23,8 @@ structure Move where
   kind : Move.Kind := .other
   /-- The goals that it leaves may cite these. Those that they do cite are proved afterwards. -/
   conjectures : Array Conjecture := #[]
+  /-- The search fills it in. -/
+  rule : Name := .anonymous
   deriving BEq
 
 def Move.plain (text : String) (cost : Nat) : Move := { text, cost }
@@ -36,20 +38,42 @@ def Move.assuming (conjectures : Array Conjecture) (cost : Nat) : Move :=
 
 def Move.cases (text : String) (cost : Nat) : Move := { text, cost, kind := .cases }
 
+/-- What the search keeps in reserve for a goal that it has normalized. -/
+inductive Fallback
+  /-- The step only writes the goal another way. -/
+  | nothing
+  | closers
+  /-- The step takes one of the user's names away, which a lemma might have been about. -/
+  | lemmas
+  /-- The step rests on tests, which can mislead. -/
+  | rules
+
 /-- Proposes moves for a goal, in whose context it runs. None of them costs less than `least`. -/
 structure Rule where
-  least : Nat
+  name : Name
+  least : Nat := 0
   moves : MVarId → AutoM (Array Move)
   conjectures : Bool := false
+  fallback : Fallback := .closers
+
+/-- A rule whose steps lose next to nothing. The search takes the first that works. -/
+def Rule.normalization (name : Name) (steps : MVarId → AutoM (Array String)) : Rule :=
+  { name, moves := fun goal => return (← steps goal).map ({ text := ·, cost := 0, kind := .normalization }) }
 
 /-- A tactic that may finish a goal in one call. -/
 structure Closer where
-  tactic : String
+  /-- It counts as a rule of this name. -/
+  name : Name
+  tactic : String := name.toString
   /-- The list in its brackets. Those that prove needless are dropped from the finished proof. -/
   hints : Array String := #[]
+  /-- The lemmas that its brackets turn off. -/
+  erased : Array String := #[]
   /-- In thousands of heartbeats. -/
   beats : Nat
   deriving Inhabited
+
+def Closer.plain (name : Name) (beats : Nat) (hints : Array String := #[]) : Closer := { name, beats, hints }
 
 /-- How hard to try to close a goal. -/
 inductive Effort | evaluation | low | medium | high
@@ -58,8 +82,8 @@ inductive Effort | evaluation | low | medium | high
 /-- All that the search may do to a goal. -/
 structure Strategy where
   closers : MVarId → Effort → AutoM (Array Closer)
-  /-- Steps that lose nothing, best first. The search takes the first that works. -/
-  normalizations : MVarId → AutoM (Array String)
+  /-- The best first. -/
+  normalizations : Array Rule
   /-- The call of `simp` that follows an induction or a split. -/
   simplification : MVarId → AutoM String
   /-- Among moves of one cost, those of an earlier rule go first. -/
@@ -91,7 +115,17 @@ def branches (e : Expr) : MetaM Bool :=
 
 def bracketed (arguments : Array String) : String := if arguments.isEmpty then "" else s!" [{joined ", " arguments}]"
 
-def Closer.text (closer : Closer) : String := closer.tactic ++ bracketed closer.hints
+def Closer.text (closer : Closer) : String := closer.tactic ++ bracketed (closer.hints ++ closer.erased.map ("-" ++ ·))
+
+/-- The subterms that can be written outside their binders. -/
+def closedSubterms (goal : MVarId) : MetaM (Array Expr) := return (subterms (← formulas goal)).filter (!·.hasLooseBVars)
+
+/-- Such as ` at h₁ ⊢`: the formulas that pass the test. None if there are none. -/
+def locationOf (goal : MVarId) (test : Expr → Bool) (among : MetaM (Array Expr) := hypotheses) : MetaM (Option String) := do
+  let places ← (← (← among).filterM fun h => test <$> typeOf h).mapM (termText ·)
+  let inTarget := test (← targetOf goal)
+  if places.isEmpty then return if inTarget then some "" else none
+  return s!" at {joined " " places}{if inTarget then " ⊢" else ""}"
 
 /-- Whether the tactics prove a proposition in the current context, without much work. -/
 def proves (tactics : String) (p : Expr) (beats := 1000) : AutoM Bool := sandboxed do
@@ -125,6 +159,9 @@ def natVariables (goal : MVarId) : AutoM (Array Expr) := do
 /-- The context without its quantified hypotheses, which are too costly to test at every point. -/
 def testableLocals : MetaM (Array Expr) := do
   (← locals).filterM fun x => return !((← isProof x) && (← typeOf x).isForall)
+
+/-- Whether a claim passes its tests under the goal's hypotheses. -/
+def seemsTrue (claim : Expr) (fuel := 20) : AutoM Bool := do passesTests (← mkForallFVars (← testableLocals) claim) fuel
 
 def beforeProofs (xs : Array Expr) : MetaM (Array Expr) := return xs.extract 0 ((← xs.findIdxM? isProof).getD xs.size)
 

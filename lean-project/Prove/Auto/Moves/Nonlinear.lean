@@ -42,12 +42,14 @@ private def hints (known : Array Fact) (names : Array String) (degree : Nat) : A
   squares ++ products ++ (squares ++ products).flatMap fun a => simple.filterMap (times a)
 
 /-- What linear arithmetic knows of a maximum, a minimum, a difference of naturals or a quotient by a numeral. -/
-private def boundsOn (t : Expr) : MetaM (Array Expr) := do
+private def boundsOn (t : Expr) : AutoM (Array Expr) := do
   if t.hasLooseBVars || !t.hasFVar then return #[]
   if t.isAppOfArity ``Max.max 4 then return ← #[t.appFn!.appArg!, t.appArg!].mapM (mkLE · t)
   if t.isAppOfArity ``Min.min 4 then return ← #[t.appFn!.appArg!, t.appArg!].mapM (mkLE t ·)
   let some (operator, a, b) := operation? t | return #[]
-  if isNatSubtraction t then return #[← mkLE a (← mkAdd t b), ← mkLE t a]
+  if isNatSubtraction t then
+    if ← proves "omega" (← mkLE b a) 100 then return #[← mkEq a (← mkAdd t b)]
+    return #[← mkLE a (← mkAdd t b), ← mkLE t a]
   unless operator == .div && b.nat?.any (· > 0) do return #[]
   return #[← mkLE (← mkMul b t) a, ← mkLT a (← mkAdd (← mkMul b t) b)]
 
@@ -77,13 +79,15 @@ private def certificate (extraDegree cost : Nat) (goal : MVarId) : AutoM (Array 
   let equation := (comparison? formulas[0]!).filter (·.1 == .eq)
   if let some lines ← nonlinearHints formulas extraDegree then
     return if lines.isEmpty then #[] else #[.plain (joined "\n" lines) cost]
-  let some (_, a, _) := equation | return #[]
+  let some (_, a, b) := equation | return #[]
   let (stated, _) := ((formulas.extract 1).flatMapM (factsOf · false)).run #[]
   if extraDegree > 0 || stated.all (·.value.degree < 2) then return #[]
-  return #[.plain s!"apply {← typeOf a}.le_antisymm" 3]
+  let follows (claim : Expr) := return (← nonlinearHints (formulas.set! 0 claim) 0).isSome
+  let isSettled ← follows (← mkLE a b) <&&> follows (← mkLE b a)
+  return #[.plain s!"apply {← typeOf a}.le_antisymm" (if isSettled then 0 else 3)]
 
-def products : Rule := { least := 0, moves := certificate 0 0 }
+def products : Rule := { name := `products, moves := certificate 0 0 }
 
-def higherProducts : Rule := { least := 1, moves := certificate 1 1 }
+def higherProducts : Rule := { name := `higherProducts, least := 1, moves := certificate 1 1 }
 
 end Prove.Auto

@@ -1,5 +1,9 @@
+import Prove.Auto.Moves.Folds
+import Prove.Auto.Moves.Operations
 import Prove.Auto.Moves.Ranges
 import Prove.Auto.Moves.Residues
+import Prove.Auto.Moves.Rewriting
+import Prove.Auto.Moves.Searches
 
 /-! Steps that lose nothing, so that the search need not choose among them. -/
 
@@ -8,19 +12,21 @@ open Lean Meta
 
 /-- Unfolds the definitions that only give a name to something. -/
 private def unfoldNames (goal : MVarId) : AutoM (Option String) := do
-  let terms := subterms (← formulas goal)
+  let formulas ← formulas goal
+  let terms := subterms formulas
+  -- What a fold does at each step comes to the surface when a step is taken.
+  let steps := (terms.filter isListFold).map (·.getArg! 2)
+  let outside := subterms (formulas.map (·.replace fun t => if steps.contains t then some (mkConst ``id) else none))
   let plain ← (← read).definitions.filterM fun name => do
+    unless outside.any (·.isAppOf name) do return false
     let uses := terms.filter (·.isAppOf name)
     -- A function that is handed to another is easier to reason about by its name.
-    let arity := (← getConstInfo name).type.getForallArity
-    if uses.isEmpty || uses.any (·.getAppNumArgs < arity) then return false
+    let info ← getConstInfo name
+    let arity := max info.type.getForallArity info.value!.getNumHeadLambdas
+    if uses.any (·.getAppNumArgs < arity) || (← staysFolded formulas name) then return false
     return !(← isRecursiveDefinition name) && !(← hasPatterns name)
   let some name := plain[0]? | return none
-  let has (e : Expr) := e.getUsedConstants.contains name
-  let places ← (← (← hypotheses).filterM fun h => has <$> typeOf h).mapM (termText ·)
-  let turnstile := if has (← targetOf goal) then " ⊢" else ""
-  let location := if places.isEmpty then "" else s!" at {joined " " places}{turnstile}"
-  return s!"unfold {← nameText name}{location}"
+  return s!"unfold {← nameText name}{(← locationOf goal (·.getUsedConstants.contains name)).getD ""}"
 
 private def introduce (goal : MVarId) : AutoM (Option String) := do
   let target ← targetOf goal
@@ -46,7 +52,8 @@ private partial def pattern (p : Expr) : StateT (Array Name) MetaM (Array String
     return #[← named name.eraseMacroScopes.getString!] ++ (← pattern body)
   return #[← named "h"]
 
-private def takeApart (target : Expr) : AutoM (Option String) := do
+private def takeApart (goal : MVarId) : AutoM (Option String) := do
+  let target ← targetOf goal
   -- Functional induction needs variables as arguments.
   let arguments := (← (subterms #[target]).filterM isRecursiveCall).flatMap (·.getAppArgs)
   (← hypotheses).findSomeM? fun h => do
@@ -70,7 +77,8 @@ def guarded : AutoM (Array (Expr × Expr)) := do
     if (comparison? premise).isSome then some (h, premise) else none
 
 /-- Replaces a recursive call or a sum by what a hypothesis says it is. The hypothesis goes if no such call is left. -/
-private def useEquation (target : Expr) : AutoM (Option String) := do
+private def useEquation (goal : MVarId) : AutoM (Option String) := do
+  let target ← targetOf goal
   (← hypotheses).findSomeM? fun h => do
     let some (_, call, value) := (← typeOf h).eq? | return none
     unless (isBigOperator call || (← isRecursiveCall call)) && call.hasFVar && call.occurs target do return none
@@ -87,11 +95,21 @@ private def discharge : AutoM (Option String) := do
     let some proof := type.arrow?.bind (known.toList.lookup ·.1) | return none
     return s!"specialize {← termsText #[h, proof]}"
 
-def normalizations (goal : MVarId) : AutoM (Array String) := do
-  let target ← targetOf goal
-  let residue ← if target.isAppOf ``Exists then givenResidue else pure none
-  return #[← unfoldNames goal, ← introduce goal, ← takeApart target, ← useEquation target, residue, ← discharge,
-    ← boundAll goal].reduceOption
-    ++ (← (← guarded).mapM fun (h, _) => return s!"specialize {← termText h} (by omega)")
+/-- Conjuncts with variables of their own are separate claims, unless an induction might need them together. -/
+private def separateClaims (goal : MVarId) : AutoM (Option String) := do
+  let parts := conjuncts (← targetOf goal)
+  unless parts.size > 1 && parts.any (·.isForall) do return none
+  return if parts.all (!·.hasFVar) || !(← recurses parts) then "and_intros" else none
+
+def normalizations : Array Rule :=
+  let rule (name : Name) (step : MVarId → AutoM (Option String)) := Rule.normalization name (Option.toArray <$> step ·)
+  let rephrasing (rule : Rule) := { rule with fallback := .nothing }
+  #[rephrasing bundles, rephrasing reduction, { rule `unfolding unfoldNames with fallback := .lemmas },
+    rephrasing aliases, earlyExits, rephrasing (rule `separateClaims separateClaims),
+    rule `introduction introduce, rule `takingApart takeApart, rule `useEquation useEquation,
+    rule `givenResidue fun goal => do if (← targetOf goal).isAppOf ``Exists then givenResidue else return none,
+    rule `discharge fun _ => discharge, rule `ranges boundAll,
+    .normalization `guards fun _ => do (← guarded).mapM fun (h, _) => return s!"specialize {← termText h} (by omega)",
+    rephrasing plainDifferences, rephrasing fields, rephrasing characters, { testedInvariant with fallback := .rules }]
 
 end Prove.Auto

@@ -12,7 +12,7 @@ def valueAt (e x : Expr) (n : Nat) (others : Nat := 1) : AutoM (Option Int) := e
 
 /-- Replaces a variable that has a lower bound by its distance from that bound. -/
 def shift : Rule where
-  least := 0
+  name := `shift
   moves goal := do
     let variables ← natVariables goal
     let terms := subterms (← formulas goal)
@@ -47,7 +47,7 @@ private def boundOf (x : Expr) : AutoM (Option Nat) := do
 
 /-- A case for each value of a variable that has only a few. -/
 def enumeration : Rule where
-  least := 0
+  name := `enumeration
   moves goal := do
     (← natVariables goal).filterMapM fun x => do
       let own := (← (← hypotheses).mapM (typeOf ·)).filter fun p =>
@@ -84,6 +84,7 @@ Splits the range of a variable where one side of a comparison has overtaken the 
 where a power is compared and nothing else recurses.
 -/
 def threshold (likely : Bool) : Rule where
+  name := if likely then `threshold else `lateThreshold
   least := if likely then 0 else 2
   moves goal := do
     let terms := subterms (← formulas goal)

@@ -5,6 +5,14 @@ import Prove.Auto.Moves.Move
 namespace Prove.Auto
 open Lean Meta
 
+def isListFold (e : Expr) : Bool := e.isAppOfArity ``List.foldl 5 || e.isAppOfArity ``List.foldr 5
+
+/-- Whether a recursion of the user's or a fold stands in the terms, or behind their names. -/
+def recurses (terms : Array Expr) : AutoM Bool := do
+  let definitions ← definitionsIn terms
+  let bodies ← definitions.mapM fun name => return (← getConstInfo name).value!
+  definitions.anyM (isRecursiveDefinition ·) <||> pure ((subterms (terms ++ bodies)).any fun t => isListFold t || isBigOperator t)
+
 def isInductiveType (type : Expr) : MetaM Bool := return (← inductiveOf? type).isSome
 
 /-- The arguments that a call takes apart: those with a pattern in some equation, or all for a recursion with none. -/
@@ -42,7 +50,7 @@ def inspectedVariables (goal : MVarId) : AutoM (Array Expr) := do
     return if (distinct blocking).size == 1 then blocking ++ blocking ++ blocking else blocking
   let variables ← (← dataVariables).filterM fun x => do
     let type ← whnfR (← typeOf x)
-    return votes.contains x && !type.isConstOf ``Int && (← isInductiveType type)
+    return votes.contains x && !type.isConstOf ``Int && !type.isConstOf ``String && (← isInductiveType type)
   return variables.insertionSort fun x y => votes.count x > votes.count y
 
 /-- The positions of the arguments that change in the recursion of a call. -/

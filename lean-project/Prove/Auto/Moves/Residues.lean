@@ -42,7 +42,7 @@ def givenResidue : AutoM (Option String) := do
 
 /-- A variable whose residue is given, or that is halved, is better written with its quotient. -/
 def quotients : Rule where
-  least := 0
+  name := `quotients
   moves goal := do
     if let some text ← givenResidue then return #[.plain text 0]
     let halved := (subterms (← formulas goal)).findSome? fun t => do
@@ -67,7 +67,7 @@ private def commonPeriod (terms : Array Expr) (x : Expr) (otherwise : Nat → Op
 
 /-- Induction in steps of the period, for the remainders of a power or of a recursive function. -/
 def periodicInduction : Rule where
-  least := 0
+  name := `periodicInduction
   moves goal := do
     prepareReduction
     let terms := subterms (← formulas goal)
@@ -86,6 +86,7 @@ def periodicInduction : Rule where
       return some (.induction (joined "\n" (reverted ++ lines)) 0)
 
 def residues : Rule where
+  name := `residues
   least := 1
   moves goal := do
     prepareReduction

@@ -1,4 +1,4 @@
-import Prove.Auto.Moves.Move
+import Prove.Auto.Moves.Recursion
 
 /-! Moves that use the definitions and the lemmas at hand. -/
 
@@ -32,9 +32,20 @@ def erasures : AutoM (Array String) := do
   let theorems ← getSimpTheorems
   ((← read).avoid.filter (theorems.isLemma <| .decl ·)).mapM fun name => return s!"-{← nameText name}"
 
+/-- A long table, or a helper that is called with much fuel. `simp` and `grind` would go through either to its end. -/
+def staysFolded (formulas : Array Expr) (name : Name) : MetaM Bool := do
+  let info ← getConstInfo name
+  if [``String, ``List, ``Array].any info.type.isAppOf && formulas.any (fun p => p.hasFVar || p.isForall) then
+    let isLong (e : Expr) := e.listLit?.any (·.2.length > 16) || if let .lit (.strVal text) := e then text.length > 16 else false
+    return (info.value!.find? isLong).isSome
+  let isLarge (e : Expr) := e.nat?.any (· > 16)
+  let calls := (subterms formulas).filter fun t => t.isAppOf name && (t.hasFVar || t.hasLooseBVars) && t.getAppArgs.any isLarge
+  calls.anyM fun call => return (← isRecursiveDefinition name) && (← inspectedArguments call).any isLarge
+
 /-- The definitions that `simp` can unfold without looping, and library equations that it does not use by itself. -/
 def unfoldings (definitions : Array Name) (formulas : Array Expr) : AutoM (Array String) := do
-  let terminating ← definitions.filterM fun name => return !(← isRecursiveDefinition name) || (← hasPatterns name)
+  let terminating ← definitions.filterM fun name =>
+    return (!(← isRecursiveDefinition name) || (← hasPatterns name)) && !(← staysFolded formulas name)
   let library := [(``List.range, "List.range_succ"), (``List.replicate, "List.replicate_succ")].filterMap
     fun (function, equation) => if (subterms formulas).any (·.isAppOf function) then some equation else none
   let successors := (subterms formulas).flatMap fun t =>
@@ -74,10 +85,21 @@ def simplifying (goal : MVarId) : AutoM String := do
   text <$> rewrites.foldlM (init := rewrites) fun kept name =>
     return if kept.size > 1 && (← result (kept.erase name)) == some whole then kept.erase name else kept
 
+/-- Mathlib has `norm_num` for this. It has most to do on data, and least where a recursion waits for an induction. -/
+def simpEverywhere : Rule where
+  name := `simpEverywhere
+  moves goal := do
+    let isArithmetic ← (← dataVariables).allM fun x => isNumberType <$> typeOf x
+    if isArithmetic || (← hasMathlib) then return #[]
+    let waits ← (subterms (← formulas goal)).anyM fun t => pure (isListFold t) <||> isRecursiveCall t
+    return #[.plain (← simplifying goal) waits.toNat]
+
 def simplification : Rule where
+  name := `simplification
   least := 1
   moves goal := do
-    let definitions ← (← definitionsIn (← formulas goal)).filterM (hasPatterns ·)
+    let definitions ← (← definitionsIn (← formulas goal)).filterM fun name =>
+      return (← hasPatterns name) && !(← staysFolded (← formulas goal) name)
     let careful := s!"simp only{bracketed (← definitions.mapM (nameText ·))} at *"
     return if definitions.isEmpty then #[] else #[.plain careful 1]
 
@@ -96,7 +118,7 @@ private def triggeredInstances (name : Name) (terms : Array Expr) : AutoM (Array
 
 /-- States instances of the conjectures that `simp` cannot use. `grind` finds few where arithmetic is involved. -/
 def conjectureInstances : Rule where
-  least := 0
+  name := `conjectureInstances
   moves goal := do
     let formulas ← formulas goal
     let definitions := (← read).definitions

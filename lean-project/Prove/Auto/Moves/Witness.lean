@@ -78,7 +78,7 @@ private def existential? (goal : MVarId) : AutoM (Option Expr) := do
   if divisor.hasFVar then whnfD target else return none
 
 def witnesses : Rule where
-  least := 0
+  name := `witnesses
   moves goal := do
     let some target ← existential? goal | return #[]
     -- A colouring has a search of its own.

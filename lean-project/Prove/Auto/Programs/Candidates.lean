@@ -75,7 +75,8 @@ private def partialResults (loop : Loop) (indices : Array Expr) : MetaM (Array E
   let lists ← loop.inputs.filterM fun e => return (← typeOf e).isAppOf ``List
   let sizes ← measures loop.inputs
   claims.flatMapM fun p => indices.flatMapM fun i => do
-    let guards : Array (Expr → MetaM Expr) := #[(mkLT · i), (mkLE i ·), (mkLT i ·)]
+    let mirrored : Array (Expr → MetaM Expr) := (sizes.extract 0 i.isFVar.toNat).map fun size k => do mkLE size (← mkAdd k i)
+    let guards : Array (Expr → MetaM Expr) := #[(mkLT · i), (mkLE i ·), (mkLT i ·)] ++ mirrored
     let prefixes ← (if i.isFVar then lists else #[]).mapM fun list => return (list, ← mkAppM ``List.take #[i, list])
     let parts := if p.isForall || p.isAppOf ``Exists then #[] else sizes.map (·, i) ++ prefixes
     let shortened := parts.map fun (whole, part) => p.replace fun e => if e == whole then part else none
@@ -92,11 +93,15 @@ private def history (loop : Loop) : MetaM (Array Expr) := (loop.state.zip loop.s
     let isOwn (p : Expr) := mentions p i && !(loop.state.erase i).any (mentions p) &&
       !(comparisonOn? isNatType p).any fun (_, a, b) => a == i || b == i
     let outcomes := (loop.conditions.filter isOwn).flatMap fun p => #[p.replaceFVar i k, mkNot (p.replaceFVar i k)]
-    let untouched ← (loop.state.zip loop.starts).filterMapM fun (x, first) => do
-      let some size ← sizeOf? x | return none
-      unless first.isFVar do return none
+    let untouched ← (loop.state.zip loop.starts).flatMapM fun (x, first) => do
+      let some size ← sizeOf? x | return #[]
+      unless first.isFVar do return #[]
       let element (e : Expr) := mkAppM ``GetElem?.getElem! #[e, k]
-      observing? do forAll #[← mkLE i k, ← mkLT k size] (← mkEq (← element x) (← element first))
+      -- A pass may also write at the mirrored place, or at another index that comes down.
+      let others ← (loop.state.erase i).filterM (isNatType <$> typeOf ·)
+      let ends := #[#[← mkLT k size], #[← mkLT (← mkAdd k i) size]]
+        ++ (← others.mapM fun j => return #[← mkLE k j, ← mkLT k size])
+      ends.filterMapM fun guards => observing? do forAll (#[← mkLE i k] ++ guards) (← mkEq (← element x) (← element first))
     return (← visited.flatMapM fun guards => outcomes.mapM (forAll guards)) ++ untouched
 
 /-- The simplest first. -/

@@ -7,17 +7,19 @@ import Prove.Auto.Moves.Normalization
 namespace Prove.Auto.Programs
 open Lean Meta
 
+def ruleName : Name := `postconditions
+
 abbrev ProofM := OptionT AutoM
 
 /-- Runs tactics, and proves each goal that they leave. -/
 def thenEach (goal : MVarId) (text : String) (prove : MVarId → ProofM Script) : ProofM Script := do
-  let cases ← OptionT.mk (goal.withContext (casesAfter goal text))
-  return .step text (← cases.mapM fun case => return (case, ← prove case.goal))
+  let cases ← OptionT.mk (goal.withContext (casesAfter goal text ruleName))
+  return .step text (← cases.mapM fun case => return (case, ← prove case.goal)) ruleName
 
 /-- Likewise, but goes on with the goal itself if the tactics fail. -/
 def tryThenEach (goal : MVarId) (text : String) (prove : MVarId → ProofM Script) : ProofM Script := do
-  let some cases ← liftM (m := AutoM) (goal.withContext (casesAfter goal text)) | prove goal
-  return .step text (← cases.mapM fun case => return (case, ← prove case.goal))
+  let some cases ← liftM (m := AutoM) (goal.withContext (casesAfter goal text ruleName)) | prove goal
+  return .step text (← cases.mapM fun case => return (case, ← prove case.goal)) ruleName
 
 /-- What turns a function of the library into a statement about indices, or a string into its list. -/
 private def indexForms : List (Name × List Name) := [
@@ -68,7 +70,34 @@ def byGrind (tree : Tree) (goal : MVarId) (beats : Nat) : ProofM Script := .mk <
   let used := formulas.flatMap (·.getUsedConstants)
   let more ← existing (facts.flatMap fun (name, lemmas) => if used.contains name then lemmas else [])
   closeWith tree.outcomes goal <|
-    #[⟨"omega", #[], 300⟩, ⟨"grind", hints, beats⟩] ++ if more.isEmpty then #[] else #[⟨"grind", hints ++ more, beats⟩]
+    #[.plain `omega 300, .plain `grind beats hints] ++ if more.isEmpty then #[] else #[.plain `grind beats (hints ++ more)]
+
+private def indicesIn (terms : Array Expr) : Array Expr := distinct <| (subterms terms).filterMap fun t =>
+  if t.isAppOfArity ``GetElem?.getElem! 8 then t.appArg! else if t.isAppOfArity ``GetElem.getElem 8 then t.getArg! 6 else none
+
+/-- It relates two places, such as `k` and `n - 1 - k`, so that each instance would call for another. -/
+def relatesPlaces (p : Expr) : Bool :=
+  (subterms #[p]).any fun t => t.isEq && ((indicesIn #[t]).filter (·.hasLooseBVars)).size > 1
+
+private def updateLemmas : List Name := [`Array.set!_eq_setIfInBounds, `Array.getElem!_eq_getD, `Array.getD_eq_getD_getElem?,
+  `Array.getElem?_setIfInBounds, `Array.size_setIfInBounds]
+
+/-- Reads through the updates of an array first, which leaves `grind` only the cases of the indices. -/
+private def afterUpdates (tree : Tree) (goal : MVarId) (beats : Nat) : ProofM Script := do
+  guard ((← targetOf goal).getUsedConstants.any [``Array.set!, ``Array.setIfInBounds].contains)
+  thenEach goal s!"simp only{bracketed (← existing updateLemmas)} at *" fun goal => .mk <| goal.withContext do
+    closeWith tree.outcomes goal #[{ name := `grind, tactic := "grind only", hints := #["Option.getD_some"], beats }]
+
+/-- `grind`, with the hypotheses about all indices replaced by their instances at those of the goal. -/
+def byInstances (tree : Tree) (goal : MVarId) (beats : Nat) : ProofM Script := do
+  guard ((← goal.withContext (formulas goal)).any relatesPlaces)
+  tryThenEach goal "intros" fun goal => goal.withContext do
+    let universal ← (← hypotheses).filterM fun h => return (← typeOf h) matches .forallE _ (.const ``Nat _) ..
+    if universal.isEmpty then return ← byGrind tree goal beats
+    let indices := ((indicesIn (← formulas goal)).filter (!·.hasLooseBVars)).extract 0 6
+    let facts ← universal.flatMapM fun h => indices.mapM fun index => return s!":= {← termsText #[h, index]}"
+    thenEach goal s!"{← statements facts}\nclear {← termsText universal}" fun goal =>
+      afterUpdates tree goal beats <|> byGrind tree goal beats
 
 /-- With these `simp` takes the last index out of a range, and writes elements so that they need no bound. -/
 private def elementLemmas : List Name := [`Nat.forall_lt_succ_right, `Nat.exists_lt_succ_right, `Array.getElem!_eq_getD,
@@ -78,10 +107,12 @@ def bySimpAndGrind (tree : Tree) (goal : MVarId) (beats : Nat) : ProofM Script :
   thenEach goal s!"subst_vars\nsimp{bracketed (← existing elementLemmas)} at *" (byGrind tree · beats)
 
 /-- `grind`, on ever smaller parts of the goal. -/
-partial def byParts (tree : Tree) (goal : MVarId) (depth := 3) : ProofM Script :=
-  byGrind tree goal 2500 <|> goal.withContext do
+partial def byParts (tree : Tree) (goal : MVarId) (depth := 3) : ProofM Script := goal.withContext do
+  let target ← targetOf goal
+  if (target.isAppOf ``And || target.isAppOf ``Iff) && relatesPlaces target then
+    return ← thenEach goal "constructor" (byParts tree · depth)
+  byInstances tree goal 2500 <|> byGrind tree goal 2500 <|> do
     guard (depth > 0)
-    let target ← targetOf goal
     let smaller (text : String) := thenEach goal text (byParts tree · (depth - 1))
     let simplified (lemmas : Array String) := thenEach goal s!"simp{bracketed lemmas} at *" (byGrind tree · 2500)
     if target.isAppOf ``And then return ← thenEach goal "and_intros" (byParts tree · depth)

@@ -15,17 +15,17 @@ private def orFail (proof : ProofM α) : Attempt α := do (← proof.run).elim (
 
 /-- Runs tactics that leave one goal for each invariant, and proves them. -/
 private def establish (tree : Tree) (goal : MVarId) (text : String) (count : Nat) : Attempt Script := do
-  let cases ← orFail (.mk (goal.withContext (casesAfter goal text)))
+  let cases ← orFail (.mk (goal.withContext (casesAfter goal text ruleName)))
   let proofs ← liftM (m := AutoM) <| cases.mapM fun case =>
-    (byGrind tree case.goal 2500 <|> bySimpAndGrind tree case.goal 1500).run
+    (byInstances tree case.goal 2500 <|> byGrind tree case.goal 2500 <|> bySimpAndGrind tree case.goal 1500).run
   let failed := (Array.range cases.size).filter (proofs[·]!.isNone)
   unless failed.isEmpty do throwThe (Array Nat) (if cases.size == count then failed else #[])
-  return .step text (cases.zip proofs.reduceOption)
+  return .step text (cases.zip proofs.reduceOption) ruleName
 
 /-- Runs tactics, and proves each goal that they leave as `prove` does at its position. -/
 private def inOrder (goal : MVarId) (text : String) (prove : Nat → MVarId → Attempt Script) : Attempt Script := do
-  let cases ← orFail (.mk (goal.withContext (casesAfter goal text)))
-  return .step text (← cases.mapIdxM fun index case => return (case, ← case.goal.withContext (prove index case.goal)))
+  let cases ← orFail (.mk (goal.withContext (casesAfter goal text ruleName)))
+  return .step text (← cases.mapIdxM fun index case => return (case, ← case.goal.withContext (prove index case.goal))) ruleName
 
 private partial def strongest (attempt : Array Expr → Attempt Script) (invariants : Array Expr) : ProofM Script := do
   match ← liftM (m := AutoM) (attempt invariants).run with
@@ -89,6 +89,7 @@ def byTailRecursion (tree : Tree) (goal : MVarId) (call : Expr) : ProofM Script 
 def byFold (tree : Tree) (goal : MVarId) (call : Expr) : ProofM Script := goal.withContext do
   let target ← targetOf goal
   let #[_, _, f, init, array, _, size] := call.getAppArgs | failure
+  guard (← liftM (m := MetaM) (observing? (mkAppM ``GetElem?.getElem! #[array, mkNatLit 0]))).isSome
   let inputs := #[array] ++ (if array.isAppOf ``List.toArray then #[array.appArg!] else #[])
     ++ (← dataVariables).filter (mentions call)
   let bodyAt (state : Array Expr) := return f.beta #[state[1]!, ← mkAppM ``GetElem?.getElem! #[array, state[0]!]]

@@ -1,0 +1,65 @@
+import Prove.Auto.Moves.Bundles
+
+/-! Moves on a fold over a list, whatever its accumulator holds. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+private def foldsIn (goal : MVarId) : AutoM (Array Expr) :=
+  return ((← closedSubterms goal).filter fun t => isListFold t && t.hasFVar).extract 0 2
+
+/-- The hypotheses about a fold, with their other variables and whatever else speaks of those. -/
+private def tiedTo (fold : Expr) : MetaM (Array Expr) := do
+  let about ← (← hypotheses).filterM fun h => fold.occurs <$> typeOf h
+  let free ← (← dataVariables).filterM fun x => pure !mentions fold x <&&> about.anyM fun h => return mentions (← typeOf h) x
+  (← locals).filterM fun x => return about.contains x || free.contains x || free.any (mentions (← typeOf x))
+
+/-- That the first accumulator has the property, and that each element of the list keeps it. -/
+private def obligations (fold motive : Expr) : MetaM (Array Expr) := do
+  let (step, first, list) := (fold.getArg! 2, fold.getArg! 3, fold.appArg!)
+  withLocalDeclD `x (← whnfR (← typeOf list)).appArg! fun x => do withLocalDeclD `acc (← typeOf fold) fun acc => do
+    let next := step.beta (if fold.isAppOf ``List.foldl then #[acc, x] else #[x, acc])
+    let premises := #[← mkAppM ``Membership.mem #[list, x], motive.beta #[acc]]
+    return #[motive.beta #[first], ← mkForallFVars #[x, acc] (← mkArrowN premises (motive.beta #[next]))]
+
+/-- The tactics that take the goal itself as the invariant of a fold, where `accepts` holds of what they leave. -/
+private def asInvariant (goal : MVarId) (accepts : Expr → AutoM Bool) : AutoM (Array String) := do
+  (← foldsIn goal).filterMapM fun fold => do
+    let tied ← tiedTo fold
+    let claim ← mkForallFVars tied (← targetOf goal)
+    let motive ← withLocalDeclD (← freshName "acc") (← typeOf fold) fun acc =>
+      mkLambdaFVars #[acc] (claim.replace fun t => if t == fold then some acc else none)
+    unless ← isTypeCorrect motive do return none
+    let context := (← locals).filter (!tied.contains ·)
+    let statements ← (← obligations fold motive).mapM (mkForallFVars context ·)
+    unless ← statements.allM accepts do return none
+    let reverted ← if tied.isEmpty then pure "" else pure s!"revert {← termsText tied}\n"
+    let text ← withOptions (·.setBool `pp.funBinderTypes true) (termText motive)
+    return some s!"{reverted}refine {headName fold}RecOn (motive := {text}) _ _ ?_ ?_"
+
+/-- Where tests bear the invariant out, nothing is likely to be lost. -/
+def testedInvariant : Rule := .normalization `testedInvariant fun goal => do
+  let holds (statement : Expr) : AutoM Bool := do
+    let hasCases := forallTelescope statement fun xs _ => return (← solutions xs #[] 60 (wanted := 4)).found.size ≥ 4
+    return (← bounded 1500 (passesTests statement 80 <&&> hasCases)).getD false
+  asInvariant goal holds
+
+def foldInvariant : Rule where
+  name := `foldInvariant
+  moves goal := do
+    let isOpen (statement : Expr) := return (← bounded 1000 (counterexamples statement 40)).all (·.found.isEmpty)
+    return (← asInvariant goal isOpen).map (.plain · 0)
+
+/-- Induction from the end of the list, so that a `foldl` takes one step last and its first accumulator stays. -/
+def foldInduction : Rule where
+  name := `foldInduction
+  moves goal := do
+    let folds := (← foldsIn goal).filter fun fold => fold.isAppOf ``List.foldl && fold.appArg!.isFVar
+    folds.mapM fun fold => do
+      let (list, reversed) := (← termText fold.appArg!, ← freshName "reversed")
+      let others ← (← tiedTo fold).filterM (isData ·)
+      let clause ← if others.isEmpty then pure "" else pure s!" generalizing {← termsText others}"
+      let opening := s!"obtain ⟨{list}, rfl⟩ : ∃ {reversed}, {list} = List.reverse {reversed} := ⟨{list}.reverse, by simp⟩"
+      return .induction s!"{opening}\ninduction {list}{clause}" 0
+
+end Prove.Auto

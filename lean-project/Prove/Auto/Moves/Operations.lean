@@ -1,0 +1,146 @@
+import Prove.Auto.Algebra.Polynomial
+import Prove.Auto.Moves.Move
+
+/-! What linear arithmetic does not know of a product, of a division by a term, and of a difference inside a product. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+private def isProduct (t : Expr) : Bool :=
+  (operation? t).any fun (operator, a, b) => a.hasFVar && (operator == .mul && b.hasFVar || operator == .pow)
+
+/-- The sign of a product that is compared with zero, from those of its factors. -/
+def signs : Rule where
+  name := `signs
+  moves goal := do
+    let stated ← (← formulas goal).extract 1 |>.mapM (pure ·.getForallBody)
+    let products := (← closedSubterms goal).filterMap fun t => do
+      let (_, left, right) ← comparison? t
+      let product ← if left.int? == some 0 then right else if right.int? == some 0 then left else none
+      let (.mul, a, b) ← operation? product | none
+      guard (isProduct product && !stated.any fun p => p.iff?.any (·.1.eq?.any (·.2.1 == product)))
+      return (isNatType (product.getArg! 0), a, b)
+    let facts ← ((distinct products).extract 0 3).flatMapM fun (natural, a, b) => do
+      let laws := if natural then #["Nat.mul_eq_zero"] else
+        #["Int.mul_eq_zero", "Int.mul_pos", "Int.mul_pos_of_neg_of_neg", "Int.mul_neg_of_pos_of_neg", "Int.mul_neg_of_neg_of_pos"]
+      laws.mapM fun law => return s!":= @{law} {← termsText #[a, b]}"
+    if facts.isEmpty then return #[] else return #[.plain (← statements facts) 0]
+
+/-- What a quotient and a remainder are, if the divisor is plainly positive. -/
+private def euclidean (a b : Expr) : AutoM (Option (Array String)) := do
+  let natural := isNatType (← typeOf a)
+  let (dividend, divisor) := (← argumentText a, ← argumentText b)
+  let positive ← mkLT (numeral (← typeOf a) 0) b
+  let some proof ← ["omega", "exact Nat.two_pow_pos _", "grind"].findM? (proves · positive 300) | return none
+  let bound := s!": {dividend} % {divisor} < {divisor} := {if natural then "Nat.mod_lt" else "Int.emod_lt_of_pos"} _ (by {proof})"
+  if natural then return some #[bound, s!":= Nat.div_add_mod {dividend} {divisor}"]
+  return some #[bound, s!":= Int.mul_ediv_add_emod {dividend} {divisor}",
+    s!":= Int.emod_nonneg {dividend} (b := {divisor}) (by grind)"]
+
+/-- Names the quotients and remainders, the outermost first, and then each divisor that is a power. -/
+private def named (divisions : Array (Expr × Expr)) : AutoM String := do
+  let terms ← divisions.flatMapM fun (a, b) => #[("q", ``HDiv.hDiv), ("r", ``HMod.hMod)].mapM fun (base, operator) =>
+    return (base, ← mkAppM operator #[a, b])
+  let powers := (distinct (divisions.map (·.2))).filter (operation? · matches some (.pow, _, _))
+  let mut (lines, names) := (#[], #[])
+  for (base, term) in terms ++ powers.map ("d", ·) do
+    let name ← freshName base names
+    (lines, names) := (lines.push s!"generalize {← termText term} = {name} at *", names.push name)
+  return joined "\n" lines
+
+/-- An exact division by a numeral is multiplied away. -/
+private def exact (target : Expr) : AutoM (Array Move) := do
+  let some (.eq, left, right) := comparison? target | return #[]
+  #[(left, right, ""), (right, left, "symm\n")].filterMapM fun (value, quotient, turn) => do
+    let some (.div, a, c) := operation? quotient | return none
+    unless c.nat?.isSome && (subterms #[a]).any isProduct && (← seemsTrue (← mkEq (← mkMul c value) a)) do return none
+    let law := if isNatType (← typeOf a) then "Nat.eq_div_of_mul_eq_right" else "Int.eq_ediv_of_mul_eq_right"
+    return some (.plain s!"{turn}apply {law} (by decide)" 0)
+
+/-- Division by a term becomes multiplication. -/
+def divisions : Rule where
+  name := `divisions
+  moves goal := do
+    let formulas ← formulas goal
+    let all := distinct <| (← closedSubterms goal).filterMap fun t => (operation? t).bind fun (operator, a, b) =>
+      if (operator == .div || operator == .mod) && b.hasFVar then some (a, b) else none
+    if all.isEmpty || all.size > 5 then return ← exact formulas[0]!
+    let all := all.insertionSort fun (a, _) (b, _) => a.sizeWithoutSharing > b.sizeWithoutSharing
+    let mut facts := #[]
+    for (a, b) in all do
+      let some own ← euclidean a b | do
+        let positive ← mkLT (numeral (← typeOf b) 0) b
+        if formulas.contains (mkNot positive) then return #[]
+        return #[.plain s!"by_cases {← freshName "h"} : {← termText positive}" 1]
+      facts := facts ++ own
+    let kind := if (subterms formulas).any (·.isAppOf ``BEq.beq) then .rewriting else .other
+    return #[{ text := s!"{← statements facts}\n{← named all}", cost := 0, kind }]
+
+/-- A term without its inner remainders modulo `m`, and a proof that both leave one remainder. None if it has none. -/
+private partial def stripped (m e : Expr) : Option (Expr × String) := do
+  let (operator, a, b) ← operation? e
+  guard (e.getAppNumArgs == 6)
+  let orSame (e : Expr) := (stripped m e).getD (e, "rfl")
+  let by_ (law congruence : String) := s!"(({law} ..).trans (({congruence}).trans ({law} ..).symm))"
+  match operator with
+  | .mod => guard (b == m); return ((orSame a).1, s!"((Nat.mod_mod ..).trans {(orSame a).2})")
+  | .pow =>
+    let (base, proof) ← stripped m a
+    return (mkApp2 e.appFn!.appFn! base b, by_ "Nat.pow_mod" s!"congrArg (· ^ _ % _) {proof}")
+  | .add | .mul =>
+    guard ((stripped m a).isSome || (stripped m b).isSome)
+    let (law, sign) := if operator == .add then ("Nat.add_mod", "+") else ("Nat.mul_mod", "*")
+    return (mkApp2 e.appFn!.appFn! (orSame a).1 (orSame b).1,
+      by_ law s!"congr (congrArg (fun x y => (x {sign} y) % _) {(orSame a).2}) {(orSame b).2}")
+  | _ => none
+
+/-- Remainders inside a remainder by the same term change nothing. Without them, the two sides may be equal. -/
+def innerRemainders : Rule where
+  name := `innerRemainders
+  moves goal := do
+    let target ← targetOf goal
+    let remainder? (t : Expr) := (operationOn? isNatType t).bind fun (operator, a, m) =>
+      if operator == .mod && m.hasFVar && !t.hasLooseBVars then some (a, m) else none
+    for t in subterms #[target] do
+      let some (a, m) := remainder? t | continue
+      let some (plain, proof) := stripped m a | continue
+      return #[.plain s!"rw [show {← termText t} = {← argumentText plain} % {← argumentText m} from\n  {proof}]" 0]
+    let some (_, left, right) := target.eq? | return #[]
+    let (some (a, m), some (b, n)) := (remainder? left, remainder? right) | return #[]
+    unless m == n && (← seemsTrue (← mkEq a b)) do return #[]
+    return #[.plain s!"refine congrArg (· % {← argumentText m}) ?_" 0]
+
+/-- The truncated differences inside products, each with the polynomial that it would be in `Int` and its unknowns. -/
+private def differencesIn (goal : MVarId) : MetaM (Array (Expr × Polynomial × Array Expr)) := do
+  let rec factors (e : Expr) : Nat → Array Expr
+    | 0 => #[]
+    | depth + 1 => match operation? e with
+      | some (.pow, a, _) => factors a depth
+      | some (.mul, a, b) | some (.add, a, b) => factors a depth ++ factors b depth
+      | _ => #[e]
+  let inside := distinct (((← closedSubterms goal).filter isProduct).flatMap (factors · 8))
+  return (inside.filter fun t => isNatSubtraction t && t.hasFVar).map fun t =>
+    (t, ((· - ·) <$> Polynomial.read t.appFn!.appArg! <*> Polynomial.read t.appArg! : StateM _ _).run #[])
+
+/-- Works out a difference that cannot be negative, such as `2 * (n + 1) - 1`. -/
+def plainDifferences : Rule := .normalization `plainDifferences fun goal => do
+  ((← differencesIn goal).filter fun (_, p, _) => p == p.positivePart && p.degree ≤ 1).mapM fun (t, p, unknowns) => do
+    let equation := s!"{← termText t} = {p.text (← unknowns.mapM (argumentText ·))}"
+    return s!"rw [show {equation} by omega]{(← locationOf goal t.occurs).getD ""}"
+
+/-- Makes a difference plain: by cases on its variable, or else by a name and a case for each side of the truncation. -/
+def differences : Rule where
+  name := `differences
+  moves goal := do
+    let some (t, p, unknowns) := (← differencesIn goal)[0]? | return #[]
+    let cost := (← (subterms (← formulas goal)).anyM isRecursiveCall).toNat
+    if let #[x@(.fvar _)] := unknowns then
+      if p.coefficient [0] > 0 && p.coefficient [] > -4 then
+        return #[.rewriting s!"obtain _ | {← termText x} := {← termText x}" 0]
+    let (a, b) := (← argumentText t.appFn!.appArg!, ← argumentText t.appArg!)
+    let (d, h) := (← freshName "d", ← freshName "h")
+    let lines := #[s!"have {h} : {a} = {a} - {b} + {b} ∨ {a} < {b} ∧ {a} - {b} = 0 := by omega",
+      s!"generalize {a} - {b} = {d} at *", s!"obtain {h} | ⟨{h}, rfl⟩ := {h}"]
+    return #[.plain (joined "\n" lines) cost]
+
+end Prove.Auto

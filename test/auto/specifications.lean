@@ -1,0 +1,106 @@
+-- Specifications of small programs, each of which needs one thing of the search.
+
+abbrev Key := Nat
+
+structure Shelf where
+  room : Nat
+  keys : List Key
+
+abbrev Stocking := Shelf → Key → Shelf
+
+def stock : Stocking := fun shelf key => { shelf with keys := key :: shelf.keys.filter (· != key) }
+
+def slotOf : Shelf → Key → Key := fun shelf key => key / (shelf.room + 1) * (shelf.room + 1)
+
+structure Operations where
+  stock : Stocking
+  slotOf : Shelf → Key → Key
+
+structure Store where
+  operations : Operations
+
+def reference : Store where
+  operations := { stock, slotOf }
+
+def KeepsRoom (store : Store) : Prop := ∀ shelf (keys : List Key), (keys.foldl store.operations.stock shelf).room = shelf.room
+
+theorem bundle : KeepsRoom reference := sorry
+
+def SlotsFit (store : Store) : Prop :=
+  (∀ shelf key, store.operations.slotOf shelf key ≤ key) ∧ ∀ shelf key, key ≤ store.operations.slotOf shelf key + shelf.room
+
+theorem division : SlotsFit reference := sorry
+
+def widest (rows : List (List Nat)) (limit : Nat) : Nat × Nat :=
+  rows.foldl (fun best row => row.foldl (fun (top, seen) x => if top < x ∧ x ≤ limit then (x, seen + 1) else (top, seen)) best) (0, 0)
+
+theorem nestedFolds (rows : List (List Nat)) (limit top seen : Nat) (h : widest rows limit = (top, seen)) :
+    seen ≤ top ∧ top ≤ limit := sorry
+
+def tallied (text : String) : Nat × Nat := text.toList.foldl (fun (all, blank) c => (all + 1, if c = ' ' then blank + 1 else blank)) (0, 0)
+
+theorem stringFold (text : String) : (tallied text).2 = text.toList.count ' ' := sorry
+
+def affordable : List Nat → Nat → Nat → List Nat
+  | [], _, _ => []
+  | price :: rest, budget, spent => if spent + price ≤ budget then price :: affordable rest budget (spent + price) else []
+
+theorem anyAccumulator (prices : List Nat) (budget : Nat) : affordable prices budget 0 <+: prices := sorry
+
+def bitsOf : Nat → Nat → List Nat
+  | 0, _ => []
+  | fuel + 1, n => if n = 0 then [] else n % 2 :: bitsOf fuel (n / 2)
+
+def valueOf : List Nat → Nat
+  | [] => 0
+  | bit :: rest => bit + 2 * valueOf rest
+
+theorem enoughFuel (n : Nat) : valueOf (bitsOf n n) = n := sorry
+
+def firstFree (taken : List Nat) (start : Nat) : Nat → Option Nat
+  | 0 => none
+  | fuel + 1 => if taken.contains start then firstFree taken (start + 1) fuel else some start
+
+def nextPort (taken : List Nat) (last : Nat) : Option Nat := (firstFree taken (last + 1) 1000).map (· - 1)
+
+theorem contract (taken : List Nat) (last port : Nat) (h : nextPort taken last = some port) :
+    last ≤ port ∧ port + 1 ∉ taken := sorry
+
+def assign (table : List (Nat × Nat)) (key value : Nat) := (key, value) :: table.filter (·.1 != key)
+
+def fetch (table : List (Nat × Nat)) (key : Nat) : Option Nat := (table.find? (·.1 == key)).map (·.2)
+
+theorem associations (table : List (Nat × Nat)) (key other value : Nat) (h : other ≠ key) :
+    fetch (assign table key value) other = fetch table other := sorry
+
+theorem uniqueQuotient (size a : Nat) (h : 0 < size) : (a / size * size + size - 1) / size = a / size := sorry
+
+def opposed (a b : Int) : Bool := a * b < 0
+
+theorem sign (a b : Int) : opposed a b = true ↔ a < 0 ∧ 0 < b ∨ 0 < a ∧ b < 0 := sorry
+
+def oddSquares : Nat → Nat
+  | 0 => 0
+  | n + 1 => oddSquares n + (2 * n + 1) * (2 * n + 1)
+
+theorem truncated (n : Nat) : oddSquares n = n * (2 * n - 1) * (2 * n + 1) / 3 := sorry
+
+def powerModulo (base m : Nat) : Nat → Nat
+  | 0 => 1 % m
+  | n + 1 => (base % m) ^ 2 * powerModulo base m n % m
+
+theorem modular (base m n : Nat) : powerModulo base m n = (base ^ 2) ^ n % m := sorry
+
+def firstLarge (xs : List Nat) : Option Nat := (xs.zipIdx.find? fun (x, _) => 9 < x).map (·.2)
+
+theorem pipeline (xs : List Nat) (i : Nat) (h : firstLarge xs = some i) :
+    i < xs.length ∧ 9 < xs[i]! ∧ ∀ j, j < i → xs[j]! ≤ 9 := sorry
+
+def firstHeavy (a : Array Nat) : Option Nat := Id.run do
+  for i in [0:a.size] do
+    if 9 < a[i]! then return some i
+  return none
+
+theorem earlyExit (a : Array Nat) (i : Nat) (h : firstHeavy a = some i) : 9 < a[i]! ∧ ∀ j, j < i → a[j]! ≤ 9 := sorry
+
+theorem commonDivisor (n : Nat) : Nat.gcd (3 * n + 2) (n + 9) ≤ 25 := sorry
