@@ -46,10 +46,19 @@ private def patternOf (request : GoalRequest) (text : String) : TermElabM Shape 
       return Shape.of (← getEnv) (← instantiateMVars pattern)
   try read catch _ => withLCtx {} #[] read
 
+/-- The constants of the statement, and then those in the user's definitions that it names. -/
+private def topicsOf (request : GoalRequest) (constants : Array Name) : MetaM (Array Json) := do
+  let inner ← (constants.filter request.definitions.contains).flatMapM fun name => do
+    (← getConstInfo name).value?.toArray.flatMapM constantsOf
+  (constants ++ inner).toList.eraseDups.toArray.mapM fun name =>
+    return json% { feature: $((shortened #[hash name])[0]!), isTheUsers: $(← request.isTheUsers name) }
+
 private def survey (request : GoalRequest) : TermElabM Json := do
   let statement ← instantiateMVars (← mkForallFVars (← getLCtx).getFVars (← request.goal.getType))
   let constants ← constantsOf statement
   let own ← (← ownConstants).filterMapM fun (name, info) => Entry.of? name info
+  let unproved := (← ownConstants).filter fun (_, info) =>
+    (valueOf? info).any (·.hasSorry) && !request.lemmas.contains info.name
   let (pattern, fault) ← match ← param (α := Option String) request "pattern" with
     | none => pure (none, none)
     | some text =>
@@ -57,6 +66,7 @@ private def survey (request : GoalRequest) : TermElabM Json := do
         return (none, some (← error.toMessageData.toString))
   return json% {
     own: $own, pattern: $pattern, fault: $fault,
+    unproved: $(unproved.map (toString ·.1)), topics: $(← topicsOf request constants),
     features: $(featuresOf (← getEnv) statement constants),
     namespaces: $(((constants.map (·.getRoot)).push (← getCurrNamespace)).map toString) }
 

@@ -13,12 +13,6 @@ export function isPremise({ isTheorem, successor, constants }: Entry): boolean {
   return isTheorem && successor === null && constants.some((constant) => !LOGIC.has(constant));
 }
 
-/** Features ignore types, so a lemma about `BitVec` looks like one about `Nat`. It may help a tactic, but seldom a reader. */
-export function isOfOtherType({ name, constants }: Entry, namespaces: string[]): boolean {
-  const [home = ""] = name.split(".");
-  return constants.includes(home) && !namespaces.includes(home);
-}
-
 function groupsOf(features: number[]): string[][] {
   return features.map((feature) => [String(feature)]);
 }

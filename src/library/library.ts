@@ -2,11 +2,12 @@
 import type { Checker } from "../lean/checker.ts";
 import type { AtGoal, Methods, Source } from "../lean/protocol.ts";
 import { latch } from "../signals.ts";
-import { byGoal, byPattern, isOfOtherType } from "./by-features.ts";
+import { byGoal, byPattern } from "./by-features.ts";
+import { aboutTheUsers, byTopics } from "./by-topics.ts";
 import { absentWords, byWords } from "./by-words.ts";
 import { IndexFile, isDamage, removeIndex } from "./index-file.ts";
 import type { Entry, Module, SearchResult, Survey } from "./protocol.ts";
-import { Scope } from "./scope.ts";
+import { distinct, Scope } from "./scope.ts";
 
 /** In the cache folder. The number changes with what is indexed, and how. */
 export const INDEX_FILE = "library-3.db";
@@ -51,14 +52,10 @@ export class Library {
     const print = (names: string[], pattern: string | null): Promise<SearchResult[]> =>
       this.#request("libraryResults", { ...at, names, pattern, limit });
 
-    const { pattern, features, namespaces } = survey;
+    const { pattern, namespaces } = survey;
     const matches = pattern?.length ? await print(await rank((scope) => byPattern(scope, pattern)), query) : [];
     if (matches.length > 0) return { results: matches, fault: null, absent: [] };
-    const names = await rank((scope) =>
-      query
-        ? byWords(scope, query, namespaces)
-        : byGoal(scope, features).filter((entry) => !isOfOtherType(entry, namespaces)),
-    );
+    const names = await rank((scope) => (query ? byWords(scope, query, namespaces) : byTopics(scope, survey)));
     const absent = await this.inScope(at, survey.own, (scope) => absentWords(scope, query));
     return { results: await print(names, null), fault: faultOf(query, survey), absent };
   }
@@ -71,8 +68,10 @@ export class Library {
 
   /** The names of the theorems that a proof of the goal is likeliest to cite. It waits for the index. */
   async premises(at: AtGoal): Promise<string[]> {
-    const { own, features } = await this.#request("librarySurvey", { ...at, lemmas: [], pattern: null });
-    const ranked = await this.inScope(at, own, (scope) => byGoal(scope, features));
+    const survey = await this.#request("librarySurvey", { ...at, lemmas: [], pattern: null });
+    const ranked = await this.inScope(at, survey.own, (scope) =>
+      distinct([...aboutTheUsers(scope, survey), ...byGoal(scope, survey.features)]),
+    );
     return ranked.slice(0, PREMISES).map(({ name }) => name);
   }
 

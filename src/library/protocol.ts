@@ -29,6 +29,10 @@ export interface Entry {
 export interface Survey {
   /** The file's own declarations, and the lemmas on offer. */
   own: Entry[];
+  /** Those of them whose proof is `sorry`, and that are not on offer. */
+  unproved: string[];
+  /** The constants of the goal, and of the user's definitions in it. */
+  topics: { feature: number; isTheUsers: boolean }[];
   /** The goal's. */
   features: number[];
   /** The current one, and those of the goal's constants. */

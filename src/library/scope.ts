@@ -7,6 +7,9 @@ const LIBRARY_SIZE = 300_000;
 /** A query reads about so many of the index's postings, from its rarest terms on. */
 const POSTINGS = 12_000;
 
+/** What tactics and linters keep for themselves, outside the namespaces that are not indexed at all. */
+const MACHINERY = /(^|\.)(Tactic|Simproc|LibraryNote|Linter|CodeAction)(\.|$)/;
+
 export class Scope {
   constructor(
     readonly index: IndexFile,
@@ -21,7 +24,8 @@ export class Scope {
 
   /** Entries that have a term of each group. The file's own are always among them. */
   withAll(table: Table, groups: string[][], limit: number): Entry[] {
-    return [...this.own, ...this.index.matching(table, groups, this.modules, limit)];
+    const matching = this.index.matching(table, groups, this.modules, limit);
+    return [...this.own, ...matching.filter(({ name }) => !MACHINERY.test(name))];
   }
 
   /** Entries that have some of the rarer terms. */

@@ -68,6 +68,23 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("library search", () => {
     expect(await namesFor(library, at, query)).toContain(name);
   });
 
+  test("a goal's lemmas are the user's proved ones first, then those about what its definitions hold", async () => {
+    const text = `def joint (a b : Nat) := Nat.lcm a b
+theorem joint_open (a b : Nat) : joint a b ≤ a * b + 1 := sorry
+theorem joint_self (a : Nat) : joint a a = a := Nat.lcm_self a
+theorem goal (a b : Nat) (h : 0 < a) (k : a ≤ b) : b ≤ joint a b := sorry`;
+    const place = { source: source(text), target: "goal" };
+    const names = await namesFor(library, { ...place, goal: (await ask(lean, "open", place)).goal }, "", 8);
+    expect(names[0]).toBe("joint_self");
+    expect(names).toContainEqual(expect.stringContaining("lcm"));
+    expect(names).not.toContain("joint_open");
+  });
+
+  test("the lemmas of tactics are not found", async () => {
+    expect(await library.inScope(at, [], (scope) => scope.named(["Nat.Simproc.add_le_le"]))).toHaveLength(1);
+    expect(await namesFor(library, at, "simproc add le", 50)).not.toContainEqual(expect.stringContaining("Simproc"));
+  });
+
   test("a repeated variable stands for one term", async () => {
     const names = await namesFor(library, at, "Nat.gcd a a", 100);
     expect([names.includes("Nat.gcd_self"), names.includes("Nat.gcd_comm")]).toEqual([true, false]);
