@@ -12,7 +12,7 @@ private structure HoleProof where
   main : Item
 
 private def readProof (context : CheckContext) (hole : Hole) (proof : String) : GateM HoleProof := do
-  let context ← CheckContext.of context.place hole.goal context.policy.allowNative
+  let context := { ← CheckContext.of context.place hole.goal context.policy.allowNative with known := context.known }
   let result (helpers : Array Item) (value : String) : HoleProof :=
     { hole, helpers, main := .parse context.place (hole.goal.header ++ value) }
   let candidates ← candidatesOf context proof

@@ -179,7 +179,8 @@ def candidatesOf (context : CheckContext) (code : String) (mentioned : Array Syn
   -- The user's lemma is meant where it is repeated without its proof, and probably so is a reworded definition.
   let isUsersLemma (item : Item) := item.isOpen && (namesake place item).any item.decl.sameSignature
   let isRedefinition (item : Item) :=
-    !item.isLemma && ((namesake place item).isSome || context.preamble.any (·.ids == item.ids))
+    let rewords (known : Item) := known.ids == item.ids && known.decls.map (tokens ·.node) != item.decls.map (tokens ·.node)
+    !item.isLemma && ((namesake place item).isSome || context.preamble.any rewords)
   let helpers := helpers.filter fun item => !isSlot item && !isUsersLemma item
   let helpers := context.share.elim helpers (·.helpersFor place helpers main?)
   if helpers.isEmpty && main?.isNone then refuse s!"the code has no theorem and no proof of {context.goal.name}"
