@@ -1,18 +1,19 @@
 import { readFileSync } from "node:fs";
 import { cpus, loadavg } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { Command, Option } from "commander";
-import { audit, type AuditOptions } from "../../src/audit/audit.ts";
+import { audit, type AuditedTarget, type AuditOptions } from "../../src/audit/audit.ts";
 import { numeric } from "../../src/cli/options.ts";
 import { print, table } from "../../src/cli/terminal.ts";
 import { withScratch } from "../../src/lean/cache.ts";
+import type { Finding } from "../../src/results.ts";
 import { findProblems, openProject } from "../mathlib/project.ts";
 import { type AuditedPair, auditPairs, hasMore, readPairs, readTable } from "./pairs.ts";
 
 const MODEL_PAIRS = 20;
 const DRAWN = 40;
-/** The findings are drawn from so many files of the Erdős folder, in a fixed shuffled order. */
-const ERDOS_FILES = 120;
+/** So many Erdős files at the start of the shuffled order were in view while the audit was tuned, as were the last 70. */
+const TUNED_ON = 150;
 
 const command = new Command("npm run bench:audit --")
   .argument("<project>", "formal-conjectures, built")
@@ -21,14 +22,16 @@ const command = new Command("npm run bench:audit --")
   .option("--model <name>", "for the row with a model")
   .option("--base-url <url>")
   .option("--budget <usd>", "its cap", numeric)
+  .option("--sample <n>", "Erdős files to draw findings from at most, in a fixed shuffled order", numeric)
   .option("--verbose", "print each pair's findings")
   .parse();
 const {
   history: clone,
   only,
+  sample,
   verbose,
   ...model
-} = command.opts<AuditOptions & { history?: string; only?: string[]; verbose?: boolean }>();
+} = command.opts<AuditOptions & { history?: string; only?: string[]; sample?: number; verbose?: boolean }>();
 const [project, history] = [command.args[0]!, clone ?? command.args[0]!].map((path) =>
   resolve(process.env.INIT_CWD ?? "", path),
 );
@@ -54,6 +57,12 @@ function describe(pairs: AuditedPair[]): void {
     for (const { message } of wrong) print(`  - ${message}`);
     for (const { message } of fixed) print(`  + ${message}`);
   }
+}
+
+/** One in a definition recurs in each statement that uses it, and counts once. */
+function distinctFindings(targets: AuditedTarget[]): (Finding & { name: string })[] {
+  const all = targets.flatMap(({ file, name, findings }) => findings.map((finding) => ({ ...finding, file, name })));
+  return all.filter((one) => one === all.find(({ file, message }) => file === one.file && message === one.message));
 }
 
 const chosen = readPairs().filter(({ set }) => isWanted(set));
@@ -84,17 +93,23 @@ if (isWanted("erdos")) {
   const files = findProblems([opened], "FormalConjectures/ErdosProblems")!.files.filter(
     (file) => !readFileSync(file, "utf8").includes("import FormalConjectures."),
   );
-  const { targets } = await audit(files.slice(0, ERDOS_FILES), free);
-  // One a file, since the variants of a problem tend to share theirs.
-  const drawn = files
-    .flatMap(
-      (path) => targets.find(({ file, findings }) => basename(file) === basename(path) && findings.length > 0) ?? [],
-    )
-    .slice(0, DRAWN);
+  const targets: AuditedTarget[] = [];
+  const enough = new AbortController();
+  const onTarget = (target: AuditedTarget, seconds: number): void => {
+    times.push(seconds);
+    targets.push(target);
+    if (distinctFindings(targets).length >= DRAWN) enough.abort();
+  };
+  await audit(files.slice(TUNED_ON).slice(0, sample), { ...free, onTarget, signal: enough.signal }).catch(
+    (error: unknown) => {
+      if (!enough.signal.aborted) throw error;
+    },
+  );
+  const drawn = distinctFindings(targets).slice(0, DRAWN);
   const labels = new Map(readTable("labels.tsv").map(([name, kind, label]) => [`${name} ${kind}`, label]));
-  const labelled = drawn.map(({ name, findings: [first] }) => {
-    const label = labels.get(`${name} ${first!.kind}`);
-    if (!label || verbose) print([name, first!.kind, label ?? "unlabelled", first!.message].join("\t"));
+  const labelled = drawn.map(({ name, kind, message }) => {
+    const label = labels.get(`${name} ${kind}`);
+    if (!label || verbose) print([name, kind, label ?? "unlabelled", message].join("\t"));
     return label;
   });
   const doubted = targets.filter(({ findings }) => findings.length > 0);

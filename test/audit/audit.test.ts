@@ -38,6 +38,7 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("the audit", () => {
     ["exists_implies", "exists-implication", false, "`∃ n, n < 5 → …`"],
     ["cubes", "trivial-witness", true, "`a = 0, b = 0, c = 0`"],
     ["ignores", "unused-binder", false, "`m`"],
+    ["unbracketed", "unused-binder", false, "`n * n = 49` stands under `∀ i`"],
     ["twice", "repeated-hypothesis", false, "`0 < a`"],
     ["empty_type", "counterexample", true, "α = Empty"],
     ["constant", "counterexample", true, "`f = fun _ => 0`"],

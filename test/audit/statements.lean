@@ -16,6 +16,7 @@ theorem vacuous_at_zero (f : Nat → Nat) (h : ∀ n, f n < n) : f 3 = 7 := sorr
 theorem exists_implies : ∃ n : Nat, n < 5 → n * n = 50 := sorry
 theorem cubes : ∃ a b c : Nat, a ^ 3 + b ^ 3 = c ^ 3 := sorry
 theorem ignores (n m : Nat) (h : 0 < m) : n ≤ n * n := sorry
+theorem unbracketed : ∃ n : Nat, 5 < n ∧ ∀ i < n, i ≠ n ∧ n * n = 49 := sorry
 theorem twice (a b : Int) (ha : 0 < a) (hb : 0 < a) : a * b = b * a := sorry
 theorem empty_type (α : Type u) (p : α → Prop) (h : ∀ x, p x) : ∃ x, p x := sorry
 theorem constant (f : Nat → Nat) : ∃ a b, f a ≠ f b := sorry

@@ -63,12 +63,16 @@ private def isArithmetic (claim : Expr) : Bool :=
   claim.isFalse || (compared? claim).isSome || claim.isAppOf ``Dvd.dvd
 
 private def closed (claim : Expr) : OptionT AuditM Evidence := do
-  let hasHypotheses := !(← hypotheses).isEmpty
+  let hypotheses ← (← hypotheses).mapM (inferType ·)
+  let hasHypotheses := !hypotheses.isEmpty
   guard (hasHypotheses || !claim.isFalse)
   let isInstance := (← isClass? claim).isSome
   let tactics := if isArithmetic claim then ["omega", "norm_num"] ++ (if hasHypotheses then ["linarith"] else [])
     else if isInstance then ["infer_instance"] else if claim.hasFVar then [] else ["norm_num"]
-  return { lines := [← firstProof claim tactics 200] }
+  -- A value that the claim excludes may be one that the hypotheses exclude.
+  let bySubstitution ← if hasHypotheses && claim.not?.any (·.isEq) then
+    pure [s!"intro _; simp_all{← OptionT.lift (simpArguments hypotheses)}"] else pure []
+  return { lines := [← firstProof claim (tactics ++ bySubstitution) 200] }
 
 mutual
 
@@ -111,6 +115,10 @@ private partial def byShape (isSimplified : Bool) (claim : Expr) : SearchM Evide
   | mkApp2 (.const ``Iff _) a b, true =>
     atom isSimplified claim <|> split "refine mt Iff.mp ?_" [mkNot (.forallE `h a b .default)] <|>
       split "refine mt Iff.mpr ?_" [mkNot (.forallE `h b a .default)]
+  | mkApp3 (.const `Filter.Eventually _) .., _ =>
+    let fromSomePoint := "Filter.eventually_atTop.2 ⟨10, ?_⟩"
+    rewritten isSimplified claim <| if isRefuted
+      then s!"refine Filter.not_eventually.2 (Filter.Eventually.frequently ({fromSomePoint}))" else s!"refine {fromSomePoint}"
   | .letE .., _ => rewritten isSimplified claim "dsimp only"
   | _, _ =>
     let .const name _ := inner.getAppFn | atom isSimplified claim

@@ -47,11 +47,12 @@ private def bounds (type set : Expr) (isAbove : Bool) : MetaM (List Hazard) := d
   -- Zero is the least upper bound of no natural numbers.
   return if type.isConstOf ``Nat then [if isAbove then unbounded else empty] else [empty, unbounded]
 
-/-- Whether it is a count over `n`, as a function of `n`. Those are bounded. -/
-private def isDensity (function : Expr) : Bool :=
-  let uncast (term : Expr) := if term.isAppOfArity ``Nat.cast 3 then term.appArg!.consumeMData else term
-  (operands? function.getLambdaBody.consumeMData ``HDiv.hDiv).any fun (_, a, b) =>
-    [`Set.ncard, `Finset.card, `Nat.card, `Nat.count].any (uncast a).isAppOf && uncast b == .bvar 0
+private def appliesVariable (term : Expr) : Bool := (term.find? fun part => part.isApp && part.getAppFn.isFVar).isSome
+
+/-- Whether it is made from a sequence that may be any. One that counts, or wraps around, tends to be bounded. -/
+private def mayBeUnbounded (function : Expr) : Bool :=
+  let tame := [`Set.ncard, `Finset.card, `Nat.card, `Nat.count, `Int.fract, `Real.sin, `Real.cos]
+  !function.getUsedConstants.any tame.contains && (function.isFVar || appliesVariable function)
 
 private def hazardsOf (site : Site) (term : Expr) : MetaM (List Hazard) := do
   let last := term.getAppArgs.back?.getD term |>.consumeMData
@@ -60,6 +61,7 @@ private def hazardsOf (site : Site) (term : Expr) : MetaM (List Hazard) := do
     unless type.isConstOf ``Nat do return []
     return [{ guard := ← mkLE b a, effect := "is a subtraction of natural numbers that stops at 0" }]
   if let some (_, a, b) := operands? term ``HDiv.hDiv then
+    if b.isAppOf ``Nat.gcd then return []
     let isFraction := isWhole type && (a.nat?.any (fun n => n == 1 || b.nat?.isSome) || b.nat?.isNone && site.isInLimit b)
     let rounded ← if isFraction then pure [← rounding a b "is a division of whole numbers that rounds down"] else pure []
     return rounded ++ (← zeroDivisor b)
@@ -68,6 +70,11 @@ private def hazardsOf (site : Site) (term : Expr) : MetaM (List Hazard) := do
   | ``Nat.cast, 3 | ``Int.cast, 3 =>
     if isWhole type then return []
     (quotientsIn last).mapM fun (a, b) => rounding a b "rounds the quotient down before the cast"
+  | ``HPow.hPow, 6 =>
+    -- As in `n ^ (1 + o n)`, which is meant for large `n`.
+    let base := term.getArg! 4
+    unless (term.getArg! 1).isConstOf `Real && base.hasFVar && appliesVariable last do return []
+    return [{ guard := ← mkLT (← mkNumeral type 1) base, effect := "has a base of 1 or less, so a small term in the exponent cannot help" }]
   | ``Int.toNat, 1 => return [{ guard := ← mkLE (← zeroLike last) last, effect := "turns a negative number into 0" }]
   | `Real.log, 1 | `Real.logb, 2 =>
     return [{ guard := ← mkLT (← zeroLike last) last, effect := "is the logarithm of a number that is not positive" }]
@@ -79,7 +86,7 @@ private def hazardsOf (site : Site) (term : Expr) : MetaM (List Hazard) := do
   | `iInf, 4 => bounds type (← mkAppM `Set.range #[last]) false
   | `Set.ncard, 2 => return [{ guard := ← mkAppM `Set.Finite #[last], effect := "counts an infinite set, which gives 0" }]
   | `Filter.limsup, 5 | `Filter.liminf, 5 =>
-    unless isNumber type && !isDensity (term.getArg! 3) do return []
+    unless isNumber type && mayBeUnbounded (term.getArg! 3) do return []
     let guard ← mkAppM `BddAbove #[← mkAppM `Set.range #[term.getArg! 3]]
     return [{ guard, effect := s!"is taken in `{← oneLine type}`, so it is 0 if it should be infinite", isLikely := true }]
   | `tsum, _ =>
@@ -94,8 +101,8 @@ private def isStructural (x : Expr) : MetaM Bool := do
   let type ← inferType x
   return type.isSort || (← isClass? type).isSome
 
-/-- The variables of a guard, and those that the hypotheses which `counts` link them to, with these hypotheses. -/
-private def bearingOn (guard : Expr) (counts : Expr → Bool) : MetaM (Array Expr) := do
+/-- The variables of a guard, and those that hypotheses link them to, with these hypotheses. -/
+private def bearingOn (guard : Expr) : MetaM (Array Expr) := do
   let all := (← getLCtx).getFVars
   let mut kept := variablesOf guard
   for _ in all do
@@ -104,33 +111,24 @@ private def bearingOn (guard : Expr) (counts : Expr → Bool) : MetaM (Array Exp
       let type ← instantiateMVars (← inferType x)
       let mentioned := variablesOf type
       if kept.contains x then kept := kept ++ mentioned.filter (!kept.contains ·)
-      else if (← isProof x) && counts type then
+      else if ← isProof x then
         if ← mentioned.anyM fun y => pure (kept.contains y) <&&> not <$> isStructural y then kept := kept.push x
     if kept.size == before then break
   return all.filter kept.contains
-
-/-- A hypothesis that is only about the size of numbers, or about membership. -/
-private def isPlain (hypothesis : Expr) : Bool :=
-  (hypothesis.find? fun part => part.isForall || part.isLambda).isNone
 
 private def followsFromHypotheses (guard : Expr) : AuditM Bool := do
   let arguments ← simpArguments ((← (← hypotheses).mapM (inferType ·)).push guard)
   let byContradiction := s!"refine Classical.byContradiction fun _ => ?_; simp_all{arguments} <;> first | omega | linarith"
   return (← (firstProof guard [byContradiction, "grind"] 2500).run).isSome
 
-/-- Values that meet the hypotheses and fail the guard. For numbers, hypotheses that Lean cannot decide are passed over. -/
-private def reaching (guard : Expr) : OptionT AuditM Evidence := do
-  let attempt (counts : Expr → Bool) : OptionT AuditM Evidence := OptionT.mk <| within 500 do
-    let claim ← mkForallFVars (← bearingOn guard counts) guard
-    let levels := (collectLevelParams {} claim).params.toList
-    withLCtx {} #[] (byCorners (mkNot (claim.instantiateLevelParams levels (levels.map fun _ => .zero)))).run
-  attempt (fun _ => true) <|> do
-    unless ← (variablesOf guard).allM (isNumber <$> inferType ·) do failure
-    if ← (← hypotheses).allM (isPlain <$> inferType ·) then failure
-    attempt isPlain
+/-- Values that provably meet the hypotheses and fail the guard. -/
+private def reaching (guard : Expr) : OptionT AuditM Evidence := OptionT.mk <| within 900 do
+  let claim ← mkForallFVars (← bearingOn guard) guard
+  let levels := (collectLevelParams {} claim).params.toList
+  withLCtx {} #[] (byCorners (mkNot (claim.instantiateLevelParams levels (levels.map fun _ => .zero)))).run
 
 private def examine (site : Site) (term : Expr) (isNew : String → AuditM Bool) (hazard : Hazard) : OptionT AuditM Finding := do
-  guard (hazard.isLasting || !(← bearingOn hazard.guard fun _ => true).any site.limits.contains)
+  guard (hazard.isLasting || !(← bearingOn hazard.guard).any site.limits.contains)
   guard (← OptionT.lift (firstProof hazard.guard ["omega", "positivity"] 150).run).isNone
   let evidence ← OptionT.lift (reaching hazard.guard).run
   guard (evidence.isSome || hazard.isLikely)

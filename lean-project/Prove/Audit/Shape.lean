@@ -43,6 +43,14 @@ private def existsImplication (site : Site) (xs parts : List Expr) : AuditM (Lis
   let message := s!"`∃ {name}, {← oneLine premise} → …`{site.describe} holds of any `{name}` that fails the premise: `∧` may be meant"
   return [{ kind := "exists-implication", message }]
 
+/-- In `(∀ x, P x) ∧ Q` without its brackets, `Q` is not claimed where there is no `x`. -/
+private def swallowed (site : Site) (xs : List Expr) (conclusion : Expr) : AuditM (List Finding) := do
+  let (some x, last :: earlier) := (xs.head?, (conjuncts conclusion).reverse) | return []
+  unless earlier.any (mentions · x) && !xs.any (mentions last) do return []
+  let name := (← x.fvarId!.getUserName).eraseMacroScopes
+  let message := s!"`{← oneLine last}`{site.describe} stands under `∀ {name}` and ignores it: brackets may be missing"
+  return [{ kind := "unused-binder", message }]
+
 /-- One of two equal hypotheses was probably copied, and meant to be changed. -/
 private def repeated (site : Site) (hypotheses : List Expr) : AuditM (List Finding) := do
   let some twice := hypotheses.find? (hypotheses.count · > 1) | return []
@@ -63,7 +71,8 @@ private def slipsAt (site : Site) (term : Expr) : AuditM (List Finding) := do
   forallTelescope term fun all conclusion => do
     let xs ← all.toList.filterM (not <$> isProof ·)
     let hypotheses ← (all.toList.filter (!xs.contains ·)).mapM (inferType ·)
-    return (← ignored site xs (hypotheses ++ [conclusion]) true) ++ (← repeated site hypotheses) ++ (← wholeEpsilons site xs)
+    return (← ignored site xs (hypotheses ++ [conclusion]) true) ++ (← swallowed site xs conclusion) ++
+      (← repeated site hypotheses) ++ (← wholeEpsilons site xs)
 
 def slips (statement : Expr) : AuditM (List Finding) :=
   findAll statement fun site term isNew => do (← slipsAt site term).filterM (isNew ·.message)
