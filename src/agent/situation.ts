@@ -104,7 +104,7 @@ function teamwork(situation: Situation): string | null {
   return paragraphs(
     `These targets are open too, and are about the same definitions: ${teammates.map(({ name }) => name).join(", ")}.`,
     statements.length > 0 && fenced(paragraphs(...statements)),
-    "Prove them together with the goal. Where the work is hard, first write the argument in words. State the few lemmas that most of them follow from, and derive each target in a few lines. One piece of code may prove any number of targets, each under its own name. A proof can use what stands above its own target in the file, other targets too. Automation tries the open targets after each new lemma, so leave out those that follow from one at once.",
+    "Prove them together with the goal. Where the work is hard, first write the argument in words. State the few lemmas that most of them follow from, and derive each target in a few lines. One piece of code may prove any number of targets, each under its own name. Each proof takes the place of its target's `sorry`, and can use what stands above that, other targets too. After a `check` with new lemmas, automation tries every open target with them for free, and you are told which are left. So where there are many short corollaries, send the lemmas first.",
   );
 }
 
@@ -124,9 +124,12 @@ export function surroundings(situation: Situation): string {
 
 function problem(situation: Situation): string {
   const { goal, serves } = situation;
+  const isShown = situation.teammates.length > 0 && fileOf(situation).includes(goal.header);
   return paragraphs(
     surroundings(situation),
-    `The goal${serves ? `, a step towards \`${serves}\`` : ""}:\n${fenced(stated(goal))}`,
+    isShown
+      ? `The goal is \`${goal.id}\`.`
+      : `The goal${serves ? `, a step towards \`${serves}\`` : ""}:\n${fenced(stated(goal))}`,
   );
 }
 

@@ -25,7 +25,7 @@ test("one reply proves all the targets about a definition, and their lemma stand
   const model = await scripted(() => lean([GAUSS, ...PROOFS].join("\n")));
   const { statuses } = await space.prove(["main.lean", ...model.flags]);
   expect([statuses, model.requests.length]).toEqual([ALL, 1]);
-  for (const text of [B, C, "def total"]) expect(model.requests[0]!.prompt.split(text)).toHaveLength(2);
+  for (const text of [A, B, C, "def total"]) expect(model.requests[0]!.prompt.split(text)).toHaveLength(2);
   expect(space.read("runs/solved/main.lean").match(/theorem \w+/g)).toEqual(
     ["gauss", "a", "b", "c"].map((name) => `theorem ${name}`),
   );
