@@ -11,6 +11,8 @@ import type { Stage } from "./stage.ts";
 
 const AUTHOR = { role: "automation", step: "automation" };
 const REFUTE_SECONDS = 10;
+/** Refuting one answer to a question settles nothing, and only spares the work on it. */
+const CHOICE_REFUTE_SECONDS = 2;
 /** The first look for a counterexample leaves most of the time for a proof. */
 const REFUTE_SHARE = 0.4;
 /** Deep automation beside a model. */
@@ -102,7 +104,8 @@ async function tryEach(
 async function lookForCounterexample(local: LocalGoal, signal: AbortSignal, thorough: boolean): Promise<void> {
   const negation = await negationOf(local);
   const left = secondsLeft(local.target);
-  const seconds = Math.min(REFUTE_SECONDS, thorough ? left - LEAST_SECONDS : left * REFUTE_SHARE);
+  const most = openChoices(local.target.root!).includes(local) ? CHOICE_REFUTE_SECONDS : REFUTE_SECONDS;
+  const seconds = Math.min(most, thorough ? left - LEAST_SECONDS : left * REFUTE_SHARE);
   if (!negation || !isAutomated(local) || seconds <= 0) return;
   for await (const found of refute(toolboxOf(local, { signal }), at(local, []), negation.goal, seconds, thorough)) {
     local.candidateCounterexample = found.counterexample;
