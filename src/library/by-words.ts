@@ -6,6 +6,8 @@ import { type Concept, conceptsOf, fieldsOf, wordsOf } from "./words.ts";
 
 const MOST_CONCEPTS = 24;
 const CANDIDATES = 250;
+/** A rare word in plain speech is as often chance as the point, so it must not outweigh all the others. */
+const MOST_RARITY = 6;
 /** Words that join the parts of a name, and that a query need not have. */
 const LINKS = new Set(["of", "eq", "iff", "is", "to"]);
 
@@ -16,23 +18,30 @@ export function byWords(scope: Scope, query: string, namespaces: string[]): Entr
   const name = /\s/.test(query) ? null : query;
   const exact = name === null ? [] : declaredAs(scope, name, namespaces);
   const groups = concepts.map(({ words }) => words);
-  const rarities = groups.map((words) => scope.rarity("words", words));
+  const rarities = groups.map((words) => Math.min(MOST_RARITY, scope.rarity("words", words)));
   const rarest = bestFirst(groups, (words) => scope.rarity("words", words));
   const candidates = distinct([
     ...scope.withAll("words", groups, CANDIDATES),
     ...(groups.length > 3 ? scope.withAll("words", rarest.slice(0, 3), CANDIDATES / 2) : []),
     ...(groups.length > 2 ? scope.withAll("words", rarest.slice(0, 2), CANDIDATES / 2) : []),
     ...scope.withSome("words", groups, CANDIDATES / 2),
+    ...scope.wellKnown().filter((entry) => isNamedBy(entry, groups)),
   ]);
   const relevance = new Map(candidates.map((entry) => [entry, relevanceOf(entry, concepts, rarities)]));
   const relevant = candidates.filter((entry) => relevance.get(entry)! > 0);
   const popularity = scope.popularity(relevant);
   const scoreOf = (entry: Entry): number =>
     relevance.get(entry)! +
-    0.5 * popularity(entry) +
+    0.7 * popularity(entry) +
     (namespaces.includes(entry.name.split(".")[0]!) ? 0.08 : 0) +
-    (name === null ? 0.1 * Number(entry.isTheorem) + quotedShare(query, entry.doc) : 0.8 * likeness(name, entry.name));
+    (name === null ? 0.3 * Number(entry.isTheorem) + quotedShare(query, entry.doc) : 0.8 * likeness(name, entry.name));
   return distinct([...exact, ...bestFirst(relevant, scoreOf)]);
+}
+
+/** Whether its name has two of the things asked for, or the only one. */
+function isNamedBy(entry: Entry, groups: string[][]): boolean {
+  const { name } = fieldsOf(entry);
+  return groups.filter((words) => words.some((word) => name.includes(word))).length >= Math.min(2, groups.length);
 }
 
 /** The query's words that no declaration has. The results are then about the others, which is worth saying. */
@@ -84,7 +93,7 @@ function relevanceOf(entry: Entry, concepts: Concept[], rarities: number[]): num
   const weights = words.map((word, index) => (LINKS.has(word) ? 0.15 : index < spaceWords ? 0.5 : 1));
   const unexplained = sum(weights.filter((_, index) => unclaimed[index] !== ""));
   const inOrder = places.filter((place, index) => place > (places[index - 1] ?? Infinity)).length;
-  return (1.6 * sum(held)) / sum(rarities) + 0.7 / (1 + 0.5 * unexplained) + (0.1 * inOrder) / concepts.length;
+  return (1.6 * sum(held)) / sum(rarities) + 1 / (1 + 0.5 * unexplained) + (0.1 * inOrder) / concepts.length;
 }
 
 /** The share of the query's pairs of words that the docstring has too. It finds a theorem by its name in books. */

@@ -34,6 +34,7 @@ export class IndexFile {
   readonly #db: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
   readonly #frequencies = new Map<string, number>();
+  #mostCited: { key: string; entries: Entry[] } | undefined;
 
   constructor(path: string) {
     mkdirSync(dirname(path), { recursive: true });
@@ -101,6 +102,16 @@ export class IndexFile {
       .raw()
       .all({ names: JSON.stringify(names), modules: JSON.stringify(modules) });
     return new Map(rows as [string, number][]);
+  }
+
+  /** The theorems that the proofs of these modules cite most. */
+  mostCited(modules: number[], limit: number): Entry[] {
+    const sql = `SELECT name FROM citations WHERE +module ${VISIBLE} GROUP BY name ORDER BY sum(count) DESC LIMIT :limit`;
+    const key = JSON.stringify(modules);
+    if (this.#mostCited?.key !== key) {
+      this.#mostCited = { key, entries: this.named(this.#values(sql, { modules: key, limit }), modules) };
+    }
+    return this.#mostCited.entries;
   }
 
   /** How many entries have the term. */

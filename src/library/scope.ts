@@ -6,6 +6,7 @@ import type { Entry } from "./protocol.ts";
 const LIBRARY_SIZE = 300_000;
 /** A query reads about so many of the index's postings, from its rarest terms on. */
 const POSTINGS = 12_000;
+const WELL_KNOWN = 4000;
 
 /** What tactics and linters keep for themselves, outside the namespaces that are not indexed at all. */
 const MACHINERY = /(^|\.)(Tactic|Simproc|LibraryNote|Linter|CodeAction)(\.|$)/;
@@ -36,6 +37,13 @@ export class Scope {
       .toSorted((a, b) => this.#frequency(table, a) - this.#frequency(table, b))
       .filter((terms, index) => (read += this.#frequency(table, terms)) <= POSTINGS || index === 0);
     return this.withAll(table, rarest.length > 0 ? [rarest.flat()] : [], limit);
+  }
+
+  /** The library's everyday lemmas. Their words are so common that a search by rare words passes them over. */
+  wellKnown(): Entry[] {
+    return this.index
+      .mostCited(this.modules, WELL_KNOWN)
+      .filter(({ name, successor }) => successor === null && !MACHINERY.test(name));
   }
 
   named(names: string[]): Entry[] {

@@ -9,11 +9,14 @@ export interface Concept {
   usual: string[];
 }
 
-const LONGEST_PHRASE = 4;
+const LONGEST_PHRASE = 5;
 /** In "two primes" and "one of them" the number is no part of the statement. */
 const COUNTING = /\b(two|three) (?=(\w+ )?\w{3,}s\b)|\bone of\b/gi;
 const DOC_CHARACTERS = 1000;
 
+type Fields = Record<"name" | "statement" | "doc", string[]>;
+
+const fields = new WeakMap<Entry, Fields>();
 const stems = new Map<string, string>();
 
 function stem(word: string): string {
@@ -40,12 +43,15 @@ function searchable(text: string): string[] {
   return [...wordsOf(text), ...joined.map((word) => stem(word.toLowerCase()))];
 }
 
-export function fieldsOf({ name, constants, doc }: Entry): Record<"name" | "statement" | "doc", string[]> {
-  return {
-    name: searchable(name),
-    statement: [...new Set(searchable(constants.join(" ")))],
-    doc: wordsOf(doc.slice(0, DOC_CHARACTERS)),
-  };
+export function fieldsOf(entry: Entry): Fields {
+  if (!fields.has(entry)) {
+    fields.set(entry, {
+      name: searchable(entry.name),
+      statement: [...new Set(searchable(entry.constants.join(" ")))],
+      doc: wordsOf(entry.doc.slice(0, DOC_CHARACTERS)),
+    });
+  }
+  return fields.get(entry)!;
 }
 
 /** In the order of the query. A thing that it names twice is there twice. */

@@ -55,6 +55,8 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("library search", () => {
     ["addition of natural numbers is commutative", "Nat.add_comm"],
     ["the greatest common divisor divides the left number", "Nat.gcd_dvd_left"],
     ["length of a concatenation of lists", "List.length_append"],
+    ["filtering a list cannot make it longer", "List.length_filter_le"],
+    ["you can add two inequalities together", "Nat.add_le_add"],
     ["doubles", "twice"],
     ["twice is positive", "twice_pos"],
     ["List.append_length", "List.length_append"],
