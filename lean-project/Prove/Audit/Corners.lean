@@ -80,7 +80,7 @@ mutual
 private partial def search (isSimplified : Bool) (claim : Expr) : SearchM Evidence := do
   guard !(← liftM isSpent)
   let claim := (← instantiateMVars claim).consumeMData.headBeta.consumeMData
-  let key := (claim, (← getLCtx).lastDecl.map (·.toExpr))
+  let key := (claim, (← getLCtx).getFVars.back?)
   if let some known := (← get).proofs[key]? then return ← OptionT.mk (pure known)
   let found ← OptionT.lift (byShape isSimplified claim).run
   modify fun memory => { memory with proofs := memory.proofs.insert key found }
