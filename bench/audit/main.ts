@@ -22,7 +22,7 @@ const command = new Command("npm run bench:audit --")
   .option("--model <name>", "for the row with a model")
   .option("--base-url <url>")
   .option("--budget <usd>", "its cap", numeric)
-  .option("--sample <n>", "Erdős files to draw findings from at most, in a fixed shuffled order", numeric)
+  .option("--sample <n>", "at most so many Erdős files, and pairs for the model", numeric)
   .option("--verbose", "print each pair's findings")
   .parse();
 const {
@@ -82,7 +82,7 @@ if (isWanted("model") && model.model) {
   const heldOut = readPairs().filter(({ set }) => set === "held-out");
   const pairs = await withScratch((folder) => {
     const options = { ...model, jobs: 1, notify: console.error, db: join(folder, "prove.db") };
-    return auditPairs(heldOut.slice(0, MODEL_PAIRS), opened.root, history!, options);
+    return auditPairs(heldOut.slice(0, Math.min(MODEL_PAIRS, sample ?? Infinity)), opened.root, history!, options);
   });
   describe(pairs);
   score(`The same with ${model.model}`, pairs, "75%");
