@@ -59,8 +59,8 @@ private def Subject.findings (subject : Subject) (beats : Nat) (isProved : Bool)
     let proved ← if beats == 0 then pure none else OptionT.run <|
       (guard (!isProved || claim.isQuestion) *> trial 3 claim.counterexample) <|> trial 1 claim.contradiction <|> trial 2 claim.triviality
     let shape ← within readingBeats (slips subject.info.type)
-    -- A test of a definition often asks for the junk value itself.
-    let junk ← if claim.tags.contains "test" then pure [] else within readingBeats (junkValues subject.info.type)
+    -- A test of a definition, or a lemma of its interface, often asks for the junk value itself.
+    let junk ← if claim.tags.any ["test", "API"].contains then pure [] else within readingBeats (junkValues subject.info.type)
     return proved.toList ++ autoBound subject.step subject.info.type ++ claim.answerScope ++ shape ++ junk.take mostJunk
 
 private def audit (file : File) (params : Json) : GateM Json := do
