@@ -85,7 +85,8 @@ private def Server.dispatch (server : Server) (method : String) (params : Json) 
     let code ← field params "code"
     let checked ← server.check params (Prove.check · code)
     let report := checked.report code (← verifiedIn checked.context checked.all)
-    return report.setObjVal! "definitions" (definitionsIn checked.all)
+    let spareErrors ← if checked.isRejected then pure #[] else diagnosticsOf checked.context checked.all
+    return report.mergeObj (json% { definitions: $(definitionsIn checked.all), spareErrors: $spareErrors })
   | "assemble" => verdict do
     let proofOf (key : String) := ((params.getObjValD "proofs").getObjValAs? String key).toOption
     let checked ← server.check params (assemble · (← field params "sketch") proofOf)

@@ -21,6 +21,7 @@ export interface Report extends AttemptResult {
   /** The keys of those lemmas. */
   keptKeys: string[];
   definitions: Definition[];
+  spareErrors: Diagnostic[];
   /** The holes that its sketch still needs, with the length of their statements. Null if it is no sketch. */
   left: { key: string; size: number }[] | null;
   /** It does not try to prove the goal. */

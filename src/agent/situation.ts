@@ -104,7 +104,7 @@ function teamwork(situation: Situation): string | null {
   return paragraphs(
     `These targets are open too, and are about the same definitions: ${teammates.map(({ name }) => name).join(", ")}.`,
     statements.length > 0 && fenced(paragraphs(...statements)),
-    "Prove them together with the goal. Where the work is hard, first write the argument in words. State the few lemmas that most of them follow from, and derive each target in a few lines. One piece of code may prove any number of targets, each under its own name. Each proof takes the place of its target's `sorry`, and can use what stands above that, other targets too. After a `check` with new lemmas, automation tries every open target with them for free, and you are told which are left. So where there are many short corollaries, send the lemmas first.",
+    "Prove them together with the goal. Where the work is hard, first write the argument in words. State the few lemmas that most of them follow from, and derive each target in a few lines. One piece of code may prove any number of targets, each under its own name. Each proof takes the place of its target's `sorry`, and can use what stands above that, other targets too. Automation tries the open targets after each new lemma, and you are told which are left.",
   );
 }
 
@@ -173,7 +173,7 @@ export function stateOfSearch({ goal, definitions, citable, open, failedPlans, l
   return paragraphs(
     added && `Definitions that have been added, and can be used by name:\n${fenced(added)}`,
     citable.length > 0 &&
-      `Lemmas that can be cited by name, without stating or proving them. Others are at work on those not marked as proved:\n${listed(citable, paragraphs(goal.preamble, added))}`,
+      `Lemmas that can be cited by name, without stating or proving them${citable.every(({ proved }) => proved) ? "" : ". Others are at work on those not marked as proved"}:\n${listed(citable, paragraphs(goal.preamble, added))}`,
     open.length > 0 && `Open elsewhere in the plan, and not to be cited here: ${open.join(", ")}.`,
     bullets("Why earlier plans were given up:", failedPlans),
     bullets("Lessons from earlier tries:", lessons),

@@ -283,7 +283,8 @@ export interface Methods {
   /** Reads `code` (a whole file, a theorem with its lemmas, or a bare proof), gates it and elaborates it. */
   check: {
     params: AtGoal & { code: string; allowNative?: boolean; share?: Share };
-    result: Checked & { definitions?: Definition[] };
+    /** `spareErrors` are those of lemmas that accepted code does not need. */
+    result: Checked & { definitions?: Definition[]; spareErrors?: Diagnostic[] };
   };
   /**
    * Fills a sketch's holes with proofs, given by goal key, and checks the whole. A hole with no proof stays.

@@ -127,7 +127,9 @@ export class Funding {
     const { signal, deadline } = this.search;
     if (this.#rating !== "to come" || !this.#billed) return false;
     const untried = [...this.#candidates.values()].flatMap((one) => (one?.calls === 0 ? one.target : []));
-    if (!isWorthRating(untried, this.search, purse)) return false;
+    // A team has one first conversation.
+    const leaders = new Map(untried.map((one) => [one.team.hasStalled ? one : one.team, one]));
+    if (!isWorthRating([...leaders.values()], this.search, purse)) return false;
     this.#rating = "under way";
     const rated = forecast(untried, this.#billed, anyOf(signal, deadline)).finally(() => {
       this.#rating = "done";

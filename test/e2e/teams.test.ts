@@ -51,6 +51,15 @@ test("the conversation that has proved its own goal goes on to mend a teammate's
   expect(last(model.requests[1]!)).toMatch(/backwards[^]*Now settled: `a`[^]*Still open: `b`/);
 });
 
+test("a conversation with lemmas goes on after its own goal, and hears of one that was not kept", async () => {
+  const space = workspace({ "main.lean": TOTAL + open(A, B, C) });
+  const first = [GAUSS, "theorem later : total 1 = 1 := by exact missing", PROOFS[0]].join("\n");
+  const model = await scripted(inTurn(call("check", { code: first }), lean(PROOFS.slice(1).join("\n"))));
+  const { statuses } = await space.prove(["main.lean", ...model.flags]);
+  expect([statuses, model.requests.length]).toEqual([ALL, 2]);
+  expect(last(model.requests[1]!)).toMatch(/not kept:\nError at line 3[^]*missing[^]*The goal is now `b`/);
+});
+
 test("a teammate's proof with another statement, a sorry or an axiom proves nothing", async () => {
   const space = workspace({ "main.lean": TOTAL + open(A, B, C, "theorem d : total 3 = 7", "theorem e : total 3 = 8") });
   const cheats = [

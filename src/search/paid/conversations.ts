@@ -51,12 +51,14 @@ export async function talk(shift: Shift, conversation: Conversation): Promise<vo
   });
 }
 
-/** A conversation that has its own goal behind it goes on with a teammate, if it has failed proofs of those to mend. */
+/** A conversation that has its own goal behind it goes on with a teammate, if it has lemmas or failed proofs for those. */
 function handOver(local: LocalGoal, conversation: Conversation): void {
   const { team } = local.target;
   if (!isTarget(local)) return;
   if (status(local) === "open") team.hasStalled ||= conversation.over && conversation.sketchId === null;
-  else if (openTeammates(local).some(({ goal }) => conversation.tried?.includes(goal.name)))
+  else if (
+    openTeammates(local).some(({ goal }) => conversation.known.length > 0 || conversation.tried?.includes(goal.name))
+  )
     team.unfinished = structuredClone(conversation);
 }
 

@@ -70,6 +70,7 @@ export function reportOf(attempt: Attempt): Report {
   return {
     ...result,
     definitions: attempt.definitions,
+    spareErrors: attempt.spareErrors,
     attemptId: id,
     isNew,
     holes,

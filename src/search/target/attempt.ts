@@ -105,6 +105,7 @@ async function check(
       id,
       onlyLemmas,
       definitions,
+      spareErrors: checked?.spareErrors ?? [],
       callId: author.callId ?? null,
       kept: verified.map(({ goal }) => goal.id),
       keptKeys: verified.map(({ goal }) => goal.key),
@@ -225,6 +226,6 @@ function failed(
 
 function unchecked(local: LocalGoal, result: AttemptResult): Attempt {
   const nothing = { sketch: null, salvage: null, assumes: [], onlyLemmas: false, holes: [] };
-  const lemmas = { kept: [], keptKeys: [], newLemmas: 0, definitions: [] };
+  const lemmas = { kept: [], keptKeys: [], newLemmas: 0, definitions: [], spareErrors: [] };
   return { ...result, ...nothing, ...lemmas, local, id: null, callId: null, repeated: false };
 }

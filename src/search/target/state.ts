@@ -4,7 +4,7 @@
  */
 import type { Conversation } from "../../agent/state.ts";
 import type { SearchOptions } from "../../config/search.ts";
-import type { Definition, Goal, Hole, Place } from "../../lean/protocol.ts";
+import type { Definition, Diagnostic, Goal, Hole, Place } from "../../lean/protocol.ts";
 import type { AttemptResult } from "../../store/graph/attempts.ts";
 import type { GraphEvent, Proof } from "../../store/graph/events.ts";
 import type { Checker } from "../../lean/checker.ts";
@@ -208,6 +208,8 @@ export interface Attempt extends AttemptResult {
   keptKeys: string[];
   newLemmas: number;
   definitions: Definition[];
+  /** The errors of lemmas that accepted code does not need. */
+  spareErrors: Diagnostic[];
   onlyLemmas: boolean;
   /** The lemmas that it left as `sorry`, if it has no sketch to hold them. */
   holes: Hole[];

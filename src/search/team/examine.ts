@@ -1,6 +1,6 @@
 /** What becomes of code for a team: each target that it proves gets its part, and the others get its lemmas. */
-import { feedback, type Report } from "../../agent/feedback.ts";
-import type { Share } from "../../lean/protocol.ts";
+import { errorsOf, feedback, type Report } from "../../agent/feedback.ts";
+import type { Diagnostic, Share } from "../../lean/protocol.ts";
 import type { Author } from "../../store/graph/attempts.ts";
 import { examine } from "../paid/examine.ts";
 import { isSettled, isTarget, status } from "../target/goals.ts";
@@ -43,12 +43,21 @@ export async function examineForTeam(local: LocalGoal, offer: Offer): Promise<Re
     .map(([root, one]) => `\`${root.goal.name}\`: ${feedback({ ...one, kept: [] })}`);
   const isMended = [...reports].some(([root, one]) => one.errors.length > 0 && settled.includes(root));
   if (isMended && left.length > 0) notes.push(MENDED);
+  if (left.length > 0) notes.push(...spareErrorsOf([...reports.values()], report, code));
   const names = (roots: LocalGoal[]): string[] => roots.map(({ goal }) => goal.name);
   const tried = names(left.filter((root) => root !== local && reports.get(root)?.onlyLemmas === false));
   return {
     ...report,
     team: { settled: names(settled), fallen: names(fallen), left: names(left), tried, notes: [...remarks, ...notes] },
   };
+}
+
+/** A lemma that no proof of this code needs may be meant for a later one. */
+function spareErrorsOf(reports: Report[], whole: Report, text: string): string[] {
+  const isListed = ({ line }: Diagnostic): boolean => whole.errors.some((error) => error.line === line);
+  const spare = reports.flatMap(({ spareErrors }) => spareErrors).filter((error) => !isListed(error));
+  const errors = [...new Map(spare.map((error) => [`${error.line} ${error.column}`, error])).values()];
+  return errors.length > 0 ? [`These lemmas are not kept:\n${errorsOf({ ...whole, text, errors })}`] : [];
 }
 
 /** Lean checks each target at its own place in its file. Lemmas that none needs go with the lowest, which sees most. */
@@ -149,6 +158,7 @@ const NOTHING: Report = {
   keptKeys: [],
   newLemmas: 0,
   definitions: [],
+  spareErrors: [],
   left: null,
   onlyLemmas: true,
   holes: [],

@@ -10,7 +10,7 @@ export interface Team<Member> {
   isReady: boolean;
   /** Whether a conversation has ended without settling its goal. The members are then worked on side by side. */
   hasStalled: boolean;
-  /** A conversation that has proved its own goal and has errors of other members left to mend. */
+  /** A conversation that has proved its own goal and has lemmas or errors for the other members. */
   unfinished: Conversation | null;
 }
 
