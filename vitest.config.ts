@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { LongestFirst } from "./test/support/sequencer.ts";
 
@@ -10,7 +11,8 @@ export default defineConfig({
     globalSetup: "test/support/set-up.ts",
     testTimeout: TEN_MINUTES,
     hookTimeout: TEN_MINUTES,
-    maxWorkers: "100%",
+    // Many tests wait for a timer or a server, which leaves a core idle.
+    maxWorkers: availableParallelism() + 1,
     sequence: { sequencer: LongestFirst },
   },
 });
