@@ -60,6 +60,25 @@ test("a conversation with lemmas goes on after its own goal, and hears of one th
   expect(last(model.requests[1]!)).toMatch(/not kept:\nError at line 3[^]*missing[^]*The goal is now `b`/);
 });
 
+test("a shared lemma that automation cannot mend is salvaged for one target only", async () => {
+  const claim = (name: string, k: number) =>
+    `theorem ${name} (f : Nat → Nat) : ∃ n, f (total n) ≤ f (total (n + 1)) + ${k}`;
+  const names = ["a", "b", "c"];
+  const space = workspace({ "main.lean": TOTAL + open(...names.map((name, index) => claim(name, index + 1))) });
+  const code = [
+    `${claim("key", 0)} := by\n  exact missing`,
+    "theorem spare (f : Nat → Nat) (k) : ∃ n, f (total n) ≤ f (total (n + 1)) + k := (key f).imp fun _ h => by omega",
+    ...names.map((name) => `theorem ${name} : _ := spare f _`),
+  ];
+  const model = await scripted(({ index }) => (index === 0 ? call("check", { code: code.join("\n") }) : "No."));
+  const flags = model.flags.filter((flag) => flag !== "--no-auto");
+  await space.prove(["main.lean", ...flags, "--max-calls", "1", "--timeout", "4s"]);
+  expect(space.sql("SELECT count(*) AS n FROM attempts WHERE role = 'proposer' AND verdict = 'rejected'")).toEqual([
+    { n: 3 },
+  ]);
+  expect(space.sql("SELECT count(DISTINCT target_id) AS n FROM attempts WHERE step = 'salvage'")).toEqual([{ n: 1 }]);
+});
+
 test("a teammate's proof with another statement, a sorry or an axiom proves nothing", async () => {
   const space = workspace({ "main.lean": TOTAL + open(A, B, C, "theorem d : total 3 = 7", "theorem e : total 3 = 8") });
   const cheats = [

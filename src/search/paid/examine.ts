@@ -12,18 +12,26 @@ import type { AttemptOptions } from "../target/attempt.ts";
 /** With more errors than this, automation would hold up the repair and hardly ever make it needless. */
 const NEAR_MISS_ERRORS = 2;
 
+/** For the targets of one reply: by the places of some errors, whether automation has mended them. */
+export type Mending = Map<string, Promise<boolean>>;
+
 export async function examine(
   local: LocalGoal,
   code: string,
   author: Author,
-  { handsOver, signal, share }: { handsOver: boolean } & Pick<AttemptOptions, "signal" | "share">,
+  {
+    handsOver,
+    signal,
+    share,
+    mending,
+  }: { handsOver: boolean; mending?: Mending } & Pick<AttemptOptions, "signal" | "share">,
 ): Promise<Report> {
   const { target } = local;
   const { auto, strategy } = target.search.options;
   const tried = await offer(local, code, author, { unfinishedStep: handsOver ? undefined : "draft", signal, share });
   if (tried.salvage && author.role !== "decomposer") local.salvageable = [tried];
   const isNearMiss = auto && strategy !== "direct" && tried.errors.length <= NEAR_MISS_ERRORS;
-  const remains = isNearMiss ? await salvage(tried) : null;
+  const remains = isNearMiss ? await salvageOnce(tried, mending) : null;
   await untilChecked(target, local, tried.local);
 
   const { sketch } = tried;
@@ -41,6 +49,22 @@ export async function examine(
   );
   if (isStuck) return { ...report, isNew: false, objection: STILL_STUCK };
   return { ...report, sketchId: strategy !== "direct" && (handsOver || isPlan(sketch)) ? sketch.id : null };
+}
+
+/** An error in a shared lemma sinks many proofs. The others are salvaged only if that has helped the first. */
+async function salvageOnce(tried: Attempt, mending?: Mending): Promise<LocalSketch | null> {
+  if (!mending || !tried.salvage) return salvage(tried);
+  const places = tried.errors.map(({ line, column }) => `${line}:${column}`).join();
+  const earlier = mending.get(places);
+  if (earlier) return (await earlier) ? salvage(tried) : null;
+  const remains = salvage(tried);
+  const { local } = tried;
+  const isMended = remains.then(() => untilChecked(local.target, local)).then(() => status(local) !== "open");
+  mending.set(
+    places,
+    isMended.catch(() => false),
+  );
+  return remains;
 }
 
 /** Under whatever names, and with the same advice on how to prove them. */

@@ -6,7 +6,7 @@ import { goalsBelow, isViable } from "../../graph/status.ts";
 import { adopt, episodesOf, followedPlan, fund, timesFollowed } from "../episodes/history.ts";
 import { reportOf } from "../paid/examine.ts";
 import { attempt, refuse } from "../target/attempt.ts";
-import { at, isSettled, isTarget, subjectOf } from "../target/goals.ts";
+import { at, isSelected, isSettled, isTarget, subjectOf } from "../target/goals.ts";
 import { loadLemmas } from "../target/lemmas.ts";
 import { offer, salvage } from "../target/offer.ts";
 import { isAlive, isPlan, nodeOf } from "../target/sketches.ts";
@@ -99,7 +99,11 @@ export const storedSketches: Stage = {
     const { focus } = target.task;
     for (const broken of local.salvageable.splice(0)) await salvage(broken);
     const keys = local.choices ? [] : [goal.key, ...store.earlierKeysOf(goal)];
-    const stored = keys.flatMap((key) => populationOf(local, key));
+    // A lemma that is merely on offer may rest on a broken step, which is for the target that met it to mend.
+    const isOffered = local.parent === null && !local.negates && !isTarget(local) && !isSelected(local);
+    const stored = keys
+      .flatMap((key) => populationOf(local, key))
+      .filter(({ step }) => !isOffered || step !== "salvage");
     const leadsToFocus = ({ holes }: SketchNode): boolean => {
       const below = goalsBelow(
         graph,

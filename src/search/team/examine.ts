@@ -2,7 +2,7 @@
 import { errorsOf, feedback, type Report } from "../../agent/feedback.ts";
 import type { Diagnostic, Share } from "../../lean/protocol.ts";
 import type { Author } from "../../store/graph/attempts.ts";
-import { examine } from "../paid/examine.ts";
+import { examine, type Mending } from "../paid/examine.ts";
 import { isSettled, isTarget, status } from "../target/goals.ts";
 import { loadLemmas } from "../target/lemmas.ts";
 import { namesOne } from "../target/offer.ts";
@@ -16,6 +16,7 @@ interface Offer {
   author: Author;
   handsOver: boolean;
   signal?: AbortSignal;
+  mending?: Mending;
 }
 
 const MENDED =
@@ -82,8 +83,9 @@ async function examineParts(local: LocalGoal, team: LocalGoal[], offer: Offer): 
       return { root, share, id: store.savePart(root.goal.key, code, share) };
     }),
   );
+  const mending: Mending = new Map();
   const reports = parts.map(async ({ root, share, id }) => {
-    const report = await examinePart(local, root, offer, share);
+    const report = await examinePart(local, root, { ...offer, mending }, share);
     if (report) store.forgetPart(id);
     return report ? [[root, report] as const] : [];
   });
@@ -92,15 +94,15 @@ async function examineParts(local: LocalGoal, team: LocalGoal[], offer: Offer): 
 
 /** Null if the target's search has ended meanwhile. Only the conversation's own goal takes a sketch as its plan. */
 async function examinePart(local: LocalGoal, root: LocalGoal, offer: Offer, share?: Share): Promise<Report | null> {
-  const { code, author, handsOver, signal } = offer;
+  const { code, author, handsOver, signal, mending } = offer;
   try {
     await loadLemmas(root.target);
-    if (root === local) return await examine(root, code, author, { handsOver, signal, share });
+    if (root === local) return await examine(root, code, author, { handsOver, signal, share, mending });
     return await examine(
       root,
       code,
       { ...author, parentId: undefined, hintId: undefined },
-      { handsOver: false, signal, share },
+      { handsOver: false, signal, share, mending },
     );
   } catch (error) {
     if (root === local || !root.target.controller.signal.aborted) throw error;
