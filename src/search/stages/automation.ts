@@ -48,6 +48,12 @@ const firstPass: Stage = {
   run: (local, signal) => tryEach(local, signal, () => quick(toolboxOf(local, { signal }), withLemmas(local))),
 };
 
+/** Its proof is paid for, and one mended lemma may finish dozens of these. */
+function awaitsRepair(local: LocalGoal): boolean {
+  const { team } = local.target;
+  return isTarget(local) && team.written.has(local.target) && !team.hasStalled;
+}
+
 /** A goal that is being worked on gets the short pass again when there are more lemmas to prove it from. */
 export const quickAutomation: Stage[] = [
   firstPass,
@@ -55,7 +61,7 @@ export const quickAutomation: Stage[] = [
     ...firstPass,
     effort: Effort.deep,
     onNewLemmas: true,
-    isDue: (local) => isAutomated(local) && provedLemmas(local).length > local.lemmasTried,
+    isDue: (local) => isAutomated(local) && !awaitsRepair(local) && provedLemmas(local).length > local.lemmasTried,
   },
 ];
 

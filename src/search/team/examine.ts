@@ -73,6 +73,7 @@ async function examineParts(local: LocalGoal, team: LocalGoal[], offer: Offer): 
     const lower = mayNeedMore && (await examinePart(local, lowest, offer));
     return new Map([lower && lower.errors.length < own.errors.length ? [lowest, lower] : [local, own]]);
   }
+  for (const { target } of named) target.team.written.add(target);
   const everyone = local.target.team.members.map(({ task }) => task.target.name).filter(proves);
   const lowestNamed = lowestOf(named[0]!, named);
   const { store } = local.target.search;

@@ -10,10 +10,12 @@ export interface Team<Member> {
   isReady: boolean;
   /** Whether a conversation has ended without settling its goal. The members are then worked on side by side. */
   hasStalled: boolean;
+  /** The members whose proofs its conversation has written, right or wrong. */
+  written: Set<Member>;
   /** A conversation that has proved its own goal and has lemmas or errors for the other members. */
   unfinished: Conversation | null;
 }
 
 export function newTeam<Member>(): Team<Member> {
-  return { members: [], subjects: new Set(), isReady: false, hasStalled: false, unfinished: null };
+  return { members: [], subjects: new Set(), isReady: false, hasStalled: false, written: new Set(), unfinished: null };
 }
