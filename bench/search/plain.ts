@@ -4,6 +4,7 @@ import { join, relative } from "node:path";
 import { execa } from "execa";
 import OpenAI from "openai";
 import { shortened } from "../../src/agent/text/markdown.ts";
+import { STANDARD_AXIOMS } from "../../src/bundle/texts.ts";
 
 export interface PlainSetting {
   root: string;
@@ -24,7 +25,6 @@ export interface Usage {
   cachedTokens: number;
 }
 
-const STANDARD = ["propext", "Classical.choice", "Quot.sound"];
 const COMMAND_MS = 600_000;
 const REPLY_MS = 3_600_000;
 const OUTPUT_LIMIT = 60_000;
@@ -104,6 +104,7 @@ export async function provedIn(file: string, names: string[], setting: PlainSett
   const input = [readFileSync(copyOf(file, setting), "utf8"), ...questions].join("\n");
   const { stdout } = await execa("lake", ["env", "lean", "--stdin"], { cwd: setting.copy, input, reject: false });
   const answers = [...stdout.matchAll(/^'(.+)' (?:does not depend on any axioms|depends on axioms: \[([^\]]*)\])/gm)];
-  const isSound = (axioms = ""): boolean => (axioms.match(/[^\s,]+/g) ?? []).every((one) => STANDARD.includes(one));
+  const isSound = (axioms = ""): boolean =>
+    (axioms.match(/[^\s,]+/g) ?? []).every((one) => STANDARD_AXIOMS.includes(one));
   return names.filter((name) => answers.some(([, proved, axioms]) => proved === name && isSound(axioms)));
 }

@@ -1,5 +1,6 @@
 /** What a reader of a bundle needs in order to believe it. */
 import LZString from "lz-string";
+import { quoted } from "../agent/feedback.ts";
 import { fenced, paragraphs } from "../agent/text/markdown.ts";
 import { count, dollars } from "../format.ts";
 import { VERSION } from "../release.ts";
@@ -65,10 +66,6 @@ function describeCost({ model, calls, costUsd }: ModelCost): string {
 
 function describeFinding({ message, certain }: Finding): string {
   return `${certain ? "Certain: " : ""}${message}`;
-}
-
-function quoted(names: string[]): string {
-  return names.map((name) => `\`${name}\``).join(", ");
 }
 
 function listed(items: string[]): string {

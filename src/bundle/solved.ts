@@ -2,7 +2,7 @@
 import { decode } from "../files/input.ts";
 import type { LocalLean } from "../lean/local.ts";
 import type { Finding } from "../lean/protocol.ts";
-import { type LoadedFile, loadFile } from "../run/load.ts";
+import { holdsDisproofs, type LoadedFile, loadFile } from "../run/load.ts";
 import type { Database } from "../store/database.ts";
 import { solutionsOf } from "../store/history.ts";
 import { admit, type Copy, isSettled, type Refusal } from "../verify/admit.ts";
@@ -20,8 +20,7 @@ export async function solvedFile(path: string, db: Database, lean: LocalLean): P
   const { signal } = new AbortController();
   const file = await loadFile(path, lean, signal);
   const judge = (findings: Finding[]): Promise<Copy> => judgeCopy(lean, file, findings, { signal });
-  // A file that was solved in place holds its disproofs, beside targets that keep their `sorry`.
-  const standing = file.source.text.includes(".disproof") ? await judge([]) : unsolved(file);
+  const standing = holdsDisproofs(file) ? await judge([]) : unsolved(file);
   const stored = solutionsOf(db, file.location);
   const findings = file.targets.flatMap(({ name, statement }) => {
     const solution = stored.get(name);

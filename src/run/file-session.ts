@@ -19,7 +19,7 @@ import type { Steering } from "./advice.ts";
 import type { RunContext } from "./context.ts";
 import { outputOf } from "./copies.ts";
 import type { ChosenFile } from "./files.ts";
-import type { LoadedFile } from "./load.ts";
+import { holdsDisproofs, type LoadedFile } from "./load.ts";
 
 const OPEN_TAG = /\b(open|unsolved)\b/;
 const FELL_AT_ONCE = "It is tagged as open, yet automation settled it at once. It may not say what was meant.";
@@ -136,7 +136,7 @@ export class FileSession {
 
   /** Whether the task will most likely be settled by what is in the store or in the file already. */
   wasFound({ target }: Task): boolean {
-    return this.#foundBefore.has(target) || this.#holdsDisproofs();
+    return this.#foundBefore.has(target) || holdsDisproofs(this.file);
   }
 
   /** The figures are the rows'. The status is not, since anyone can edit a row. */
@@ -175,14 +175,9 @@ export class FileSession {
     await this.#submitSolutions(({ id }) => !tried.has(id));
   }
 
-  /** A file that was solved in place holds its disproofs, beside targets that keep their `sorry`. */
-  #holdsDisproofs(): boolean {
-    return this.file.source.text.includes(".disproof");
-  }
-
   async #recall(): Promise<void> {
     if (this.tasks.length === 0 && this.file.targets.length > 0) return;
-    if (this.tasks.length > 0 && this.#holdsDisproofs()) {
+    if (this.tasks.length > 0 && holdsDisproofs(this.file)) {
       const copy = await this.#judge([]);
       if (copy.faults.length === 0 && [...copy.verdicts.values()].some(isSettled)) await this.#accept(copy);
       for (const { id, target } of this.tasks) {

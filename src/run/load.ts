@@ -94,3 +94,8 @@ export function checkerOf(files: LoadedFile[]): Environment["checker"] {
   const used = new Set(files.map(({ environment }) => environment.checker));
   return (["core", "partial"] as const).find((checker) => used.has(checker)) ?? "full";
 }
+
+/** A file that was solved in place holds its disproofs, beside targets that keep their `sorry`. */
+export function holdsDisproofs({ source }: Input): boolean {
+  return source.text.includes(".disproof");
+}

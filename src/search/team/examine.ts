@@ -57,7 +57,7 @@ export async function examineForTeam(local: LocalGoal, offer: Offer): Promise<Re
 function spareErrorsOf(reports: Report[], whole: Report, text: string): string[] {
   const isListed = ({ line }: Diagnostic): boolean => whole.errors.some((error) => error.line === line);
   const spare = reports.flatMap(({ spareErrors }) => spareErrors).filter((error) => !isListed(error));
-  const errors = [...new Map(spare.map((error) => [`${error.line} ${error.column}`, error])).values()];
+  const errors = oneEachPlace(spare);
   return errors.length > 0 ? [`These lemmas are not kept:\n${errorsOf({ ...whole, text, errors })}`] : [];
 }
 
@@ -130,8 +130,7 @@ function combined(local: LocalGoal, reports: Map<LocalGoal, Report>, code: strin
   const all = [...reports.values()];
   const own = reports.get(local);
   if (own && all.length === 1) return own;
-  const byPlace = new Map(all.flatMap(({ errors }) => errors).map((error) => [`${error.line} ${error.column}`, error]));
-  const errors = [...byPlace.values()].toSorted((a, b) => a.line - b.line);
+  const errors = oneEachPlace(all.flatMap((one) => one.errors)).toSorted((a, b) => a.line - b.line);
   const failed = all.find((one) => one.errors.length > 0);
   const base = own ?? NOTHING;
   return {
@@ -145,6 +144,11 @@ function combined(local: LocalGoal, reports: Map<LocalGoal, Report>, code: strin
     keptKeys: all.flatMap(({ keptKeys }) => keptKeys),
     newLemmas: all.reduce((sum, { newLemmas }) => sum + newLemmas, 0),
   };
+}
+
+/** Each target that needs a broken lemma reports its errors. */
+function oneEachPlace(errors: Diagnostic[]): Diagnostic[] {
+  return [...new Map(errors.map((error) => [`${error.line} ${error.column}`, error])).values()];
 }
 
 /** For a goal that the code does not try to prove. */
