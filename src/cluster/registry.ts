@@ -74,12 +74,13 @@ export class Registry {
   async close(): Promise<void> {
     clearInterval(this.#timer);
     this.#listener?.disconnect();
+    await this.#poll();
     await Promise.all([...this.#known.values()].map(({ queue }) => queue.close().catch(ignore)));
     await this.redis.quit().catch(() => this.redis.disconnect());
   }
 
   async #poll(): Promise<void> {
-    this.workers = await this.#liveWorkers().catch(() => []);
+    await this.#findWorkers().catch(() => (this.workers = []));
     const live = new Set(this.workers);
     for (const [job, pending] of this.#pending) {
       const age = performance.now() - pending.sentAt;
@@ -96,19 +97,20 @@ export class Registry {
     pending.missing = missing;
   }
 
-  async #liveWorkers(): Promise<RemoteWorker[]> {
-    const ids = await this.redis.smembers(WORKER_IDS);
+  async #findWorkers(): Promise<void> {
+    // A task that was sent to a worker as it left has made its queue anew, so those are looked at too.
+    const ids = [...new Set([...(await this.redis.smembers(WORKER_IDS)), ...this.workers.map(({ id }) => id)])];
     const texts = ids.length > 0 ? await this.redis.mget(ids.map(infoKey)) : [];
-    return ids.flatMap((id, index) => {
-      if (!texts[index]) this.#removeDead(id).catch(ignore);
+    this.workers = ids.flatMap((id, index) => {
       const info = decode(infoSchema, texts[index] ?? null);
       if (!info) return [];
       if (!this.#known.has(id)) this.#known.set(id, new RemoteWorker(id, info, queueOf(id, this.redis)));
       return this.#known.get(id)!;
     });
+    await Promise.all(ids.filter((_, index) => !texts[index]).map((id) => this.#removeDead(id).catch(ignore)));
   }
 
-  /** Clears away what a killed worker left on the server. */
+  /** Clears away what is left of a worker on the server. */
   async #removeDead(id: string): Promise<void> {
     const queue = queueOf(id, this.redis);
     await queue.obliterate({ force: true }).finally(() => queue.close());

@@ -51,14 +51,16 @@ test("a cancelled check is stopped on its worker, and is no success", async () =
 });
 
 describe("no check is lost", () => {
-  test("when its worker leaves and another joins later, and nothing stays on the server", async () => {
+  test("when its worker leaves, or has just left, and another joins later, and nothing stays on the server", async () => {
     const { url } = await server();
     const first = await join(url, tapped(hang));
-    const checked = (await coordinate(url)).check(RIGHT);
+    const { check } = await coordinate(url);
+    const before = check(RIGHT);
     await vi.waitUntil(() => first.methods.length === 1, PATIENTLY);
     await first.leave();
+    const after = check(WRONG);
     const second = await join(url);
-    expect(await checked).toBe("proof there");
+    expect([await before, await after]).toEqual(["proof there", "rejected there"]);
     await second.leave();
     const redis = new Redis(url);
     onTestFinished(() => redis.disconnect());
