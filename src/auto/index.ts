@@ -66,8 +66,13 @@ export async function* quick(toolbox: Toolbox, at: AtGoal): AsyncGenerator<Candi
 /** Everything else, within about `seconds`. A search that fails may yield a sketch with holes. */
 export async function* deep(toolbox: Toolbox, at: AtGoal, seconds: number): AsyncGenerator<Candidate> {
   if (await isRemote(toolbox, at)) {
-    yield* searchBy(toolbox, "search", { ...at, seconds: seconds * REMOTE_SHARES.search });
-    return yield* hammer(toolbox, at, seconds * REMOTE_SHARES.hammer);
+    // A search that is no longer than the short pass would only repeat it.
+    const searching = seconds * REMOTE_SHARES.search;
+    if (searching > QUICK_SECONDS * REMOTE_SHARES.quick)
+      yield* searchBy(toolbox, "search", { ...at, seconds: searching });
+    if (seconds > LIBRARY_SECONDS)
+      yield* hammer(toolbox, at, Math.max(LIBRARY_SECONDS, seconds * REMOTE_SHARES.hammer));
+    return;
   }
   const searcher = (["discover", "search"] as const).find((name) => toolbox.methods.includes(name));
   // The library knows nothing of the user's definitions, so with any of those it gets only the time left over.
@@ -90,7 +95,7 @@ function hasHammer({ methods, premises }: Toolbox): boolean {
 
 /** It comes last, so that only a goal which nothing else proves waits for the library's index. */
 export async function* hammer(toolbox: Toolbox, at: AtGoal, seconds: number): AsyncGenerator<Candidate> {
-  if (!hasHammer(toolbox)) return;
+  if (!hasHammer(toolbox) || toolbox.options?.signal?.aborted) return;
   const premises = await unlessAborted(toolbox.premises!(at), toolbox.options?.signal).catch((error: unknown) => {
     if (!toolbox.options?.signal?.aborted) toolbox.onFault?.(`automation (premises) failed: ${messageOf(error)}`);
     return null;

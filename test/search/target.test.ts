@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
+import type { Source } from "../../src/lean/protocol.ts";
 import { sharedLean } from "../support/lean.ts";
 import { lean } from "../support/scripted-model.ts";
-import { BY_INDUCTION, byGoal, CLOSED, GROWS, Study, TWICE, WRONG } from "./harness.ts";
+import { BY_INDUCTION, byGoal, CLOSED, GROWS, intercepted, PROBLEM, Study, TWICE, WRONG } from "./harness.ts";
 
 const checker = sharedLean();
 
@@ -99,6 +100,32 @@ describe("the user's partial proof", () => {
     expect(findings.le!.text).not.toContain("strict");
   });
 });
+
+test.each([
+  ["", 18],
+  ["@[category research solved]", 4.5],
+  ["@[category research open]", 0.9],
+])(
+  "beside a model with no time limit, the long search on a target tagged %j gets %d s",
+  async (attributes, seconds) => {
+    const allowed: number[] = [];
+    const idle = intercepted(checker, async (method, params, go) => {
+      if (method === "discover") allowed.push(params.seconds);
+      if (["search", "verify", "discover", "suggest", "refute"].includes(method))
+        return { ok: true, result: null, seconds: 0, remote: false };
+      const outcome: any = await go();
+      if (method === "load") outcome.result.targets[0].attributes = attributes;
+      return outcome;
+    });
+    const lacksHammer = async (file: Source) => {
+      const environment = await checker.environment(file);
+      return { ...environment, methods: environment.methods.filter((method) => method !== "hammer") };
+    };
+    const study = new Study({ ...idle, environment: lacksHammer }, PROBLEM, checker);
+    await study.run({ script: () => WRONG, auto: true, models: { maxCalls: 1 } });
+    expect(allowed.at(-1)).toBeCloseTo(seconds, 0);
+  },
+);
 
 test("automation comes before the model, and tells of hypotheses that contradict each other", async () => {
   const study = new Study(checker, "theorem empty (n : Nat) (h : n < 0) : n = 5 := sorry");

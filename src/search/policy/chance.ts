@@ -30,3 +30,9 @@ export function chanceOf({ attributes, automated, forecast, findings = [] }: Sig
   const trusted = Math.min(Math.max(forecast ?? FORECAST.usual, FORECAST.least), FORECAST.most);
   return (tagged * (1 + automated) * Math.log1p(-trusted)) / Math.log1p(-FORECAST.usual);
 }
+
+/** The share of the usual time that automation's long searches get. What they find in research, they find early. */
+export function automationShare(attributes: string): number {
+  if (/\bcategory\s+research\s+open\b/.test(attributes)) return 0.05;
+  return /\bcategory\s+research\b/.test(attributes) ? 0.25 : 1;
+}

@@ -1,4 +1,5 @@
 import { guessAnswers } from "../../auto/index.ts";
+import { automationShare } from "../policy/chance.ts";
 import { isSettled, runsOf } from "../target/goals.ts";
 import { choose } from "../target/offer.ts";
 import { Effort, type TargetSearch } from "../target/state.ts";
@@ -29,8 +30,10 @@ export const guess: Stage = {
     const isOver = (): boolean => signal.aborted || isSettled(question);
     for (const answers of known) if (!isOver()) await choose(question, answers);
     if (!search.options.auto || isOver()) return;
-    const end = search.model ? target.clock.seconds + GUESSING_SECONDS : Infinity;
-    for await (const answers of guessAnswers({ ...target.workbench.toolbox, options: { signal } }, site.place, slots)) {
+    const share = automationShare(task.target.attributes);
+    const end = target.clock.seconds + (search.model ? GUESSING_SECONDS : secondsLeft(target)) * share;
+    const toolbox = { ...target.workbench.toolbox, options: { signal } };
+    for await (const answers of guessAnswers(toolbox, site.place, slots, share)) {
       await choose(question, answers);
       if (isOver() || target.clock.seconds >= end || secondsLeft(target) <= 0) return;
     }

@@ -2,6 +2,7 @@
 import { type Candidate, deep, quick, refute, type Toolbox } from "../../auto/index.ts";
 import type { AtGoal } from "../../lean/protocol.ts";
 import { withFewLemmas } from "../../workbench/relevance.ts";
+import { automationShare } from "../policy/chance.ts";
 import { attempt } from "../target/attempt.ts";
 import { at, citableAt, isSettled, isTarget, negationOf, openChoices, runsOf, status } from "../target/goals.ts";
 import { leftOf } from "../target/sketches.ts";
@@ -72,8 +73,9 @@ export const deepAutomation: Stage = {
   background: true,
   isDue: (local, runs) => runs === 0 && isAutomated(local),
   run(local, signal) {
-    const end = secondsLeft(local.target) - deepSeconds(local);
-    const seconds = (): number => Math.max(LEAST_SECONDS, secondsLeft(local.target) - end);
+    const { clock } = local.target;
+    const end = clock.seconds + deepSeconds(local) * shareOf(local);
+    const seconds = (): number => Math.max(LEAST_SECONDS, end - clock.seconds);
     return tryEach(local, signal, () => deep(toolboxOf(local, { signal, priority: -1 }), withLemmas(local), seconds()));
   },
 };
@@ -87,6 +89,12 @@ function deepSeconds(local: LocalGoal): number {
   return (
     (left * SEARCH_SHARE) / Math.max(1, peers.filter((peer) => runsOf(peer, "deep") === 0).length + (parent ? 1 : 0))
   );
+}
+
+/** The lemmas of a model's plan are easier than the tags of their target say. */
+function shareOf(local: LocalGoal): number {
+  const { search, task } = local.target;
+  return search.model && !isTarget(local) ? 1 : automationShare(task.target.attributes);
 }
 
 /** If a proof rests on one of the user's `sorry`s, the pass starts again without that one. */
@@ -111,7 +119,9 @@ async function lookForCounterexample(local: LocalGoal, signal: AbortSignal, thor
   const negation = await negationOf(local);
   const left = secondsLeft(local.target);
   const most = openChoices(local.target.root!).includes(local) ? CHOICE_REFUTE_SECONDS : REFUTE_SECONDS;
-  const seconds = Math.min(most, thorough ? left - LEAST_SECONDS : left * REFUTE_SHARE);
+  const seconds = thorough
+    ? Math.min(most, left - LEAST_SECONDS) * shareOf(local)
+    : Math.min(most, left * REFUTE_SHARE);
   if (!negation || !isAutomated(local) || seconds <= 0) return;
   for await (const found of refute(toolboxOf(local, { signal }), at(local, []), negation.goal, seconds, thorough)) {
     local.candidateCounterexample = found.counterexample;
