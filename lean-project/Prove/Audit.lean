@@ -26,12 +26,12 @@ private def subjectsOf (file : File) : Array Subject :=
     let name := target.elim (spell step.after.env (userName info.name)) (·.name)
     return { name, step, decl, info, hasSlots := target.any (!·.slots.isEmpty) }
 
-private def Subject.run (subject : Subject) (action : Claim → AuditM α) : SessionM α := do
+private def Subject.run (subject : Subject) (action : Claim → AuditM α) (isGlance := false) : SessionM α := do
   let { step, decl, info, hasSlots, .. } := subject
   let isTheUsers := (← read).owns step.after.env
   runMeta (← withOpens step.after step.opens) <| withTheReader Core.Context ({ · with maxHeartbeats := 0 }) <|
     Elab.withEnableInfoTree false <| withoutExporting do
-      (action (← Claim.of info (tokens decl.attributes) hasSlots)).run { isTheUsers }
+      (action (← Claim.of info (tokens decl.attributes) hasSlots)).run { isTheUsers, isGlance }
 
 /-- Leading implicit arguments that neither the command nor a `variable` binds. -/
 private def autoBound (step : Step) (statement : Expr) : List Finding :=
@@ -51,9 +51,9 @@ private def beatsPerSecond : Float := 7000
 private def readingBeats := 2000
 private def mostJunk := 3
 
-/-- `beats` is for the proofs. Where one succeeds, the others have nothing to add. -/
+/-- `beats` is for the proofs, and with none it is a glance. Where one succeeds, the others have nothing to add. -/
 private def Subject.findings (subject : Subject) (beats : Nat) (isProved : Bool) : SessionM (List Finding) :=
-  subject.run fun claim => do
+  subject.run (isGlance := beats == 0) fun claim => do
     let trial (sixths : Nat) (action : OptionT AuditM Finding) : OptionT AuditM Finding :=
       OptionT.mk (within (beats * sixths / 6) action.run)
     let proved ← if beats == 0 then pure none else OptionT.run <|

@@ -68,8 +68,7 @@ private def Server.dispatch (server : Server) (method : String) (params : Json) 
   match method with
   | "load" =>
     let file ← file
-    let auditSeconds : Option JsonNumber ← field params "auditSeconds"
-    return (← file.outline (fileMethods server.methods) (auditSeconds.getD 0)).setObjVal! "layout" (← file.document.layout)
+    return (← file.outline (fileMethods server.methods) (auditSeconds := 0)).setObjVal! "layout" (← file.document.layout)
   | "open" => orElse (do (← place).open) fun reason => do
     let file ← file
     return (← (← Place.of file (← file.target (← field params "target")) []).open).setObjVal! "refusal" reason

@@ -102,11 +102,7 @@ async function auditFile(file: string, session: Session): Promise<Audit> {
     const { theorems, errors } = await theoremsOf(source, session);
     result.errors.push(...errors.map((message) => ({ file, message })));
     for (const { name, line } of chosen(source, theorems, session)) {
-      const outcome = await lean.request(
-        "audit",
-        { source, theorems: [name], seconds: AUDIT_SECONDS.full },
-        { signal },
-      );
+      const outcome = await lean.request("audit", { source, theorems: [name], seconds: AUDIT_SECONDS }, { signal });
       signal.throwIfAborted();
       if (!outcome.ok) {
         result.errors.push({ file, message: `${name} could not be audited: ${outcome.message}` });

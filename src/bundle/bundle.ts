@@ -156,7 +156,7 @@ function theoremFor(name: string, { file, copy, refusals }: SolvedFile): string 
 }
 
 async function doubtsAbout(name: string, { file }: SolvedFile, db: Database, lean: LocalLean): Promise<Finding[]> {
-  const audited = await ask(lean, "audit", { source: file.source, theorems: [name], seconds: AUDIT_SECONDS.full });
+  const audited = await ask(lean, "audit", { source: file.source, theorems: [name], seconds: AUDIT_SECONDS });
   const all = [...audited.flatMap(({ findings }) => findings), ...(findingsIn(db, file.digest).get(name) ?? [])];
   return [...new Map(all.map((finding) => [finding.message, finding])).values()];
 }

@@ -47,7 +47,7 @@ export interface Target {
   slots: Slot[];
   /** Why it cannot be worked on. */
   obstacle: { status: "blocked" | "error"; reason: string } | null;
-  /** What the audit found while the file was loaded. */
+  /** What the audit sees at a glance, with no tactic. */
   findings: Doubt[];
 }
 
@@ -243,8 +243,7 @@ export interface TacticResult {
 
 export interface Methods {
   load: {
-    /** With no `auditSeconds`, the audit only reads the statements, and tries no proof of them. */
-    params: { source: Source; auditSeconds?: number };
+    params: { source: Source };
     result: {
       targets: Target[];
       /** Those of the well-known tactics that parse in this file. */

@@ -64,18 +64,12 @@ export async function loadFiles(
   };
 }
 
-export async function loadFile(
-  name: string,
-  checker: Loader,
-  signal: AbortSignal,
-  input?: Input,
-  auditSeconds?: number,
-): Promise<LoadedFile> {
+export async function loadFile(name: string, checker: Loader, signal: AbortSignal, input?: Input): Promise<LoadedFile> {
   const readAt = Date.now();
   const { bytes, source } = input ?? readLoadable(name);
   const environment = await checker.environment(source);
   const { digest, restsOn } = await checker.survey(source);
-  const outcome = await checker.request("load", { source, auditSeconds }, { seconds: LOAD_SECONDS, signal });
+  const outcome = await checker.request("load", { source }, { seconds: LOAD_SECONDS, signal });
   if (!outcome.ok) throw new FileError(`Lean could not load it: ${outcome.message}`);
   return { name, location: realPath(name), bytes, source, digest, restsOn, readAt, environment, ...outcome.result };
 }

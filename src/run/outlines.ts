@@ -1,5 +1,4 @@
 /** The targets of each file, from the store where nothing has changed, and otherwise from Lean. */
-import { AUDIT_SECONDS } from "../audit-seconds.ts";
 import type { Settings } from "../config/settings.ts";
 import { FileError } from "../errors.ts";
 import type { Survey } from "../lean/project/survey.ts";
@@ -39,7 +38,7 @@ export class Outlines {
 
   async load(name: string, source: Source): Promise<OutlinedFile> {
     try {
-      const file = await loadFile(name, this.lean, new AbortController().signal, undefined, AUDIT_SECONDS.listing);
+      const file = await loadFile(name, this.lean, new AbortController().signal);
       this.save(file);
       return file;
     } catch (error) {
@@ -48,10 +47,8 @@ export class Outlines {
     }
   }
 
-  /** One that is there already stays, since a listing audits more than a run does as it loads. */
   save({ location, digest, targets }: OutlinedFile): void {
-    const key = [this.#reader, digest];
-    if (!this.db.readonly && !findOutline(this.db, location, key)) saveOutline(this.db, location, key, targets);
+    if (!this.db.readonly) saveOutline(this.db, location, [this.#reader, digest], targets);
   }
 
   /** A build that fails would fail again, as slowly. Any other fault, such as a lack of memory, may pass. */

@@ -55,6 +55,15 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("the audit", () => {
       expect(free.of[name], name).toEqual([]);
   });
 
+  test("lists at a glance only what the whole audit finds too", async () => {
+    const { targets } = await space.prove(["s.lean", "--list", "--jobs", "1", "--db", "l.db"]);
+    const listed = Object.fromEntries(targets.map(({ name, warnings }) => [name, warnings]));
+    expect(listed.truncated).toEqual([expect.stringMatching(/`n - 1`.*`n = 0`/)]);
+    expect(listed.exists_implies).toEqual([expect.stringContaining("`∃ n, n < 5 → …`")]);
+    for (const [name, findings] of Object.entries(free.of))
+      expect(findings.map(({ message }) => message)).toEqual(expect.arrayContaining(listed[name] ?? []));
+  });
+
   test("names what it could not read, and fails under --strict", () => {
     expect(free.errors).toEqual([{ file: "s.lean", message: expect.stringContaining("OfNat String 3") }]);
     expect(free.exitCode).toBe(1);

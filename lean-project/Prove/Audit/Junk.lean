@@ -122,24 +122,36 @@ private def followsFromHypotheses (guard : Expr) : AuditM Bool := do
   return (← (firstProof guard [byContradiction, "grind"] 2500).run).isSome
 
 /-- Values that provably meet the hypotheses and fail the guard. -/
-private def reaching (guard : Expr) : OptionT AuditM Evidence := OptionT.mk <| within 900 do
+private def reaching (guard : Expr) : OptionT AuditM Evidence := OptionT.mk do within (if (← read).isGlance then 40 else 900) do
   let claim ← mkForallFVars (← bearingOn guard) guard
   let levels := (collectLevelParams {} claim).params.toList
   withLCtx {} #[] (byCorners (mkNot (claim.instantiateLevelParams levels (levels.map fun _ => .zero)))).run
 
+/-- Whether the guard and all that bears on it are about whole numbers. -/
+private def isComputable (guard : Expr) (bearing : Array Expr) : MetaM Bool := do
+  let isAboutWhole (claim : Expr) := claim.isApp && isWhole (claim.getArg! 0)
+  pure (isAboutWhole guard) <&&> bearing.allM fun x => do
+    let type ← instantiateMVars (← inferType x)
+    return isWhole type || isAboutWhole type
+
 private def examine (site : Site) (term : Expr) (isNew : String → AuditM Bool) (hazard : Hazard) : OptionT AuditM Finding := do
-  guard (hazard.isLasting || !(← bearingOn hazard.guard).any site.limits.contains)
+  let (bearing, isGlance) := (← bearingOn hazard.guard, (← readThe Context).isGlance)
+  guard (hazard.isLasting || !bearing.any site.limits.contains)
+  guard (!isGlance || (← isComputable hazard.guard bearing))
   guard (← OptionT.lift (firstProof hazard.guard ["omega", "positivity"] 150).run).isNone
   let evidence ← OptionT.lift (reaching hazard.guard).run
-  guard (evidence.isSome || hazard.isLikely)
-  if ← OptionT.lift (within 1500 (followsFromHypotheses hazard.guard)) then failure
+  guard (evidence.isSome || hazard.isLikely && !isGlance)
+  if !isGlance && (← OptionT.lift (within 1500 (followsFromHypotheses hazard.guard))) then failure
   let ending := (evidence.bind (·.values)).elim "" (s!", at `{·}`")
   -- Terms that fail in one way at the same values have one cause.
   guard (ending.isEmpty || (← OptionT.lift (isNew (hazard.effect ++ ending))))
   return { kind := "junk-value", message := s!"`{← oneLine term}`{site.describe} {hazard.effect}{ending}" }
 
+private def hasWholeHazard (term : Expr) : Bool :=
+  term.getUsedConstants.any [``instSubNat, ``Nat.instDiv, ``Int.instDiv, ``Int.toNat].contains
+
 def junkValues (statement : Expr) : AuditM (List Finding) :=
-  findAll statement fun site term isNew => do
+  findAll statement hasWholeHazard fun site term isNew => do
     let hazards ← hazardsOf site term
     if hazards.isEmpty then return []
     unless ← isNew s!"{← oneLine term} {site.isInLimit term}" do return []

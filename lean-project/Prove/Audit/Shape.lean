@@ -74,7 +74,10 @@ private def slipsAt (site : Site) (term : Expr) : AuditM (List Finding) := do
     return (← ignored site xs (hypotheses ++ [conclusion]) true) ++ (← swallowed site xs conclusion) ++
       (← repeated site hypotheses) ++ (← wholeEpsilons site xs)
 
+private def isLogical (term : Expr) : Bool :=
+  term.isForall || [``Exists, ``And, ``Or, ``Not, ``Iff].contains term.getAppFn.constName
+
 def slips (statement : Expr) : AuditM (List Finding) :=
-  findAll statement fun site term isNew => do (← slipsAt site term).filterM (isNew ·.message)
+  findAll statement isLogical fun site term isNew => do (← slipsAt site term).filterM (isNew ·.message)
 
 end Prove.Audit

@@ -10,6 +10,8 @@ structure Context where
   isTheUsers : Name → IO Bool
   /-- The count of heartbeats from which no step starts. -/
   limit : Nat := 0
+  /-- A glance runs no tactic. It knows only what can be read off a term or computed. -/
+  isGlance : Bool := false
 
 abbrev AuditM := ReaderT Context MetaM
 
@@ -40,7 +42,8 @@ def runTactics (claim : Expr) (tactics : Syntax) : MetaM (Expr × List MVarId) :
   return (proof, goals)
 
 /-- The goals that a tactic leaves of a claim. -/
-def goalsAfter (claim : Expr) (tactic : String) (beats := 300) : OptionT AuditM (List MVarId) :=
+def goalsAfter (claim : Expr) (tactic : String) (beats := 300) : OptionT AuditM (List MVarId) := do
+  guard !(← readThe Context).isGlance
   bounded beats do return (← runTactics claim (← parse `tactic s!"({tactic})")).2
 
 /-- The first of the tactics that proves a claim. -/

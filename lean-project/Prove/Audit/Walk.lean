@@ -43,13 +43,13 @@ private def ignoresFirstValues (name : Name) : Bool :=
 
 private def isSetBuilder (term : Expr) : Bool := [`setOf, `Set.ofPred].any (term.isAppOfArity · 2)
 
-variable (visit : Site → Expr → AuditM Unit)
+variable (visit : Site → Expr → AuditM Unit) (matters : Expr → Bool)
 
 mutual
 
 partial def walk (site : Site) (term : Expr) : AuditM Unit := do
   let term := term.consumeMData.headBeta
-  if ← isSpent <||> isProof term then return
+  if ← pure (!matters term) <||> isSpent <||> isProof term then return
   visit site term
   match term with
   | .forallE .. => forallTelescope term fun xs body => do
@@ -101,15 +101,16 @@ private partial def walkApplication (site : Site) (term : Expr) : AuditM Unit :=
 
 end
 
-/-- What `examine` finds anywhere, once for each of the keys that it gives. -/
-def findAll (statement : Expr) (examine : Site → Expr → (String → AuditM Bool) → AuditM (List Finding)) :
-    AuditM (List Finding) := do
+/-- What `examine` finds anywhere, once for each of the keys that it gives. A glance enters only the terms that pass `atGlance`. -/
+def findAll (statement : Expr) (atGlance : Expr → Bool)
+    (examine : Site → Expr → (String → AuditM Bool) → AuditM (List Finding)) : AuditM (List Finding) := do
+  let matters := if (← read).isGlance then atGlance else fun _ => true
   let (found, seen) := (← IO.mkRef ([] : List Finding), ← IO.mkRef ([] : List String))
   let isNew (key : String) : AuditM Bool := seen.modifyGet fun keys => (!keys.contains key, key :: keys)
   let visit (site : Site) (term : Expr) : AuditM Unit := do
     let more ← (bounded 20000 (examine site term isNew)).run
     found.modify (· ++ more.getD [])
-  discard (bounded 50000 (walk visit {} statement)).run
+  discard (bounded 50000 (walk visit matters {} statement)).run
   found.get
 
 end Prove.Audit

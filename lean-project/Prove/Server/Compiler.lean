@@ -13,7 +13,7 @@ open Lean
 /-- Returns true in a copy of this process, and false in the process itself once the copy has exited without a fault. -/
 abbrev Fork := IO Bool
 
-/-- As in a listing. -/
+/-- A tenth of what a run gives to the proofs of the audit. -/
 private def auditSeconds : JsonNumber := 0.1
 
 private def runJob (imports : Imports) (methods : List FileMethod) (job : Job) (text : Text) : IO Unit := ReaderT.run (r := imports.session) do

@@ -17,7 +17,7 @@ export async function auditStatement(
   { isProved, signal }: { isProved?: boolean; signal?: AbortSignal },
 ): Promise<void> {
   if (!task.environment.methods.includes("audit") || task.target.kind !== "theorem") return;
-  const params = { source: task.source, theorems: [task.target.name], seconds: AUDIT_SECONDS.full, isProved };
+  const params = { source: task.source, theorems: [task.target.name], seconds: AUDIT_SECONDS, isProved };
   const outcome = await workbench.toolbox.checker.request("audit", params, { signal });
   // One that ran out of time on an earlier night is recalled as null.
   for (const { findings } of (outcome.ok && outcome.result) || []) search.store.addFindings(task.id, findings);
