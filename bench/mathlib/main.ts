@@ -10,7 +10,7 @@ import { choosing } from "./choosing.ts";
 import { withModuleForm } from "./modules.ts";
 import { findProblems, openProject, type Problems } from "./project.ts";
 import { firstCheck, judging, listing, originalProofs, type Row, type Setting } from "./runs.ts";
-import { blankedScore, validScore } from "./scores.ts";
+import { blankedScore, easyScore, openCost, validScore } from "./scores.ts";
 import { startProve } from "./timing.ts";
 import { USES_MODULES } from "../../test/support/modules.ts";
 
@@ -27,6 +27,8 @@ const PARTS: Record<string, [(setting: Setting) => Promise<Row[]>, ...string[]]>
   check: [latency, VALID, CONJECTURES],
   memory: [memory, VALID, CONJECTURES],
   valid: [validScore, VALID],
+  easy: [easyScore, ERDOS],
+  open: [openCost, ERDOS],
   blanked: [blankedScore, CONJECTURES],
   proofs: [originalProofs, CONJECTURES],
 };

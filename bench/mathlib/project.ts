@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { findProject, pinnedToolchain } from "../../src/lean/project/project.ts";
 import { provideToolchain, type Toolchain } from "../../src/lean/toolchain/toolchain.ts";
+import { shuffled } from "../auto/rivals.ts";
 
 export interface Project {
   root: string;
@@ -28,13 +28,12 @@ export async function openProject(folder: string): Promise<Project> {
   return { root, lean, lake: join(lean.prefix, "bin", "lake") };
 }
 
-/** The files under `folder` in the first project that has it, shuffled the same way each time: any prefix is a sample. */
+/** The files under `folder` in the first project that has it, shuffled. */
 export function findProblems(projects: Project[], folder: string): Problems | undefined {
   const project = projects.find(({ root }) => existsSync(join(root, folder)));
   if (!project) return undefined;
   const cwd = join(project.root, folder);
-  const rank = (file: string): string => createHash("sha256").update(file).digest("hex");
-  const files = globSync("**/*.lean", { cwd }).toSorted((a, b) => rank(a).localeCompare(rank(b)));
+  const files = shuffled(globSync("**/*.lean", { cwd }));
   return { ...project, folder: cwd, files: files.map((file) => join(cwd, file)), isModule: false };
 }
 
