@@ -4,7 +4,7 @@ import type { LocalLean } from "../lean/local.ts";
 import type { Finding } from "../lean/protocol.ts";
 import { holdsDisproofs, type LoadedFile, loadFile } from "../run/load.ts";
 import type { Database } from "../store/database.ts";
-import { solutionsOf } from "../store/history.ts";
+import { solutionFor, solutionsOf } from "../store/history.ts";
 import { admit, type Copy, isSettled, type Refusal } from "../verify/admit.ts";
 import { judgeCopy, unsolved } from "../verify/copy.ts";
 
@@ -22,10 +22,9 @@ export async function solvedFile(path: string, db: Database, lean: LocalLean): P
   const judge = (findings: Finding[]): Promise<Copy> => judgeCopy(lean, file, findings, { signal });
   const standing = holdsDisproofs(file) ? await judge([]) : unsolved(file);
   const stored = solutionsOf(db, file.location);
-  const findings = file.targets.flatMap(({ name, statement }) => {
-    const solution = stored.get(name);
-    return solution?.statement === statement && !isSettled(standing.verdicts.get(name)) ? solution.finding : [];
-  });
+  const findings = file.targets
+    .filter(({ name }) => !isSettled(standing.verdicts.get(name)))
+    .flatMap((target) => solutionFor(stored, target)?.finding ?? []);
   const refused = new Map<Finding, Refusal>();
   const copy = await admit(standing, findings, judge, refused);
   const refusals = new Map([...refused].map(([{ target }, { reason }]) => [target, reason]));

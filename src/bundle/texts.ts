@@ -40,10 +40,13 @@ async function cut(origin: Origin, isGenerous: boolean): Promise<Texts> {
   };
 
   const compiled = async (commands: string): Promise<Source> => {
-    let source = { path, text: `${[header, commands].filter(Boolean).join("\n\n")}\n` };
-    for (let mendings = 0; mendings < MOST_MENDINGS; mendings++)
-      source = { path, text: await ask(lean, "mend", { source }) };
-    return source;
+    let text = `${[header, commands].filter(Boolean).join("\n\n")}\n`;
+    for (let mendings = 0; mendings < MOST_MENDINGS; mendings++) {
+      const mended = await ask(lean, "mend", { source: { path, text } });
+      if (mended === text) break;
+      text = mended;
+    }
+    return { path, text };
   };
   const inspected = async (source: Source, roots: string[]): Promise<Inspection> => {
     const inspection = await ask(lean, "inspect", { source, roots });

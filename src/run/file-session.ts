@@ -5,7 +5,7 @@ import type { Finding, Target, Verdict } from "../lean/protocol.ts";
 import type { TargetResult } from "../results.ts";
 import type { Task } from "../search/task.ts";
 import { addFindings, findingsIn, findingsOf } from "../store/findings.ts";
-import { hintsOf, inherit, solutionsOf, type StoredSolution } from "../store/history.ts";
+import { hintsOf, inherit, solutionFor, solutionsOf, type StoredSolution } from "../store/history.ts";
 import { saveLoad, saveVerdicts } from "../store/loads.ts";
 import { targetResults } from "../store/results.ts";
 import * as store from "../store/targets.ts";
@@ -65,7 +65,7 @@ export class FileSession {
     const oldHints = hintsOf(db, location);
     const oldFindings = findingsIn(db, digest);
     this.#solutions = solutionsOf(db, location);
-    this.#foundBefore = new Set(targets.filter((target) => this.#solutionOf(target)));
+    this.#foundBefore = new Set(targets.filter((target) => solutionFor(this.#solutions, target)));
     this.output = outputOf(file, run);
     if (earlier) this.output.follow(earlier.output);
     this.queue = new VerificationQueue(
@@ -196,7 +196,7 @@ export class FileSession {
 
   async #submitSolutions(wanted: (solution: StoredSolution) => boolean): Promise<void> {
     const findings = this.file.targets.flatMap((target) => {
-      const solution = this.#solutionOf(target);
+      const solution = solutionFor(this.#solutions, target);
       if (!solution || !wanted(solution) || isSettled(this.verdictOn(target.name))) return [];
       return { ...solution.finding, text: solution.untidied ?? solution.finding.text };
     });
@@ -230,11 +230,6 @@ export class FileSession {
           });
     if (finding) this.#untidied.set(finding, found.text);
     return finding ?? found;
-  }
-
-  #solutionOf({ name, statement }: Target): StoredSolution | null {
-    const solution = this.#solutions.get(name);
-    return solution?.statement === statement ? solution : null;
   }
 
   /** A proof that rests on a hole of an imported file is judged again, against the solved copy that fills the hole. */

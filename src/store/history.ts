@@ -31,6 +31,15 @@ function read<T>(schema: z.ZodType<T>, json: string): T | null {
   }
 }
 
+/** One that was found for another statement of the same name does not count. */
+export function solutionFor(
+  solutions: Map<string, StoredSolution>,
+  target: { name: string; statement: string },
+): StoredSolution | null {
+  const solution = solutions.get(target.name);
+  return solution?.statement === target.statement ? solution : null;
+}
+
 /** The latest finding for each of a file's targets, by name. */
 export function solutionsOf(db: Database, location: string): Map<string, StoredSolution> {
   const rows = db
