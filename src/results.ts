@@ -10,7 +10,7 @@ export function isAccepted(status: Status | undefined): boolean {
 export type Stopped = "finished" | "budget" | "deadline" | "interrupted" | "provider";
 
 /** A doubt about a statement. */
-export interface Finding {
+export interface Doubt {
   /** What sort of doubt it is, such as `counterexample` or `junk-value`. */
   kind: string;
   /** A sentence for a person, with Lean terms in backticks. */

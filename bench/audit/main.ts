@@ -6,14 +6,14 @@ import { audit, type AuditedTarget, type AuditOptions } from "../../src/audit/au
 import { numeric } from "../../src/cli/options.ts";
 import { print, table } from "../../src/cli/terminal.ts";
 import { withScratch } from "../../src/lean/cache.ts";
-import type { Finding } from "../../src/results.ts";
+import type { Doubt } from "../../src/results.ts";
 import { findProblems, openProject } from "../mathlib/project.ts";
 import { type AuditedPair, auditPairs, hasMore, readPairs, readTable } from "./pairs.ts";
 
 const MODEL_PAIRS = 20;
 const DRAWN = 40;
-/** So many Erdős files at the start of the shuffled order were in view while the audit was tuned, as were the last 70. */
-const TUNED_ON = 150;
+/** So many Erdős files at the start of the shuffled order were in view while the audit was tuned. */
+const TUNED_ON = 345;
 
 const command = new Command("npm run bench:audit --")
   .argument("<project>", "formal-conjectures, built")
@@ -60,7 +60,7 @@ function describe(pairs: AuditedPair[]): void {
 }
 
 /** One in a definition recurs in each statement that uses it, and counts once. */
-function distinctFindings(targets: AuditedTarget[]): (Finding & { name: string })[] {
+function distinctFindings(targets: AuditedTarget[]): (Doubt & { name: string })[] {
   const all = targets.flatMap(({ file, name, findings }) => findings.map((finding) => ({ ...finding, file, name })));
   return all.filter((one) => one === all.find(({ file, message }) => file === one.file && message === one.message));
 }

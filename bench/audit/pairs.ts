@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { audit, type AuditOptions } from "../../src/audit/audit.ts";
-import type { Finding } from "../../src/results.ts";
+import type { Doubt } from "../../src/results.ts";
 
 export interface Pair {
   commit: string;
@@ -13,8 +13,8 @@ export interface Pair {
 }
 
 export interface AuditedPair extends Pair {
-  wrong: Finding[];
-  fixed: Finding[];
+  wrong: Doubt[];
+  fixed: Doubt[];
 }
 
 const HEADER = "module\npublic import FormalConjecturesUtil\n@[expose] public section\n";
@@ -70,7 +70,7 @@ export async function auditPairs(
     );
     const theorem = pairs.flatMap((pair, index) => paths[index]!.map((path) => `${path}:${pair.theorem}`));
     const { targets, errors } = await audit(paths.flat(), { ...options, theorem });
-    const findingsIn = (path: string): Finding[] | undefined => {
+    const findingsIn = (path: string): Doubt[] | undefined => {
       const isOf = ({ file }: { file: string }): boolean => path.endsWith(file.replace(/^(\.\.\/)+/, ""));
       const error = errors.find(isOf);
       if (error) console.error(`${error.file}: ${error.message.split("\n")[0]}`);
@@ -86,7 +86,7 @@ export async function auditPairs(
 }
 
 /** By kind and number, since a fix that only renames a variable would change a message. */
-export function hasMore(these: Finding[], those: Finding[]): boolean {
-  const amount = (findings: Finding[], kind: string): number => findings.filter((one) => one.kind === kind).length;
+export function hasMore(these: Doubt[], those: Doubt[]): boolean {
+  const amount = (findings: Doubt[], kind: string): number => findings.filter((one) => one.kind === kind).length;
   return these.some(({ kind }) => amount(these, kind) > amount(those, kind));
 }

@@ -1,6 +1,6 @@
-import Prove.Audit.Claim
 import Prove.Audit.Junk
 import Prove.Audit.Shape
+import Prove.Audit.Words
 import Prove.Channel
 import Prove.File.Method
 
@@ -51,17 +51,26 @@ private def beatsPerSecond : Float := 7000
 private def readingBeats := 2000
 private def mostJunk := 3
 
-/-- `beats` is for the proofs, and with none it is a glance. Where one succeeds, the others have nothing to add. -/
+/-- Where one proof succeeds, the others have nothing to add. -/
+private def Claim.byProof (claim : Claim) (beats : Nat) (isProved : Bool) : OptionT AuditM Finding :=
+  let trial (sixths : Nat) (action : OptionT AuditM Finding) : OptionT AuditM Finding :=
+    OptionT.mk (within (beats * sixths / 6) action.run)
+  let refuted := guard (!isProved || claim.isQuestion) *> (trial 3 claim.counterexample <|> trial 1 claim.generalCounterexample)
+  refuted <|> trial 1 claim.contradiction <|> trial 2 claim.triviality
+
+/-- `beats` is for the proofs. With none it is a glance, which finds a part of what the whole audit does. -/
 private def Subject.findings (subject : Subject) (beats : Nat) (isProved : Bool) : SessionM (List Finding) :=
-  subject.run (isGlance := beats == 0) fun claim => do
-    let trial (sixths : Nat) (action : OptionT AuditM Finding) : OptionT AuditM Finding :=
-      OptionT.mk (within (beats * sixths / 6) action.run)
-    let proved ← if beats == 0 then pure none else OptionT.run <|
-      (guard (!isProved || claim.isQuestion) *> trial 3 claim.counterexample) <|> trial 1 claim.contradiction <|> trial 2 claim.triviality
-    let shape ← within readingBeats (slips subject.info.type)
+  let { step, decl, info, .. } := subject
+  let isGlance := beats == 0
+  subject.run (isGlance := isGlance) fun claim => do
+    let proved ← if isGlance then pure none else (claim.byProof beats isProved).run
+    let shape ← within readingBeats (slips info.type (if isGlance then [] else untypedIn decl.signature))
     -- A test of a definition, or a lemma of its interface, often asks for the junk value itself.
-    let junk ← if claim.tags.any ["test", "API"].contains then pure [] else within readingBeats (junkValues subject.info.type)
-    return proved.toList ++ autoBound subject.step subject.info.type ++ claim.answerScope ++ shape ++ junk.take mostJunk
+    let isMeant := claim.tags.any ["test", "API"].contains || claim.isExercise && !hasSorry info
+    let junk ← if isMeant then pure [] else within readingBeats (junkValues info.type (!hasSorry info) (decl.docstring?.any hasFloor))
+    let read := autoBound step info.type ++ claim.answerScope ++ shape ++ junk.take mostJunk
+    if isGlance then return read
+    return proved.toList ++ read ++ (← swappedArguments info.type) ++ (← decl.docstring?.toList.flatMapM claim.against)
 
 private def audit (file : File) (params : Json) : GateM Json := do
   let (names, seconds, isProved) : Array String × JsonNumber × Option Bool :=
@@ -89,23 +98,47 @@ private def explicitly (options : Options) : Options :=
   [`pp.funBinderTypes, `pp.coercions.types, `pp.numericTypes].foldl (·.setBool · true) options
 
 private def shownDefinitions := 25
+private def shownSiblings := 4
+
+/-- An imported definition or structure of the user's, with its docstring. -/
+private def described (name : Name) : AuditM (Option String) := do
+  let env ← getEnv
+  let text ← if isStructure env name && !isClass env name then
+      let fields ← (getStructureFields env name).filterMapM fun field => (env.find? (name ++ field)).mapM fun info => do
+        return s!"\n  {field} : {← ppExpr info.type}"
+      pure (some s!"structure {name} where{String.join fields.toList}")
+    else (← definitionOf? name).mapM fun value => return s!"def {name} := {← ppExpr value}"
+  let docstring := (← findDocString? env name).elim "" (s!"/-- {·}-/\n")
+  return text.map (docstring ++ ·)
+
+/-- The declaration up to its proof. -/
+private def Subject.written (subject : Subject) : String :=
+  subject.step.text.get ⟨(spanOf subject.decl.whole).start, subject.decl.headerStop⟩
 
 /-- What a reader needs to compare a statement with its docstring. -/
 private def reading (file : File) (params : Json) : GateM Json := do
   let subject ← subjectNamed file params
   let { step, decl, info, .. } := subject
   let used := (← dependencies (← readThe Session) step.after.env info.type.getUsedConstants).map (·.name)
-  let own := file.document.steps.filter fun other => other.decls.any (!·.isTheorem) && other.constants.any used.contains
+  let start := (spanOf step.stx).start
+  let isScaffolding (other : Step) := (spanOf other.stx).start < start &&
+    ["open", "variable", "universe", "local", "scoped", "notation", "namespace"].contains (keywordOf other.stx)
+  let own := file.document.steps.filter fun other =>
+    isScaffolding other || other.decls.any (!·.isTheorem) && other.constants.any used.contains
   let introduction := file.document.steps.find? (·.stx.isOfKind ``Parser.Command.moduleDoc)
+  let distance (other : Subject) := ((spanOf other.step.stx).start - start) + (start - (spanOf other.step.stx).start)
+  let siblings := ((subjectsOf file).filter (·.name != subject.name)).qsort (distance · < distance ·)
   liftM <| subject.run (α := Json) fun claim => do
-    let imported ← (used.filter (isImported step.after.env)).filterMapM fun name => do
-      (← definitionOf? name).mapM fun value => return s!"def {name} := {← ppExpr value}"
+    let imported ← (used.filter (isImported step.after.env)).filterMapM described
     let explicitly ← MonadWithOptions.withOptions explicitly (ppExpr claim.statement)
     return json% {
       docstring: $(decl.docstring?),
+      header: $(step.text.get (spanOf file.document.header)),
       introduction: $(introduction.map fun step => step.text.get (spanOf step.stx)),
-      definitions: $(imported.extract 0 shownDefinitions ++ own.map fun step => step.text.get (spanOf step.stx)),
-      written: $(step.text.get ⟨(spanOf decl.whole).start, decl.headerStop⟩),
+      imported: $(imported.extract 0 shownDefinitions),
+      definitions: $(own.map fun step => step.text.get (spanOf step.stx)),
+      siblings: $((siblings.extract 0 shownSiblings).map (·.written)),
+      written: $(subject.written),
       claim: $(explicitly.pretty 120),
       isQuestion: $(claim.isQuestion),
       isOpen: $(claim.isTaggedOpen) }

@@ -9,7 +9,7 @@ import { findFiles } from "../files/find.ts";
 import { LocalLean } from "../lean/local.ts";
 import type { Source, Theorem } from "../lean/protocol.ts";
 import { assertUsable, describePlan } from "../model/config.ts";
-import type { FileFault, Finding } from "../results.ts";
+import type { FileFault, Doubt } from "../results.ts";
 import { readLoadable } from "../run/load.ts";
 import { currentModels } from "../run/models.ts";
 import { narrow } from "../run/narrow.ts";
@@ -22,7 +22,7 @@ export interface AuditedTarget {
   file: string;
   name: string;
   line: number;
-  findings: Finding[];
+  findings: Doubt[];
 }
 
 export interface Audit {

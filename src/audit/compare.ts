@@ -1,16 +1,16 @@
 /** One conversation in which a model compares a statement with its docstring. */
-import { askAgain, askAuditor, type Doubt, readDoubt } from "../agent/roles/auditor.ts";
+import { askAgain, askAuditor, type Opinion, readOpinion } from "../agent/roles/auditor.ts";
 import type { Checker } from "../lean/checker.ts";
 import type { Reading, Source } from "../lean/protocol.ts";
 import type { Message, Model } from "../model/model.ts";
-import type { Finding } from "../results.ts";
+import type { Doubt } from "../results.ts";
 
 export interface Comparison {
   source: Source;
   theorem: string;
   reading: Reading;
   /** The findings that needed no model. */
-  known: Finding[];
+  known: Doubt[];
   /** The row of `targets` that pays. */
   targetId: number;
 }
@@ -20,19 +20,19 @@ const TURNS = 2;
 const DIFFICULTY = 0.5;
 
 /** Null if the model gave no opinion. */
-export async function compare(comparison: Comparison, model: Model, lean: Checker): Promise<Finding[] | null> {
+export async function compare(comparison: Comparison, model: Model, lean: Checker): Promise<Doubt[] | null> {
   const { source, theorem, reading, known, targetId } = comparison;
   let messages: Message[] = askAuditor(
     reading,
     known.map(({ message }) => message),
   );
-  let findings: Finding[] | null = null;
+  let findings: Doubt[] | null = null;
   for (let turn = 0; turn < TURNS; turn++) {
     const goal = { key: "", name: theorem };
     const reply = await model.ask({ role: "auditor", step: "audit", targetId, goal, messages, difficulty: DIFFICULTY });
     if (reply.kind !== "reply") break;
     messages = [...messages, reply.message];
-    const doubt = readDoubt(reply.message.content);
+    const doubt = readOpinion(reply.message.content);
     if (doubt === undefined) break;
     findings = doubt ? [{ kind: "docstring", message: `a model says: ${doubt.text}`, certain: false }] : [];
     // That a statement which is not open has a proof is no evidence against it.
@@ -48,7 +48,7 @@ export async function compare(comparison: Comparison, model: Model, lean: Checke
 }
 
 /** Lean has checked the proof, and not the model's words about it. */
-function confirmed({ text, evidence }: Doubt, { isQuestion }: Reading): Finding {
+function confirmed({ text, evidence }: Opinion, { isQuestion }: Reading): Doubt {
   const subject = isQuestion ? "what it asks about" : "it";
   const [kind, fact] = evidence!.refutes
     ? ["counterexample", `${subject} is false`]

@@ -6,7 +6,7 @@ import type { LocalLean } from "../lean/local.ts";
 import type { Source } from "../lean/protocol.ts";
 import type { ModelPlan } from "../model/config.ts";
 import { MeteredModel } from "../model/metered-model.ts";
-import type { Finding } from "../results.ts";
+import type { Doubt } from "../results.ts";
 import type { Database } from "../store/database.ts";
 import { addFindings } from "../store/findings.ts";
 import { type HeldRun, holdRun, markRun, runTotals } from "../store/runs.ts";
@@ -65,7 +65,7 @@ export class PaidAudit {
   }
 
   /** Null if the model gave no opinion. */
-  async #ask({ file, name, line, findings }: AuditedTarget, source: Source): Promise<Finding[] | null> {
+  async #ask({ file, name, line, findings }: AuditedTarget, source: Source): Promise<Doubt[] | null> {
     const { db, lean } = this.parts;
     const read = await lean.request("reading", { source, theorem: name });
     if (!read.ok) return null;

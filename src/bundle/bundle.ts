@@ -12,7 +12,7 @@ import { memo } from "../lean/host.ts";
 import { LocalLean } from "../lean/local.ts";
 import { isOfLean } from "../lean/project/header.ts";
 import { pinnedToolchain } from "../lean/project/project.ts";
-import type { Finding } from "../results.ts";
+import type { Doubt } from "../results.ts";
 import { modelCosts } from "../store/bundles.ts";
 import { type Database, openReadOnly } from "../store/database.ts";
 import { findingsIn } from "../store/findings.ts";
@@ -155,7 +155,7 @@ function theoremFor(name: string, { file, copy, refusals }: SolvedFile): string 
   throw new Error(`The stored proof of ${name} does not hold for ${shown(file.location)} as it is now: ${reason}`);
 }
 
-async function doubtsAbout(name: string, { file }: SolvedFile, db: Database, lean: LocalLean): Promise<Finding[]> {
+async function doubtsAbout(name: string, { file }: SolvedFile, db: Database, lean: LocalLean): Promise<Doubt[]> {
   const audited = await ask(lean, "audit", { source: file.source, theorems: [name], seconds: AUDIT_SECONDS });
   const all = [...audited.flatMap(({ findings }) => findings), ...(findingsIn(db, file.digest).get(name) ?? [])];
   return [...new Map(all.map((finding) => [finding.message, finding])).values()];

@@ -4,7 +4,7 @@ import { quoted } from "../agent/feedback.ts";
 import { fenced, paragraphs } from "../agent/text/markdown.ts";
 import { count, dollars } from "../format.ts";
 import { VERSION } from "../release.ts";
-import { AGENT_PREFIX, type Finding } from "../results.ts";
+import { AGENT_PREFIX, type Doubt } from "../results.ts";
 import type { ModelCost } from "../store/bundles.ts";
 import type { Texts } from "./texts.ts";
 
@@ -18,7 +18,7 @@ export interface Account extends Texts {
   toolchain: string;
   dependencies: Record<string, string>;
   costs: ModelCost[];
-  findings: Finding[];
+  findings: Doubt[];
 }
 
 /** lean4web has Mathlib and what that imports, and nothing else. */
@@ -64,7 +64,7 @@ function describeCost({ model, calls, costUsd }: ModelCost): string {
   return `${model}: ${count(calls, "call")}, ${model.startsWith(AGENT_PREFIX) ? "unpriced" : dollars(costUsd)}`;
 }
 
-function describeFinding({ message, certain }: Finding): string {
+function describeFinding({ message, certain }: Doubt): string {
   return `${certain ? "Certain: " : ""}${message}`;
 }
 

@@ -1,5 +1,5 @@
 /** The JSON-RPC methods of the core of the Lean server. Optional modules add theirs by extending `Methods`. */
-import type { Finding as Doubt } from "../results.ts";
+import type { Doubt } from "../results.ts";
 
 /** A file as Lean reads it: no byte order mark, and LF line ends. */
 export interface Source {
@@ -57,10 +57,16 @@ export type Theorem = Pick<Target, "name" | "line" | "attributes">;
 /** What a reader needs to compare a theorem with its docstring. */
 export interface Reading {
   docstring: string | null;
+  /** The file's imports. */
+  header: string;
   /** The file's first module docstring. */
   introduction: string | null;
-  /** The user's definitions under the statement. */
+  /** The definitions under the statement that the user's other modules hold, with their docstrings. */
+  imported: string[];
+  /** Those of the file as they are written, among its `open`s, variables and notation. */
   definitions: string[];
+  /** The file's other theorems up to their proofs, the nearest first. */
+  siblings: string[];
   /** The declaration as it is written, up to its proof. */
   written: string;
   /** The statement, printed with its types. For `answer ↔ P` it is `P`, or `¬ P` if the answer is given as `False`. */

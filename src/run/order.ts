@@ -3,7 +3,7 @@ import { searchTable } from "../config/search.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Target } from "../lean/protocol.ts";
 import { type ModelPlan, reservationUsd } from "../model/config.ts";
-import type { Finding } from "../results.ts";
+import type { Doubt } from "../results.ts";
 import { storedGroups } from "../search/groups.ts";
 import { chanceOf } from "../search/policy/chance.ts";
 import { EXPECTED_SHARE } from "../search/policy/next.ts";
@@ -31,10 +31,7 @@ export function orderOf(db: Database, models: ModelPlan, settings: Settings): Or
 }
 
 /** Gives the worth of a target by its goal's key and its attributes. `turns` is the allowance of a first episode. */
-export function worthsIn(
-  db: Database,
-  turns: number,
-): (key: string, attributes: string, findings?: Finding[]) => number {
+export function worthsIn(db: Database, turns: number): (key: string, attributes: string, findings?: Doubt[]) => number {
   const store = searchStore(db);
   const groups = storedGroups(store);
   return (key, attributes, findings) => {

@@ -1,5 +1,5 @@
 /** A run's files and targets. */
-import type { Finding, Status } from "../results.ts";
+import type { Doubt, Status } from "../results.ts";
 import type { Database } from "./database.ts";
 import { replaceFindings } from "./findings.ts";
 
@@ -58,7 +58,7 @@ export interface TargetRow {
   /** Of the file with all that it depends on. */
   digest?: string;
   hints: string[];
-  findings: Finding[];
+  findings: Doubt[];
   status: Status;
   reason: string | null;
 }

@@ -44,6 +44,15 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("the audit", () => {
     ["constant", "counterexample", true, "`f = fun _ => 0`"],
     ["not_computable", "counterexample", true, "`k = 0`"],
     ["question", "counterexample", true, "what it asks about is false at `k = 0`"],
+    ["no_indices", "counterexample", true, "`n = 0"],
+    ["empty_range", "trivial-witness", true, "`k = 0`"],
+    ["selects", "forall-conjunction", false, "`∀ a, a ≠ 0 ∧ …`"],
+    ["takes_in", "unused-binder", false, "`pairs 4 = 6` stands under `∃ n`"],
+    ["negated", "quantifier-order", false, "claims its premise of every `n`"],
+    ["own_constant", "quantifier-order", false, "`C` is chosen after `x`"],
+    ["exchanged", "swapped-arguments", false, "`Fits n k` in `Roomy`"],
+    ["small_or_none", "counterexample", true, "false at `k = 0`, for any `f`"],
+    ["unsaid", "docstring", false, '"coprime"'],
   ])("finds in %s a %s", (name, kind, certain, words) => {
     const message = typeof words === "string" ? expect.stringContaining(words) : expect.stringMatching(words);
     expect(free.of[name]).toContainEqual({ kind, certain, message });
@@ -51,7 +60,8 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("the audit", () => {
 
   test("is silent on sound statements, and takes no evidence from a hole", () => {
     const guarded = ["guarded", "guarded_later", "guarded_by_cases"];
-    for (const name of [...guarded, "gauss", "integers", "meant_to_clash", "unbounded", "only_by_a_hole"])
+    const meant = ["said", "floored", "one_constant", "first_value"];
+    for (const name of [...guarded, ...meant, "gauss", "integers", "meant_to_clash", "unbounded", "only_by_a_hole"])
       expect(free.of[name], name).toEqual([]);
   });
 
@@ -89,7 +99,9 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("the audit", () => {
       expect(of[name]).toMatchObject([{ kind: "docstring", certain: false }]);
     expect([of.sound, of.bare, exitCode]).toEqual([[], [], 0]);
     const asked = (name: string) => model.requests.filter(({ goal }) => goal === name).map(({ prompt }) => prompt);
-    expect(asked("sound")).toEqual([expect.stringContaining("The words of sound.")]);
+    expect(asked("sound")).toEqual([
+      expect.stringMatching(/Other theorems[^]*circular[^]*to review[^]*words of sound/),
+    ]);
     expect(asked("cheating")[1]).toContain("is not allowed");
     expect(asked("circular")[1]).toContain("rests on `mended`");
     expect(space.sql("SELECT role, calls, cost_usd FROM run_costs")).toEqual([

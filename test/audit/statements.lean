@@ -3,6 +3,10 @@ def pairs (n : Nat) : Nat := n * (n - 1) / 2
 open Classical in
 noncomputable def least (p : Nat → Prop) : Nat := if h : ∃ n, p n then Classical.choose h else 0
 
+opaque Rare : (Nat → Nat) → Prop
+def Fits (k n : Nat) : Prop := k < n
+def Roomy (n : Nat) : Prop := ∃ k, 3 < k ∧ Fits n k ∧ k < n + n
+
 abbrev question_solution : Prop := sorry
 
 theorem truncated (n : Nat) : n - 1 + 1 = n := sorry
@@ -22,7 +26,23 @@ theorem empty_type (α : Type u) (p : α → Prop) (h : ∀ x, p x) : ∃ x, p x
 theorem constant (f : Nat → Nat) : ∃ a b, f a ≠ f b := sorry
 theorem not_computable (k : Nat) : 0 < least (· < k) + k := sorry
 theorem question : question_solution ↔ ∀ k : Nat, 0 < k * k := sorry
+theorem no_indices (n : Nat) (x : Fin n → Nat) (h : ∀ i, x i < x i) : 0 < n := sorry
+theorem empty_range : ∃ k : Nat, ∀ i < k, 1 < 1 ∧ i = 5 := sorry
+theorem selects : ∀ a : Int, a ≠ 0 ∧ 0 < a * a := sorry
+theorem takes_in : ∃ n : Nat, 50 < n * n ↔ pairs 4 = 6 := sorry
+theorem negated (n : Nat) : ¬ (5 < n → n < 3) := sorry
+theorem own_constant (x : Rat) (h : 1 < x) : ∃ C : Rat, 0 < C ∧ x * x ≤ C * x := sorry
+theorem exchanged (n : Nat) : Roomy n → 0 < n := sorry
+theorem small_or_none (f : Nat → Nat) (h : Rare f) (k : Nat) : f k < k * f k := sorry
+/-- Two coprime numbers above 1 have a sum below their product. -/
+theorem unsaid (a b : Nat) (ha : 2 < a) (hb : 2 < b) : a + b < a * b := sorry
 
+/-- Coprime numbers above 1 differ. -/
+theorem said (a b : Nat) (ha : 1 < a) (h : Nat.gcd a b = 1) : a ≠ b := sorry
+/-- $\lfloor n / 2 \rfloor \le n$. -/
+theorem floored (n : Nat) : ((n / 2 : Nat) : Rat) ≤ n := sorry
+theorem one_constant : ∃ C : Rat, 2 < C ∧ ∀ x : Rat, 1 < x → x + x ≤ C * x := sorry
+theorem first_value (n : Nat) : 1 / (n : Rat) ≤ 1 := sorry
 theorem guarded (n : Nat) (h : 0 < n) : n - 1 + 1 = n := sorry
 theorem guarded_later : ∀ a b : Nat, a - b = 3 → b ≠ 0 → ∃ q, 1 < q ∧ (a + 5) / b < q ∧ q - 1 ≠ 0 := sorry
 theorem guarded_by_cases (n : Nat) : (if n = 0 then 0 else n - 1) ≤ n := sorry

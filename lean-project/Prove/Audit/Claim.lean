@@ -11,6 +11,8 @@ structure Claim where
   statement : Expr
   /-- Whether it leaves open if `statement` holds. -/
   isQuestion : Bool
+  /-- The yes or no that it gives, if it was a question. -/
+  answer : Option Bool := none
   /-- The words of its attributes. -/
   tags : Array String
   /-- The variables that a yes or a no stands under. -/
@@ -40,6 +42,7 @@ def Claim.of (info : ConstantInfo) (tags : Array String) (hasSlots : Bool) : Met
     return { whole with
       statement := ← mkForallFVars xs (if answer matches .no then mkNot asked else asked)
       isQuestion := answer matches .unknown
+      answer := if answer matches .unknown then none else some (answer matches .yes)
       aboveAnswer := ← if answer matches .yes then pure [] else variables.toList.mapM (·.fvarId!.getUserName) }
 
 def Claim.negation (claim : Claim) : MetaM Expr := do
@@ -57,6 +60,31 @@ def Claim.counterexample (claim : Claim) : OptionT AuditM Finding := do
   let evidence ← provedByCorners (← claim.negation) claim.constant
   let message := if claim.isQuestion then s!"what it asks about is false{evidence.place}, so the answer is no for a trivial reason"
     else s!"it is false{evidence.place}"
+  return { kind := "counterexample", message, certain := true }
+
+/--
+No corner may meet a hypothesis such as `IsSidon A`. So a variable with a property of its own stays arbitrary, and the rest
+is refuted. Then the claim is false, or else nothing has the property.
+-/
+def Claim.generalCounterexample (claim : Claim) : OptionT AuditM Finding := do
+  let (negation, names) ← forallTelescope (← claim.negation).appArg! fun xs conclusion => do
+    let variablesIn (term : Expr) : MetaM (Array Expr) := xs.filterM fun x => do
+      let type ← inferType x
+      return term.containsFVar x.fvarId! && !type.isSort && (← isClass? type).isNone
+    let properties ← xs.filterM fun x => isProof x <&&> do
+      let type ← inferType x
+      let #[subject] ← variablesIn type | return false
+      return !isNumber (← inferType subject) && (compared? type).isNone
+    let kept := (← (collectFVars {} (mkAppN (mkConst ``True) properties)).addDependencies).fvarIds.map Expr.fvar
+    let (arbitrary, rest) := xs.partition kept.contains
+    guard (!properties.isEmpty && (← rest.anyM (not <$> isProof ·)))
+    let subjects : Array Expr ← properties.flatMapM fun x => do variablesIn (← inferType x)
+    let names : Array Name ← subjects.mapM (·.fvarId!.getUserName)
+    return (← mkForallFVars arbitrary (mkNot (← mkForallFVars rest conclusion)), names.toList.eraseDups)
+  let evidence ← provedByCorners negation claim.constant
+  guard evidence.values.isSome
+  let subject := if claim.isQuestion then "what it asks about" else "it"
+  let message := s!"{subject} is false{evidence.place}, for any {" and ".intercalate (names.map (s!"`{·.eraseMacroScopes}`"))} that the hypotheses allow"
   return { kind := "counterexample", message, certain := true }
 
 def Claim.contradiction (claim : Claim) : OptionT AuditM Finding := do
@@ -81,7 +109,7 @@ def Claim.contradiction (claim : Claim) : OptionT AuditM Finding := do
 
 def Claim.triviality (claim : Claim) : OptionT AuditM Finding := do
   let isOpen := claim.isTaggedOpen
-  let picks := (claim.statement.find? fun part => part.isConstOf ``Exists || part.not?.any (·.isForall)).isSome
+  let picks := (claim.statement.find? fun part => [``Exists, `Set.Infinite].any part.isConstOf || part.not?.any (·.isForall)).isSome
   guard (isOpen || picks && !claim.isExercise)
   let evidence ← provedByCorners claim.statement claim.constant
   let subject := if claim.isQuestion then "what it asks about" else "it"

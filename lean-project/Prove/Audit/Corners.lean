@@ -44,6 +44,8 @@ partial def conjuncts (claim : Expr) : List Expr :=
   | some (a, b) => conjuncts a ++ conjuncts b
   | none => [claim.consumeMData]
 
+def isSetBuilder (term : Expr) : Bool := [`setOf, `Set.ofPred].any (term.isAppOfArity · 2)
+
 /-- What values must meet for a `∀` to fail or an `∃` to hold, as far as it mentions no variable that is still to choose. -/
 private partial def conditionsOf (claim : Expr) (isRefuted : Bool) : List Expr :=
   List.filter (!·.hasLooseBVars) <| match claim.consumeMData, isRefuted with
@@ -67,7 +69,7 @@ private def closed (claim : Expr) : OptionT AuditM Evidence := do
   let hasHypotheses := !hypotheses.isEmpty
   guard (hasHypotheses || !claim.isFalse)
   let isInstance := (← isClass? claim).isSome
-  let tactics := if isArithmetic claim then ["omega", "norm_num"] ++ (if hasHypotheses then ["linarith"] else [])
+  let tactics := if isArithmetic claim then ["omega", "norm_num", "positivity"] ++ (if hasHypotheses then ["linarith"] else [])
     else if isInstance then ["infer_instance"] else if claim.hasFVar then [] else ["norm_num"]
   -- A value that the claim excludes may be one that the hypotheses exclude.
   let bySubstitution ← if hasHypotheses && claim.not?.any (·.isEq) then
@@ -94,6 +96,7 @@ private partial def byShape (isSimplified : Bool) (claim : Expr) : SearchM Evide
   match inner, isRefuted with
   | .forallE name type body info, false =>
     if type.isConstOf ``Empty then return { lines := ["nofun"] }
+    if type.isAppOfArity ``Fin 1 && type.appArg!.nat? == some 0 then return { lines := ["exact fun i => i.elim0"] }
     if ← isProp type <&&> (· == some false) <$> liftM (decided type).run then
       return { lines := ["exact fun h => absurd h (of_decide_eq_false rfl)"] }
     let name := (← getLCtx).getUnusedName (if name.hasMacroScopes then `h else name)
@@ -119,6 +122,15 @@ private partial def byShape (isSimplified : Bool) (claim : Expr) : SearchM Evide
     let fromSomePoint := "Filter.eventually_atTop.2 ⟨10, ?_⟩"
     rewritten isSimplified claim <| if isRefuted
       then s!"refine Filter.not_eventually.2 (Filter.Eventually.frequently ({fromSomePoint}))" else s!"refine {fromSomePoint}"
+  | mkApp5 (.const ``Membership.mem _) _ _ _ set _, _ =>
+    unless isSetBuilder set.consumeMData do return ← atom isSimplified claim
+    rewritten isSimplified claim s!"simp only [Set.mem_{set.consumeMData.getAppFn.constName.getString!}_eq]"
+  | mkApp2 (.const `Set.Infinite _) type _, false | mkApp2 (.const `Set.Finite _) type _, true =>
+    let along (family : String) : SearchM Evidence := do
+      let isInjective := "fun a b h => by simpa using h"
+      let evidence ← rewritten isSimplified claim s!"refine Set.infinite_of_injective_forall_mem (f := fun n : ℕ => {family}) ({isInjective}) fun n => ?_"
+      return { evidence with choices := { name := `members, text := family, isTrivial := true } :: evidence.choices }
+    atom isSimplified claim <|> (familiesOf type).firstM along
   | .letE .., _ => rewritten isSimplified claim "dsimp only"
   | _, _ =>
     let .const name _ := inner.getAppFn | atom isSimplified claim
@@ -155,10 +167,11 @@ private partial def atom (isSimplified : Bool) (claim : Expr) : SearchM Evidence
   if let some holds ← liftM (decided claim).run then
     -- In Lean's own goal a constant function may still be applied to a variable, which `decide` refuses.
     if holds then return { lines := [if (← getLCtx).isEmpty then "decide" else "exact of_decide_eq_true rfl"] }
-    guard (claim.isFalse && !hypotheses.isEmpty)
+    guard !hypotheses.isEmpty
+    unless claim.isFalse do return .after "exfalso" [← search isSimplified (mkConst ``False)]
   if isSimplified then return ← lift (closed claim)
   let simp := (if hypotheses.isEmpty then "simp" else "simp_all") ++ (← liftM (simpArguments (hypotheses.push claim)))
-  match ← liftM (goalsAfter claim simp 600).run with
+  match ← liftM (goalsAfter claim simp 1400).run with
   | some goals => continued true simp goals
   | none => lift (closed claim)
 

@@ -70,6 +70,7 @@ private def cornerLemmas : List (Name × List Name) :=
   [(`StrictMono, [`StrictMono]), (`Monotone, [`Monotone]), (``Function.Injective, [``Function.Injective]),
    (`Set.Nonempty, [`Set.Nonempty]), (`Set.Infinite, [`Set.infinite_univ]), (`Set.Finite, [`Set.infinite_univ]),
    (`Summable, [`summable_const_iff]), (`Nat.nth, [`Nat.nth_false, `Nat.nth_true]), (`Set.ncard, [`Set.ncard_univ]),
+   (`Nat.primeFactors, [`Nat.primeFactors]), (`Nat.choose, [`Nat.choose]), (`Continuous, [`continuous_const]), (`Squarefree, [`not_squarefree_zero]),
    (`Nat.Prime, [`Nat.not_prime_zero, `Nat.not_prime_one, `Nat.prime_two])]
 
 /-- The arguments of `simp` for these terms: the user's definitions under them, and the lemmas about corners. -/

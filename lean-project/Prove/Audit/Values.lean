@@ -29,7 +29,7 @@ def cornersAmong (type : Expr) (texts : List String) : AuditM (List Corner) :=
 private partial def textsFor (type : Expr) : AuditM (List String) := do
   let type ← whnfR type
   let firstTwo (type : Expr) : AuditM (List String) := return ((← cornersAmong type (← textsFor type)).take 2).map (·.text)
-  let singletons : AuditM (List String) := return (← firstTwo type.appArg!).map ("{" ++ · ++ "}")
+  let singletons (member : Expr) : AuditM (List String) := return (← firstTwo member).map ("{" ++ · ++ "}")
   if type.isProp then return ["False", "True"]
   if type.isSort then return ["Empty", "Unit"]
   if (← isClass? type).isSome then return ["inferInstance"]
@@ -44,8 +44,8 @@ private partial def textsFor (type : Expr) : AuditM (List String) := do
   | ``Bool => return ["false", "true"]
   | ``Option => return ["none"]
   | ``List => return "[]" :: (← firstTwo type.appArg!).map (s!"[{·}]")
-  | `Set => return ["∅", "Set.univ"] ++ (← singletons)
-  | `Finset => return "∅" :: (← singletons)
+  | `Set => return ["∅", "Set.univ"] ++ (← singletons type.appArg!)
+  | `Finset => return "∅" :: (← singletons type.appArg!)
   | `SimpleGraph => return ["⊥", "⊤"]
   | ``Prod =>
     let seconds ← firstTwo type.appArg!
@@ -55,6 +55,15 @@ private partial def textsFor (type : Expr) : AuditM (List String) := do
     return if numerals.isEmpty then ["default"] else numerals
 
 def cornersOf (type : Expr) : AuditM (List Corner) := do cornersAmong type (← textsFor type)
+
+/-- Infinitely many tuples of natural numbers, as terms in `n`: each part is at a corner or grows. -/
+def familiesOf (type : Expr) : List String :=
+  let growing := "n + 3"
+  let rec tuples : Expr → List (List String)
+    | .const ``Nat _ => [["0"], [growing], ["1"]]
+    | mkApp2 (.const ``Prod _) a b => (tuples a).flatMap fun first => (tuples b).map (first ++ ·)
+    | _ => []
+  ((tuples type).filter fun parts => parts.length > 1 && parts.contains growing).map (s!"({", ".intercalate ·})")
 
 /-- The two sides of a comparison. -/
 def compared? (claim : Expr) : Option (Expr × Expr) := do

@@ -9,7 +9,7 @@ structure Finding where
   kind : String
   message : String
   certain := false
-  deriving ToJson
+  deriving BEq, ToJson
 
 structure Site where
   /-- The definitions that were unfolded on the way, the innermost first. -/
@@ -18,11 +18,19 @@ structure Site where
   limits : List Expr := []
   /-- Whether values are being picked, as in an `∃` or a set. Then one that fails a condition does no harm. -/
   isPicking := false
+  /-- The variables that are picked, and the members of those. -/
+  picked : List Expr := []
+  /-- Whether it is in a hypothesis. -/
+  isAssumed := false
+  /-- The outermost comparison that it is a part of. -/
+  comparison : Option Expr := none
 
 def Site.describe (site : Site) : String :=
   site.inside.head?.elim "" fun name => s!" in `{(userName name).componentsRev.head!}`"
 
 def Site.isInLimit (site : Site) (term : Expr) : Bool := site.limits.any (term.containsFVar ·.fvarId!)
+
+def Site.isPicked (site : Site) (term : Expr) : Bool := site.picked.any (term.containsFVar ·.fvarId!)
 
 private def deepestDefinition := 3
 
@@ -41,8 +49,6 @@ private def ignoresFirstValues (name : Name) : Bool :=
   [`tsum, `tprod, `Summable, `HasSum, `Multipliable, `Set.Finite, `Set.Infinite].contains name ||
     ((toString name).splitOn "Density").length > 1
 
-private def isSetBuilder (term : Expr) : Bool := [`setOf, `Set.ofPred].any (term.isAppOfArity · 2)
-
 variable (visit : Site → Expr → AuditM Unit) (matters : Expr → Bool)
 
 mutual
@@ -50,10 +56,11 @@ mutual
 partial def walk (site : Site) (term : Expr) : AuditM Unit := do
   let term := term.consumeMData.headBeta
   if ← pure (!matters term) <||> isSpent <||> isProof term then return
+  let site := if site.comparison.isNone && (compared? term).isSome then { site with comparison := term } else site
   visit site term
   match term with
   | .forallE .. => forallTelescope term fun xs body => do
-    for x in xs do walk { site with isPicking := true } (← inferType x)
+    for x in xs do walk { site with isPicking := true, isAssumed := true } (← inferType x)
     walk { site with isPicking := false } body
   | .lam .. => lambdaTelescope term fun _ body => walk site body
   | .letE _ _ value body _ => walk site (body.instantiate1 value)
@@ -83,14 +90,20 @@ private partial def walkArgument (site : Site) (head : Name) (siblings : Array E
   let collection ← if isSet then pure none else over [`Finset, ``List, ``Array, `Multiset, `Set]
   withLocalDeclD (if function.isLambda then function.bindingName! else `n) domain fun x => do
     let membership ← (do bounded 2000 (mkAppM ``Membership.mem #[← OptionT.mk (pure collection), x]) : OptionT AuditM Expr).run
-    let isPicking := site.isPicking || isSet || [``Exists, `Finset.filter].contains head
-    assuming membership.toList <|
-      walk { site with isPicking, limits := if isInLimit then x :: site.limits else site.limits } (function.beta #[x])
+    let picks := isSet || [``Exists, `Finset.filter].contains head
+    let picked := if picks || collection.any site.isPicked then x :: site.picked else site.picked
+    let limits := if isInLimit then x :: site.limits else site.limits
+    assuming membership.toList <| walk { site with isPicking := site.isPicking || picks, picked, limits } (function.beta #[x])
 
 private partial def walkApplication (site : Site) (term : Expr) : AuditM Unit := do
   let head := term.getAppFn.constName?.getD .anonymous
   -- What a case knows of the value that was matched is not in its context.
   if (← getMatcherInfo? head).any (·.numAlts > 1) || head == ``OfNat.ofNat || term.isSorry then return
+  -- The parts of a tuple are picked, or tend to a limit, if it does.
+  if term.isApp && (← isMatcher head) then
+    return ← lambdaTelescope term.appArg! fun parts body =>
+      let extended (xs : List Expr) := if xs.any term.getAppArgs.contains then parts.toList ++ xs else xs
+      walk { site with picked := extended site.picked, limits := extended site.limits } body
   if isSetBuilder term then return ← walkArgument site head #[] term
   let kinds := (← getFunInfoNArgs term.getAppFn term.getAppNumArgs).paramInfo
   let arguments := (term.getAppArgs.zipIdx.filter fun (_, index) => kinds[index]?.all (·.isExplicit)).map (·.1)

@@ -1,4 +1,4 @@
-import type { Finding, Status } from "../../results.ts";
+import type { Doubt, Status } from "../../results.ts";
 import type { AttemptRow } from "../../store/read/attempts.ts";
 import type { GoalState } from "../../store/read/blueprint.ts";
 import type { Run } from "../../store/read/runs.ts";
@@ -60,6 +60,6 @@ export function warning(content: Content): Html {
 }
 
 /** The audit's doubts about a statement. */
-export function doubts(findings: Finding[]): Content {
+export function doubts(findings: Doubt[]): Content {
   return findings.map(({ message, certain }) => warning([withCode(message), certain && quiet(" (checked by Lean)")]));
 }

@@ -1,4 +1,4 @@
-import type { Finding, Status } from "../../results.ts";
+import type { Doubt, Status } from "../../results.ts";
 import type { Database } from "../database.ts";
 import { TARGET_FINDINGS } from "../findings.ts";
 import { TARGET_CALLS, TARGET_COST, TARGET_REASON } from "../results.ts";
@@ -20,7 +20,7 @@ export interface TargetRow {
   reason: string | null;
   answer: string | null;
   warnings: string[];
-  findings: Finding[];
+  findings: Doubt[];
   /** What the search is doing to it now. */
   step: string | null;
   hold: Hold | null;
