@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { FileError } from "../errors.ts";
 import { realPath } from "../real-path.ts";
 import type { Checker } from "../lean/checker.ts";
-import type { Finding } from "../lean/protocol.ts";
+import type { Finding, Source } from "../lean/protocol.ts";
 import type { FileFault } from "../results.ts";
 import type { Submission, Task, Tasks, Verifier } from "../search/task.ts";
 import { leaveOpen, saveFile } from "../store/targets.ts";
@@ -178,6 +178,10 @@ export class Batch implements Tasks, Verifier {
     // The tasks of a file that was loaded again come only after this search.
     const isComing = other && !this.#finished.has(other) && !holder.isReloaded;
     return isComing && (holder !== own || other.target.line < task.target.line) ? "pending" : "unproved";
+  }
+
+  sourceOf({ id, location }: Task): Source | null {
+    return this.#sessions.get(location)!.tasks.find((task) => task.id === id)?.source ?? null;
   }
 
   onChange(listener: () => void): void {

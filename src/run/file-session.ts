@@ -309,7 +309,7 @@ export class FileSession {
     const stored = this.#solutions.get(target.name);
     if (stored && (stored.untidied ?? stored.finding.text) === (untidied ?? finding?.text)) {
       inherit(db, id, stored.id);
-    } else if (finding && plan === null && OPEN_TAG.test(target.attributes) && !store.modelWasAsked(db, id)) {
+    } else if (finding && plan === null && OPEN_TAG.test(target.attributes) && !store.modelHadAHand(db, id)) {
       const isKnown = findingsOf(db, id).some(({ certain }) => certain);
       if (!isKnown) addFindings(db, id, [{ kind: "falls-at-once", message: FELL_AT_ONCE, certain: true }]);
     }

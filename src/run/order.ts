@@ -5,11 +5,11 @@ import type { Target } from "../lean/protocol.ts";
 import { type ModelPlan, reservationUsd } from "../model/config.ts";
 import type { Doubt } from "../results.ts";
 import { storedGroups } from "../search/groups.ts";
-import { chanceOf } from "../search/policy/chance.ts";
+import { chanceOf, worthAt } from "../search/policy/chance.ts";
 import { EXPECTED_SHARE } from "../search/policy/next.ts";
 import { usdPerCall } from "../store/calls.ts";
 import type { Database } from "../store/database.ts";
-import { lastGoalKey } from "../store/history.ts";
+import { lastGroupKey } from "../store/history.ts";
 import { searchStore } from "../store/search-store.ts";
 
 export interface Order {
@@ -26,16 +26,17 @@ export function orderOf(db: Database, models: ModelPlan, settings: Settings): Or
   const calls = price > 0 ? models.budget / price : Infinity;
   return {
     episodes: Math.ceil(calls / Math.min(turns, models.maxCalls)),
-    worthOf: (location, target) => worthOf(lastGoalKey(db, location, target) ?? "", target.attributes, target.findings),
+    worthOf: (location, target) =>
+      worthOf(lastGroupKey(db, location, target) ?? "", target.attributes, target.findings),
   };
 }
 
-/** Gives the worth of a target by its goal's key and its attributes. `turns` is the allowance of a first episode. */
+/** Gives the worth of a target by its group's key and its attributes. `turns` is the allowance of a first episode. */
 export function worthsIn(db: Database, turns: number): (key: string, attributes: string, findings?: Doubt[]) => number {
   const store = searchStore(db);
   const groups = storedGroups(store);
   return (key, attributes, findings) => {
     const signs = { automated: store.shareAutomated(key), forecast: store.forecastOf(key), attributes, findings };
-    return chanceOf(signs) / (1 + (groups.get(key)?.depth ?? 0) / turns);
+    return worthAt(chanceOf(signs), groups.get(key)?.depth ?? 0, turns);
   };
 }

@@ -28,12 +28,15 @@ export function outlookFor(db: Database, targets: Standing[]): Prospect[] {
   const ranked = candidatesAmong(db, targets)
     .map((candidate) => ({
       ...candidate,
-      worth: worthOf(candidate.key ?? "", candidate.attributes, findingsOf(db, candidate.target.id)),
+      worth: worthOf(candidate.groupKey ?? "", candidate.attributes, findingsOf(db, candidate.target.id)),
     }))
     .toSorted((a, b) => b.worth - a.worth);
   const goals = new GoalReader(db);
   return ranked.slice(0, SHOWN).map(({ target, key, forecast, episodes, costUsd, outcome }) => {
-    const left = episodes > 0 ? lemmasLeft(blueprintOf(goals, goals.find(key))).filter(isStuck) : [];
+    const blueprint = episodes > 0 ? blueprintOf(goals, goals.find(key)) : null;
+    // The holes that automation leaves are never paid for.
+    const isPlan = blueprint?.sketchId && goals.graph.sketch(blueprint.sketchId).step !== "automation";
+    const left = isPlan ? lemmasLeft(blueprint).filter(isStuck) : [];
     const lemmas = left
       .filter(({ state }) => state !== "paused")
       .map((lemma) => ({ key: lemma.key, name: lemma.name }));

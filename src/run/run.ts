@@ -1,5 +1,5 @@
 /** One start of a run, from its first file to its result. */
-import { EventEmitter, setMaxListeners } from "node:events";
+import { setMaxListeners } from "node:events";
 import { searchTable } from "../config/search.ts";
 import { type Settings, timeoutOf } from "../config/settings.ts";
 import type { Checker, Judge } from "../lean/checker.ts";
@@ -8,6 +8,7 @@ import { cachePath } from "../lean/cache.ts";
 import { INDEX_FILE, Library } from "../library/library.ts";
 import type { MeteredModel } from "../model/metered-model.ts";
 import { checkerRelease } from "../release.ts";
+import { withoutRepeats } from "../notices.ts";
 import type { Progress, Result, Stopped } from "../results.ts";
 import { search } from "../search/scheduler.ts";
 import { graceAfter } from "../search/target/clock.ts";
@@ -61,8 +62,9 @@ export class Run {
   readonly #failure = new AbortController();
   readonly #deadline = new AbortController();
   readonly #stop = new AbortController();
-  /** Emits each command for a goal, and each new cap. */
-  readonly #commands = new EventEmitter<{ command: [Command] }>();
+  /** The commands for goals and the caps so far. A run may have several searches, and each hears them all. */
+  readonly #commands: Command[] = [];
+  #obey: (command: Command) => void = () => {};
   #lastCommand = 0;
   readonly #context: RunContext;
   #batch: Batch;
@@ -118,7 +120,15 @@ export class Run {
     const model = await this.#openModel();
     const library = new Library(cachePath(INDEX_FILE), this.parts.lean, (line) => this.#notice(line));
     let ticks = 0;
-    const ticker = setInterval(() => this.#tick(ticks++ % TICKS_PER_HEARTBEAT === 0), TICK_MS);
+    // Automation may go on for hours after the provider has stopped, so the cause is told at once.
+    const sayOnce = withoutRepeats((line) => this.#notice(line));
+    const tellFailure = (): void => {
+      if (model?.failure) sayOnce(model.failure);
+    };
+    const ticker = setInterval(() => {
+      tellFailure();
+      this.#tick(ticks++ % TICKS_PER_HEARTBEAT === 0);
+    }, TICK_MS);
     const { deadline } = this.parts.settings;
     const timer = deadline && setTimeout(() => this.#deadline.abort(), Math.max(0, deadline - this.#seconds()) * 1000);
     try {
@@ -142,18 +152,19 @@ export class Run {
       await model?.close();
       clearInterval(ticker);
       clearTimeout(timer);
-      if (model?.failure) this.#notice(model.failure);
+      tellFailure();
     }
   }
 
   /** The files that changed during a search get another. An agent's session is replaced as a whole instead. */
   async #searchUntilCurrent(model: MeteredModel | null, library: Library): ReturnType<typeof search> {
     if (this.parts.headStart) await this.#takeHeadStart(this.parts.headStart, library);
+    let limit: Awaited<ReturnType<typeof search>> = null;
     for (;;) {
-      const limit = await this.#search(model, library);
+      limit = (await this.#search(model, library)) ?? limit;
       if (this.parts.agent || this.#context.signal.aborted) return limit;
       const hasMore = await this.#batch.refresh();
-      if (!hasMore || limit !== null || this.#deadline.signal.aborted) return limit;
+      if (!hasMore || this.#deadline.signal.aborted) return limit;
     }
   }
 
@@ -208,7 +219,10 @@ export class Run {
       random: Math.random,
       signal: this.#context.signal,
       deadline: this.#deadline.signal,
-      onCommand: (listener) => this.#commands.on("command", listener),
+      onCommand: (listener) => {
+        this.#obey = listener;
+        for (const command of this.#commands) listener(command);
+      },
       notify: (line) => this.#notice(line),
       onTarget: this.parts.agent?.onTarget,
       ...instead,
@@ -265,7 +279,8 @@ export class Run {
         setBudget(db, held.id, (models.budget = Number(text)));
         this.#notice(`The cap is now ${dollars(models.budget)}, as it was steered.`);
       }
-      this.#commands.emit("command", command);
+      this.#commands.push(command);
+      this.#obey(command);
     }
   }
 

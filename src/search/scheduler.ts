@@ -6,6 +6,7 @@ import type { Command } from "../store/commands.ts";
 import { agendaOf } from "./agenda.ts";
 import { closeEpisode } from "./episodes/episode.ts";
 import { Funding } from "./funding.ts";
+import { waitingInVain } from "./neighbours.ts";
 import { StoredGraph } from "../graph/stored-graph.ts";
 import { storedGroups } from "./groups.ts";
 import { recordConsequences, saveFigures } from "./target/consequences.ts";
@@ -165,7 +166,8 @@ class Scheduler {
         this.#running.delete(work);
         this.#wake(target);
         if (kind === "paid") this.#wakeBlocked();
-        if (target.limit === "budget") this.#wakeWhere(() => true);
+        if (kind === "paid" && !this.#search.signal.aborted) this.#endVainWaits();
+        if (target.limit === "budget" || target.limit === "provider") this.#wakeWhere(() => true);
       });
   }
 
@@ -249,6 +251,13 @@ class Scheduler {
     if (![...this.#search.targets].every((target) => this.#paused.has(target) || waitsForPaused(target))) return;
     for (const [target, { goal }] of this.#paused) {
       this.#finish(target, reasonOf(target, { kind: "paused", name: goal.name }));
+    }
+  }
+
+  #endVainWaits(): void {
+    for (const target of waitingInVain(this.#search)) {
+      target.waitsInVain = true;
+      this.#wake(target);
     }
   }
 

@@ -38,6 +38,8 @@ export interface Verifier {
   submit(task: Task, finding: Finding): Promise<Submission>;
   /** Of one of the user's `sorry`s that the task's proof rests on. It is pending while this run may still prove it. */
   statusOf(task: Task, name: string): "proved" | "pending" | "unproved";
+  /** The task's file as it was last loaded. Null if an edit has taken its target away. */
+  sourceOf(task: Task): Source | null;
   /** Calls `listener` whenever one of those may have changed. */
   onChange(listener: () => void): void;
   /** The search of this target is over. `reason` says which limit ended it and what is left, if it is not settled. */

@@ -54,6 +54,12 @@ const EPISODES = `
          is_fresh AS "isFresh:flag", sketch_id AS sketchId, outcome
   FROM episodes`;
 
+/** For a query over `targets`. The goal of a question is one choice of answers, and its episodes are about them all. */
+export function groupKeyOf(goalKey: string): string {
+  return `coalesce((SELECT group_key FROM targets AS paying JOIN episodes ON episodes.target_id = paying.id
+                    WHERE paying.name = targets.name AND paying.goal_key = ${goalKey}), ${goalKey})`;
+}
+
 export function addEpisode(db: Database, episode: Omit<Episode, "id">): Episode {
   const added = sql(
     db,

@@ -1,6 +1,7 @@
 /** What earlier runs left for a file. All of it is untrusted text. */
 import { z } from "zod";
 import type { Database } from "./database.ts";
+import { groupKeyOf } from "./episodes.ts";
 import { addFindings, findingsOf } from "./findings.ts";
 
 const texts = z.array(z.string());
@@ -89,13 +90,13 @@ export function wasSolved(db: Database, location: string): boolean {
   return db.prepare(query).pluck().get(location) === 1;
 }
 
-/** The key of the goal that the search last had for this target. */
-export function lastGoalKey(
+/** The key of the group that the search last had for this target. */
+export function lastGroupKey(
   db: Database,
   location: string,
   target: { name: string; statement: string },
 ): string | undefined {
-  const query = `SELECT goal_key FROM files JOIN targets ON targets.file_id = files.id
+  const query = `SELECT ${groupKeyOf("targets.goal_key")} FROM files JOIN targets ON targets.file_id = files.id
                  WHERE location = ? AND name = ? AND statement = ? AND goal_key IS NOT NULL ORDER BY targets.id DESC`;
   return db.prepare<string[], string>(query).pluck().get(location, target.name, target.statement);
 }

@@ -22,13 +22,15 @@ export function targetResults(db: Database, ids: number[]): TargetResult[] {
   );
 }
 
+/** Those that are being paid for come first. In a large run, most others only wait for their turn. */
 export function activities(db: Database, runId: number): Activity[] {
   return rows(
     db,
     `SELECT files.path AS file, name, step, lemmas_solved AS lemmasSolved, lemmas_total AS lemmasTotal, attempts,
             ${TARGET_COST}, seconds
      FROM targets JOIN files ON files.id = targets.file_id
-     WHERE targets.run_id = :runId AND step IS NOT NULL ORDER BY targets.id`,
+     WHERE targets.run_id = :runId AND step IS NOT NULL
+     ORDER BY EXISTS (SELECT 1 FROM episodes WHERE target_id = targets.id AND outcome IS NULL) DESC, targets.id`,
     { runId },
   );
 }

@@ -136,13 +136,18 @@ export function saveHints(db: Database, id: number, hints: string[]): void {
   db.prepare("UPDATE targets SET hints = ? WHERE id = ?").run(JSON.stringify(hints), id);
 }
 
-/** Whether a model was ever asked about this target's goal. */
-export function modelWasAsked(db: Database, id: number): boolean {
-  const asked = db.prepare(
-    `SELECT 1 FROM targets, calls
-     WHERE targets.id = ? AND (calls.target_id = targets.id OR calls.goal_key = targets.goal_key) LIMIT 1`,
-  );
-  return asked.get(id) !== undefined;
+/**
+ * Whether a model or an agent had a hand in a settled target: it was asked about its goal, wrote code for it when asked
+ * about a teammate, or proved a lemma that its proof names.
+ */
+export function modelHadAHand(db: Database, id: number): boolean {
+  const byModel = "(attempts.call_id IS NOT NULL OR attempts.role = 'agent')";
+  const query = `SELECT EXISTS (SELECT 1 FROM calls WHERE target_id = targets.id OR goal_key = targets.goal_key)
+      OR EXISTS (SELECT 1 FROM attempts WHERE (target_id = targets.id OR goal_key = targets.goal_key) AND ${byModel})
+      OR EXISTS (SELECT 1 FROM lemma_names JOIN lemmas USING (goal_key) JOIN attempts ON attempts.id = attempt_id
+                 WHERE ${byModel} AND instr(coalesce(untidied, finding ->> 'text'), 'theorem ' || lemma_names.name || ' '))
+    FROM targets WHERE id = ?`;
+  return db.prepare(query).pluck().get(id) === 1;
 }
 
 export function goalKeyOf(db: Database, id: number): string | null {

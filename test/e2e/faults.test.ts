@@ -124,16 +124,21 @@ test("a deadline ends the run normally, and the next command starts a new one", 
 
 test("a refused key stops the run, which is resumed once the key is right", async () => {
   const space = workspace({ "a.lean": TWO });
-  const model = await scripted(({ headers }) =>
-    headers.authorization === "Bearer right-key" ? lean("by omega") : { status: 401, error: { message: "Bad key" } },
-  );
-  const prove = (key: string) => space.prove(["a.lean", ...model.flags], { env: { OPENAI_API_KEY: key } });
-  expect(await prove("wrong-key")).toMatchObject({
-    exitCode: 1,
-    run: { stopped: "provider" },
-    stderr: expect.stringMatching(/OPENAI_API_KEY/),
+  const first = gate();
+  const model = await scripted(async ({ headers, index }) => {
+    if (headers.authorization === "Bearer right-key") return lean("by omega");
+    if (index === 0) await first.pass();
+    return { status: 401, error: { message: "Bad key" } };
   });
-  expect(await prove("right-key")).toMatchObject({ exitCode: 0, run: { id: 1 }, statuses: { slow: "proved" } });
+  const refused = space.run(["a.lean", ...model.flags], { env: { OPENAI_API_KEY: "wrong-key" } });
+  // The run goes on until the cause has been told.
+  refused.stderr.on("data", (text) => String(text).includes("Bad key") && first.open());
+  const { exitCode, stdout, stderr } = await refused;
+  expect([exitCode, stderr.match(/OPENAI_API_KEY/g)?.length]).toEqual([1, 1]);
+  expect(stdout).toContain("The provider stopped the run");
+
+  const resumed = await space.prove(["a.lean", ...model.flags], { env: { OPENAI_API_KEY: "right-key" } });
+  expect(resumed).toMatchObject({ exitCode: 0, run: { id: 1 }, statuses: { slow: "proved" } });
 });
 
 test("a disk that fills stops the run clearly, and damages nothing", async () => {

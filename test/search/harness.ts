@@ -154,6 +154,7 @@ export class Study {
           : tasks.some(({ target }) => target.name === name) && !(name in reasons)
             ? "pending"
             : "unproved",
+      sourceOf: () => file,
       onChange: (listener) => void listeners.push(listener),
       finish({ target }, reason) {
         statuses[target.name] ??= "open";

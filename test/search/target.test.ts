@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Source } from "../../src/lean/protocol.ts";
+import { latch } from "../../src/signals.ts";
 import { sharedLean } from "../support/lean.ts";
 import { lean } from "../support/scripted-model.ts";
 import { BY_INDUCTION, byGoal, CLOSED, GROWS, intercepted, PROBLEM, Study, TWICE, WRONG } from "./harness.ts";
@@ -26,6 +27,15 @@ describe("a proof that rests on another sorry", () => {
     expect(statuses).toEqual({ closed: "proved", grows: "proved" });
   });
 
+  test("does not wait all night for one that resists", async () => {
+    const others = byGoal({ grows: [citing, BY_INDUCTION] });
+    const { statuses } = await new Study(checker, file).run({
+      script: (request) => (request.goal === "grows" ? others(request) : lean(`exact nope${request.index}`)),
+      models: { price: [0, 1000], maxTokens: 100, budget: 0.25 },
+    });
+    expect(statuses).toEqual({ closed: "open", grows: "proved" });
+  });
+
   test("gives way to one that does not", async () => {
     const { statuses, requests } = await new Study(checker, file).run({
       script: byGoal({ grows: [citing, citing, BY_INDUCTION] }),
@@ -40,6 +50,30 @@ describe("a proof that rests on another sorry", () => {
     expect(statuses).toEqual({ grows: "conditional" });
     expect(calls.length).toBeLessThan(12);
   });
+});
+
+test("a teammate that is proved during the check of a reply neither ends the run nor counts as its progress", async () => {
+  const [reading, judged] = [latch(), latch()];
+  const proof = `${GROWS} := by\n  induction n <;> simp only [twice] <;> omega`;
+  const held = "exact held_back";
+  const slow = intercepted(checker, async (method, params, go) => {
+    if (method !== "choose" || params.name !== "" || !params.blocks[0].includes(held)) return go();
+    reading.open();
+    await judged.opened;
+    await expect.poll(() => study.all("SELECT step FROM targets WHERE name = 'grows'")).toEqual([{ step: null }]);
+    return go();
+  });
+  const study = new Study(slow, `${TWICE}\n${CLOSED} := sorry\n\n${GROWS} := sorry`, checker);
+  const closed = byGoal({ closed: [WRONG, lean(held), BY_INDUCTION] });
+  const { statuses } = await study.run({
+    script: (request) => (request.goal === "grows" ? reading.opened.then(() => lean(proof)) : closed(request)),
+    overrule: () => (judged.open(), null),
+    strategy: "direct",
+    turns: 1,
+    negationShare: 0,
+  });
+  expect(statuses).toEqual({ closed: "proved", grows: "proved" });
+  expect(study.all("SELECT 1 FROM episodes WHERE outcome = 'progress'")).toEqual([]);
 });
 
 describe("a false statement", () => {

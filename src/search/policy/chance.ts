@@ -31,6 +31,11 @@ export function chanceOf({ attributes, automated, forecast, findings = [] }: Sig
   return (tagged * (1 + automated) * Math.log1p(-trusted)) / Math.log1p(-FORECAST.usual);
 }
 
+/** A chance after tries of this depth. `turns` is the allowance of a first episode. */
+export function worthAt(chance: number, depth: number, turns: number): number {
+  return chance / (1 + depth / turns);
+}
+
 /** The share of the usual time that automation's long searches get. What they find in research, they find early. */
 export function automationShare(attributes: string): number {
   if (/\bcategory\s+research\s+open\b/.test(attributes)) return 0.05;

@@ -20,12 +20,8 @@ export function effortsOf(root: LocalGoal): Map<LocalGoal, Effort> {
 
   const visit = (local: LocalGoal, given: Effort): void => {
     if (isSettled(local) || target.assumed.has(local.goal.key)) return;
-    const effort =
-      target.halted || waitsForNeighbours(local) || holdOn(local)
-        ? Effort.cache
-        : isSelected(local)
-          ? Effort.paid
-          : given;
+    const isHeld = target.halted || holdOn(local) || (waitsForNeighbours(local) && !target.waitsInVain);
+    const effort = isHeld ? Effort.cache : isSelected(local) ? Effort.paid : given;
     if ((efforts.get(local) ?? -1) >= effort) return;
     efforts.set(local, effort);
     if (local.negation) visit(local.negation, isSelected(local) ? effort : Effort.cache);

@@ -41,6 +41,8 @@ function worded(halt: Halt): string {
   switch (halt.kind) {
     case "stopped":
       return "The run was stopped.";
+    case "outdated":
+      return "An edit has changed what it says.";
     case "paused":
       return `\`${halt.name}\` is paused (steer --resume).`;
     case "unopened":

@@ -4,7 +4,7 @@
  */
 import type { Conversation } from "../../agent/state.ts";
 import type { SearchOptions } from "../../config/search.ts";
-import type { Definition, Diagnostic, Goal, Hole, Place } from "../../lean/protocol.ts";
+import type { Definition, Diagnostic, Goal, Hole, Place, Source } from "../../lean/protocol.ts";
 import type { AttemptResult } from "../../store/graph/attempts.ts";
 import type { GraphEvent, Proof } from "../../store/graph/events.ts";
 import type { Checker } from "../../lean/checker.ts";
@@ -83,7 +83,7 @@ export type Limit =
 
 /** Why nothing new is tried for a target, whatever the money. `why` is what Lean or the judge said. */
 export type Halt =
-  | { kind: "stopped" }
+  | { kind: "stopped" | "outdated" }
   | { kind: "paused"; name: string }
   | { kind: "unopened" | "plan-refused" | "proofs-refused"; why: string }
   | { kind: "unjudged"; found: "proof" | "disproof"; why: string };
@@ -117,6 +117,10 @@ export interface TargetSearch {
   judged: Map<string, string | null>;
   limit: Limit | null;
   halted: Halt | null;
+  /** Its proof rests on other targets that are not likely to fall, so it looks for one that does without them. */
+  waitsInVain: boolean;
+  /** The latest text of its file in which its goal is known to be the same. */
+  currentSource: Source;
   /** The last crash or time-out of automation. */
   fault: string | null;
   /** The goals that have free work to come or under way, at them or below them. The scheduler keeps it. */

@@ -1,6 +1,7 @@
 /** Starting a target's search, and the limits that hold for all its requests to Lean. */
 import type { Toolbox } from "../../auto/index.ts";
 import type { Checker } from "../../lean/checker.ts";
+import type { Goal } from "../../lean/protocol.ts";
 import { digestOf } from "../../digest.ts";
 import { controllerBelow } from "../../signals.ts";
 import { Workbench } from "../../workbench/workbench.ts";
@@ -55,6 +56,8 @@ export function newTarget(search: Search, task: Task, index: number): TargetSear
     checking: new Set(),
     limit: null,
     halted: null,
+    waitsInVain: false,
+    currentSource: task.source,
     fault: null,
   };
   return target;
@@ -89,14 +92,19 @@ export async function openTarget(target: TargetSearch): Promise<void> {
   if (!opened.ok) return void (target.halted = { kind: "unopened", why: opened.message });
   const { goal, negation, context, partial } = opened.result;
   const hasSlots = declared.slots.length > 0;
-  // The word is part of keys that are stored.
-  const key = hasSlots ? digestOf(["riddle", goal.key, goal.header]) : goal.key;
+  const key = keyOf(target.task, goal);
   const { groups } = target.search;
   target.group = groups.get(key) ?? newGroup(key);
   groups.set(key, target.group);
   target.root = localGoal(target, { place, context, partial }, { ...goal, key }, { parent: null, siblings: [] });
   if (hasSlots) target.root.choices = [];
   setNegation(target.root, hasSlots ? null : negation);
+}
+
+/** The key of a target whose statement Lean has opened as this goal. */
+export function keyOf({ target }: Task, { key, header }: Goal): string {
+  // The word is part of keys that are stored.
+  return target.slots.length > 0 ? digestOf(["riddle", key, header]) : key;
 }
 
 export function countTime({ clock, search }: TargetSearch, seconds: number): void {
@@ -109,6 +117,7 @@ export function secondsLeft({ search, clock }: TargetSearch): number {
 
 export function limitOf(target: TargetSearch): Limit | null {
   if (target.limit) return target.limit;
+  if (target.search.stopped === "provider") return "provider";
   if (target.search.unaffordable >= MOST_UNAFFORDABLE) return "budget";
   return secondsLeft(target) > 0 ? null : "timeout";
 }
@@ -116,7 +125,8 @@ export function limitOf(target: TargetSearch): Limit | null {
 export function stopPaying(target: TargetSearch, limit: Limit): void {
   target.limit ??= limit;
   if (limit === "budget") target.search.unaffordable++;
-  if (limit === "budget" || limit === "provider") target.search.stopped ??= limit;
+  if (limit === "budget") target.search.stopped ??= limit;
+  if (limit === "provider") target.search.stopped = limit;
 }
 
 /** Resolves when no free work is left at these goals and sketches, or below them. */

@@ -33,11 +33,12 @@ export async function examineForTeam(local: LocalGoal, offer: Offer): Promise<Re
     local,
     [...reports.values()].flatMap(({ definitions }) => definitions),
   );
-  const settled = wasOpen.filter((root) => status(root) !== "open");
+  // What another conversation has settled meanwhile is no progress of this one.
+  const settled = wasOpen.filter((root) => reports.has(root) && status(root) !== "open");
   if (report.newLemmas > 0 && team.length > 1) await automate(team, [...reports.keys()], report.kept);
 
   const left = team.filter((root) => status(root) === "open");
-  const fallen = wasOpen.filter((root) => !left.includes(root) && !settled.includes(root));
+  const fallen = report.newLemmas > 0 ? wasOpen.filter((root) => !left.includes(root) && !settled.includes(root)) : [];
   // Errors are listed once for all. What else is wrong with a target's proof is said under its name.
   const remarks = [...reports]
     .filter(([root, one]) => root !== local && left.includes(root) && !one.onlyLemmas && one.errors.length === 0)
@@ -65,7 +66,7 @@ function spareErrorsOf(reports: Report[], whole: Report, text: string): string[]
 async function examineParts(local: LocalGoal, team: LocalGoal[], offer: Offer): Promise<Map<LocalGoal, Report>> {
   const { code, author, handsOver, signal } = offer;
   const lowest = lowestOf(local, team);
-  const proves = team.length > 1 ? await provedIn(lowest, code) : (): boolean => false;
+  const proves = team.length > 1 ? await provedIn(local, lowest, code) : (): boolean => false;
   const named = team.filter(({ goal }) => proves(goal.id) || proves(`${goal.id}.disproof`));
   if (named.every((root) => root === local)) {
     const own = await examine(local, code, author, { handsOver, signal });
@@ -111,8 +112,15 @@ async function examinePart(local: LocalGoal, root: LocalGoal, offer: Offer, shar
   }
 }
 
-/** Whether the code gives a proof under this name. For null, under any. */
-async function provedIn({ target, site }: LocalGoal, code: string): Promise<(name: string | null) => boolean> {
+/**
+ * Whether the code, read at a teammate's place, gives a proof under this name. For null, under any. The request is the
+ * conversation's own, since the teammate's search may end meanwhile.
+ */
+async function provedIn(
+  { target }: LocalGoal,
+  { site }: LocalGoal,
+  code: string,
+): Promise<(name: string | null) => boolean> {
   const chosen = await target.workbench.lookUp("choose", { ...site.place, name: "", blocks: [code], prose: "" });
   const ids = chosen?.declared.filter((id) => !chosen.unproved?.includes(id)) ?? [];
   return (name) => (name === null ? ids.length > 0 : namesOne(ids, name));

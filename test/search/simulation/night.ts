@@ -110,6 +110,7 @@ export class Night {
         return { kind: "accepted" };
       },
       statusOf: () => "unproved",
+      sourceOf: ({ source }) => source,
       onChange: () => {},
       finish: () => {},
     };
