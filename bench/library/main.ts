@@ -21,7 +21,7 @@ const program = new Command("npm run bench:library --")
   .argument("<project>", "a built Lake project in which `import Mathlib` works")
   .option("--index <file>", "keep the index there, and build only what it lacks")
   .option("--misses", "list the queries for tuning that are missed")
-  .option("--theorems <n>", "to draw from Mathlib", Number, 200)
+  .option("--theorems <n>", "to draw from Mathlib; 0 measures only the queries", Number, 200)
   .option("--seed <n>", "of that draw", Number, 1)
   .option("--seconds <n>", "for the hammer and for each baseline; 0 leaves them out", Number, 10)
   .option("--rivals <n>", "how many of the theorems MePo and SineQuaNon get, which are slow", Number, 200)
@@ -30,7 +30,8 @@ const flags = program.opts<
   { index?: string; misses?: boolean } & Record<"theorems" | "seed" | "seconds" | "rivals", number>
 >();
 const project = await openProject(resolve(process.env.INIT_CWD ?? "", program.args[0]!));
-const percent = (shares: number[]) => `${((100 * sum(shares)) / shares.length).toFixed(0)}% of ${shares.length}`;
+const percent = (shares: number[]) =>
+  shares.length === 0 ? "-" : `${((100 * sum(shares)) / shares.length).toFixed(0)}% of ${shares.length}`;
 const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1]!;
 
 async function timed<Result>(work: () => Promise<Result>): Promise<[Result, number]> {
@@ -52,7 +53,7 @@ async function measureQueries(library: Library, at: AtGoal): Promise<string[][]>
     if (!isHit && part === "tuning" && flags.misses) console.error(query, "→", ...results.map(({ name }) => name));
     outcomes.push({ part, kind, isHit, ms });
   }
-  return ["words", "speech", "name", "pattern", "all"].map((kind) => {
+  return ["words", "speech", "drawn", "fresh", "name", "pattern", "all"].map((kind) => {
     const chosen = outcomes.filter((outcome) => kind === "all" || outcome.kind === kind);
     const hits = (part: string) => percent(chosen.filter((one) => one.part === part).map(({ isHit }) => Number(isHit)));
     return [kind, hits("tuning"), hits("held"), `${median(chosen.map(({ ms }) => ms)).toFixed(0)} ms`];
@@ -107,7 +108,7 @@ await withScratch(async (folder) => {
   console.log(
     table([["In the first ten", "For tuning", "Held out", "Median"], ...(await measureQueries(library, at))]),
   );
-  await measureGoals(lean, library, at);
+  if (flags.theorems > 0) await measureGoals(lean, library, at);
   library.close();
   await lean.close();
 });

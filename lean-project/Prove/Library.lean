@@ -51,7 +51,8 @@ private def topicsOf (request : GoalRequest) (constants : Array Name) : MetaM (A
   let inner ← (constants.filter request.definitions.contains).flatMapM fun name => do
     (← getConstInfo name).value?.toArray.flatMapM constantsOf
   (constants ++ inner).toList.eraseDups.toArray.mapM fun name =>
-    return json% { feature: $((shortened #[hash name])[0]!), isTheUsers: $(← request.isTheUsers name) }
+    return json% {
+      name: $(toString name), feature: $((shortened #[hash name])[0]!), isTheUsers: $(← request.isTheUsers name) }
 
 private def survey (request : GoalRequest) : TermElabM Json := do
   let statement ← instantiateMVars (← mkForallFVars (← getLCtx).getFVars (← request.goal.getType))

@@ -1,26 +1,49 @@
 /** What a reader of a goal should know: the user's own theorems first, and then some about each of its rarest constants. */
 import { byGoal, isPremise } from "./by-features.ts";
-import type { Entry, Survey } from "./protocol.ts";
+import type { Entry, Survey, Topic } from "./protocol.ts";
 import { bestFirst, distinct, type Scope, sum } from "./scope.ts";
+import { operationsOf } from "./shapes.ts";
 
 const CANDIDATES = 200;
-const RAREST = 4;
+const SUBJECTS = 8;
+const PER_SUBJECT = 3;
 /** So many of the user's theorems come before any of the library's. */
 const USERS_FIRST = 4;
-/** A constant or a nesting is rare if fewer than about 2,000 statements have it. */
-const RARE = 5;
+/** A constant is rare if fewer than about 3,000 statements have it. A nesting that 15,000 have tells nothing. */
+const [RARE, COMMON] = [4.6, 3];
+/** So much rarer does a constant count that the goal itself has, and not only one of its definitions. */
+const IN_GOAL = 4;
+/** Below this a theorem is neither well known nor like the goal. */
+const LEAST_SCORE = 1;
 
+const RELATIONS = new Set("implies apply Eq Ne Iff And Or Not Exists LE.le LT.lt".split(" "));
+/** What statements of every subject are written with. Everybody knows the lemmas about these alone. */
+const BASIC = new Set([
+  ...RELATIONS,
+  ...`True False GE.ge GT.gt HAdd.hAdd HSub.hSub HMul.hMul HDiv.hDiv HPow.hPow Neg.neg Inv.inv Dvd.dvd Nat.succ Nat.cast Int.cast
+      Membership.mem HasSubset.Subset Insert.insert Singleton.singleton Inter.inter Union.union Compl.compl setOf Set.ofPred
+      Set.Finite Set.Nonempty Finset.Nonempty Nonempty autoParam DFunLike.coe SetLike.coe Subtype.val Function.comp
+      Prod.mk Prod.fst Prod.snd Matrix.vecCons Matrix.vecEmpty`.split(/\s+/),
+]);
+
+/** What is surely about the goal. It may be nothing, since a prompt is better off without noise. */
 export function byTopics(scope: Scope, survey: Survey): Entry[] {
-  const { features, topics, namespaces, unproved } = survey;
-  const isRare = (feature: number): boolean => rarityOf(scope, feature) >= RARE;
-  const library = topics.filter(({ isTheUsers }) => !isTheUsers).map(({ feature }) => feature);
-  const rarest = bestFirst(library.filter(isRare), (feature) => rarityOf(scope, feature)).slice(0, RAREST);
-  const isOfUse = (entry: Entry): boolean => !unproved.includes(entry.name) && !isOfOtherType(entry, namespaces);
+  const users = aboutTheUsers(scope, survey);
+  const isInGoal = ({ feature }: Topic): boolean => survey.features.includes(feature);
+  const isSubject = ({ name, feature, isTheUsers }: Topic): boolean =>
+    !isTheUsers && !BASIC.has(name) && rarityOf(scope, feature) >= RARE;
+  // What a definition holds matters only if few theorems are about it, so that a proof will unfold it.
+  const subjects = survey.topics.filter((topic) => isSubject(topic) && (isInGoal(topic) || users.length < USERS_FIRST));
+  const rarest = bestFirst(subjects, (topic) => rarityOf(scope, topic.feature) + IN_GOAL * Number(isInGoal(topic)));
+  const lists = rarest.slice(0, SUBJECTS).map((subject) => within(scope, survey, subject));
+  return distinct([...users, ...inTurns(lists)]);
+}
 
-  const similar = byGoal(scope, features).filter(isOfUse);
-  const telling = similar.filter((entry) => entry.features.some((one) => features.includes(one) && isRare(one)));
-  const lists = [telling, ...rarest.map((feature) => about(scope, survey, feature).filter(isOfUse))];
-  return distinct([...aboutTheUsers(scope, survey), ...inTurns(lists), ...similar]);
+/** For one who asks for more: then those that only look like the goal. */
+export function byTopicsAndLikeness(scope: Scope, survey: Survey): Entry[] {
+  const isOfUse = (entry: Entry): boolean =>
+    !survey.unproved.includes(entry.name) && !isOfOtherType(entry, survey.namespaces);
+  return distinct([...byTopics(scope, survey), ...byGoal(scope, survey.features).filter(isOfUse)]);
 }
 
 /** The best few proved theorems about the user's definitions in the goal. */
@@ -48,6 +71,37 @@ function about(scope: Scope, { features, topics }: Survey, constant: number): En
 
 function rarityOf(scope: Scope, feature: number): number {
   return scope.rarity("features", [String(feature)]);
+}
+
+/** The best few theorems about a subject that speak of nothing that the goal does not. Many a subject has none. */
+function within(scope: Scope, survey: Survey, subject: Topic): Entry[] {
+  const { features, topics, namespaces, unproved } = survey;
+  const byName = new Map(topics.map((topic) => [topic.name, topic]));
+  const isWithin = (entry: Entry): boolean => {
+    const operations = operationsOf(entry.shape);
+    return operations.includes(subject.name) && operations.every((one) => BASIC.has(one) || byName.has(one));
+  };
+  const group = [String(subject.feature)];
+  const others = features.filter((one) => one !== subject.feature);
+  const theorems = distinct([
+    ...scope.withAll("features", [group], CANDIDATES),
+    ...(others.length > 0 ? scope.withAll("features", [group, others.map(String)], CANDIDATES) : []),
+    ...scope.wellKnown().filter((entry) => entry.features.includes(subject.feature)),
+  ]).filter(
+    (entry) =>
+      isPremise(entry) && isWithin(entry) && !isOfOtherType(entry, namespaces) && !unproved.includes(entry.name),
+  );
+  const popularity = scope.popularity(theorems);
+  const scoreOf = (entry: Entry): number => {
+    const shared = entry.features.filter((one) => others.includes(one));
+    const telling = sum(shared.map((one) => Math.max(0, rarityOf(scope, one) - COMMON)));
+    const strange = operationsOf(entry.shape).filter((one) => !RELATIONS.has(one) && !byName.has(one));
+    return Math.log1p(telling) + 2.5 * popularity(entry) - 0.5 * strange.length - 0.03 * entry.features.length;
+  };
+  return bestFirst(
+    theorems.filter((entry) => scoreOf(entry) >= LEAST_SCORE),
+    scoreOf,
+  ).slice(0, PER_SUBJECT);
 }
 
 /** Features ignore types, so a lemma about `BitVec` looks like one about `Nat`. It may help a tactic, but seldom a reader. */

@@ -3,7 +3,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
 import type { Entry, Module } from "./protocol.ts";
-import { fieldsOf } from "./words.ts";
+import { columnsOf } from "./reading.ts";
 
 /** An entry's id is its module's id, shifted by this, plus its place there. */
 const MODULE_BITS = 20;
@@ -64,8 +64,7 @@ export class IndexFile {
       this.#sql("INSERT INTO entries VALUES (?, ?, ?)").run(id, entry.name, JSON.stringify(entry));
       // A deprecated name is found only by asking for exactly that.
       if (entry.successor !== null) continue;
-      const texts = Object.values(fieldsOf(entry)).map((words) => words.join(" "));
-      this.#sql("INSERT INTO words (rowid, name, statement, doc) VALUES (?, ?, ?, ?)").run(id, ...texts);
+      this.#sql("INSERT INTO words (rowid, name, statement, doc) VALUES (?, ?, ?, ?)").run(id, ...columnsOf(entry));
       this.#sql("INSERT INTO features (rowid, hashes) VALUES (?, ?)").run(id, entry.features.join(" "));
       for (const name of entry.premises) citations.set(name, (citations.get(name) ?? 0) + 1);
     }

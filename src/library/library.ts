@@ -3,14 +3,14 @@ import type { Checker } from "../lean/checker.ts";
 import type { AtGoal, Methods, Source } from "../lean/protocol.ts";
 import { latch } from "../signals.ts";
 import { byGoal, byPattern } from "./by-features.ts";
-import { aboutTheUsers, byTopics } from "./by-topics.ts";
+import { aboutTheUsers, byTopics, byTopicsAndLikeness } from "./by-topics.ts";
 import { absentWords, byWords } from "./by-words.ts";
 import { IndexFile, isDamage, removeIndex } from "./index-file.ts";
 import type { Entry, Module, SearchResult, Survey } from "./protocol.ts";
 import { distinct, Scope } from "./scope.ts";
 
 /** In the cache folder. The number changes with what is indexed, and how. */
-export const INDEX_FILE = "library-3.db";
+export const INDEX_FILE = "library-4.db";
 export const QUERY_LIMIT = 1000;
 /** The constants of one request. Few enough that a check never waits long for the worker. */
 const BATCH = 4000;
@@ -55,15 +55,20 @@ export class Library {
     const { pattern, namespaces } = survey;
     const matches = pattern?.length ? await print(await rank((scope) => byPattern(scope, pattern)), query) : [];
     if (matches.length > 0) return { results: matches, fault: null, absent: [] };
-    const names = await rank((scope) => (query ? byWords(scope, query, namespaces) : byTopics(scope, survey)));
+    const names = await rank((scope) =>
+      query ? byWords(scope, query, namespaces) : byTopicsAndLikeness(scope, survey),
+    );
     const absent = await this.inScope(at, survey.own, (scope) => absentWords(scope, query));
     return { results: await print(names, null), fault: faultOf(query, survey), absent };
   }
 
-  /** What may help the goal, if the index is ready. Otherwise it starts the indexing, and does not wait. */
+  /** The imported theorems that are surely about the goal. If the index is not ready, it starts the indexing and does not wait. */
   async suggest(at: AtGoal, limit: number): Promise<SearchResult[]> {
     const isReady = await Promise.race([this.inScope(at, [], () => true), this.#indexing.opened]);
-    return isReady ? (await this.search(at, "", limit)).results : [];
+    if (!isReady) return [];
+    const survey = await this.#request("librarySurvey", { ...at, pattern: null });
+    const ranked = await this.inScope(at, [], (scope) => byTopics(scope, survey));
+    return this.#request("libraryResults", { ...at, names: ranked.map(({ name }) => name), pattern: null, limit });
   }
 
   /** The names of the theorems that a proof of the goal is likeliest to cite. It waits for the index. */

@@ -9,6 +9,9 @@ export interface Module {
   size: number;
 }
 
+/** A statement without its types: a variable's number, or an operation with its explicit arguments. */
+export type Shape = number | [string, ...Shape[]];
+
 export interface Entry {
   name: string;
   isTheorem: boolean;
@@ -17,12 +20,19 @@ export interface Entry {
   successor: string | null;
   /** Those of its statement, without instances. */
   constants: string[];
+  shape: Shape;
   /** Hashes of the statement's constants, and of how they are nested. */
   features: number[];
   /** The features of its left side, or else of its conclusion. */
   trigger: number[];
   /** The theorems that its proof cites. */
   premises: string[];
+}
+
+export interface Topic {
+  name: string;
+  feature: number;
+  isTheUsers: boolean;
 }
 
 /** What a query needs to know of the place where it is asked. */
@@ -32,7 +42,7 @@ export interface Survey {
   /** Those of them whose proof is `sorry`, and that are not on offer. */
   unproved: string[];
   /** The constants of the goal, and of the user's definitions in it. */
-  topics: { feature: number; isTheUsers: boolean }[];
+  topics: Topic[];
   /** The goal's. */
   features: number[];
   /** The current one, and those of the goal's constants. */

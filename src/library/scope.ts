@@ -31,12 +31,19 @@ export class Scope {
 
   /** Entries that have some of the rarer terms. */
   withSome(table: Table, groups: string[][], limit: number): Entry[] {
-    const known = groups.filter((terms) => this.#frequency(table, terms) > 0);
-    let read = 0;
-    const rarest = known
-      .toSorted((a, b) => this.#frequency(table, a) - this.#frequency(table, b))
-      .filter((terms, index) => (read += this.#frequency(table, terms)) <= POSTINGS || index === 0);
-    return this.withAll(table, rarest.length > 0 ? [rarest.flat()] : [], limit);
+    const rarest = this.#rarest(table, groups, POSTINGS);
+    return this.withAll(table, rarest.length > 0 ? [rarest] : [], limit);
+  }
+
+  /** Entries that have some of the rarer words. Here the common ones count too, which costs little in so few. */
+  withMost(groups: string[][], others: string[], limit: number): Entry[] {
+    const rarest = this.#rarest("words", groups, 2 * POSTINGS);
+    const all = [...new Set([...groups.flat(), ...others])];
+    return this.withAll(
+      "words",
+      [rarest, all].filter((words) => words.length > 0),
+      limit,
+    );
   }
 
   /** The library's everyday lemmas. Their words are so common that a search by rare words passes them over. */
@@ -58,6 +65,15 @@ export class Scope {
     );
     const own = new Set(this.own);
     return (entry) => (own.has(entry) ? 1 : Math.log1p(counts.get(entry.name) ?? 0) / Math.log(1000));
+  }
+
+  #rarest(table: Table, groups: string[][], postings: number): string[] {
+    let read = 0;
+    return groups
+      .filter((terms) => this.#frequency(table, terms) > 0)
+      .toSorted((a, b) => this.#frequency(table, a) - this.#frequency(table, b))
+      .filter((terms, index) => (read += this.#frequency(table, terms)) <= postings || index === 0)
+      .flat();
   }
 
   #frequency(table: Table, terms: string[]): number {

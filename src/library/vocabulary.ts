@@ -1,155 +1,332 @@
 /** What the names of Lean and Mathlib call things. */
 
-/** Each line has a name's words, then the phrases and symbols that people use for them. */
+/**
+ * Each line has a name's words, then the phrases and symbols that people use for them. Any one of the words will do, and
+ * those in brackets are less likely. A phrase that says two things has `&` between them.
+ */
 const TABLE = `
-add: addition, plus, adding, added, +
-add sum: sum, total
-sum: summation, summing, series, ∑, Σ
-mul: multiplication, times, multiply, multiplying, multiplied, multiplicative, *
-mul prod: product
-mul: constant factor, common multiplier, scale, scaling
-mul dvd factors: factor
-prod: ∏, ×
-sub: subtraction, subtract, subtracting, minus
-sub sdiff diff: difference
+add (sum): addition, plus, add, adding, added, translation, translate, shift, increment, +
+add sum (tsum): sum, total, add up, adding up, summand
+sum (tsum): summation, summing, summed, finite sum, partial sum, ∑, Σ
+sum & sum: double sum
+sum tsum summable: series, infinite sum, infinite series
+add & distrib: additive, additivity
+add & le: subadditive, triangle inequality
+mul (smul prod): multiplication, times, multiply, multiplying, multiplied, *
+mul & distrib: multiplicative
+mul smul: constant factor, multiplier, constant multiple, scale, scaling, scaled
+mul prod (smul): product
+mul dvd (factors prod): factor
+prod: finite product, ∏
+prod sprod product: cartesian product, direct product, ×
+prod pair: pair, ordered pair
+two (mul): twice, double, doubling
+two (div): half, halve, halving
+sub (neg sdiff): subtraction, subtract, subtracting, subtracted
+sub neg (sdiff): minus, -
+sub sdiff (diff): difference
+sdiff: set difference
+tsub (nat): truncated
 sub erase sdiff: take away, taking away, away
-sub neg: -
-neg: negation, negative, opposite, negate, negating, sign
-div: division, divided, divide by, dividing, quotient, fraction, ratio, /
+neg: negation, negative, opposite, negate, negating, additive inverse, minus sign
+neg sign: sign
+div: division, divided, divide by, divided by, dividing, dividing by, fraction, ratio, /
+div quotient (quot): quotient
+(div): over
 div den: denominator
 div num: numerator
-mod emod: remainder, modulo, %
-modeq mod: congruent, congruence, ≡
-dvd: divides, divide, divisible, divisibility, goes into, ∣
-dvd divisors: divisor, factor of, multiple of, a multiple
-pow: power, exponent, exponentiation, raise, raised, raising, ^
-sq pow: square, squared, squaring
+mod: remainder, %
+mod modeq zmod: modulo, mod, residue, modular
+modeq (mod): congruent, congruence, ≡
+dvd (div): divides, divide, divisible, divisibility, goes into, ∣
+dvd divisors: divisor, factor of
+dvd (mul smul): multiple
+pow: power, raise, raised, raising, exponentiation, ^
+pow (factorization exponent): exponent
+rpow: real power, real exponent
+zpow: integer power, integer exponent
+sq: square, squared, squaring
 sqrt: square root, √
-three pow: cube, cubed
-inv: inverse, reciprocal, ⁻¹
-smul: scalar multiplication, •
-abs natabs: absolute value, |
-le: less than or equal, less or equal, greater than or equal, at most, at least, no more than, no less than, no bigger, no larger, no greater, no smaller, does not exceed, never exceeds, bounded by, ≤, <=, ≥, >=
-le lt: inequality, inequalities, bound, bounded, compare, comparison, above, below
-lt le: less, smaller, greater, larger, bigger, fewer, more, longer, shorter, exceeds
-lt: strictly less, <, >
-eq: equal, equals, equality, equation, the same, =
-ne: not equal, unequal, distinct, different, ≠
-ne: nonzero
-iff: if and only if, equivalent, exactly when, ↔
-not: ¬, never, no
+root sqrt: root
+pow & three: cube, cubed
+inv (symm inverse): inverse, reciprocal, invert, inverting, inversion, one over, ⁻¹
+unit invertible: invertible
+smul: scalar, scalar multiplication, scalar multiple, acts, •
+abs (norm): absolute value, |
+norm abs: modulus, magnitude
+le: less than or equal, less or equal, greater than or equal, at most, at least, no more than, no less than, no bigger, no larger, no greater, no smaller, not exceed, never exceeds, bounded by, weak inequality, ≤, <=, ≥, >=
+icc ico ioc ioo le lt: between
+le lt: inequality, inequalities, compare, compared, comparison, above, below, estimate, dominated
+le lt bdd bound bounded: bound, bounded
+lt le: less, smaller, greater, larger, bigger, fewer, more, longer, shorter, lower, higher, exceed
+lt (strict): strict, strictly, strictly less, strictly greater, strict inequality, <, >
+eq: equal, equality, equation, same, agree, coincide, identical, =
+ne: not equal, unequal, distinct, different, differ, other than, ≠
+ne & zero: nonzero, non zero, not zero, never zero, not vanish
+iff: iff, if and only if, equivalent, exactly when, precisely when, just when, characterisation, characterization, means, ↔
+(iff): criterion, only, only if
+not (ne): ¬, not, non, fail, outside
+(not ne le zero): never, no, cannot, nothing, without
 and: conjunction, ∧
-or: disjunction, either, ∨
-exists: there exists, there is, there are, existence, ∃
-forall all: ∀
-zero: 0, zeroth, vanish, vanishes
-one: 1
+(and): and, both
+or: disjunction, either, or, ∨
+exists: there exists, there is, there are, existence, exist, ∃
+(exists): some
+exists find: witness
+forall all: ∀, everywhere
+zero: 0, zeroth, vanish, vanishes, kill, annihilate, origin
+one: 1, unity
 two: 2
 three: 3
-succ: successor, plus one, next, consecutive
-pred: predecessor, minus one
-pos: positive, positivity
-nonneg: nonnegative, non negative, not negative, never negative, cannot be negative
-nonpos: nonpositive, non positive, not positive, never positive
-const: constant
-comm: swap the order, change the order, either order, any order, interchange, commutative, commutativity, commutes
-assoc: associative, associativity
-distrib add: multiply out, expand, bracket, parentheses
-distrib: distributive, distributivity, distributes
+four: 4
+succ: successor, plus one, next, consecutive, one more
+pred: predecessor, previous, one less
+pos: positive, positivity, strictly positive
+nonneg: nonnegative, non negative, not negative, never negative, cannot be negative, at least zero
+nonpos: nonpositive, non positive, not positive, never positive, at most zero
+const: constant, fixed
+comm (swap): swap, exchange, change the order, either order, any order, interchange, commutative, commutativity, commute
+distrib comm: commute with, commutes with
+assoc: associative, associativity, regroup
+distrib assoc: bracket, parentheses
+distrib: multiply out, expand, distributive, distributivity, distribute, split, pull out, pulled out, factor out, factors out, comes out
+distrib mono invariant (map): preserve, respect, keep, compatible
+invariant self comm: unchanged, not change, changes nothing, not depend, independent of, not affect, not matter, invariant
 trans: transitive, transitivity
-refl: reflexive, reflexivity
+trans chain: chain
+refl (self): reflexive, reflexivity
 irrefl: irreflexive
-symm: symmetric, symmetry
+symm comm: symmetric, symmetry
 antisymm: antisymmetric, antisymmetry
-cancel: cancellation
-mono monotone: monotone, monotonic, monotonicity, increasing, grows, goes up
-anti antitone: antitone, decreasing, goes down
-inj injective: injective, injectivity, injection, one - to - one, one to one
-surj surjective: surjective, surjection, onto
-bij bijective: bijective, bijection
-ext: extensionality
-self: itself
+cancel: cancellation, cancel, cancelled
+self cancel: undo, undoes, back, recover
+mono monotone (le): order preserving, preserves order, preserves the order, keeps the order, monotone, monotonic, monotonicity, increasing, nondecreasing, grow, goes up
+anti antitone (le): order reversing, reverses order, reverses the order, antitone, decreasing, nonincreasing, goes down, shrink
+le lt mono: increase
+le lt anti: decrease
+reverse (anti): reverse, reversal
+flip swap (neg reverse): flip
+inj injective: injective, injectivity, injection, inject, one to one
+surj surjective: surjective, surjection
+(surj surjective): onto
+bij bijective equiv: bijective, bijection
+ext: extensionality, determined by
+unique (ext inj): unique, uniqueness, exactly one
+self: itself, themselves, its own
 idem self: idempotent
 induction rec: induction
+add succ (rec): recurrence, recursion
+def (eq): definition, defined, unfold
 nat: natural number, natural, ℕ
-int: integer, ℤ
+int: integer, whole number, ℤ
 rat: rational number, rational, ℚ
-real: real number, ℝ
+real: real number, real line, ℝ
+nnreal: nonnegative real
+ennreal: extended nonnegative real
+ereal ennreal: extended real
+enat: extended natural
 complex: complex number, ℂ
+re: real part
+im: imaginary part, imaginary
+conj star: conjugate, conjugation, conjugated
+arg (left right): argument
 bool: boolean
-char: character
+char: character, characteristic
 bitvec: bit vector
-cast coe: cast, coercion, ↑
+xor: exclusive or
+(bitwise): bitwise
+cast coe (ofreal): cast, coercion, coerce, convert, viewed as, regarded as, seen as, considered as, ↑
 prime: prime number
+factorization factors: prime factorization, prime factorisation, factorisation
+prime & dvd factors (fac): prime factor, prime divisor
+multiplicity factorization: multiplicity
+geom geometric: geometric
+padic valuation: valuation, adic
 coprime: relatively prime, no common factor, no common divisor, no factor
-gcd: greatest common divisor, greatest common factor
-lcm: least common multiple
-choose: binomial coefficient
+gcd: greatest common divisor, greatest common factor, highest common factor
+lcm: least common multiple, lowest common multiple
+choose: binomial coefficient, binomial, number of ways
 factorial: !
 fib: fibonacci
-totient: phi, φ
-log: logarithm
+totient: phi, φ, euler function
+even odd: parity
+log: logarithm, natural logarithm
 exp: exponential
-ceil: ceiling, round up, rounding up, ⌈
-floor: round down, rounding down, integer part, ⌊
-min: minimum, smallest, least, smaller of
-max: maximum, largest, biggest, greatest, larger of
-sup: supremum, ⊔
-inf: infimum, ⊓
+sin: sine
+cos: cosine
+tan tangent: tangent
+pi: π
+ceil: ceiling, round up, rounding up, rounded up, ⌈
+floor: round down, rounding down, rounded down, integer part, ⌊
+fract: fractional part
+min inf (least find): minimum, smallest, least, smaller of
+max sup (greatest): maximum, largest, biggest, greatest, larger of
+sup (lub): supremum, suprema, least upper bound, ⊔, ⨆
+inf inter: meet
+limsup: limit superior, upper limit
+liminf: limit inferior, lower limit
+inf (glb): infimum, infima, greatest lower bound, ⊓, ⨅
+sup append (join): join
+bot: bottom, ⊥
+top: ⊤
+top (infinite): infinity, ∞
+bot (subsingleton trivial): trivial
+univ top: whole space, whole set, universal set, entire, everything
 finset finite: finite set
-finset: finite sum
-range: first n
+fintype finite: finite type
+finite finset fintype: finite, finitely many
+infinite: infinitely many
+set (finset): set
+range take (id): first n
+range le: up to
 icc: closed interval
 ioo: open interval
-ico icc ioc: interval, between
-card length size count: number of elements, number of, cardinality, how many
+ico ioc: half open interval
+icc ico ioc ioo: interval
+card length size count: number of elements, number of, cardinality, how many, many elements, count
 length size card: length, size, how long
-mem: member, membership, belongs, ∈
-mem getelem: element
-subset: contained in, inclusion, ⊆
-union: ∪
-inter: intersection, ∩
+mem: member, membership, belong, lies in, lie in, occur, appear, ∈
+mem (getelem card): element
+(getelem mem): entry, entries, item
+subset (le mem): subset, contained, inclusion, included, superset, inside, part of, ⊆
+mem subset (contains le): contain
+disjoint (not): miss, avoid, no overlap, nothing in common
+(antisymm symm comm): each other, one another, mutually
+ssubset: proper subset, strict subset, ⊂
+ne lt (top proper): proper
+powerset: power set
+singleton (one): one element, single element, single point, one point
+single: one term, single term
+(mem): point
+union: ∪, ⋃
+inter: intersection, intersect, ∩, ⋂
+(iunion iinter): family, arbitrary, indexed
 compl: complement, ᶜ
-empty nil: empty, ∅
-nonempty: non empty
-append: concatenation, concatenate, concatenating, ++
-append join: join, joined, joining
-cons: prepend, ::
-comp: composition, ∘
-id: identity
+empty nil (bot): empty, ∅
+nonempty (nil): inhabited, non empty, not empty
+image map (range): image
+range exists: attained, achieved
+preimage comap: preimage, inverse image, pullback
+map: pushforward, mapping
+(map fun): function, map
+(apply map): apply, applying, applied, send
+eval (apply): evaluate, evaluation, substitute, plug
+fiber fiberwise: fibre, fiber
+append: concatenation, concatenate, joined, joining, followed by, ++
+cons: prepend, in front, ::
+comp: composition, compose, composite, ∘
+id (one): identity
+one (id): identity element, neutral element
+one id: the identity
+id: identity function, identity map, the identity function, the identity map
 perm: permutation, rearrange, rearrangement, reorder
-nodup: no duplicates, without duplicates, duplicate free
-pairwise sorted: sorted
-getelem get: index, indexing
-head: first element
-getlast last: last element
-erase: remove, removing, delete, deleting
-ite if: if then else
-tendsto: limit, converges, tends to
-deriv: derivative
+nodup: no duplicates, without duplicates, duplicate free, no repeats, no repetition
+pairwise sorted sort: sorted
+(getelem get idx index): index, indexing, indices, position
+head: first element, first entry, first item
+getlast last (succ): last, last element, last entry, last item
+(left fst head take): first
+(right snd): second
+(drop tail): rest, remaining
+(apply fst snd pi prod): coordinate, component
+erase sdiff (drop): remove, delete, discard, omit, left out, leave out
+ite if: if then else, conditional
+tendsto (lim): limit, tend, approach, goes to
+tendsto summable hassum (lim): converge, convergent, convergence
+nhds: neighbourhood, neighborhood, near
+eventually: sufficiently large, large enough
+frequently: infinitely often
+t2: hausdorff space, separated
+dist: distance
+diam: diameter
+ball: open ball
+(ball sphere): radius, centre, center
+connected preconnected: connected
+deriv derivative: derivative, differentiate, differentiating, differentiation
+contdiff: smooth, continuously differentiable
+inner: inner product
+dotproduct: dot product
+tmul tensor: tensor product
+orthogonal: perpendicular
 det: determinant
-order orderof: order
-equiv iso: isomorphism, equivalence
-hom: homomorphism`;
+finrank rank (dim): dimension
+span closure adjoin (generate): generated, generate
+fg finite: finitely generated
+ker: kernel
+coeff: coefficient
+x: indeterminate, variable
+adj: adjacent, adjacency
+graph: vertex, vertices
+order orderof (le lt): order
+(le lt order): ordered
+iterate (pow): iterate, repeated, repeatedly
+equiv iso: isomorphism, isomorphic, equivalence
+hom (map): homomorphism, morphism
+end linear hom: endomorphism
+subsingleton: at most one element
+nontrivial: non trivial
+factorial & desc: falling factorial
+factorial & asc: rising factorial
+comm: abelian`;
+
+/** One thing that a phrase says. */
+export interface Sense {
+  usual: string[];
+  lesser: string[];
+}
+
+function senseOf(text: string): Sense {
+  const [usual = [], lesser = []] = text.split("(").map((words) => words.match(/\w+/g) ?? []);
+  return { usual, lesser };
+}
 
 /** By phrase, in lower case. */
-export const NAME_WORDS = new Map(
+export const SENSES = new Map(
   TABLE.trim()
     .split("\n")
     .flatMap((line) => {
-      const [words = "", phrases = ""] = line.split(/: (.*)/);
-      return phrases.split(", ").map((phrase) => [phrase.toLowerCase(), words.split(" ")] as const);
+      const [senses = "", phrases = ""] = line.split(/: (.*)/);
+      return phrases.split(", ").map((phrase) => [phrase.toLowerCase(), senses.split("&").map(senseOf)] as const);
+    }),
+);
+
+/** Each line has a word of names, then those that stand for it in some types. */
+const VARIANT_TABLE = `
+pow: zpow rpow npow cpow
+sub: tsub vsub
+div: ediv tdiv fdiv
+mod: emod tmod fmod
+smul: nsmul zsmul
+card: ncard encard
+dist: edist nndist
+norm: nnnorm enorm
+deriv: fderiv
+multiplicity: emultiplicity
+diam: ediam
+sum: finsum
+prod: finprod tprod
+subset: ssubset
+le: ge
+lt: gt`;
+
+export const PLAIN_WORDS = new Map(
+  VARIANT_TABLE.trim()
+    .split("\n")
+    .flatMap((line) => {
+      const [plain = "", ...variants] = line.split(/:? /);
+      return variants.map((variant) => [variant, plain] as const);
     }),
 );
 
 /** Words that say nothing about which lemma is meant. */
 export const STOP_WORDS = new Set(
-  `a an the of to is are be by in on at as it its for from with that this than then if when and any every each all some
-   other has have we can under into given lemma theorem statement number numbers same which whose over also both
-   you your they their them one's what how where while so such but does do done did been being was were will would may must
-   always ever just only still again back out up off together something anything everything thing things term terms
-   side sides result results give gives giving get gets make makes making keep keeps stay stays leave leaves become becomes
-   go goes pull pulling move moving change changes turn lie lies use using way whole part parts formula rule law fact`.split(
+  `a an the of to is are be by in on at as it its for from with that this than then if when any every each all
+   other others another has have we can under into given lemma theorem statement number numbers which whose also
+   you your they their them what how where while so such but does do done did been being was were will would may must
+   always ever just still again out up off together something anything thing things term terms value values
+   side sides result results give gives giving get gets make makes making stay stays leave leaves become becomes
+   go goes pull pulling move moving change changes turn lie lies use using way whole part parts formula rule law fact
+   hold holds compute computed works quantity quantities object objects taking return returns yield yields imply implies type types common property exactly along around`.split(
     /\s+/,
   ),
 );

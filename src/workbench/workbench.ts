@@ -107,7 +107,7 @@ export class Workbench {
     const results = this.canAsk
       ? await this.library.suggest({ ...at, lemmas: [] }, RESULTS.suggested).catch(() => [])
       : [];
-    return results.flatMap(({ statement, module }) => (module === null ? [] : statement));
+    return results.map(({ statement }) => statement);
   }
 
   private async answer(at: AtGoal, { kind, text }: Question): Promise<string> {

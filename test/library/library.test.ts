@@ -57,6 +57,9 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("library search", () => {
     ["length of a concatenation of lists", "List.length_append"],
     ["filtering a list cannot make it longer", "List.length_filter_le"],
     ["you can add two inequalities together", "Nat.add_le_add"],
+    ["it does not matter how three concatenated lists are bracketed", "List.append_assoc"],
+    ["discarding at least as many entries as a list has leaves the empty list", "List.drop_eq_nil_of_le"],
+    ["a natural number raised to a sum of exponents is the product of the powers", "Nat.pow_add"],
     ["doubles", "twice"],
     ["twice is positive", "twice_pos"],
     ["List.append_length", "List.length_append"],
@@ -80,6 +83,30 @@ theorem goal (a b : Nat) (h : 0 < a) (k : a ≤ b) : b ≤ joint a b := sorry`;
     expect(names[0]).toBe("joint_self");
     expect(names).toContainEqual(expect.stringContaining("lcm"));
     expect(names).not.toContain("joint_open");
+  });
+
+  test("a prompt gets only lemmas about the goal's subjects, and none for plain arithmetic", async () => {
+    const text = `theorem plain (a b : Nat) (h : a < b) : a + 1 ≤ 2 * b := sorry
+theorem common (a b : Nat) (h : 0 < a) : Nat.gcd a b ≤ a + b := sorry`;
+    const suggested = async (target: string) => {
+      const place = { source: source(text), target };
+      const there = { ...place, goal: (await ask(lean, "open", place)).goal };
+      expect(await namesFor(library, there, "")).toHaveLength(10);
+      return (await library.suggest(there, 8)).map(({ statement }) => statement);
+    };
+    expect(await suggested("plain")).toEqual([]);
+    const statements = await suggested("common");
+    expect(statements).not.toEqual([]);
+    expect(statements.filter((statement) => !statement.includes("gcd") || statement.includes("lcm"))).toEqual([]);
+  });
+
+  test("a lemma is found by what it states, whatever its name, and before its special cases", async () => {
+    const lemmas = [
+      "theorem fact_a (n : Nat) (h : n % 3 = 1) : 0 < Nat.log2 n ^ 2 * n",
+      "theorem fact_b (n : Nat) : 0 < Nat.log2 n ^ 2",
+      "theorem fact_c (n : Nat) : Nat.log2 n < 2",
+    ].map((header) => ({ header, preamble: "" }));
+    expect(await namesFor(library, { ...at, lemmas }, "the square of log2 is positive", 1)).toEqual(["fact_b"]);
   });
 
   test("the lemmas of tactics are not found", async () => {

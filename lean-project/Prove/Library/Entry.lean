@@ -13,6 +13,7 @@ structure Entry where
   doc : String
   successor : Option String
   constants : Array String
+  shape : Json
   features : Array Nat
   trigger : Array Nat
   premises : Array String
@@ -47,6 +48,12 @@ private def triggerOf (env : Environment) (statement : Expr) : Array Nat :=
     | .node ``Eq #[left@(.node ..), _] | .node ``Iff #[left@(.node ..), _] => left.features
     | conclusion => conclusion.features
 
+/-- `Shape` in `src/library/protocol.ts`. -/
+private partial def jsonOf : Shape → Json
+  | .var (.num _ binder) => toJson binder
+  | .var _ => toJson 0
+  | .node head args => .arr (#[toJson (toString head)] ++ args.map jsonOf)
+
 /-- `simp` cites a lemma by way of an auxiliary one, which stands for its owner. -/
 private def premisesOf (env : Environment) (info : ConstantInfo) : MetaM (Array Name) := do
   let .thmInfo { value, .. } := info | return #[]
@@ -68,6 +75,7 @@ def Entry.of? (name : Name) (info : ConstantInfo) : MetaM (Option Entry) := do
     doc := (← findSimpleDocString? env info.name).getD ""
     successor := if Linter.isDeprecated env name then successor else none
     constants := constants.map toString
+    shape := jsonOf (Shape.of env info.type)
     features := featuresOf env info.type constants
     trigger := triggerOf env info.type
     premises := (← premisesOf env info).map toString }
