@@ -25,6 +25,16 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     ["pipeline", "searches"],
     ["earlyExit", "earlyExits"],
     ["commonDivisor", "commonDivisors"],
+    ["ownCopy", "twins"],
+    ["layers", "nextLayer"],
+    ["mayFail", "monads"],
+    ["withState", "monads"],
+    ["breakingLoop", "loops"],
+    ["nibbles", "wordsAsBits"],
+    ["distances", "wordsAsNumbers"],
+    ["arranged", "arrangements"],
+    ["anyKeys", "contracts"],
+    ["corollary", "restating"],
   ])("%s is proved with the rule %s, and no rule breaks", async (name, rule) => {
     const { toolbox, at } = await problem(lean, SPECIFICATIONS, name);
     const trace: TraceEvent[] = [];

@@ -104,3 +104,86 @@ def firstHeavy (a : Array Nat) : Option Nat := Id.run do
 theorem earlyExit (a : Array Nat) (i : Nat) (h : firstHeavy a = some i) : 9 < a[i]! ∧ ∀ j, j < i → a[j]! ≤ 9 := sorry
 
 theorem commonDivisor (n : Nat) : Nat.gcd (3 * n + 2) (n + 9) ≤ 25 := sorry
+
+def priceOf (item : Nat) : List (Nat × Nat) → Nat
+  | [] => 0
+  | (key, price) :: rest => if key = item then price else priceOf item rest
+
+def listedPrice (item : Nat) : List (Nat × Nat) → Nat
+  | [] => 0
+  | (key, price) :: rest => if key = item then price else listedPrice item rest
+
+theorem ownCopy (items : List Nat) (table : List (Nat × Nat)) :
+    items.map (priceOf · table) = items.map (listedPrice · table) := sorry
+
+def rank : Option Nat → Nat
+  | none => 0
+  | some n => if n % 2 = 0 then n else n + 7
+
+def outranks (a b : Option Nat) : Bool := match a, b with
+  | none, _ => false
+  | _, _ => if rank a = rank b then a.isSome else rank b < rank a
+
+def leader (entries : List (Option Nat)) : Option (Option Nat) :=
+  entries.foldl (fun best x => match best with | none => some x | some b => if outranks x b then some x else some b) none
+
+theorem layers (entries : List (Option Nat)) : leader entries = none ↔ entries = [] := sorry
+
+def withdraw (balance amount : Nat) (isOwner : Bool) : Except String (Nat × List Nat) := do
+  unless isOwner do throw "not the owner"
+  if amount > balance then throw "too much"
+  return (balance - amount, [amount])
+
+theorem mayFail (balance amount left : Nat) (isOwner : Bool) (paid : List Nat)
+    (h : withdraw balance amount isOwner = .ok (left, paid)) : left + paid.sum = balance ∧ isOwner := sorry
+
+def pay (amount : Nat) : StateT Nat (Except String) Unit := do
+  if amount > (← get) then throw "too much"
+  modify (· - amount)
+
+theorem withState (amount before after : Nat) (h : (pay amount).run before = .ok ((), after)) : after + amount = before := sorry
+
+def spend (prices : List Nat) (limit : Nat) : Nat := Id.run do
+  let mut total := 0
+  for price in prices do
+    if total + price > limit then break
+    total := total + price
+  return total
+
+theorem breakingLoop (prices : List Nat) (limit : Nat) : spend prices limit ≤ limit := sorry
+
+theorem nibbles (high low : UInt8) : (high <<< 4 ||| (low &&& 15)) &&& 15 = low &&& 15 := sorry
+
+theorem distances (a b c : UInt32) (h : a ≤ b) (k : b ≤ c) : (c - a).toNat = (b - a).toNat + (c - b).toNat := sorry
+
+def ascending (xs : List Nat) : List Nat := xs.eraseDups.mergeSort (· ≤ ·)
+
+theorem arranged (xs : List Nat) : (ascending xs).Pairwise (· ≤ ·) := sorry
+
+def bump {α : Type} [DecidableEq α] (key : α) : List (α × Nat) → List (α × Nat)
+  | [] => [(key, 1)]
+  | (other, n) :: rest => if key = other then (key, n + 1) :: rest else (other, n) :: bump key rest
+
+theorem anyKeys {α : Type} [DecidableEq α] (a b c : α) (n : Nat) (table : List (α × Nat))
+    (h : (c, n) ∈ bump a (bump b table)) : c = a ∨ c = b ∨ (c, n) ∈ table := sorry
+
+def euclid (a b : Nat) : Nat := if _ : b = 0 then a else euclid b (a % b)
+decreasing_by exact Nat.mod_lt _ (by omega)
+
+structure Arithmetic where
+  gcd : Nat → Nat → Nat
+
+def textbook : Arithmetic := ⟨euclid⟩
+
+def DividesBoth (arithmetic : Arithmetic) : Prop := ∀ a b, arithmetic.gcd a b ∣ a ∧ arithmetic.gcd a b ∣ b
+
+theorem dividesBoth : DividesBoth textbook := by
+  intro a b
+  dsimp only [textbook]
+  fun_induction euclid a b with
+  | case1 => simp
+  | case2 a b _ ih => exact ⟨(Nat.dvd_mod_iff ih.1).1 ih.2, ih.1⟩
+
+def DividesNeighbour (arithmetic : Arithmetic) : Prop := ∀ a, arithmetic.gcd (a + 1) a ∣ a
+
+theorem corollary : DividesNeighbour textbook := sorry

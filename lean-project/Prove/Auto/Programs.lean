@@ -11,9 +11,6 @@ private def isFold (e : Expr) : Bool := e.isAppOfArity ``Array.foldl 7 || e.isAp
 
 private def isFor (e : Expr) : Bool := e.isAppOf ``ForIn.forIn
 
-/-- With these, `simp` writes a `for` loop that never leaves early as a fold. -/
-private def asFold : String := "simp [← apply_ite pure, ← apply_ite ForInStep.yield, ← List.range_eq_range']"
-
 private def loopsIn (e : Expr) : AutoM (Array Expr) := (subterms #[e]).filterM fun call =>
   pure (!call.hasLooseBVars) <&&> (pure (isFold call) <||> isRecursiveCall call) <&&> return !(← typeOf call).isForall
 

@@ -18,6 +18,7 @@ import Prove.Auto.Moves.Logic
 import Prove.Auto.Moves.Nonlinear
 import Prove.Auto.Moves.Residues
 import Prove.Auto.Moves.Witness
+import Prove.Auto.Moves.Words
 
 /-! The closers and moves of the search, apart from those that conjecture lemmas. -/
 
@@ -27,8 +28,10 @@ private def withLemmas : Array Rule := #[applications, lemmaInstances false, lem
 
 private def general : Array Rule := #[specialization, congruence, colouring, instantiation, products, divisibility,
   commonDivisors, conjectureInstances, signs, divisions, innerRemainders, differences, quotients, shift, witnesses,
-  combinations, enumeration, simpEverywhere, searches, foldInvariant, foldInduction, periodicInduction, induction,
-  arithmeticFacts, connectives, caseAnalysis, branching, residues, higherProducts, simplification,
+  combinations, enumeration, wordsAsBits, wordsAsNumbers, arrangements, simpEverywhere, searches,
+  foldInvariant, foldInduction, periodicInduction, induction,
+  arithmeticFacts, connectives, caseAnalysis, branching, unsealing, extensionality,
+  residues, higherProducts, simplification,
   threshold (likely := true), threshold (likely := false)]
 
 private def mathlibFirst : Array Rule := #[closedValues, finiteSets, rationalValues, farTerms, eventually,

@@ -30,6 +30,8 @@ structure Context where
   reserved : Name
   /-- Test values, by type and size. -/
   samples : IO.Ref (Std.HashMap (Expr × Nat) (Array Expr))
+  /-- What has been found out about closed claims that come up at many goals. -/
+  verdicts : IO.Ref (Std.HashMap Expr Bool)
   /-- Whether the definitions have unchecked copies that reduce, once that is known. -/
   copied : IO.Ref (Option Bool)
   /-- The definitions whose values grow so fast that they are evaluated on small numbers only. -/
@@ -61,6 +63,14 @@ def bounded (beats : Nat) (x : AutoM α) : AutoM (Option α) := do
   let start ← IO.getNumHeartbeats
   let limit (context : Core.Context) := { context with initHeartbeats := start, maxHeartbeats := beats * 1000 }
   tryCatchRuntimeEx (withTheReader Core.Context limit (some <$> x)) fun _ => pure none
+
+/-- Judges a closed claim once in a request. One that takes more than `beats` counts as false. -/
+def verdictOn (claim : Expr) (beats : Nat) (judge : AutoM Bool) : AutoM Bool := do
+  let { verdicts, .. } ← read
+  if let some verdict := (← verdicts.get)[claim]? then return verdict
+  let verdict := (← bounded beats judge).getD false
+  unless ← expired do verdicts.modify (·.insert claim verdict)
+  return verdict
 
 /-- Steps that belong to no rule are left out. -/
 def report (event : Event) : AutoM Unit := do
@@ -173,6 +183,7 @@ def method [ToJson α] (name : String) (run : GoalRequest → AutoM α) : Method
       lemmas := ← (request.lemmas.filter (!avoid.contains ·)).mapM (Lemma.ofGiven ·)
       reserved := request.name
       samples := ← IO.mkRef {}
+      verdicts := ← IO.mkRef {}
       copied := ← IO.mkRef none
       fastGrowing := ← IO.mkRef #[]
       trace := ← if param request "trace" false then some <$> IO.mkRef #[] else pure none

@@ -1,5 +1,5 @@
 import Prove.Auto.Engine.Node
-import Prove.Auto.Moves.Recursion
+import Prove.Auto.Moves.Folding
 
 /-! What each task of the search does. -/
 
@@ -64,8 +64,9 @@ private def reserves (tree : Tree) (goal : MVarId) (inherited : Inherited) : Fal
   | .closers => return #[closing .low 2.2]
   | .lemmas => do
     let direct := if inherited.unfolded && inherited.lemmas.isEmpty then #[] else #[closing .low 2.2]
-    unless ← recurses (← formulas goal) do return direct
-    return direct ++ (tree.strategy.rules.filter (·.conjectures)).map (proposing 1)
+    let isGiven := inherited.lemmas.any (·.given)
+    unless isGiven || (← recurses (← formulas goal)) do return direct
+    return direct ++ (tree.strategy.rules.filter (·.conjectures)).map (proposing (if isGiven then 1 else 2))
   | .rules => return tree.allChoices.map fun choice => { choice with cost := choice.cost + 1 }
 
 /-- A goal that can be normalized has few other choices. -/
@@ -81,9 +82,11 @@ def start (tree : Tree) (goal : MVarId) (inherited : Inherited) : AutoM Result :
       let unfolded := inherited.unfolded || rule.fallback matches .lemmas
       for case in cases do
         tree.add case.goal { inherited := { inherited with needsSimp := inherited.needsSimp && !isSimp, unfolded } }
-      -- `simp` can unfold further than the induction hypothesis reaches.
-      let others ← if isSimp then pure #[closing .low 1.3] else tree.reserves goal inherited rule.fallback
-      return .choices (#[{ task := .branch { move, cases }, cost := 0 }] ++ others)
+      -- `simp` can unfold further than the induction hypothesis reaches, above all after a further split.
+      let unsimplified := closing .low (if inherited.inductions > 0 && inherited.splits > 0 then 0.4 else 1.3)
+      let others ← if isSimp then pure #[unsimplified] else tree.reserves goal inherited rule.fallback
+      let first := if rule.name == nextLayer.name then #[closing .low 0] else #[]
+      return .choices (first ++ #[{ task := .branch { move, cases }, cost := 0 }] ++ others)
   return .choices tree.allChoices
 
 def propose (goal : MVarId) (inherited : Inherited) (rule : Rule) : AutoM Result :=

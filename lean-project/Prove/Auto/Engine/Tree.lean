@@ -19,10 +19,13 @@ private def distances (tree : Tree) (choices : Array Choice) : IO (Array Float) 
   let some next ← choice.next.filterM (tree.isOpen ·) | return choice.cost
   return choice.cost + (← tree.node next).distance
 
-/-- The index of the nearest choice, where each doubling of the work that it has taken counts against it. -/
+/--
+The index of the nearest choice, where each doubling of the work that it has taken counts against it. The first work is
+free, so that the closers have their turn on the cases of a move before the next rule is asked.
+-/
 private def best (tree : Tree) (choices : Array Choice) : IO Nat := do
   let scores := (← tree.distances choices).zipWith (bs := choices) fun distance choice =>
-    distance + 0.5 * (1 + choice.spent.toFloat / 1000).log2
+    distance + 0.5 * (max 1 (choice.spent.toFloat / 1000)).log2
   return (Array.range scores.size).foldl (fun best index => if scores[index]! < scores[best]! then index else best) 0
 
 /-- Puts a result in the place of the choice that gave it. -/

@@ -1,4 +1,4 @@
-import Prove.Auto.Moves.Claim
+import Prove.Auto.Lemmas.Pattern
 import Prove.Auto.Moves.Recursion
 
 /-! A goal about a helper at its first arguments, said of any arguments: any accumulator, and any fuel that is enough. -/
@@ -38,6 +38,26 @@ private def generalized (formulas : Array Expr) (call : Expr) : AutoM (Option Mo
       if ← holds (kept.erase p) then return kept.erase p else return kept
     return some (.assuming #[← Conjecture.of needed general[0]! xs starts] 0)
 
+/-- The ways in which a result may depend on its accumulator `x`, given the result for the first accumulator. -/
+private def combinations (x first : Expr) : Array (MetaM Expr) :=
+  let append (a b : Expr) := mkAppM ``HAppend.hAppend #[a, b]
+  #[mkAdd first x, mkMul first x, append x first, append first x, do append (← mkAppM ``List.reverse #[x]) first,
+    withLocalDeclD `i (mkConst ``Nat) fun i => do mkAppM ``Option.map #[← mkLambdaFVars #[i] (← mkAdd i x), first]]
+
+/-- That an accumulator or a counter can be taken out of a call, as in `go xs 0 + n = go xs n`. -/
+private def extracted (call : Expr) : AutoM (Option Conjecture) := do
+  let some symbol ← Symbol.of call | return none
+  let given := call.getAppNumArgs - symbol.domains.size
+  let positions := (← varyingPositions call).filter fun i =>
+    let start := call.getArg! i
+    i ≥ given && (start.int?.any (· ≤ 1) || start.isAppOf ``List.nil)
+  withLocalDeclsDND (symbol.domains.map (`x, ·)) fun xs => positions.findSomeM? fun i => do
+    let first := mkAppN symbol.function (xs.set! (i - given) (call.getArg! i))
+    (combinations xs[i - given]! first).findSomeM? fun (combination : MetaM Expr) => do
+      let some claim ← bounded 200 do mkEq (← combination) (mkAppN symbol.function xs) | return none
+      let statement ← closeOver #[] claim
+      return if ← passesTests statement 40 then some { statement } else none
+
 def accumulators : Rule where
   name := `accumulators
   conjectures := true
@@ -46,6 +66,8 @@ def accumulators : Rule where
     let calls ← (← closedSubterms goal).filterM fun call =>
       pure call.hasFVar <&&> isRecursiveCall call <&&> return !(← typeOf call).isForall
     let alone := calls.filter fun call => (calls.filter (headName · == headName call)).size == 1
-    (alone.extract 0 2).filterMapM (generalized formulas)
+    let general ← (alone.extract 0 2).filterMapM (generalized formulas)
+    unless general.isEmpty do return general
+    return (distinct (← (calls.extract 0 3).filterMapM extracted)).map (.assuming #[·] 0)
 
 end Prove.Auto

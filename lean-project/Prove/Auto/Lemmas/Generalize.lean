@@ -40,8 +40,10 @@ private def isRelation (p : Expr) : Bool := p.eq?.any fun (_, a, b) => a.hasFVar
 
 /-- The most general forms of the goal that pass their tests, without its hypotheses and with them. -/
 private def generalization (goal : MVarId) : AutoM (Array Move) := goal.withContext do
-  let formulas ← formulas goal
-  let conclusion := formulas[0]!
+  let formulas := (← formulas goal).filter (!·.isTrue)
+  let some conclusion := formulas[0]? | return #[]
+  -- With no recursion to follow, the goal's own cases are likelier to help.
+  let isFlat ← pure !(← read).definitions.isEmpty <&&> not <$> recurses formulas
   let premises := (formulas.extract 1 formulas.size).filter fun p => !p.isForall || p.isArrow
   (distinct #[#[], premises]).filterMapM fun premises => do
     let common ← commonSubterms (premises.push conclusion)
@@ -55,7 +57,7 @@ private def generalization (goal : MVarId) : AutoM (Array Move) := goal.withCont
       -- A premise that says what a new variable stands for takes the generalisation back.
       let defines (p : Expr) := p.eq?.any fun (_, a, b) => terms.contains a || terms.contains b
       if needed.any defines || terms.isEmpty && needed.size + 1 == formulas.size then continue
-      let cost := (if terms.isEmpty then 2 else 0) + if needed.any isRelation then 3 else 0
+      let cost := (if terms.isEmpty || isFlat then 2 else 0) + if needed.any isRelation then 3 else 0
       return some (.assuming #[← abstracted terms needed conclusion] cost)
     return none
 

@@ -1,4 +1,4 @@
-import Prove.Auto.Moves.Recursion
+import Prove.Auto.Moves.Folding
 
 /-! Case analysis on data. -/
 
@@ -6,7 +6,8 @@ namespace Prove.Auto
 open Lean Meta
 
 /-- Its constructors say nothing that a proof could use. -/
-private def isOpaque (type : Expr) : Bool := type.isConstOf ``Int || isField type || [``String, `Finset, `Equiv].any type.isAppOf
+private def isOpaque (type : Expr) : Bool := isField type ||
+  [``Int, ``String, ``Char, ``Array, ``BitVec, ``UInt8, ``UInt16, ``UInt32, ``UInt64, `Finset, `Equiv].any type.isAppOf
 
 /-- What keeps a call from being evaluated, with the cost of a split on it. A partly matched call is likelier. -/
 private def obstacles (call : Expr) : AutoM (Array (Expr × Nat)) := do
@@ -36,11 +37,16 @@ def caseAnalysis : Rule where
       let h ← freshName "h"
       let equation := if t.isFVar then "" else s!"{h} : "
       return .cases s!"cases {equation}{← termText t}" ((ranked.toList.lookup t).getD 0)
+    -- Few rules can have given a fact about a constructor.
+    for h in ← derivations do
+      let type ← typeOf h
+      if !(← isOfLibrary (headName type)) && (← type.getAppArgs.anyM (isConstructorApp ·)) then
+        moves := #[.rewriting s!"cases {← termText h}" 0] ++ moves
     let switches ← finite.filterM fun x => return (← typeOf x).isConstOf ``Bool
     if 2 ≤ switches.size && switches.size ≤ 4 then
       moves := moves.push (.rewriting (joined " <;> " (← switches.mapM fun x => return s!"cases {← termText x}")) 1)
     let definitions := (← read).definitions
-    for name in distinct ((subterms #[formulas[0]!]).map headName) |>.filter definitions.contains do
+    for name in distinct (((subterms #[formulas[0]!]).filter (·.hasFVar)).map headName) |>.filter definitions.contains do
       let text ← nameText name
       if !(← hasPatterns name) then moves := moves.push (.plain s!"rw [{text}]" 3)
       else if !(← isRecursiveDefinition name) then moves := moves.push (.rewriting s!"unfold {text}\nsplit" 0)

@@ -13,6 +13,7 @@ private def givenLemmas (goal : MVarId) : AutoM (Array Name) := do
 /-- Applies a lemma whose conclusion is the target, or rewrites with one whose side occurs in it. -/
 def applications : Rule where
   name := `applications
+  conjectures := true
   moves goal := do
     let target ← targetOf goal
     let terms := (subterms #[target]).filter (!·.hasLooseBVars)
@@ -33,6 +34,7 @@ def applications : Rule where
 def lemmaInstances (guessing : Bool) : Rule where
   name := if guessing then `guessedLemmaInstances else `lemmaInstances
   least := guessing.toNat
+  conjectures := true
   moves goal := do
     let lemmas ← givenLemmas goal
     if lemmas.isEmpty then return #[]

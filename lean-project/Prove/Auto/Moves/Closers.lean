@@ -1,3 +1,4 @@
+import Prove.Auto.Moves.Laws
 import Prove.Auto.Moves.Numbers
 import Prove.Auto.Moves.Rewriting
 
@@ -99,19 +100,25 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let (definitions, lemmas) ← vocabulary formulas
   let rewrites := (← unfoldings definitions formulas) ++ (← (lemmas.filter (·.rewrites)).mapM (nameText ·.name))
   let terms := subterms formulas
-  let env ← getEnv
-  let predicates := distinct ((← terms.filterM (isDerivable ·)).map headName) |>.filter (!env.isImportedConst ·)
-  let unfolded ← definitions.filterM fun name =>
-    return !(← isReducible name) && (effort == .high || !(← staysFolded formulas name))
-  let hints := (← (unfolded ++ predicates).mapM (nameText ·)) ++ (← lemmas.mapM (grindHint ·.name))
+  let folding ← foldingOf formulas
+  let unfolded ← definitions.filterM fun name => not <$> isReducible name <&&> pure
+    (if effort == .low then folding.unfolded.contains name else effort == .high || !folding.kept.contains name)
+  let bodies ← (definitions.filter fun name => effort != .low || folding.unfolded.contains name).mapM (writtenBody ·)
+  let statements ← lemmas.mapM fun { name, .. } => return (← getConstInfo name).type
+  let used := distinct ((formulas ++ bodies ++ statements).flatMap (·.getUsedConstants))
+  let predicates ← used.filterM fun name => isDerivable (mkConst name) <&&> not <$> isOfLibrary name
+  let hints := (← (unfolded ++ predicates).mapM (nameText ·)) ++ (← lemmas.mapM (grindHint ·.name)) ++ (← lawsFor used)
   let simp := if formulas.size == 1 then `simp else `simp_all
+  -- A closed equation may be of a type that `decide` cannot compare.
+  let isClosed := formulas[0]!.isEq && !formulas[0]!.hasFVar && !definitions.isEmpty
+  let evaluators := if isClosed then #[.plain `rfl 1000, .plain `cbv 3000] else #[]
   if effort == .low then
-    return #[.plain `rfl 50, .plain `omega 1500] ++ (← deciders goal effort)
+    return #[.plain `rfl 50, .plain `omega 1500] ++ (← deciders goal effort) ++ evaluators
       ++ #[.plain `grind 650 hints, .plain simp 400 rewrites]
   let scale := if effort == .high then 5 else 1
   let deeper ← unfolded.filterM fun name => if effort == .high then hasPatterns name else overlaps name
   let equations ← deeper.mapM fun name => return s!"{← nameText name}.eq_def"
-  let extended := (#[arithmeticHints terms, equations].filter (!·.isEmpty)).map fun more =>
+  let extended := (#[arithmeticHints terms ++ (← lawsFor used (dear := true)), equations].filter (!·.isEmpty)).map fun more =>
     Closer.plain `grind (800 * scale) (hints ++ more)
   let closers := extended ++ #[.plain `grind (2000 * scale) hints, .plain simp (1000 * scale) rewrites]
   if effort == .medium then return closers

@@ -26,6 +26,10 @@ private def obligations (fold motive : Expr) : MetaM (Array Expr) := do
 private def asInvariant (goal : MVarId) (accepts : Expr → AutoM Bool) : AutoM (Array String) := do
   (← foldsIn goal).filterMapM fun fold => do
     let tied ← tiedTo fold
+    -- Such as an induction hypothesis. What it says of the list does not hold of each accumulator.
+    let comparesWithList (p : Expr) := fold.occurs p && fold.appArg!.hasFVar &&
+      fold.appArg!.occurs (p.replace fun t => if t == fold then some (mkConst ``True) else none)
+    if (← formulas goal).any comparesWithList (start := 1) then return none
     let claim ← mkForallFVars tied (← targetOf goal)
     let motive ← withLocalDeclD (← freshName "acc") (← typeOf fold) fun acc =>
       mkLambdaFVars #[acc] (claim.replace fun t => if t == fold then some acc else none)
@@ -41,7 +45,7 @@ private def asInvariant (goal : MVarId) (accepts : Expr → AutoM Bool) : AutoM 
 def testedInvariant : Rule := .normalization `testedInvariant fun goal => do
   let holds (statement : Expr) : AutoM Bool := do
     let hasCases := forallTelescope statement fun xs _ => return (← solutions xs #[] 60 (wanted := 4)).found.size ≥ 4
-    return (← bounded 1500 (passesTests statement 80 <&&> hasCases)).getD false
+    verdictOn statement 1500 (passesTests statement 80 <&&> hasCases)
   asInvariant goal holds
 
 def foldInvariant : Rule where

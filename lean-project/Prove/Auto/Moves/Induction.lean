@@ -1,4 +1,4 @@
-import Prove.Auto.Moves.Recursion
+import Prove.Auto.Moves.Folding
 
 /-! Induction, guided by how the goal's functions recurse. -/
 
@@ -73,14 +73,19 @@ def induction : Rule where
     let kept ← if inspected.all isKept then pure #[] else Array.filter isKept <$> dataVariables
     let alongCalls := withExtraCost (if kept.isEmpty then 0 else 2)
       (← calls.flatMapM fun call => return (← bounded 5000 (functional goal call)).getD #[])
-    let alongProofs ← (← derivations).flatMapM (onDerivation goal)
+    -- What the library's predicates say is known to `simp`, so the data can lead.
+    let (library, own) := (← (← derivations).mapM fun h => return (h, ← isOfLibrary (headName (← typeOf h)))).partition (·.2)
+    let alongProofs ← own.flatMapM (onDerivation goal ·.1)
+    let alongLibrary := withExtraCost 2 (← library.flatMapM (onDerivation goal ·.1))
     let patterned ← (← calls.filterM isRecursiveCall).allM (hasPatterns <| headName ·)
     let competitors :=
       if !alongProofs.isEmpty || !patterned && !alongCalls.isEmpty then 3 else (alongCalls.any (·.cost == 0)).toNat
+    -- From the front of the list, a fold would go on with another accumulator.
+    let isFolded (x : Expr) := calls.any fun t => t.isAppOfArity ``List.foldl 5 && t.appArg! == x && !(t.getArg! 3).isFVar
     let alongData ← (distinct (inspected ++ (← natVariables goal))).zipIdx.flatMapM fun (x, rank) =>
       let own := if inspected.contains x then min ((rank + 1) / 2) 2 else min (2 + inspected.size) 4
-      withExtraCost (competitors + own + if kept.contains x then 2 else 0) <$> onVariable goal x kept
+      withExtraCost (competitors + own + if kept.contains x || isFolded x then 2 else 0) <$> onVariable goal x kept
     let isUnlikely := target.isAppOf ``Exists || target.isConstOf ``False && !(← calls.anyM isRecursiveCall)
-    return withExtraCost isUnlikely.toNat (alongCalls ++ alongData ++ alongProofs)
+    return withExtraCost isUnlikely.toNat (alongCalls ++ alongData ++ alongProofs ++ alongLibrary)
 
 end Prove.Auto

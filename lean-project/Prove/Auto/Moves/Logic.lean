@@ -26,17 +26,17 @@ def connectives : Rule where
       moves := moves.push (.plain s!"by_cases {← freshName "h"} : {← termText premise}" 1)
     if ← isDerivable target then
       let constructors := (← getConstInfoInduct (headName target)).ctors.toArray
-      moves := moves ++ (← constructors.mapM fun name => return .plain s!"apply {← nameText name}" 1)
+      let cost := if ← target.getAppArgs.anyM (isConstructorApp ·) then 0 else 1
+      moves := moves ++ (← constructors.mapM fun name => return .plain s!"apply {← nameText name}" cost)
     return moves
 
 /-- Splits an `if` or a `match`. -/
 def branching : Rule where
   name := `branching
-  least := 1
   moves goal := do
-    if ← branches (← targetOf goal) then return #[.rewriting "split" 1]
+    if ← branches (← targetOf goal) then return #[.rewriting "split" 0]
     let some h ← (← hypotheses).findM? fun h => do branches (← typeOf h) | return #[]
-    return #[.rewriting s!"split at {← termText h}" 1]
+    return #[.rewriting s!"split at {← termText h}" 0]
 
 /-- Applies the hypothesis `h : statement` to values. Premises that `decide` cannot prove become goals. -/
 def specialize (h : String) (statement : Expr) (values : Array Expr) : AutoM String := do

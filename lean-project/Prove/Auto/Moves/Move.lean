@@ -111,7 +111,7 @@ def isRecursiveCall (e : Expr) : AutoM Bool :=
 
 /-- Whether it holds an `if` or a `match`. -/
 def branches (e : Expr) : MetaM Bool :=
-  (subterms #[e]).anyM fun t => return t.isIte || t.isDIte || (← isMatcherApp t)
+  (subterms #[e]).anyM fun t => return t.isAppOf ``ite || t.isAppOf ``dite || (← isMatcherApp t)
 
 def bracketed (arguments : Array String) : String := if arguments.isEmpty then "" else s!" [{joined ", " arguments}]"
 

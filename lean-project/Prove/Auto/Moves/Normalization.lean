@@ -1,4 +1,5 @@
 import Prove.Auto.Moves.Folds
+import Prove.Auto.Moves.Laws
 import Prove.Auto.Moves.Operations
 import Prove.Auto.Moves.Ranges
 import Prove.Auto.Moves.Residues
@@ -10,20 +11,22 @@ import Prove.Auto.Moves.Searches
 namespace Prove.Auto
 open Lean Meta
 
-/-- Unfolds the definitions that only give a name to something. -/
-private def unfoldNames (goal : MVarId) : AutoM (Option String) := do
+/-- Unfolds the definitions that only give a name to something: the properties, or else the functions. -/
+private def unfoldNames (properties : Bool) (goal : MVarId) : AutoM (Option String) := do
   let formulas ← formulas goal
   let terms := subterms formulas
   -- What a fold does at each step comes to the surface when a step is taken.
   let steps := (terms.filter isListFold).map (·.getArg! 2)
   let outside := subterms (formulas.map (·.replace fun t => if steps.contains t then some (mkConst ``id) else none))
+  let { unfolded, .. } ← foldingOf formulas
   let plain ← (← read).definitions.filterM fun name => do
-    unless outside.any (·.isAppOf name) do return false
+    unless unfolded.contains name && outside.any (·.isAppOf name) do return false
     let uses := terms.filter (·.isAppOf name)
     -- A function that is handed to another is easier to reason about by its name.
     let info ← getConstInfo name
+    unless info.type.getForallBody.isProp == properties do return false
     let arity := max info.type.getForallArity info.value!.getNumHeadLambdas
-    if uses.any (·.getAppNumArgs < arity) || (← staysFolded formulas name) then return false
+    if uses.any (·.getAppNumArgs < arity) then return false
     return !(← isRecursiveDefinition name) && !(← hasPatterns name)
   let some name := plain[0]? | return none
   return s!"unfold {← nameText name}{(← locationOf goal (·.getUsedConstants.contains name)).getD ""}"
@@ -104,12 +107,14 @@ private def separateClaims (goal : MVarId) : AutoM (Option String) := do
 def normalizations : Array Rule :=
   let rule (name : Name) (step : MVarId → AutoM (Option String)) := Rule.normalization name (Option.toArray <$> step ·)
   let rephrasing (rule : Rule) := { rule with fallback := .nothing }
-  #[rephrasing bundles, rephrasing reduction, { rule `unfolding unfoldNames with fallback := .lemmas },
-    rephrasing aliases, earlyExits, rephrasing (rule `separateClaims separateClaims),
+  #[rephrasing bundles, rephrasing reduction, twins, rule `unfolding (unfoldNames true),
+    { rule `unfolding (unfoldNames false) with fallback := .lemmas },
+    rephrasing aliases, rephrasing spelling, monads, earlyExits, loops, rephrasing (rule `separateClaims separateClaims),
     rule `introduction introduce, rule `takingApart takeApart, rule `useEquation useEquation,
     rule `givenResidue fun goal => do if (← targetOf goal).isAppOf ``Exists then givenResidue else return none,
     rule `discharge fun _ => discharge, rule `ranges boundAll,
     .normalization `guards fun _ => do (← guarded).mapM fun (h, _) => return s!"specialize {← termText h} (by omega)",
-    rephrasing plainDifferences, rephrasing fields, rephrasing characters, { testedInvariant with fallback := .rules }]
+    rephrasing plainDifferences, rephrasing fields, rephrasing characters, nextLayer,
+    { testedInvariant with fallback := .rules }]
 
 end Prove.Auto

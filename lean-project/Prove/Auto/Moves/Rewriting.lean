@@ -1,17 +1,9 @@
-import Prove.Auto.Moves.Recursion
+import Prove.Auto.Moves.Folding
 
 /-! Moves that use the definitions and the lemmas at hand. -/
 
 namespace Prove.Auto
 open Lean Meta
-
-/-- The lemmas that speak of nothing but these definitions where they are matched. -/
-def relevantLemmas (definitions : Array Name) : AutoM (Array Lemma) := do
-  let { lemmas, definitions := all, .. } ← read
-  lemmas.filterM fun { name, .. } => do
-    let type := (← getConstInfo name).type
-    let matched := type.getForallBody.eq?.elim type (·.2.1)
-    return matched.getUsedConstants.all fun used => !all.contains used || definitions.contains used
 
 /-- The definitions behind the formulas and behind the lemmas that bear on them, and those lemmas. -/
 def vocabulary (formulas : Array Expr) : AutoM (Array Name × Array Lemma) := do
@@ -32,22 +24,16 @@ def erasures : AutoM (Array String) := do
   let theorems ← getSimpTheorems
   ((← read).avoid.filter (theorems.isLemma <| .decl ·)).mapM fun name => return s!"-{← nameText name}"
 
-/-- A long table, or a helper that is called with much fuel. `simp` and `grind` would go through either to its end. -/
-def staysFolded (formulas : Array Expr) (name : Name) : MetaM Bool := do
-  let info ← getConstInfo name
-  if [``String, ``List, ``Array].any info.type.isAppOf && formulas.any (fun p => p.hasFVar || p.isForall) then
-    let isLong (e : Expr) := e.listLit?.any (·.2.length > 16) || if let .lit (.strVal text) := e then text.length > 16 else false
-    return (info.value!.find? isLong).isSome
-  let isLarge (e : Expr) := e.nat?.any (· > 16)
-  let calls := (subterms formulas).filter fun t => t.isAppOf name && (t.hasFVar || t.hasLooseBVars) && t.getAppArgs.any isLarge
-  calls.anyM fun call => return (← isRecursiveDefinition name) && (← inspectedArguments call).any isLarge
-
 /-- The definitions that `simp` can unfold without looping, and library equations that it does not use by itself. -/
 def unfoldings (definitions : Array Name) (formulas : Array Expr) : AutoM (Array String) := do
+  let { unfolded, .. } ← foldingOf formulas
   let terminating ← definitions.filterM fun name =>
-    return (!(← isRecursiveDefinition name) || (← hasPatterns name)) && !(← staysFolded formulas name)
+    pure (unfolded.contains name) <&&> (not <$> isRecursiveDefinition name <||> hasPatterns name)
+  let isShort (t : Expr) := t.getAppArgs.all fun argument => argument.nat?.all (· ≤ 16)
   let library := [(``List.range, "List.range_succ"), (``List.replicate, "List.replicate_succ")].filterMap
-    fun (function, equation) => if (subterms formulas).any (·.isAppOf function) then some equation else none
+    fun (function, equation) =>
+      let calls := (subterms formulas).filter (·.isAppOf function)
+      if !calls.isEmpty && calls.all isShort then some equation else none
   let successors := (subterms formulas).flatMap fun t =>
     let ends := t.isApp && t.hasFVar && operation? t.appArg! matches some (.add, _, _)
     if ends then (successorEquations.lookup (headName t)).toArray else #[]
@@ -98,8 +84,7 @@ def simplification : Rule where
   name := `simplification
   least := 1
   moves goal := do
-    let definitions ← (← definitionsIn (← formulas goal)).filterM fun name =>
-      return (← hasPatterns name) && !(← staysFolded (← formulas goal) name)
+    let definitions ← (← foldingOf (← formulas goal)).unfolded.filterM (hasPatterns ·)
     let careful := s!"simp only{bracketed (← definitions.mapM (nameText ·))} at *"
     return if definitions.isEmpty then #[] else #[.plain careful 1]
 

@@ -67,4 +67,14 @@ def earlyExits : Rule := .normalization `earlyExits fun goal => do
     s!"simp{bracketed (branches.push "Std.Legacy.Range.size")}{location}"]
   return #[joined "\n" lines]
 
+/-- With these, `simp` writes a `for` loop that never leaves early as a fold. -/
+def asFold : String := "simp [← apply_ite pure, ← apply_ite ForInStep.yield, ← List.range_eq_range']"
+
+/-- Any other `for` loop is a fold too. If it may leave early, its accumulator says whether it has. -/
+def loops : Rule := .normalization `loops fun goal => do
+  let isLoop (t : Expr) := t.isAppOfArity ``ForIn.forIn 8 && (t.getArg! 0).isConstOf ``Id && !(t.getArg! 1).isConstOf ``Lean.Loop
+  let some location ← locationOf goal (·.find? isLoop |>.isSome) | return #[]
+  let laws ← existing [`List.forIn_eq_foldlM, `List.idRun_foldlM, `Array.forIn_eq_foldlM, `Array.idRun_foldlM]
+  return #[asFold ++ location, s!"simp{bracketed laws}{location}"]
+
 end Prove.Auto

@@ -56,19 +56,13 @@ def opened (goal : MVarId) (prove : MVarId → ProofM Script) : ProofM Script :=
     tryThenEach goal s!"simp only{bracketed (← openingLemmas goal)}{location}" prove
   simplify "" goal (simplify " at *" · prove)
 
-/-- Facts that `grind` does not use by itself. -/
-private def facts : List (Name × List Name) := [
-  (``List.Pairwise, [`List.pairwise_iff_getElem]), (``Array.empty, [``Array.empty]),
-  (``List.mergeSort, [`List.mergeSort_perm]), (``List.zipIdx, [`List.mem_zipIdx_iff_getElem?]),
-  (``Membership.mem, [`List.mem_iff_getElem, `Array.mem_iff_getElem]),
-  (``List.take, [`List.take_add_one, `List.take_of_length_le])]
-
 def byGrind (tree : Tree) (goal : MVarId) (beats : Nat) : ProofM Script := .mk <| goal.withContext do
   let formulas ← formulas goal
   let definitions ← (← definitionsIn formulas).filterM fun name => return !(← isReducible name)
-  let hints ← definitions.mapM (nameText ·)
   let used := formulas.flatMap (·.getUsedConstants)
-  let more ← existing (facts.flatMap fun (name, lemmas) => if used.contains name then lemmas else [])
+  let hints := (← definitions.mapM (nameText ·)) ++ (← lawsFor used)
+  let byIndex ← existing (if used.contains ``Membership.mem then [`List.mem_iff_getElem, `Array.mem_iff_getElem] else [])
+  let more := (← lawsFor used (dear := true)) ++ byIndex
   closeWith tree.outcomes goal <|
     #[.plain `omega 300, .plain `grind beats hints] ++ if more.isEmpty then #[] else #[.plain `grind beats (hints ++ more)]
 

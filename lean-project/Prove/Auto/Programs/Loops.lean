@@ -60,11 +60,18 @@ private def withLoop (target call : Expr) (names : Array Name) (starts inputs : 
 private def binders (xs : Array Expr) : MetaM String :=
   joined " " <$> xs.mapM fun x => return s!"({← termText x} : {← termText (← typeOf x)})"
 
+/-- Whether some branch of a body ends in a call of `name`. -/
+private partial def endsInCall (env : Environment) (name : Name) : Expr → Bool
+  | .lam _ _ body _ | .letE _ _ _ body _ | .mdata _ body => endsInCall env name body
+  | e => e.isAppOf name ||
+    (e.isIte || e.isDIte || e.isAppOf ``cond || isMatcherAppCore env e) && e.getAppArgs.any (endsInCall env name)
+
 /-- A function that calls itself last. The goal is proved of every state that has the invariants. -/
 def byTailRecursion (tree : Tree) (goal : MVarId) (call : Expr) : ProofM Script := goal.withContext do
   let target ← targetOf goal
   let varying ← varyingPositions call
   let info ← getConstInfo (headName call)
+  guard (endsInCall (← getEnv) info.name (← writtenBody info.name))
   let names := varying.map (info.type.getForallBinderNames[·]!)
   let inputs := (call.getAppArgs.zipIdx.filter (!varying.contains ·.2)).map (·.1) ++ (varying.map call.getArg!).filter (·.isFVar)
   let argumentsAt (state : Array Expr) := (varying.zip state).foldl (fun all (i, x) => all.set! i x) call.getAppArgs

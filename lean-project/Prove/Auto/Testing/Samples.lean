@@ -23,16 +23,16 @@ mutual
 private partial def ofSize (type : Expr) (size : Nat) : AutoM (Array Expr) := remembered (type, size) do
   if isField type then return ← (smallRationals.extract size (size + 1)).mapM (rationalTerm type ·)
   if let some element := type.app1? `Finset then return ← finsets type element size
+  if (← isClass? type).isSome then return (← synthInstance? type).toArray.extract size 1
   let type ← whnfD type
   if isNatType type then return #[mkNatLit size]
   if type.isConstOf ``Int then return distinct #[toExpr (size : Int), toExpr (-size : Int)]
-  if type.isConstOf ``Char then return #[toExpr (Char.ofNat (97 + size))]
-  if type.isConstOf ``String then return (#["", "a", "b", "ab", "ba", " ", "A"].extract size (size + 1)).map toExpr
+  if type.isConstOf ``Char then return ("abc A0z9Z.é".toList.toArray.extract size (if size < largestSize then size + 1 else 11)).map toExpr
+  if type.isConstOf ``String then return (#["", "a", "b", "ab", "ba", " ", "A", "0", "a b", "10"].extract size (size + 1)).map toExpr
   if type.isProp then return if size == 0 then #[mkConst ``False, mkConst ``True] else #[]
   if type.isSort then return if size == 0 then #[mkConst ``Nat] else #[]
   if let .forallE _ domain range _ := type then
     return ← if range.hasLooseBVars then pure #[] else functions domain range size
-  if (← isClass? type).isSome then return (← synthInstance? type).toArray.extract size 1
   if let some bound := type.app1? ``Fin then
     return ← if size < (← number bound) then return #[← mkNumeral type size] else pure #[]
   let some info ← inductiveOf? type | return #[]
@@ -76,6 +76,11 @@ private partial def functions (domain range : Expr) (size : Nat) : AutoM (Array 
     let results := (← (Array.range (size + 1)).flatMapM (ofSize range)).extract 0 4
     let mut bodies ← if size ≤ 1 then ofSize range size else pure #[]
     if size == 1 && domain == range then bodies := bodies.push x
+    -- A relation is most often asked to be an order.
+    if let some (other, verdict) := range.arrow?.filter fun _ => size == 0 && isNumberType domain then
+      if other == domain && (verdict.isProp || verdict.isConstOf ``Bool) then
+        bodies := bodies.push (← withLocalDeclD `y domain fun y => do
+          mkLambdaFVars #[y] (← if verdict.isProp then mkLE x y else mkDecide (← mkLE x y)))
     if size == 2 && isNatType domain && range.isConstOf ``Int then bodies := bodies.push (mkApp (mkConst ``Int.ofNat) x)
     if size == 2 && isNumberType domain && domain == range then
       bodies := bodies ++ #[← mkAdd x (numeral domain 1), ← mkMul x x]

@@ -80,6 +80,7 @@ private partial def truthOfAtom (p : Expr) : AutoM Truth := withIncRecDepth do
     let (a, b) := (← normalForm a, ← normalForm b)
     return certain (a == b || (← isDefEq a b))
   if let some (_, a, b) := p.ne? then return -(← truthOfAtom (← mkEq a b))
+  if ← (·.isSome) <$> isClass? p <&&> (·.isSome) <$> synthInstance? p then return 2
   if let some n := p.app1? `Nat.Prime then
     let n := (← number n).toNat
     guard (n < 3000 * 3000)
