@@ -24,6 +24,8 @@ theorem recurrence (u : ℕ → ℚ) (h : u 0 = 1) (k : ∀ n, u (n + 1) = u n /
 theorem telescoping (n : ℕ) : ∑ k ∈ Finset.range n, (2 : ℝ) / ((2 * k + 1) * (2 * k + 3)) = 2 * n / (2 * n + 1) := sorry
 theorem long_product : ∏ k ∈ Finset.Icc (2 : ℕ) 300, (1 - 1 / (k : ℝ)) = 1 / 300 := sorry
 theorem far_term (u : ℕ → ℤ) (h : u 0 = 2) (k : u 1 = 7) (l : ∀ n, u (n + 2) = -u (n + 1) - u n) : u 500 = -9 := sorry
+theorem long_period (u : ℕ → ℤ) (h : u 0 = 3) (k : u 1 = 1) (l : u 2 = 4) (m : u 3 = 2) (r : ∀ n, u (n + 4) = -u n) :
+    u 902 = -4 := sorry
 theorem sum_in_hypothesis (x : ℝ) (h : x * ∑ k ∈ Finset.range 200, (1 / ((k + 1) * (k + 2)) : ℝ) = 200) : x = 201 := sorry
 theorem described (S : Finset ℕ) (h : ∀ n, n ∈ S ↔ 3 < n ∧ n * n < 70) : S.card = 5 := sorry
 theorem least : IsLeast {n : ℕ | 1 < n ∧ n ≡ 1 [MOD 6] ∧ 7 ∣ n + 2} 19 := sorry
@@ -36,6 +38,57 @@ theorem infimum : nextPrime 24 = 29 := sorry
 theorem indexed : Nat.nth Nat.Prime 7 = 19 := sorry
 theorem member : 45 ∈ sumsOfSquares := sorry
 theorem cardinality (n : ℕ) : (residues n).card ≤ (Finset.range n).card := sorry
+
+theorem schur (a b c : ℝ) (ha : 0 < a) (hb : 0 < b) (hc : 0 < c) :
+    a ^ 2 * (b + c) + b ^ 2 * (c + a) + c ^ 2 * (a + b) ≤ a ^ 3 + b ^ 3 + c ^ 3 + 3 * a * b * c := sorry
+theorem constrained (x y z : ℝ) (h : x + 2 * y + 2 * z = 9) : 9 ≤ x ^ 2 + y ^ 2 + z ^ 2 := sorry
+theorem radical_bound (x y : ℝ) (hx : 0 ≤ x) (hy : 0 ≤ y) (h : x + y = 8) : √x + √y ≤ 4 := sorry
+theorem two_roots (x y : ℝ) (h : x + y = 5) (k : x * y = 6) (l : y < x) : x ^ 3 - y = 25 := sorry
+theorem root_casts (p q : ℕ) (c : ℝ) (h : p < q) (hp : (p : ℝ) ^ 2 - 3 * p = c) (hq : (q : ℝ) ^ 2 - 3 * q = c) (k : 0 < p) : c = -2 := sorry
+theorem surds : √(11 + 6 * √2) + √18 = 3 + 4 * √2 := sorry
+theorem floor_root : ⌊3 * √7⌋ = 7 := sorry
+theorem root_product (x : ℝ) (h : 0 < x) : √(2 * x) * √(18 * x ^ 3) = 6 * x ^ 2 := sorry
+theorem cube_root (x : ℝ) (h : 0 < x) (k : x ^ ((1 : ℝ) / 3) = 5) : x = 125 := sorry
+theorem exponents (x : ℝ) (h : (9 : ℝ) ^ (x + 1) = 27 ^ x) : x = 2 := sorry
+theorem exponential_sum (x : ℝ) (h : (4 : ℝ) ^ x - 2 ^ (x + 1) = 48) : x = 3 := sorry
+theorem log_equation (x : ℝ) (h : 2 < x) (k : Real.logb 2 x + Real.logb 2 (x - 2) = 3) : x = 4 := sorry
+theorem log_value : Real.logb 4 32 + Real.logb 9 (1 / 27) = 1 := sorry
+theorem log_bases (a b : ℝ) (ha : 1 < a) (hb : 1 < b) (h : Real.logb a b = 3) : Real.logb b (a ^ 2 * b) = 5 / 3 := sorry
+theorem angles (x : ℝ) (h : Real.sin x + Real.cos x = 1 / 2) : Real.sin (2 * x) = -3 / 4 := sorry
+theorem tangent (x : ℝ) (h : Real.tan x = 2) : Real.cos x ^ 2 = 1 / 5 := sorry
+theorem modulus (z : ℂ) (h : Complex.normSq (z - 1) = Complex.normSq (z + 3)) : z.re = -1 := sorry
+theorem nonnegative (x y : NNReal) (h : x + 2 * y = 12) (k : 3 * x = 2 * y) : x ^ 2 + y = 27 / 2 := sorry
+theorem progression (u : ℕ → ℝ) (h : ∀ n, u (n + 1) = u n + (u 1 - u 0)) (k : u 3 = 5) (l : u 7 = 17) : u 400 = 1196 := sorry
+theorem summed_terms (u : ℕ → ℚ) (d : ℚ) (h : ∀ n, u (n + 1) = u n + d) (k : ∑ i ∈ Finset.range 40, u i = 100)
+    (l : u 0 = 22) : d = -1 := sorry
+theorem second_order (u : ℕ → ℤ) (h : u 0 = 2) (k : u 1 = 3) (l : ∀ n, u (n + 2) = 3 * u (n + 1) - 2 * u n) (n : ℕ) :
+    u n = 2 ^ n + 1 := sorry
+theorem triangular (n : ℕ) (h : ∑ k ∈ Finset.Icc 1 n, (3 * k + 1) = 175) : n = 10 := sorry
+theorem weighted_powers (n : ℕ) : ∑ k ∈ Finset.range n, 3 ^ k = (3 ^ n - 1) / 2 := sorry
+theorem bernoulli_like (n : ℕ) (x : ℝ) (h : 0 < x) (k : x < 1) : 1 - n * x ≤ (1 - x) ^ n := sorry
+theorem hyperbola (x y : ℤ) (h : x * y = 3 * x + 5 * y + 2) : x + y = 26 ∨ x + y = -10 := sorry
+theorem two_squares (x y : ℕ) (h : x ^ 2 = y ^ 2 + 101) : x = 51 := sorry
+theorem dividing (n : ℕ) (h : n + 4 ∣ n ^ 2 + 7) : n = 19 := sorry
+theorem no_solution (x y : ℤ) : x ^ 2 - 5 * y ^ 2 ≠ 3 := sorry
+theorem common_parts (a b : ℕ) (h : Nat.gcd a b = 4) (k : Nat.lcm a b = 60) : 32 ≤ a + b := sorry
+theorem many_divisors : ∑ d ∈ Nat.divisors 720720, d = 3249792 := sorry
+theorem valuation (n : ℕ) (h : 12 ^ n ∣ Nat.factorial 30) : n ≤ 13 := sorry
+theorem filtered (S : Finset ℕ) (h : ∀ n, n ∈ S ↔ n < 600 ∧ n % 3 ≠ 0) : S.card = 400 := sorry
+theorem real_roots (S : Finset ℝ) (h : ∀ x, x ∈ S ↔ 6 * x ^ 2 + 35 = 29 * x) : ∑ x ∈ S, x = 29 / 6 := sorry
+theorem unbounded : {n : ℕ | n % 7 = 3 ∧ n % 2 = 0}.Infinite := sorry
+theorem many_squares : {n : ℕ | IsSquare n}.Infinite := sorry
+theorem few : {n : ℕ | n * n < 5 * n + 30}.Finite := sorry
+theorem upper_infimum (n : ℕ) : sInf {m | n < m ∧ m % 2 = 0} ≤ 2 * n + 2 := sorry
+theorem subset_witness : ∃ A : Finset ℕ, A.card = 2 ∧ ∑ a ∈ A, a = 17 ∧ ∏ a ∈ A, a = 70 := sorry
+theorem all_subsets (A : Finset ℕ) (h : A ⊆ Finset.Icc 1 5) (k : A.card = 4) : ∃ a ∈ A, a + 1 ∈ A := sorry
+theorem vanishing : Filter.Tendsto (fun n : ℕ => 5 / Real.log (2 * n + 1)) Filter.atTop (nhds 0) := sorry
+theorem big_o : (fun n : ℕ => (3 * n + 2 : ℝ)) =O[Filter.atTop] fun n => (n : ℝ) ^ 2 := sorry
+theorem unsigned (x : ℝ) (h : x ≠ 2) (k : (x + 1) / (x - 2) < 0) : x < 2 := sorry
+theorem floors (x : ℝ) (h : 3 * ⌊x⌋ + x = 33 / 2) : ⌊x⌋ = 4 := sorry
+theorem unsigned_root (x : ℝ) (h : √(x ^ 2 - 9) = 4) (k : x < 0) : x = -5 := sorry
+theorem product_bound (n : ℕ) (h : 0 < n) : ∑ k ∈ Finset.Icc 1 n, (1 : ℝ) / k ^ 2 ≤ 2 - 1 / n := sorry
+theorem tower : (7 ^ 7 ^ 11 + 5) % 100 = 48 := sorry
+theorem least_given (n : ℕ) (h : IsLeast {m | 3 < m ∧ m * m % 11 = 5} n) : n ^ 2 = 16 := sorry
 
 theorem infinitely_many : {p : ℕ | p.Prime ∧ (p + 2).Prime}.Infinite := sorry
 

@@ -1,11 +1,14 @@
+import Prove.Auto.Mathlib.Divisors
 import Prove.Auto.Mathlib.Equations
 import Prove.Auto.Mathlib.Facts
 import Prove.Auto.Mathlib.Inequalities
+import Prove.Auto.Mathlib.Limits
 import Prove.Auto.Mathlib.Logic
 import Prove.Auto.Mathlib.Normalization
+import Prove.Auto.Mathlib.Radicals
 import Prove.Auto.Mathlib.Ranges
 import Prove.Auto.Mathlib.Sequences
-import Prove.Auto.Mathlib.Values
+import Prove.Auto.Mathlib.Sets
 import Prove.Auto.Moves.Cases
 import Prove.Auto.Moves.Citation
 import Prove.Auto.Moves.Colouring
@@ -34,19 +37,37 @@ private def general : Array Rule := #[specialization, congruence, colouring, ins
   residues, higherProducts, simplification,
   threshold (likely := true), threshold (likely := false)]
 
-private def mathlibFirst : Array Rule := #[closedValues, finiteSets, rationalValues, farTerms, eventually,
-  linearCombination, inequalities 0, denominators, absoluteValues, logarithms, matchedInstances, testedInstances,
-  knownFacts, smallInstances, casts, contraposition, impliedBounds, structures, intervals]
+/-- They follow the normalizations that take a statement apart. -/
+private def mathlibSteps : Array Rule := #[radicals, rootBounds, knownSigns, shortSums, manyDivisors, powersets,
+  { needlessBounds with fallback := .rules }, { strongerClaims with fallback := .rules }, nonnegativeReals.eager .rules,
+  knownValues.eager, realPowers.eager, takingLogarithms.eager, logarithms.eager, primePowers.eager,
+  trigonometry.eager .rules, wholeNumbers.eager .rules, firstFacts.eager, (denominators (thorough := false)).eager .rules,
+  integerRanges.eager, conjunctions]
 
-private def mathlibLast : Array Rule :=
-  #[testedBounds, normalForms, chainedInstances, inequalities 1, inequalities 2]
+private def mathlibFirst : Array Rule := #[inequalities 0, elimination, closedValues, finiteSets, boundedSets,
+  extremes, sizes, subsetWitnesses, largeWitnesses, rationalValues, longSums, recurrences, inductionFrom, eventually, growth,
+  linearCombination, obstructions, divisorCases, castBounds, denominators (thorough := true), absoluteValues, logarithms,
+  takingLogarithms, realPowers, squaring, radicandSigns, complexParts, matchedInstances, testedInstances, knownFacts,
+  smallInstances, casts, contraposition, impliedBounds, fewSolutions, structures, intervals, inequalities 1]
+
+private def mathlibLast : Array Rule := #[testedBounds, normalForms, coprimeParts, chainedInstances, inequalities 2]
+
+/-- These rules take any function of Mathlib's for a recursion, and overlook the exponents of reals. -/
+private def recosted (rule : Rule) : Rule :=
+  if rule.name != induction.name && rule.name != shift.name then rule else
+    { rule with moves := fun goal => do
+        let moves ← rule.moves goal
+        unless (← read).definitions.isEmpty do return moves
+        unless ← invitesInduction goal do return moves.map fun move => { move with cost := move.cost + 2 }
+        let least := if rule.name == induction.name then moves.foldl (min · ·.cost) 2 else 0
+        return moves.map fun move => { move with cost := move.cost - least } }
 
 def strategy : AutoM Strategy := do
   let core : Strategy := { closers := closersFor, normalizations, simplification := simplifying, rules := withLemmas ++ general }
   unless ← hasMathlib do return core
   return { core with
     closers := mathlibClosers
-    normalizations := mathlibNormalizations ++ normalizations.push conjunctions
-    rules := withLemmas ++ mathlibFirst ++ general ++ mathlibLast }
+    normalizations := #[{ leastElements with fallback := .rules }] ++ mathlibNormalizations ++ normalizations ++ mathlibSteps
+    rules := withLemmas ++ mathlibFirst ++ general.map recosted ++ mathlibLast }
 
 end Prove.Auto

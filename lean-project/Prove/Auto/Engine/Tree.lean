@@ -57,6 +57,8 @@ private partial def step (tree : Tree) (goal : MVarId) (above : Array Expr) : Au
     | .propose rule => here (propose goal inherited rule)
     | .play move banned => here (tree.play goal inherited above choice move banned)
     | .branch branch => follow choice branch
+  -- A task that the deadline has cut short stays, for when the search goes on.
+  if (← expired) && !(result matches .proved _) then return false
   tree.record goal index result
   return result matches .choices _ true
 where

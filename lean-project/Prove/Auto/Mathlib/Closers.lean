@@ -20,7 +20,8 @@ private def evaluationLemmas : List (Name × List Name) := [
 def normNumHints (formulas : Array Expr) : AutoM (Array String) := do
   let (definitions, lemmas) ← vocabulary formulas
   let bodies ← definitions.mapM fun name => return (← getConstInfo name).value!
-  let used := (formulas ++ bodies).flatMap (·.getUsedConstants)
+  let isLong (t : Expr) := isBigOperator t && (t.getArg! 3).getAppArgs.any (·.nat?.any (· > 150))
+  let used := ((formulas ++ bodies).filter (·.find? isLong |>.isNone)).flatMap (·.getUsedConstants)
   let library ← existing (evaluationLemmas.flatMap fun (name, lemmas) => if used.contains name then lemmas else [])
   return distinct ((← unfoldings definitions formulas) ++ (← (lemmas.filter (·.rewrites)).mapM (nameText ·.name)) ++ library)
 
@@ -33,10 +34,53 @@ private def caseClosers (goal : MVarId) (most beats : Nat) : AutoM (Array Closer
   return #["omega", "first | omega | (norm_num at * <;> first | omega | linarith)", "grind"].map fun finish =>
     { name := `interval_cases, tactic := joined " <;> " (splits.push finish), beats }
 
+/-- A case of an enumeration often leaves a closed hypothesis that fails. -/
+private def falseHypotheses : AutoM (Array Closer) := do
+  prepareReduction
+  let closed ← (← hypotheses).filterM fun h => do
+    let p ← typeOf h
+    pure (!p.hasFVar && !p.isForall) <&&> (· == -2) <$> truthOf p
+  (closed.extract 0 1).mapM fun h =>
+    return { name := `falseHypothesis, tactic := s!"exact absurd {← termText h} (by first | (norm_num; done) | decide)", beats := 1500 }
+
+/-- A closed set that the kernel would take too long to list. It cannot be interrupted. -/
+private def isEndless (t : Expr) : AutoM Bool := do
+  unless [`Nat.divisors, `Nat.properDivisors, `Finset.range].any (t.isAppOfArity · 1) do return false
+  if t.hasFVar || t.hasLooseBVars then return false
+  return (← evaluate (number t.appArg!)).any (· > 20000)
+
+/-- Replaces each power that is too large to compute by its remainder, which repeats. -/
+private def hugePowers (target : Expr) : OptionT AutoM Closer := do
+  let terms := (subterms #[target]).filter fun t => !t.hasFVar && !t.hasLooseBVars
+  let some m := ((terms.filterMap remainderOf?).map (·.2)).find? (· ≤ 10000) | failure
+  let replacement (t : Expr) : OptionT AutoM String := do
+    let some (.pow, base, exponent) := operationOn? isNatType t | failure
+    let some a := base.nat? | failure
+    let e : Nat := (← OptionT.mk (evaluate (number exponent))).toNat
+    guard (e > 4000000)
+    let start := m.log2 + 1
+    let remainders : Array Nat := (Array.range m).foldl (fun (all : Array Nat) _ => all.push (all.back! * a % m)) #[a ^ start % m]
+    let some period := (List.range' 1 m).find? (remainders[·]! == remainders[0]!) | failure
+    let rest := (e - start) % period
+    return s!"have key (k e : ℕ) (h : e = {start + rest} + {period} * k) : {a} ^ e % {m} = {remainders[rest]!} := by
+  subst h
+  induction k with
+  | zero => decide +kernel
+  | succ k ih =>
+    rw [Nat.mul_succ, ← Nat.add_assoc, Nat.add_right_comm _ _ {period}, ← ih, pow_add _ (_ + {period}), pow_add _ {start + rest} (_ * k)]
+    exact Nat.ModEq.mul_right _ (by decide +kernel)
+replace key := key {(e - start) / period} {← exactText exponent} (by decide +kernel)
+generalize {← exactText t} = power at key ⊢
+"
+  let lines ← OptionT.lift (terms.filterMapM (replacement · |>.run))
+  guard !lines.isEmpty
+  return { name := `norm_num, tactic := s!"{joined "" lines}omega", beats := 6000 }
+
 def mathlibClosers (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
-  let general ← closersFor goal effort
-  if effort == .evaluation then return general
   let formulas ← formulas goal
+  let endless ← (subterms formulas).anyM isEndless
+  let general := (← closersFor goal effort).filter (!endless || ·.name != `kernelDecide)
+  if effort == .evaluation then return general
   let (target, terms) := (formulas[0]!, subterms formulas)
   let relation := (anyComparison? target).map (·.1)
   let isOrder := relation == some .le || relation == some .lt
@@ -72,8 +116,19 @@ def mathlibClosers (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := d
     ++ when (formulas.size == 1) `contextualSimp (2000 * scale) hints "simp +contextual +decide"
     ++ (← caseClosers goal (40 * scale) (5000 * scale)) ++ when (!isArithmetic) `aesop (3000 * scale)
   match effort with
-  | .low => return quick ++ (← caseClosers goal (if nonlinear then 40 else 0) 2000).extract 0 1 ++ low ++ slow
-  | .medium => return (← deciders goal .high).map ({ · with beats := 25000 }) ++ medium ++ slow
+  | .low =>
+    let cases ← caseClosers goal (if nonlinear then 40 else 0) 2000
+    -- On arithmetic, `simp_all` takes as long as `grind` and adds little to it.
+    let isPlain := isArithmetic && (← read).definitions.isEmpty && !formulas.any (·.isForall)
+      && (← (← dataVariables).allM fun x => do
+        let range := (← typeOf x).getForallBody
+        return isNumberType range || isField range)
+    return (← (hugePowers target).run).toArray ++ quick ++ cases.extract 0 1 ++ (← falseHypotheses) ++ low ++ slow.filter (!isPlain || ·.name != `simp_all)
+  | .medium =>
+    let divides := terms.any fun t => (operation? t).any fun (operator, _, b) => operator == .mod && b.isFVar
+    let cases ← caseClosers goal (if divides then 128 else 0) 20000
+    let evaluations := (← deciders goal .high).filter fun _ => !endless
+    return evaluations.map ({ · with beats := 25000 }) ++ cases.extract 0 1 ++ medium ++ slow
   | _ =>
     let unfolding := when (!hints.isEmpty) `norm_num 6000 ++ when isArithmetic `aesop 12000
     return low ++ medium ++ slow ++ unfolding ++ when true `tauto 2000

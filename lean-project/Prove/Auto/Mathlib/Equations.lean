@@ -35,7 +35,7 @@ def linearCombination : Rule where
     let ((wanted, gaps), unknowns) := reading.run #[]
     let (equations, nonzero) := gaps.partition (·.1)
     if equations.isEmpty then return #[]
-    let names ← unknowns.mapM (typedText ·)
+    let names ← unknowns.mapM (exactText ·)
     let factors := #[("", (⟨constant 1, 1⟩ : Fraction))]
       ++ nonzero.map fun (_, name, gap) => (s!"apply mul_left_cancel₀ (sub_ne_zero.2 {name})\n", gap)
     for degree in [0:4] do
@@ -49,27 +49,37 @@ def linearCombination : Rule where
         unless terms.isEmpty do return #[.plain s!"{opening}linear_combination {joined " + " terms}" 0]
     return #[]
 
-/-- Shows that the denominators are not zero, and multiplies them away. -/
-def denominators : Rule where
+/-- Shows that the denominators are not zero, and multiplies them away. Unless `thorough`, only if that is plain. -/
+def denominators (thorough : Bool) : Rule where
   name := `denominators
   moves goal := do
-    let hasFraction (p : Expr) := !p.isForall && (subterms #[p]).any (denominator? · |>.isSome)
+    let hasFraction (p : Expr) := !p.isForall && (subterms #[p]).any fun t => !t.hasLooseBVars && (denominator? t).isSome
     let some location ← locationOf goal hasFraction | return #[]
     let mut facts := #[]
     let mut doubtful := #[]
+    let mut unsigned := #[]
     for d in (distinct ((← closedSubterms goal).filterMap denominator?)).extract 0 8 do
-      let type ← typeOf d
-      let (zero, text) := (← mkNumeral type 0, ← typedText d)
+      let (zero, text, isOrdered) := (← zeroOf d, ← exactText d, isOrderedField (← typeOf d))
       let nonzero ← mkAppM ``Ne #[d, zero]
+      if ← pure (thorough && isOrdered) <&&> do return (← tacticFor (← mkLT zero d)).isNone then unsigned := unsigned.push d
       if ← proves "first | assumption | positivity" nonzero then continue
-      if ← pure (isOrderedField type) <&&> do proves "linarith" (← mkLT zero d) then
+      if ← pure isOrdered <&&> do proves "linarith" (← mkLT zero d) then
         facts := facts.push s!": 0 < {text} := by linarith"
+      else if !thorough then return #[]
       else if ← proves "grind" nonzero then facts := facts.push s!": {text} ≠ 0 := by grind"
-      else if ← pure (isOrderedField type) <&&> do proves "nlinarith" (← mkLT zero d) 2500 then
+      else if ← pure isOrdered <&&> do proves "nlinarith" (← mkLT zero d) 2500 then
         facts := facts.push s!": 0 < {text} := by nlinarith"
       else doubtful := doubtful.push text
     let clearing := joined "\n" (#[← statements facts, s!"field_simp{location}"].filter (!·.isEmpty))
     let splits ← (doubtful.extract 0 1).mapM fun text => return Move.plain s!"by_cases {← freshName "h"} : {text} = 0" 1
-    return #[.plain clearing (if doubtful.isEmpty then 0 else 1)] ++ splits
+    -- An inequality cannot be multiplied by a term of unknown sign. Its quotients become unknowns with an equation each.
+    let formulas ← formulas goal
+    let quotients := (subterms (formulas.filter (!·.isEq))).filter fun t =>
+      t.isAppOf ``HDiv.hDiv && (denominator? t).any unsigned.contains
+    let equations ← quotients.mapM fun t =>
+      return s!": {← exactText t} * {← exactText t.appArg!} = {← exactText t.appFn!.appArg!} := div_mul_cancel₀ _ (by grind)"
+    let isStated := formulas.any fun p => p.eq?.any fun (_, left, _) => (anyOperation? left).any (quotients.contains ·.2.1)
+    let named ← if equations.isEmpty || isStated then pure #[] else pure #[Move.plain (← statements equations) 0]
+    return #[Move.plain clearing (if doubtful.isEmpty then 0 else 1)] ++ named ++ splits
 
 end Prove.Auto

@@ -7,26 +7,35 @@ open Lean Meta
 
 /-- By function: how many of its last arguments a fact takes, and the lemmas that give one. -/
 private def functionFacts : List (Name × Nat × List Name) := [
-  (`Complex.I, 0, [`Complex.I_sq]), (`Real.pi, 0, [`Real.pi_gt_three, `Real.pi_lt_four]),
+  (`Complex.I, 0, [`Complex.I_sq]), (`Real.pi, 0, [`Real.pi_pos, `Real.pi_gt_three, `Real.pi_lt_four]),
+  (`NNReal.toReal, 1, [`NNReal.coe_nonneg]),
   (`Real.sqrt, 1, [`Real.sqrt_nonneg, `Real.sq_sqrt]), (`Real.exp, 1, [`Real.exp_pos, `Real.add_one_le_exp]),
   (`Real.log, 1, [`Real.log_pos, `Real.log_nonneg, `Real.log_le_sub_one_of_pos]),
-  (`Real.sin, 1, [`Real.sin_sq_add_cos_sq, `Real.sin_le_one, `Real.neg_one_le_sin]),
+  (`Real.sin, 1, [`Real.sin_sq_add_cos_sq, `Real.sin_le_one, `Real.neg_one_le_sin, `Real.sin_pos_of_pos_of_lt_pi]),
   (`Real.cos, 1, [`Real.sin_sq_add_cos_sq, `Real.cos_le_one, `Real.neg_one_le_cos]),
-  (`Real.tan, 1, [`Real.tan_eq_sin_div_cos]),
   (`Int.floor, 1, [`Int.floor_le, `Int.lt_floor_add_one]), (`Int.ceil, 1, [`Int.le_ceil, `Int.ceil_lt_add_one]),
   (`Nat.floor, 1, [`Nat.lt_floor_add_one]), (`Nat.ceil, 1, [`Nat.le_ceil]),
   (`Nat.factorial, 1, [`Nat.factorial_pos, `Nat.self_le_factorial]), (`Nat.totient, 1, [`Nat.totient_le]),
-  (`Nat.sqrt, 1, [`Nat.sqrt_le, `Nat.lt_succ_sqrt]), (`Nat.lcm, 2, [`Nat.gcd_mul_lcm]),
+  (`Nat.sqrt, 1, [`Nat.sqrt_le, `Nat.lt_succ_sqrt]),
+  (`Nat.lcm, 2, [`Nat.gcd_mul_lcm, `Nat.dvd_lcm_left, `Nat.dvd_lcm_right]),
   (`Nat.gcd, 2, [`Nat.gcd_dvd_left, `Nat.gcd_dvd_right]), (`Nat.divisors, 1, [`Nat.card_divisors_le_self]),
   (`Union.union, 2, [`Finset.card_union_add_card_inter]), (`Inter.inter, 2, [`Finset.card_union_add_card_inter]),
   (`SDiff.sdiff, 2, [`Finset.card_sdiff_add_card_inter])]
+
+/-- They seldom help with an equation, and slow its proof down. -/
+private def estimates : List Name := [`Real.add_one_le_exp, `Real.log_nonneg, `Real.log_le_sub_one_of_pos, `Real.sin_le_one,
+  `Real.neg_one_le_sin, `Real.cos_le_one, `Real.neg_one_le_cos]
 
 /-- By the predicate of a hypothesis. -/
 private def hypothesisFacts : List (Name × List Name) := [
   (`Nat.Prime, [`Nat.Prime.two_le, `Nat.Prime.eq_two_or_odd]), (`HasSubset.Subset, [`Finset.card_le_card]),
   (`Finset.Nonempty, [`Finset.Nonempty.card_pos])]
 
-/-- The statement and the proof of a lemma at these arguments, if its premise, should it have one, is easy. -/
+/-- A claim, and what follows its name in `have`. -/
+private def fact (claim : Expr) (proof : String) : MetaM (String × String) := do
+  return (← termText claim, s!": {← withOptions (·.setBool `pp.coercions.types true) (termText claim)} := {proof}")
+
+/-- A lemma at these arguments, if its premises are easy. -/
 private def factAt (name : Name) (arguments : Array Expr) : AutoM (Option (String × String)) := sandboxed <| bounded 3000 do
   let proof ← mkConstWithFreshMVarLevels name
   let (xs, binders, conclusion) ← forallMetaTelescope (← inferType proof)
@@ -38,11 +47,69 @@ private def factAt (name : Name) (arguments : Array Expr) : AutoM (Option (Strin
     let value ← instantiateMVars x
     if binder.isInstImplicit then discard (isDefEq x (← synthInstance (← typeOf x)))
     else if binder.isExplicit then
-      unless value.isMVar do parts := parts.push (← typedText value); continue
+      unless value.isMVar do parts := parts.push (← exactText value); continue
       let premise ← typeOf x
       let some proof ← sideProof premise | failure
-      parts := parts.push s!"(show {← termText premise} from {proof})"
-  return (← termText (← instantiateMVars conclusion), joined " " parts)
+      parts := parts.push s!"(show {← withOptions (·.setBool `pp.numericTypes true) (termText premise)} from {proof})"
+  let claim ← instantiateMVars conclusion
+  -- A cast has to be written out to get the instances of the goal's own.
+  if (claim.find? (anyCast? · |>.isSome)).isSome then fact claim (joined " " parts)
+  else return (← termText claim, ":= " ++ joined " " parts)
+
+/-- A cast is not negative, and keeps what the hypotheses say of the numbers inside. -/
+private def castFacts (terms known : Array Expr) : AutoM (Array (String × String)) := do
+  let casts := terms.filter fun t => (t.isAppOf `Nat.cast || t.isAppOf `Int.cast) && t.hasFVar && t.getAppArgs[0]?.any isOrderedField
+  let signs ← (casts.filter (·.isAppOf `Nat.cast)).filterMapM fun t => do
+    if known.any fun p => (anyComparison? p).any fun (_, a, b) => b == t && a.nat?.isSome then return none
+    if ← proves "omega" (← mkLE (mkNatLit 1) t.appArg!) then
+      return some (← fact (← mkLE (← mkNumeral (t.getArg! 0) 1) t) "Nat.one_le_cast.2 (by omega)")
+    return some (← fact (← mkLE (← zeroOf t) t) "Nat.cast_nonneg _")
+  let orders ← (← hypotheses).filterMapM fun h => OptionT.run do
+    let some (relation, a, b) := comparison? (← typeOf h) | failure
+    let [some x, some y] := [a, b].map fun n => casts.find? (·.appArg! == n) | failure
+    let some name := [(Relation.ne, ``Ne), (.le, ``LE.le), (.lt, ``LT.lt)].lookup relation | failure
+    fact (← mkAppM name #[x, y]) "by norm_cast <;> omega"
+  return signs ++ orders
+
+private def operationFacts (terms : Array Expr) (t : Expr) : AutoM (Array (String × String)) := do
+  if let some (base, exponent) := realPower? t then
+    let some sign ← tacticFor (← mkLE (← zeroOf t) base) | return #[]
+    let (text, nonnegative) := (← exactText t, s!"(show 0 ≤ {← exactText base} by {sign})")
+    let isPositive ← proves "positivity" (← mkLT (← zeroOf t) t)
+    let signs := #[(← termText (← (if isPositive then mkLT else mkLE) (← zeroOf t) t),
+      if isPositive then s!": 0 < {text} := by positivity" else s!": 0 ≤ {text} := Real.rpow_nonneg {nonnegative} _")]
+    let some q := (← evaluate (rational exponent)).filter fun q => q > 0 && q.den > 1 | return signs
+    let claim ← mkEq (← mkAppM ``HPow.hPow #[t, mkNatLit q.den]) (← mkAppM ``HPow.hPow #[base, mkNatLit q.num.toNat])
+    let proof := s!"by rw [← Real.rpow_mul_natCast {nonnegative}, ← Real.rpow_natCast]; congr 1; norm_num"
+    return signs.push (← termText claim, s!": {text} ^ {q.den} = {← exactText base} ^ {q.num} := {proof}")
+  let some (operator, a, b) := operationOn? isNatType t | return #[]
+  if operator == .pow && b.hasFVar && a.nat?.any (· > 1) && terms.any isNatSubtraction then
+    return #[← fact (← mkLT b t) "Nat.lt_pow_self (by omega)"]
+  if ← pure (operator == .div && b.hasFVar) <&&> do proves "omega" (← mkLT a b) then
+    return #[← fact (← mkEq t (mkNatLit 0)) "Nat.div_eq_of_lt (by omega)"]
+  return #[]
+
+/-- When `p` divides a product or a power of the goal. Among several related primes, one is often a multiple of 3. -/
+private def primeFacts (terms : Array Expr) : AutoM (Array (String × String)) := do
+  let primes ← (← hypotheses).filterMapM fun h => do ((← typeOf h).app1? `Nat.Prime).mapM fun p => return (← termText h, p)
+  primes.flatMapM fun (h, p) => do
+    let name ← argumentText p
+    let byThree := s!"(em (3 ∣ {name})).imp_left fun h => ((Nat.prime_dvd_prime_iff_eq Nat.prime_three (p := 3) (q := {name}) ‹_›).1 h).symm"
+    let residues ← if primes.all (·.2.isFVar) then pure #[] else
+      pure #[← fact (mkOr (← mkEq p (mkNatLit 3)) (mkNot (← mkAppM ``Dvd.dvd #[mkNatLit 3, p]))) byThree]
+    let factors ← terms.filterMapM fun t => OptionT.run do
+      let some (d, multiple) := (match comparison? t, operation? t with
+        | some (.dvd, d, e), _ | _, some (.mod, e, d) => if d == p || cast? d == some p then some (d, e) else none
+        | _, _ => none) | failure
+      let prime := if d == p then s!"{h}.prime" else s!"(Nat.prime_iff_prime_int.1 {h})"
+      let divides (e : Expr) := mkAppM ``Dvd.dvd #[d, e]
+      match operation? multiple with
+      | some (.mul, a, b) => fact (mkIff (← divides multiple) (mkOr (← divides a) (← divides b))) s!"{prime}.dvd_mul"
+      | some (.pow, a, _) => fact (mkIff (← divides multiple) (← divides a)) s!"{prime}.dvd_pow_iff_dvd (by omega)"
+      | _ => failure
+    return residues ++ factors
+
+private def factName := "fact"
 
 def knownFacts : Rule where
   name := `knownFacts
@@ -55,33 +122,43 @@ def knownFacts : Rule where
         names.toArray.map (·, t.getAppArgs.extract (t.getAppNumArgs - count))
     let ofHypotheses ← (← hypotheses).flatMapM fun h =>
       return ((hypothesisFacts.lookup (headName (← typeOf h))).getD []).toArray.map (·, #[h])
-    let wanted := (distinct (ofTerms ++ ofHypotheses)).filter fun (name, _) => counts || name.getRoot != `Finset
     let known ← formulas goal
+    let wanted := (distinct (ofTerms ++ ofHypotheses)).filter fun (name, _) =>
+      (counts || name.getRoot != `Finset) && !(known[0]!.isEq && estimates.contains name)
+    let listed ← (wanted.extract 0 24).filterMapM fun (name, arguments) => factAt name arguments
+    let all := listed ++ (← terms.flatMapM (operationFacts terms)) ++ (← castFacts terms known) ++ (← primeFacts terms)
     -- A fact that has been stated may differ in its instances.
     let stated ← (known.extract 1).mapM (termText ·)
-    let facts := (← (wanted.extract 0 20).filterMapM fun (name, arguments) => factAt name arguments).filter
-      (!stated.contains ·.1)
-    let casts ← terms.filterMapM fun t => do
-      unless t.isAppOfArity ``Nat.cast 3 && isOrderedField (t.getArg! 0) && t.hasFVar do return none
-      if known.any fun p => (anyComparison? p).any fun (_, a, b) => b == t && a.nat?.isSome then return none
-      if ← proves "omega" (← mkLE (mkNatLit 1) t.appArg!) then
-        return some s!": 1 ≤ {← typedText t} := Nat.one_le_cast.2 (by omega)"
-      return some s!": 0 ≤ {← typedText t} := Nat.cast_nonneg _"
-    let powers ← terms.filterMapM fun t => do
-      let some (.pow, base, exponent) := operation? t | return none
-      unless terms.any isNatSubtraction && isNatType (t.getArg! 0) && base.nat?.any (· > 1) && exponent.hasFVar do return none
-      let claim ← termText (← mkLT exponent t)
-      return if stated.contains claim then none else some s!": {claim} := Nat.lt_pow_self (by omega)"
-    let all := powers ++ facts.map (":= " ++ ·.2) ++ casts
-    if all.isEmpty then return #[] else return #[.plain (← statements all) 0]
+    let facts := all.foldl (fun facts new => if stated.contains new.1 || facts.any (·.1 == new.1) then facts else facts.push new) #[]
+    let cost := (← invitesInduction goal).toNat
+    let names ← facts.foldlM (fun names _ => return names.push (← freshName factName names)) #[]
+    return if facts.isEmpty then #[] else #[.plain (joined "\n" (names.zipWith (s!"have {·} {·.2}") facts)) cost]
+
+/-- Other steps rewrite facts, so as a normalization it would state them again and again. -/
+def firstFacts : Rule :=
+  { knownFacts with moves := fun goal => do
+      if (← getLCtx).any (·.userName.toString.startsWith factName) then return #[] else knownFacts.moves goal }
+
+private def innermostAbsolutes (goal : MVarId) : MetaM (Array Expr) := do
+  let isAbsolute (t : Expr) := t.isAppOfArity `abs 4
+  return (← closedSubterms goal).filter fun t => isAbsolute t && !(subterms #[t.appArg!]).any isAbsolute
+
+/-- Takes `|…|` away from the terms whose sign is plain. -/
+def knownSigns : Rule := .normalization `knownSigns fun goal => do
+  let laws ← ((← innermostAbsolutes goal).extract 0 16).filterMapM fun t => do
+    let (a, zero) := (t.appArg!, ← zeroOf t)
+    let tactics := if isNumberType (← typeOf t) then #["omega"] else #["positivity", "linarith"]
+    if let some tactic ← tacticFor (← mkLE zero a) tactics then
+      return some (t, s!"abs_of_nonneg (show 0 ≤ {← exactText a} by {tactic})")
+    (← tacticFor (← mkLE a zero) tactics).mapM fun tactic => return (t, s!"abs_of_nonpos (show {← exactText a} ≤ 0 by {tactic})")
+  let location ← locationOf goal fun p => laws.any (·.1.occurs p)
+  return location.toArray.map (s!"simp only{bracketed (laws.map (·.2))}{·}")
 
 /-- A case for each sign of the terms inside `|…|`. -/
 def absoluteValues : Rule where
   name := `absoluteValues
   moves goal := do
-    let isAbsolute (t : Expr) := t.isAppOfArity `abs 4
-    let innermost := (← closedSubterms goal).filter fun t => isAbsolute t && !(subterms #[t.appArg!]).any isAbsolute
-    let chosen := innermost.extract 0 3
+    let chosen := (← innermostAbsolutes goal).extract 0 3
     let names ← hypothesisNames (2 * chosen.size)
     let splits ← chosen.mapIdxM fun i t => do
       let (equation, location) := (names[2 * i]!, (← locationOf goal t.occurs).getD "")
@@ -90,15 +167,14 @@ def absoluteValues : Rule where
       return s!"{cases} <;> simp only [{equation}]{location} <;> clear {equation}"
     return if splits.isEmpty then #[] else #[.plain (joined " <;>\n  " splits) (chosen.size / 3)]
 
-/-- The laws of logarithms and of real powers, used from left to right. -/
-def logarithms : Rule where
-  name := `logarithms
+/-- Leaves only the sines and cosines of the simplest angles. -/
+def trigonometry : Rule where
+  name := `trigonometry
   moves goal := do
-    let hasLaws (t : Expr) := t.isAppOf `Real.log || t.isAppOf `Real.logb
-      || t.isAppOfArity ``HPow.hPow 6 && (t.getArg! 1).isConstOf `Real
-    let some location ← locationOf goal fun p => (subterms #[p]).any hasLaws | return #[]
-    let laws ← existing [`Real.logb, `Real.log_mul, `Real.log_div, `Real.log_inv, `Real.log_pow, `Real.log_rpow,
-      `Real.log_sqrt, `Real.log_exp, `Real.rpow_add, `Real.rpow_sub, `Real.rpow_natCast, `Real.rpow_ofNat]
-    return #[.plain s!"simp (disch := positivity) only{bracketed laws}{location}" 0]
+    let isCompound (t : Expr) := t.isAppOf `Real.tan || [`Real.sin, `Real.cos].any t.isAppOf && !t.appArg!.isFVar
+    let some location ← locationOf goal fun p => (subterms #[p]).any fun t => t.isApp && isCompound t | return #[]
+    let laws := ["add", "sub", "neg", "two_mul", "three_mul", "zero", "pi", "pi_div_two", "pi_div_three", "pi_div_four", "pi_div_six"]
+    let names := laws.flatMap fun law => [s!"Real.sin_{law}".toName, s!"Real.cos_{law}".toName]
+    return #[.plain s!"simp only{bracketed (← existing (`Real.tan_eq_sin_div_cos :: names))}{location}" 0]
 
 end Prove.Auto

@@ -1,122 +1,102 @@
-import Prove.Auto.Mathlib.Shape
-import Prove.Auto.Algebra.Fraction
-import Prove.Auto.Algebra.Simplex
-import Prove.Auto.Algebra.Squares
+import Prove.Auto.Mathlib.Casts
+import Prove.Auto.Algebra.Certificate
 
 /-!
-Polynomial inequalities over `ℚ` and `ℝ`. Among squares and products of the hypotheses, linear programming finds the few
-that contradict the negated goal, and `linarith` gets those as hints.
+Polynomial inequalities over `ℚ` and `ℝ`. A sum of squares times products of the hypotheses contradicts the negated goal,
+and `linarith` gets its terms as hints.
 -/
 
 namespace Prove.Auto
 open Lean Meta Polynomial
 
-private inductive Sign | zero | nonnegative | positive
-  deriving BEq, Inhabited
-
-private structure Constraint where
-  value : Polynomial
-  sign : Sign
+private structure Constraint extends Weight where
   proof : String
-  /-- It is a hypothesis, which `linarith` has already. -/
-  stated : Bool := false
   deriving Inhabited
 
-private def Constraint.weak (fact : Constraint) : String := if fact.sign == .positive then s!"({fact.proof}).le" else s!"({fact.proof})"
+private def Constraint.weak (fact : Constraint) : String := if fact.positive then s!"({fact.proof}).le" else s!"({fact.proof})"
 
 private def Constraint.times (a b : Constraint) : Constraint :=
-  if a.sign == .positive && b.sign == .positive then ⟨a.value * b.value, .positive, s!"mul_pos ({a.proof}) ({b.proof})", false⟩
-  else ⟨a.value * b.value, .nonnegative, s!"mul_nonneg {a.weak} {b.weak}", false⟩
+  let positive := a.positive && b.positive
+  { value := a.value * b.value, positive
+    proof := if positive then s!"mul_pos ({a.proof}) ({b.proof})" else s!"mul_nonneg {a.weak} {b.weak}" }
 
-/-- What the hypothesis `h : p` says of the sign of a polynomial. -/
-private def constraintOf (h : String) (p : Expr) : StateM (Array Expr) (Option Constraint) := do
-  let some (relation, a, b) := comparisonOn? isOrderedField p | return none
-  let gap := (← Fraction.difference b a).numerator
-  let negated := p.isAppOf ``Not
-  return match relation with
-    | .le => some ⟨gap, .nonnegative, s!"sub_nonneg.2 {if negated then s!"(not_lt.1 {h})" else h}", true⟩
-    | .lt => some ⟨gap, .positive, s!"sub_pos.2 {if negated then s!"(not_le.1 {h})" else h}", true⟩
-    | .eq => if negated then none else some ⟨gap, .zero, s!"sub_eq_zero.2 {h}.symm", true⟩
-    | .ne => some ⟨gap * gap, .positive, s!"mul_self_pos.2 (sub_ne_zero.2 {h})", false⟩
-    | .dvd => none
+/-- Writes `x ^ (n + 1)` as `x ^ n * x ^ 1`, as `linarith` will. -/
+private def splitPowers (e : Expr) : MetaM Expr := Core.transform e (post := fun t => do
+  let some (.pow, _, exponent) := operationOn? isOrderedField t | return .done t
+  let some (.add, i, j) := operationOn? isNatType exponent | return .done t
+  if t.hasLooseBVars then return .done t else return .visit (← mkMul (t.appFn!.app i) (t.appFn!.app j)))
 
-/-- Linear forms that vanish where the inequality is tight, as every square in a proof has to. -/
-private def tightForms (known : Array Constraint) (unknowns : Nat) : Array Polynomial := Id.run do
-  let grid := smallRationals.extract 0 (if unknowns ≤ 2 then 24 else if unknowns == 3 then 9 else 0)
-  let points := unknowns.repeat (fun points => points.flatMap fun point => grid.map point.push) #[#[]]
-  let tight := points.filter fun (point : Array Rat) =>
-    let coordinates := point.map fun q => Float.ofInt q.num / q.den.toFloat
-    known.all fun fact =>
-      let value := fact.value.terms.foldl (fun sum (m, c) => sum + m.foldl (· * coordinates[·]!) (.ofInt c)) 0
-      value > -1e-9 && (fact.sign != .zero || value < 1e-9)
-  let chosen := ((tight.filter (·.all (· != 0))).extract 0 2) ++ tight.extract 0 1
-  chosen.flatMap fun point => point.zipIdx.flatMap fun (q, i) =>
-    #[monomial [i] q.den - constant q.num] ++ (point.extract 0 i).mapIdx fun j r =>
-      let form := monomial [i] (r.num * q.den) - monomial [j] (q.num * r.den)
-      form.divided form.content
+/-- What the hypothesis `h : p` says of the polynomial `gap`, the difference of its sides. None for an equation. -/
+private def constraintOf (h : String) (p : Expr) (relation : Relation) (gap : Polynomial) : Option Constraint :=
+  let turned (law : String) := if p.isAppOf ``Not then s!"({law}.1 {h})" else h
+  match relation with
+  | .le => some ⟨⟨gap, false⟩, s!"sub_nonneg.2 {turned "not_lt"}"⟩
+  | .lt => some ⟨⟨gap, true⟩, s!"sub_pos.2 {turned "not_le"}"⟩
+  | .ne => some ⟨⟨gap * gap, true⟩, s!"mul_self_pos.2 (sub_ne_zero.2 {h})"⟩
+  | _ => none
 
-private def isHomogeneous (p : Polynomial) : Bool := p.terms.all (·.1.length == p.degree)
+/-- The sign that an unknown such as a cast or a power plainly has. -/
+private def signOf (unknown : Expr) (index : Nat) : AutoM (Option Constraint) := do
+  if unknown.isFVar || isUnknownCall unknown then return none
+  [true, false].findSomeM? fun positive => do
+    unless ← proves "positivity" (← (if positive then mkLT else mkLE) (← zeroOf unknown) unknown) do return none
+    return some ⟨⟨monomial [index], positive⟩, s!"show 0 {if positive then "<" else "≤"} {← exactText unknown} by positivity"⟩
 
-/-- A proof from such constraints needs terms of one degree only. -/
-private def areHomogeneous (known : Array Constraint) : Bool := known.all (isHomogeneous ·.value)
+/-- The products of up to four constraints. One that is repeated is a square, and adds nothing unless it is positive. -/
+private def productsOf (known : Array Constraint) (degree : Nat) : Array Constraint :=
+  let extended (products : Array (Constraint × Nat)) := products.flatMap fun (product, last) =>
+    (known.zipIdx.extract 0 (last + known[last]!.positive.toNat)).filterMap fun (factor, index) =>
+      if product.value.degree + factor.value.degree ≤ degree then some (product.times factor, index) else none
+  let singles := known.zipIdx.filter (·.1.value.degree ≤ degree)
+  (((Array.range 4).flatMap (·.repeat extended singles)).map (·.1)).extract 0 120
 
-/-- The likeliest first. -/
-private def candidates (known : Array Constraint) (bases : Array Polynomial) (names : Array String) (degree : Nat) :
-    Array Constraint :=
-  let (equations, signs) := known.partition (·.sign == .zero)
-  let signs := signs.filter (0 < ·.value.degree)
-  let times (a b : Constraint) : Option Constraint := if a.value.degree + b.value.degree ≤ degree then a.times b else none
-  let multiples := equations.flatMap fun fact =>
-    (monomialsUpTo names.size (degree - fact.value.degree)).toArray.flatMap fun m =>
-      let proof := s!"mul_eq_zero_of_left ({fact.proof}) ({(monomial m).text names})"
-      #[1, -1].map fun sign => { fact with value := fact.value * monomial m sign, proof, stated := m.isEmpty }
-  let roots := bases ++ tightForms known names.size ++ squareRoots (known.map (·.value)) names.size degree
-  let roots := if areHomogeneous known then roots.filter isHomogeneous else roots
-  let squares := (distinct roots).filterMap fun root =>
-    if root.degree == 0 || 2 * root.degree > degree then none
-    else some (⟨root * root, .nonnegative, s!"sq_nonneg ({root.text names})", false⟩ : Constraint)
-  let products := signs.zipIdx.flatMap fun (a, i) => (signs.extract 0 (i + 1)).filterMap (times a)
-  let triples := signs.zipIdx.flatMap fun (a, i) => (signs.extract 0 (i + 1)).zipIdx.flatMap fun (b, j) =>
-    (signs.extract 0 (j + 1)).filterMap fun c => (times a b).bind (times · c)
-  let linear := (squares.filter (·.value.degree == 2)).extract 0 12
-  known.filter (·.sign != .zero) ++ multiples.extract 0 300 ++ squares ++ products
-    ++ (squares.flatMap fun a => signs.filterMap (times a)) ++ triples
-    ++ (linear.zipIdx.flatMap fun (a, i) => (linear.extract 0 (i + 1)).filterMap (times a))
-    ++ (squares.flatMap fun a => products.filterMap (times a))
+/-- Tactics that derive `False` from the premises, each a name and a comparison in `type`. -/
+private def refutation (type : Expr) (premises : Array (String × Expr)) (extraDegree : Nat) : OptionT AutoM String := do
+  let premises := premises.filter fun (_, p) => (comparisonOn? (· == type) p).isSome
+  let claims : Array Expr ← withSharedUnknowns (← premises.mapM fun (_, p) => do splitPowers p)
+  let comparisons : Array (String × Expr × Relation × Expr × Expr) :=
+    (premises.zip claims).filterMap fun ((h, p), claim) => (comparisonOn? (· == type) claim).map (h, p, ·)
+  let reading : StateM (Array Expr) (Array (String × Expr × Relation × Polynomial)) :=
+    comparisons.mapM fun (h, p, relation, a, b) => return (h, p, relation, (← Fraction.difference b a).numerator)
+  let (gaps, unknowns) := reading.run #[]
+  guard (gaps.any (·.2.2.2.degree ≥ 2) && unknowns.size ≤ 9)
+  let ideal := Ideal.of (gaps.filterMap fun (_, _, relation, gap) => if relation == .eq then some gap else none)
+  let stated := gaps.filterMap fun (h, p, relation, gap) => constraintOf h p relation gap
+  let signs ← unknowns.zipIdx.filterMapM fun (unknown, index) => do
+    if stated.any (·.value == monomial [index]) then return none else signOf unknown index
+  let reducedDegree (p : Polynomial) := (ideal.reduce (.of p)).leading.length
+  let degree := gaps.foldl (init := 2) fun most (_, _, relation, gap) => if relation == .ne then most else max most (reducedDegree gap)
+  let one : Constraint := ⟨⟨constant 1, true⟩, s!"one_pos (α := {← termText type})"⟩
+  let weights := #[one] ++ productsOf (stated ++ signs) (gaps.foldl (max · ·.2.2.2.degree) degree + extraDegree)
+  let (summands, sum) ← OptionT.mk (sumOfSquares ideal (weights.map (·.toWeight)) unknowns.size (degree + extraDegree))
+  let names ← unknowns.mapM (exactText ·)
+  let hints := summands.filterMap fun { weight, root } =>
+    let square := s!"sq_nonneg {root.factorText names}"
+    if root.degree == 0 then (if weight == 0 then none else some weights[weight]!.proof)
+    else some (if weight == 0 then square else s!"mul_nonneg {weights[weight]!.weak} ({square})")
+  if sum.terms.isEmpty then return s!"linarith only{bracketed hints}"
+  return s!"have : {sum.text names} = 0 := by grind\nlinarith only{bracketed (hints.push "this")}"
 
-private def certificate (extraDegree : Nat) (goal : MVarId) : AutoM (Array Move) := do
-  let target ← targetOf goal
-  let contrary ← freshName "h"
-  let mut premises ← (← hypotheses).mapM fun h => return (← termText h, ← typeOf h)
-  let mut opening := ""
+private def certificate (extraDegree : Nat) (goal : MVarId) : OptionT AutoM String := do
+  let formulas ← formulas goal
+  let target := formulas[0]!
+  let some (_, side, _) := formulas.findSome? (comparisonOn? isOrderedField) | failure
+  let type ← typeOf side
+  let premises ← (← hypotheses).mapM fun h => return (← termText h, ← typeOf h)
+  let h := toString (← freshName "h")
+  let refuting (contrary : Expr) := refutation type (premises.push (h, contrary)) extraDegree
   match comparisonOn? isOrderedField target with
-  | some (.le, _, _) | some (.lt, _, _) =>
-    opening := s!"by_contra {contrary}\n"
-    premises := premises.push (contrary.toString, mkNot target)
-  | _ => unless target.isConstOf ``False do opening := "exfalso\n"
-  let isEquation := (comparisonOn? isOrderedField target).any (·.1 == .eq)
-  let squared := (subterms (premises.map (·.2))).filterMap fun t => do
-    let (.pow, base, _) ← operationOn? isOrderedField t | none
-    if t.hasLooseBVars then none else base
-  let reading : StateM (Array Expr) (Array Constraint × Array Fraction) :=
-    return (← premises.filterMapM fun (h, p) => constraintOf h p, ← squared.mapM Fraction.read)
-  let ((known, bases), unknowns) := reading.run #[]
-  let degree := (known.filter (·.stated)).foldl (max · ·.value.degree) 0
-  if degree < 2 || degree + extraDegree > 8 || unknowns.size > 8 then return #[]
-  let all := candidates known (bases.map (·.numerator)) (← unknowns.mapM (typedText ·)) (degree + extraDegree)
-  let all := (all.filter fun fact => fact.value.degree == degree + extraDegree || !areHomogeneous known).extract 0 700
-  -- What is positive is at least some ε, which is at most 1. The contradiction is that -ε is nonnegative.
-  let epsilon := monomial [unknowns.size]
-  let columns := all.map fun fact => if fact.sign == .positive then fact.value - epsilon else fact.value
-  let some support := infeasibleSubset (columns.push (constant 1 - epsilon)) [unknowns.size] 130
-    | return if isEquation && extraDegree == 0 then #[.plain "apply le_antisymm" 1] else #[]
-  let hints := distinct (((support.filterMap (all[·]?)).filter (!·.stated)).map (·.proof))
-  return #[.plain s!"{opening}linarith{bracketed hints}" 0]
+  | some (.eq, a, b) =>
+    let cases ← #[← mkLT a b, ← mkLT b a].mapM fun order => return "· " ++ (← refuting order).replace "\n" "\n  "
+    return s!"by_contra {h}\nrcases lt_or_gt_of_ne {h} with {h} | {h}\n{joined "\n" cases}"
+  | some (.ne, a, b) => return s!"intro {h}\n{← refuting (← mkEq a b)}"
+  | some _ => return s!"by_contra {h}\n{← refuting (mkNot target)}"
+  | none => return s!"exfalso\n{← refutation type premises extraDegree}"
 
 /-- Certificates whose degree is that of the goal and `extraDegree` more. -/
 def inequalities (extraDegree : Nat) : Rule where
   name := if extraDegree == 0 then `inequalities else `higherInequalities
-  least := extraDegree
-  moves := certificate extraDegree
+  least := 2 * (extraDegree - 1)
+  moves goal := return (← (certificate extraDegree goal).run).toArray.map (.plain · 0)
 
 end Prove.Auto

@@ -12,9 +12,6 @@ def universalHypotheses : AutoM (Array Expr) := do
     let data ← xs.filterM (isData ·)
     return !data.isEmpty && (← data.allM fun x => return isNumberType (← typeOf x) || isField (← typeOf x))
 
-/-- Calls of the functions that are variables of the goal. -/
-def isUnknownCall (t : Expr) : Bool := t.isApp && (t.getAppFn.isFVar || t.isAppOf `DFunLike.coe)
-
 private def smallValues (count : Nat) (type : Expr) : AutoM (Array Expr) := do
   let whole := (#[0, 1, -1, 2, -2, 3, 4] : Array Rat).filter (0 ≤ · || !isNatType type)
   return ((← variablesOfType type).extract 0 2) ++ (← (whole.extract 0 count).mapM (rationalTerm type ·))

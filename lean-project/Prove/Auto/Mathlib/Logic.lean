@@ -1,44 +1,9 @@
 import Prove.Auto.Mathlib.Closers
 
-/-! Moves on the form of a goal that need Mathlib: sets, filters, casts and negations. -/
+/-! Moves on the form of a goal that need Mathlib: sets, sums and negations. -/
 
 namespace Prove.Auto
 open Lean Meta
-
-/-- `∀ᶠ` and `∃ᶠ`: from the hypotheses that hold eventually, or by a threshold. -/
-def eventually : Rule where
-  name := `eventually
-  moves goal := do
-    let isFiltered (t : Expr) := t.isAppOf `Filter.Eventually || t.isAppOf `Filter.Frequently
-    let some location ← locationOf goal fun p => (subterms #[p]).any isFiltered | return #[]
-    let laws ← existing [`Filter.not_eventually, `Filter.not_frequently, `Filter.eventually_atTop, `Filter.frequently_atTop]
-    let unfolded := Move.plain s!"simp only{bracketed laws}{location}"
-    let given ← (← hypotheses).filterM fun h => return (← typeOf h).isAppOf `Filter.Eventually
-    let names ← given.mapM (termText ·)
-    let target ← targetOf goal
-    -- What holds eventually holds frequently, and its negation does not hold eventually.
-    let frequently := "Filter.Eventually.frequently ?_"
-    if target.isAppOf `Filter.Frequently then return #[.plain s!"refine {frequently}" 0, unfolded 0]
-    let refuting (name : String) := Move.plain s!"refine Filter.not_eventually.2 ({frequently}){name}" 0
-    if target.not?.any (·.isAppOf `Filter.Eventually) then return #[refuting "", unfolded 0]
-    if target.isConstOf ``False then return (names.map (refuting s!" {·}")).push (unfolded 0)
-    unless target.isAppOf `Filter.Eventually do return #[unfolded 0]
-    let largest := ((← closedSubterms goal).filterMap (·.nat?)).foldl max 1
-    let upwards (more : Array String) := Move.plain s!"filter_upwards [{joined ", " (names ++ more)}]"
-    return #[upwards #[s!"Filter.eventually_ge_atTop {largest + 1}"] 0, unfolded given.size, upwards #[] 1]
-
-/-- Takes a goal to the one type in which its casts vanish, or to the field that its hypotheses speak of. -/
-def casts : Rule where
-  name := `casts
-  moves goal := do
-    let casts := (← closedSubterms goal).filter fun t => (anyCast? t).isSome && t.hasFVar
-    if casts.isEmpty then return #[]
-    let mut moves := #[Move.plain "norm_cast at *" 1]
-    if (comparison? (← targetOf goal)).isSome || (← targetOf goal).isConstOf ``False then
-      for (type, tactic) in [(`Real, "rify"), (`Rat, "qify"), (``Int, "zify")] do
-        if ← casts.anyM fun t => return (← typeOf t).isConstOf type then
-          moves := moves.push (.plain s!"{tactic} at *" (type == ``Int).toNat)
-    return moves
 
 def structures : Rule where
   name := `structures
@@ -64,7 +29,7 @@ def structures : Rule where
       moves := moves.push (.plain "constructor" 2)
     if target.isAppOf ``HasSubset.Subset then moves := moves.push (.rewriting s!"intro {x} {h}" 0)
     if [`IsSquare, `Set.Nonempty, `Finset.Nonempty, `BddAbove, `BddBelow].any target.isAppOf then
-      moves := moves.push (.plain s!"unfold {headName target}" 1)
+      moves := moves.push (.plain s!"unfold {headName target}" 0)
     for given in ← hypotheses do
       let (p, name) := (← typeOf given, ← termText given)
       if p.not?.any (·.isAppOf ``Exists) then moves := moves.push (.plain s!"refine absurd ?_ {name}" p.hasFVar.toNat)
@@ -72,6 +37,19 @@ def structures : Rule where
         moves := moves.push (.plain s!"rcases lt_or_gt_of_ne {name} with {name} | {name}" 3)
       if p.isAppOf `IsSquare then moves := moves.push (.plain s!"obtain ⟨{x}, {name}⟩ := {name}" 1)
     return moves
+
+/-- Writes complex variables with their two parts, where the goal speaks of those or of a modulus. -/
+def complexParts : Rule where
+  name := `complexParts
+  moves goal := do
+    let functions := [`Complex.re, `Complex.im, `Complex.normSq, `Norm.norm, `starRingEnd, `Complex.I]
+    let formulas ← formulas goal
+    unless (formulas.any fun p => (p.find? (·.isConstOf `Complex)).isSome && p.getUsedConstants.any functions.contains) do return #[]
+    let splits ← (← (← dataVariables).filterM fun z => return (← typeOf z).isConstOf `Complex).mapM fun z => do
+      let name ← termText z
+      return s!"obtain ⟨{← freshName s!"{name}₁"}, {← freshName s!"{name}₂"}⟩ := {name}"
+    let laws ← existing [`Complex.ext_iff, `Complex.normSq_apply, `Complex.norm_def, `pow_succ]
+    return #[.plain (joined "\n" (splits.push s!"norm_num{bracketed laws} at *")) 0]
 
 /-- `norm_num` and `ring_nf` where they do not close the goal, but may leave one that another tactic can. -/
 def normalForms : Rule where

@@ -1,4 +1,5 @@
 import Prove.Auto.Mathlib.Shape
+import Prove.Auto.Algebra.Fraction
 
 /-! Steps that lose nothing, and put Mathlib's notions in terms of logic and arithmetic. -/
 
@@ -35,6 +36,18 @@ private def unfoldNotions (goal : MVarId) : AutoM (Option String) := do
   let some location ← locationOf goal (fun p => !(definingLemmasIn p).isEmpty) | return none
   return s!"simp only{bracketed (← existing ((← formulas goal).toList.flatMap definingLemmasIn).eraseDups)}{location}"
 
+/-- From `h : ∀ x, f (a * x + b) = right` in a field, replaces `f` by `right` at `(x - b) / a`. -/
+private def bySolving (h : String) (x left right : Expr) : OptionT MetaM String := do
+  let .app f argument := left | failure
+  let type ← typeOf x
+  guard (f.isFVar && !mentions right f && isField type && argument != x && (← typeOf argument) == type)
+  let (⟨linear, denominator⟩, unknowns) := (Fraction.read argument).run #[x]
+  guard (unknowns.size == 1 && linear.degree == 1)
+  let root := Fraction.of (.monomial [0] denominator - .constant (linear.coefficient [])) (linear.coefficient [0])
+  let (value, name, function) := (← root.toTerm type #[x], ← termText x, ← termText f)
+  let proof := s!"funext fun {name} => (congrArg {function} (by ring1)).trans ({h} {← argumentText value})"
+  return s!"obtain rfl : {function} = fun {name} => {← exactText (right.replaceFVar x value)} := {proof}"
+
 /-- Replaces a function or a set by what a hypothesis says it is at every point. -/
 private def substitutions : AutoM (Array String) := do
   (← hypotheses).filterMapM fun h => do forallTelescope (← typeOf h) fun xs body => do
@@ -45,10 +58,13 @@ private def substitutions : AutoM (Array String) := do
         let set ← termText (left.getArg! 3)
         return s!"obtain rfl : {set} = \{{← termText xs[0]!} | {← termText right}} := Set.ext {name}\nclear {name}"
     let some (_, left, right) := body.eq? | return none
+    let tidying := s!"clear {name}\ntry beta_reduce at *"
+    if let #[x] := xs then
+      if let some text ← (bySolving name x left right).run then return s!"{text}\n{tidying}"
     let f := left.getAppFn
     unless f.isFVar && left.getAppArgs == xs && !mentions right f && (xs.size == 1 || xs.size == 2) do return none
     let extensionality := if xs.size == 1 then "funext" else "funext₂"
-    return s!"obtain rfl : {← termText f} = _ := {extensionality} {name}\nclear {name}\ntry beta_reduce at *"
+    return s!"obtain rfl : {← termText f} = _ := {extensionality} {name}\n{tidying}"
 
 /-- Moves casts down to the variables. -/
 private def pushCasts (goal : MVarId) : AutoM (Option String) := do
@@ -65,6 +81,41 @@ private def listedMembers (goal : MVarId) : AutoM (Array String) := do
 def mathlibNormalizations : Array Rule := #[
   .normalization `listedMembers listedMembers, .normalization `substitutions fun _ => substitutions,
   .normalization `notions (Option.toArray <$> unfoldNotions ·), .normalization `pushCasts (Option.toArray <$> pushCasts ·)]
+
+/-- Puts the number that a hypothesis gives a term in its place, where arithmetic would not see that. -/
+def knownValues : Rule where
+  name := `knownValues
+  moves goal := do
+    (← hypotheses).filterMapM fun h => OptionT.run do
+      let some (type, t, value) := (← typeOf h).eq? | failure
+      guard ((isNumberType type || isField type) && t.isApp && t.hasFVar && ((Fraction.read t).run #[]).2 == #[t])
+      guard (((Fraction.read value).run #[]).2.isEmpty && !(anyOperation? t).any (·.1 == .mod))
+      let location ← OptionT.mk (locationOf goal t.occurs (return (← hypotheses).erase h))
+      return .plain s!"simp only [{← termText h}]{location}" 0
+
+/-- States an equation or a divisibility in `ℕ` without the subtraction or the division that an induction step would lose. -/
+def strongerClaims : Rule := .normalization `strongerClaims fun goal => do
+  let some (relation, left, right) := comparisonOn? isNatType (← targetOf goal) | return #[]
+  let some (operator, a, b) := operation? right | return #[]
+  unless ← invitesInduction goal <&&> Array.isEmpty <$> definitionsIn #[← targetOf goal] do return #[]
+  let remainder (e : Expr) := mkAppM ``HMod.hMod #[e, left]
+  let claim ← match relation, operator with
+    | .eq, .sub => mkEq (← mkAdd left b) a
+    | .eq, .div => if b.nat?.isSome then mkEq (← mkMul b left) a else return #[]
+    | .dvd, .sub => if left.nat?.isSome then mkEq (← remainder a) (← remainder b) else return #[]
+    | _, _ => return #[]
+  unless (← counterexamples (← mkForallFVars (← testableLocals) claim) 12).found.isEmpty
+    || (← dataVariables).size > (← numberVariables goal).size do return #[]
+  return #[s!"suffices {← termText claim} by omega"]
+
+/-- Drops the only hypothesis, a lower bound, if tests show that an equation or a divisibility does not need it. -/
+def needlessBounds : Rule := .normalization `needlessBounds fun goal => do
+  let (#[h], target) := (← hypotheses, ← targetOf goal) | return #[]
+  let isBound := (comparison? (← typeOf h)).any fun (relation, a, n) => (relation == .lt || relation == .le) && a.nat?.isSome && n.isFVar
+  unless isBound && (anyComparison? target).any (fun (relation, _) => relation == .eq || relation == .dvd) do return #[]
+  unless (← read).definitions.isEmpty && (← invitesInduction goal) do return #[]
+  unless ← passesTests (← mkForallFVars (← dataVariables) target) 8 do return #[]
+  return #[s!"clear {← termText h}"]
 
 def conjunctions : Rule :=
   .normalization `conjunctions fun goal => return if (← targetOf goal).isAppOf ``And then #["and_intros"] else #[]

@@ -6,10 +6,12 @@ import Prove.Auto.Moves.Nonlinear
 namespace Prove.Auto
 open Lean Meta
 
-/-- The least `n` up to 128 for which linear programming proves `claim n`, and the tactics that do. -/
+/-- The least `n` up to 128 for which `omega` or linear programming proves `claim n`, and the hints that it takes. -/
 private def leastProved (premises : Array Expr) (claim : Nat → MetaM Expr) : AutoM (Option (Nat × Array String)) :=
-  [0, 1].findSomeM? fun extraDegree => do
-    let attempt (n : Nat) : AutoM (Option (Array String)) := do nonlinearHints (#[← claim n] ++ premises) extraDegree
+  [some 0, some 1, none].findSomeM? fun extraDegree => do
+    let attempt (n : Nat) : AutoM (Option (Array String)) := do
+      let some extraDegree := extraDegree | return if ← proves "omega" (← claim n) then some #[] else none
+      nonlinearHints (#[← claim n] ++ premises) extraDegree
     let some loose ← attempt 128 | return none
     let mut (low, high, lines) := (0, 128, loose)
     while low + high / 8 < high do
@@ -31,12 +33,24 @@ private def exponentBounds (premises : Array Expr) : AutoM (Array String) := do
     let lines ← if ← proves "omega" claim then pure #[] else OptionT.mk (nonlinearHints (#[claim] ++ premises) 0)
     return s!": {← termText x} < {n} := (Nat.pow_lt_pow_iff_right (a := {c}) (by omega)).1 ({byHints lines})"
 
-/-- The bounds that nonlinear hypotheses imply. -/
+/-- An exponent is below the first whose power does not divide a closed term. -/
+private def valuationBounds : AutoM (Array String) := do
+  (← hypotheses).filterMapM fun h => OptionT.run do
+    let some (.dvd, power, multiple) := comparison? (← typeOf h) | failure
+    let some (.pow, base, x) := operation? power | failure
+    let some c := base.nat?.filter (· > 1) | failure
+    guard (x.isFVar && !multiple.hasFVar && (← boundsOf x).2.isNone)
+    let value ← OptionT.mk (bounded 3000 (withTheReader Core.Context ({ · with maxRecDepth := 20000 }) (number multiple)))
+    let some n := (List.range (value.natAbs.log2 + 2)).find? (value.natAbs % c ^ · != 0) | failure
+    let proof := s!"absurd ((pow_dvd_pow _ large).trans {← termText h}) (by decide +kernel)"
+    return s!": {← termText x} < {n} := Nat.lt_of_not_le fun large => {proof}"
+
+/-- The bounds that the hypotheses imply together. -/
 def impliedBounds : Rule where
   name := `impliedBounds
   moves goal := do
     let mut premises ← (← hypotheses).mapM (typeOf ·)
-    let mut facts ← exponentBounds premises
+    let mut facts := (← exponentBounds premises) ++ (← valuationBounds)
     for x in (← numberVariables goal).extract 0 3 do
       let (type, low, high) := (← typeOf x, ← boundsOf x)
       let upper (n : Nat) := mkLE x (numeral type n)
@@ -48,6 +62,30 @@ def impliedBounds : Rule where
         facts := facts.push s!": {← termText (← claim n)} := {byHints lines}"
         premises := premises.push (← claim n)
     if facts.isEmpty then return #[] else return #[.plain (← statements facts) 0]
+
+/-- Lists the few solutions that tests find for the hypotheses about whole numbers, unless the target does just that. -/
+def fewSolutions : Rule where
+  name := `fewSolutions
+  moves goal := do
+    let isListing (t : Expr) := t.isFVar || t.int?.isSome || [``Eq, ``And, ``Or, ``Nat, ``Int].contains (headName t)
+    if (subterms #[← targetOf goal]).all (fun t => isListing t && (!t.isEq || isNumberType (t.getArg! 0))) then return #[]
+    let variables ← numberVariables goal
+    let given : Array (Expr × Expr) ← (← hypotheses).mapM fun h => return (h, ← typeOf h)
+    let (whole, others) := given.partition fun (_, p) =>
+      !p.isForall && (p.find? isField).isNone && !p.hasAnyFVar fun id => !variables.contains (.fvar id)
+    let variables := variables.filter fun x => whole.any (mentions ·.2 x)
+    if variables.isEmpty || variables.size > 3 then return #[]
+    prepareReduction
+    let tests ← forMs 250 (solutions variables (whole.map (·.2)) 900 (wanted := 7))
+    if tests.found.isEmpty || tests.found.size ≥ 7 || tests.exhausted == 0 then return #[]
+    let cases : Array String ← tests.found.mapM fun (point, _) =>
+      return joined " ∧ " (← (variables.zip point).mapM fun (x, value) => return s!"{← termText x} = {← termText value}")
+    let pattern := if variables.size == 1 then "rfl" else s!"⟨{joined ", " (variables.map fun _ => "rfl")}⟩"
+    let (patterns, claim, h) := (joined " | " (cases.map fun _ => pattern), joined " ∨ " cases, ← freshName "h")
+    let dropped ← termsText (others.map (·.1))
+    let clearing := if others.isEmpty then "" else s!"\non_goal 2 => clear {dropped}"
+    return #[.plain s!"obtain {patterns} : {claim} := by first | omega | grind" 0,
+      .plain s!"have {h} : {claim} := ?_{clearing}\nobtain {patterns} := {h}" (if others.isEmpty then 2 else 0)]
 
 /-- Splits off the values beyond those that the hypotheses allow, as far as tests can tell. -/
 def testedBounds : Rule where
@@ -63,9 +101,6 @@ def testedBounds : Rule where
     let numerals := ((← closedSubterms goal).filterMap (·.nat?)).filter (· ≤ 150)
     unbounded.flatMapM fun x => do
       let values := tests.found.filterMap fun (point, _) => (substitute x context point).int?
-      let isKnown := (← targetOf goal).eq?.any (·.2.1 == x)
-      if let (#[value], false) := (distinct values, isKnown) then
-        return #[.plain s!"have {← freshName "h"} : {← termText x} = {value} := ?_" 1]
       let tight := values.foldl (max · ·.natAbs) 0
       let (low, high) ← boundsOf x
       -- The other side of such a split has no solutions, and is not split again.
@@ -76,9 +111,9 @@ def testedBounds : Rule where
       return bounds.map fun (bound, cost) =>
         .plain (if high.isNone then s!"by_cases {h} : {name} ≤ {bound}" else s!"by_cases {h} : -{bound} ≤ {name}") cost
 
-/-- A case for each value of a variable with few, or for integers a range that evaluation can go through. -/
-def intervals : Rule where
-  name := `intervals
+/-- Gives integers a range that evaluation can go through, once all variables are bounded. -/
+def integerRanges : Rule where
+  name := `integerRanges
   moves goal := do
     let bounded ← boundedVariables goal
     let premises ← (← hypotheses).mapM (typeOf ·)
@@ -86,14 +121,20 @@ def intervals : Rule where
       if isNatType (← typeOf x) || premises.any fun p => p.isAppOf ``Membership.mem && p.appArg! == x then return none
       let (some low, some high) ← boundsOf x | return none
       return some s!": {← termText x} ∈ Finset.Icc ({low}) ({high}) := Finset.mem_Icc.2 (by omega)"
-    let whole ← if ranges.isEmpty || bounded.size < (← numberVariables goal).size then pure #[]
-      else pure #[Move.plain (← statements ranges) 0]
+    if ranges.isEmpty || bounded.size < (← numberVariables goal).size then return #[]
+    return #[.plain (← statements ranges) 0]
+
+/-- A case for each value of a variable with few. -/
+def intervals : Rule where
+  name := `intervals
+  moves goal := do
+    let bounded ← boundedVariables goal
     let finite ← (← dataVariables).filterM fun x => return (← typeOf x).isAppOf ``Fin && (← isSmallType (← typeOf x))
     let members ← (← hypotheses).filterM fun h => do
       let p ← typeOf h
       unless p.isAppOfArity ``Membership.mem 5 && p.appArg!.isFVar do return false
       return (← evaluate (elementsOf (p.getArg! 3))).any (·.size ≤ 16)
-    return whole ++ (← (finite ++ members).mapM fun x => return .plain s!"fin_cases {← termText x}" 1)
+    return (← (finite ++ members).mapM fun x => return .plain s!"fin_cases {← termText x}" 1)
       ++ (← (bounded.filter (·.2 ≤ 32)).mapM fun (x, size) => return .plain s!"interval_cases {← termText x}" (1 + size / 12))
 
 /-- The negation of a lower bound leaves finitely many values. -/

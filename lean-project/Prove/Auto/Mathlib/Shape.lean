@@ -1,4 +1,5 @@
 import Prove.Auto.Moves.Numbers
+import Prove.Auto.Moves.Recursion
 
 /-! What a goal is about, as far as that decides among Mathlib's tactics. -/
 
@@ -21,6 +22,66 @@ def denominator? (t : Expr) : Option Expr := do
   guard ((t.isAppOfArity ``HDiv.hDiv 6 || t.isAppOfArity ``Inv.inv 3) && isField (t.getArg! 0))
   guard (t.appArg!.hasFVar || t.appArg!.getUsedConstants.any [`Real.sqrt, `Real.pi, `Real.log].contains)
   return t.appArg!
+
+/-- A call of a function that is a variable of the goal. -/
+def isUnknownCall (t : Expr) : Bool := t.isApp && (t.getAppFn.isFVar || t.isAppOf `DFunLike.coe)
+
+/-- The base and the exponent, if both are real. -/
+def realPower? : Expr → Option (Expr × Expr)
+  | mkApp6 (.const ``HPow.hPow _) (.const `Real _) (.const `Real _) _ _ base exponent => some (base, exponent)
+  | _ => none
+
+/--
+As `typedText`. A closed real exponent would read back as a natural number, so then all numerals get their types. Nothing
+can follow a numeral with a dot.
+-/
+def exactText (e : Expr) : MetaM String :=
+  let numericTypes := (e.find? (realPower? · |>.any (!·.2.hasFVar))).isSome
+  withOptions (·.setBool `pp.numericTypes numericTypes |>.setBool `pp.fieldNotation false) (typedText e)
+
+/-- The term and the modulus of a remainder or a divisibility by a numeral. -/
+def remainderOf? (t : Expr) : Option (Expr × Nat) :=
+  match operation? t, comparison? t with
+  | some (.mod, e, m), _ | _, some (.dvd, m, e) => (m.nat?.filter (· > 1)).map (e, ·)
+  | _, _ => none
+
+def zeroOf (e : Expr) : MetaM Expr := do mkNumeral (← typeOf e) 0
+
+/-- The first of the tactics that proves a side condition. -/
+def tacticFor (p : Expr) (tactics := #["positivity", "linarith"]) : AutoM (Option String) := tactics.findM? (proves · p)
+
+/-- The calls that recurse on a term in one of the variables, without the numeral that may be added to that term. -/
+private def recursionsIn (naturals formulas : Array Expr) : Array Expr :=
+  (subterms formulas).filterMap fun t => do
+    guard (t.isApp && (isUnknownCall t || (anyOperation? t).any (·.1 == .pow)
+      || [`Nat.factorial, `Nat.choose, `Nat.fib, ``List.range, `Finset.range, `Finset.Icc, `Finset.Ico].contains (headName t)))
+    guard (naturals.any (mentions t.appArg!))
+    match operation? t.appArg! with
+    | some (.div, a, _) => if a.hasFVar then some t else none
+    | some (.add, a, c) => some (if c.nat?.isSome then t.appFn!.app a else t)
+    | _ => some t
+
+/--
+Whether a variable stands where a definition recurses. Facts about it would then get in the way of an induction. In the
+step of one, the target and the hypothesis have the same calls.
+-/
+def invitesInduction (goal : MVarId) : AutoM Bool := do
+  let (formulas, naturals) := (← formulas goal, ← natVariables goal)
+  let wanted := recursionsIn naturals (formulas.extract 0 1)
+  let given := recursionsIn naturals ((formulas.extract 1).filter fun p => !p.isForall || p.isArrow)
+  if wanted.any (!given.contains ·) || wanted.isEmpty && !given.isEmpty then return true
+  (← definitionsIn formulas).anyM (isRecursiveDefinition ·) <||> (← dataVariables).anyM fun x => do
+    let type ← typeOf x
+    return !isNatType type && (← inductiveOf? type).any (·.isRec)
+
+/--
+The moves that cost nothing, as a normalization. Closers take far longer than most moves, so this saves their turn on the
+goals in between. It leaves a goal alone that invites induction.
+-/
+def Rule.eager (rule : Rule) (fallback : Fallback := .closers) : Rule :=
+  { rule with fallback, moves := fun goal => do
+      if ← invitesInduction goal then return #[]
+      return ((← rule.moves goal).filter (·.cost == 0)).map ({ · with kind := .normalization }) }
 
 /-- The least and the greatest value that the hypotheses plainly allow a variable in `ℕ` or `ℤ`. -/
 def boundsOf (x : Expr) : MetaM (Option Int × Option Int) := do

@@ -1,21 +1,30 @@
-import Prove.Auto.Mathlib.Shape
+import Prove.Auto.Mathlib.Roots
 
 /-! Terms that Lean cannot compute, such as `sInf s`. Tests find the value, and what is left to prove is finite. -/
 
 namespace Prove.Auto
 open Lean Meta
 
+/-- The test values of a type, and in a field the rational roots of the equations that the predicate states. -/
+private def candidates (type : Expr) (predicate : Expr → MetaM Expr) : AutoM (Array Expr) := do
+  unless isField type do return ← samplesOf type
+  let roots ← withLocalDeclD `x type fun x => do
+    return (subterms #[← whnf (← predicate x)]).flatMap fun t => (t.eq?.toArray.filter (·.1 == type)).flatMap fun (_, a, b) =>
+      let (gap, unknowns) := (Fraction.difference a.headBeta b).run #[x]
+      if unknowns.size == 1 then (rationalRoots (.of gap.numerator) 0).1 else (#[] : Array Rat)
+  return distinct ((← samplesOf type) ++ (← roots.mapM (rationalTerm type ·)))
+
 /-- The first values of a type of numbers that pass the tests of a predicate. None if the tests cannot tell. -/
 private def members (type : Expr) (predicate : Expr → MetaM Expr) (wanted : Nat) : AutoM (Option (Array Expr)) := do
   let mut found := #[]
-  for value in ← samplesOf type do
+  for value in ← candidates type predicate do
     let truth ← truthOf (← predicate value)
     if truth == 0 || (← expired) then return none
     if truth > 0 then found := found.push value
     if found.size ≥ wanted then break
   return found
 
-private def holdsAt (set value : Expr) : MetaM Expr := mkAppM ``Membership.mem #[set, value]
+def holdsAt (set value : Expr) : MetaM Expr := mkAppM ``Membership.mem #[set, value]
 
 /-- Rewrites a closed term with its value. -/
 private def evaluation (t : Expr) : OptionT AutoM String := do
@@ -49,7 +58,36 @@ def closedValues : Rule where
     let lines ← (if indexed.isEmpty then extreme.extract 0 1 else indexed).filterMapM (evaluation · |>.run)
     return if lines.isEmpty then #[] else #[.plain (joined "\n" lines) 0]
 
-private def literal (elements : Array Expr) : MetaM String :=
+/-- Gives its value to a variable that is the least element of a closed set. -/
+def leastElements : Rule := .normalization `leastElements fun _ => do
+  (← hypotheses).filterMapM fun given => OptionT.run do
+    let (`IsLeast, #[type, _, set, x]) := (← typeOf given).getAppFnArgs | failure
+    guard (isNatType type && x.isFVar && !set.hasFVar)
+    prepareReduction
+    let some least := (← OptionT.mk (members type (holdsAt set) 1))[0]? | failure
+    let (h, name) := (← freshName "h", ← termText given)
+    return s!"have {h} : {← termText x} = {← termText least} := {name}.unique ?_\nsubst {h}\nall_goals clear {name}"
+
+/-- Replaces a finite set of naturals by a filter of the range or the divisors that its description confines it to. -/
+def boundedSets : Rule where
+  name := `boundedSets
+  moves _ := do
+    (← hypotheses).filterMapM fun given => do forallBoundedTelescope (← typeOf given) (some 1) fun xs body => OptionT.run do
+      let (#[x], some (mkApp5 (.const ``Membership.mem _) _ container _ set element, p)) := (xs, body.iff?) | failure
+      guard (container.isAppOf `Finset && set.isFVar && element == x && isNatType (← typeOf x) && onlyVariable x p)
+      let some (relation, _, bound) := ((conjuncts p).filterMap comparison?).find? fun (relation, a, b) =>
+        a == x && !b.hasFVar && relation != .eq && relation != .ne | failure
+      let bound ← argumentText bound
+      let range := match relation with
+        | .dvd => s!"Nat.divisors {bound}" | .lt => s!"Finset.range {bound}" | _ => s!"Finset.range ({bound} + 1)"
+      let (n, h) := (← termText x, ← termText given)
+      return .plain s!"obtain rfl : {← termText set} = ({range}).filter fun {n} => {← exactText p} := by
+  ext {n}
+  rw [{h}, Finset.mem_filter, iff_and_self]
+  simp +contextual [Nat.lt_succ_iff, Nat.factorial_ne_zero]
+clear {h}" 0
+
+def literal (elements : Array Expr) : MetaM String :=
   if elements.isEmpty then pure "∅" else return s!"\{{joined ", " (← elements.mapM (termText ·))}}"
 
 /-- Writes out a finite set that is given by a property of its elements. -/

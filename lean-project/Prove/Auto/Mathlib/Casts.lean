@@ -1,0 +1,103 @@
+import Prove.Auto.Mathlib.Shape
+import Prove.Auto.Algebra.Fraction
+import Prove.Auto.Algebra.Simplex
+
+/-! Moving claims from one type of numbers to another. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+def Relation.symbol : Relation → String
+  | .eq => "=" | .ne => "≠" | .le => "≤" | .lt => "<" | .dvd => "∣"
+
+/-- The comparisons with one term for each unknown. `simp` leaves casts that differ only in their instances. -/
+def withSharedUnknowns (comparisons : Array Expr) : MetaM (Array Expr) := do
+  let reading : StateM (Array Expr) (Array Fraction) :=
+    (comparisons.filterMap (comparisonOn? isField)).mapM fun (_, a, b) => Fraction.difference a b
+  let unknowns : Array Expr := (reading.run #[]).2
+  let firsts : Array Expr ← unknowns.mapM fun u => do
+    let first ← unknowns.findM? fun other => pure (headName other == headName u) <&&> withReducibleAndInstances (isDefEq other u)
+    return first.getD u
+  return comparisons.map (·.replace fun t => (unknowns.idxOf? t).map (firsts[·]!))
+
+/-- The tactic that takes a claim about smaller types to `type`. -/
+def liftingTo (type : Expr) : String := if type.isConstOf `Real then "rify" else "qify"
+
+/-- `0 ~ gap` in the least type that holds the numbers inside the casts, if all unknowns of `gap` are casts. -/
+def withoutCasts (relation : Relation) (gap : Polynomial) (unknowns : Array Expr) : OptionT MetaM String := do
+  let used := distinct (gap.terms.flatMap (·.1)).toArray
+  let inner ← used.mapM fun i => OptionT.mk (pure (anyCast? unknowns[i]!))
+  let types ← inner.mapM (typeOf ·)
+  let some type := #[mkConst `Rat, mkConst ``Int, mkConst ``Nat].find? types.contains | failure
+  let names ← unknowns.mapM fun unknown => do
+    let number := (anyCast? unknown).getD unknown
+    if (← typeOf number) == type then typedText number else return s!"({← typedText number} : {← termText type})"
+  return s!"{(-gap).positivePart.text names} {relation.symbol} {gap.positivePart.text names}"
+
+/-- Where the only real or rational terms are casts of whole numbers, states every comparison of them without casts. -/
+def wholeNumbers : Rule where
+  name := `wholeNumbers
+  moves goal := Option.toArray <$> OptionT.run do
+    let inField (p : Expr) := (p.find? isField).isSome
+    let restated (p : Expr) : OptionT AutoM (String × String) := do
+      let some (relation, a, b) := comparisonOn? isOrderedField p | failure
+      let (gap, unknowns) := (Fraction.difference b a).run #[]
+      guard (unknowns.all fun u => u.isAppOf `Nat.cast || u.isAppOf `Int.cast)
+      return (← OptionT.mk (withoutCasts relation gap.numerator unknowns).run, liftingTo (← typeOf a))
+    let (target, finish) := (← targetOf goal, "first | linarith | grind")
+    let mut lines ← (← (← hypotheses).filterM fun h => inField <$> typeOf h).mapM fun h => do
+      let (claim, lifting) ← restated (← typeOf h)
+      return s!"replace {← termText h} : {claim} := by {lifting}; {finish}"
+    if inField target then
+      let ((claim, lifting), h) := (← restated target, ← freshName "h")
+      lines := lines.push s!"suffices {h} : {claim} by {lifting} at {h}; {finish}"
+    guard !lines.isEmpty
+    return Move.plain (joined "\n" lines) 0
+
+/-- The bounds that linear arithmetic in a field gives to the cast of a whole number. `omega` can round them. -/
+def castBounds : Rule where
+  name := `castBounds
+  moves _ := do
+    let premises ← withSharedUnknowns (← (← hypotheses).mapM (typeOf ·))
+    let comparisons := premises.filterMap (comparisonOn? isOrderedField)
+    let reading : StateM (Array Expr) (Array (Relation × Polynomial)) :=
+      comparisons.mapM fun (relation, a, b) => return (relation, (← Fraction.difference b a).numerator)
+    let (gaps, unknowns) := reading.run #[]
+    let epsilon := Polynomial.monomial [unknowns.size]
+    let known : Array Polynomial := #[.constant 1 - epsilon] ++ gaps.flatMap fun (relation, gap) => match relation with
+      | .le => #[gap] | .lt => #[gap - epsilon] | .eq => #[gap, -gap] | _ => #[]
+    let isImpossible (p : Polynomial) := (infeasibleSubset (known.push p) [unknowns.size]).isSome
+    let casts := unknowns.zipIdx.filter fun (u, _) => u.isAppOf `Nat.cast || u.isAppOf `Int.cast
+    let boundOn (cast : Expr) (i : Nat) (sign : Int) : OptionT AutoM String := do
+      let excess (n : Int) : Polynomial := .monomial [i] sign - .constant n
+      guard (isImpossible (excess 65536) && !isImpossible (excess (-65536)))
+      let bound := (List.range 17).foldr (init := (65536 : Int)) fun digit bound =>
+        if isImpossible (excess (bound - 2 ^ digit)) then bound - 2 ^ digit else bound
+      let number ← typedText cast.appArg!
+      let claim := if sign == 1 then s!"({number} : ℤ) < {bound}" else s!"{-bound} < ({number} : ℤ)"
+      guard (!(← proves "omega" (← elaborate claim)))
+      return s!": {claim} := by {liftingTo (← typeOf cast)}; linarith"
+    let facts ← (casts.extract 0 4).flatMapM fun (cast, i) => #[1, -1].filterMapM (boundOn cast i · |>.run)
+    if facts.isEmpty then return #[] else return #[.plain (← statements facts) 0]
+
+/-- Takes comparisons in `ℝ≥0` to `ℝ`, where there is subtraction. -/
+def nonnegativeReals : Rule where
+  name := `nonnegativeReals
+  moves goal := do
+    let location ← locationOf goal fun p => (comparisonOn? (·.isConstOf `NNReal) p).isSome
+    return location.toArray.map (.plain s!"rify{·}" 0)
+
+/-- Takes a goal to the one type in which its casts vanish, or to the field that its hypotheses speak of. -/
+def casts : Rule where
+  name := `casts
+  moves goal := do
+    let casts := (← closedSubterms goal).filter fun t => (anyCast? t).isSome && t.hasFVar
+    if casts.isEmpty then return #[]
+    let mut moves := #[Move.plain "norm_cast at *" 1]
+    if (comparison? (← targetOf goal)).isSome || (← targetOf goal).isConstOf ``False then
+      for (type, tactic) in [(`Real, "rify"), (`Rat, "qify"), (``Int, "zify")] do
+        if ← casts.anyM fun t => return (← typeOf t).isConstOf type then
+          moves := moves.push (.plain s!"{tactic} at *" (type == ``Int).toNat)
+    return moves
+
+end Prove.Auto

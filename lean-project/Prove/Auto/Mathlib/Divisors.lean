@@ -1,0 +1,146 @@
+import Prove.Auto.Mathlib.Logarithms
+
+/-! Equations in whole numbers, by the divisors of a numeral and by remainders. -/
+
+namespace Prove.Auto
+open Lean Meta Polynomial
+
+/-- The kernel lists the divisors of a numeral by trying all smaller numbers. -/
+private def largestListed := 3000
+
+/-- `divisor * cofactor = multiple` -/
+private structure Division where
+  (divisor cofactor : Polynomial)
+  multiple : Int
+
+/-- A polynomial in one unknown divides `p`, so it divides the remainder. That takes no fractions if `p` is scaled. -/
+private partial def Division.ofRemainder (divisor cofactor p : Polynomial) : Option Division := do
+  if p.degree == 0 then return ⟨divisor, cofactor, p.coefficient []⟩
+  let (lead, c) ← divisor.terms.find? (·.1.length == divisor.degree)
+  let (m, d) ← p.terms.find? (·.1.length == p.degree)
+  guard (lead.isSublist m && !lead.isEmpty && (divisor.terms.filter (·.1.length == divisor.degree)).length == 1)
+  let common : Int := Int.gcd c d
+  let step := monomial (lead.foldl List.erase m) (d / common)
+  ofRemainder divisor (constant (c / common) * cofactor - step) (constant (c / common) * p - step * divisor)
+
+/-- The ways to write `gap = 0` as a product that equals a numeral: by one power of an unknown, or two squares. -/
+private def divisionsOf (gap : Polynomial) (unknowns : Nat) : Array Division :=
+  let byUnknown : Array Division := (Array.range unknowns).filterMap fun y => do
+    let (inside, outside) := gap.terms.partition (·.1.contains y)
+    let #[power] := distinct (inside.toArray.map (·.1.filter (· == y))) | none
+    Division.ofRemainder ⟨inside.map fun (m, c) => (m.filter (· != y), c)⟩ (monomial power) (-⟨outside⟩)
+  let root? (m : Monomial) (c : Int) : Option Polynomial :=
+    let (half, r) := (m.eraseDups.flatMap fun x => List.replicate (m.count x / 2) x, c.natAbs.toFloat.sqrt.toUInt64.toNat)
+    if 2 * half.length == m.length && r * r == c.natAbs then monomial half r else none
+  let bySquares : Option Division := match (gap.terms.filter (!·.1.isEmpty)).partition (·.2 > 0) with
+    | ([(m, c)], [(n, d)]) => (root? m c).bind fun a => (root? n d).map fun b => ⟨a + b, a - b, -gap.coefficient []⟩
+    | _ => none
+  (byUnknown ++ bySquares.toArray).filter fun ⟨divisor, _, multiple⟩ =>
+    divisor.degree > 0 && multiple != 0 && multiple.natAbs ≤ largestListed
+
+/-- An equation, a divisibility or a remainder as `gap = 0`, after tactics that name a quotient, which is unknown 0. -/
+private def equationOf (h k : String) (p : Expr) : StateM (Array Expr) (Option (String × Polynomial)) := do
+  let some (relation, a, b) := comparison? p | return none
+  let dividing (proof : String) (d : Expr) (multiple : Polynomial) : StateM (Array Expr) (Option (String × Polynomial)) :=
+    return some (s!"obtain ⟨{k}, _⟩ := {proof}\n", (← read d) * monomial [0] - multiple)
+  if relation == .dvd then return ← dividing s!"id {h}" a (← read b)
+  unless relation == .eq do return none
+  let some (.mod, e, d) := operationOn? isNatType a | return some ("", (← read a) - (← read b))
+  if let some (.mod, other, _) := (operation? b).filter (·.2.2 == d) then
+    return ← dividing s!"Nat.ModEq.dvd {h}" d ((← read other) - (← read e))
+  dividing s!"Nat.ModEq.dvd ((congrArg (· % _) {h}.symm).trans (Nat.mod_mod _ _))" d ((← read e) - (← read b))
+
+/-- A case for each divisor of a numeral, where a hypothesis makes a term one of them. -/
+def divisorCases : Rule where
+  name := `divisorCases
+  moves _ := do
+    let (k, h) := (toString (← freshName "k"), toString (← freshName "h"))
+    let given : Array (String × Expr) ← (← hypotheses).mapM fun h => return (← termText h, ← typeOf h)
+    let reading : StateM (Array Expr) (Array (String × Polynomial)) := given.filterMapM fun (name, p) => equationOf name k p
+    let (equations, unknowns) := reading.run #[mkConst `quotient]
+    let isKnown (d : Polynomial) := equations.any fun (_, gap) => (gap - d).degree == 0
+    let found : Array (String × Division) := equations.flatMap fun (opening, gap) => (divisionsOf gap unknowns.size).map (opening, ·)
+    let useful : Array (String × Division) := found.filter (!·.2.divisor.terms.any (·.1.contains 0))
+    if useful.any (isKnown ·.2.divisor) then return #[]
+    let some simplest := useful.getMax? (·.2.divisor.degree > ·.2.divisor.degree) | return #[]
+    let (opening, ⟨divisor, cofactor, multiple⟩) : String × Division := simplest
+    let names := #[s!"({k} : ℤ)"] ++ (← (unknowns.extract 1).mapM fun u => return s!"({← typedText u} : ℤ)")
+    let (d, n) := (divisor.factorText names, multiple.natAbs)
+    let product ← freshName "product"
+    let values : Array Int := (divisors n).flatMap fun (d : Nat) => #[(d : Int), -d]
+    -- Where a case fixes a variable, the other hypotheses may become linear too.
+    let solved : Array String ← values.zipIdx.filterMapM fun (value, case) => OptionT.run do
+      let [([i], slope)] := divisor.terms.filter (!·.1.isEmpty) | failure
+      let (x, rest) := (unknowns[i]!, value - divisor.coefficient [])
+      guard (x.isFVar && rest % slope == 0 && (← boundsOf x).1.all (· ≤ rest / slope))
+      return s!"on_goal {case + 1} => obtain rfl : {← termText x} = {rest / slope} := by omega\n"
+    return #[.plain s!"{opening}have {product} : {d} * {(cofactor * constant multiple.sign).factorText names} = {n} := by first | linarith | grind
+have {h} := Nat.mem_divisors (m := {n}).2 ⟨Int.natAbs_dvd_natAbs.2 (Dvd.intro _ {product}), by decide⟩
+simp only [Nat.divisors_ofNat, Finset.mem_insert, Finset.mem_singleton, Int.natAbs_eq_iff, or_assoc, Nat.cast_ofNat, Nat.cast_one] at {h}
+rcases {h} with {joined " | " (values.map fun _ => h)} <;> rw [{h}] at {product}
+{joined "" solved}all_goals try omega" 0]
+
+/-- Whether the polynomial is a multiple of `modulus` at some point that extends `point`. -/
+private def hasRoot (p : Polynomial) (modulus : Nat) (point : Array Int) : Nat → Bool
+  | 0 => p.valueAt point % modulus == 0
+  | left + 1 => (List.range modulus).any fun (r : Nat) => hasRoot p modulus (point.push r) left
+
+/-- Refutes a polynomial equation that has no solution modulo a small number. -/
+def obstructions : Rule where
+  name := `obstructions
+  moves _ := do
+    (← hypotheses).filterMapM fun given => OptionT.run do
+      let some (.eq, a, b) := comparison? (← typeOf given) | failure
+      let (gap, unknowns) := ((· - ·) <$> read a <*> read b : StateM _ _).run #[]
+      guard (gap.degree > 1 && unknowns.all (·.isFVar))
+      let some m := [2, 3, 4, 5, 7, 8, 9, 11, 13, 16, 19].find? fun m => m ^ unknowns.size ≤ 750 && !hasRoot gap m #[] unknowns.size
+        | failure
+      let (h, type) := (← freshName "h", ← termText (← typeOf a))
+      let residues ← unknowns.mapM fun x => return s!"generalize ({← termText x} : ZMod {m}) = r; revert r"
+      return .plain s!"have {h} := congrArg (fun n : {type} => (n : ZMod {m})) {← termText given}
+push_cast at {h}
+refine absurd {h} ?_
+{joined "\n" residues}
+decide +kernel" 0
+
+/-- Writes two variables as coprime multiples of their greatest common divisor. -/
+def coprimeParts : Rule where
+  name := `coprimeParts
+  least := 1
+  moves goal := do
+    let pairs := (← closedSubterms goal).filterMap fun t => t.app2? ``Nat.gcd <|> t.app2? ``Nat.lcm
+    let some (a, b) := pairs.find? fun (a, b) => a.isFVar && b.isFVar && a != b | return #[]
+    let (m, n, g, h) := (← termText a, ← termText b, ← freshName "g", ← freshName "coprime")
+    let positive := "by first | omega | exact Nat.gcd_pos_of_pos_left _ (by omega)"
+    return #[.plain s!"obtain ⟨{g}, {m}, {n}, _, {h}, rfl, rfl⟩ := Nat.exists_coprime' (m := {m}) (n := {n}) ({positive})
+simp only [Nat.gcd_mul_right, Nat.lcm_mul_right, {h}.gcd_eq_one, {h}.lcm_eq_mul, Nat.one_mul] at *" 0]
+
+/-- Turns a sum or a count over the divisors of a large number into sums over the powers of its primes. -/
+def manyDivisors : Rule := .normalization `manyDivisors fun goal => do
+  let terms := (subterms #[← targetOf goal]).filter fun t => !t.hasFVar && !t.hasLooseBVars
+  let some (t, n) ← terms.findSomeM? fun t => do
+    let some n := t.app1? `Nat.divisors | return none
+    return ((← evaluate (number n)).filter (· > 2000)).map (t, ·.toNat)
+    | return #[]
+  -- The kernel would compute the sum to compare the arithmetic around it.
+  let some sum := terms.find? fun s => (s.isAppOf `Finset.sum || s.isAppOf `Finset.card) && t.occurs s | return #[]
+  let product := joined " * " ((primeFactors n).toArray.map fun (p, e) => s!"{p} ^ {e}")
+  let (key, h) := (← freshName "key", ← freshName "h")
+  return #[s!"have {key} \{M : Type} [AddCommMonoid M] \{m n : ℕ} (h : m.Coprime n) (f : ℕ → M) :
+    ∑ d ∈ (m * n).divisors, f d = ∑ a ∈ m.divisors, ∑ b ∈ n.divisors, f (a * b) := by
+  have whole (d : ℕ) (hd : d ∈ (m * n).divisors) := (Nat.gcd_mul_gcd_eq_iff_dvd_mul_of_coprime h).2 (Nat.dvd_of_mem_divisors hd)
+  rw [← Finset.sum_product']
+  refine Finset.sum_nbij' (fun d => (d.gcd m, d.gcd n)) (fun p => p.1 * p.2) ?_ ?_ whole ?_ fun d hd => by rw [whole d hd]
+  · simp +contextual [Nat.gcd_dvd_right]
+  · simp +contextual [Nat.mul_dvd_mul]
+  · simp only [Finset.mem_product, Nat.mem_divisors, Prod.forall, Prod.mk.injEq]
+    rintro a b ⟨⟨ha, -⟩, hb, -⟩
+    rw [(h.symm.coprime_dvd_left hb).gcd_mul_right_cancel, (h.coprime_dvd_left ha).gcd_mul_left_cancel]
+    exact ⟨Nat.gcd_eq_left ha, Nat.gcd_eq_left hb⟩
+generalize {h} : {← exactText sum} = {← freshName "total"}
+rw [show {← exactText t} = Nat.divisors ({product}) from congrArg _ (by decide +kernel)] at {h}
+simp (disch := norm_num) only [Finset.card_eq_sum_ones, Finset.sum_filter, {key}, Nat.sum_divisors_prime_pow] at {h}
+subst {h}
+clear {key}"]
+
+end Prove.Auto

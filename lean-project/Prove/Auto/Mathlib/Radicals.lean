@@ -1,0 +1,110 @@
+import Prove.Auto.Mathlib.Logarithms
+import Prove.Auto.Algebra.Certificate
+
+/-! Square roots and rational exponents. The value of a closed term is guessed in floating point, and then proved. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+private def radicand? (t : Expr) : Option Expr := t.app1? `Real.sqrt
+
+private partial def approximate (e : Expr) : OptionT AutoM Float := do
+  if let some a := radicand? e then return (max 0 (← approximate a)).sqrt
+  if e.isAppOfArity ``Neg.neg 3 then return -(← approximate e.appArg!)
+  let some (operator, a, b) := operationOn? isOrderedField e | toFloat <$> OptionT.mk (evaluate (rational e))
+  let (x, y) := (← approximate a, ← approximate b)
+  match operator with
+  | .add => return x + y | .sub => return x - y | .mul => return x * y | .div => return x / y | .pow => return x.pow y
+  | .mod => failure
+
+/-- Proves a closed inequality in the square roots of numerals. -/
+private def byBounds (e : Expr) : String :=
+  let numerals := ((subterms #[e]).filterMap radicand?).filterMap (·.nat?)
+  let hints := numerals.flatMap fun n => #[s!"Real.sqrt_nonneg {n}", s!"Real.sq_sqrt (show (0 : ℝ) ≤ {n} by norm_num)"]
+  s!"first | positivity | nlinarith{bracketed hints}"
+
+/-- `√a` as `c + d * √m`, where `m` has no square factor. -/
+private def simplerRoot (a : Expr) : OptionT AutoM String := do
+  let surd (d : Rat) (m : Nat) := if m == 1 || d == 0 then s!"{d}" else if d == 1 then s!"√{m}" else s!"{d} * √{m}"
+  if let some q ← OptionT.lift (evaluate (rational a)) then
+    guard (q ≥ 0)
+    let factors := primeFactors (q.num.toNat * q.den)
+    let outside : Nat := factors.foldl (fun product (p, e) => product * p ^ (e / 2)) 1
+    guard (outside > 1 || a.nat?.isNone)
+    return if q == 0 then "0" else surd (mkRat outside q.den) (q.num.toNat * q.den / outside ^ 2)
+  let value := (← approximate a).sqrt
+  let isNear (q : Rat) (x : Float) := (toFloat q - x).abs < 1e-11
+  let whole := fractionNear value 1e-9
+  if whole.den ≤ 1000 && isNear whole value then return toString whole
+  for m in ((subterms #[a]).filterMap radicand?).filterMap (·.nat?) do
+    for halves in [0:121] do
+      let d := mkRat (halves - 60) 2
+      let rest := value - toFloat d * m.toFloat.sqrt
+      let c := mkRat (2 * rest).round.toInt64.toInt 2
+      if isNear c rest then return s!"{c} + {surd d m}"
+  failure
+
+/-- An equation that gives a closed term a simpler form, with its proof. -/
+private def simpler (t : Expr) : OptionT AutoM String := do
+  if let some a := radicand? t then
+    let value ← simplerRoot a
+    let square := s!"show {← exactText a} = ({value}) ^ 2 by first | (norm_num; done) | grind"
+    return s!"show {← exactText t} = {value} from (congrArg Real.sqrt ({square})).trans (Real.sqrt_sq (by {byBounds t}))"
+  if let some (base, exponent) := realPower? t then
+    let q ← OptionT.mk (evaluate (rational exponent))
+    guard (q.den == 2 && q > 0)
+    let laws := s!"Real.sqrt_eq_rpow {← exactText base}, ← Real.rpow_mul_natCast (by {byBounds base})"
+    return s!"show {← exactText t} = √{← exactText base} ^ {q.num} by rw [{laws}]; congr 1; norm_num"
+  guard ((t.isAppOfArity `Int.floor 5 || t.isAppOfArity `Int.ceil 5) && (t.find? (radicand? · |>.isSome)).isSome)
+  let x ← approximate t.appArg!
+  let value := (if t.isAppOf `Int.floor then x.floor else x.ceil).toInt64.toInt
+  return s!"show {← exactText t} = {value} from {headName t}_eq_iff.2 (by push_cast; constructor <;> {byBounds t})"
+
+/-- Simplifies the innermost closed roots, powers and floors. -/
+def radicals : Rule := .normalization `radicals fun goal => do
+  let closed := (← closedSubterms goal).filter fun t => !t.hasFVar && t.isApp &&
+    ((radicand? t).isSome || (realPower? t).isSome || t.isAppOf `Int.floor || t.isAppOf `Int.ceil)
+  let found ← closed.filterMapM fun t => return (← (simpler t).run).map (t, ·)
+  let innermost := found.filter fun (t, _) => !found.any fun (other, _) => other != t && other.occurs t
+  let some location ← locationOf goal fun p => innermost.any (·.1.occurs p) | return #[]
+  return #[s!"simp only{bracketed (innermost.map (·.2))}{location}"]
+
+/-- Squares a comparison between a root and a numeral, also under a quantifier. -/
+def rootBounds : Rule := .normalization `rootBounds fun goal => do
+  let isBound (t : Expr) := (comparisonOn? isOrderedField t).any fun (relation, a, b) =>
+    (relation == .le || relation == .lt) && [(a, b), (b, a)].any fun (root, c) =>
+      (radicand? root).isSome && !c.hasFVar && !c.hasLooseBVars && c.nat? != some 0
+  let location ← locationOf goal fun p => (subterms #[p]).any isBound
+  let laws := "gt_iff_lt, ge_iff_le, Real.sqrt_lt', Real.lt_sqrt, Real.sqrt_le_left, Real.le_sqrt'"
+  return location.toArray.map (s!"simp (disch := positivity) only [{laws}]{·}")
+
+/-- A root is zero or has its square, by the sign of a radicand that is not plain. -/
+def radicandSigns : Rule where
+  name := `radicandSigns
+  moves goal := do
+    let squared := (← formulas goal).filterMap fun p => p.eq?.bind fun (_, left, _) => (anyOperation? left).bind fun (operator, root, _) =>
+      if operator == .pow then radicand? root else none
+    let some a ← ((← closedSubterms goal).filterMap radicand?).findM? fun a =>
+      pure (!squared.contains a) <&&> do return (← tacticFor (← mkLE (← zeroOf a) a)).isNone
+      | return #[]
+    let h ← freshName "h"
+    let location := (← locationOf goal (mkApp (mkConst `Real.sqrt) a).occurs).getD ""
+    return #[.plain s!"rcases le_or_gt 0 {← exactText a} with {h} | {h}
+have := Real.sq_sqrt {h}
+on_goal 2 => simp only [Real.sqrt_eq_zero_of_nonpos {h}.le]{location}" 0]
+
+/-- Raises both sides of the target to the power that takes its roots away. -/
+def squaring : Rule where
+  name := `squaring
+  moves goal := do
+    let some (relation, a, b) := comparisonOn? isOrderedField (← targetOf goal) | return #[]
+    let indices ← ((subterms #[a, b]).filter (!·.hasLooseBVars)).filterMapM fun t => do
+      if (radicand? t).isSome then return some 2
+      (realPower? t).bindM fun (_, exponent) => return (← evaluate (rational exponent)).map (·.den)
+    let power := indices.foldl Nat.lcm 1
+    if power == 1 || power > 6 || relation == .ne || [a, b].all (anyOperation? · |>.any (·.1 == .pow)) then return #[]
+    let [some left, some right] ← [a, b].mapM fun side => do tacticFor (← mkLE (← zeroOf side) side) | return #[]
+    let law := match relation with | .eq => "pow_left_inj₀" | .le => "pow_le_pow_iff_left₀" | _ => "pow_lt_pow_iff_left₀"
+    return #[.plain s!"refine ({law} (n := {power}) (by {left}) (by {right}) (by decide)).1 ?_" (relation != .eq).toNat]
+
+end Prove.Auto

@@ -1,0 +1,112 @@
+import Prove.Auto.Mathlib.Casts
+import Prove.Auto.Mathlib.Logarithms
+import Prove.Auto.Algebra.Ideal
+
+/-!
+Solving the equations among the hypotheses, by elimination. What is left speaks of one unknown, of casts alone or of
+logarithms alone, and `grind` proves it.
+-/
+
+namespace Prove.Auto
+open Lean Meta Polynomial
+
+/-- The rational roots of a polynomial in the unknown `x`, and the factor that has none. -/
+partial def rationalRoots (p : Terms) (x : Nat) : Array Rat × Terms :=
+  let whole := p.toFraction.numerator.terms
+  let candidates : Array Rat := if p.leading.isEmpty then #[] else
+    #[0] ++ (divisors whole.getLast!.2.natAbs).flatMap fun (a : Nat) => (divisors whole.head!.2.natAbs).flatMap fun b =>
+      #[mkRat a b, mkRat (-a) b]
+  match (candidates.extract 0 1000).find? fun r => (p.map fun (m, c) => c * r ^ m.length).sum == (0 : Rat) with
+  | none => (#[], p)
+  | some r =>
+    let quotient : Terms := p.foldl (init := []) fun sum (m, c) =>
+      (List.range m.length).foldl (fun sum i => Terms.plus sum (Terms.scaled [(List.replicate i x, c)] (r ^ (m.length - 1 - i)))) sum
+    let (others, rest) := rationalRoots quotient x
+    (distinct (others.push r), rest)
+
+private structure System where
+  type : Expr
+  unknowns : Array Expr
+  equations : Array Polynomial
+  ideal : Ideal
+  /-- The tactics that prove a member of the ideal. -/
+  proof : String
+
+/-- To cancel a factor that is not zero, its inverse is one more unknown. -/
+private def systemIn (type : Expr) : AutoM (Option System) := OptionT.run do
+  let given : Array Expr ← hypotheses
+  let premises : Array Expr ← withSharedUnknowns (← given.mapM fun h => do typeOf h)
+  let stated : Array (Expr × Relation × Expr × Expr) := (given.zip premises).filterMap fun (h, p) =>
+    (comparisonOn? (· == type) p).bind fun (relation, a, b) =>
+      if relation == .le || relation == .lt && p.isAppOf ``Not then none else some (h, relation, a, b)
+  let (equalities, others) := stated.partition (·.2.1 == .eq)
+  let gapOf (a b : Expr) : StateM (Array Expr) Polynomial := (·.numerator) <$> Fraction.difference a b
+  let reading : StateM (Array Expr) (Array Polynomial) := equalities.mapM fun (_, _, a, b) => gapOf a b
+  let (equations, unknowns) := reading.run #[]
+  guard (!equations.isEmpty && unknowns.size ≤ 12)
+  let nonzero : Array (Expr × Relation × Polynomial) := others.filterMap fun (h, relation, a, b) =>
+    let (gap, all) := (gapOf a b).run unknowns
+    if all.size == unknowns.size && gap.degree == 1 && equations.any (·.degree > 1) then some (h, relation, gap) else none
+  let nonzero := nonzero.extract 0 4
+  let inverses := nonzero.mapIdx fun i (_, _, gap) => gap * monomial [unknowns.size + i] - constant 1
+  let unequal ← (nonzero.filter (·.2.1 == .lt)).mapM fun (h, _) => return s!"have := ne_of_lt {← termText h}"
+  return { type, unknowns, equations, ideal := .of (equations ++ inverses), proof := joined "; " (unequal.push "grind") }
+
+namespace System
+
+/-- The values that are left to an unknown, unless a hypothesis says as much. -/
+private def casesOf (system : System) (x : Nat) : AutoM (Array String) := do
+  let unknown := system.unknowns[x]!
+  let powers := (List.range 7).map (List.replicate · x)
+  let some p := (system.ideal.relations powers)[0]? | return #[]
+  let (roots, rest) := rationalRoots p x
+  let isStated := system.equations.any fun q => (Terms.of q).monic == p.monic
+  let isSolved ← (← hypotheses).anyM fun h => return (← typeOf h).eq?.any fun (_, a, b) => a == unknown && !b.hasFVar
+  if isSolved || roots.isEmpty && (isStated || p.length > 2) || !unknown.hasFVar then return #[]
+  let name ← exactText unknown
+  let others := if rest.leading.isEmpty then #[] else #[s!"{rest.toFraction.numerator.text (Array.replicate (x + 1) name)} = 0"]
+  return roots.map (s!"{name} = {·}") ++ others
+
+private def indicesWhere (system : System) (test : Expr → Bool) : List Nat :=
+  (List.range system.unknowns.size).filter (test system.unknowns[·]!)
+
+/-- The relations of least degree among the casts, as facts about the numbers inside them. -/
+private def amongCasts (system : System) : AutoM (Array String) := do
+  let indices := system.indicesWhere fun u => (anyCast? u).isSome
+  if indices.isEmpty || indices.length > 4 || !isOrderedField system.type then return #[]
+  let ofDegree (degree : Nat) := system.ideal.relations ((monomialsUpTo indices.length degree).map (·.map (indices[·]!)))
+  let stated ← (← hypotheses).mapM fun h => do termText (← typeOf h)
+  (if (ofDegree 1).isEmpty then ofDegree 2 else ofDegree 1).filterMapM fun p => do
+    let some claim ← (withoutCasts .eq p.toFraction.numerator system.unknowns).run | return none
+    return if stated.contains claim then none else some s!": {claim} := by {liftingTo system.type}; {system.proof}"
+
+/-- Linear relations among logarithms, as equations between products of their arguments. -/
+private def amongLogarithms (system : System) : AutoM (Array String) := do
+  let (closed, others) := (system.indicesWhere (·.isAppOfArity `Real.log 1)).partition (!system.unknowns[·]!.hasFVar)
+  (system.ideal.relations ((closed ++ others).map ([·]))).filterMapM fun p => OptionT.run do
+    let relation := p.toFraction.numerator
+    let arguments := relation.terms.toArray.map fun (m, _) => system.unknowns[m.head!]!.appArg!
+    guard (relation.terms.all (·.2.natAbs ≤ 64))
+    for a in arguments do discard (OptionT.mk (tacticFor (← mkLT (← zeroOf a) a)))
+    let product (side : Polynomial) : MetaM String := do
+      let factors ← side.positivePart.terms.toArray.mapM fun (m, c) =>
+        return powerText (← exactText system.unknowns[m.head!]!.appArg!) c.natAbs
+      return if factors.isEmpty then "1" else joined " * " factors
+    return s!": {← product relation} = {← product (-relation)} := by {byLogarithms}; (try {← expansion arguments}); {system.proof}"
+
+private def moves (system : System) : AutoM (Array Move) := do
+  let solved := (← (system.indicesWhere (anyCast? · |>.isNone)).toArray.mapM system.casesOf).filter (!·.isEmpty)
+  let (single, several) := solved.partition (·.size == 1)
+  let facts := single.map (fun cases => s!": {cases[0]!} := by {system.proof}") ++ (← system.amongCasts) ++ (← system.amongLogarithms)
+  unless facts.isEmpty do return #[.plain (← statements facts) 0]
+  let h := toString (← freshName "h")
+  return (several.extract 0 1).map fun cases =>
+    .plain s!"obtain {joined " | " (cases.map fun _ => h)} : {joined " ∨ " cases} := by {system.proof}" 0
+
+end System
+
+def elimination : Rule where
+  name := `elimination
+  moves _ := #[`Real, `Rat, `Complex].flatMapM fun type => do (← systemIn (mkConst type)).elim (pure #[]) (·.moves)
+
+end Prove.Auto
