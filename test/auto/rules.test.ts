@@ -35,6 +35,7 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     ["arranged", "arrangements"],
     ["anyKeys", "contracts"],
     ["corollary", "restating"],
+    ["closedRun", "cbv"],
   ])("%s is proved with the rule %s, and no rule breaks", async (name, rule) => {
     const { toolbox, at } = await problem(lean, SPECIFICATIONS, name);
     const trace: TraceEvent[] = [];

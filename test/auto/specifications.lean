@@ -187,3 +187,7 @@ theorem dividesBoth : DividesBoth textbook := by
 def DividesNeighbour (arithmetic : Arithmetic) : Prop := ∀ a, arithmetic.gcd (a + 1) a ∣ a
 
 theorem corollary : DividesNeighbour textbook := sorry
+
+def quickSorted (xs : List Nat) := (xs.toArray.qsort (· < ·)).toList
+
+theorem closedRun : quickSorted [3, 1, 2] = [1, 2, 3] := sorry

@@ -110,7 +110,7 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let hints := (← (unfolded ++ predicates).mapM (nameText ·)) ++ (← lemmas.mapM (grindHint ·.name)) ++ (← lawsFor used)
   let simp := if formulas.size == 1 then `simp else `simp_all
   -- A closed equation may be of a type that `decide` cannot compare.
-  let isClosed := formulas[0]!.isEq && !formulas[0]!.hasFVar && !definitions.isEmpty
+  let isClosed := formulas[0]!.isEq && !formulas[0]!.hasFVar && !(← read).definitions.isEmpty
   let evaluators := if isClosed then #[.plain `rfl 1000, .plain `cbv 3000] else #[]
   if effort == .low then
     return #[.plain `rfl 50, .plain `omega 1500] ++ (← deciders goal effort) ++ evaluators
