@@ -26,6 +26,8 @@ theorem long_product : ∏ k ∈ Finset.Icc (2 : ℕ) 300, (1 - 1 / (k : ℝ)) =
 theorem far_term (u : ℕ → ℤ) (h : u 0 = 2) (k : u 1 = 7) (l : ∀ n, u (n + 2) = -u (n + 1) - u n) : u 500 = -9 := sorry
 theorem long_period (u : ℕ → ℤ) (h : u 0 = 3) (k : u 1 = 1) (l : u 2 = 4) (m : u 3 = 2) (r : ∀ n, u (n + 4) = -u n) :
     u 902 = -4 := sorry
+theorem remainders (u : ℕ → ℕ) (h : u 0 = 1) (k : u 1 = 1) (l : ∀ n, u (n + 2) = u (n + 1) + u n) : u 1000 % 4 = 1 := sorry
+theorem predecessor (n : ℕ) (h : 0 < n) : n.factorial = n * (n - 1).factorial := sorry
 theorem sum_in_hypothesis (x : ℝ) (h : x * ∑ k ∈ Finset.range 200, (1 / ((k + 1) * (k + 2)) : ℝ) = 200) : x = 201 := sorry
 theorem described (S : Finset ℕ) (h : ∀ n, n ∈ S ↔ 3 < n ∧ n * n < 70) : S.card = 5 := sorry
 theorem least : IsLeast {n : ℕ | 1 < n ∧ n ≡ 1 [MOD 6] ∧ 7 ∣ n + 2} 19 := sorry

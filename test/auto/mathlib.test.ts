@@ -30,6 +30,8 @@ describe.skipIf(!hasMathlib)("with Mathlib, under `npm run test:toolchain`", () 
     "long_product",
     "far_term",
     "long_period",
+    "remainders",
+    "predecessor",
     "sum_in_hypothesis",
     "described",
     "least",

@@ -38,7 +38,7 @@ private def general : Array Rule := #[specialization, congruence, colouring, ins
   threshold (likely := true), threshold (likely := false)]
 
 /-- They follow the normalizations that take a statement apart. -/
-private def mathlibSteps : Array Rule := #[radicals, rootBounds, knownSigns, shortSums, manyDivisors, powersets,
+private def mathlibSteps : Array Rule := #[radicals, rootBounds, knownSigns, shortSums, manyDivisors, powersets, predecessors,
   { needlessBounds with fallback := .rules }, { strongerClaims with fallback := .rules }, nonnegativeReals.eager .rules,
   knownValues.eager, realPowers.eager, takingLogarithms.eager, logarithms.eager, primePowers.eager,
   trigonometry.eager .rules, wholeNumbers.eager .rules, firstFacts.eager, (denominators (thorough := false)).eager .rules,

@@ -20,7 +20,7 @@ private def Constraint.times (a b : Constraint) : Constraint :=
   { value := a.value * b.value, positive
     proof := if positive then s!"mul_pos ({a.proof}) ({b.proof})" else s!"mul_nonneg {a.weak} {b.weak}" }
 
-/-- Writes `x ^ (n + 1)` as `x ^ n * x ^ 1`, as `linarith` will. -/
+/-- Writes `x ^ (n + 1)` as `x ^ n * x ^ 1`. -/
 private def splitPowers (e : Expr) : MetaM Expr := Core.transform e (post := fun t => do
   let some (.pow, _, exponent) := operationOn? isOrderedField t | return .done t
   let some (.add, i, j) := operationOn? isNatType exponent | return .done t
@@ -74,8 +74,10 @@ private def refutation (type : Expr) (premises : Array (String × Expr)) (extraD
     let square := s!"sq_nonneg {root.factorText names}"
     if root.degree == 0 then (if weight == 0 then none else some weights[weight]!.proof)
     else some (if weight == 0 then square else s!"mul_nonneg {weights[weight]!.weak} ({square})")
-  if sum.terms.isEmpty then return s!"linarith only{bracketed hints}"
-  return s!"have : {sum.text names} = 0 := by grind\nlinarith only{bracketed (hints.push "this")}"
+  let isSplit ← premises.anyM fun (_, p) => do return (← splitPowers p) != p
+  let opening := if isSplit then "simp only [pow_add] at *\n" else ""
+  if sum.terms.isEmpty then return s!"{opening}linarith only{bracketed hints}"
+  return s!"{opening}have : {sum.text names} = 0 := by grind\nlinarith only{bracketed (hints.push "this")}"
 
 private def certificate (extraDegree : Nat) (goal : MVarId) : OptionT AutoM String := do
   let formulas ← formulas goal

@@ -117,6 +117,13 @@ def needlessBounds : Rule := .normalization `needlessBounds fun goal => do
   unless ← passesTests (← mkForallFVars (← dataVariables) target) 8 do return #[]
   return #[s!"clear {← termText h}"]
 
+/-- Counts a variable from its lower bound, if the target recurses on a predecessor of it. -/
+def predecessors : Rule := .normalization `predecessors fun goal => do
+  let lowered := (subterms #[← targetOf goal]).filter fun t => isNatSubtraction t && t.appFn!.appArg!.isFVar && t.appArg!.nat?.isSome
+  if lowered.isEmpty || !(← read).definitions.isEmpty || !(← invitesInduction goal) then return #[]
+  let openings ← lowered.mapM fun t => return s!"obtain ⟨{← termText t.appFn!.appArg!},"
+  return ((← shift.moves goal).filter fun move => move.cost ≤ 1 && openings.any (move.text.startsWith ·)).map (·.text)
+
 def conjunctions : Rule :=
   .normalization `conjunctions fun goal => return if (← targetOf goal).isAppOf ``And then #["and_intros"] else #[]
 

@@ -41,9 +41,12 @@ private def ClosedForm.claim (form : ClosedForm) (type : Expr) (unknowns : Array
 
 /-- Finishes a step of the induction on `k`. -/
 private def byArithmetic (type : Expr) (k : Name) : MetaM String := do
-  let indices := "Nat.mul_succ, Nat.mul_zero, Nat.add_assoc, Nat.add_zero, Nat.reduceAdd, Nat.reduceSub, Nat.reduceSubDiff"
-  if isNumberType type then return s!"first | (simp only [{indices}] at *; and_intros <;> omega) | grind"
   if isOrderedField type then return s!"have := Nat.cast_nonneg (α := {← termText type}) {k}; grind" else return "grind"
+
+/-- `grind` gives up on many remainders, and `omega` needs each index in one form. -/
+private def byRemainders : String :=
+  let indices := "Nat.mul_succ, Nat.mul_zero, Nat.add_assoc, Nat.add_zero, Nat.reduceAdd, Nat.reduceSub, Nat.reduceSubDiff"
+  s!"(try simp only [{indices}] at *); omega"
 
 /-- A computed term. Unless a hypothesis gives it outright, `source` is a recurrence and its argument. -/
 private structure Entry where
@@ -144,7 +147,7 @@ private def solvedRecurrence (goal : MVarId) (f : Expr) (symbolic : Bool) : Auto
           return s!":= {key} {if period == 1 then shifted else s!"({shifted} / {period})"}"
         let evaluated := if arguments.any (·.nat?.isSome) then "\nnorm_num at *" else ""
         let keeps := arguments.any (·.hasLooseBVars) || period == 1 && start == 0 && modulus.isNone
-        let finish ← byArithmetic (← typeOf f).bindingBody! k
+        let finish ← if modulus.isSome then pure byRemainders else byArithmetic (← typeOf f).bindingBody! k
         let stated ← statements (distinct uses)
         let ending := if !keeps then s!"{stated}\nclear {key}{evaluated}"
           else if width == 1 then "skip" else s!"replace {key} := fun {k} => ({key} {k}).1"
@@ -219,7 +222,7 @@ private def solvedSum (t : Expr) : OptionT AutoM String := do
   return s!"have {key} ({n} : ℕ) : {← form.claim type unknowns left n.toString} := by
   induction {n} with
   | zero => norm_num
-  | succ {n} _ => rw [{turning}{last}]; {← byArithmetic type n}
+  | succ {n} _ => rw [{turning}{last}]; first | omega | ({← byArithmetic type n})
 {use}
 clear {key}
 generalize {← exactText t} = {← freshName "total"} at *"
