@@ -31,6 +31,7 @@ const RANGE = asking("Nat → Prop", "(n : Nat) : 2 < n ∧ n * n < 20 ↔ a_sol
 const GIVEN = asking("Nat → Prop", "(n : Nat) (h : a_solution n) (k : 0 < n) : n % 4 = 1");
 const CLASH = asking("Nat → Prop", "(n : Nat) (h : a_solution n) (k : n % 2 = 0) : False");
 const BOUNDED = inline("(n : Nat) (h : n < answer(sorry)) : n * n < 20");
+const APPLIED = inline("(n : Nat) : (answer(sorry) : Nat → Prop) (2 * n) → (2 * n) % 4 = 2");
 
 async function refusalOf(text: string, answer: string) {
   const { target, place } = await lastTarget(lean, text);
@@ -59,6 +60,7 @@ describe("an answer slot", () => {
     [GIVEN, "fun n => n = 1 ∨ n = 5"],
     [CLASH, "fun n => n % 2 = 1"],
     [BOUNDED, "5"],
+    [APPLIED, "fun k => k = 2 ∨ k = 6"],
     [asking("Nat → Prop", "(n : Nat) : n * n = 2 ↔ a_solution n"), "fun _ => False"],
     [asking("Nat", "(n : Nat) (h : n < 0) (k : n < a_solution) : n = 1"), "3"],
     [asking("List Nat", ": [1, 2].reverse = a_solution"), "[2, 1]"],
@@ -106,6 +108,9 @@ describe("an answer slot", () => {
     [GIVEN, "fun n => n ∈ ([] : List Nat)", "contradict"],
     [CLASH, "fun _ => False", "contradict"],
     [BOUNDED, "0", "contradict"],
+    [APPLIED, "fun _ => False", "contradict"],
+    [APPLIED, "fun k => k = 1", "contradict"],
+    [APPLIED, "fun k => 2 = k % 4", "restates"],
     [CONTEST, '"seven"', "elaborate"],
     [CONTEST, "sorry", "sorry"],
     [CONTEST, "7\n#eval 1", "parse"],

@@ -25,9 +25,9 @@ private def spanAfter (edits : Array Edit) (edit : Edit) : Span :=
     start + other.text.utf8ByteSize + other.span.start - other.span.stop
   ⟨start, start + edit.text.utf8ByteSize⟩
 
-private def faultOf (session : Session) (statement answer : Expr) : MetaM (Option String) := do
+private def faultOf (session : Session) (statement answer : Expr) (around : Array Expr) : MetaM (Option String) := do
   let examine (isDeep : Bool) : MetaM (Option String) := do
-    let question ← Question.of session statement answer isDeep
+    let question ← Question.of session statement answer around isDeep
     if let some reason ← restatement session question then return s!"only restates the question: {reason}"
     if ← isVacuous question then return "makes the theorem's hypotheses contradict each other"
     return none
@@ -45,7 +45,7 @@ def answerRefusal (answered : Document) (target : Target) (edits : Array Edit) :
     if let some error := holder.errors[0]?.filter fun _ => slot.step != target.step then
       return s!"the answer does not elaborate: {← error.data.toString}"
     let session ← read
-    let faultOf (answer : Expr) := withEnv step.after.env (faultOf session info.type answer)
+    let faultOf answer around := withEnv step.after.env (faultOf session info.type answer around)
     match ← withTermAt holder (spanAfter edits edit) faultOf with
     | some none => continue
     | some (some fault) => return s!"`{edit.text}` {fault}"

@@ -38,10 +38,19 @@ structure Question where
   answer : Expr
   /-- By which the answer is known in the statement. -/
   shape : Expr
+  /-- The shapes of what it gives for its arguments. Lean keeps only that of a hypothesis such as `answer(…) n`. -/
+  values : Array Expr
 
-/-- Unfolds the definition that is the answer. If `isDeep`, also the user's other definitions, short of recursion. -/
-def Question.of (session : Session) (statement answer : Expr) (isDeep : Bool) : MetaM Question := do
+/--
+Unfolds the definition that is the answer. If `isDeep`, also the user's other definitions, short of recursion. `around`
+are the terms of which the answer is a part.
+-/
+def Question.of (session : Session) (statement answer : Expr) (around : Array Expr) (isDeep : Bool) :
+    MetaM Question := do
+  let shapeAt (term : Expr) : MetaM Expr := do shapeOf <$> withoutProofs (← instantiateMVars term).headBeta
   let shape := shapeOf (← withoutProofs answer)
+  let applications ← around.filterM fun term => pure term.isApp <&&> (· == shape) <$> shapeAt term.getAppFn
+  let values ← applications.mapM shapeAt
   let unfold (term : Expr) : MetaM TransformStep := do
     let .const name levels := term.getAppFn | return .continue
     unless (← isOwnDefinition session name) && !(← isRecursiveDefinition name) do return .continue
@@ -49,12 +58,13 @@ def Question.of (session : Session) (statement answer : Expr) (isDeep : Bool) : 
     -- The answer is kept whole, so that it can be found.
     if shapeOf value == shape then return .continue (mkAppN value term.getAppArgs)
     return if isDeep then .visit (value.beta term.getAppArgs) else .continue
-  return { statement := ← Core.transform (← withoutProofs statement) unfold, answer := answer.consumeMData, shape }
+  let statement ← Core.transform (← withoutProofs statement) unfold
+  return { statement, answer := answer.consumeMData, shape, values }
 
 /-- Whether a part of the statement is the answer, a value of it, or membership in it. -/
 partial def Question.isAnswer (question : Question) (part : Expr) : Bool :=
   let (answer, part) := (question.shape, shapeOf part)
-  let isValue := (bodyOf answer).isApp && bodyOf part == bodyOf answer
+  let isValue := question.values.contains part || (bodyOf answer).isApp && bodyOf part == bodyOf answer
   let isMembership := part.isAppOfArity ``Membership.mem 5 && question.isAnswer (part.getArg! 3)
   part == answer || part.getAppFn == answer || isValue || isMembership
 

@@ -55,16 +55,16 @@ def answerIn (placeholder : Span) (original changed : Decl) : Option Syntax := d
   guard ((holesIn answer).isEmpty && !answer.hasMissing)
   return answer
 
-/-- Runs `action` on the term that was elaborated at `span`, in its local context. -/
-def withTermAt (step : Step) (span : Span) (action : Expr → MetaM α) : SessionM (Option α) := do
+/-- Runs `action` on the term that was elaborated at `span` and on those around it, in its local context. -/
+def withTermAt (step : Step) (span : Span) (action : Expr → Array Expr → MetaM α) : SessionM (Option α) := do
   let effect ← elaborate step.toParsed step.before
   let innermostLast := effect.collect fun
     | context, .ofTermInfo term => if (spanOf term.stx).contains span then some (context, term) else none
     | _, _ => none
   let some (context, term) := innermostLast.find? (spanOf ·.2.stx == span) <|> innermostLast.back? | return none
-  context.runMetaM term.lctx do action (← instantiateMVars term.expr)
+  context.runMetaM term.lctx do action (← instantiateMVars term.expr) (innermostLast.map (·.2.expr))
 
 def Slot.type (slot : Slot) (step : Step) : SessionM String := do
-  return (← withTermAt step slot.span fun term => return toString (← ppExpr (← inferType term))).getD "?"
+  return (← withTermAt step slot.span fun term _ => return toString (← ppExpr (← inferType term))).getD "?"
 
 end Prove
