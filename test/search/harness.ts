@@ -21,6 +21,8 @@ export interface Setup extends Partial<SearchOptions>, Partial<Pick<Task, "hints
   models?: ModelSettings;
   concurrency?: number;
   only?: string[];
+  /** The name of a target that a person has paused. */
+  paused?: string;
   /** Goes on with the last run, as after a kill. */
   resume?: boolean;
   release?: string;
@@ -62,6 +64,7 @@ export class Study {
     models,
     concurrency,
     only,
+    paused,
     resume,
     release = "first",
     signal = new AbortController().signal,
@@ -193,7 +196,8 @@ export class Study {
       library,
       leanSlots: 4,
       notify: () => {},
-      onCommand: () => {},
+      onCommand: (obey: (command: any) => void) =>
+        paused && obey({ kind: "pause", location: file.path, target: paused, goalKey: null }),
     };
     const stopped = await search(feed, options, { ...services, now: Date.now, random: seeded(runId) });
     library.close();

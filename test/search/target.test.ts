@@ -103,6 +103,12 @@ describe("an answer slot", () => {
     expect(requests[1]!.messages.at(-1)!.content).toContain("does not give the answer");
   });
 
+  test("that a paused theorem above shares is not waited for", async () => {
+    const shared = "abbrev p_solution : Nat := sorry\ntheorem a : p_solution < 3 := sorry\ntheorem b : 1 < p_solution := sorry";
+    const { statuses } = await new Study(checker, shared).run({ paused: "a", auto: true });
+    expect(statuses).toEqual({ a: "open", b: "proved" });
+  });
+
   test("of type Prop is tried with both values", async () => {
     const question =
       "abbrev odd_solution : Prop := sorry\ntheorem odd : (∃ n : Nat, 2 * n = 7) ↔ odd_solution := sorry";

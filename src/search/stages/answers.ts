@@ -1,5 +1,6 @@
 import { guessAnswers } from "../../auto/index.ts";
 import { automationShare } from "../policy/chance.ts";
+import { holdOn } from "../target/commands.ts";
 import { isSettled, runsOf } from "../target/goals.ts";
 import { choose } from "../target/offer.ts";
 import { Effort, type TargetSearch } from "../target/state.ts";
@@ -41,8 +42,9 @@ export const guess: Stage = {
 };
 
 /** A theorem above that shares a slot may settle its value for nothing. */
-function choosesFirst({ task, root }: TargetSearch, { task: own }: TargetSearch): boolean {
+function choosesFirst({ task, root, halted }: TargetSearch, { task: own }: TargetSearch): boolean {
   const shares = task.target.slots.some(({ id }) => own.target.slots.some((slot) => slot.id === id));
   const isAbove = task.source === own.source && task.target.line < own.target.line;
-  return shares && isAbove && (!root || isSettled(root) || runsOf(root, "guess") === 0);
+  const willGuess = !halted && (!root || (runsOf(root, "guess") === 0 && !holdOn(root)));
+  return shares && isAbove && (willGuess || (!!root && isSettled(root)));
 }
