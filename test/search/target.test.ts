@@ -104,7 +104,8 @@ describe("an answer slot", () => {
   });
 
   test("that a paused theorem above shares is not waited for", async () => {
-    const shared = "abbrev p_solution : Nat := sorry\ntheorem a : p_solution < 3 := sorry\ntheorem b : 1 < p_solution := sorry";
+    const shared =
+      "abbrev p_solution : Nat := sorry\ntheorem a : p_solution < 3 := sorry\ntheorem b : 1 < p_solution := sorry";
     const { statuses } = await new Study(checker, shared).run({ paused: "a", auto: true });
     expect(statuses).toEqual({ a: "open", b: "proved" });
   });
