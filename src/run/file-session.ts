@@ -3,6 +3,7 @@ import { decode } from "../files/input.ts";
 import type { Output } from "../files/output.ts";
 import type { Finding, Target, Verdict } from "../lean/protocol.ts";
 import type { TargetResult } from "../results.ts";
+import { OPEN_TAG } from "../search/policy/chance.ts";
 import type { Task } from "../search/task.ts";
 import { addFindings, findingsIn, findingsOf } from "../store/findings.ts";
 import { hintsOf, inherit, solutionFor, solutionsOf, type StoredSolution } from "../store/history.ts";
@@ -21,7 +22,6 @@ import { outputOf } from "./copies.ts";
 import type { ChosenFile } from "./files.ts";
 import { holdsDisproofs, type LoadedFile } from "./load.ts";
 
-const OPEN_TAG = /\b(open|unsolved)\b/;
 const FELL_AT_ONCE = "It is tagged as open, yet automation settled it at once. It may not say what was meant.";
 const UNUSED = "No theorem that uses this answer is proved.";
 export const OUTDATED = "The file, or what it imports, has changed since it was loaded.";

@@ -10,10 +10,12 @@ export interface Signs {
   findings?: { certain: boolean }[];
 }
 
+export const OPEN_TAG = /\b(open|unsolved)\b/;
+
 /** The first tag that fits counts. */
 const TAGS: [RegExp, number][] = [
   [/formal[_ ]proof|formally[_ ]solved/, 3],
-  [/\b(open|unsolved)\b/, 0.1],
+  [OPEN_TAG, 0.1],
   [/\b(textbook|high_school|undergraduate|graduate|test|API)\b/, 3],
 ];
 
@@ -36,7 +38,7 @@ export function worthAt(chance: number, depth: number, turns: number): number {
   return chance / (1 + depth / turns);
 }
 
-/** The share of the usual time that automation's long searches get. What they find in research, they find early. */
+/** The share of the usual time that automation's long searches get. They seldom settle a research problem. */
 export function automationShare(attributes: string): number {
   if (/\bcategory\s+research\s+open\b/.test(attributes)) return 0.05;
   return /\bcategory\s+research\b/.test(attributes) ? 0.25 : 1;
