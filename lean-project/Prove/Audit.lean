@@ -1,37 +1,12 @@
 import Prove.Audit.Junk
+import Prove.Audit.Reading
 import Prove.Audit.Shape
 import Prove.Audit.Words
-import Prove.Channel
-import Prove.File.Method
 
 /-! The methods `audit` and `evidence`: doubts about a file's statements, and the check of a model's proof for one. -/
 
 namespace Prove.Audit
 open Lean Meta
-
-/-- A theorem of the file, with or without a hole. -/
-private structure Subject where
-  name : String
-  step : Step
-  decl : Decl
-  info : ConstantInfo
-  hasSlots : Bool
-
-private def subjectsOf (file : File) : Array Subject :=
-  let targets := Std.HashMap.ofList (file.targets.toList.map fun target => ((target.step, target.index), target))
-  file.document.steps.zipIdx.flatMap fun (step, position) => step.decls.zipIdx.filterMap fun (decl, index) => do
-    let target := targets[(position, index)]?.filter (!·.isStray)
-    let info ← (step.after.env.find? (← step.closed[index]?)).filter (!·.type.hasSyntheticSorry)
-    guard (target.elim decl.isTheorem (·.kind == .theorem))
-    let name := target.elim (spell step.after.env (userName info.name)) (·.name)
-    return { name, step, decl, info, hasSlots := target.any (!·.slots.isEmpty) }
-
-private def Subject.run (subject : Subject) (action : Claim → AuditM α) (isGlance := false) : SessionM α := do
-  let { step, decl, info, hasSlots, .. } := subject
-  let isTheUsers := (← read).owns step.after.env
-  runMeta (← withOpens step.after step.opens) <| withTheReader Core.Context ({ · with maxHeartbeats := 0 }) <|
-    Elab.withEnableInfoTree false <| withoutExporting do
-      (action (← Claim.of info (tokens decl.attributes) hasSlots)).run { isTheUsers, isGlance }
 
 /-- Leading implicit arguments that neither the command nor a `variable` binds. -/
 private def autoBound (step : Step) (statement : Expr) : List Finding :=
@@ -89,59 +64,6 @@ private def theorems (file : File) (_ : Json) : GateM Json := do
     subjects.all (spanOf ·.step.stx != spanOf step.stx)
   let errors ← broken.filterMapM (·.errors[0]?.mapM (describeError ·))
   return json% { theorems: $listed, errors: $errors }
-
-private def subjectNamed (file : File) (params : Json) : GateM Subject := do
-  let name : String ← field params "theorem"
-  (subjectsOf file).find? (·.name == name) |>.getDM (refuse s!"no theorem is named {name}")
-
-private def explicitly (options : Options) : Options :=
-  [`pp.funBinderTypes, `pp.coercions.types, `pp.numericTypes].foldl (·.setBool · true) options
-
-private def shownDefinitions := 25
-private def shownSiblings := 4
-
-/-- An imported definition or structure of the user's, with its docstring. -/
-private def described (name : Name) : AuditM (Option String) := do
-  let env ← getEnv
-  let text ← if isStructure env name && !isClass env name then
-      let fields ← (getStructureFields env name).filterMapM fun field => (env.find? (name ++ field)).mapM fun info => do
-        return s!"\n  {field} : {← ppExpr info.type}"
-      pure (some s!"structure {name} where{String.join fields.toList}")
-    else (← definitionOf? name).mapM fun value => return s!"def {name} := {← ppExpr value}"
-  let docstring := (← findDocString? env name).elim "" (s!"/-- {·}-/\n")
-  return text.map (docstring ++ ·)
-
-/-- The declaration up to its proof. -/
-private def Subject.written (subject : Subject) : String :=
-  subject.step.text.get ⟨(spanOf subject.decl.whole).start, subject.decl.headerStop⟩
-
-/-- What a reader needs to compare a statement with its docstring. -/
-private def reading (file : File) (params : Json) : GateM Json := do
-  let subject ← subjectNamed file params
-  let { step, decl, info, .. } := subject
-  let used := (← dependencies (← readThe Session) step.after.env info.type.getUsedConstants).map (·.name)
-  let start := (spanOf step.stx).start
-  let isScaffolding (other : Step) := (spanOf other.stx).start < start &&
-    ["open", "variable", "universe", "local", "scoped", "notation", "namespace"].contains (keywordOf other.stx)
-  let own := file.document.steps.filter fun other =>
-    isScaffolding other || other.decls.any (!·.isTheorem) && other.constants.any used.contains
-  let introduction := file.document.steps.find? (·.stx.isOfKind ``Parser.Command.moduleDoc)
-  let distance (other : Subject) := ((spanOf other.step.stx).start - start) + (start - (spanOf other.step.stx).start)
-  let siblings := ((subjectsOf file).filter (·.name != subject.name)).qsort (distance · < distance ·)
-  liftM <| subject.run (α := Json) fun claim => do
-    let imported ← (used.filter (isImported step.after.env)).filterMapM described
-    let explicitly ← MonadWithOptions.withOptions explicitly (ppExpr claim.statement)
-    return json% {
-      docstring: $(decl.docstring?),
-      header: $(step.text.get (spanOf file.document.header)),
-      introduction: $(introduction.map fun step => step.text.get (spanOf step.stx)),
-      imported: $(imported.extract 0 shownDefinitions),
-      definitions: $(own.map fun step => step.text.get (spanOf step.stx)),
-      siblings: $((siblings.extract 0 shownSiblings).map (·.written)),
-      written: $(subject.written),
-      claim: $(explicitly.pretty 120),
-      isQuestion: $(claim.isQuestion),
-      isOpen: $(claim.isTaggedOpen) }
 
 private def evidenceBeats := 100000
 

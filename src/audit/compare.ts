@@ -32,14 +32,15 @@ export async function compare(comparison: Comparison, model: Model, lean: Checke
     const reply = await model.ask({ role: "auditor", step: "audit", targetId, goal, messages, difficulty: DIFFICULTY });
     if (reply.kind !== "reply") break;
     messages = [...messages, reply.message];
-    const doubt = readOpinion(reply.message.content);
-    if (doubt === undefined) break;
-    findings = doubt ? [{ kind: "docstring", message: `a model says: ${doubt.text}`, certain: false }] : [];
+    const opinion = readOpinion(reply.message.content);
+    if (!opinion) break;
+    const { doubts, evidence } = opinion;
+    findings = doubts.map((doubt) => ({ kind: "docstring", message: `a model says: ${doubt}`, certain: false }));
     // That a statement which is not open has a proof is no evidence against it.
-    if (!doubt?.evidence || !(doubt.evidence.refutes || reading.isOpen)) break;
-    const checked = await lean.request("evidence", { source, theorem, ...doubt.evidence });
+    if (!evidence || !(evidence.refutes || reading.isOpen)) break;
+    const checked = await lean.request("evidence", { source, theorem, ...evidence });
     const error = checked.ok ? checked.result : checked.message;
-    if (error === null) findings = [confirmed(doubt, reading)];
+    if (error === null) findings = [confirmed(opinion, reading), ...findings.slice(0, -1)];
     if (error === null || turn === TURNS - 1) break;
     messages = [...messages, askAgain(error)];
   }
@@ -48,10 +49,11 @@ export async function compare(comparison: Comparison, model: Model, lean: Checke
 }
 
 /** Lean has checked the proof, and not the model's words about it. */
-function confirmed({ text, evidence }: Opinion, { isQuestion }: Reading): Doubt {
+function confirmed({ doubts, evidence }: Opinion, { isQuestion }: Reading): Doubt {
   const subject = isQuestion ? "what it asks about" : "it";
   const [kind, fact] = evidence!.refutes
     ? ["counterexample", `${subject} is false`]
     : ["falls-at-once", `it is tagged as open, yet ${subject} holds`];
-  return { kind, message: `${fact}, by a model's proof that Lean has checked. The model says: ${text}`, certain: true };
+  const message = `${fact}, by a model's proof that Lean has checked. The model says: ${doubts.at(-1)}`;
+  return { kind, message, certain: true };
 }

@@ -61,16 +61,19 @@ export interface Reading {
   header: string;
   /** The file's first module docstring. */
   introduction: string | null;
-  /** The definitions under the statement that the user's other modules hold, with their docstrings. */
+  /** The definitions under the statement that the user's other modules hold, as they are written. */
   imported: string[];
   /** Those of the file as they are written, among its `open`s, variables and notation. */
   definitions: string[];
-  /** The file's other theorems up to their proofs, the nearest first. */
-  siblings: string[];
+  /** Both kinds with their types, as Lean reads them. Each comes after those that it uses. */
+  elaborated: string[];
+  /** The theorems that it is a variant of, or that its docstring names, up to their proofs. */
+  related: string[];
   /** The declaration as it is written, up to its proof. */
   written: string;
   /** The statement, printed with its types. For `answer ↔ P` it is `P`, or `¬ P` if the answer is given as `False`. */
   claim: string;
+  universes: string[];
   /** Whether it leaves open if the claim holds. */
   isQuestion: boolean;
   /** Whether it is tagged as an open problem. */

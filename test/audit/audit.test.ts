@@ -82,35 +82,42 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("the audit", () => {
   test("has a model compare docstrings, and is certain only of a proof that passes the gate and Lean", async () => {
     const theorem = (name: string, claim: string) =>
       `/-- The words of ${name}. -/\ntheorem ${name} ${claim} := sorry\n`;
-    const names = ["mended", "cheating", "circular", "sound"];
-    const text = names.map((name) => theorem(name, `(n : Nat) : n * n ≠ ${name === "sound" ? 3 : 1369}`)).join("");
+    const wrong = ["mended", "cheating", "circular"].map((name) => theorem(name, "(n : Nat) : n * n ≠ 1369")).join("");
+    const sound = theorem("mended.sound", "(α : Type u) (xs : List α) : twice xs.length ≠ 3");
+    const text = `${wrong}/-- Its double. -/\ndef twice (n : Nat) : Int := n + n\n${sound}`;
     space.write("d.lean", inForm(`${text}theorem bare : 1 = 1 := rfl\n`));
     const doubt = (code: string) => `DOUBT: it fails at 37.\nPROVES: negation\n${lean(code)}`;
     const script: Script = ({ goal, messages }) =>
       ({
-        mended: doubt(messages.length > 2 ? "intro h\nexact h 37 rfl" : "simp"),
+        mended: `DOUBT: a sign.\n${doubt(messages.length > 2 ? "intro h\nexact h 37 (by decide +kernel)" : "simp")}`,
         cheating: doubt("intro h\nexact h 37 (by native_decide)"),
         circular: doubt("intro h\nexact mended 37 rfl"),
       })[goal] ?? "DOUBT: none";
     const { of, exitCode, model } = await withModel(script, (flags) => audit("d.lean", ...flags));
 
-    expect(of.mended).toEqual([{ kind: "counterexample", certain: true, message: expect.stringContaining("at 37") }]);
+    expect(of.mended).toEqual([
+      { kind: "counterexample", certain: true, message: expect.stringContaining("at 37") },
+      { kind: "docstring", certain: false, message: "a model says: a sign." },
+    ]);
     for (const name of ["cheating", "circular"])
       expect(of[name]).toMatchObject([{ kind: "docstring", certain: false }]);
-    expect([of.sound, of.bare, exitCode]).toEqual([[], [], 0]);
+    expect([of["mended.sound"], of.bare, exitCode]).toEqual([[], [], 0]);
     const asked = (name: string) => model.requests.filter(({ goal }) => goal === name).map(({ prompt }) => prompt);
-    expect(asked("sound")).toEqual([
-      expect.stringMatching(/Other theorems[^]*circular[^]*to review[^]*words of sound/),
-    ]);
+    const [prompt] = asked("mended.sound");
+    expect(prompt).toMatch(
+      /Its double[^]*def twice \(n : Nat\) : Int :=\s+\(↑n : Int\)[^]*words of mended\.[^]*to review/,
+    );
+    expect(prompt).toContain("the universes (u)");
+    expect(prompt).not.toContain("circular");
     expect(asked("cheating")[1]).toContain("is not allowed");
     expect(asked("circular")[1]).toContain("rests on `mended`");
     expect(space.sql("SELECT role, calls, cost_usd FROM run_costs")).toEqual([
       { role: "auditor", calls: 7, cost_usd: expect.closeTo(model.billedUsd({ input: 1, output: 10 })) },
     ]);
     // Its rows pay for the calls, and are no targets of the project.
-    expect((await space.run(["show", "sound"])).stderr).toContain("No target or lemma is named sound");
+    expect((await space.run(["show", "circular"])).stderr).toContain("No target or lemma is named circular");
     const listed = await space.prove(["d.lean", "--list", "--theorem", "mended"]);
-    expect(listed.targets).toMatchObject([{ status: "open", warnings: [of.mended![0]!.message] }]);
+    expect(listed.targets).toMatchObject([{ status: "open", warnings: of.mended!.map(({ message }) => message) }]);
   });
 
   test("keeps a model within the budget", async () => {
