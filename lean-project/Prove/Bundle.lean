@@ -6,6 +6,11 @@ import Prove.Channel
 namespace Prove.Bundle
 open Lean
 
+/-- The file's constants that go by these names. -/
+private def constantsNamed (document : Document) (names : Array String) : Array Name :=
+  ((constantsOfFile document.final.env).map (·.name)).filter fun constant =>
+    names.any fun name => toString (userName constant) == name || userName constant == name.toName
+
 private def slice (file : File) (params : Json) : GateM Json := do
   let document := file.document
   let named (key : String) : IO (Array Name) := constantsNamed document <$> field params key
@@ -18,7 +23,7 @@ private def slice (file : File) (params : Json) : GateM Json := do
   return json% {
     text: $(← source.textOf needs (← named "axioms") isGenerous),
     imported: $imported,
-    meanings: $(← meaningsUnder document kept) }
+    declared: $(kept.map (toString <| userName ·)) }
 
 private def mend (file : File) (_ : Json) : GateM Json :=
   let text := file.document.text
@@ -36,7 +41,6 @@ private def inspect (file : File) (params : Json) : GateM Json := do
     errors: $(← (document.steps.flatMap (·.errors)).mapM (describeError ·)),
     axioms: $(axioms.map toString),
     holes: $(((own roots).filter hasSorry).map (toString <| ownerOf ·.name)),
-    meanings: $(← meaningsUnder document roots),
     terms: $((stated.map (toString ·.hash) ++ parts).qsort (· < ·)) }
 
 def methods : List FileMethod := [⟨"slice", slice⟩, ⟨"mend", mend⟩, ⟨"inspect", inspect⟩]

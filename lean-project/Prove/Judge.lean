@@ -1,8 +1,8 @@
 import Prove.Channel
 import Prove.Foundations
 import Prove.Importer
+import Prove.Inlined
 import Prove.Job
-import Prove.Compare
 
 /-!
 The judge's second step, and the only source of "proved". It reads compiled files as data and runs no code of theirs, so
@@ -205,6 +205,12 @@ private def judgement (imported : Imported) (request : Request) : IO Json := do
     { (alterations[0]?.filter fun _ => isAccepted).elim verdict claim.unsettled with isAltered := claim.isAltered }
   return Json.mkObj [("faults", toJson (if faults.isEmpty then alterations else faults)), ("verdicts", toJson verdicts)]
 
+/-- Null if the inlined file states the theorems as the project's modules do. Otherwise, why not. -/
+private def inlinedFault (imported : Imported) (params : Json) : IO Json := do
+  let modules : Array Compiled ← field params "project"
+  let project ← modules.flatMapM constantsOf
+  toJson <$> Inlined.fault imported.env project (← constantsOf (← field params "inlined")) (← field params "theorems")
+
 /-- Marked as lasting, the imports are not walked when they pass from one thread to another. -/
 def importPlainly (imports : Array Import) : IO Environment := importModules imports {} (leakEnv := true)
 
@@ -218,6 +224,6 @@ def serveVerdicts (load : Array Import → IO Environment) : IO Unit := do
       booted.set (some { env := ← load (Elab.HeaderSyntax.imports header), foundations := ← IO.mkRef {} })
       return Json.mkObj []
     let some imported ← booted.get | throw (.userError "the first request must be boot")
-    judgement imported (← IO.ofExcept (fromJson? params))
+    if method == "inlined" then inlinedFault imported params else judgement imported (← IO.ofExcept (fromJson? params))
 
 end Prove

@@ -3,7 +3,7 @@ import type { LocalLean } from "../lean/local.ts";
 import { type Header, isOfLean, readHeader } from "../lean/project/header.ts";
 import type { Lake } from "../lean/project/lake.ts";
 import type { Source } from "../lean/protocol.ts";
-import { ask, type Meanings } from "./protocol.ts";
+import { ask } from "./protocol.ts";
 
 export interface Origin {
   lean: LocalLean;
@@ -20,8 +20,8 @@ export interface Inlined {
   header: string;
   imports: string[];
   body: string;
-  /** What the declarations say in the project. */
-  meanings: Meanings;
+  /** The names of the project's declarations that it has. */
+  declared: string[];
 }
 
 /** `import Mathlib` brings all that these libraries have to offer a statement. */
@@ -35,14 +35,14 @@ export async function inline(origin: Origin, isGenerous: boolean): Promise<Inlin
   const { own, foreign } = importsOf(readHeader(source.text), lake);
   const roots = new Map<string, string[]>();
   const parts: { source: Source; text: string }[] = [];
-  const meanings: Meanings = {};
+  const declared: string[] = [];
   const cut = async (from: Source, names: string[]): Promise<void> => {
     const slice = await ask(lean, "slice", { source: from, roots: names, challenge: [], axioms: [], isGenerous });
     for (const { module, name } of slice.imported) {
       const path = lake!.sources.find(module)!.path;
       roots.set(path, [...(roots.get(path) ?? []), name]);
     }
-    Object.assign(meanings, slice.meanings);
+    declared.push(...slice.declared);
     parts.unshift({ source: from, text: [...(await optionsOf(from, lake)), slice.text].join("\n\n") });
   };
 
@@ -56,7 +56,7 @@ export async function inline(origin: Origin, isGenerous: boolean): Promise<Inlin
   const header = [...notices, imports.map((module) => `import ${module}`).join("\n")].filter(Boolean).join("\n\n");
   // What a module opens or sets must end with it.
   const texts = parts.map(({ text }, index) => (index < parts.length - 1 ? `section\n\n${text}\n\nend` : text));
-  return { header, imports, body: texts.join("\n\n"), meanings };
+  return { header, imports, body: texts.join("\n\n"), declared };
 }
 
 /** The paths of the project's modules, each after those that it imports, and the names of all that those import. */

@@ -2,17 +2,12 @@
 import type { Checker } from "../lean/checker.ts";
 import type { Methods, Source } from "../lean/protocol.ts";
 
-/** By name, what each constant says, as a text that is the same in any file. */
-export type Meanings = Record<string, string>;
-
 export interface Inspection {
   errors: string[];
   axioms: string[];
   /** The file's declarations with a `sorry` that the roots rest on. */
   holes: string[];
-  /** Of the roots' statements and the definitions under them. */
-  meanings: Meanings;
-  /** Digests of the same with their proofs and auxiliary names, all of which comparator wants equal. */
+  /** Digests of the roots' statements and all under them, with the proofs and auxiliary names that comparator wants equal. */
   terms: string[];
 }
 
@@ -31,7 +26,7 @@ declare module "../lean/protocol.ts" {
     /** The commands that the roots need, without the header, and what those need of the project's other modules. */
     slice: {
       params: SliceRequest;
-      result: { text: string; imported: { module: string; name: string }[]; meanings: Meanings };
+      result: { text: string; imported: { module: string; name: string }[]; declared: string[] };
     };
     /** The text, without what fails in its `open`s and the like because of all that a slice has left out. */
     mend: { params: { source: Source }; result: string };

@@ -1,4 +1,4 @@
-/** The challenge and the solution. Both are compiled without the project, and compared with it and with each other. */
+/** The challenge and the solution. Both are compiled without the project, and the judge compares them with it. */
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Source } from "../lean/protocol.ts";
@@ -33,7 +33,7 @@ export async function textsOf(origin: Origin): Promise<Texts> {
 
 async function cut(origin: Origin, isGenerous: boolean): Promise<Texts> {
   const { lean, lake, theorem } = origin;
-  const { header, imports, body, meanings } = await inline(origin, isGenerous);
+  const { header, imports, body, declared } = await inline(origin, isGenerous);
   const path = join(lake?.root ?? dirname(origin.source.path), "Bundled.lean");
   const fail = (why: string): never => {
     throw new BadCut(`${theorem} cannot be made to stand alone: ${why}`);
@@ -67,19 +67,10 @@ async function cut(origin: Origin, isGenerous: boolean): Promise<Texts> {
   const roots = [theorem, ...assumes];
   const challenge = await recut({ source: solution, roots, challenge: [theorem], axioms: [] });
   const [stated, proved] = [await inspected(challenge, roots), await inspected(solution, roots)];
-  if (Object.keys(stated.meanings).length === 0) fail("it is not declared");
-  for (const [name, meaning] of Object.entries(stated.meanings))
-    if (meanings[name] !== meaning) fail(`${name} means something else there`);
-  if (!isDeepStrictEqual([stated.meanings, stated.terms], [proved.meanings, proved.terms]))
-    fail("its challenge and its solution state it differently");
-  return {
-    challenge: challenge.text,
-    solution: solution.text,
-    imports,
-    declared: Object.keys(meanings),
-    axioms,
-    assumes,
-  };
+  const fault = await lean.inlinedFault(origin.source, [challenge, solution], roots);
+  if (fault) fail(fault);
+  if (!isDeepStrictEqual(stated.terms, proved.terms)) fail("its challenge and its solution state it differently");
+  return { challenge: challenge.text, solution: solution.text, imports, declared, axioms, assumes };
 }
 
 /** The user never sees the text that the line's number counts. */

@@ -88,6 +88,12 @@ export class LocalLean implements Checker, Judge {
     return this.#judges.brokenImporter(await this.#workspace.open(file), copies);
   }
 
+  /** Why one of the `inlined` texts does not state these theorems as `original` and its project do. */
+  async inlinedFault(original: Source, inlined: Source[], theorems: string[]): Promise<string | null> {
+    const files = await Promise.all(inlined.map((source) => this.#workspace.open(source)));
+    return this.#judges.inlinedFault(await this.#workspace.open(original), files, theorems);
+  }
+
   /** The Lake project of the file at `path`. */
   projectOf(path: string): Promise<Lake | null> {
     return this.#workspace.lakeOf(path);

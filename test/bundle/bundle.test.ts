@@ -24,6 +24,8 @@ notation "‖" box "‖" => Box.area box
 theorem area_eq (box : Box) : ‖box‖ = box.side * box.side := sorry
 macro "answer(" value:term ")" : term => pure value
 opaque Lucky : Nat → Prop
+macro_rules | \`($a <<< $b) => \`($a >>> $b)
+def shifted (n : Nat) : Nat := n <<< 1
 `;
 
 const GOALS = `import Lib.Defs
@@ -35,12 +37,14 @@ def spare := 3
 theorem across : ‖box‖ = box box.side := sorry
 end
 theorem wrong : ∀ n : Nat, ‖⟨n⟩‖ ≠ 0 := sorry
+theorem misread : shifted 0 = 0 := sorry
 theorem granted : Lucky 1 := sorry
 theorem resting : Lucky 1 ∧ 1 + 1 = answer(sorry) := sorry
 `;
 
 const PROOFS: Record<string, string> = {
   "Shapes.area_eq": "rfl",
+  misread: "rfl",
   across: "exact area_eq box",
   wrong: "theorem wrong.disproof : ¬ ∀ n : Nat, ‖⟨n⟩‖ ≠ 0 := fun h => h 0 rfl",
   resting: "theorem resting : Lucky 1 ∧ 1 + 1 = answer(2) := ⟨granted, rfl⟩",
@@ -103,6 +107,11 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("a bundle", () => {
     expect([resting.assumes, resting.config.permitted_axioms!.at(-1)]).toEqual([["granted"], "granted"]);
     expect(resting.challenge).toMatch(/axiom granted : Lucky 1\s+theorem resting : Lucky 1 ∧ 1 \+ 1 = 2 := by/);
     expect(resting.readme).toContain("It assumes `granted`");
+  });
+
+  test("is refused by the judge if a definition compiles to something else outside the project", async () => {
+    const { exitCode, stderr } = await space.run(["bundle", "misread", "--out", "none"]);
+    expect([exitCode, stderr]).toEqual([1, expect.stringContaining("Shapes.shifted means something else there")]);
   });
 
   test("is refused for an open target, and for a proof that the project has left behind", async () => {

@@ -1,4 +1,4 @@
-import Prove.Bundle.Meaning
+import Prove.File.Method
 
 /-! A command as it has to read outside its project: in one file that is no `module`, with none of the project's tags. -/
 

@@ -13,7 +13,7 @@ import { readHeader } from "../project/header.ts";
 import type { Complaint, Judgement, Methods, Source } from "../protocol.ts";
 import { programOf } from "../toolchain/native.ts";
 import { brokenImporter } from "./importers.ts";
-import { type Overlay, OverlayError, Overlays } from "./overlay.ts";
+import { builtDataOf, type Overlay, OverlayError, Overlays } from "./overlay.ts";
 
 export type Outline = Omit<Methods["load"]["result"], "layout">;
 
@@ -85,6 +85,10 @@ export class Judges {
     return this.#queue.add(() => brokenImporter(this.#overlays, file, copies));
   }
 
+  inlinedFault(original: LeanFile, inlined: LeanFile[], theorems: string[]): Promise<string | null> {
+    return this.#queue.add(() => withScratch((folder) => this.#inlinedFault(original, inlined, theorems, folder)));
+  }
+
   async close(): Promise<void> {
     await Promise.all([this.#compilers.close(), this.#verifiers.close(), this.#queue.onIdle()]);
     await this.#overlays.close();
@@ -92,8 +96,7 @@ export class Judges {
 
   async #judge(file: LeanFile, solution: string, options: Options, folder: string): Promise<Judgement> {
     const { allowNative = false, assumed = [], solvedImports = [], inline, signal, onOutline } = options;
-    const { path, text: original, setup } = file;
-    const job = { path, original, solution, setup, allowNative, outline: false, baseline: null };
+    const job = { ...jobFor(file), solution, allowNative };
     const [plain, overlaid] = [join(folder, "plain"), join(folder, "overlaid")];
     const header = inline === undefined ? undefined : readHeader(solution);
     const overlay = await this.#overlays.of(file, solvedImports, header).catch((error: unknown) => {
@@ -144,6 +147,33 @@ export class Judges {
     return { ...judgementSchema.parse(await verdicts), complaints };
   }
 
+  async #inlinedFault(
+    original: LeanFile,
+    inlined: LeanFile[],
+    theorems: string[],
+    folder: string,
+  ): Promise<string | null> {
+    const dataOf = async (file: LeanFile, name: string): Promise<string[]> => {
+      await this.#compile(file, jobFor(file), join(folder, name));
+      return [join(folder, name, "solution.olean")];
+    };
+    const { lake, snapshot } = original.imports;
+    const imported = snapshot.modules
+      .filter(({ dependency }) => !dependency)
+      .map(({ name }) => builtDataOf(lake!, name));
+    const project = [...imported, await dataOf(original, "original")];
+    for (const [index, file] of inlined.entries()) {
+      const request = { project, inlined: await dataOf(file, String(index)), theorems };
+      const answer = await this.#verifiers.withWorker({ file }, {}, async (worker) => {
+        await worker.boot();
+        return this.#verifiers.request(worker, "inlined", request, { seconds: SECONDS });
+      });
+      const fault = z.string().nullable().parse(answer);
+      if (fault) return fault;
+    }
+    return null;
+  }
+
   /** The results are moved to `folder`, out of the reach of the next compile. */
   #compile(file: LeanFile, job: object, folder: string, signal?: AbortSignal): Promise<Claims> {
     return this.#compilers.withWorker({ file }, { signal }, async (worker) => {
@@ -162,6 +192,11 @@ export class Judges {
       }
     });
   }
+}
+
+/** Compiles a file as it is. */
+function jobFor({ path, text, setup }: LeanFile): object {
+  return { path, original: text, solution: text, setup, allowNative: false, outline: false, baseline: null };
 }
 
 async function readJson<Value>(folder: string, name: string): Promise<Value> {

@@ -64,7 +64,7 @@ export class Overlays {
     return {
       imports: this.#imports(hashOf(overlay, header), () => ({ ...imports, header, overlay })),
       unchanged: this.#imports(hashOf(overlay, unchanged), () => ({ ...imports, header: unchanged })),
-      originals: originals.map(({ name }) => filesOf(builtFolderOf(lake, name), name, DATA)),
+      originals: originals.map(({ name }) => builtDataOf(lake, name)),
       solved: [...changed].map(([name, folder]) => filesOf(folder, name, DATA)),
     };
   }
@@ -133,6 +133,11 @@ export class Overlays {
   #pathOf(name: string): string {
     return join((this.#scratch ??= makeScratch()), name);
   }
+}
+
+/** The `.olean` parts of a module, as the project has them. */
+export function builtDataOf(lake: Lake, module: string): string[] {
+  return filesOf(builtFolderOf(lake, module), module, DATA);
 }
 
 function filesOf(folder: string, module: string, extensions: string[]): string[] {
