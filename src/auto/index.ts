@@ -39,6 +39,11 @@ async function isRemote(toolbox: Toolbox, at: AtGoal): Promise<boolean> {
   return remoteGoals.get(at.goal) ?? false;
 }
 
+/** The share of the long pass that a goal gets, as far as the short pass has found out. */
+export function reachOf(goal: Goal): number {
+  return remoteGoals.get(goal) ? REMOTE_SHARES.search + REMOTE_SHARES.hammer : 1;
+}
+
 /** Yields what a method finds, and returns the seconds that it took. */
 async function* searchBy(
   toolbox: Toolbox,

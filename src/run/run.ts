@@ -213,6 +213,7 @@ export class Run {
       runId: held.id,
       verifier: this.#batch,
       leanSlots: checker === lean ? lean.jobs * TARGETS_PER_WORKER : CLUSTER_TARGETS,
+      leanWorkers: lean.jobs,
       caps: { dollars: models?.targetBudget ?? Infinity, calls: models?.maxCalls ?? Infinity },
       release: checkerRelease(),
       now: Date.now,

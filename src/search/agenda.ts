@@ -165,7 +165,7 @@ function dueStages(local: LocalGoal, effort: Effort, below: Activity, running: W
   const isConversing = running.some(({ kind }) => kind === "paid");
   const due: Stage[] = [];
   for (const stage of STAGES) {
-    const isBackground = stage.background && target.search.model;
+    const isBackground = stage.isLong && target.search.model;
     const mayInterject = stage.onNewLemmas && target.team.members.length > 1;
     const mustWait =
       !isBackground && ((isConversing && !mayInterject) || (below.working && stage.effort >= Effort.deep));
@@ -178,11 +178,11 @@ function dueStages(local: LocalGoal, effort: Effort, below: Activity, running: W
 
 function stageWork(local: LocalGoal, stage: Stage): Work {
   const { target } = local;
-  const { name, step, effort } = stage;
-  const kind = stage.background && target.search.model ? "background" : "free";
+  const { name, step, effort, isLong } = stage;
+  const kind = stage.isLong && target.search.model ? "background" : "free";
   const run = async (signal: AbortSignal): Promise<void> => {
     await stage.run(local, signal);
     if (!signal.aborted) countRun(local, name);
   };
-  return { target, subject: local, local, name, kind, step, effort, run };
+  return { target, subject: local, local, name, kind, step, effort, isLong, run };
 }

@@ -6,6 +6,7 @@ import type { Command } from "../store/commands.ts";
 import { agendaOf } from "./agenda.ts";
 import { closeEpisode } from "./episodes/episode.ts";
 import { Funding } from "./funding.ts";
+import { LongPasses } from "./long-passes.ts";
 import { waitingInVain } from "./neighbours.ts";
 import { StoredGraph } from "../graph/stored-graph.ts";
 import { storedGroups } from "./groups.ts";
@@ -16,13 +17,11 @@ import { reasonOf } from "./target/reason.ts";
 import type { LocalGoal, Search, Services, TargetSearch } from "./target/state.ts";
 import { newTarget } from "./target/target.ts";
 import type { Tasks } from "./task.ts";
-import type { Work } from "./work.ts";
+import { givesWay, type Work } from "./work.ts";
 import { isReady, join } from "./team/teams.ts";
 
 const PAUSE_MS = 60_000;
 const LOOK_MS = 60_000;
-/** After so many interruptions, a goal's background work is left until somebody waits for it. */
-const MOST_INTERRUPTIONS = 3;
 
 /** Works until each target is settled or has reached a limit. Resolves to the limit that ended the whole run, if one did. */
 export function search(tasks: Tasks, options: SearchOptions, services: Services): Promise<Search["stopped"]> {
@@ -33,12 +32,10 @@ class Scheduler {
   readonly #search: Search;
   readonly #funding: Funding;
   readonly #running = new Map<Work, AbortController>();
-  /** Background work that is due, by target. */
-  readonly #queued = new Map<TargetSearch, Work[]>();
+  readonly #longPasses = new LongPasses();
   /** The targets whose agenda may have changed. */
   readonly #changed = new Set<TargetSearch>();
   readonly #waiters = new Set<{ target: TargetSearch; condition: () => boolean; resolve: () => void }>();
-  readonly #interruptions = new WeakMap<object, number>();
   /** The targets that wait for a person to resume a goal, and those that wait while another pays for one of theirs. */
   readonly #paused = new Map<TargetSearch, LocalGoal>();
   readonly #blocked = new Set<TargetSearch>();
@@ -69,6 +66,7 @@ class Scheduler {
       targets: new Set(),
       spent: { calls: 0, dollars: 0 },
       read: new Set(),
+      requests: 0,
       unaffordable: 0,
       stopped: null,
       commands: [],
@@ -78,7 +76,7 @@ class Scheduler {
           this.#waiters.add({ target, condition, resolve });
           this.#wake(target);
         }),
-      onSlowRequest: () => this.#interruptBackground(),
+      onSlowRequest: () => this.#interruptLongPass(),
     };
     this.#funding = new Funding(this.#search, (work) => this.#await(work));
     services.onCommand((command) => this.#obey(command));
@@ -96,8 +94,8 @@ class Scheduler {
         for (const target of this.#changed) this.#review(target);
         this.#releaseWaiters();
         this.#startEpisodes();
-        this.#startBackground();
         this.#takeTask();
+        this.#startLongPasses();
         this.#endPauses();
         if (targets.size === 0 && this.#tasks === "ended" && !this.#funding.isRating) break;
         await this.#woken.opened;
@@ -136,10 +134,9 @@ class Scheduler {
     this.#funding.offer(target, step);
 
     for (const work of unwanted) this.#running.get(work)!.abort();
-    const canWait = ({ kind, isAwaited }: Work): boolean => kind === "background" && !isAwaited;
-    if (due.some(canWait)) this.#queued.set(target, due.filter(canWait));
-    else this.#queued.delete(target);
-    for (const work of due) if (!canWait(work)) this.#start(work);
+    const starting = this.#longPasses.sift(target, due);
+    if (starting.length + running.length === 0) target.progress.step = null;
+    for (const work of starting) this.#start(work);
     saveFigures(target);
   }
 
@@ -186,26 +183,35 @@ class Scheduler {
     }
   }
 
-  /** Background work takes one worker at most. */
-  #startBackground(): void {
-    if ([...this.#running.keys()].some(({ kind }) => kind === "background")) return;
-    const mayStart = ({ subject }: Work): boolean => (this.#interruptions.get(subject) ?? 0) < MOST_INTERRUPTIONS;
-    const work = [...this.#queued.values()].flat().find(mayStart);
-    if (work) this.#start(work);
-  }
-
-  #interruptBackground(): void {
-    for (const [{ kind, isAwaited, subject }, controller] of this.#running) {
-      if (kind !== "background" || isAwaited || controller.signal.aborted) continue;
-      this.#interruptions.set(subject, (this.#interruptions.get(subject) ?? 0) + 1);
-      controller.abort();
+  /** Those that give way leave a worker to the model's checks, unless there is only one. */
+  #startLongPasses(): void {
+    while (this.#tasks === "ended" && this.#hasRoom()) {
+      const spare = Math.max(1, this.#search.leanWorkers - 1) - [...this.#running.keys()].filter(givesWay).length;
+      const work = this.#longPasses.take(spare > 0);
+      if (!work) return;
+      this.#start(work);
+      this.#review(work.target);
     }
   }
 
-  #takeTask(): void {
+  /** The one that has had the least time frees its worker, if a request may be waiting for one. */
+  #interruptLongPass(): void {
+    const { requests, leanWorkers } = this.#search;
+    const [work, controller] =
+      [...this.#running].findLast(([one, { signal }]) => givesWay(one) && !signal.aborted) ?? [];
+    if (!work || requests <= leanWorkers) return;
+    this.#longPasses.countInterruption(work);
+    controller!.abort();
+  }
+
+  /** Whether Lean can take on another target. */
+  #hasRoom(): boolean {
     const usesLean = [...this.#running.keys()].filter(({ kind, isAwaited }) => kind === "free" || isAwaited);
-    if (this.#tasks !== "available" || new Set(usesLean.map(({ target }) => target)).size >= this.#search.leanSlots)
-      return;
+    return new Set(usesLean.map(({ target }) => target)).size < this.#search.leanSlots;
+  }
+
+  #takeTask(): void {
+    if (this.#tasks !== "available" || !this.#hasRoom()) return;
     this.#tasks = "loading";
     this.#await(
       this.tasks.next().then(({ done, value }) => {
@@ -274,7 +280,8 @@ class Scheduler {
       if (owner === target && episode?.outcome === null)
         closeEpisode(target, episode, isSettled(local!) ? "settled" : "cut");
     }
-    for (const held of [this.#search.targets, this.#queued, this.#paused, this.#blocked]) held.delete(target);
+    for (const held of [this.#search.targets, this.#paused, this.#blocked]) held.delete(target);
+    this.#longPasses.forget(target);
     this.#funding.forget(target);
     this.#muster(target.team);
     this.#wakeBlocked();

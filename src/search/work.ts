@@ -16,7 +16,13 @@ export interface Work {
   step?: Progress["step"];
   /** That of paid work. */
   episode?: Episode;
+  /** A long pass of automation, which waits for its turn. */
+  isLong?: boolean;
   /** Background work that others now wait for. It no longer gives way. */
   isAwaited?: boolean;
   run(signal: AbortSignal): Promise<void>;
+}
+
+export function givesWay({ kind, isAwaited }: Work): boolean {
+  return kind === "background" && !isAwaited;
 }

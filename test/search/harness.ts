@@ -20,6 +20,7 @@ export interface Setup extends Partial<SearchOptions>, Partial<Pick<Task, "hints
   script?: Script;
   models?: ModelSettings;
   concurrency?: number;
+  leanWorkers?: number;
   only?: string[];
   /** The name of a target that a person has paused. */
   paused?: string;
@@ -63,6 +64,7 @@ export class Study {
     script,
     models,
     concurrency,
+    leanWorkers = 1,
     only,
     paused,
     resume,
@@ -195,6 +197,7 @@ export class Study {
       caps,
       library,
       leanSlots: 4,
+      leanWorkers,
       notify: () => {},
       onCommand: (obey: (command: any) => void) =>
         paused && obey({ kind: "pause", location: file.path, target: paused, goalKey: null }),
@@ -233,12 +236,13 @@ export function call(name: string, args: object | string, text = ""): Answer {
 /** A checker on which `change` sees each request first, and may answer it. */
 export function intercepted(
   checker: Checker,
-  change: (method: string, params: any, go: () => Promise<any>) => Promise<any>,
+  change: (method: string, params: any, go: () => Promise<any>, signal?: AbortSignal) => Promise<any>,
 ): Checker {
   return {
     environment: (file) => checker.environment(file),
     close: async () => {},
-    request: (method, params, options) => change(method, params, () => checker.request(method, params, options)),
+    request: (method, params, options) =>
+      change(method, params, () => checker.request(method, params, options), options?.signal),
   };
 }
 

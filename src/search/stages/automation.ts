@@ -1,5 +1,5 @@
 /** Proving and refuting with no model. */
-import { type Candidate, deep, quick, refute, type Toolbox } from "../../auto/index.ts";
+import { type Candidate, deep, quick, reachOf, refute, type Toolbox } from "../../auto/index.ts";
 import type { AtGoal } from "../../lean/protocol.ts";
 import { withFewLemmas } from "../../workbench/relevance.ts";
 import { automationShare } from "../policy/chance.ts";
@@ -70,7 +70,7 @@ export const deepAutomation: Stage = {
   name: "deep",
   step: "automation",
   effort: Effort.deep,
-  background: true,
+  isLong: true,
   isDue: (local, runs) => runs === 0 && isAutomated(local),
   run(local, signal) {
     const { clock } = local.target;
@@ -95,6 +95,11 @@ function deepSeconds(local: LocalGoal): number {
 function shareOf(local: LocalGoal): number {
   const { search, task } = local.target;
   return search.model && !isTarget(local) ? 1 : automationShare(task.target.attributes);
+}
+
+/** How likely a long pass is to settle a goal that has had the short one, beside the usual goal. */
+export function closenessOf(local: LocalGoal): number {
+  return shareOf(local) * reachOf(local.goal);
 }
 
 /** If a proof rests on one of the user's `sorry`s, the pass starts again without that one. */

@@ -15,8 +15,9 @@ export const stillCurrent: Stage = {
   async run({ target, goal }) {
     const { search, task, workbench } = target;
     const source = search.verifier.sourceOf(task);
-    const opened = source && (await workbench.lookUp("open", { source, target: task.target.name }));
-    if (opened && keyOf(task, opened.goal) === goal.key) target.currentSource = source;
+    const opened = source && (await workbench.toolbox.checker.request("open", { source, target: task.target.name }));
+    if (opened?.ok === false) target.halted ??= { kind: "unopened", why: opened.message };
+    else if (opened && keyOf(task, opened.result.goal) === goal.key) target.currentSource = source;
     else target.halted ??= { kind: "outdated" };
   },
 };

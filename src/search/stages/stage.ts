@@ -11,8 +11,8 @@ export interface Stage {
   effort: Effort;
   /** It waits for no other stage, and still runs after the deadline. */
   immediate?: true;
-  /** With a model, it runs beside the episodes and gives way to their checks. */
-  background?: true;
+  /** It waits until every target has had the short stages. With a model, it then runs beside the episodes. */
+  isLong?: true;
   /** A goal's negation gets it too. */
   onNegation?: true;
   /** In a team it also runs during a conversation, which then does not pay for a corollary. */

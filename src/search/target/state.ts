@@ -32,6 +32,8 @@ export interface Services {
   library: Workbench["library"];
   /** How many targets use Lean at a time. */
   leanSlots: number;
+  /** How many requests Lean can surely work on at a time. */
+  leanWorkers: number;
   /** Of the checker's own code. A stored rejection holds only for the release that gave it. */
   release: string;
   model: Model | null;
@@ -65,6 +67,8 @@ export interface Search extends Services {
   spent: { calls: number; dollars: number };
   /** The calls whose replies have been read. */
   read: Set<number>;
+  /** Those that Lean has yet to answer. */
+  requests: number;
   /** How many calls in a row the budget could not pay for. */
   unaffordable: number;
   stopped: "budget" | "provider" | null;

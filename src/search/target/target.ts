@@ -73,7 +73,11 @@ function meteredRequest(target: TargetSearch, order: number): Checker["request"]
   ) => {
     const timer = priority < 0 ? undefined : setTimeout(search.onSlowRequest, SLOW_REQUEST_MS);
     const limits = { seconds, signal, priority: priority + order };
-    const outcome = await search.checker.request(method, params, limits).finally(() => clearTimeout(timer));
+    search.requests++;
+    const outcome = await search.checker.request(method, params, limits).finally(() => {
+      search.requests--;
+      clearTimeout(timer);
+    });
     // After this the store may be closed.
     controller.signal.throwIfAborted();
     countTime(target, outcome.seconds);

@@ -138,6 +138,7 @@ export class Night {
         premises: async () => [],
       },
       leanSlots: 4,
+      leanWorkers: 2,
       release: "",
       model: this.#model(budget, () => elapse(hours < Infinity ? CALL.seconds : undefined), kill.signal),
       caps: { dollars: Infinity, calls: Infinity },
