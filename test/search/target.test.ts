@@ -52,6 +52,13 @@ describe("a proof that rests on another sorry", () => {
   });
 });
 
+test("the model is not asked for a teammate that is paused", async () => {
+  const study = new Study(checker, `${TWICE}\n${CLOSED} := sorry\n\n${GROWS} := sorry`);
+  const { statuses, requests } = await study.run({ script: () => BY_INDUCTION, paused: "grows" });
+  expect(statuses).toEqual({ closed: "proved", grows: "open" });
+  expect(requests.map(({ prompt }) => prompt.includes("grows"))).toEqual([false]);
+});
+
 test("a teammate that is proved during the check of a reply neither ends the run nor counts as its progress", async () => {
   const [reading, judged] = [latch(), latch()];
   const proof = `${GROWS} := by\n  induction n <;> simp only [twice] <;> omega`;

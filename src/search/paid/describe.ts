@@ -7,7 +7,7 @@ import { hintsFor } from "../target/commands.ts";
 import { at, citableAt, isTarget, lineageOf, status, subjectOf } from "../target/goals.ts";
 import { isAlive, isFunded, isPlan, leftOf, nodeOf, sketchesOf, waitsForSiblings } from "../target/sketches.ts";
 import type { LocalGoal, LocalSketch, TargetSearch } from "../target/state.ts";
-import { openTeammates } from "../team/teams.ts";
+import { isAskedFor, openTeammates } from "../team/teams.ts";
 
 const SHOWN = { citable: 400, neighbours: 40, lessons: 6 };
 
@@ -44,11 +44,13 @@ export async function situationOf(local: LocalGoal): Promise<Situation> {
     lessons: [...new Set(search.graph.goal(goal.key).lessons)].slice(-SHOWN.lessons),
     budget: budgetOf(target),
     sources: await sourcesOf(local, team),
-    teammates: openTeammates(local).map(({ goal: other, target: { task: theirs } }) => ({
-      ...other,
-      informal: theirs.target.docstring,
-      file: theirs.location === task.location ? null : basename(theirs.location),
-    })),
+    teammates: openTeammates(local)
+      .filter(isAskedFor)
+      .map(({ goal: other, target: { task: theirs } }) => ({
+        ...other,
+        informal: theirs.target.docstring,
+        file: theirs.location === task.location ? null : basename(theirs.location),
+      })),
     definitions: [...target.definitions.values()].map(({ code }) => code),
   };
 }

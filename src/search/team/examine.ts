@@ -9,7 +9,7 @@ import { namesOne } from "../target/offer.ts";
 import type { LocalGoal, TargetSearch } from "../target/state.ts";
 import { untilChecked } from "../target/target.ts";
 import { keepDefinitions } from "./definitions.ts";
-import { openTeammates } from "./teams.ts";
+import { isAskedFor, openTeammates } from "./teams.ts";
 
 interface Offer {
   code: string;
@@ -37,8 +37,9 @@ export async function examineForTeam(local: LocalGoal, offer: Offer): Promise<Re
   const settled = wasOpen.filter((root) => reports.has(root) && status(root) !== "open");
   if (report.newLemmas > 0 && team.length > 1) await automate(team, [...reports.keys()], report.kept);
 
-  const left = team.filter((root) => status(root) === "open");
-  const fallen = report.newLemmas > 0 ? wasOpen.filter((root) => !left.includes(root) && !settled.includes(root)) : [];
+  const left = team.filter(isAskedFor);
+  const fallen =
+    report.newLemmas > 0 ? wasOpen.filter((root) => status(root) !== "open" && !settled.includes(root)) : [];
   // Errors are listed once for all. What else is wrong with a target's proof is said under its name.
   const remarks = [...reports]
     .filter(([root, one]) => root !== local && left.includes(root) && !one.onlyLemmas && one.errors.length === 0)

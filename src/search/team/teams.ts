@@ -1,4 +1,5 @@
 /** Who belongs to a team, and when its first conversation can start. */
+import { holdOn } from "../target/commands.ts";
 import { isTarget, status } from "../target/goals.ts";
 import type { LocalGoal, Search, TargetSearch } from "../target/state.ts";
 
@@ -48,4 +49,9 @@ export function isSpokenFor(target: TargetSearch): boolean {
 export function openTeammates(local: LocalGoal): LocalGoal[] {
   const roots = isTarget(local) ? teammatesOf(local.target).map(({ root }) => root!) : [];
   return roots.filter((root) => status(root) === "open");
+}
+
+/** A proof of a paused target is welcome, but the model is not asked for one. */
+export function isAskedFor(root: LocalGoal): boolean {
+  return status(root) === "open" && !holdOn(root);
 }
