@@ -53,7 +53,7 @@ async function measureQueries(library: Library, at: AtGoal): Promise<string[][]>
     if (!isHit && part === "tuning" && flags.misses) console.error(query, "→", ...results.map(({ name }) => name));
     outcomes.push({ part, kind, isHit, ms });
   }
-  return ["words", "speech", "drawn", "fresh", "name", "pattern", "all"].map((kind) => {
+  return ["words", "speech", "drawn", "fresh", "named", "code", "name", "pattern", "all"].map((kind) => {
     const chosen = outcomes.filter((outcome) => kind === "all" || outcome.kind === kind);
     const hits = (part: string) => percent(chosen.filter((one) => one.part === part).map(({ isHit }) => Number(isHit)));
     return [kind, hits("tuning"), hits("held"), `${median(chosen.map(({ ms }) => ms)).toFixed(0)} ms`];

@@ -5,6 +5,7 @@ import { type Concept, type Fit, fitOf } from "./fit.ts";
 import type { Entry } from "./protocol.ts";
 import { readingOf } from "./reading.ts";
 import { bestFirst, distinct, type Scope, sum } from "./scope.ts";
+import { tellingWords, titledShare } from "./titles.ts";
 import type { Sense } from "./vocabulary.ts";
 import { sensesIn, wordsOf } from "./words.ts";
 
@@ -15,8 +16,9 @@ const WELL_KNOWN = 200;
 const LENGTH_COST = 0.1;
 /** A rare word in plain speech is as often chance as the point, so it must not outweigh all the others. */
 const MOST_RARITY = 7;
+const TITLE_SAYS = 0.7;
 
-type Evidence = Fit & Record<"popularity" | "isAtHome" | "isTheorem" | "quoted" | "likeness", number>;
+type Evidence = Fit & Record<"popularity" | "isAtHome" | "isTheorem" | "quoted" | "titled" | "likeness", number>;
 
 /** Fitted to the benchmark's queries for tuning, as the logarithm of the odds that an entry is the answer. */
 const WEIGHTS: Evidence = {
@@ -30,18 +32,20 @@ const WEIGHTS: Evidence = {
   isAtHome: 0.5,
   isTheorem: 2.5,
   quoted: 5,
+  titled: 14,
   likeness: 3,
 };
 
 export function byWords(scope: Scope, query: string, namespaces: string[]): Entry[] {
   const concepts = conceptsOf(scope, query);
   const isName = !/\s/.test(query);
-  const candidates = candidatesFor(scope, concepts);
+  const telling = tellingWords(query).slice(0, MOST_CONCEPTS);
+  const candidates = distinct([...candidatesFor(scope, concepts), ...withTitle(scope, telling)]);
   const popularity = scope.popularity(candidates);
   const words = wordsOf(query);
   const quotes = words.length === 1 ? words : isName ? [] : pairsOf(words);
   const evidenceOf = (entry: Entry): Evidence => ({
-    ...fitOf(readingOf(entry), concepts),
+    ...titledFit(fitOf(readingOf(entry), concepts), titledShare(telling, entry)),
     popularity: popularity(entry),
     isAtHome: Number(namespaces.includes(entry.name.split(".")[0]!)),
     isTheorem: Number(!isName && isPremise(entry)),
@@ -91,6 +95,17 @@ function candidatesFor(scope: Scope, concepts: Concept[]): Entry[] {
   );
   const wellKnown = bestFirst(scope.wellKnown(), (entry) => heldBy(entry) - LENGTH_COST * entry.features.length);
   return distinct([...matching, ...wellKnown.slice(0, WELL_KNOWN)]).filter((entry) => heldBy(entry) > 0);
+}
+
+/** A title's words may mean something else one by one, as in "mean value theorem". */
+function withTitle(scope: Scope, words: string[]): Entry[] {
+  const groups = words.map((word) => [word]);
+  return scope.withAll("words", groups, CANDIDATES).filter((entry) => titledShare(words, entry) > 0);
+}
+
+/** A title stands for the whole statement, so that little of it is left unsaid. */
+function titledFit(fit: Fit, titled: number): Fit & { titled: number } {
+  return { ...fit, titled, unsaid: fit.unsaid * (1 - TITLE_SAYS * titled) };
 }
 
 /** The declaration of that name, after the one that replaces it if it is deprecated. */

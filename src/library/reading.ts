@@ -31,7 +31,7 @@ const FILLERS = new Set(
   wordsOf("of eq iff is to has left right self cancel comm distrib mono inj def apply at i s bi h"),
 );
 /** The namespaces that go without saying. */
-const EVERYDAY = new Set(["Nat", "Int", "Real", "Set", "Finset", "List", "Function", "Filter"]);
+const EVERYDAY = new Set(["Nat", "Int", "Real", "Set", "Finset", "List", "Function", "Filter", "Std"]);
 
 /** The operations whose own names do not say what they are. Those with no words are passed over. */
 const OPERATIONS = new Map(
@@ -52,6 +52,7 @@ const OPERATIONS = new Map(
     "LE.le": "le subset",
     "LT.lt": "lt ssubset",
     Ne: "ne not eq",
+    "List.nil": "nil empty",
     "Max.max": "max sup",
     "Min.min": "min inf",
     "Nat.succ": "succ add one",
@@ -61,7 +62,7 @@ const OPERATIONS = new Map(
 /** Those that a description may well leave out. */
 const UNSPOKEN = new Set(["Eq", "Iff", "And", "Nat.cast", "Int.cast", "Finset.univ", "nhds", "Filter.atTop"]);
 
-/** An operation with a number often has a word of its own. `_` is anything. */
+/** An operation with a constant often has a word of its own. `_` is anything. */
 const IDIOMS = new Map(
   Object.entries({
     "LT.lt 0 _": "pos lt zero",
@@ -72,6 +73,7 @@ const IDIOMS = new Map(
     "HAdd.hAdd _ 1": "succ add one",
     "HSub.hSub _ 1": "pred sub one",
     "HDiv.hDiv 1 _": "inv div one",
+    "List.toArray List.nil _": "empty nil",
   }).map(([idiom, words]) => [idiom, wordsOf(words)]),
 );
 

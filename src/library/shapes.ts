@@ -32,6 +32,7 @@ export function split(statement: Shape): { hypotheses: Shape[]; conclusion: Shap
 /** What names call a statement of this form, whether or not its own name does. */
 export function traitsOf(statement: Shape): string[] {
   const { hypotheses, conclusion } = split(statement);
+  if (headOf(conclusion) === "Not") return traitsOf(argumentsOf(conclusion)[0]!).filter((trait) => trait === "self");
   const [left, right] = argumentsOf(conclusion);
   if (left === undefined || right === undefined) return [];
   const relation = headOf(conclusion);

@@ -56,9 +56,10 @@ abs (norm): absolute value, |
 norm abs: modulus, magnitude
 le: less than or equal, less or equal, greater than or equal, at most, at least, no more than, no less than, no bigger, no larger, no greater, no smaller, not exceed, never exceeds, bounded by, weak inequality, ≤, <=, ≥, >=
 icc ico ioc ioo le lt: between
+lt le & length size card: longer, shorter, more elements, fewer elements
 le lt: inequality, inequalities, compare, compared, comparison, above, below, estimate, dominated
 le lt bdd bound bounded: bound, bounded
-lt le: less, smaller, greater, larger, bigger, fewer, more, longer, shorter, lower, higher, exceed
+lt le: less, smaller, greater, larger, bigger, fewer, more, lower, higher, exceed
 lt (strict): strict, strictly, strictly less, strictly greater, strict inequality, <, >
 eq: equal, equality, equation, same, agree, coincide, identical, =
 ne: not equal, unequal, distinct, different, differ, other than, ≠
@@ -66,7 +67,8 @@ ne & zero: nonzero, non zero, not zero, never zero, not vanish
 iff: iff, if and only if, equivalent, exactly when, precisely when, just when, characterisation, characterization, means, ↔
 (iff): criterion, only, only if
 not (ne): ¬, not, non, fail, outside
-(not ne le zero): never, no, cannot, nothing, without
+(not ne le zero): never, no, no longer, cannot, without
+(none nil not ne zero): nothing
 and: conjunction, ∧
 (and): and, both
 or: disjunction, either, or, ∨
@@ -131,7 +133,8 @@ im: imaginary part, imaginary
 conj star: conjugate, conjugation, conjugated
 arg (left right): argument
 bool: boolean
-char: character, characteristic
+char (tolist): character, characteristic
+string: text
 bitvec: bit vector
 xor: exclusive or
 (bitwise): bitwise
@@ -179,9 +182,9 @@ infinite: infinitely many
 set (finset): set
 range take (id): first n
 range le: up to
-icc: closed interval
+icc rcc: closed interval, inclusive
 ioo: open interval
-ico ioc: half open interval
+ico ioc rco roc: half open interval, half open
 icc ico ioc ioo: interval
 card length size count: number of elements, number of, cardinality, how many, many elements, count
 length size card: length, size, how long
@@ -201,19 +204,21 @@ single: one term, single term
 union: ∪, ⋃
 inter: intersection, intersect, ∩, ⋂
 (iunion iinter): family, arbitrary, indexed
-compl: complement, ᶜ
-empty nil (bot): empty, ∅
+compl (not): complement, ᶜ
+empty nil (bot none): empty, ∅
 nonempty (nil): inhabited, non empty, not empty
 image map (range): image
 range exists: attained, achieved
 preimage comap: preimage, inverse image, pullback
 map: pushforward, mapping
-(map fun): function, map
+(map fun): function
+(map fun hashmap): map
 (apply map): apply, applying, applied, send
 eval (apply): evaluate, evaluation, substitute, plug
 fiber fiberwise: fibre, fiber
 append: concatenation, concatenate, joined, joining, followed by, ++
-cons: prepend, in front, ::
+cons (append): prepend
+cons: in front, to the front, at the front, ::
 comp: composition, compose, composite, ∘
 id (one): identity
 one (id): identity element, neutral element
@@ -223,6 +228,43 @@ perm: permutation, rearrange, rearrangement, reorder
 nodup: no duplicates, without duplicates, duplicate free, no repeats, no repetition
 pairwise sorted sort: sorted
 (getelem get idx index): index, indexing, indices, position
+(getelem get): cell, slot
+getelem get (lookup find): look up, looking up, lookup, read, reading, access, fetch, retrieve
+set (insert modify update): write, written, writing, overwrite, store, assign
+set update (insert modify): update, replace
+hashmap (key): hash map, hash table, dictionary
+hashset: hash set
+(hashmap key mem contains): key
+getd (default fallback): default, fallback, falls back
+some issome mem contains: present
+none not (isnone false): absent, missing
+option (some): optional
+(filter find all any countp): predicate, test, condition, satisfy, satisfies, satisfying, pass, passes, match, matching
+filter: keep only, keeping only, select
+find (findidx idxof): search, searching
+foldl foldr fold: fold, accumulate, reduce
+foldl: left fold, fold left
+foldr: right fold, fold right
+forin: for loop, loop
+drop: skip, skipping
+extract slice (take drop): slice, subarray, segment
+push concat (append): at the end, to the end
+replicate: copies
+zip: pair up, pairing up, paired
+flatten (flatmap): list of lists, nested list
+count (countp): occurrence, occurrences, number of times, how often
+getelem & le length size: past the end, out of bounds, out of range
+(lt length size): in bounds, valid index
+shiftleft: shift left, shifting left, left shift
+shiftright ushiftright (sshiftright): shift right, shifting right, right shift
+and (land): mask, masking, bitwise and
+or (lor): bitwise or
+allones: all ones
+bit testbit getlsbd (getelem): bit
+uint8 (byte): byte
+tonat (uint): unsigned, unsigned value
+toint (int): signed, signed value
+(mod tonat overflow): wrap, wraps around
 head: first element, first entry, first item
 getlast last (succ): last, last element, last entry, last item
 (left fst head take): first
@@ -259,7 +301,8 @@ adj: adjacent, adjacency
 graph: vertex, vertices
 order orderof (le lt): order
 (le lt order): ordered
-iterate (pow): iterate, repeated, repeatedly
+iterate (pow): iterate, repeatedly
+iterate replicate (pow): repeated, repeat
 equiv iso: isomorphism, isomorphic, equivalence
 hom (map): homomorphism, morphism
 end linear hom: endomorphism

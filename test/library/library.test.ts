@@ -12,6 +12,8 @@ import { workspace } from "../support/system.ts";
 const FILE = `/-- Doubles a number. -/
 def twice (n : Nat) := 2 * n
 private theorem twice_pos (n : Nat) (h : 0 < n) : 0 < twice n := by unfold twice; omega
+/-- **Ada's mean principle**. -/
+theorem twice_le (m n k : Nat) (h : m + k ≤ n) : twice m + k ≤ twice n := by unfold twice; omega
 theorem goal (a b : List Nat) : (a ++ b).reverse.length > 0 := sorry
 theorem twice_below (n : Nat) : twice n = n + n := by unfold twice; omega
 `;
@@ -51,6 +53,10 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("library search", () => {
     expect((await library.suggest(at, 10)).map(({ name }) => name)).toContain("List.length_reverse");
   });
 
+  test("a theorem's name in books outweighs what its words mean one by one", async () => {
+    expect(await namesFor(library, at, "Ada's mean inequality", 1)).toEqual(["twice_le"]);
+  });
+
   test.each([
     ["addition of natural numbers is commutative", "Nat.add_comm"],
     ["the greatest common divisor divides the left number", "Nat.gcd_dvd_left"],
@@ -60,6 +66,8 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("library search", () => {
     ["it does not matter how three concatenated lists are bracketed", "List.append_assoc"],
     ["discarding at least as many entries as a list has leaves the empty list", "List.drop_eq_nil_of_le"],
     ["a natural number raised to a sum of exponents is the product of the powers", "Nat.pow_add"],
+    ["looking up an array at the position that was just written", "Array.getElem_set_self"],
+    ["no natural number is less than itself", "Nat.lt_irrefl"],
     ["doubles", "twice"],
     ["twice is positive", "twice_pos"],
     ["List.append_length", "List.length_append"],
