@@ -10,11 +10,12 @@ import { choosing } from "./choosing.ts";
 import { withModuleForm } from "./modules.ts";
 import { findProblems, openProject, type Problems } from "./project.ts";
 import { firstCheck, judging, listing, originalProofs, type Row, type Setting } from "./runs.ts";
-import { blankedScore, easyScore, openCost, validScore } from "./scores.ts";
+import { blankedScore, competitionScore, easyScore, openCost } from "./scores.ts";
 import { startProve } from "./timing.ts";
 import { USES_MODULES } from "../../test/support/modules.ts";
 
 const VALID = "MiniF2F/Valid";
+const TEST = "MiniF2F/Test";
 const CONJECTURES = "FormalConjectures";
 const ERDOS = "FormalConjectures/ErdosProblems";
 
@@ -26,8 +27,10 @@ const PARTS: Record<string, [(setting: Setting) => Promise<Row[]>, ...string[]]>
   judge: [judging, VALID],
   check: [latency, VALID, CONJECTURES],
   memory: [memory, VALID, CONJECTURES],
-  valid: [validScore, VALID],
-  easy: [easyScore, ERDOS],
+  valid: [competitionScore, VALID],
+  test: [competitionScore, TEST],
+  easy: [(setting) => easyScore("odd", setting), ERDOS],
+  even: [(setting) => easyScore("even", setting), ERDOS],
   open: [openCost, ERDOS],
   blanked: [blankedScore, CONJECTURES],
   proofs: [originalProofs, CONJECTURES],

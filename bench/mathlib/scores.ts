@@ -1,5 +1,5 @@
 /** What automation proves on Mathlib with no model: the score rows of `npm run bench:mathlib`. */
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { TargetResult } from "../../src/results.ts";
 import { automate, firstOf, isProved, provedBy } from "../auto/rivals.ts";
 import { withBlanked } from "./blank.ts";
@@ -23,15 +23,15 @@ const LINE = firstOf([
 
 const EASY_TAGS = ["category test", "category API", "category textbook"];
 
-export async function validScore({ problems, sample, jobs }: Setting): Promise<Row[]> {
+export async function competitionScore({ problems, sample, jobs }: Setting): Promise<Row[]> {
   const targets = await automate(problems.files.slice(0, sample), { seconds: SECONDS, jobs });
-  return besideLine("of miniF2F Valid", targets, jobs, "twice as many");
+  return besideLine(`of miniF2F ${basename(problems.folder)}`, targets, jobs, "twice as many");
 }
 
-export async function easyScore({ problems, sample, jobs }: Setting): Promise<Row[]> {
-  const files = problems.files.filter(isOdd).slice(0, sample);
+export async function easyScore(half: "odd" | "even", { problems, sample, jobs }: Setting): Promise<Row[]> {
+  const files = problems.files.filter((file) => isOdd(file) === (half === "odd")).slice(0, sample);
   const targets = await automate(files, { seconds: SECONDS, jobs }, { tagged: EASY_TAGS });
-  return besideLine("easy targets of the odd Erdős files", targets, jobs, "a third");
+  return besideLine(`easy targets of the ${half} Erdős files`, targets, jobs, "a third");
 }
 
 export async function openCost({ problems, sample, jobs }: Setting): Promise<Row[]> {
