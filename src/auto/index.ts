@@ -21,8 +21,10 @@ const LIBRARY_SECONDS = 1;
 const RESERVE = 0.1;
 /** And the hammer gets this share at least. */
 const HAMMER_SHARE = 0.25;
+/** Lean's own library seldom settles a goal about the user's programs. */
+const PROGRAM_HAMMER_SHARE = 0.1;
 /** A postcondition that takes longer than this share is better left to the search. */
-const VERIFY_SHARE = 0.35;
+const VERIFY_SHARE = 0.4;
 
 /** What a remote goal gets of the short pass, of the long pass and of the refutation. */
 const REMOTE_SHARES = { quick: 0.5, search: 0.05, hammer: 0.08, refute: 0.1 };
@@ -83,7 +85,8 @@ export async function* deep(toolbox: Toolbox, at: AtGoal, seconds: number): Asyn
   // The library knows nothing of the user's definitions, so with any of those it gets only the time left over.
   const order =
     at.goal.definitions.length === 0 ? (["suggest", searcher] as const) : (["verify", searcher, "suggest"] as const);
-  const forHammer = hasHammer(toolbox) ? seconds * HAMMER_SHARE : 0;
+  const isProgram = at.goal.definitions.length > 0 && !toolbox.tactics.includes("norm_num");
+  const forHammer = hasHammer(toolbox) ? seconds * (isProgram ? PROGRAM_HAMMER_SHARE : HAMMER_SHARE) : 0;
   let left = seconds * (1 - RESERVE) - forHammer;
   for (const method of order) {
     if (!method) yield* byCases(toolbox, at.goal);

@@ -24,6 +24,12 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     "rangeLoop",
     "twoPointers",
     "swaps",
+    "whileLoop",
+    "hashMap",
+    "nestedReturn",
+    "innerHelper",
+    "suffix",
+    "twoLoops",
   ])("the postcondition `%s` is proved", async (name) => {
     const { toolbox, at } = await problem(lean, PROGRAMS, name);
     const { assumes } = await accepted(lean, at, deep({ ...toolbox, methods: ["verify"] }, at, SECONDS));

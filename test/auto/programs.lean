@@ -1,3 +1,5 @@
+import Std.Data.HashMap
+
 -- Programs with postconditions, each of which needs one thing of `Prove.Auto.Programs`.
 
 def masked (s : String) : String := String.ofList (s.toList.map fun c => if c = ' ' then c else '*')
@@ -68,3 +70,44 @@ decreasing_by simp; omega
 def flipped (a : Array Nat) : Array Nat := flipFrom a 0
 
 theorem swaps (a : Array Nat) : (flipped a).size = a.size ∧ ∀ k, k < a.size → (flipped a)[k]! = a[a.size - 1 - k]! := sorry
+
+def leadingNonzero (a : Array Nat) : Nat := Id.run do
+  let mut i := 0
+  while i < a.size && a[i]! != 0 do
+    i := i + 1
+  return i
+
+theorem whileLoop (a : Array Nat) : leadingNonzero a ≤ a.size ∧ ∀ k < leadingNonzero a, a[k]! ≠ 0 := sorry
+
+def frequencies (l : List Nat) : Std.HashMap Nat Nat := l.foldl (fun table x => table.insert x (table.getD x 0 + 1)) {}
+
+theorem hashMap (l : List Nat) (x : Nat) : (frequencies l).getD x 0 = l.count x := sorry
+
+def meet (a b : Array Nat) : Bool := Id.run do
+  for i in [0:a.size] do
+    for j in [0:b.size] do
+      if a[i]! = b[j]! then return true
+  return false
+
+theorem nestedReturn (a b : Array Nat) : meet a b = false → ∀ i < a.size, ∀ j < b.size, a[i]! ≠ b[j]! := sorry
+
+def occursFrom (b : Array Nat) (x j : Nat) : Bool := if j < b.size then if b[j]! = x then true else occursFrom b x (j + 1) else false
+
+def apartFrom (a b : Array Nat) (i : Nat) : Bool :=
+  if i < a.size then if occursFrom b a[i]! 0 then false else apartFrom a b (i + 1) else true
+
+theorem innerHelper (a b : Array Nat) : apartFrom a b 0 = true → ∀ i < a.size, ∀ j < b.size, a[i]! ≠ b[j]! := sorry
+
+def endOfData (a : Array Nat) : Nat → Nat
+  | 0 => 0
+  | i + 1 => if a[i]! = 0 then endOfData a i else i + 1
+
+theorem suffix (a : Array Nat) : (a.toList.drop (endOfData a a.size)).all (· = 0) := sorry
+
+def countBoth (a b : List Nat) : Nat := Id.run do
+  let mut n := 0
+  for _ in a do n := n + 1
+  for _ in b do n := n + 1
+  return n
+
+theorem twoLoops (a b : List Nat) : countBoth a b = a.length + b.length := sorry

@@ -36,6 +36,10 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     ["anyKeys", "contracts"],
     ["corollary", "restating"],
     ["closedRun", "cbv"],
+    ["withinBudget", "accumulators"],
+    ["writtenOut", "pipelines"],
+    ["keptThrough", "backwards"],
+    ["bothBounds", "antisymmetry"],
   ])("%s is proved with the rule %s, and no rule breaks", async (name, rule) => {
     const { toolbox, at } = await problem(lean, SPECIFICATIONS, name);
     const trace: TraceEvent[] = [];

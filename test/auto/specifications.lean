@@ -191,3 +191,25 @@ theorem corollary : DividesNeighbour textbook := sorry
 def quickSorted (xs : List Nat) := (xs.toArray.qsort (· < ·)).toList
 
 theorem closedRun : quickSorted [3, 1, 2] = [1, 2, 3] := sorry
+
+theorem withinBudget (prices : List Nat) (budget : Nat) : (affordable prices budget 0).sum ≤ budget := sorry
+
+def timesIn (x : Nat) : List Nat → Nat
+  | [] => 0
+  | y :: rest => if y = x then timesIn x rest + 1 else timesIn x rest
+
+theorem writtenOut (x : Nat) (a b : List Nat) (h : a.Perm b.reverse) : timesIn x a = timesIn x b := sorry
+
+def spread (steps : List Nat) (seen : List Nat) : List Nat := steps.foldl (fun all s => if all.contains s then all else s :: all) seen
+
+def rounds (steps : List Nat) : Nat → List Nat → List Nat
+  | 0, seen => seen
+  | n + 1, seen => rounds steps n (spread steps seen)
+
+theorem keptThrough (steps seen : List Nat) (n x : Nat) (h : x ∈ seen) : x ∈ rounds steps n seen := sorry
+
+def triangle : Nat → Nat
+  | 0 => 0
+  | n + 1 => triangle n + 2 * n + 1
+
+theorem bothBounds (n : Nat) : triangle n - n * n = 0 ∧ n * n ≤ triangle n := sorry

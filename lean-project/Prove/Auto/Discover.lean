@@ -11,12 +11,11 @@ import Prove.Auto.Strategy
 
 namespace Prove.Auto.Discover
 
-def discover (request : GoalRequest) : AutoM (Option Found) := do
-  let strategy ← strategy
-  let rules := strategy.rules ++ #[accumulators] ++ (← equationRules)
-    ++ #[← contracts, foldContracts, invariants, remainders, generalizations]
-  search { strategy with rules } request (long := true)
+def strategy : AutoM Strategy := do
+  let plain ← Auto.strategy
+  let conjecturing := #[accumulators] ++ (← equationRules) ++ #[← contracts, foldContracts, invariants, remainders, generalizations]
+  return { plain with rules := plain.rules ++ conjecturing }
 
-def methods : List Method := [searchMethod "discover" discover]
+def methods : List Method := [searchMethod "discover" fun request => do search (← strategy) request (long := true)]
 
 end Prove.Auto.Discover

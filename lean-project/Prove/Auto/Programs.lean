@@ -1,73 +1,53 @@
-import Prove.Auto.Programs.Loops
+import Prove.Auto.Discover
+import Prove.Auto.Programs.Execution
 
-/-! The method `verify`: that a function over arrays, lists or strings meets its postcondition. -/
+/-! The method `verify`: that a function with loops, or over arrays, lists or strings, meets its postcondition. -/
 
 namespace Prove.Auto.Programs
 open Lean Meta
 
-private def isSequence (type : Expr) : Bool := [``Array, ``List, ``String].any type.isAppOf
+private def isSequence (type : Expr) : Bool := ([``Array, ``List, ``String] ++ hashTables).any type.isAppOf
 
-private def isFold (e : Expr) : Bool := e.isAppOfArity ``Array.foldl 7 || e.isAppOfArity ``List.foldl 5
+/-- Names the result of a program, unfolds the program and its specification, and goes through it. -/
+private def byProgram (tree : Tree) (goal : MVarId) (call : Expr) : ProofM Script := do
+  let about ← (← locals).filterM fun x => call.occurs <$> typeOf x <||> (pure !mentions call x <&&> isData x)
+  let (h, result) := (← freshName "run", ← freshName "result")
+  let reverted ← if about.isEmpty then pure "" else pure s!"revert {← termsText about}\n"
+  let specified ← definitionsIn ((← formulas goal).map (·.replace fun t => if t == call then some (mkConst ``True) else none))
+  let inForm ← if ← hasIndices #[call] then pure (byIndices tree) else pure fun goal prove => prove goal
+  -- A precondition opens only once the program no longer takes its proof.
+  thenEach goal s!"{reverted}generalize {h} : {← termText call} = {result}" <|
+    (opened · (opened · (inForm · (byExecution tree specified h))))
 
-private def isFor (e : Expr) : Bool := e.isAppOf ``ForIn.forIn
+/-- The general search does better on a goal that has no loop, and no function over sequences to unfold. -/
+private def prove (tree : Tree) (goal : MVarId) : ProofM Script := goal.withContext do
+  let formulas ← formulas goal
+  if let some call ← (subterms formulas).findM? (isProgram ·) then return ← byProgram tree goal call
+  let bodies ← (← definitionsIn formulas).mapM (writtenBody ·)
+  guard (!(← plainDefinitions #[formulas[0]!]).isEmpty && (subterms (formulas ++ bodies)).any isSequence)
+  opened goal fun goal => do perhaps goal (← asPipelines goal) fun goal => byParts tree false goal <|> do
+    guard (← hasIndices (← Auto.formulas goal))
+    byIndices tree goal (byParts tree false ·)
 
-private def loopsIn (e : Expr) : AutoM (Array Expr) := (subterms #[e]).filterM fun call =>
-  pure (!call.hasLooseBVars) <&&> (pure (isFold call) <||> isRecursiveCall call) <&&> return !(← typeOf call).isForall
-
-/-- The user's functions that give a value, as opposed to its specification. -/
-private def programsIn (e : Expr) : AutoM (Array Name) := do
-  let calls := (subterms #[e]).map headName
-  (← plainDefinitions #[e]).filterM fun name => do
-    let bodies ← (← definitionsIn #[mkConst name]).mapM (writtenBody ·)
-    let hasLoop ← bodies.anyM fun body => (subterms #[body]).anyM fun e => pure (isFold e || isFor e) <||> isRecursiveCall e
-    return calls.contains name && hasLoop && !(← forallTelescope (← getConstInfo name).type fun _ range => pure range.isProp)
-
-/-- Brings the loop to the surface: the program is unfolded, its branches are split, and strings become lists. -/
-private partial def prove (tree : Tree) (goal : MVarId) (depth := 8) : ProofM Script := goal.withContext do
-  guard (depth > 0)
-  let next (goal : MVarId) := prove tree goal (depth - 1)
-  let target ← targetOf goal
-  let programs ← programsIn target
-  unless programs.isEmpty do
-    let names ← programs.mapM (nameText ·)
-    -- `simp` leaves the copies inside instances as they are.
-    let inInstance := (subterms #[target]).any fun e => e.isAppOf ``Decidable.decide && e.getUsedConstants.any programs.contains
-    return ← thenEach goal (if inInstance then s!"delta {joined " " names}\ntry dsimp only" else s!"simp only{bracketed names}") next
-  if (subterms #[target]).any isFor then return ← opened goal (thenEach · asFold next)
-  let some call := (← loopsIn target)[0]? | finish tree goal
-  if (subterms #[target]).any fun e => (e.isIte || e.isDIte) && !e.hasLooseBVars && call.occurs e then
-    return ← thenEach goal "split" next
-  if let some string := (subterms #[call]).find? fun e => e.isAppOfArity ``String.toList 1 && e.appArg!.isFVar then
-    let name ← freshName "chars"
-    return ← opened goal (thenEach · s!"generalize {← termText string} = {name} at *" next)
-  if call.isAppOf ``List.foldl then return ← thenEach goal "simp only [← List.foldl_toArray]" next
-  -- Only the preconditions are unfolded, so that the invariant lemma can name the postcondition.
-  let preconditions ← (← hypotheses).filterM fun h => return (← read).definitions.contains (headName (← typeOf h))
-  let unfolding ← preconditions.mapM fun h => return s!"unfold {← nameText (headName (← typeOf h))} at {← termText h}"
-  let onLoop (goal : MVarId) : ProofM Script := goal.withContext do
-    let some call := (← loopsIn (← targetOf goal))[0]? | failure
-    if isFold call then byFold tree goal call else byTailRecursion tree goal call
-  if unfolding.isEmpty then onLoop goal else tryThenEach goal (joined "\n" unfolding) onLoop
-
-/-- Sees through bundles, and introduces the variables. -/
+/-- Sees through bundles and through the name of a claim about a program, and introduces the variables. -/
 private partial def opening (goal : MVarId) (next : MVarId → ProofM Script) : ProofM Script := goal.withContext do
   let unbundled := (← bundles.moves goal).toList.firstM fun move => OptionT.mk do
     return (← casesAfter goal move.text).map (move.text, ·)
   if let some (text, #[case]) ← liftM (m := AutoM) unbundled.run then
     return .step text #[(case, ← opening case.goal next)] bundles.name
-  if (← targetOf goal).isForall then thenEach goal "intros" next else next goal
-
-/-- The general search does better on a goal that has no function with a body to unfold, or no sequence. -/
-private def isProgram (goal : MVarId) : AutoM Bool := goal.withContext do
-  let formulas ← formulas goal
-  let bodies ← (← definitionsIn formulas).mapM (writtenBody ·)
-  return !(← plainDefinitions #[formulas[0]!]).isEmpty && (subterms (formulas ++ bodies)).any isSequence
+  let target ← targetOf goal
+  if target.isForall then return ← thenEach goal "intros" (opening · next)
+  let name := headName target
+  let hidesProgram : AutoM Bool := do (← writtenBody name).getUsedConstants.anyM hasLoop
+  if ← pure ((← plainDefinitions #[target]).contains name) <&&> hidesProgram then
+    return ← thenEach goal s!"unfold {← nameText name}" (opening · next)
+  next goal
 
 private def verify (request : GoalRequest) : AutoM (Option Found) := do
   if (← read).without.contains ruleName then return none
-  let tree ← Tree.new { closers := closersFor, normalizations, simplification := simplifying, rules := #[] }
+  let tree ← Tree.new (← Discover.strategy)
   let root ← Case.of request.goal
-  let proof := opening root.goal fun goal => do guard (← isProgram goal); prove tree goal
+  let proof := opening root.goal (prove tree)
   let script ← tryCatchRuntimeEx (withOptions (·.setBool `pp.funBinderTypes true) proof.run) fun error => do
     unless error.isRuntime do
       report { kind := .propose, rule := ruleName, outcome := .broken, error := ← error.toMessageData.toString }

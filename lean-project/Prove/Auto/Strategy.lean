@@ -19,6 +19,7 @@ import Prove.Auto.Moves.Facts
 import Prove.Auto.Moves.Induction
 import Prove.Auto.Moves.Logic
 import Prove.Auto.Moves.Nonlinear
+import Prove.Auto.Moves.Pipelines
 import Prove.Auto.Moves.Residues
 import Prove.Auto.Moves.Witness
 import Prove.Auto.Moves.Words
@@ -32,7 +33,7 @@ private def withLemmas : Array Rule := #[applications, lemmaInstances false, lem
 private def general : Array Rule := #[specialization, congruence, colouring, instantiation, products, divisibility,
   commonDivisors, conjectureInstances, signs, divisions, innerRemainders, differences, quotients, shift, witnesses,
   combinations, enumeration, wordsAsBits, wordsAsNumbers, arrangements, simpEverywhere, searches,
-  foldInvariant, foldInduction, periodicInduction, induction,
+  pipelines, foldInvariant, foldInduction, periodicInduction, induction,
   arithmeticFacts, connectives, caseAnalysis, branching, unsealing, extensionality,
   residues, higherProducts, simplification,
   threshold (likely := true), threshold (likely := false)]
@@ -63,7 +64,8 @@ private def recosted (rule : Rule) : Rule :=
         return moves.map fun move => { move with cost := move.cost - least } }
 
 def strategy : AutoM Strategy := do
-  let core : Strategy := { closers := closersFor, normalizations, simplification := simplifying, rules := withLemmas ++ general }
+  let closers goal effort := return (← if effort == .low then quotientClosers goal else pure #[]) ++ (← closersFor goal effort)
+  let core : Strategy := { closers, normalizations, simplification := simplifying, rules := withLemmas ++ general }
   unless ← hasMathlib do return core
   return { core with
     closers := mathlibClosers

@@ -99,9 +99,16 @@ def parse (category : Name) (text : String) : MetaM Syntax := do
 
 def parseTactics (text : String) : MetaM Syntax := parse `tactic s!"(\n{text})"
 
+/-- A `grind` that fails would spend a good part of its time on a report that nobody reads. -/
+private def quiet (tactics : Syntax) : MetaM Syntax := do
+  let options := (← parse `tactic "grind -verbose")[1][0].getArgs
+  tactics.replaceM fun step => do
+    unless step.isOfKind `Lean.Parser.Tactic.grind do return none
+    return step.modifyArg 1 (·.modifyArg 0 (·.modifyArgs (options ++ ·)))
+
 /-- Runs lines of tactics on a copy of `goal`, so that it can be tried again. Gives the proof and the goals left. -/
 def runTactics (goal : MVarId) (text : String) : MetaM (Expr × List MVarId) := goal.withContext do
-  let tactics ← parseTactics text
+  let tactics ← quiet (← parseTactics text)
   let copy ← mkFreshExprSyntheticOpaqueMVar (← goal.getType)
   Core.resetMessageLog
   let goals ← Term.TermElabM.run' <| Term.withoutErrToSorry <| Tactic.run copy.mvarId! <|

@@ -68,6 +68,8 @@ structure Tree where
   conjectures : IO.Ref (Std.HashMap Expr (Option Assumed))
   /-- In the order of proof. -/
   proved : IO.Ref (Array Lemma)
+  /-- The first goal with each statement and lemmas. -/
+  firsts : IO.Ref (Std.HashMap (Expr × Array Name) MVarId)
 
 namespace Tree
 
@@ -75,7 +77,7 @@ def new (strategy : Strategy) : AutoM Tree := do
   let without := (← read).without
   let kept (rules : Array Rule) := rules.filter (!without.contains ·.name)
   let strategy := { strategy with rules := kept strategy.rules, normalizations := kept strategy.normalizations }
-  return ⟨strategy, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef #[]⟩
+  return ⟨strategy, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef #[], ← IO.mkRef {}⟩
 
 def node (tree : Tree) (goal : MVarId) : IO Node := return (← tree.nodes.get)[goal]!
 
@@ -96,17 +98,22 @@ def close (tree : Tree) (goal : MVarId) (effort : Effort) : AutoM (Option Script
   let closers := (← bounded 10000 (traced { kind := .propose, rule := `closers } (tree.strategy.closers goal effort))).getD #[]
   closeWith tree.outcomes goal (if ← hasHugePower goal then closers.filter (·.name == `norm_num) else closers)
 
+/-- Makes a statement citable: by a lemma on offer that says the same, or else as an axiom with the name from `naming`. -/
+def assumeAs (statement : Expr) (stated : Stated) (naming : AutoM Name) : AutoM Assumed := do
+  if let some known ← (← read).lemmas.findM? fun item => return item.given && (← getConstInfo item.name).type == stated.type then
+    return { stated, known with statement }
+  let name := (← getCurrNamespace) ++ (← withLCtx {} #[] naming)
+  let levelParams := (collectLevelParams {} stated.type).params.toList
+  addDecl (.axiomDecl { name, levelParams, type := stated.type, isUnsafe := false })
+  let conclusion := stated.type.getForallBody
+  let left := conclusion.eq?.elim conclusion (·.2.1)
+  let isCall := left.getAppFn.isConst && (operation? left).isNone && (comparison? left).isNone
+  let isOwnInstance := conclusion.eq?.any fun (_, _, right) => right.isAppOf ``Ordering.swap
+  return { stated with name, statement, rewrites := isCall && !left.isAppOf ``And && !isOwnInstance }
+
 def assume (tree : Tree) (statement : Expr) : AutoM (Option Assumed) := do
   if let some known := (← tree.conjectures.get)[statement]? then return known
-  let assumed ← (← state statement).mapM fun stated => do
-    let name := (← getCurrNamespace) ++ (← withLCtx {} #[] (lemmaName stated.type))
-    let levelParams := (collectLevelParams {} stated.type).params.toList
-    addDecl (.axiomDecl { name, levelParams, type := stated.type, isUnsafe := false })
-    let conclusion := stated.type.getForallBody
-    let left := conclusion.eq?.elim conclusion (·.2.1)
-    let isCall := left.getAppFn.isConst && (operation? left).isNone && (comparison? left).isNone
-    let rewrites := isCall && !left.isAppOf ``And
-    return { stated with name, statement, rewrites }
+  let assumed ← (← state statement).mapM fun stated => assumeAs statement stated (lemmaName stated.type)
   unless ← expired do tree.conjectures.modify (·.insert statement assumed)
   return assumed
 
@@ -118,10 +125,11 @@ def scriptOf (tree : Tree) (branch : Branch) : IO (Option Script) := do
   let proofs ← branch.cases.mapM fun case => return (← tree.node case.goal).proof.map (case, ·)
   return (proofs.mapM id).map (.step branch.move.text · branch.move.rule)
 
-/-- The conjectures that a script names. -/
+/-- The conjectures that a script names, but for those that are on offer already. -/
 def citedBy (tree : Tree) (script : Script) : AutoM (Array Assumed) := do
   let words := script.words
-  (← tree.conjectures.get).valuesArray.reduceOption.filterM fun item => return words.contains (← nameText item.name)
+  (← tree.conjectures.get).valuesArray.reduceOption.filterM fun item =>
+    return !item.given && words.contains (← nameText item.name)
 
 end Tree
 

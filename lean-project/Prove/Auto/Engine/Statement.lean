@@ -47,6 +47,7 @@ def state (statement : Expr) : AutoM (Option Stated) := withLCtx {} #[] do
     let (binders, conclusion) ←
       withOptions (flags.foldl (·.setBool · true) <| ·.setBool `pp.mvars false) (signature unbound)
     let type ← elaborate (if binders.isEmpty then conclusion else s!"∀{binders}, {conclusion}")
+    guard !type.hasExprMVar
     guard (← withReducibleAndInstances (isDefEq (substitute type #[] #[]) (substitute statement #[] #[])))
     let (_, goal) ← (← mkFreshExprSyntheticOpaqueMVar type).mvarId!.introNP statement.getForallArity
     return { signature := s!"{binders} :\n    {conclusion}", type, root := ← Case.of goal }

@@ -69,6 +69,12 @@ private def reserves (tree : Tree) (goal : MVarId) (inherited : Inherited) : Fal
     return direct ++ (tree.strategy.rules.filter (·.conjectures)).map (proposing (if isGiven then 1 else 2))
   | .rules => return tree.allChoices.map fun choice => { choice with cost := choice.cost + 1 }
 
+/-- Whether another path has led to the same goal with the same lemmas, and is still working on it. -/
+private def isRepeated (tree : Tree) (goal : MVarId) (inherited : Inherited) : AutoM Bool := do
+  let key := (← statementOf goal, inherited.lemmas.map (·.name))
+  let some first := (← tree.firsts.get)[key]? | tree.firsts.modify (·.insert key goal); return false
+  pure (first != goal) <&&> tree.isOpen first
+
 /-- A goal that can be normalized has few other choices. -/
 def start (tree : Tree) (goal : MVarId) (inherited : Inherited) : AutoM Result := do
   if (← read).trace.isSome then report { kind := .goal, rule := `search, text := toString (← ppGoal goal) }
@@ -87,7 +93,8 @@ def start (tree : Tree) (goal : MVarId) (inherited : Inherited) : AutoM Result :
       let others ← if isSimp then pure #[unsimplified] else tree.reserves goal inherited rule.fallback
       let first := if rule.name == nextLayer.name then #[closing .low 0] else #[]
       return .choices (first ++ #[{ task := .branch { move, cases }, cost := 0 }] ++ others)
-  return .choices tree.allChoices
+  let delay := if ← tree.isRepeated goal inherited then 1.5 else 0
+  return .choices (tree.allChoices.map fun choice => { choice with cost := choice.cost + delay })
 
 def propose (goal : MVarId) (inherited : Inherited) (rule : Rule) : AutoM Result :=
   return .choices ((← rule.movesFor goal).map fun move => { task := .play move #[], cost := costOf inherited move })
@@ -105,7 +112,8 @@ def play (tree : Tree) (goal : MVarId) (inherited : Inherited) (above : Array Ex
   if !choice.deferred && (← tree.isAwaited allowed) then return .choices #[{ choice with cost := choice.cost + 2, deferred := true }]
   let assumed ← allowed.filterMapM fun conjecture => do
     let item ← tree.assume conjecture.statement
-    return (item.filter fun item => !inherited.lemmas.any (·.name == item.name)).map (·, conjecture.arguments)
+    let isNews (item : Assumed) := item.given && conjecture.arguments.isSome || !inherited.lemmas.any (·.name == item.name)
+    return (item.filter isNews).map (·, conjecture.arguments)
   if assumed.isEmpty && !move.conjectures.isEmpty then return .choices #[]
   let instances ← assumed.filterMapM fun (item, arguments) => arguments.mapM fun arguments =>
     return s!"have := {← nameText item.name} {← termsText arguments}"

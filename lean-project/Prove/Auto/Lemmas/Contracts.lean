@@ -127,12 +127,17 @@ private def strongest (groups : Array (Array Expr)) : AutoM (Array Expr) := do
   let arity (group : Array Expr) := group[0]?.elim 0 (·.getForallArity)
   distinct <$> (groups.insertionSort (arity · < arity ·)).filterMapM fun group => do if ← hasTime then group.findM? holds else return none
 
+/-- That a comparison gives the opposite answer the other way round. -/
+private def mirrored (symbol : Symbol) (inputs : Array Expr) : MetaM (Array (Array Expr)) := do
+  unless symbol.range.isConstOf ``Ordering && symbol.domains.size == 2 && symbol.domains[0]! == symbol.domains[1]! do return #[]
+  return #[#[← mkEq (mkAppN symbol.function inputs) (← mkAppM ``Ordering.swap #[mkAppN symbol.function inputs.reverse])]]
+
 /-- Those claims about a helper, as functions of its arguments. -/
 private def contractOf (symbol : Symbol) : AutoM (Array Expr) := do
   withLocalDeclsDND (symbol.domains.map (`x, ·)) fun inputs => do
     let call := mkAppN symbol.function inputs
     let helper : Helper := ⟨inputs ++ (← inputs.flatMapM (componentsOf ·)), ← conditionsOf (headName call) call⟩
-    (← strongest (← helper.claims call)).mapM (mkLambdaFVars inputs ·)
+    (← strongest ((← mirrored symbol inputs) ++ (← helper.claims call))).mapM (mkLambdaFVars inputs ·)
 
 /-- Few of the facts from which `grind` proves the goal. None if all of them are not enough. -/
 private def sufficient (goal : MVarId) (facts : Array Expr) : AutoM (Option (Array Expr)) := do

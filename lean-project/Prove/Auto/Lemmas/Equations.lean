@@ -24,9 +24,12 @@ private def conjecture (values : Values) (formulas context : Array Expr) (patter
     unless isNumberType type && left.getAppArgs.all isShallow do return #[]
     return (← vanishing xs left) ++ (← bounds xs left)
   let symbols ← symbolsIn formulas (#[type] ++ (← (← xs.filterM (isData ·)).mapM (typeOf ·)))
+  -- A function that seems constant has only been tried on values that are too small.
+  let isConstant (p : Expr) := left.getAppArgs.all (·.isFVar) && p.getForallBody.eq?.any (!·.2.2.hasLooseBVars)
+    && p.getForallArity == left.getAppNumArgs && (distinct left.getAppArgs).size == left.getAppNumArgs
   let equations ← synthesize values symbols context xs left
-  if !numeric || !equations.all reorders then return equations
-  return (← closedForm symbols context xs left).elim equations (#[·])
+  let formula ← if numeric && equations.all reorders then closedForm symbols context xs left else pure none
+  return (formula.elim equations (#[·])).filter (!isConstant ·)
 
 private def Memory.about (memory : Memory) (formulas : Array Expr) (pattern : Expr) (bounding := false) :
     AutoM (Array Expr) := do

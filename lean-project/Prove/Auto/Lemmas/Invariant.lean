@@ -19,6 +19,7 @@ def statesFrom (call : Expr) : AutoM (Array (Array Expr)) := do
     let body := body.replace fun e => if e.isConstOf (headName call) then some loop else none
     let mut (states, next) := (#[], mkAppN loop call.getAppArgs)
     while next.getAppFn == loop && states.size < 8 do
+      checkSystem "loop"
       let arguments ← next.getAppArgs.mapM fun a => return (← evaluate (normalForm a)).getD a
       states := states.push arguments
       next := (← evaluate (reduceHead (body.beta arguments))).getD body
@@ -102,6 +103,6 @@ def invariants : Rule where
     prepareReduction
     let calls ← (subterms #[← targetOf goal]).filterM fun call =>
       return !call.hasLooseBVars && ((← isRecursiveCall call) || call.isAppOfArity ``List.foldl 5)
-    (calls.extract 0 3).flatMapM (invariantsOf goal)
+    (calls.extract 0 3).flatMapM fun call => return (← bounded 5000 (invariantsOf goal call)).getD #[]
 
 end Prove.Auto

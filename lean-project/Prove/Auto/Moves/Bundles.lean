@@ -37,13 +37,25 @@ def aliases : Rule := .normalization `aliases fun goal => do
   if names.isEmpty then return #[]
   unfoldingEverywhere names ((← locationOf goal (·.getUsedConstants.any names.contains) locals).getD "")
 
-/-- Takes away the `let`s and the fields of constructors that unfolding has left. -/
+/-- The tactic that puts values in the place of the variables that have them, as after `fun_induction`. Empty if none has. -/
+def withoutLets : MetaM String := do
+  let variables ← (← locals).filterM (·.fvarId!.isLetVar)
+  if variables.isEmpty then return "" else return s!"subst {← termsText variables.reverse}"
+
+/-- Takes away the `let`s that unfolding has left, and each field of a constructor or `match` on one. -/
 def reduction : Rule := .normalization `reduction fun goal => do
   let env ← getEnv
   let isConstructor (e : Expr) := env.find? (headName e) matches some (.ctorInfo _)
-  let reduces (e : Expr) := e.isLet || (env.getProjectionFnInfo? (headName e)).any fun info =>
+  let isDecided (e : Expr) := (getMatcherInfoCore? env (headName e)).any fun info =>
+    e.getAppNumArgs == info.arity && info.getDiscrRange.toArray.all (isConstructor <| e.getArg! ·)
+  let reduces (e : Expr) := e.isLet || e.isHeadBetaTarget || isDecided e || (env.getProjectionFnInfo? (headName e)).any fun info =>
     !info.fromClass && e.getAppArgs[info.numParams]?.any isConstructor
-  return (← locationOf goal (·.find? reduces |>.isSome)).toArray.map ("dsimp only" ++ ·)
+  let inside := (← locationOf goal (·.find? reduces |>.isSome)).toArray.map ("dsimp only" ++ ·)
+  return #[← withoutLets].erase "" ++ inside
+
+/-- What each `match` of the goal looks at, with repeats. -/
+def discriminants (goal : MVarId) : AutoM (Array Expr) := do
+  (subterms (← formulas goal)).flatMapM fun t => return (← matchMatcherApp? t).elim #[] (·.discrs)
 
 /-- The terms that a recursion or a fold goes through. -/
 private def traversed (goal : MVarId) : AutoM (Array Expr) := do
@@ -51,13 +63,15 @@ private def traversed (goal : MVarId) : AutoM (Array Expr) := do
     if isListFold call then return #[call.appArg!]
     if ← isRecursiveCall call then inspectedArguments call else return #[]
 
-/-- Induction needs a variable, so a structure is taken apart if a recursion goes through one of its fields. So does `subst`. -/
+/-- Induction needs a variable, so a structure is taken apart if a recursion goes through one of its fields.
+So do `subst`, and one split for several `match`es. -/
 def fields : Rule := .normalization `fields fun goal => do
   let env ← getEnv
   let defined ← ((← formulas goal).extract 1).filterMapM fun p => do
     let some (type, left, _) := p.eq? | return none
     return if type.isAppOf ``List then some left else none
-  let some x := ((← traversed goal) ++ defined).findSome? fun t =>
+  let matched ← discriminants goal
+  let some x := ((← traversed goal) ++ defined ++ matched.filter (matched.count · > 1)).findSome? fun t =>
     if t.isApp && t.appArg!.isFVar && env.isProjectionFn (headName t) then some t.appArg! else none | return #[]
   let type := headName (← whnfR (← typeOf x))
   unless isStructure env type do return #[]
@@ -65,11 +79,14 @@ def fields : Rule := .normalization `fields fun goal => do
     return names.push (← freshName field.getString! names)
   return #[s!"obtain ⟨{joined ", " (names.map toString)}⟩ := {← termText x}"]
 
-/-- Likewise a string becomes the list of its characters. -/
-def characters : Rule := .normalization `characters fun goal => do
-  let some t := (subterms (← traversed goal)).find? fun t => t.isAppOfArity ``String.toList 1 && t.appArg!.isFVar | return #[]
+/-- The tactics that put a list of characters in the place of a string variable that the terms go through. -/
+def asCharacters (terms : Array Expr) : AutoM (Option String) := do
+  let some t := (subterms terms).find? fun t => t.isAppOfArity ``String.toList 1 && t.appArg!.isFVar | return none
   let (string, list) := (← termText t.appArg!, ← freshName "chars")
-  return #[s!"obtain ⟨{list}, rfl⟩ : ∃ {list}, {string} = String.ofList {list} := ⟨{string}.toList, by simp⟩
-simp only [String.toList_ofList] at *"]
+  return s!"obtain ⟨{list}, rfl⟩ : ∃ {list}, {string} = String.ofList {list} := ⟨{string}.toList, by simp⟩
+simp only [String.toList_ofList] at *"
+
+/-- Likewise a string becomes the list of its characters. -/
+def characters : Rule := .normalization `characters fun goal => return (← asCharacters (← traversed goal)).toArray
 
 end Prove.Auto

@@ -1,3 +1,4 @@
+import Prove.Auto.Moves.Bundles
 import Prove.Auto.Moves.Folding
 
 /-! Case analysis on data. -/
@@ -20,7 +21,7 @@ private def obstacles (call : Expr) : AutoM (Array (Expr × Nat)) := do
     let type ← whnfR (← typeOf t)
     return (isNumberType type || !isOpaque type) && (← isInductiveType type)
   let (onVariable, onTerm) := if begun then (0, 1) else (2, 4)
-  return blocked.map fun t => (t, (if t.isFVar then onVariable else onTerm) + (!own).toNat)
+  return blocked.map fun t => (t, (if t.isFVar then onVariable else onTerm) + (!own && !(begun && t.isFVar)).toNat)
 
 /-- Splits on a variable or on a term that blocks a call, or along the patterns of a definition. -/
 def caseAnalysis : Rule where
@@ -42,9 +43,12 @@ def caseAnalysis : Rule where
       let type ← typeOf h
       if !(← isOfLibrary (headName type)) && (← type.getAppArgs.anyM (isConstructorApp ·)) then
         moves := #[.rewriting s!"cases {← termText h}" 0] ++ moves
-    let switches ← finite.filterM fun x => return (← typeOf x).isConstOf ``Bool
-    if 2 ≤ switches.size && switches.size ≤ 4 then
-      moves := moves.push (.rewriting (joined " <;> " (← switches.mapM fun x => return s!"cases {← termText x}")) 1)
+    let matched := (← discriminants goal).filter finite.contains
+    let switches ← finite.filterM fun x => return matched.contains x || (← typeOf x).isConstOf ``Bool
+    let count ← switches.foldlM (init := 1) fun count x => return count * (← inductiveOf? (← whnfR (← typeOf x))).elim 1 (·.numCtors)
+    if switches.size + matched.size ≥ 2 && count ≤ 16 then
+      let text := joined " <;> " (← switches.mapM fun x => return s!"cases {← termText x}")
+      moves := #[.rewriting text matched.isEmpty.toNat] ++ moves
     let definitions := (← read).definitions
     for name in distinct (((subterms #[formulas[0]!]).filter (·.hasFVar)).map headName) |>.filter definitions.contains do
       let text ← nameText name

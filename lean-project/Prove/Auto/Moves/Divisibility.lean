@@ -18,6 +18,13 @@ private def byQuotient (divisor multiple : Expr) (premises : Array Expr) : AutoM
   let added := s!"Nat.dvd_mul_right _ {(-q).positivePart.factorText names}"
   return s!"refine (Nat.dvd_add_iff_left ({added})).2 ⟨{q.positivePart.text names}, ?_⟩"
 
+/-- Once the quotient is known only algebra is left, so this need not wait for its turn among the moves. -/
+def quotientClosers (goal : MVarId) : AutoM (Array Closer) := do
+  let formulas ← formulas goal
+  let some (.dvd, divisor, multiple) := comparison? formulas[0]! | return #[]
+  unless divisor.hasFVar do return #[]
+  return (← byQuotient divisor multiple formulas).toArray.map fun text => { name := `divisibility, tactic := s!"{text}\ngrind", beats := 650 }
+
 /-- Goes down to the parts of a sum or a product that pass the tests. -/
 private def byParts (target multiple : Expr) : AutoM (Array String) := do
   let some (operator, a, b) := operation? multiple | return #[]

@@ -107,7 +107,10 @@ def nextLayer : Rule where
   moves goal := do
     let formulas ← formulas goal
     let called := (formulas.foldl (principalCalls (← getEnv)) #[]).map headName
-    let names := (← foldingOf formulas).sealed.filter called.contains
+    -- One that a fold or a recursion calls too is often all that the claim needs to know of its steps.
+    let terms := subterms formulas
+    let steps := (terms.filter isListFold).map (·.getArg! 2) ++ (← (← terms.filterM isRecursiveCall).mapM (writtenBody <| headName ·))
+    let names := (← foldingOf formulas).sealed.filter fun name => called.contains name && !steps.any (·.getUsedConstants.contains name)
     -- The inner of two is often needless.
     let outer ← names.filterM fun name => (names.erase name).allM fun other =>
       return !(← definitionsIn #[mkConst other]).contains name

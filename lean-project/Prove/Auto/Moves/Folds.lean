@@ -34,7 +34,9 @@ private def asInvariant (goal : MVarId) (accepts : Expr → AutoM Bool) : AutoM 
     let motive ← withLocalDeclD (← freshName "acc") (← typeOf fold) fun acc =>
       mkLambdaFVars #[acc] (claim.replace fun t => if t == fold then some acc else none)
     unless ← isTypeCorrect motive do return none
-    let context := (← locals).filter (!tied.contains ·)
+    -- An induction hypothesis is slow to test, and says nothing of this fold.
+    let isSlow (type : Expr) := type.isForall && (type.find? isListFold).isSome
+    let context ← (← locals).filterM fun x => return !tied.contains x && !isSlow (← typeOf x)
     let statements ← (← obligations fold motive).mapM (mkForallFVars context ·)
     unless ← statements.allM accepts do return none
     let reverted ← if tied.isEmpty then pure "" else pure s!"revert {← termsText tied}\n"
@@ -44,7 +46,7 @@ private def asInvariant (goal : MVarId) (accepts : Expr → AutoM Bool) : AutoM 
 /-- Where tests bear the invariant out, nothing is likely to be lost. -/
 def testedInvariant : Rule := .normalization `testedInvariant fun goal => do
   let holds (statement : Expr) : AutoM Bool := do
-    let hasCases := forallTelescope statement fun xs _ => return (← solutions xs #[] 60 (wanted := 4)).found.size ≥ 4
+    let hasCases := forallTelescope statement fun xs _ => return (← solutions xs #[] 120 (wanted := 4)).found.size ≥ 4
     verdictOn statement 1500 (passesTests statement 80 <&&> hasCases)
   asInvariant goal holds
 

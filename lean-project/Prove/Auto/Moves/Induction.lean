@@ -28,6 +28,7 @@ private def followsConstructors (name : Name) (type : Expr) : MetaM Bool := do
 private def functional (goal : MVarId) (call : Expr) : AutoM (Array Move) := do
   let name := headName call
   unless !call.hasLooseBVars && (← isRecursiveDefinition name) && !(← typeOf call).isForall do return #[]
+  if isPrivateName name && (← getEnv).isImportedConst name then return #[]
   let targets ← varyingArguments call
   unless !targets.isEmpty && targets.all fun x => x.isFVar && call.getAppArgs.countP (mentions · x) == 1 do return #[]
   let isStructural ← match ← inspectedArguments call with
@@ -61,6 +62,21 @@ private def onDerivation (goal : MVarId) (h : Expr) : AutoM (Array Move) := do
 private def withExtraCost (extra : Nat) (moves : Array Move) : Array Move :=
   moves.map fun move => { move with cost := move.cost + extra }
 
+/-- Whether an induction on `x` would have no use for its hypothesis, since no recursion comes back to it. -/
+private def isPremature (calls : Array Expr) (x : Expr) : AutoM Bool := do
+  let inspecting ← calls.filterM fun call =>
+    return (← bounded 500 do (← inspectedArguments call).flatMapM (blockers ·)).any (·.contains x)
+  let (own, others) := (← inspecting.mapM fun call => return (call, ← isRecursiveCall call)).partition (·.2)
+  let startsAfresh (call : Expr) : AutoM Bool := do
+    let varying ← varyingArguments call
+    return varying.contains x && (varying.erase x).any fun other => !other.hasFVar || other != x && mentions other x
+  unless own.isEmpty do return ← own.allM (startsAfresh ·.1)
+  let isFixedIn (call : Expr) : AutoM Bool := do
+    if isListFold call then return mentions (call.getArg! 2) x
+    isRecursiveCall call <&&> return call.getAppArgs.contains x && !(← varyingArguments call).contains x
+  let onlyBranches (call : Expr) : AutoM Bool := return (← read).definitions.contains (headName call) || (← isMatcherApp call)
+  calls.anyM isFixedIn <||> pure !others.isEmpty <&&> others.allM (onlyBranches ·.1)
+
 def induction : Rule where
   name := `induction
   moves goal := do
@@ -82,9 +98,10 @@ def induction : Rule where
       if !alongProofs.isEmpty || !patterned && !alongCalls.isEmpty then 3 else (alongCalls.any (·.cost == 0)).toNat
     -- From the front of the list, a fold would go on with another accumulator.
     let isFolded (x : Expr) := calls.any fun t => t.isAppOfArity ``List.foldl 5 && t.appArg! == x && !(t.getArg! 3).isFVar
-    let alongData ← (distinct (inspected ++ (← natVariables goal))).zipIdx.flatMapM fun (x, rank) =>
+    let alongData ← (distinct (inspected ++ (← natVariables goal))).zipIdx.flatMapM fun (x, rank) => do
       let own := if inspected.contains x then min ((rank + 1) / 2) 2 else min (2 + inspected.size) 4
-      withExtraCost (competitors + own + if kept.contains x || isFolded x then 2 else 0) <$> onVariable goal x kept
+      let isDoubtful ← pure (kept.contains x || isFolded x) <||> isPremature calls x
+      withExtraCost (competitors + own + if isDoubtful then 2 else 0) <$> onVariable goal x kept
     let isUnlikely := target.isAppOf ``Exists || target.isConstOf ``False && !(← calls.anyM isRecursiveCall)
     return withExtraCost isUnlikely.toNat (alongCalls ++ alongData ++ alongProofs ++ alongLibrary)
 

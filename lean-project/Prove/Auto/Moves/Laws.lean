@@ -12,6 +12,8 @@ private def laws : List (Name × List String) := [
   (``List.head?, ["→ List.mem_of_head?"]),
   (``List.getLast?, ["→ List.mem_of_getLast?"]),
   (``List.set, ["List.set_eq_of_length_le"]),
+  (``List.dropLast, ["List.dropLast_sublist", "→ List.Sublist.nodup"]),
+  (``Ordering.swap, ["Ordering.swap", "Std.OrientedOrd.eq_swap"]),
   (``List.eraseDups, ["= List.mem_eraseDups"]),
   (``List.mergeSort, ["= List.mem_mergeSort", "= List.length_mergeSort"]),
   (``List.isEmpty, ["= List.isEmpty_iff"]),
@@ -22,6 +24,8 @@ private def laws : List (Name × List String) := [
   (``String.length, ["String.length_toList"]),
   (``String.push, ["= String.toList_push"]),
   (``String.toList, ["= String.toList_append"]),
+  (``List.take, ["= List.take_append", "List.take_of_length_le"]),
+  (``Nat.min, ["= Nat.min_eq_min"]), (``Nat.max, ["= Nat.max_eq_max"]),
   (``Array.empty, ["Array.empty"]),
   (`Array.eraseIdx!, ["Array.eraseIdx!"])]
 
@@ -31,13 +35,15 @@ private def dearLaws : List (Name × List String) := [
   (``List.Pairwise, ["List.pairwise_iff_getElem"]),
   (``List.mergeSort, ["List.mergeSort_perm"]),
   (``List.zipIdx, ["List.mem_zipIdx_iff_getElem?"]),
-  (``List.take, ["List.take_add_one", "List.take_of_length_le"]),
+  (``List.take, ["List.take_add_one", "List.take_cons"]),
   (``List.drop, ["List.take_append_drop"]),
-  (``List.dropLast, ["List.dropLast_sublist", "List.dropLast_concat_getLast"]),
+  (``List.dropLast, ["List.dropLast_concat_getLast"]),
   (``List.takeWhile, ["List.takeWhile_prefix", "List.all_takeWhile", "List.takeWhile_append_dropWhile"]),
   (``List.dropWhile, ["List.dropWhile_suffix", "List.takeWhile_append_dropWhile"]),
   (``List.filter, ["List.length_filter_le", "List.filter_eq_self", "List.filter_eq_nil_iff"]),
   (``List.countP, ["List.countP_eq_length_filter"]),
+  (``List.count, ["List.count_eq_length_filter", "List.count_pos_iff"]),
+  (``List.range, ["List.range_succ"]),
   (``List.sum, ["→ List.Perm.sum_nat", "List.sum_eq_foldl_nat"]),
   (``List.idxOf, ["List.idxOf_lt_length_iff"])]
 

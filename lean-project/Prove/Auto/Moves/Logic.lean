@@ -21,7 +21,9 @@ def connectives : Rule where
         if ← passesTests (← mkForallFVars (← locals) side) 20 then moves := moves.push (.plain text 1)
     if let some h ← (← hypotheses).findM? fun h => return (← typeOf h).isAppOf ``Or then
       let name ← termText h
-      moves := moves.push (.plain s!"rcases {name} with {name} | {name}" 1)
+      -- As from a membership in `x :: rest`.
+      let givesValue := (← typeOf h).getAppArgs.any (·.eq?.any fun (type, x, _) => x.isFVar && !isNumberType type)
+      moves := moves.push (.plain s!"rcases {name} with {name} | {name}" (!givesValue).toNat)
     if let some (_, premise) := (← guarded)[0]? then
       moves := moves.push (.plain s!"by_cases {← freshName "h"} : {← termText premise}" 1)
     if ← isDerivable target then

@@ -104,6 +104,24 @@ private def separateClaims (goal : MVarId) : AutoM (Option String) := do
   unless parts.size > 1 && parts.any (·.isForall) do return none
   return if parts.all (!·.hasFVar) || !(← recurses parts) then "and_intros" else none
 
+/-- Two comparisons that together say that two numbers are equal, such as `a - b = 0 ∧ a ≥ b`. -/
+private def antisymmetry (goal : MVarId) : AutoM (Option String) := do
+  let target ← targetOf goal
+  let #[some (_, left, right), some _] := (conjuncts target).map comparison? | return none
+  let (a, b) := if let some (.sub, a, b) := operation? left then (a, b) else (left, right)
+  let equation ← mkEq a b
+  unless ← proves "omega" (mkIff equation target) 200 do return none
+  return s!"suffices {← withOptions (·.setBool `pp.funBinderTypes true) (termText equation)} by omega"
+
+/-- Applies an induction hypothesis whose conclusion is the target, so that the other rules can work on its premises. -/
+private def backwards (goal : MVarId) : AutoM (Option String) := do
+  let target ← targetOf goal
+  unless ← (subterms #[target]).anyM isRecursiveCall do return none
+  (← hypotheses).findSomeM? fun h => sandboxed do
+    let (xs, _, conclusion) ← forallMetaTelescope (← typeOf h)
+    unless ← xs.anyM (isProof ·) <&&> withReducible (isDefEq conclusion target) do return none
+    return s!"apply {← termText h} <;> clear {← termText h}"
+
 def normalizations : Array Rule :=
   let rule (name : Name) (step : MVarId → AutoM (Option String)) := Rule.normalization name (Option.toArray <$> step ·)
   let rephrasing (rule : Rule) := { rule with fallback := .nothing }
@@ -112,9 +130,9 @@ def normalizations : Array Rule :=
     rephrasing aliases, rephrasing spelling, monads, earlyExits, loops, rephrasing (rule `separateClaims separateClaims),
     rule `introduction introduce, rule `takingApart takeApart, rule `useEquation useEquation,
     rule `givenResidue fun goal => do if (← targetOf goal).isAppOf ``Exists then givenResidue else return none,
-    rule `discharge fun _ => discharge, rule `ranges boundAll,
+    rule `antisymmetry antisymmetry, rule `discharge fun _ => discharge, rule `ranges boundAll,
     .normalization `guards fun _ => do (← guarded).mapM fun (h, _) => return s!"specialize {← termText h} (by omega)",
     rephrasing plainDifferences, rephrasing fields, rephrasing characters, nextLayer,
-    { testedInvariant with fallback := .rules }]
+    { rule `backwards backwards with fallback := .rules }, { testedInvariant with fallback := .rules }]
 
 end Prove.Auto

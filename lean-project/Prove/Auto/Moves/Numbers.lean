@@ -33,7 +33,8 @@ def shift : Rule where
       let text := s!"obtain ⟨{name}, rfl⟩ : ∃ {k}, {name} = {sum} := ⟨{distance}, by omega⟩\nclear {← termText h}"
       let recursions ← terms.filterM fun t => isRecursiveCall t <||> pure (operation? t matches some (.pow, _, .fvar _))
       let isKey := bound.nat?.any (· + strict.toNat ≥ 2) && (recursions.isEmpty || recursions.any (mentions · x))
-      return some (.plain text (if bound.hasFVar then 2 else if isKey then 0 else 1))
+      let isFar ← pure (bound.nat?.all (· > 100)) <&&> recursions.anyM isRecursiveCall
+      return some (.plain text (if bound.hasFVar || isFar then 2 else if isKey then 0 else 1))
 
 /-- The exclusive upper bound that a hypothesis gives `x`. -/
 def upperBound? (x p : Expr) : Option Nat :=

@@ -110,13 +110,14 @@ def innerRemainders : Rule where
     unless m == n && (← seemsTrue (← mkEq a b)) do return #[]
     return #[.plain s!"refine congrArg (· % {← argumentText m}) ?_" 0]
 
-/-- The truncated differences inside products, each with the polynomial that it would be in `Int` and its unknowns. -/
+/-- The truncated differences inside products, the inner first, each with the polynomial that it would be in `Int` and its unknowns. -/
 private def differencesIn (goal : MVarId) : MetaM (Array (Expr × Polynomial × Array Expr)) := do
   let rec factors (e : Expr) : Nat → Array Expr
     | 0 => #[]
     | depth + 1 => match operation? e with
       | some (.pow, a, _) => factors a depth
       | some (.mul, a, b) | some (.add, a, b) => factors a depth ++ factors b depth
+      | some (.sub, a, b) => (factors a depth ++ factors b depth).push e
       | _ => #[e]
   let inside := distinct (((← closedSubterms goal).filter isProduct).flatMap (factors · 8))
   return (inside.filter fun t => isNatSubtraction t && t.hasFVar).map fun t =>
@@ -124,9 +125,11 @@ private def differencesIn (goal : MVarId) : MetaM (Array (Expr × Polynomial × 
 
 /-- Works out a difference that cannot be negative, such as `2 * (n + 1) - 1`. -/
 def plainDifferences : Rule := .normalization `plainDifferences fun goal => do
-  ((← differencesIn goal).filter fun (_, p, _) => p == p.positivePart && p.degree ≤ 1).mapM fun (t, p, unknowns) => do
+  ((← differencesIn goal).filter fun (_, p, _) => p == p.positivePart).mapM fun (t, p, unknowns) => do
     let equation := s!"{← termText t} = {p.text (← unknowns.mapM (argumentText ·))}"
-    return s!"rw [show {equation} by omega]{(← locationOf goal t.occurs).getD ""}"
+    let isLinear := p.degree ≤ 1 && !(subterms #[t]).any isProduct
+    let proof := if isLinear then "by omega" else "from Nat.sub_eq_of_eq_add (by grind only)"
+    return s!"rw [show {equation} {proof}]{(← locationOf goal t.occurs).getD ""}"
 
 /-- Makes a difference plain: by cases on its variable, or else by a name and a case for each side of the truncation. -/
 def differences : Rule where
@@ -135,7 +138,7 @@ def differences : Rule where
     let some (t, p, unknowns) := (← differencesIn goal)[0]? | return #[]
     let cost := (← (subterms (← formulas goal)).anyM isRecursiveCall).toNat
     if let #[x@(.fvar _)] := unknowns then
-      if p.coefficient [0] > 0 && p.coefficient [] > -4 then
+      if p.coefficient (.replicate p.degree 0) > 0 && p.valueAt #[3] ≥ 0 then
         return #[.rewriting s!"obtain _ | {← termText x} := {← termText x}" 0]
     let (a, b) := (← argumentText t.appFn!.appArg!, ← argumentText t.appArg!)
     let (d, h) := (← freshName "d", ← freshName "h")

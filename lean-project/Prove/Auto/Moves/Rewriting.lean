@@ -30,10 +30,13 @@ def unfoldings (definitions : Array Name) (formulas : Array Expr) : AutoM (Array
   let terminating ← definitions.filterM fun name =>
     pure (unfolded.contains name) <&&> (not <$> isRecursiveDefinition name <||> hasPatterns name)
   let isShort (t : Expr) := t.getAppArgs.all fun argument => argument.nat?.all (· ≤ 16)
-  let library := [(``List.range, "List.range_succ"), (``List.replicate, "List.replicate_succ")].filterMap
+  -- A `foldl` takes its last step at the end of the list.
+  let replicate := if (subterms formulas).any (·.isAppOf ``List.foldl) then "List.replicate_succ'" else "List.replicate_succ"
+  let library := [(``List.range, "List.range_succ"), (``List.replicate, replicate)].filterMap
     fun (function, equation) =>
       let calls := (subterms formulas).filter (·.isAppOf function)
-      if !calls.isEmpty && calls.all isShort then some equation else none
+      let isSearched := (subterms formulas).any fun t => t.isAppOf ``List.find? && calls.contains t.appArg!
+      if !calls.isEmpty && calls.all isShort && !isSearched then some equation else none
   let successors := (subterms formulas).flatMap fun t =>
     let ends := t.isApp && t.hasFVar && operation? t.appArg! matches some (.add, _, _)
     if ends then (successorEquations.lookup (headName t)).toArray else #[]
@@ -60,7 +63,9 @@ def simplifying (goal : MVarId) : AutoM String := do
   let equations := (← unfoldings definitions formulas) ++ (← distributions formulas) ++ quotients ++ (← erasures)
   -- A witness is best looked for with the quantifiers as they stand.
   let places ← (← hypotheses).mapM (termText ·)
-  let location := if formulas[0]!.isAppOf ``Exists then s!" at {joined " " places}" else " at *"
+  let isExistential := formulas[0]!.isAppOf ``Exists
+  if isExistential && places.isEmpty then return "skip"
+  let location := if isExistential then s!" at {joined " " places}" else " at *"
   let text (lemmas : Array String) := s!"simp{bracketed (equations ++ lemmas)}{location}"
   let rewrites ← (lemmas.filter (·.rewrites)).mapM (nameText ·.name)
   if rewrites.isEmpty then return text #[]

@@ -17,6 +17,8 @@ private def outcomes : List (Name × List Name) := [
   (`List.max?, [`List.max?_eq_none_iff, `List.max?_eq_some_iff]),
   (`List.min?, [`List.min?_eq_none_iff, `List.min?_eq_some_iff])]
 
+def searchFunctions : List Name := outcomes.map (·.1)
+
 /-- For `find?`, by the function that makes its list. -/
 private def ranges : List (Name × List Name) := [
   (``List.range, [`List.find?_range_eq_none, `List.find?_range_eq_some]),

@@ -1,120 +1,136 @@
-import Prove.Auto.Engine.Writing
+import Prove.Auto.Programs.Forms
 import Prove.Auto.Moves.Closers
 import Prove.Auto.Moves.Normalization
 
-/-! Goals about arrays, lists and strings that need no invariant: stated by indices, and left to `grind`. -/
+/-! Goals about arrays, lists and strings that need no invariant. Most are left to `grind`. -/
 
 namespace Prove.Auto.Programs
 open Lean Meta
 
-def ruleName : Name := `postconditions
+private def beats := 2500
 
-abbrev ProofM := OptionT AutoM
-
-/-- Runs tactics, and proves each goal that they leave. -/
-def thenEach (goal : MVarId) (text : String) (prove : MVarId → ProofM Script) : ProofM Script := do
-  let cases ← OptionT.mk (goal.withContext (casesAfter goal text ruleName))
-  return .step text (← cases.mapM fun case => return (case, ← prove case.goal)) ruleName
-
-/-- Likewise, but goes on with the goal itself if the tactics fail. -/
-def tryThenEach (goal : MVarId) (text : String) (prove : MVarId → ProofM Script) : ProofM Script := do
-  let some cases ← liftM (m := AutoM) (goal.withContext (casesAfter goal text ruleName)) | prove goal
-  return .step text (← cases.mapM fun case => return (case, ← prove case.goal)) ruleName
-
-/-- What turns a function of the library into a statement about indices, or a string into its list. -/
-private def indexForms : List (Name × List Name) := [
-  (``Array.all, [`Array.all_eq_true, `Array.all_eq_false]), (``Array.any, [`Array.any_eq_true, `Array.any_eq_false]),
-  (``List.all, [`List.all_eq_true, `List.all_eq_false]), (``List.any, [`List.any_eq_true, `List.any_eq_false]),
-  (``List.range, [`List.mem_range]), (``List.range', [`List.mem_range'_1]), (``List.Pairwise, [`List.pairwise_iff_getElem]),
-  (``List.isPerm, [`List.isPerm_iff]), (``Array.empty, [``Array.empty]), (``Array.mkEmpty, [`Array.mkEmpty_eq]),
-  (``List.find?, [`List.find?_eq_some_iff_getElem]), (``List.findIdx?, [`List.findIdx?_eq_some_iff_getElem]),
-  (``Array.find?, [`Array.find?_eq_some_iff_getElem]), (``Array.findIdx?, [`Array.findIdx?_eq_some_iff_getElem]),
-  (``Decidable.decide, [`decide_eq_true_eq]), (``String, [`String.toList_ofList, `String.toList_append])]
-
-private def memberships : List Name := [`List.forall_mem_iff_forall_getElem, `List.exists_mem_iff_exists_getElem,
-  `Array.forall_mem_iff_forall_getElem, `Array.exists_mem_iff_exists_getElem]
-
-/-- The user's definitions that only give a name to something. -/
-def plainDefinitions (terms : Array Expr) : AutoM (Array Name) := do
-  (← definitionsIn terms).filterM fun name => return !(← isRecursiveDefinition name)
-
-/-- The arguments of `simp only` that unfold the user's names and state the goal by indices. -/
-def openingLemmas (goal : MVarId) : AutoM (Array String) := goal.withContext do
-  let formulas ← formulas goal
-  let definitions ← plainDefinitions formulas
-  let used := (formulas ++ (← definitions.mapM (writtenBody ·))).flatMap (·.getUsedConstants)
-  let library ← existing (indexForms.flatMap fun (name, lemmas) => if used.contains name then lemmas else [])
-  let strings := [(`String.length, "← String.length_toList"), (`String.mk, "show String.mk = String.ofList from rfl"),
-    (`String.data, "show String.data = String.toList from rfl")].filter (used.contains ·.1)
-  return (← definitions.mapM (nameText ·)) ++ library ++ (strings.map (·.2)).toArray
-
-def membershipLemmas : AutoM (Array String) := existing memberships
-
-/-- The target goes first, since a hypothesis that it mentions cannot be rewritten. -/
-def opened (goal : MVarId) (prove : MVarId → ProofM Script) : ProofM Script := do
-  let simplify (location : String) (goal : MVarId) (prove : MVarId → ProofM Script) : ProofM Script := do
-    tryThenEach goal s!"simp only{bracketed (← openingLemmas goal)}{location}" prove
-  simplify "" goal (simplify " at *" · prove)
-
-def byGrind (tree : Tree) (goal : MVarId) (beats : Nat) : ProofM Script := .mk <| goal.withContext do
+/-- Each read at an index costs `grind` a split, so a second try gets more of them. -/
+def byGrind (tree : Tree) (goal : MVarId) (tries := 2) : ProofM Script := .mk <| goal.withContext do
   let formulas ← formulas goal
   let definitions ← (← definitionsIn formulas).filterM fun name => return !(← isReducible name)
   let used := formulas.flatMap (·.getUsedConstants)
   let hints := (← definitions.mapM (nameText ·)) ++ (← lawsFor used)
-  let byIndex ← existing (if used.contains ``Membership.mem then [`List.mem_iff_getElem, `Array.mem_iff_getElem] else [])
-  let more := (← lawsFor used (dear := true)) ++ byIndex
-  closeWith tree.outcomes goal <|
-    #[.plain `omega 300, .plain `grind beats hints] ++ if more.isEmpty then #[] else #[.plain `grind beats (hints ++ more)]
-
-private def indicesIn (terms : Array Expr) : Array Expr := distinct <| (subterms terms).filterMap fun t =>
-  if t.isAppOfArity ``GetElem?.getElem! 8 then t.appArg! else if t.isAppOfArity ``GetElem.getElem 8 then t.getArg! 6 else none
+  let all := (← lawsFor used (dear := true)) ++ (← lemmasFor byIndex used)
+  let more := if (indicesIn #[formulas[0]!]).isEmpty then all.filter (!·.endsWith "_iff_getElem") else all
+  let second : Closer := { name := `grind, tactic := "grind (splits := 30)", hints := hints ++ more, beats }
+  closeWith tree.outcomes goal (#[.plain `omega 300, .plain `grind 1500 hints, second].extract 0 (1 + tries))
+where
+  byIndex := [(``List.instMembership, ["List.mem_iff_getElem"]), (``Array.instMembership, ["Array.mem_iff_getElem"])]
 
 /-- It relates two places, such as `k` and `n - 1 - k`, so that each instance would call for another. -/
-def relatesPlaces (p : Expr) : Bool :=
-  (subterms #[p]).any fun t => t.isEq && ((indicesIn #[t]).filter (·.hasLooseBVars)).size > 1
+def relatesPlaces (p : Expr) : Bool := (subterms #[p]).any fun t =>
+  let indices := (indicesIn #[t]).filter (·.hasLooseBVars)
+  t.isEq && indices.size > 1 && indices.any (!·.isBVar)
 
-private def updateLemmas : List Name := [`Array.set!_eq_setIfInBounds, `Array.getElem!_eq_getD, `Array.getD_eq_getD_getElem?,
-  `Array.getElem?_setIfInBounds, `Array.size_setIfInBounds]
+private def updates : List (Name × List String) := [
+  (``Array.set!, ["Array.set!_eq_setIfInBounds", "Array.getElem?_setIfInBounds", "Array.size_setIfInBounds"]),
+  (``Array.setIfInBounds, ["Array.getElem?_setIfInBounds", "Array.size_setIfInBounds"]),
+  (``Array.push, ["Array.getElem?_push", "Array.size_push"]),
+  (``List.set, ["List.getElem?_set", "List.length_set"])]
 
-/-- Reads through the updates of an array first, which leaves `grind` only the cases of the indices. -/
-private def afterUpdates (tree : Tree) (goal : MVarId) (beats : Nat) : ProofM Script := do
-  guard ((← targetOf goal).getUsedConstants.any [``Array.set!, ``Array.setIfInBounds].contains)
-  thenEach goal s!"simp only{bracketed (← existing updateLemmas)} at *" fun goal => .mk <| goal.withContext do
-    closeWith tree.outcomes goal #[{ name := `grind, tactic := "grind only", hints := #["Option.getD_some"], beats }]
+private def reads : List Name := [`Array.getElem!_eq_getD, `Array.getD_eq_getD_getElem?, `List.getElem!_eq_getElem?_getD]
+
+/-- Reads through the updates of a sequence first, which leaves `grind` only the cases of the indices. -/
+private def afterUpdates (tree : Tree) (goal : MVarId) : ProofM Script := do
+  let lemmas ← lemmasFor updates (← targetOf goal).getUsedConstants
+  guard (!lemmas.isEmpty && !(indicesIn #[← targetOf goal]).isEmpty)
+  thenEach goal (simpOnly (lemmas ++ (← existing reads))) fun goal => .mk <|
+    closeWith tree.outcomes goal #[{ name := `grind, tactic := "grind (splits := 30) only", hints := #["Option.getD_some"], beats }]
+
+/-- The values at which `∀ k, …` reads at one of the `indices`. -/
+private def instancesAt (universal : Expr) (indices : Array Expr) : MetaM (Array Expr) :=
+  forallBoundedTelescope universal (some 1) fun ks body => do
+    let offsets := (indicesIn #[body]).filterMap fun index => do
+      let (.add, a, b) ← operation? index | none
+      (if a == ks[0]! then some b else if b == ks[0]! then some a else none).filter fun c => !c.hasLooseBVars && !mentions c ks[0]!
+    return indices ++ (← (offsets.extract 0 1).flatMapM fun offset => indices.mapM (mkSub · offset))
+
+private def introduced (goal : MVarId) (prove : MVarId → ProofM Script) : ProofM Script := perhaps goal "intros" fun goal => do
+  if (← targetOf goal).not?.any (·.isForall) then thenEach goal s!"intro {← freshName "h"}" prove else prove goal
+
+/-- The places that a goal is about: its indices, or else its variables. -/
+private def placesIn (goal : MVarId) : AutoM (Array Expr) := do
+  let indices := (indicesIn (← formulas goal)).filter (!·.hasLooseBVars)
+  return (← if indices.isEmpty then Array.reverse <$> natVariables goal else pure indices).extract 0 5
 
 /-- `grind`, with the hypotheses about all indices replaced by their instances at those of the goal. -/
-def byInstances (tree : Tree) (goal : MVarId) (beats : Nat) : ProofM Script := do
-  guard ((← goal.withContext (formulas goal)).any relatesPlaces)
-  tryThenEach goal "intros" fun goal => goal.withContext do
-    let universal ← (← hypotheses).filterM fun h => return (← typeOf h) matches .forallE _ (.const ``Nat _) ..
-    if universal.isEmpty then return ← byGrind tree goal beats
-    let indices := ((indicesIn (← formulas goal)).filter (!·.hasLooseBVars)).extract 0 6
-    let facts ← universal.flatMapM fun h => indices.mapM fun index => return s!":= {← termsText #[h, index]}"
-    thenEach goal s!"{← statements facts}\nclear {← termsText universal}" fun goal =>
-      afterUpdates tree goal beats <|> byGrind tree goal beats
+private def byInstances (tree : Tree) (goal : MVarId) : ProofM Script := introduced goal fun goal => do
+  let universal ← (← hypotheses).filterM fun h => return (← typeOf h) matches .forallE _ (.const ``Nat _) ..
+  let places ← placesIn goal
+  guard (!universal.isEmpty && !places.isEmpty)
+  let facts ← universal.flatMapM fun h => do
+    let type ← typeOf h
+    let seconds := if type.bindingBody! matches .forallE _ (.const ``Nat _) .. then places.map (#[·]) else #[#[]]
+    (← instancesAt type places).flatMapM fun i => (seconds.erase #[i]).mapM fun j => return s!":= {← termsText (#[h, i] ++ j)}"
+  guard (0 < facts.size && facts.size ≤ 60)
+  thenEach goal s!"{← statements facts}\nclear {← termsText universal}" fun goal => afterUpdates tree goal <|> byGrind tree goal
+
+/-- `grind` finds no witness that occurs in arithmetic alone, so the numbers of the goal are tried. -/
+private def byWitness (tree : Tree) (goal : MVarId) : ProofM Script := do
+  guard ((← targetOf goal).getForallBody.isAppOf ``Exists)
+  perhaps goal "intros" fun goal => do
+    guard (isNatType ((← targetOf goal).getArg! 0))
+    let lengths ← (← (← dataVariables).filterM fun x => return (← typeOf x).isAppOf ``List).mapM (mkAppM ``List.length #[·])
+    let numbers := (← natVariables goal).reverse.extract 0 3 ++ lengths.extract 0 2
+    let candidates ← numbers.flatMapM fun n => return #[n, ← mkAdd n (mkNatLit 1)]
+    let mayFit (n : Expr) : AutoM Bool := do
+      return (← counterexamples (← mkForallFVars (← testableLocals) ((← targetOf goal).appArg!.beta #[n])) 20).found.isEmpty
+    (← candidates.filterM (mayFit ·)).toList.firstM fun n => do thenEach goal s!"refine ⟨{← termText n}, ?_⟩" (byGrind tree ·)
+
+/-- Takes the last element out of a prefix, so that what holds of the shorter prefix applies. -/
+private def byLastElement (tree : Tree) (goal : MVarId) : ProofM Script := do
+  let isLonger (t : Expr) := t.isAppOfArity ``List.take 3 && operation? (t.getArg! 1) matches some (.add, _, _)
+  guard ((← targetOf goal).find? isLonger).isSome
+  thenEach goal "simp (disch := grind) only [List.take_succ_eq_append_getElem]" fun goal =>
+    byGrind tree goal <|> thenEach goal "simp [-List.take_append_getElem] at *" (byGrind tree ·)
 
 /-- With these `simp` takes the last index out of a range, and writes elements so that they need no bound. -/
-private def elementLemmas : List Name := [`Nat.forall_lt_succ_right, `Nat.exists_lt_succ_right, `Array.getElem!_eq_getD,
-  `Array.getElem?_push, `Array.getElem?_setIfInBounds]
+private def lastIndices : List Name := [`Nat.forall_lt_succ_right, `Nat.exists_lt_succ_right, `List.range_succ,
+  `Array.getElem!_eq_getD, `Array.getElem?_push, `Array.getElem?_setIfInBounds, `List.pairwise_append]
 
-def bySimpAndGrind (tree : Tree) (goal : MVarId) (beats : Nat) : ProofM Script := do
-  thenEach goal s!"subst_vars\nsimp{bracketed (← existing elementLemmas)} at *" (byGrind tree · beats)
-
-/-- `grind`, on ever smaller parts of the goal. -/
-partial def byParts (tree : Tree) (goal : MVarId) (depth := 3) : ProofM Script := goal.withContext do
+/-- An order that holds of a list may imply the one that is wanted. -/
+private def byWeakerOrder (tree : Tree) (goal : MVarId) : ProofM Script := do
   let target ← targetOf goal
-  if (target.isAppOf ``And || target.isAppOf ``Iff) && relatesPlaces target then
-    return ← thenEach goal "constructor" (byParts tree · depth)
-  byInstances tree goal 2500 <|> byGrind tree goal 2500 <|> do
-    guard (depth > 0)
-    let smaller (text : String) := thenEach goal text (byParts tree · (depth - 1))
-    let simplified (lemmas : Array String) := thenEach goal s!"simp{bracketed lemmas} at *" (byGrind tree · 2500)
-    if target.isAppOf ``And then return ← thenEach goal "and_intros" (byParts tree · depth)
-    (do guard (← branches target); thenEach goal "split" (opened · (byParts tree · (depth - 1))))
-      <|> bySimpAndGrind tree goal 2500 <|> simplified #[] <|> (if target.isAppOf ``Iff then smaller "constructor" else failure)
-      <|> (do guard (target.getUsedConstants.contains ``Membership.mem)
-              simplified (#["-Array.mem_toList_iff"] ++ (← membershipLemmas)))
+  let isAlike (p : Expr) := p.isAppOfArity ``List.Pairwise 3 && target.isAppOfArity ``List.Pairwise 3 && p.appArg! == target.appArg!
+  let some h ← (← hypotheses).findM? (isAlike <$> typeOf ·) | failure
+  thenEach goal s!"refine {← termText h}.imp ?_" (byGrind tree · 1)
 
-def finish (tree : Tree) (goal : MVarId) : ProofM Script := opened goal (byParts tree ·)
+def bySimp (tree : Tree) (goal : MVarId) (tries := 2) : ProofM Script := do
+  let definitions ← (← plainDefinitions (← formulas goal)).mapM (nameText ·)
+  thenEach goal s!"subst_vars\nsimp{bracketed (definitions ++ (← existing lastIndices))} at *" fun goal => do
+    let ordered ← (← hypotheses).filterM fun h => return (← typeOf h).isAppOf ``And && (← typeOf h).appArg!.isAppOf ``List.Pairwise
+    unless (← targetOf goal).getUsedConstants.contains ``List.Pairwise do return ← byGrind tree goal tries
+    perhaps goal (joined "\n" (← ordered.mapM fun h => return s!"have := {← termText h}.2")) fun goal =>
+      perhaps goal "and_intros" fun goal => byWeakerOrder tree goal <|> byGrind tree goal tries
+
+private def isNonlinear (p : Expr) : Bool := (subterms #[p]).any fun t => (operation? t).any fun (operator, a, b) =>
+  b.hasFVar && (a.hasFVar && operator != .add && operator != .sub || operator == .pow)
+
+/-- The general search, for a short while, where it may have an induction or a lemma to offer. -/
+private def bySearch (tree : Tree) (goal : MVarId) : ProofM Script := do
+  let formulas ← formulas goal
+  let isDeep ← recurses formulas
+  guard (isDeep || isNonlinear formulas[0]! || formulas.any (·.getUsedConstants.any searchFunctions.contains))
+  .mk (forMs ((← remainingMs) / if isDeep then 2 else 3) (tree.solve goal 6))
+
+/-- `grind`, on ever smaller parts of the goal. If it is `thorough`, the general search gets those that are left. -/
+partial def byParts (tree : Tree) (thorough : Bool) (goal : MVarId) (splits := 3) : ProofM Script := goal.withContext do
+  let target ← targetOf goal
+  let parts (text : String) := thenEach goal text (byParts tree thorough · splits)
+  if (conjuncts target).size > 1 || target.isAppOf ``Iff then
+    let whole : ProofM Script := do guard !relatesPlaces target; byGrind tree goal 1
+    return ← whole <|> parts (if target.isAppOf ``And then "and_intros" else "constructor")
+  let isCircular := (← formulas goal).any relatesPlaces
+  let direct := byLastElement tree goal <|> afterUpdates tree goal <|> byGrind tree goal
+  (if isCircular then byInstances tree goal <|> direct else direct <|> byInstances tree goal) <|> byWitness tree goal <|> do
+    if target.isForall && [``And, ``Iff].any target.getForallBody.isAppOf then return ← parts "intros"
+    if splits > 0 && (← branches target) then
+      if let some script ← liftM (m := AutoM) (thenEach goal "split" (opened · (byParts tree thorough · (splits - 1)))).run then return script
+    bySimp tree goal <|> do guard thorough; bySearch tree goal
 
 end Prove.Auto.Programs

@@ -1,44 +1,17 @@
-import Prove.Auto.Base.Terms
+import Prove.Auto.Testing.Copies
 
 /-! The values of closed terms, by reduction. No compiled code of the user's is run. -/
 
 namespace Prove.Auto
 open Lean Meta
 
-private def copyName (name : Name) : Name := `_unchecked ++ name.eraseMacroScopes
-
-private def useCopies (definitions : Array Name) (e : Expr) : Expr :=
-  e.replace fun
-    | .const name levels => if definitions.contains name then some (.const (copyName name) levels) else none
-    | _ => none
-
-/-- The body of a definition as its author wrote it, with recursive calls by name. -/
-def writtenBody (name : Name) : MetaM Expr := do
-  let some equation ← getUnfoldEqnFor? name | return (← getConstInfo name).value!
-  forallTelescope (← getConstInfo equation).type fun xs body => mkLambdaFVars xs body.appArg!
-
-/--
-Well-founded recursion gets stuck on its termination proof. If a definition uses it, each gets an unchecked copy that
-calls itself directly. The copies serve only in tests, and no proof mentions them.
--/
-private def addCopies : AutoM Unit := do
-  let { definitions, copied, .. } ← read
-  let env ← getEnv
-  let needed := definitions.any (Elab.WF.eqnInfoExt.find? env · |>.isSome)
-  copied.set needed
-  unless needed do return
-  for name in definitions do
-    let info ← getConstInfoDefn name
-    let value := useCopies definitions (← writtenBody name)
-    withOptions (·.setBool `debug.skipKernelTC true) do
-      addDecl (.defnDecl { info with name := copyName name, value, all := [copyName name], safety := .unsafe })
-
 def reduceHead (e : Expr) : AutoM Expr := do
-  let { definitions, copied, fastGrowing, .. } ← read
+  let { copied, fastGrowing, .. } ← read
   let fastGrowing ← fastGrowing.get
   if !fastGrowing.isEmpty && e.getUsedConstants.any fastGrowing.contains then
     guard (e.find? (·.rawNatLit?.any (· > 14))).isNone
-  withTransparency .all (whnf (if (← copied.get) == some true then useCopies definitions e else e))
+  let env ← getEnv
+  withTransparency .all (whnf (if (← copied.get) == some true then useCopies env e else e))
 
 /-- What a `Decidable` instance says, if it reduces. Its own constructors differ between releases. -/
 def verdictOf (proposition decision : Expr) : AutoM (Option Bool) := do
@@ -98,7 +71,7 @@ private def growsFast (name : Name) : AutoM Bool := do
 def prepareReduction : AutoM Unit := do
   let { definitions, copied, fastGrowing, .. } ← read
   if (← copied.get).isSome then return
-  addCopies
+  copied.set (← addCopies definitions)
   fastGrowing.set (← definitions.filterM growsFast)
 
 /-- Gives values to variables, and sets the universe parameters to zero. -/

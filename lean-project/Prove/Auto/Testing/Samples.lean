@@ -23,6 +23,7 @@ mutual
 private partial def ofSize (type : Expr) (size : Nat) : AutoM (Array Expr) := remembered (type, size) do
   if isField type then return ← (smallRationals.extract size (size + 1)).mapM (rationalTerm type ·)
   if let some element := type.app1? `Finset then return ← finsets type element size
+  if hashTables.any (← whnfR type).isAppOf then return ← tables (← whnfR type) size
   if (← isClass? type).isSome then return (← synthInstance? type).toArray.extract size 1
   let type ← whnfD type
   if isNatType type then return #[mkNatLit size]
@@ -54,6 +55,14 @@ private partial def finsets (type element : Expr) (size : Nat) : AutoM (Array Ex
     let some last := chosen.back? | mkAppOptM ``EmptyCollection.emptyCollection #[type, none]
     let singleton ← mkAppOptM ``Singleton.singleton #[element, type, none, some last]
     chosen.pop.foldrM (fun x rest => mkAppM ``Insert.insert #[x, rest]) singleton
+
+/-- Hash maps or hash sets, with the entries of a list. -/
+private partial def tables (type : Expr) (size : Nat) : AutoM (Array Expr) := do
+  let isMap := type.getAppNumArgs == 4
+  let entry ← if isMap then mkAppM ``Prod (type.getAppArgs.extract 0 2) else pure (type.getArg! 0)
+  let empty ← mkAppOptM ``EmptyCollection.emptyCollection #[type, none]
+  let add (table entry : Expr) := mkAppM (headName type ++ `insert) (#[table] ++ if isMap then entry.getAppArgs.extract 2 else #[entry])
+  (← ofSize (← mkAppM ``List #[entry]) size).mapM fun list => do (← elementsOf list).foldlM (add · ·) empty
 
 /-- Gives a constructor its remaining fields, which share `size` among them. -/
 private partial def fill (value type : Expr) (size : Nat) (seed : UInt64) : AutoM (Option Expr) := do
@@ -106,7 +115,8 @@ private def numerals (type : Expr) : AutoM (Array Expr) := do
   if let some modulus := (type.app1? `ZMod).bind (·.nat?.filter (· > 0)) then
     return ← (Array.range (min modulus 300)).mapM (mkNumeral type ·)
   if type.isAppOf ``Fin || type.isAppOf `Finset || type.isForall || (← bounded 200 (mkNumeral type 2)).isNone then return #[]
-  (Array.range 12 ++ #[127, 128, 255, 256, 2 ^ 31, 2 ^ 32 - 1, 2 ^ 63, 2 ^ 64 - 1]).mapM (mkNumeral type ·)
+  (Array.range 12 ++ #[127, 128, 255, 256, 2 ^ 31, 2 ^ 32 - 1, 2 ^ 63, 2 ^ 64 - 1]).filterMapM fun n =>
+    bounded 200 (mkNumeral type n)
 
 private def naturals : Array Expr := (Array.range 2100).map mkNatLit
 
@@ -123,23 +133,34 @@ def samplesOf (type : Expr) : AutoM (Array Expr) := remembered (type, largestSiz
   let bySize ← bounded 5000 ((Array.range (largestSize + 1)).flatMapM (ofSize type))
   return distinct (bySize.getD #[])
 
-/-- A value of a recursive type that is at most `depth` deep. The samples hold few of the many shapes of a tree. -/
+mutual
+
+/-- A value that is at most `depth` deep. The samples hold few of the many shapes of a tree, and few long lists in a record. -/
 partial def randomOf (type : Expr) (depth : Nat) (seed : UInt64) : AutoM (Option Expr) := do
   let type ← whnfR type
-  let some info := (← inductiveOf? type).filter fun info => info.isRec && info.numIndices == 0 && !isNatType type | do
-    let samples ← samplesOf type
-    return samples[pick seed (min samples.size (if isNumberType type then 5 else 30))]?
+  let samples ← samplesOf type
+  let sample := samples[pick seed (min samples.size (if isNumberType type then 5 else 30))]?
+  if samples[0]?.any (·.isAppOf ``OfNat.ofNat) || (← isClass? type).isSome then return sample
+  let some info := (← inductiveOf? type).filter (·.numIndices == 0) | return sample
+  return (← constructed type info depth seed) <|> if info.isRec then none else sample
+
+/-- One of the constructors, with its fields at random. -/
+private partial def constructed (type : Expr) (info : InductiveVal) (depth : Nat) (seed : UInt64) : AutoM (Option Expr) := do
   let constructors ← info.ctors.toArray.mapM fun name => do
     let constructor := mkAppN (.const name type.getAppFn.constLevels!) type.getAppArgs
     return (constructor, ← forallTelescope (← inferType constructor) fun xs _ => xs.mapM (typeOf ·))
-  let choices := constructors.filter (·.2.contains type == (depth > 0))
+  let choices := constructors.filter fun (_, fields) => !info.isRec || fields.contains type == (depth > 0)
   let some (constructor, fields) := choices[pick seed choices.size]? | return none
   if fields.any (·.hasFVar) || depth == 0 && fields.any type.occurs then return none
   let branching := fields.count type > 1
   let values ← fields.mapIdxM fun index field =>
     let seed := mixHash seed (hash index)
-    randomOf field (if branching || field != type then pick (seed + 1) (min depth 4) else depth - 1) seed
+    let deeper := if !info.isRec then depth - pick (seed + 1) (min fields.size 3)
+      else if branching || field != type then pick (seed + 1) (min depth 4) else depth - 1
+    randomOf field deeper seed
   return (values.mapM id).map (mkAppN constructor)
+
+end
 
 /-- Whether the samples are all the values there are. -/
 def isSmallType (type : Expr) : AutoM Bool := do
