@@ -38,8 +38,9 @@ private def functional (goal : MVarId) (call : Expr) : AutoM (Array Move) := do
   let held := (← dataVariables).filter (mentions call)
   let extra := if !(← read).definitions.contains name || isStructural then 2 else 0
   let text ← withOptions (·.setBool `pp.fieldNotation false) (termText call)
+  -- A hypothesis without quantifiers is easier on `grind`.
   return (← generalizations goal held).map fun (clause, cost) =>
-    .induction s!"fun_induction {text}{clause}" (extra + cost)
+    .induction s!"fun_induction {text}{clause}" (extra + if clause.isEmpty then min cost 1 else cost)
 
 /-- Plain and strong induction on `x`, and that of the unary functions with a recursion of their own. -/
 private def onVariable (goal : MVarId) (x : Expr) (kept : Array Expr) : AutoM (Array Move) := do

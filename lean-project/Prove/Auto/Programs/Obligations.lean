@@ -42,8 +42,10 @@ private def byItself (tree : Tree) (invariant : Name) (goal : MVarId) : ProofM S
     bySimp tree goal 1
 
 private def Obligation.prove (tree : Tree) (thorough : Bool) (obligation : Obligation) : ProofM Script :=
-  byGrind tree obligation.goal 0 <|> obligation.invariant.elim failure (byItself tree · obligation.goal)
-    <|> byParts tree thorough obligation.goal
+  let { goal, invariant } := obligation
+  -- Where the invariants do not give the postcondition, one is missing more often than a lemma.
+  let limit : AutoM Nat := do if thorough && invariant.isNone then min 1500 <$> remainingMs else remainingMs
+  byGrind tree goal 0 <|> invariant.elim failure (byItself tree · goal) <|> .mk do forMs (← limit) (byParts tree thorough goal).run
 
 private structure Ledger where
   proofs : Array Proof := #[]
