@@ -9,6 +9,7 @@ import { withScratch } from "../../src/lean/cache.ts";
 import type { Doubt } from "../../src/results.ts";
 import { findProblems, openProject } from "../mathlib/project.ts";
 import { type AuditedPair, auditPairs, hasMore, readPairs, readTable } from "./pairs.ts";
+import { auditWritten, kindOf } from "./written.ts";
 
 const MODEL_PAIRS = 20;
 const DRAWN = 40;
@@ -18,20 +19,24 @@ const TUNED_ON = 345;
 const command = new Command("npm run bench:audit --")
   .argument("<project>", "formal-conjectures, built")
   .option("--history <repository>", "a clone with its history (default: the project)")
-  .addOption(new Option("--only <rows...>").choices(["tuning", "held-out", "model", "erdos"]))
+  .addOption(new Option("--only <rows...>").choices(["tuning", "held-out", "written", "model", "erdos"]))
   .option("--model <name>", "for the row with a model")
   .option("--base-url <url>")
   .option("--budget <usd>", "its cap", numeric)
   .option("--sample <n>", "at most so many Erdős files, and pairs for the model", numeric)
+  .option("--skip <n>", "leave out the first Erdős files, to take the row in parts", numeric)
   .option("--verbose", "print each pair's findings")
   .parse();
 const {
   history: clone,
   only,
   sample,
+  skip = 0,
   verbose,
   ...model
-} = command.opts<AuditOptions & { history?: string; only?: string[]; sample?: number; verbose?: boolean }>();
+} = command.opts<
+  AuditOptions & { history?: string; only?: string[]; sample?: number; skip?: number; verbose?: boolean }
+>();
 const [project, history] = [command.args[0]!, clone ?? command.args[0]!].map((path) =>
   resolve(process.env.INIT_CWD ?? "", path),
 );
@@ -78,6 +83,17 @@ if (chosen.length > 0) {
     );
 }
 
+if (isWanted("written")) {
+  const targets = await auditWritten(opened.root, free);
+  const [wrong, right] = [".wrong", ".right"].map((end) => targets.filter(({ name }) => name.endsWith(end)));
+  const missed = wrong!.filter(({ name, findings }) => !findings.some(({ kind }) => kind === kindOf(name)));
+  const doubted = right!.filter(({ findings }) => findings.length > 0);
+  for (const { name, findings } of verbose ? [...missed, ...doubted] : [])
+    print([name, ...findings.map(({ message }) => message)].join("\n  "));
+  rows.push(["Written faults that are found", share(wrong!.length - missed.length, wrong!.length), ""]);
+  rows.push(["Their corrections with a finding", share(doubted.length, right!.length), ""]);
+}
+
 if (isWanted("model") && model.model) {
   const heldOut = readPairs().filter(({ set }) => set === "held-out");
   const pairs = await withScratch((folder) => {
@@ -100,7 +116,7 @@ if (isWanted("erdos")) {
     targets.push(target);
     if (distinctFindings(targets).length >= DRAWN) enough.abort();
   };
-  await audit(files.slice(TUNED_ON).slice(0, sample), { ...free, onTarget, signal: enough.signal }).catch(
+  await audit(files.slice(TUNED_ON + skip).slice(0, sample), { ...free, onTarget, signal: enough.signal }).catch(
     (error: unknown) => {
       if (!enough.signal.aborted) throw error;
     },

@@ -1,5 +1,5 @@
 import Prove.Ask.Sources
-import Prove.Audit.Corners
+import Prove.Audit.Evaluation
 
 /-! A model's questions about one declaration or one term. -/
 
@@ -71,23 +71,13 @@ private def computed (term : Expr) : MetaM String := do
 
 private def provingBeats := 3500
 
-/-- What `simp` makes of a term, or whether a short proof or disproof of a proposition is found. -/
-private def proved (term : Expr) : OptionT Audit.AuditM String := do
-  if ← isProp term then
-    return ← [(term, "true"), (mkNot term, "false")].firstM fun (claim, verdict) => OptionT.mk <| Audit.within provingBeats do
-      return (← (Audit.provedByCorners claim).run).map fun _ => verdict
-  OptionT.mk <| Audit.within provingBeats <| withLocalDeclD `P (← mkArrow (← inferType term) (.sort .zero)) fun holds => OptionT.run do
-    let arguments ← OptionT.lift (Audit.simpArguments #[term])
-    let [goal] ← ["norm_num", "simp"].firstM (Audit.goalsAfter (holds.app term) <| · ++ arguments) | failure
-    goal.withContext do Audit.oneLine (← instantiateMVars (← goal.getType)).consumeMData.appArg!
-
 private def valueOf (request : GoalRequest) (term : Syntax) : TermElabM String := do
   let term ← instantiateMVars (← Term.elabTermAndSynthesize term none)
   let decision ← if ← isProp term then observing? (mkDecide term) else pure term
   -- Reduction gets stuck on such a term, or unfolds the construction of the real numbers.
   let env ← getEnv
   if decision.all (·.getUsedConstants.any fun name => name == `Real || isNoncomputable env name) then
-    if let some value ← (proved term).run.run { isTheUsers := request.isTheUsers } then return value
+    if let some value ← (Audit.valueByProof term provingBeats).run.run { isTheUsers := request.isTheUsers } then return value
   computed term
 
 /-- None for a name that does not exist. -/

@@ -28,10 +28,10 @@ private def mostJunk := 3
 
 /-- Where one proof succeeds, the others have nothing to add. -/
 private def Claim.byProof (claim : Claim) (beats : Nat) (isProved : Bool) : OptionT AuditM Finding :=
-  let trial (sixths : Nat) (action : OptionT AuditM Finding) : OptionT AuditM Finding :=
-    OptionT.mk (within (beats * sixths / 6) action.run)
-  let refuted := guard (!isProved || claim.isQuestion) *> (trial 3 claim.counterexample <|> trial 1 claim.generalCounterexample)
-  refuted <|> trial 1 claim.contradiction <|> trial 2 claim.triviality
+  let trial (tenths : Nat) (action : OptionT AuditM Finding) : OptionT AuditM Finding :=
+    OptionT.mk (within (beats * tenths / 10) action.run)
+  let refuted := guard (!isProved || claim.isQuestion) *> (trial 5 claim.counterexample <|> trial 2 claim.generalCounterexample)
+  refuted <|> trial 2 claim.contradiction <|> trial 2 claim.triviality
 
 /-- `beats` is for the proofs. With none it is a glance, which finds a part of what the whole audit does. -/
 private def Subject.findings (subject : Subject) (beats : Nat) (isProved : Bool) : SessionM (List Finding) :=
@@ -42,10 +42,11 @@ private def Subject.findings (subject : Subject) (beats : Nat) (isProved : Bool)
     let shape ← within readingBeats (slips info.type (if isGlance then [] else untypedIn decl.signature))
     -- A test of a definition, or a lemma of its interface, often asks for the junk value itself.
     let isMeant := claim.tags.any ["test", "API"].contains || claim.isExercise && !hasSorry info
-    let junk ← if isMeant then pure [] else within readingBeats (junkValues info.type (!hasSorry info) (decl.docstring?.any hasFloor))
+    let junk ← if isMeant then pure [] else within readingBeats (junkValues info.type (!hasSorry info) (decl.docstring?.getD ""))
+    let shape := shape.filter fun finding => proved.all (·.kind != finding.kind)
     let read := autoBound step info.type ++ claim.answerScope ++ shape ++ junk.take mostJunk
     if isGlance then return read
-    return proved.toList ++ read ++ (← swappedArguments info.type) ++ (← decl.docstring?.toList.flatMapM claim.against)
+    return proved.toList ++ read ++ (← swappedArguments info.type) ++ (← decl.docstring?.toList.flatMapM (claim.against (step.text.get (spanOf decl.signature))))
 
 private def audit (file : File) (params : Json) : GateM Json := do
   let (names, seconds, isProved) : Array String × JsonNumber × Option Bool :=

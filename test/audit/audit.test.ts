@@ -53,6 +53,14 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("the audit", () => {
     ["exchanged", "swapped-arguments", false, "`Fits n k` in `Roomy`"],
     ["small_or_none", "counterexample", true, "false at `k = 0`, for any `f`"],
     ["unsaid", "docstring", false, '"coprime"'],
+    ["computed", "counterexample", true, "`n = 7`"],
+    ["given", "counterexample", true, "`xs = [4, 9]`"],
+    ["by_cases", "junk-value", false, "`n - 1`"],
+    ["no_constant", "lost-constant", false, /`C \* n`.*`n = 0`/],
+    ["apart", "unused-binder", false, "`f`"],
+    ["any_type", "quantifier-order", false, "`∃ V` may be meant"],
+    ["unbounded_below", "docstring", false, "`3 ≤ k`, at `k = 0`"],
+    ["mistyped", "docstring", false, "has 41 and not 14"],
   ])("finds in %s a %s", (name, kind, certain, words) => {
     const message = typeof words === "string" ? expect.stringContaining(words) : expect.stringMatching(words);
     expect(free.of[name]).toContainEqual({ kind, certain, message });
@@ -60,7 +68,7 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("the audit", () => {
 
   test("is silent on sound statements, and takes no evidence from a hole", () => {
     const guarded = ["guarded", "guarded_later", "guarded_by_cases"];
-    const meant = ["said", "floored", "one_constant", "first_value"];
+    const meant = ["said", "floored", "one_constant", "first_value", "bounded_below", "from_some_point"];
     for (const name of [...guarded, ...meant, "gauss", "integers", "meant_to_clash", "unbounded", "only_by_a_hole"])
       expect(free.of[name], name).toEqual([]);
   });

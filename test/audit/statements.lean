@@ -4,6 +4,8 @@ open Classical in
 noncomputable def least (p : Nat → Prop) : Nat := if h : ∃ n, p n then Classical.choose h else 0
 
 opaque Rare : (Nat → Nat) → Prop
+opaque cost : Nat → Nat
+opaque Spread {V : Type} : (V → Nat) → Prop
 def Fits (k n : Nat) : Prop := k < n
 def Roomy (n : Nat) : Prop := ∃ k, 3 < k ∧ Fits n k ∧ k < n + n
 
@@ -20,7 +22,7 @@ theorem vacuous_at_zero (f : Nat → Nat) (h : ∀ n, f n < n) : f 3 = 7 := sorr
 theorem exists_implies : ∃ n : Nat, n < 5 → n * n = 50 := sorry
 theorem cubes : ∃ a b c : Nat, a ^ 3 + b ^ 3 = c ^ 3 := sorry
 theorem ignores (n m : Nat) (h : 0 < m) : n ≤ n * n := sorry
-theorem unbracketed : ∃ n : Nat, 5 < n ∧ ∀ i < n, i ≠ n ∧ n * n = 49 := sorry
+theorem unbracketed : ∃ n : Nat, n ≠ 5 ∧ ∀ i < n, i ≠ n ∧ n * n = 49 := sorry
 theorem twice (a b : Int) (ha : 0 < a) (hb : 0 < a) : a * b = b * a := sorry
 theorem empty_type (α : Type u) (p : α → Prop) (h : ∀ x, p x) : ∃ x, p x := sorry
 theorem constant (f : Nat → Nat) : ∃ a b, f a ≠ f b := sorry
@@ -36,7 +38,20 @@ theorem exchanged (n : Nat) : Roomy n → 0 < n := sorry
 theorem small_or_none (f : Nat → Nat) (h : Rare f) (k : Nat) : f k < k * f k := sorry
 /-- Two coprime numbers above 1 have a sum below their product. -/
 theorem unsaid (a b : Nat) (ha : 2 < a) (hb : 2 < b) : a + b < a * b := sorry
+theorem computed (n : Nat) (h : 3 < n) : pairs n ≠ 21 := sorry
+theorem given (xs : List Nat) (h : xs = [4, 9]) : xs.sum = 12 := sorry
+theorem by_cases (k : Nat) : cost (match k with | 0 => 0 | n + 1 => n - 1) = 5 := sorry
+theorem no_constant : ∃ C, ∀ n : Nat, cost n ≤ C * n := sorry
+theorem apart (f : Nat → Nat) (h : Rare f) : Rare cost := sorry
+theorem any_type (V : Type) : ∃ f : V → Nat, Spread f := sorry
+/-- Let $k \geq 3$. Then the cost is 7. -/
+theorem unbounded_below (k : Nat) : cost k = 7 := sorry
+/-- The cost of $41$ is odd. -/
+theorem mistyped : cost 14 % 2 = 1 := sorry
 
+/-- Let $k \geq 3$. Then the cost is $7$. -/
+theorem bounded_below (k : Nat) (h : 2 < k) : cost k = 7 := sorry
+theorem from_some_point : ∃ N, ∀ n ≥ N, cost (n - 3) = 7 := sorry
 /-- Coprime numbers above 1 differ. -/
 theorem said (a b : Nat) (ha : 1 < a) (h : Nat.gcd a b = 1) : a ≠ b := sorry
 /-- $\lfloor n / 2 \rfloor \le n$. -/

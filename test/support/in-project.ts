@@ -11,7 +11,8 @@ if (!project) {
 }
 
 const env = { PROVE_TEST_PROJECT: project };
-const { exitCode } = await execa("vitest", ["run", "test/lean/", "test/auto/mathlib.test.ts", ...flags], {
+const tests = ["test/lean/", "test/auto/mathlib.test.ts", "test/audit/mathlib.test.ts"];
+const { exitCode } = await execa("vitest", ["run", ...tests, ...flags], {
   env,
   stdio: "inherit",
   reject: false,

@@ -49,6 +49,16 @@ def Claim.negation (claim : Claim) : MetaM Expr := do
   let info := (← getConstInfo claim.constant).toConstantVal
   return negated (.axiomInfo { info with type := claim.statement, isUnsafe := false })
 
+/-- The weaker claim that some answer exists, in the place of one that is still `sorry`. -/
+private def Claim.withAnyAnswer (claim : Claim) : MetaM Claim :=
+  forallTelescope claim.statement fun xs conclusion => do
+    let some hole := conclusion.find? fun part => part.isAppOfArity ``sorryAx 2 && !part.hasLooseBVars | return claim
+    -- Two holes look alike, but may get different answers.
+    if ((toString conclusion).splitOn "sorryAx").length > 2 then return claim
+    withLocalDeclD `answer (← inferType hole) fun answer => do
+      let asked ← mkLambdaFVars #[answer] (conclusion.replace fun part => if part == hole then answer else none)
+      return { claim with statement := ← mkForallFVars xs (← mkAppM ``Exists #[asked]) }
+
 def Claim.answerScope (claim : Claim) : List Finding :=
   if claim.aboveAnswer.isEmpty then [] else
     let names := ", ".intercalate (claim.aboveAnswer.map (s!"`{·.eraseMacroScopes}`"))
@@ -57,7 +67,7 @@ def Claim.answerScope (claim : Claim) : List Finding :=
 private def Evidence.place (evidence : Evidence) : String := evidence.values.elim "" (s!" at `{·}`")
 
 def Claim.counterexample (claim : Claim) : OptionT AuditM Finding := do
-  let evidence ← provedByCorners (← claim.negation) claim.constant
+  let evidence ← provedByCorners (← (← claim.withAnyAnswer).negation) claim.constant
   let message := if claim.isQuestion then s!"what it asks about is false{evidence.place}, so the answer is no for a trivial reason"
     else s!"it is false{evidence.place}"
   return { kind := "counterexample", message, certain := true }
@@ -81,7 +91,7 @@ def Claim.generalCounterexample (claim : Claim) : OptionT AuditM Finding := do
     let subjects : Array Expr ← properties.flatMapM fun x => do variablesIn (← inferType x)
     let names : Array Name ← subjects.mapM (·.fvarId!.getUserName)
     return (← mkForallFVars arbitrary (mkNot (← mkForallFVars rest conclusion)), names.toList.eraseDups)
-  let evidence ← provedByCorners negation claim.constant
+  let evidence ← provedByCorners negation claim.constant (isThorough := false)
   guard evidence.values.isSome
   let subject := if claim.isQuestion then "what it asks about" else "it"
   let message := s!"{subject} is false{evidence.place}, for any {" and ".intercalate (names.map (s!"`{·.eraseMacroScopes}`"))} that the hypotheses allow"
@@ -99,11 +109,8 @@ def Claim.contradiction (claim : Claim) : OptionT AuditM Finding := do
       let refutation ← mkForallFVars (xs.erase hypothesis) (mkNot type)
       return if isGeneral && !refutation.hasFVar then some refutation else none
     return (← mkForallFVars xs (mkConst ``False), refutations)
-  let byGrind : OptionT AuditM Evidence := do
-    let tactic ← firstProof vacuity ["intros; grind"] 500
-    bounded 5000 (certify vacuity (← parse `tactic s!"({tactic})") claim.constant)
-    return { lines := [tactic] }
-  let evidence ← provedByCorners vacuity claim.constant <|> refutations.toList.firstM (provedByCorners · claim.constant) <|> byGrind
+  let byCorners (isThorough : Bool) (goal : Expr) := provedByCorners goal claim.constant isThorough
+  let evidence ← (vacuity :: refutations.toList).firstM (byCorners false) <|> byCorners true vacuity
   let message := s!"its hypotheses contradict each other{evidence.place}, so it holds whatever it concludes"
   return { kind := "contradictory-hypotheses", message, certain := true }
 
@@ -111,7 +118,7 @@ def Claim.triviality (claim : Claim) : OptionT AuditM Finding := do
   let isOpen := claim.isTaggedOpen
   let picks := (claim.statement.find? fun part => [``Exists, `Set.Infinite].any part.isConstOf || part.not?.any (·.isForall)).isSome
   guard (isOpen || picks && !claim.isExercise)
-  let evidence ← provedByCorners claim.statement claim.constant
+  let evidence ← provedByCorners claim.statement claim.constant (isThorough := isOpen)
   let subject := if claim.isQuestion then "what it asks about" else "it"
   if !evidence.choices.isEmpty && evidence.choices.all (·.isTrivial) then
     return { kind := "trivial-witness", message := s!"{subject} holds for a trivial reason,{evidence.place}", certain := true }

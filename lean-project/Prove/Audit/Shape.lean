@@ -1,3 +1,4 @@
+import Prove.Audit.Binders
 import Prove.Audit.Types
 
 /-! Slips that show in the form of a statement. -/
@@ -5,40 +6,13 @@ import Prove.Audit.Types
 namespace Prove.Audit
 open Lean Meta
 
-private def mentions (term x : Expr) : Bool := term.containsFVar x.fvarId!
-
-private def nameOf (x : Expr) : MetaM Name := return (← x.fvarId!.getUserName).eraseMacroScopes
-
-/-- Opens the leading `∃`s. A variable that is a proof counts among the conjuncts. -/
-private partial def existsTelescope (claim : Expr) (next : List Expr → List Expr → AuditM α) (xs parts : List Expr := []) :
-    AuditM α :=
-  match claim.consumeMData with
-  | mkApp2 (.const ``Exists _) _ (.lam name type body _) => withLocalDeclD name type fun x => do
-    if ← isProp type then existsTelescope (body.instantiate1 x) next xs (parts ++ [type])
-    else existsTelescope (body.instantiate1 x) next (xs ++ [x]) parts
-  | _ => next xs (parts ++ conjuncts claim)
-
-/-- Such as `0 < x`, and under a `∀` also `x ∈ s`. -/
-private def onlyBounds (x : Expr) (isUniversal : Bool) (condition : Expr) : Bool :=
-  (compared? condition).any (fun (a, b) => !condition.isEq && (a == x && !b.hasFVar || b == x && !a.hasFVar)) ||
-    isUniversal && condition.isAppOfArity ``Membership.mem 5 && condition.appArg! == x
-
-private def isStructureOver (type : Expr) : AuditM Bool := do
-  return type.hasFVar && isStructure (← getEnv) type.getAppFn.constName && (← (← read).isTheUsers type.getAppFn.constName)
-
-/-- The variables that stand in no part but a bound of their own. The conclusion is the last part. -/
-private def ignored (site : Site) (xs parts : List Expr) (isUniversal : Bool) : AuditM (List Finding) :=
-  xs.filterMapM fun x => OptionT.run do
-    let declared ← x.fvarId!.getDecl
-    let name := declared.userName
-    guard (!name.hasMacroScopes && !(toString name).startsWith "_" && (← isClass? declared.type).isNone)
-    guard !(← xs.anyM fun other => return mentions (← inferType other) x)
-    guard (parts.getLast?.any fun last => !last.isFalse && !mentions last x)
-    let uses := parts.filter (mentions · x)
-    guard (uses.length ≤ 1 && uses.all (onlyBounds x isUniversal))
-    -- That some structure exists is a claim in itself, or a hypothesis about what it is built on.
-    guard (isNumber declared.type || isUniversal && !(← isStructureOver declared.type))
-    return { kind := "unused-binder", message := s!"`{name}`{site.describe} is bound, and the rest of the claim ignores it" }
+/-- Of a `∀` inside the statement. In a definition they may clash for some arguments only. -/
+private def clashing (site : Site) (hypotheses : List Expr) (conclusion : Expr) : AuditM (List Finding) := do
+  let comparisons := hypotheses.filter (compared? · |>.isSome)
+  unless site.inside.isEmpty && !conclusion.isFalse && comparisons.length > 1 do return []
+  if (← (firstProof (mkConst ``False) ["omega"] 100).run).isNone then return []
+  let conditions ← comparisons.mapM fun comparison => return s!"`{← oneLine comparison}`"
+  return [{ kind := "contradictory-hypotheses", message := s!"nothing meets {" and ".intercalate conditions} there, so what follows them is not claimed" }]
 
 private def existsImplication (site : Site) (xs parts : List Expr) : AuditM (List Finding) := do
   let some (.forallE _ premise conclusion _) := parts.getLast? | return []
@@ -48,36 +22,38 @@ private def existsImplication (site : Site) (xs parts : List Expr) : AuditM (Lis
   let message := s!"`∃ {name}, {← oneLine premise} → …`{site.describe} holds of any `{name}` that fails the premise: `∧` may be meant"
   return [{ kind := "exists-implication", message }]
 
-/-- In `(∀ x, P x) ∧ Q` without its brackets, `Q` is not claimed where there is no `x`. -/
-private def swallowed (site : Site) (xs hypotheses : List Expr) (conclusion : Expr) : AuditM (List Finding) := do
-  let (some x, last :: earlier) := (xs.head?, (conjuncts conclusion).reverse) | return []
-  unless earlier.any (mentions · x) && !xs.any (mentions last) do return []
-  if hypotheses.isEmpty && (← xs.allM (isNumber <$> inferType ·)) then return []
-  let name ← nameOf x
-  let message := s!"`{← oneLine last}`{site.describe} stands under `∀ {name}` and ignores it: brackets may be missing"
-  return [{ kind := "unused-binder", message }]
+/-- One of two equal hypotheses or conjuncts was probably copied, and meant to be changed. -/
+private def repeated (site : Site) (parts : List Expr) : AuditM (List Finding) := do
+  let some twice := parts.find? (parts.count · > 1) | return []
+  return [{ kind := "repeated-hypothesis", message := s!"`{← oneLine twice}`{site.describe} stands twice" }]
 
-/-- One of two equal hypotheses was probably copied, and meant to be changed. -/
-private def repeated (site : Site) (hypotheses : List Expr) : AuditM (List Finding) := do
-  let some twice := hypotheses.find? (hypotheses.count · > 1) | return []
-  return [{ kind := "repeated-hypothesis", message := s!"`{← oneLine twice}`{site.describe} is assumed twice" }]
+/-- In `∀ V, ∃ G : SimpleGraph V, …`, the type was meant to be chosen too. It is often a `variable` of the file. -/
+private def overAnyType (site : Site) (all : Array Expr) (conclusion : Expr) : AuditM (List Finding) :=
+  all.toList.filterMapM fun x => OptionT.run do
+    guard (site.inside.isEmpty && (← inferType x).isSort && !(← inferType x).isProp)
+    let saysLittle (type : Expr) := !mentions type x || [`Fintype, `Finite, ``DecidableEq].any type.isAppOf
+    guard (← all.allM (saysLittle <$> inferType ·))
+    let picksOver (part : Expr) := part.isAppOfArity ``Exists 2 && mentions (part.getArg! 0) x
+    let bindsOver (part : Expr) := part.isForall && mentions part.bindingDomain! x
+    guard ((conclusion.find? fun part => picksOver part || bindsOver part).any picksOver)
+    let name ← nameOf x
+    return { kind := "quantifier-order", message := s!"something is claimed to exist over every type `{name}`, however small: `∃ {name}` may be meant" }
 
 /-- In `∀ x, x ≠ 0 ∧ Q x`, what should select the values is claimed of them all. -/
 private def forallConjunction (site : Site) (xs hypotheses : List Expr) (conclusion : Expr) : AuditM (List Finding) := do
   let condition :: _ :: _ := conjuncts conclusion | return []
-  let selects (x : Expr) := onlyBounds x true condition || [`Nat.Prime, `Even, `Odd].any condition.isAppOf && condition.appArg! == x
-  let some x := xs.find? fun x => selects x && !hypotheses.any (mentions · x) | return []
-  unless isNumber (← inferType x) do return []
+  let selects (x : Expr) : AuditM Bool := do
+    if hypotheses.any (mentions · x) || !mentions condition x then return false
+    let isBound := onlyBounds x true condition || [`Nat.Prime, `Even, `Odd].any condition.isAppOf && condition.appArg! == x
+    if isBound && isNumber (← inferType x) then return true
+    if !hypotheses.isEmpty then return false
+    if site.inside.isEmpty && (compared? condition).isNone && [`Set, `Finset].any (← inferType x).isAppOf then return true
+    if (← read).isGlance then return false
+    let refutation := mkNot (← mkForallFVars xs.toArray condition)
+    within 300 (Option.isSome <$> (byCorners refutation (isThorough := false)).run)
+  let some x ← xs.findM? selects | return []
   let message := s!"`∀ {← nameOf x}, {← oneLine condition} ∧ …`{site.describe} claims the condition of every value: `→` may be meant"
   return [{ kind := "forall-conjunction", message }]
-
-/-- A quantifier reaches as far as it can, so `∃ x, P x ↔ Q` and `∀ᶠ x in l, P x → Q` take in a `Q` that is not about `x`. -/
-private def overreaching (site : Site) (quantifier : String) (xs : List Expr) (body : Expr) : AuditM (List Finding) := do
-  let (some x, some (a, b)) := (xs.head?, body.consumeMData.iff? <|> body.consumeMData.arrow?) | return []
-  let isAbout (part : Expr) := xs.any (mentions part)
-  unless isAbout a != isAbout b && !b.isFalse && (isAbout a || !body.isArrow) do return []
-  let message := s!"`{← oneLine (if isAbout a then b else a)}`{site.describe} stands under `{quantifier} {← nameOf x}` and ignores it: brackets may be missing"
-  return [{ kind := "unused-binder", message }]
 
 /-- `∀ x, ¬ (P x → Q x)` claims `P` of every `x`. -/
 private def negatedImplication (site : Site) (xs : List Expr) (conclusion : Expr) : AuditM (List Finding) := do
@@ -130,21 +106,20 @@ def swappedArguments (statement : Expr) : AuditM (List Finding) := do
 private def slipsAt (site : Site) (term : Expr) : AuditM (List Finding) := do
   if term.isAppOfArity ``Exists 2 then
     return ← existsTelescope term fun xs parts => do
-      let last := parts.getLast?.filter (·.isAppOf ``Iff)
-      return (← existsImplication site xs parts) ++ (← ignored site xs parts false) ++ (← lateConstants site xs parts) ++
-        (← last.toList.flatMapM (overreaching site "∃" xs))
+      let last := parts.getLast?.filter (parts.length == 1 && ·.isAppOf ``Iff)
+      return (← existsImplication site xs parts) ++ (← ignored site xs parts false) ++
+        (← lateConstants site xs parts) ++ (← idleWitness site xs parts) ++ (← last.toList.flatMapM (overreaching site "∃" xs))
   if let mkApp3 (.const `Filter.Eventually _) _ (.lam name type body _) _ := term then
     return ← withLocalDeclD name type fun x =>
       return (← overreaching site "∀ᶠ" [x] (body.instantiate1 x)) ++ (← ignored site [x] [body.instantiate1 x] true)
-  unless term.isForall && (← isProp term) do return []
+  if term.isAppOfArity ``And 2 then return ← repeated site (conjuncts term)
+  unless term.isForall && (← isProp term) do return ignoredIndex site term
   forallTelescope term fun all conclusion => do
-    let xs ← all.toList.filterM (not <$> isProof ·)
-    let hypotheses ← (all.toList.filter (!xs.contains ·)).mapM (inferType ·)
-    return (← ignored site xs (hypotheses ++ [conclusion]) true) ++ (← swallowed site xs hypotheses conclusion) ++ (← repeated site hypotheses) ++
-      (← forallConjunction site xs hypotheses conclusion) ++ (← negatedImplication site xs conclusion)
-
-private def isLogical (term : Expr) : Bool :=
-  term.isForall || [``Exists, ``And, ``Or, ``Not, ``Iff].contains term.getAppFn.constName
+    let (proofs, xs) ← all.toList.partitionM (isProof ·)
+    let hypotheses ← proofs.mapM (inferType ·)
+    return (← ignored site xs (hypotheses ++ [conclusion]) true) ++ (← swallowed site xs proofs conclusion) ++
+      (← repeated site hypotheses) ++ (← forallConjunction site xs hypotheses conclusion) ++ (← negatedImplication site xs conclusion) ++
+      (← clashing site hypotheses conclusion) ++ (← overAnyType site all conclusion)
 
 /-- `untyped` are the variables of the statement that have no type written. -/
 def slips (statement : Expr) (untyped : List String) : AuditM (List Finding) :=

@@ -67,11 +67,19 @@ def definitionOf? (name : Name) : AuditM (Option Expr) := do
 
 /-- What `simp` needs at a corner beyond its own lemmas, by the constant that calls for it. -/
 private def cornerLemmas : List (Name × List Name) :=
-  [(`StrictMono, [`StrictMono]), (`Monotone, [`Monotone]), (``Function.Injective, [``Function.Injective]),
-   (`Set.Nonempty, [`Set.Nonempty]), (`Set.Infinite, [`Set.infinite_univ]), (`Set.Finite, [`Set.infinite_univ]),
-   (`Summable, [`summable_const_iff]), (`Nat.nth, [`Nat.nth_false, `Nat.nth_true]), (`Set.ncard, [`Set.ncard_univ]),
-   (`Nat.primeFactors, [`Nat.primeFactors]), (`Nat.choose, [`Nat.choose]), (`Continuous, [`continuous_const]), (`Squarefree, [`not_squarefree_zero]),
-   (`Nat.Prime, [`Nat.not_prime_zero, `Nat.not_prime_one, `Nat.prime_two])]
+  [(`StrictMono, [`StrictMono]), (`Monotone, [`Monotone]), (`StrictAnti, [`not_strictAnti_of_wellFoundedLT]),
+   (``Function.Injective, [``Function.Injective]), (`Set.Nonempty, [`Set.Nonempty]),
+   (`Set.Infinite, [`Set.infinite_univ]), (`Set.Finite, [`Set.infinite_univ]), (`Set.ncard, [`Set.ncard_univ, `Set.Infinite.ncard]),
+   (`BddAbove, [`not_bddAbove_iff, `exists_nat_gt, `lt_abs]), (`BddBelow, [`not_bddBelow_iff]),
+   (`Summable, [`summable_const_iff, `Real.not_summable_natCast_inv, ``Function.comp_def]),
+   (`Asymptotics.IsBigO, [`Asymptotics.isBigO_zero, `Asymptotics.isBigO_refl]), (`Asymptotics.IsLittleO, [`Asymptotics.isLittleO_zero]),
+   (`Continuous, [`continuous_const]), (`Differentiable, [`differentiable_const]),
+   (`Nat.nth, [`Nat.nth_false, `Nat.nth_true]), (`Nat.primeFactors, [`Nat.primeFactors]), (`Nat.choose, [`Nat.choose]),
+   (`Squarefree, [`not_squarefree_zero]), (`Nat.Prime, [`Nat.not_prime_zero, `Nat.not_prime_one, `Nat.prime_two]),
+   (`orderOf, [`Subsingleton.orderOf_eq]), (`Finset.filter, [`Finset.filter_singleton, `Finset.filter_insert]),
+   (`Filter.Tendsto, [`Filter.not_tendsto_const_atTop, `Filter.tendsto_id', `tendsto_natCast_atTop_atTop]),
+   (`HasSum, [`hasSum_zero]), (`Irrational, [`not_irrational_zero, `not_irrational_one]), (`Irreducible, [`Polynomial.irreducible_X]),
+   (`SimpleGraph.chromaticNumber, [`SimpleGraph.chromaticNumber_eq_zero_of_isEmpty, `SimpleGraph.chromaticNumber_bot])]
 
 /-- The arguments of `simp` for these terms: the user's definitions under them, and the lemmas about corners. -/
 def simpArguments (terms : Array Expr) : AuditM String := do

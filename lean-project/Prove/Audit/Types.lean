@@ -31,7 +31,7 @@ def untypedIn (text : Syntax) : List String :=
 private def standsForReal (x body : Expr) : Bool :=
   let isReal (part : Expr) := (part.isAppOfArity ``Nat.cast 3 || part.isAppOfArity ``HPow.hPow 6) &&
     (part.getArg! 0).isConstOf `Real && part.appArg!.consumeMData == x
-  let isBound (part : Expr) := (compared? part).any fun (a, b) => a == x && b.nat? == some 0 || b == x && a.nat? == some 0
+  let isBound (part : Expr) := (compared? part).any fun (a, b) => a == x && b.nat?.isSome || b == x && a.nat?.isSome
   (body.find? isReal).isSome && (body.find? isBound).isSome &&
     !(body.replace fun part => if isReal part || isBound part then mkConst ``True else none).containsFVar x.fvarId!
 
@@ -40,10 +40,12 @@ private def variableSlip (untyped : List String) (site : Site) (name : Name) (ty
   let (letter, isUntyped) := (letterOf name, site.inside.isEmpty && untyped.contains (toString name))
   if type.isConstOf ``Nat then
     let x := mkFVar (← mkFreshFVarId)
-    let isConstant := isUntyped && ["c", "α", "β", "η", "θ"].contains letter && standsForReal x (body.instantiate1 x)
+    let isConstant := isUntyped && ["c", "α", "β", "γ", "η", "θ", "κ", "ρ"].contains letter && standsForReal x (body.instantiate1 x)
     let isSmall := isConstant || ["ε", "δ", "eps", "epsilon"].contains letter
     return if isSmall then "is a natural number, so it cannot be small" else none
   unless isUntyped && !type.hasLooseBVars && ["n", "m", "k", "N", "i", "j"].contains letter && (isField type || hasTop type) do return none
+  -- Under a floor it is meant to be real.
+  if body.getUsedConstants.any [`Nat.floor, `Nat.ceil, `Int.floor, `Int.ceil].contains then return none
   return s!"has no type written, and Lean takes it from `{← oneLine type}` and not from the whole numbers"
 
 private def operationSlip (term : Expr) : Option String := do
@@ -60,6 +62,8 @@ private def operationSlip (term : Expr) : Option String := do
     guard (type.isConstOf ``Nat)
     "is taken in `ℕ`, so it is never a fraction, and it is 0 if it should be infinite"
   | `Filter.Tendsto, 5 =>
+    if (term.getArg! 1).isConstOf ``Nat && term.appArg!.isAppOf `nhds then
+      return "is a limit in `ℕ`, so it says that the values are constant from some point on"
     guard (hasTop (term.getArg! 1) && term.appArg!.isAppOf `Filter.atTop)
     "says that the values are `⊤` from some point on: `𝓝 ⊤` may be meant"
   | _, _ => none

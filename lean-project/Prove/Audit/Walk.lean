@@ -22,7 +22,7 @@ structure Site where
   picked : List Expr := []
   /-- Whether it is in a hypothesis. -/
   isAssumed := false
-  /-- The outermost comparison that it is a part of. -/
+  /-- The outermost comparison, or other plain claim, that it is a part of. -/
   comparison : Option Expr := none
 
 def Site.describe (site : Site) : String :=
@@ -37,16 +37,47 @@ private def deepestDefinition := 3
 private def assuming (facts : List Expr) (action : AuditM Unit) : AuditM Unit :=
   facts.foldr (fun fact action => withLocalDeclD `h fact fun _ => action) action
 
-/-- A definition of the statement's own library. Those of another are as well tried as Mathlib's. -/
+/-- Whether it is of the statement's own library. The definitions of another are as well tried as Mathlib's. -/
 private def isNearby (name : Name) : AuditM Bool := do
   let env ← getEnv
   let module := (env.getModuleIdxFor? name).map (env.header.moduleNames[·.toNat]!)
-  pure (module.all (·.getRoot == env.mainModule.getRoot)) <&&> (·.isSome) <$> definitionOf? name <&&>
-    not <$> isRecursiveDefinition name
+  pure (module.all (·.getRoot == env.mainModule.getRoot)) <&&> (← read).isTheUsers name
+
+/-- The value of a definition as it was written, before Lean compiled any recursion away. -/
+private def writtenValue? (name : Name) : AuditM (Option Expr) := do
+  let some value ← definitionOf? name | return none
+  unless ← isRecursiveDefinition name do return value
+  return (Elab.Structural.eqnInfoExt.find? (← getEnv) name).map (·.value) <|> (Elab.WF.eqnInfoExt.find? (← getEnv) name).map (·.value)
+
+def isLogical (term : Expr) : Bool :=
+  term.isForall || [``Exists, ``And, ``Or, ``Not, ``Iff].contains term.getAppFn.constName
+
+/-- Whether it claims something of values, and has no claims inside. -/
+private def isPlainClaim (term : Expr) : AuditM Bool := do
+  if (compared? term).isSome then return true
+  pure (term.isApp && !isLogical term && !term.getAppArgs.any fun part => part.isLambda || isSetBuilder part) <&&>
+    isProp term <&&> not <$> term.getAppArgs.anyM (isProp ·) <&&> (·.isNone) <$> definitionOf? term.getAppFn.constName
+
+/-- The `N` of a condition such as `N ≤ x`. -/
+private def threshold? (x condition : Expr) : Option Expr := do
+  let (a, b) ← compared? condition
+  let (low, high) := if [``GE.ge, ``GT.gt].any condition.consumeMData.isAppOf then (b, a) else (a, b)
+  guard (!condition.isEq && !condition.isAppOf ``Ne && high.consumeMData == x && low.consumeMData.isFVar)
+  return low.consumeMData
+
+/-- For each case of a `match`, that it does not apply: `∀ fields, value = pattern → False`. -/
+private def exclusionsOf (cases : MatcherApp) : MetaM (Array Expr) := do
+  let matcher := mkAppN (mkConst cases.matcherName cases.matcherLevels.toList) cases.params
+  forallBoundedTelescope (← inferType matcher) (some 1) fun _ rest => do
+    forallBoundedTelescope (← instantiateForall rest cases.discrs) cases.alts.size fun alternatives _ =>
+      alternatives.mapM fun alternative => do
+        forallTelescope (← inferType alternative) fun fields motive => do
+          let equations ← (cases.discrs.zip motive.getAppArgs).mapM fun (value, pattern) => mkEqHEq value pattern
+          mkForallFVars fields (← mkArrowN equations (mkConst ``False))
 
 /-- Whether the function asks only how its argument, a series or a set of numbers, behaves in the long run. -/
 private def ignoresFirstValues (name : Name) : Bool :=
-  [`tsum, `tprod, `Summable, `HasSum, `Multipliable, `Set.Finite, `Set.Infinite].contains name ||
+  [`tsum, `tprod, `Summable, `HasSum, `Multipliable, `Set.Finite, `Set.Infinite, `Set.range].contains name ||
     ((toString name).splitOn "Density").length > 1
 
 variable (visit : Site → Expr → AuditM Unit) (matters : Expr → Bool)
@@ -56,11 +87,15 @@ mutual
 partial def walk (site : Site) (term : Expr) : AuditM Unit := do
   let term := term.consumeMData.headBeta
   if ← pure (!matters term) <||> isSpent <||> isProof term then return
-  let site := if site.comparison.isNone && (compared? term).isSome then { site with comparison := term } else site
+  let site := if ← pure site.comparison.isNone <&&> isPlainClaim term then { site with comparison := term } else site
   visit site term
   match term with
   | .forallE .. => forallTelescope term fun xs body => do
-    for x in xs do walk { site with isPicking := true, isAssumed := true } (← inferType x)
+    let types ← xs.mapM (inferType ·)
+    -- `∃ N, ∀ n ≥ N` is a limit too.
+    let large := xs.filter fun x => types.any fun type => (conjuncts type).any (threshold? x · |>.any site.picked.contains)
+    let site := { site with limits := large.toList ++ site.limits }
+    types.forM (walk { site with isPicking := true, isAssumed := true })
     walk { site with isPicking := false } body
   | .lam .. => lambdaTelescope term fun _ body => walk site body
   | .letE _ _ value body _ => walk site (body.instantiate1 value)
@@ -92,25 +127,46 @@ private partial def walkArgument (site : Site) (head : Name) (siblings : Array E
     let membership ← (do bounded 2000 (mkAppM ``Membership.mem #[← OptionT.mk (pure collection), x]) : OptionT AuditM Expr).run
     let picks := isSet || [``Exists, `Finset.filter].contains head
     let picked := if picks || collection.any site.isPicked then x :: site.picked else site.picked
-    let limits := if isInLimit then x :: site.limits else site.limits
+    -- So is `∀ N, ∃ n ≥ N`, where `N` stands nowhere else.
+    let isFrequent := head == ``Exists && match conjuncts (function.beta #[x]) with
+      | first :: rest => (threshold? x first).any fun low => !site.picked.contains low && !rest.any (low.occurs ·)
+      | [] => false
+    let limits := if isInLimit || isFrequent then x :: site.limits else site.limits
     assuming membership.toList <| walk { site with isPicking := site.isPicking || picks, picked, limits } (function.beta #[x])
+
+/-- The fields of a case are picked, or tend to a limit, if the value does. -/
+private partial def walkCases (site : Site) (cases : MatcherApp) : AuditM Unit := do
+  cases.discrs.forM (walk site)
+  let exclusions ← exclusionsOf cases
+  for (alternative, index) in cases.alts.zipIdx do
+    lambdaBoundedTelescope alternative cases.altNumParams[index]! fun fields body => do
+      let extended (xs : List Expr) := if xs.any cases.discrs.contains then fields.toList ++ xs else xs
+      let applies ← forallTelescope (← instantiateForall exclusions[index]! fields) fun equations _ => equations.mapM (inferType ·)
+      let overlaps := applies.any (·.appArg!.isFVar)
+      let known := if cases.alts.size == 1 then #[] else applies ++ if overlaps then exclusions.extract 0 index else #[]
+      assuming known.toList (walk { site with picked := extended site.picked, limits := extended site.limits } body)
+
+/-- Enters a definition, or the fields of a structure. -/
+private partial def walkInside (site : Site) (name : Name) (levels : List Level) (arguments : Array Expr) : AuditM Unit := do
+  let (env, site) := (← getEnv, { site with inside := name :: site.inside })
+  if isStructure env name then
+    let constructor := getStructureCtor env name
+    unless arguments.size == constructor.numParams do return
+    return ← forallTelescope (← inferType (mkAppN (mkConst constructor.name levels) arguments)) fun fields _ =>
+      fields.forM fun field => do walk site (← inferType field)
+  let some value ← writtenValue? name | return
+  walk site ((value.instantiateLevelParams (← getConstInfo name).levelParams levels).beta arguments)
 
 private partial def walkApplication (site : Site) (term : Expr) : AuditM Unit := do
   let head := term.getAppFn.constName?.getD .anonymous
-  -- What a case knows of the value that was matched is not in its context.
-  if (← getMatcherInfo? head).any (·.numAlts > 1) || head == ``OfNat.ofNat || term.isSorry then return
-  -- The parts of a tuple are picked, or tend to a limit, if it does.
-  if term.isApp && (← isMatcher head) then
-    return ← lambdaTelescope term.appArg! fun parts body =>
-      let extended (xs : List Expr) := if xs.any term.getAppArgs.contains then parts.toList ++ xs else xs
-      walk { site with picked := extended site.picked, limits := extended site.limits } body
+  if head == ``OfNat.ofNat || term.isSorry then return
+  if let some cases ← matchMatcherApp? term then return ← walkCases site cases
   if isSetBuilder term then return ← walkArgument site head #[] term
   let kinds := (← getFunInfoNArgs term.getAppFn term.getAppNumArgs).paramInfo
   let arguments := (term.getAppArgs.zipIdx.filter fun (_, index) => kinds[index]?.all (·.isExplicit)).map (·.1)
   arguments.forM (walkArgument site head arguments ·.consumeMData)
-  if site.inside.length < deepestDefinition && (← isNearby head) then
-    let value ← instantiateValueLevelParams (← getConstInfo head) term.getAppFn.constLevels!
-    walk { site with inside := head :: site.inside } (value.beta term.getAppArgs)
+  if term.getAppFn.isConst && site.inside.length < deepestDefinition && !site.inside.contains head && (← isNearby head) then
+    walkInside site head term.getAppFn.constLevels! term.getAppArgs
 
 end
 
