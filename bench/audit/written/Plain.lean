@@ -3,7 +3,7 @@
 open Classical in
 noncomputable def largest (p : Nat → Prop) : Nat := if h : ∃ n, p n ∧ ∀ m, p m → m ≤ n then Classical.choose h else 0
 def IsPrime (n : Nat) : Prop := 1 < n ∧ ∀ d, d ∣ n → d = 1 ∨ d = n
-def Injective (f : α → β) : Prop := ∀ a b, f a = f b → a = b
+def Injective {α β : Type} (f : α → β) : Prop := ∀ a b, f a = f b → a = b
 def Sorted (xs : List Nat) : Prop := xs.Pairwise (· < ·)
 def total : Nat → Nat | 0 => 0 | n + 1 => total n + n + 1
 def digitSum (n : Nat) : Nat := if n = 0 then 0 else n % 10 + digitSum (n / 10)
