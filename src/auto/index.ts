@@ -27,7 +27,7 @@ const PROGRAM_HAMMER_SHARE = 0.1;
 const VERIFY_SHARE = 0.4;
 
 /** What a remote goal gets of the short pass, of the long pass and of the refutation. */
-const REMOTE_SHARES = { quick: 0.5, search: 0.05, hammer: 0.08, refute: 0.1 };
+const REMOTE_SHARES = { quick: 0.5, search: 0.15, hammer: 0.08, refute: 0.1 };
 
 const remoteGoals = new WeakMap<Goal, boolean>();
 

@@ -5,6 +5,10 @@ def IsLean (n : ℕ) : Prop := ∑ d ∈ properOddDivisors n, d < n ∧ 0 < n
 noncomputable def nextPrime (n : ℕ) : ℕ := sInf {p | n < p ∧ p.Prime}
 def sumsOfSquares : Set ℕ := {n | ∃ a b, n = a ^ 2 + b ^ 2}
 def residues (n : ℕ) : Finset ℕ := (Finset.range n).image (· ^ 2 % n)
+def IsSidonSet (A : Set ℕ) : Prop := ∀ a ∈ A, ∀ b ∈ A, ∀ c ∈ A, ∀ d ∈ A, a + b = c + d → a = c ∨ a = d
+noncomputable def sidonSize (n : ℕ) : ℕ := sSup {k | ∃ A : Finset ℕ, A ⊆ Finset.Icc 1 n ∧ IsSidonSet A ∧ A.card = k}
+noncomputable def reps (n : ℕ) : ℕ := {p : ℕ × ℕ | p.1 ^ 2 + p.2 ^ 2 = n}.ncard
+def HasDensity (A : Set ℕ) (d : ℝ) : Prop := Filter.Tendsto (fun n : ℕ => ((A ∩ Set.Iio n).ncard : ℝ) / n) Filter.atTop (nhds d)
 
 theorem linear (x y : ℚ) (h : 2 * x + y = 7) (k : x - y = 2) : x = 3 := sorry
 theorem square (x y : ℝ) : 12 * x * y ≤ 4 * x ^ 2 + 9 * y ^ 2 := sorry
@@ -91,6 +95,47 @@ theorem unsigned_root (x : ℝ) (h : √(x ^ 2 - 9) = 4) (k : x < 0) : x = -5 :=
 theorem product_bound (n : ℕ) (h : 0 < n) : ∑ k ∈ Finset.Icc 1 n, (1 : ℝ) / k ^ 2 ≤ 2 - 1 / n := sorry
 theorem tower : (7 ^ 7 ^ 11 + 5) % 100 = 48 := sorry
 theorem least_given (n : ℕ) (h : IsLeast {m | 3 < m ∧ m * m % 11 = 5} n) : n ^ 2 = 16 := sorry
+
+theorem listed_set : IsSidonSet {1, 2, 5, 7} := sorry
+theorem largest_subset : sidonSize 5 = 3 := sorry
+theorem counted_pairs : reps 25 = 4 := sorry
+theorem counted_subtype : Nat.card {n : ℕ // n ∣ 12 ∧ 0 < n} = 6 := sorry
+theorem first_found (h : ∃ n, 100 < n ∧ n.Prime) : Nat.find h = 101 := sorry
+theorem density : HasDensity {n | n % 3 = 1} (1 / 3) := sorry
+theorem quotient_limit :
+    Filter.Tendsto (fun n : ℕ => (3 * n ^ 2 + 1 : ℝ) / (2 * n ^ 2 + n)) Filter.atTop (nhds (3 / 2)) := sorry
+theorem little_o : (fun n : ℕ => (n : ℝ) * Real.log n) =o[Filter.atTop] fun n => (n : ℝ) ^ 2 := sorry
+theorem family : {p : ℕ × ℕ × ℕ | 0 < p.1 ∧ p.1 ^ 2 + p.2.1 ^ 2 = p.2.2 ^ 2}.Infinite := sorry
+theorem tuple_witness : ∃ s : Fin 3 → ℕ, StrictMono s ∧ 1 < s 0 ∧ ∑ i, 1 / (s i : ℚ) = 1 := sorry
+theorem bounded_series (n : ℕ) : ∑ k ∈ Finset.Icc 1 n, (1 : ℝ) / k ^ 2 < 2 := sorry
+theorem telescoping_logarithms : ∑ k ∈ Finset.Icc (1 : ℕ) 99, Real.logb 10 ((k + 1) / k) = 2 := sorry
+theorem telescoping_product : ∏ k ∈ Finset.Icc (2 : ℕ) 63, Real.logb k (k + 1) = 6 := sorry
+theorem known_angles : Real.sin (5 * Real.pi / 6) + Real.cos (4 * Real.pi / 3) = 0 := sorry
+theorem ninths : Real.cos (Real.pi / 9) * Real.cos (2 * Real.pi / 9) * Real.cos (4 * Real.pi / 9) = 1 / 8 := sorry
+theorem rising (n : ℕ) (h : n.factorial = 40320) : n = 8 := sorry
+theorem only_solution (x : ℝ) (h : (3 : ℝ) ^ x + 4 ^ x = 25) : x = 2 := sorry
+theorem factored_prime (n : ℕ) (h : Nat.Prime (n ^ 2 + 4 * n + 3)) : n = 0 := sorry
+theorem prime_below_cube (n p : ℕ) (hp : p.Prime) (h : n ^ 3 = p + 1) : p = 7 := sorry
+theorem additive (f : ℤ → ℤ) (h : ∀ x y, f (x + y) = f x + f y) (h1 : f 1 = 3) : ∀ n, f n = 3 * n := sorry
+theorem unit_step (f : ℕ → ℕ) (h : ∀ x y, f (x + y) = f x + f y + x * y) (h1 : f 1 = 1) : f 100 = 5050 := sorry
+theorem positive_naturals (a b : ℕ+) (h : a * b = 12) (k : a + b = 7) (l : a < b) : b = 4 := sorry
+theorem triangle (a b c : ℝ) (h : 0 < a ∧ 0 < b ∧ 0 < c) (h1 : c < a + b) (h2 : a < b + c) (h3 : b < a + c) :
+    3 ≤ a / (b + c - a) + b / (a + c - b) + c / (a + b - c) := sorry
+theorem many_absolutes (x : ℝ) : 25 ≤ ∑ k ∈ Finset.Icc (1 : ℕ) 10, |x - k| := sorry
+theorem logarithm_order : Real.logb 3 5 < Real.logb 2 3 := sorry
+theorem floor_sum : ∑ k ∈ Finset.Icc (1 : ℕ) 50, Int.floor (Real.sqrt k) = 217 := sorry
+theorem irrational_roots (S : Finset ℝ) (h : ∀ x, x ∈ S ↔ x ^ 2 - 6 * x + 2 = 0) : ∑ x ∈ S, x = 6 := sorry
+theorem described_pairs (S : Finset (ℕ × ℕ)) (h : ∀ p, p ∈ S ↔ 0 < p.1 ∧ 0 < p.2 ∧ 3 * p.1 + 5 * p.2 = 101) :
+    S.card = 7 := sorry
+theorem minimum : IsLeast {y : ℝ | ∃ x : ℝ, 0 < x ∧ y = 4 * x + 25 / x} 20 := sorry
+theorem completed_squares (n m : ℕ) (h : m ^ 2 = n ^ 2 + 19 * n + 48) : n = 33 := sorry
+theorem exponents_modulo (x y : ℕ) (h : 2 ^ x = 3 ^ y + 1) : x ≤ 2 := sorry
+theorem recurrence_bound (a : ℕ → ℝ) (h0 : a 0 = 1) (h : ∀ n, a (n + 1) = Real.sqrt (2 + a n)) : ∀ n, a n < 2 := sorry
+theorem sum_of_squares (n : ℕ) (a : ℕ → ℝ) (h : ∑ i ∈ Finset.range n, a i = 1) :
+    1 ≤ n * ∑ i ∈ Finset.range n, a i ^ 2 := sorry
+theorem lowest_terms (m n : ℕ) (h : Nat.gcd m n = 1) (k : (m : ℝ) / n = 18 / 48) : m + n = 11 := sorry
+theorem root_of_unity (z : ℂ) (h : z ^ 2 - z + 1 = 0) : z ^ 100003 = z := sorry
+theorem few_premises (x : ℝ) (h : 0 < x) (k : x < Real.pi) : 20 * x * Real.sin x ≤ 4 * x ^ 2 * Real.sin x ^ 2 + 25 := sorry
 
 theorem infinitely_many : {p : ℕ | p.Prime ∧ (p + 2).Prime}.Infinite := sorry
 

@@ -1,14 +1,21 @@
+import Prove.Auto.Mathlib.Angles
+import Prove.Auto.Mathlib.Convergence
 import Prove.Auto.Mathlib.Divisors
 import Prove.Auto.Mathlib.Equations
 import Prove.Auto.Mathlib.Facts
 import Prove.Auto.Mathlib.Inequalities
 import Prove.Auto.Mathlib.Limits
 import Prove.Auto.Mathlib.Logic
+import Prove.Auto.Mathlib.Monotony
 import Prove.Auto.Mathlib.Normalization
+import Prove.Auto.Mathlib.Obstructions
+import Prove.Auto.Mathlib.Primes
 import Prove.Auto.Mathlib.Radicals
 import Prove.Auto.Mathlib.Ranges
-import Prove.Auto.Mathlib.Sequences
 import Prove.Auto.Mathlib.Sets
+import Prove.Auto.Mathlib.Sums
+import Prove.Auto.Mathlib.Telescopes
+import Prove.Auto.Mathlib.Witnesses
 import Prove.Auto.Moves.Cases
 import Prove.Auto.Moves.Citation
 import Prove.Auto.Moves.Colouring
@@ -39,27 +46,32 @@ private def general : Array Rule := #[specialization, congruence, colouring, ins
   threshold (likely := true), threshold (likely := false)]
 
 /-- They follow the normalizations that take a statement apart. -/
-private def mathlibSteps : Array Rule := #[radicals, rootBounds, knownSigns, shortSums, manyDivisors, powersets, predecessors,
+private def mathlibSteps : Array Rule := #[limits.eager .rules, positiveNaturals, angles, radicals, closedFloors,
+  naturalFloors, rootBounds, knownSigns, shortSums, manyDivisors, predecessors, lowestTerms, primeProducts.eager .rules,
   { needlessBounds with fallback := .rules }, { strongerClaims with fallback := .rules }, nonnegativeReals.eager .rules,
-  knownValues.eager, realPowers.eager, takingLogarithms.eager, logarithms.eager, primePowers.eager,
-  trigonometry.eager .rules, wholeNumbers.eager .rules, firstFacts.eager, (denominators (thorough := false)).eager .rules,
-  integerRanges.eager, conjunctions]
+  knownValues.eager, telescopes.eager .rules, realPowers.eager, takingLogarithms.eager, logarithms.eager,
+  onlySolution.eager .rules, primePowers.eager, trigonometry.eager .rules, wholeNumbers.eager .rules, firstFacts.eager,
+  (denominators (thorough := false)).eager .rules, conjunctions]
 
-private def mathlibFirst : Array Rule := #[inequalities 0, elimination, closedValues, finiteSets, boundedSets,
-  extremes, sizes, subsetWitnesses, largeWitnesses, rationalValues, longSums, recurrences, inductionFrom, eventually, growth,
-  linearCombination, obstructions, divisorCases, castBounds, denominators (thorough := true), absoluteValues, logarithms,
-  takingLogarithms, realPowers, squaring, radicandSigns, complexParts, matchedInstances, testedInstances, knownFacts,
-  smallInstances, casts, contraposition, impliedBounds, fewSolutions, structures, intervals, inequalities 1]
+private def mathlibFirst : Array Rule := #[inequalities 0, elimination, finiteForms, closedValues, describedSets,
+  quadraticRoots, finiteSets, rationalWitnesses, extremes, confinedSets, sizes, unboundedSets, collections, families, largeWitnesses, rationalValues, longSums,
+  telescopes, sumBounds, recurrences, recurrenceSteps, inductionFrom, integerInduction, eventually, growth, linearCombination,
+  obstructions, primeProducts, risingBounds, divisorCases, castBounds, denominators (thorough := true),
+  absoluteValues, logarithms, takingLogarithms, realPowers, squaring, radicandSigns, complexParts, unitSteps,
+  matchedInstances, testedInstances, knownFacts, smallInstances, casts, contraposition, impliedBounds, fewSolutions, structures,
+  intervals, inequalities 1]
 
-private def mathlibLast : Array Rule := #[testedBounds, normalForms, coprimeParts, chainedInstances, inequalities 2]
+private def mathlibLast : Array Rule := #[testedBounds, writtenSums, normalForms, coprimeParts, chainedInstances, inequalities 2]
 
 /-- These rules take any function of Mathlib's for a recursion, and overlook the exponents of reals. -/
 private def recosted (rule : Rule) : Rule :=
   if rule.name != induction.name && rule.name != shift.name then rule else
     { rule with moves := fun goal => do
         let moves ← rule.moves goal
-        unless (← read).definitions.isEmpty do return moves
-        unless ← invitesInduction goal do return moves.map fun move => { move with cost := move.cost + 2 }
+        let hasDefinitions := !(← read).definitions.isEmpty
+        let hasSets := (← formulas goal).any (·.getUsedConstants.any fun name => [`Set, `Finset, `Real].contains name.getRoot)
+        if (!hasDefinitions || hasSets) && !(← invitesInduction goal) then return moves.map fun move => { move with cost := move.cost + 2 }
+        if hasDefinitions then return moves
         let least := if rule.name == induction.name then moves.foldl (min · ·.cost) 2 else 0
         return moves.map fun move => { move with cost := move.cost - least } }
 
@@ -69,7 +81,7 @@ def strategy : AutoM Strategy := do
   unless ← hasMathlib do return core
   return { core with
     closers := mathlibClosers
-    normalizations := #[{ leastElements with fallback := .rules }] ++ mathlibNormalizations ++ normalizations ++ mathlibSteps
+    normalizations := #[closedFiniteForms, { leastElements with fallback := .rules }] ++ mathlibNormalizations ++ normalizations ++ mathlibSteps
     rules := withLemmas ++ mathlibFirst ++ general.map recosted ++ mathlibLast }
 
 end Prove.Auto

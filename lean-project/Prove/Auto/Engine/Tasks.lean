@@ -84,6 +84,7 @@ def start (tree : Tree) (goal : MVarId) (inherited : Inherited) : AutoM Result :
   for rule in (if inherited.needsSimp then #[simp] else #[]) ++ tree.strategy.normalizations do
     for move in ← rule.movesFor goal do
       let some cases ← casesAfter goal move.text rule.name | continue
+      if cases.isEmpty then return .proved (.step move.text #[] rule.name)
       let isSimp := rule.name == simp.name
       let unfolded := inherited.unfolded || rule.fallback matches .lemmas
       for case in cases do
@@ -119,6 +120,7 @@ def play (tree : Tree) (goal : MVarId) (inherited : Inherited) (above : Array Ex
     return s!"have := {← nameText item.name} {← termsText arguments}"
   let move := if instances.isEmpty then move else { move with text := joined "\n" instances }
   let some cases ← casesAfter goal move.text move.rule | return .choices #[]
+  if cases.isEmpty && assumed.isEmpty then return .proved (.step move.text #[] move.rule)
   if move.text.isEmpty then report { kind := .run, rule := move.rule, text := joined "\n" (assumed.map (·.1.signature)) }
   let lemmas := inherited.lemmas ++ (assumed.filter (·.2.isNone)).map (·.1.toLemma)
   for case in cases do

@@ -100,4 +100,13 @@ def casts : Rule where
           moves := moves.push (.plain s!"{tactic} at *" (type == ``Int).toNat)
     return moves
 
+/-- Takes variables in `ℕ+` to `ℕ`. -/
+def positiveNaturals : Rule := .normalization `positiveNaturals fun _ => do
+  let variables ← (← dataVariables).filterM fun x => return (← typeOf x).isConstOf `PNat
+  if variables.isEmpty then return #[]
+  let lines ← variables.mapM fun x => do
+    let (name, natural) := (← termText x, ← freshName s!"{← termText x}'")
+    return s!"generalize ({name} : ℕ) = {natural} at *\nclear {name}"
+  return #[joined "\n" (#["pnat_to_nat"] ++ lines)]
+
 end Prove.Auto

@@ -23,6 +23,21 @@ private partial def Division.ofRemainder (divisor cofactor p : Polynomial) : Opt
   let step := monomial (lead.foldl List.erase m) (d / common)
   ofRemainder divisor (constant (c / common) * cofactor - step) (constant (c / common) * p - step * divisor)
 
+/-- A quadratic in two unknowns is a difference of two squares and a numeral, if its discriminant is a square. -/
+private def Division.ofQuadratic (gap : Polynomial) : Option Division := do
+  let #[i, j] := distinct (gap.terms.flatMap (·.1)).toArray | none
+  let (x, y) := if gap.coefficient [i, i] == 0 then (j, i) else (i, j)
+  let (a, b, d) := (gap.coefficient [x, x], gap.coefficient (Monomial.times [x] [y]), gap.coefficient [x])
+  let (square, slope) := (b * b - 4 * a * gap.coefficient [y, y], b * d - 2 * a * gap.coefficient [y])
+  let root : Int := square.toNat.toFloat.sqrt.toUInt64.toNat
+  guard (gap.degree == 2 && a != 0 && root > 0 && root * root == square)
+  let first := constant root * (monomial [x] (2 * a) + monomial [y] b + constant d)
+  let second := monomial [y] square + constant slope
+  let (p, q) := (first + second, first - second)
+  let multiple := square * (d * d - 4 * a * gap.coefficient []) - slope * slope
+  guard (multiple % (p.content * q.content : Nat) == 0)
+  return ⟨p.divided p.content, q.divided q.content, multiple / (p.content * q.content : Nat)⟩
+
 /-- The ways to write `gap = 0` as a product that equals a numeral: by one power of an unknown, or two squares. -/
 private def divisionsOf (gap : Polynomial) (unknowns : Nat) : Array Division :=
   let byUnknown : Array Division := (Array.range unknowns).filterMap fun y => do
@@ -35,7 +50,7 @@ private def divisionsOf (gap : Polynomial) (unknowns : Nat) : Array Division :=
   let bySquares : Option Division := match (gap.terms.filter (!·.1.isEmpty)).partition (·.2 > 0) with
     | ([(m, c)], [(n, d)]) => (root? m c).bind fun a => (root? n d).map fun b => ⟨a + b, a - b, -gap.coefficient []⟩
     | _ => none
-  (byUnknown ++ bySquares.toArray).filter fun ⟨divisor, _, multiple⟩ =>
+  (byUnknown ++ (bySquares <|> Division.ofQuadratic gap).toArray).filter fun ⟨divisor, _, multiple⟩ =>
     divisor.degree > 0 && multiple != 0 && multiple.natAbs ≤ largestListed
 
 /-- An equation, a divisibility or a remainder as `gap = 0`, after tactics that name a quotient, which is unknown 0. -/
@@ -80,28 +95,22 @@ simp only [Nat.divisors_ofNat, Finset.mem_insert, Finset.mem_singleton, Int.natA
 rcases {h} with {joined " | " (values.map fun _ => h)} <;> rw [{h}] at {product}
 {joined "" solved}all_goals try omega" 0]
 
-/-- Whether the polynomial is a multiple of `modulus` at some point that extends `point`. -/
-private def hasRoot (p : Polynomial) (modulus : Nat) (point : Array Int) : Nat → Bool
-  | 0 => p.valueAt point % modulus == 0
-  | left + 1 => (List.range modulus).any fun (r : Nat) => hasRoot p modulus (point.push r) left
-
-/-- Refutes a polynomial equation that has no solution modulo a small number. -/
-def obstructions : Rule where
-  name := `obstructions
-  moves _ := do
-    (← hypotheses).filterMapM fun given => OptionT.run do
-      let some (.eq, a, b) := comparison? (← typeOf given) | failure
-      let (gap, unknowns) := ((· - ·) <$> read a <*> read b : StateM _ _).run #[]
-      guard (gap.degree > 1 && unknowns.all (·.isFVar))
-      let some m := [2, 3, 4, 5, 7, 8, 9, 11, 13, 16, 19].find? fun m => m ^ unknowns.size ≤ 750 && !hasRoot gap m #[] unknowns.size
-        | failure
-      let (h, type) := (← freshName "h", ← termText (← typeOf a))
-      let residues ← unknowns.mapM fun x => return s!"generalize ({← termText x} : ZMod {m}) = r; revert r"
-      return .plain s!"have {h} := congrArg (fun n : {type} => (n : ZMod {m})) {← termText given}
-push_cast at {h}
-refine absurd {h} ?_
-{joined "\n" residues}
-decide +kernel" 0
+/-- Two coprime variables with a known ratio are its numerator and its denominator. -/
+def lowestTerms : Rule := .normalization `lowestTerms fun _ => do
+  let premises ← (← hypotheses).mapM (typeOf ·)
+  (← hypotheses).filterMapM fun h => OptionT.run do
+    let p ← typeOf h
+    let some (m, n) := p.app2? ``Nat.Coprime <|> p.eq?.bind fun (_, t, one) => (t.app2? ``Nat.gcd).filter fun _ => one.nat? == some 1
+      | failure
+    let some (a, b) := (premises.filterMap (·.eq?)).findSome? fun (_, left, right) =>
+      let (gap, unknowns) := ((· - ·) <$> read left <*> read right : StateM _ _).run #[m, n]
+      let (a, b) := (gap.coefficient [1], gap.coefficient [0])
+      if unknowns.size == 2 && gap.terms.length == 2 && a * b < 0 then some (a.natAbs / gap.content, b.natAbs / gap.content) else none
+      | failure
+    guard (m.isFVar && n.isFVar)
+    let (m, n, h) := (← termText m, ← termText n, ← termText h)
+    return s!"obtain ⟨{m}, rfl, rfl⟩ : ∃ t, {m} = {a} * t ∧ {n} = {b} * t := ⟨{m} / {a}, by omega⟩
+obtain rfl : {m} = 1 := Nat.eq_one_of_dvd_coprimes {h} (Nat.dvd_mul_left _ _) (Nat.dvd_mul_left _ _)"
 
 /-- Writes two variables as coprime multiples of their greatest common divisor. -/
 def coprimeParts : Rule where

@@ -62,9 +62,12 @@ def denominators (thorough : Bool) : Rule where
       let (zero, text, isOrdered) := (← zeroOf d, ← exactText d, isOrderedField (← typeOf d))
       let nonzero ← mkAppM ``Ne #[d, zero]
       if ← pure (thorough && isOrdered) <&&> do return (← tacticFor (← mkLT zero d)).isNone then unsigned := unsigned.push d
-      if ← proves "first | assumption | positivity" nonzero then continue
+      -- `positivity` finds the sign of a difference from the hypotheses, and `field_simp` does not.
+      let isDifference := isOrdered && (anyOperation? d).any (·.1 == .sub)
+      if ← if isDifference then proves "assumption" (← mkLT zero d) else proves "first | assumption | positivity" nonzero then continue
       if ← pure isOrdered <&&> do proves "linarith" (← mkLT zero d) then
         facts := facts.push s!": 0 < {text} := by linarith"
+      else if ← pure isDifference <&&> proves "first | assumption | positivity" nonzero then continue
       else if !thorough then return #[]
       else if ← proves "grind" nonzero then facts := facts.push s!": {text} ≠ 0 := by grind"
       else if ← pure isOrdered <&&> do proves "nlinarith" (← mkLT zero d) 2500 then

@@ -7,7 +7,7 @@ open Lean Meta
 
 /-- By function: how many of its last arguments a fact takes, and the lemmas that give one. -/
 private def functionFacts : List (Name × Nat × List Name) := [
-  (`Complex.I, 0, [`Complex.I_sq]), (`Real.pi, 0, [`Real.pi_pos, `Real.pi_gt_three, `Real.pi_lt_four]),
+  (`Complex.I, 0, [`Complex.I_sq]), (`Real.pi, 0, [`Real.pi_pos, `Real.pi_gt_d2, `Real.pi_lt_d2]),
   (`NNReal.toReal, 1, [`NNReal.coe_nonneg]),
   (`Real.sqrt, 1, [`Real.sqrt_nonneg, `Real.sq_sqrt]), (`Real.exp, 1, [`Real.exp_pos, `Real.add_one_le_exp]),
   (`Real.log, 1, [`Real.log_pos, `Real.log_nonneg, `Real.log_le_sub_one_of_pos]),
@@ -28,8 +28,7 @@ private def estimates : List Name := [`Real.add_one_le_exp, `Real.log_nonneg, `R
 
 /-- By the predicate of a hypothesis. -/
 private def hypothesisFacts : List (Name × List Name) := [
-  (`Nat.Prime, [`Nat.Prime.two_le, `Nat.Prime.eq_two_or_odd]), (`HasSubset.Subset, [`Finset.card_le_card]),
-  (`Finset.Nonempty, [`Finset.Nonempty.card_pos])]
+  (`Nat.Prime, [`Nat.Prime.two_le, `Nat.Prime.eq_two_or_odd]), (`Finset.Nonempty, [`Finset.Nonempty.card_pos])]
 
 /-- A claim, and what follows its name in `have`. -/
 private def fact (claim : Expr) (proof : String) : MetaM (String × String) := do
@@ -95,7 +94,7 @@ private def primeFacts (terms : Array Expr) : AutoM (Array (String × String)) :
   primes.flatMapM fun (h, p) => do
     let name ← argumentText p
     let byThree := s!"(em (3 ∣ {name})).imp_left fun h => ((Nat.prime_dvd_prime_iff_eq Nat.prime_three (p := 3) (q := {name}) ‹_›).1 h).symm"
-    let residues ← if primes.all (·.2.isFVar) then pure #[] else
+    let residues ← if primes.all (·.2.isFVar) && !(terms.filterMap remainderOf?).any (·.2 % 3 == 0) then pure #[] else
       pure #[← fact (mkOr (← mkEq p (mkNatLit 3)) (mkNot (← mkAppM ``Dvd.dvd #[mkNatLit 3, p]))) byThree]
     let factors ← terms.filterMapM fun t => OptionT.run do
       let some (d, multiple) := (match comparison? t, operation? t with
@@ -109,6 +108,19 @@ private def primeFacts (terms : Array Expr) : AutoM (Array (String × String)) :
       | _ => failure
     return residues ++ factors
 
+/-- The logarithms of numerals, each between two close multiples of the first. -/
+private def logarithmFacts (terms : Array Expr) : Array (String × String) :=
+  let numerals := (terms.filterMap fun t => (t.app1? `Real.log).bind (·.nat?)).filter fun n => 1 < n && n < 1000
+  let below (a m b n : Nat) : String × String :=
+    let claim := s!"{m} * Real.log {a} ≤ {n} * Real.log {b}"
+    let powers := s!"Real.log_le_log (by positivity) (show ({a} : ℝ) ^ {m} ≤ {b} ^ {n} by norm_num)"
+    (claim, s!": {claim} := by have := {powers}; rwa [Real.log_pow, Real.log_pow] at this")
+  (numerals.extract 1 4).flatMap fun b =>
+    let a := numerals[0]!
+    let n := max 2 (200 / (b.log2 + 1))
+    let m := ((List.range 256).find? fun m => a ^ (m + 1) > b ^ n).getD 0
+    #[below a m b n, below b n a (m + 1)]
+
 private def factName := "fact"
 
 def knownFacts : Rule where
@@ -116,17 +128,22 @@ def knownFacts : Rule where
   moves goal := do
     let terms ← closedSubterms goal
     let counts := terms.any (·.isAppOf `Finset.card)
+    let ones := (terms.filterMap (·.eq?)).filterMap fun (_, t, value) => if t.isAppOf `Nat.gcd && value.nat? == some 1 then some t else none
     let ofTerms := terms.flatMap fun t => (functionFacts.lookup (headName t)).toArray.flatMap fun (count, names) =>
-      let isEvaluated := !t.hasFVar && (headName t).getRoot == `Nat
+      let isEvaluated := !t.hasFVar && (headName t).getRoot == `Nat || ones.contains t
       if t.getAppNumArgs < count || isEvaluated then #[] else
         names.toArray.map (·, t.getAppArgs.extract (t.getAppNumArgs - count))
-    let ofHypotheses ← (← hypotheses).flatMapM fun h =>
-      return ((hypothesisFacts.lookup (headName (← typeOf h))).getD []).toArray.map (·, #[h])
+    let ofHypotheses ← (← hypotheses).flatMapM fun h => do
+      let p ← typeOf h
+      let some (_, whole) := subset? `Finset p | return ((hypothesisFacts.lookup (headName p)).getD []).toArray.map (·, #[h])
+      let size := if whole.isAppOf `Finset.Icc then #[(`Nat.card_Icc, #[whole.appFn!.appArg!, whole.appArg!])] else #[]
+      return size.push (`Finset.card_le_card, #[h])
     let known ← formulas goal
     let wanted := (distinct (ofTerms ++ ofHypotheses)).filter fun (name, _) =>
-      (counts || name.getRoot != `Finset) && !(known[0]!.isEq && estimates.contains name)
+      (counts || name.getRoot != `Finset && name != `Nat.card_Icc) && !(known[0]!.isEq && estimates.contains name)
     let listed ← (wanted.extract 0 24).filterMapM fun (name, arguments) => factAt name arguments
     let all := listed ++ (← terms.flatMapM (operationFacts terms)) ++ (← castFacts terms known) ++ (← primeFacts terms)
+      ++ if known[0]!.isEq then #[] else logarithmFacts terms
     -- A fact that has been stated may differ in its instances.
     let stated ← (known.extract 1).mapM (termText ·)
     let facts := all.foldl (fun facts new => if stated.contains new.1 || facts.any (·.1 == new.1) then facts else facts.push new) #[]
@@ -158,7 +175,11 @@ def knownSigns : Rule := .normalization `knownSigns fun goal => do
 def absoluteValues : Rule where
   name := `absoluteValues
   moves goal := do
-    let chosen := (← innermostAbsolutes goal).extract 0 3
+    let all ← innermostAbsolutes goal
+    if all.size > 4 then
+      let bounds ← all.flatMapM fun t => do #["le_abs_self", "neg_le_abs"].mapM fun law => return s!"{law} {← exactText t.appArg!}"
+      if ← proves s!"linarith{bracketed bounds}" (← targetOf goal) 12000 then return #[.plain s!"linarith{bracketed bounds}" 0]
+    let chosen := all.extract 0 3
     let names ← hypothesisNames (2 * chosen.size)
     let splits ← chosen.mapIdxM fun i t => do
       let (equation, location) := (names[2 * i]!, (← locationOf goal t.occurs).getD "")
@@ -166,15 +187,5 @@ def absoluteValues : Rule where
       let cases := s!"rcases abs_cases {← typedText t.appArg!} with {pattern} | {pattern}"
       return s!"{cases} <;> simp only [{equation}]{location} <;> clear {equation}"
     return if splits.isEmpty then #[] else #[.plain (joined " <;>\n  " splits) (chosen.size / 3)]
-
-/-- Leaves only the sines and cosines of the simplest angles. -/
-def trigonometry : Rule where
-  name := `trigonometry
-  moves goal := do
-    let isCompound (t : Expr) := t.isAppOf `Real.tan || [`Real.sin, `Real.cos].any t.isAppOf && !t.appArg!.isFVar
-    let some location ← locationOf goal fun p => (subterms #[p]).any fun t => t.isApp && isCompound t | return #[]
-    let laws := ["add", "sub", "neg", "two_mul", "three_mul", "zero", "pi", "pi_div_two", "pi_div_three", "pi_div_four", "pi_div_six"]
-    let names := laws.flatMap fun law => [s!"Real.sin_{law}".toName, s!"Real.cos_{law}".toName]
-    return #[.plain s!"simp only{bracketed (← existing (`Real.tan_eq_sin_div_cos :: names))}{location}" 0]
 
 end Prove.Auto

@@ -86,7 +86,12 @@ private def certificate (extraDegree : Nat) (goal : MVarId) : OptionT AutoM Stri
   let type ← typeOf side
   let premises ← (← hypotheses).mapM fun h => return (← termText h, ← typeOf h)
   let h := toString (← freshName "h")
-  let refuting (contrary : Expr) := refutation type (premises.push (h, contrary)) extraDegree
+  let unknownsOf (p : Expr) : Array Expr := ((anyComparison? p).map fun (_, a, b) => ((Fraction.difference a b).run #[]).2).getD #[]
+  -- Hypotheses that bring in other unknowns make the certificate harder to find, and are often needless.
+  let near := premises.filter fun (_, p) => (unknownsOf p).all (unknownsOf target).contains
+  let refuting (contrary : Expr) : OptionT AutoM String :=
+    let among (premises : Array (String × Expr)) := refutation type (premises.push (h, contrary)) extraDegree
+    if near.size < premises.size && !target.isEq then among near <|> among premises else among premises
   match comparisonOn? isOrderedField target with
   | some (.eq, a, b) =>
     let cases ← #[← mkLT a b, ← mkLT b a].mapM fun order => return "· " ++ (← refuting order).replace "\n" "\n  "

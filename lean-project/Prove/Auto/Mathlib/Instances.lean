@@ -54,7 +54,7 @@ def chainedInstances : Rule where
   least := 1
   moves goal := do
     let numbered := (← callsIn (← formulas goal)).filter fun t => isUnknownCall t && !t.appArg!.hasFVar
-    if numbered.size < 2 then return #[] else stating (← saturate goal 20 40) 0
+    if numbered.size < 2 && !(← numbered.anyM fun t => isField <$> typeOf t.appArg!) then return #[] else stating (← saturate goal 20 40) 0
 
 /-- Instances at the first whole numbers that meet a hypothesis's premise, as far as that can be tested. -/
 def testedInstances : Rule where
@@ -78,5 +78,16 @@ def smallInstances : Rule where
       return (← instancesOf h #[] (smallValues (if variables == 1 then 6 else 3)) 20).map (h, ·)
     let matched := (← saturate goal 1 8).filter fun (h, found) => !instances.any fun (g, other) => g == h && other.values == found.values
     stating (instances ++ matched) ((← callsIn (← formulas goal)).any isUnknownCall).toNat
+
+/-- An equation for `f (x + y)` is a recurrence at `y = 1`. -/
+def unitSteps : Rule where
+  name := `unitSteps
+  moves _ := do
+    (← universalHypotheses).filterMapM fun h => do forallTelescope (← typeOf h) fun xs body => OptionT.run do
+      let #[x, y] := xs | failure
+      let sum ← mkAdd x y
+      guard ((subterms #[body]).any fun t => isUnknownCall t && t.appArg! == sum)
+      let (name, x) := (← termText h, ← termText x)
+      return .plain s!"have := {name} 0 0\nreplace {name} := fun {x} => {name} {x} 1" 0
 
 end Prove.Auto

@@ -27,24 +27,15 @@ def eventually : Rule where
     let upwards (more : Array String) := Move.plain s!"filter_upwards [{joined ", " (names ++ more)}]"
     return #[upwards #[s!"Filter.eventually_ge_atTop {largest + 1}"] 0, unfolded given.size, upwards #[] 1]
 
-/-- One step towards a limit, by the form of the function. -/
-private def limitSteps (function limit : Expr) : Array String :=
-  let operator := (anyOperation? function.getLambdaBody).map (·.1)
-  if limit.isAppOf `Filter.atTop then
-    if function.getLambdaBody.isAppOf `Real.log then #["Real.tendsto_log_atTop.comp ?_"]
-    else if function.getLambdaBody.isAppOf `Real.sqrt then #["Real.tendsto_sqrt_atTop.comp ?_"]
-    else #["Filter.tendsto_id", "tendsto_natCast_atTop_atTop"].map (s!"Filter.tendsto_atTop_mono (fun _ => ?_) {·}")
-      ++ if operator == some .mul then #["Filter.Tendsto.atTop_mul_atTop₀ ?_ ?_"] else #[]
-  else if operator == some .div && limit.appArg!.nat? == some 0 then #["tendsto_const_nhds.div_atTop ?_"]
-  else #[]
-
 /-- Limits by comparison, and `O` by a constant or through a hypothesis. -/
 def growth : Rule where
   name := `growth
   moves goal := do
     let target ← targetOf goal
-    if target.isAppOfArity `Filter.Tendsto 5 then
-      return (limitSteps (target.getArg! 2) target.appArg!).map (.plain s!"refine {·}" 0)
+    if target.isAppOfArity `Filter.Tendsto 5 && target.appArg!.isAppOf `Filter.atTop then
+      let given ← (← (← hypotheses).filterM fun h => return (← typeOf h).isAppOf `Filter.Tendsto).mapM (termText ·)
+      return (given ++ #["Filter.tendsto_id", "tendsto_natCast_atTop_atTop"]).map
+        (.plain s!"refine Filter.tendsto_atTop_mono (fun _ => ?_) {·}" 0)
     unless target.isAppOf `Asymptotics.IsBigO || target.isAppOf `Asymptotics.IsLittleO do return #[]
     let given ← (← hypotheses).filterM fun h => return (headName (← typeOf h)).getRoot == `Asymptotics
     let chained ← given.flatMapM fun h => do

@@ -27,7 +27,7 @@ def structures : Rule where
     else if (← whnfD target).isForall then moves := moves.push (.rewriting s!"intro {x}" 1)
     else if !target.isAppOf ``And && !target.isAppOf ``Iff && isStructure (← getEnv) (headName (← whnfD target)) then
       moves := moves.push (.plain "constructor" 2)
-    if target.isAppOf ``HasSubset.Subset then moves := moves.push (.rewriting s!"intro {x} {h}" 0)
+    if [`Set, `Finset].any (subset? · target |>.isSome) then moves := moves.push (.rewriting s!"intro {x} {h}" 0)
     if [`IsSquare, `Set.Nonempty, `Finset.Nonempty, `BddAbove, `BddBelow].any target.isAppOf then
       moves := moves.push (.plain s!"unfold {headName target}" 0)
     for given in ← hypotheses do

@@ -1,30 +1,10 @@
-import Prove.Auto.Mathlib.Shape
+import Prove.Auto.Mathlib.Notions
 import Prove.Auto.Algebra.Fraction
 
 /-! Steps that lose nothing, and put Mathlib's notions in terms of logic and arithmetic. -/
 
 namespace Prove.Auto
 open Lean Meta
-
-/-- By the constant that they take away. -/
-private def definingLemmas : List (Name × List Name) := [
-  (`Nat.ModEq, [`Nat.ModEq]), (`Int.ModEq, [`Int.ModEq]), (`ExistsUnique, [`ExistsUnique]),
-  (`Even, [`Nat.even_iff, `Int.even_iff]), (`Odd, [`Nat.odd_iff, `Int.odd_iff]),
-  (`IsLeast, [`IsLeast, `mem_lowerBounds]), (`IsGreatest, [`IsGreatest, `mem_upperBounds]),
-  (`lowerBounds, [`mem_lowerBounds]), (`upperBounds, [`mem_upperBounds]), (`Nat.find, [`Nat.find_eq_iff]),
-  (`Equiv.toFun, [`Equiv.toFun_as_coe]), (`Equiv.invFun, [`Equiv.invFun_as_coe]),
-  (`Equiv.symm, [`Equiv.apply_symm_apply, `Equiv.symm_apply_apply, `Equiv.symm_apply_eq, `Equiv.eq_symm_apply]),
-  (`List.Pairwise, [`List.pairwise_cons, `List.forall_mem_cons, `List.not_mem_nil, `List.Pairwise.nil,
-    `false_imp_iff, `implies_true, `and_true])]
-
-/-- By the constant at the head of the set. -/
-private def membershipLemmas : List (Name × List Name) := [
-  (`setOf, [`Set.mem_setOf_eq]), (`Set.ofPred, [`Set.mem_ofPred_eq]), (`Set.range, [`Set.mem_range]),
-  (`Set.image, [`Set.mem_image]), (`Set.preimage, [`Set.mem_preimage]), (`Set.Icc, [`Set.mem_Icc]),
-  (`Set.Ico, [`Set.mem_Ico]), (`Set.Ioc, [`Set.mem_Ioc]), (`Set.Ioo, [`Set.mem_Ioo]), (`Set.Ici, [`Set.mem_Ici]),
-  (`Set.Ioi, [`Set.mem_Ioi]), (`Inter.inter, [`Set.mem_inter_iff]), (`Union.union, [`Set.mem_union]),
-  (`SDiff.sdiff, [`Set.mem_diff]), (`Insert.insert, [`Set.mem_insert_iff]),
-  (`Singleton.singleton, [`Set.mem_singleton_iff])]
 
 private def definingLemmasIn (formula : Expr) : List Name :=
   (subterms #[formula]).toList.flatMap fun t =>
@@ -78,7 +58,20 @@ private def listedMembers (goal : MVarId) : AutoM (Array String) := do
   let isListed := target.isAppOfArity ``Membership.mem 5 && target.appArg!.isFVar && (target.getArg! 1).isAppOf `Finset
   return if isListed then #["simp only [Finset.mem_insert, Finset.mem_singleton]"] else #[]
 
+private def subtypes (goal : MVarId) : AutoM (Array String) := do
+  let location ← locationOf goal fun p => (p.find? fun t => (t.app1? `Nat.card).any (·.isAppOf ``Subtype)).isSome
+  return location.toArray.map (s!"simp only [{subtypeSize}]{·}")
+
+/-- A set of pairs that is described by their two parts is described by the pairs themselves. -/
+private def pairs : AutoM (Array String) := do
+  (← hypotheses).filterMapM fun h => do forallTelescope (← typeOf h) fun xs body => OptionT.run do
+    let (#[x, y], some (_, pair)) := (xs, body.iff?.bind (membership? ·.1)) | failure
+    guard (pair.isAppOfArity ``Prod.mk 4 && pair.getArg! 2 == x && pair.appArg! == y)
+    let name ← termText h
+    return s!"replace {name} (p : {← termText (← typeOf pair)}) := {name} p.1 p.2\nsimp only [Prod.mk.eta] at {name}"
+
 def mathlibNormalizations : Array Rule := #[
+  .normalization `subtypes subtypes, .normalization `pairs fun _ => pairs,
   .normalization `listedMembers listedMembers, .normalization `substitutions fun _ => substitutions,
   .normalization `notions (Option.toArray <$> unfoldNotions ·), .normalization `pushCasts (Option.toArray <$> pushCasts ·)]
 

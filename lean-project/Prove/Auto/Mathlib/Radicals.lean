@@ -1,5 +1,5 @@
 import Prove.Auto.Mathlib.Logarithms
-import Prove.Auto.Algebra.Certificate
+import Prove.Auto.Mathlib.Approximation
 
 /-! Square roots and rational exponents. The value of a closed term is guessed in floating point, and then proved. -/
 
@@ -7,15 +7,6 @@ namespace Prove.Auto
 open Lean Meta
 
 private def radicand? (t : Expr) : Option Expr := t.app1? `Real.sqrt
-
-private partial def approximate (e : Expr) : OptionT AutoM Float := do
-  if let some a := radicand? e then return (max 0 (← approximate a)).sqrt
-  if e.isAppOfArity ``Neg.neg 3 then return -(← approximate e.appArg!)
-  let some (operator, a, b) := operationOn? isOrderedField e | toFloat <$> OptionT.mk (evaluate (rational e))
-  let (x, y) := (← approximate a, ← approximate b)
-  match operator with
-  | .add => return x + y | .sub => return x - y | .mul => return x * y | .div => return x / y | .pow => return x.pow y
-  | .mod => failure
 
 /-- Proves a closed inequality in the square roots of numerals. -/
 private def byBounds (e : Expr) : String :=
@@ -34,8 +25,7 @@ private def simplerRoot (a : Expr) : OptionT AutoM String := do
     return if q == 0 then "0" else surd (mkRat outside q.den) (q.num.toNat * q.den / outside ^ 2)
   let value := (← approximate a).sqrt
   let isNear (q : Rat) (x : Float) := (toFloat q - x).abs < 1e-11
-  let whole := fractionNear value 1e-9
-  if whole.den ≤ 1000 && isNear whole value then return toString whole
+  if let some q := simpleFraction? value then return toString q
   for m in ((subterms #[a]).filterMap radicand?).filterMap (·.nat?) do
     for halves in [0:121] do
       let d := mkRat (halves - 60) 2
@@ -55,19 +45,36 @@ private def simpler (t : Expr) : OptionT AutoM String := do
     guard (q.den == 2 && q > 0)
     let laws := s!"Real.sqrt_eq_rpow {← exactText base}, ← Real.rpow_mul_natCast (by {byBounds base})"
     return s!"show {← exactText t} = √{← exactText base} ^ {q.num} by rw [{laws}]; congr 1; norm_num"
-  guard ((t.isAppOfArity `Int.floor 5 || t.isAppOfArity `Int.ceil 5) && (t.find? (radicand? · |>.isSome)).isSome)
-  let x ← approximate t.appArg!
-  let value := (if t.isAppOf `Int.floor then x.floor else x.ceil).toInt64.toInt
-  return s!"show {← exactText t} = {value} from {headName t}_eq_iff.2 (by push_cast; constructor <;> {byBounds t})"
+  failure
 
-/-- Simplifies the innermost closed roots, powers and floors. -/
+/-- Simplifies the innermost closed roots and powers. -/
 def radicals : Rule := .normalization `radicals fun goal => do
-  let closed := (← closedSubterms goal).filter fun t => !t.hasFVar && t.isApp &&
-    ((radicand? t).isSome || (realPower? t).isSome || t.isAppOf `Int.floor || t.isAppOf `Int.ceil)
+  let closed := (← closedSubterms goal).filter fun t => !t.hasFVar && ((radicand? t).isSome || (realPower? t).isSome)
   let found ← closed.filterMapM fun t => return (← (simpler t).run).map (t, ·)
   let innermost := found.filter fun (t, _) => !found.any fun (other, _) => other != t && other.occurs t
   let some location ← locationOf goal fun p => innermost.any (·.1.occurs p) | return #[]
   return #[s!"simp only{bracketed (innermost.map (·.2))}{location}"]
+
+/-- Gives its value to the floor or the ceiling of a closed irrational term, which leaves two inequalities. -/
+def closedFloors : Rule := .normalization `closedFloors fun goal => do
+  let floors := (← closedSubterms goal).filter fun t => !t.hasFVar && [`Int.floor, `Int.ceil].any (t.isAppOfArity · 5)
+  (floors.extract 0 1).filterMapM fun t => OptionT.run do
+    guard (← OptionT.lift (evaluate (rational t))).isNone
+    let x ← approximate t.appArg!
+    let value := (if t.isAppOf `Int.floor then (x + 1e-11).floor else (x - 1e-11).ceil).toInt64.toInt
+    let (h, location) := (← freshName "h", ← OptionT.mk (locationOf goal t.occurs))
+    return s!"have {h} : {← exactText t} = {value} := {headName t}_eq_iff.2 ⟨?_, ?_⟩\nsimp only [{h}]{location} <;> clear {h}"
+
+/-- The floor of a root or a logarithm of a natural number can be computed. -/
+def naturalFloors : Rule := .normalization `naturalFloors fun goal => do
+  let isFloor (t : Expr) := [`Int.floor, `Nat.floor].any (t.isAppOfArity · 5) && [`Real.sqrt, `Real.logb].any t.appArg!.isAppOf
+    && t.appArg!.appArg!.isAppOf `Nat.cast
+  let some location ← locationOf goal fun p => (subterms #[p]).any isFloor | return #[]
+  let bases := ((subterms (← formulas goal)).filterMap (·.app2? `Real.logb)).filterMap (·.1.nat?)
+  let logarithms := (distinct bases).flatMap fun b => #[
+    s!"show ∀ n : ℕ, ⌊Real.logb {b} n⌋₊ = Nat.log {b} n from Real.natFloor_logb_natCast {b}",
+    s!"show ∀ n : ℕ, ⌊Real.logb {b} n⌋ = Nat.log {b} n from fun n => (Real.floor_logb_natCast (b := {b}) n.cast_nonneg).trans (Int.log_natCast _ _)"]
+  return #[s!"simp only{bracketed (#["Real.floor_real_sqrt_eq_nat_sqrt", "Real.nat_floor_real_sqrt_eq_nat_sqrt"] ++ logarithms)}{location}"]
 
 /-- Squares a comparison between a root and a numeral, also under a quantifier. -/
 def rootBounds : Rule := .normalization `rootBounds fun goal => do

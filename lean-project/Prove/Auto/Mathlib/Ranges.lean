@@ -111,19 +111,6 @@ def testedBounds : Rule where
       return bounds.map fun (bound, cost) =>
         .plain (if high.isNone then s!"by_cases {h} : {name} ≤ {bound}" else s!"by_cases {h} : -{bound} ≤ {name}") cost
 
-/-- Gives integers a range that evaluation can go through, once all variables are bounded. -/
-def integerRanges : Rule where
-  name := `integerRanges
-  moves goal := do
-    let bounded ← boundedVariables goal
-    let premises ← (← hypotheses).mapM (typeOf ·)
-    let ranges ← bounded.filterMapM fun (x, _) => do
-      if isNatType (← typeOf x) || premises.any fun p => p.isAppOf ``Membership.mem && p.appArg! == x then return none
-      let (some low, some high) ← boundsOf x | return none
-      return some s!": {← termText x} ∈ Finset.Icc ({low}) ({high}) := Finset.mem_Icc.2 (by omega)"
-    if ranges.isEmpty || bounded.size < (← numberVariables goal).size then return #[]
-    return #[.plain (← statements ranges) 0]
-
 /-- A case for each value of a variable with few. -/
 def intervals : Rule where
   name := `intervals
@@ -137,12 +124,13 @@ def intervals : Rule where
     return (← (finite ++ members).mapM fun x => return .plain s!"fin_cases {← termText x}" 1)
       ++ (← (bounded.filter (·.2 ≤ 32)).mapM fun (x, size) => return .plain s!"interval_cases {← termText x}" (1 + size / 12))
 
-/-- The negation of a lower bound leaves finitely many values. -/
+/-- The negation of a lower bound leaves finitely many values. That of a bound on an exponent makes its power a multiple. -/
 def contraposition : Rule where
   name := `contraposition
   moves goal := do
-    let some (relation, a, _) := comparison? (← targetOf goal) | return #[]
+    let some (relation, a, b) := comparison? (← targetOf goal) | return #[]
     unless relation == .le || relation == .lt do return #[]
-    return #[.plain s!"by_contra! {← freshName "h"}" (if a.hasFVar then 3 else 0)]
+    let isExponent := !b.hasFVar && (← closedSubterms goal).any fun t => (operation? t).any fun (operator, _, n) => operator == .pow && n == a
+    return #[.plain s!"by_contra! {← freshName "h"}" (if a.hasFVar && !isExponent then 3 else 0)]
 
 end Prove.Auto

@@ -94,7 +94,23 @@ private def amongLogarithms (system : System) : AutoM (Array String) := do
       return if factors.isEmpty then "1" else joined " * " factors
     return s!": {← product relation} = {← product (-relation)} := by {byLogarithms}; (try {← expansion arguments}); {system.proof}"
 
-private def moves (system : System) : AutoM (Array Move) := do
+/-- Lowers the large powers of an unknown that has a rational power. -/
+private def largePowers (system : System) (goal : MVarId) (x : Nat) : OptionT AutoM String := do
+  let base := system.unknowns[x]!
+  let exponentOf? (t : Expr) := (anyOperation? t).bind fun (operator, a, b) =>
+    if operator == .pow && a == base && isNatType (t.getArg! 1) then b.nat?.filter (· > 8) else none
+  let some location ← locationOf goal fun p => (subterms #[p]).any (exponentOf? · |>.isSome) | failure
+  let valueOf? (k : Nat) := if let [([], c)] := system.ideal.reduce [(List.replicate k x, 1)] then some (k, c) else none
+  let some (k, c) := (List.range' 1 12).findSome? valueOf? | failure
+  let (z, h) := (← exactText base, ← freshName "h")
+  let exponents := ((subterms (← formulas goal)).filterMap exponentOf?).filter (· > k)
+  guard !exponents.isEmpty
+  let equations := exponents.map fun n =>
+    s!"show {z} ^ {n} = ({c}) ^ {n / k} * {z} ^ {n % k} from (pow_add {z} ({k} * {n / k}) {n % k}).trans (by rw [pow_mul, {h}])"
+  return s!"have {h} : {z} ^ {k} = {c} := by {system.proof}\nsimp only{bracketed equations}{location}\ntry norm_num1{location}"
+
+private def moves (system : System) (goal : MVarId) : AutoM (Array Move) := do
+  if let some text ← (List.range system.unknowns.size).findSomeM? (system.largePowers goal · |>.run) then return #[.plain text 0]
   let solved := (← (system.indicesWhere (anyCast? · |>.isNone)).toArray.mapM system.casesOf).filter (!·.isEmpty)
   let (single, several) := solved.partition (·.size == 1)
   let facts := single.map (fun cases => s!": {cases[0]!} := by {system.proof}") ++ (← system.amongCasts) ++ (← system.amongLogarithms)
@@ -107,6 +123,6 @@ end System
 
 def elimination : Rule where
   name := `elimination
-  moves _ := #[`Real, `Rat, `Complex].flatMapM fun type => do (← systemIn (mkConst type)).elim (pure #[]) (·.moves)
+  moves goal := #[`Real, `Rat, `Complex].flatMapM fun type => do (← systemIn (mkConst type)).elim (pure #[]) (·.moves goal)
 
 end Prove.Auto

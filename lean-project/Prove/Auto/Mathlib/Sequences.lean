@@ -184,8 +184,17 @@ def inductionFrom : Rule where
       let (name, bound) := (← termText n, ← termText h)
       return .induction s!"replace {bound} : {start} ≤ {name} := by omega\ninduction {name}, {bound} using Nat.le_induction" 0
 
+/-- Induction in both directions, for the value of an unknown function at any integer. -/
+def integerInduction : Rule where
+  name := `integerInduction
+  moves goal := do
+    if (← universalHypotheses).isEmpty then return #[]
+    let arguments := ((subterms #[← targetOf goal]).filter isUnknownCall).map (·.appArg!)
+    let integers ← (distinct arguments).filterM fun x => pure x.isFVar <&&> do return (← typeOf x).isConstOf ``Int
+    (integers.extract 0 1).mapM fun x => return .induction s!"induction {← termText x} using Int.induction_on" 1
+
 /-- For an interval of naturals that starts at a numeral: that numeral, its upper end, and 1 if the end is inside. -/
-private def interval? (set : Expr) : Option (Nat × Expr × Nat) :=
+def interval? (set : Expr) : Option (Nat × Expr × Nat) :=
   match set.getAppFnArgs with
   | (`Finset.range, #[top]) => some (0, top, 0)
   | (`Finset.Ico, #[.const ``Nat _, _, _, low, top]) => low.nat?.map (·, top, 0)
@@ -196,6 +205,11 @@ private def lengthOf? (t : Expr) : Option Nat := do
   guard (isBigOperator t)
   let (low, top, inside) ← interval? (t.getArg! 3)
   return (← top.nat?) + inside - low
+
+/-- The lemma that splits the last term off a sum or a product. -/
+def lastTermLaw (t : Expr) : String :=
+  let set := (headName (t.getArg! 3)).getString!
+  if set == "range" then s!"{headName t}_range_succ" else s!"{headName t}_{set}_succ_top (by omega)"
 
 private def solvedSum (t : Expr) : OptionT AutoM String := do
   let some (low, top, inside) := interval? (t.getArg! 3) | failure
@@ -212,9 +226,6 @@ private def solvedSum (t : Expr) : OptionT AutoM String := do
   let (n, key, h) := (← freshName "n", ← freshName "key", ← freshName "h")
   let left ← withLocalDeclD n (mkConst ``Nat) fun n => do
     exactText (mkApp2 t.appFn!.appFn! ((t.getArg! 3).appFn!.app (if shift == 0 then n else mkNatAdd n (mkNatLit shift))) t.appArg!)
-  let operation := if isSum then "sum" else "prod"
-  let last := if (t.getArg! 3).isAppOf `Finset.range then s!"Finset.{operation}_range_succ"
-    else s!"Finset.{operation}_{if inside == 1 then "Icc" else "Ico"}_succ_top (by omega)"
   let turning := if shift == 0 then "" else s!"Nat.add_right_comm {n} 1 {shift}, "
   let top ← argumentText top
   let use := if shift == 0 then s!"have {h} := {key} {top}"
@@ -222,7 +233,7 @@ private def solvedSum (t : Expr) : OptionT AutoM String := do
   return s!"have {key} ({n} : ℕ) : {← form.claim type unknowns left n.toString} := by
   induction {n} with
   | zero => norm_num
-  | succ {n} _ => rw [{turning}{last}]; first | omega | ({← byArithmetic type n})
+  | succ {n} _ => rw [{turning}{lastTermLaw t}]; first | omega | ({← byArithmetic type n})
 {use}
 clear {key}
 generalize {← exactText t} = {← freshName "total"} at *"

@@ -1,6 +1,6 @@
 import Prove.Auto.Mathlib.Values
 
-/-! Bounds on the least and the greatest element of a set, its size, and the subsets of a finite one. -/
+/-! Bounds on the least and the greatest element of a set, and on its size. -/
 
 namespace Prove.Auto
 open Lean Meta
@@ -22,22 +22,42 @@ def extremes : Rule where
         else if isInf a then #["csInf_le' ?_"] else if isSup a then #["csSup_le' ?_"]
         else if isInf b then #["le_csInf ?_ ?_"] else if isSup b then #["le_csSup ?_ ?_"] else #[]
       | _ => #[]
+    let steps := steps ++ if relation != .le then #[] else
+      if a.isAppOf `Set.ncard && b.isAppOf `Set.ncard then #["Set.ncard_le_ncard ?_ ?_"]
+      else if a.isAppOf `Finset.card && b.isAppOf `Finset.card then #["Finset.card_le_card ?_"]
+      else if a.isAppOf `Finset.sup then #["Finset.sup_mono ?_", "Finset.sup_le ?_"]
+      else if a.isAppOf `iSup then #["ciSup_le' ?_"] else #[]
     return steps.map (.plain s!"refine {·}" 0)
 
-/-- A set of numbers is infinite if it has no bound. It is finite if it stays below the last element that tests find. -/
+/--
+A set is compared with those of the hypotheses. One of numbers is infinite if it has no bound. It is finite if it stays
+below the last element that tests find.
+-/
 def sizes : Rule where
   name := `sizes
   moves goal := do
     let target ← targetOf goal
     let some (type, set) := target.app2? `Set.Infinite <|> target.app2? `Set.Finite | return #[]
     let n ← freshName "n"
-    if target.isAppOf `Set.Infinite then
-      return if isNumberType type then #[.plain s!"refine Set.infinite_of_forall_exists_gt fun {n} => ?_" 0] else #[]
-    unless isNatType type && !set.hasFVar do return #[]
+    let law := if target.isAppOf `Set.Infinite then "mono" else "subset"
+    let compared ← (← (← hypotheses).filterM fun h => return (← typeOf h).isAppOf (headName target)).mapM fun h =>
+      return Move.plain s!"refine {← termText h}.{law} fun {n} => ?_" 0
+    if target.isAppOf `Set.Infinite && isNumberType type then
+      return compared.push (.plain s!"refine Set.infinite_of_forall_exists_gt fun {n} => ?_" compared.size)
+    unless target.isAppOf `Set.Finite && isNatType type && !set.hasFVar do return compared
     prepareReduction
     let last ← forMs 150 <| (Array.range 120).findRevM? fun i => return (← truthOf (← holdsAt set (mkNatLit i))) ≥ 0
     let bound := last.getD 0
-    return if bound > 100 then #[] else #[.plain s!"refine (Set.finite_le_nat {bound}).subset fun {n} => ?_" 0]
+    return if bound > 100 then compared else compared.push (.plain s!"refine (Set.finite_le_nat {bound}).subset fun {n} => ?_" 0)
+
+/-- An infinite set of numbers has elements beyond any bound. -/
+def unboundedSets : Rule where
+  name := `unboundedSets
+  moves goal := do
+    if (← targetOf goal).isAppOf `Set.Infinite then return #[]
+    (← hypotheses).filterMapM fun h => do
+      unless ((← typeOf h).app2? `Set.Infinite).any (isNatType ·.1) do return none
+      return some (.plain s!"replace {← termText h} := {← termText h}.exists_gt" 0)
 
 /-- Witnesses beyond any bound: the values of a growing function, or a prime. -/
 def largeWitnesses : Rule where
@@ -64,47 +84,5 @@ def largeWitnesses : Rule where
     let primes := s!"obtain ⟨{p}, {h[0]!}, {h[1]!}⟩ := Nat.exists_infinite_primes ({← termText n} + 3)\nrefine ⟨{p}, ?_⟩"
     return (← (passing.extract 0 2).mapM fun w => return Move.plain s!"refine ⟨{← termText w}, ?_⟩" 0)
       ++ if body.getUsedConstants.contains `Nat.Prime then #[Move.plain primes 1] else #[]
-
-private def closedSuperset? (set p : Expr) : Option Expr := do
-  guard ((p.isAppOfArity ``HasSubset.Subset 4 || p.isAppOfArity ``LE.le 4) && (p.getArg! 0).isAppOf `Finset)
-  guard (p.appFn!.appArg! == set && !p.appArg!.hasFVar)
-  return p.appArg!
-
-/-- A subset of a small closed set is one of finitely many, which evaluation can go through. -/
-def powersets : Rule := .normalization `powersets fun _ => do
-  (← hypotheses).filterMapM fun h => OptionT.run do
-    let p ← typeOf h
-    guard (p.getAppNumArgs == 4 && p.appFn!.appArg!.isFVar)
-    let some whole := closedSuperset? p.appFn!.appArg! p | failure
-    prepareReduction
-    guard ((← OptionT.mk (evaluate (elementsOf whole))).size ≤ 10)
-    return s!"replace {← termText h} := Finset.mem_powerset.2 {← termText h}"
-
-private def choices : Nat → List Expr → List (List Expr)
-  | 0, _ => [[]]
-  | _, [] => []
-  | size + 1, x :: rest => (choices size rest).map (x :: ·) ++ choices (size + 1) rest
-
-/-- Looks for a finite set of naturals among the subsets of its stated range, or of the first few numbers. -/
-def subsetWitnesses : Rule where
-  name := `subsetWitnesses
-  moves goal := do
-    let target ← targetOf goal
-    let some (type, body) := target.app2? ``Exists | return #[]
-    unless (type.app1? `Finset).any isNumberType && !target.hasFVar do return #[]
-    prepareReduction
-    let (whole, size) ← withLocalDeclD `s type fun s => do
-      let conditions := conjuncts (body.beta #[s])
-      return (conditions.findSome? (closedSuperset? s),
-        conditions.findSome? fun p => p.eq?.bind fun (_, a, b) => if a.isAppOf `Finset.card && a.appArg! == s then b.nat? else none)
-    let elements := (← whole.bindM (evaluate <| elementsOf ·)).getD (← samplesOf type.appArg!)
-    forMs 400 do
-      for size in size.elim (List.range 7) ([·]) do
-        for chosen in choices size (elements.extract 0 14).toList do
-          if ← expired then return #[]
-          let set ← chosen.foldrM (fun x rest => mkAppM ``Insert.insert #[x, rest])
-            (← mkAppOptM ``EmptyCollection.emptyCollection #[type, none])
-          if (← truthOf (body.beta #[set])) > 0 then return #[.plain s!"refine ⟨{← literal chosen.toArray}, ?_⟩" 0]
-      return #[]
 
 end Prove.Auto

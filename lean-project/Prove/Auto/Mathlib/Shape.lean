@@ -32,11 +32,13 @@ def realPower? : Expr → Option (Expr × Expr)
   | _ => none
 
 /--
-As `typedText`. A closed real exponent would read back as a natural number, so then all numerals get their types. Nothing
-can follow a numeral with a dot.
+As `typedText`. A closed real exponent, a numeral inside a cast and the ends of a closed range would read back in another
+type, so then all numerals get theirs. Nothing can follow a numeral with a dot.
 -/
 def exactText (e : Expr) : MetaM String :=
-  let numericTypes := (e.find? (realPower? · |>.any (!·.2.hasFVar))).isSome
+  let isAmbiguous (t : Expr) := (realPower? t).any (!·.2.hasFVar) || (anyCast? t).any (·.nat?.isSome)
+    || isBigOperator t && !(t.getArg! 3).hasFVar && isField (t.getArg! 1)
+  let numericTypes := (e.find? isAmbiguous).isSome
   withOptions (·.setBool `pp.numericTypes numericTypes |>.setBool `pp.fieldNotation false) (typedText e)
 
 /-- The term and the modulus of a remainder or a divisibility by a numeral. -/
@@ -45,6 +47,15 @@ def remainderOf? (t : Expr) : Option (Expr × Nat) :=
   | some (.mod, e, m), _ | _, some (.dvd, m, e) => (m.nat?.filter (· > 1)).map (e, ·)
   | _, _ => none
 
+/-- The collection and the element. -/
+def membership? (p : Expr) : Option (Expr × Expr) :=
+  if p.isAppOfArity ``Membership.mem 5 then some (p.getArg! 3, p.appArg!) else none
+
+/-- The part and the whole, if they are of this kind of collection. Later releases of Mathlib write `⊆` for `≤`. -/
+def subset? (kind : Name) (p : Expr) : Option (Expr × Expr) := do
+  guard ((p.isAppOfArity ``HasSubset.Subset 4 || p.isAppOfArity ``LE.le 4) && (p.getArg! 0).isAppOf kind)
+  return (p.getArg! 2, p.appArg!)
+
 def zeroOf (e : Expr) : MetaM Expr := do mkNumeral (← typeOf e) 0
 
 /-- The first of the tactics that proves a side condition. -/
@@ -52,9 +63,11 @@ def tacticFor (p : Expr) (tactics := #["positivity", "linarith"]) : AutoM (Optio
 
 /-- The calls that recurse on a term in one of the variables, without the numeral that may be added to that term. -/
 private def recursionsIn (naturals formulas : Array Expr) : Array Expr :=
+  let ranges := ((subterms formulas).filter isBigOperator).map (·.getArg! 3)
   (subterms formulas).filterMap fun t => do
     guard (t.isApp && (isUnknownCall t || (anyOperation? t).any (·.1 == .pow)
-      || [`Nat.factorial, `Nat.choose, `Nat.fib, ``List.range, `Finset.range, `Finset.Icc, `Finset.Ico].contains (headName t)))
+      || [`Nat.factorial, `Nat.choose, `Nat.fib, ``List.range].contains (headName t)
+      || [`Finset.range, `Finset.Icc, `Finset.Ico].contains (headName t) && ranges.any t.occurs))
     guard (naturals.any (mentions t.appArg!))
     match operation? t.appArg! with
     | some (.div, a, _) => if a.hasFVar then some t else none

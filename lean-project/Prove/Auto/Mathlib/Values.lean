@@ -1,18 +1,23 @@
 import Prove.Auto.Mathlib.Roots
+import Prove.Auto.Algebra.ClosedForm
 
 /-! Terms that Lean cannot compute, such as `sInf s`. Tests find the value, and what is left to prove is finite. -/
 
 namespace Prove.Auto
 open Lean Meta
 
-/-- The test values of a type, and in a field the rational roots of the equations that the predicate states. -/
+/-- Those with small denominators, the simplest first. -/
+private def plainRationals : Array Rat :=
+  (Array.range' 1 6).flatMap fun q => ((Array.range 61).filter (Nat.gcd · q == 1)).flatMap fun (p : Nat) => #[mkRat p q, mkRat (-p) q]
+
+/-- The test values of a type. A field has more, among them the rational roots of the equations that the predicate states. -/
 private def candidates (type : Expr) (predicate : Expr → MetaM Expr) : AutoM (Array Expr) := do
   unless isField type do return ← samplesOf type
   let roots ← withLocalDeclD `x type fun x => do
     return (subterms #[← whnf (← predicate x)]).flatMap fun t => (t.eq?.toArray.filter (·.1 == type)).flatMap fun (_, a, b) =>
       let (gap, unknowns) := (Fraction.difference a.headBeta b).run #[x]
       if unknowns.size == 1 then (rationalRoots (.of gap.numerator) 0).1 else (#[] : Array Rat)
-  return distinct ((← samplesOf type) ++ (← roots.mapM (rationalTerm type ·)))
+  (distinct (roots ++ plainRationals)).mapM (rationalTerm type ·)
 
 /-- The first values of a type of numbers that pass the tests of a predicate. None if the tests cannot tell. -/
 private def members (type : Expr) (predicate : Expr → MetaM Expr) (wanted : Nat) : AutoM (Option (Array Expr)) := do
@@ -39,24 +44,16 @@ private def evaluation (t : Expr) : OptionT AutoM String := do
     let small (value : Expr) := if value.nat?.any (· ≤ 100) then holdsAt set value else pure (mkConst ``False)
     let some greatest := (← OptionT.mk (members type small 100)).back? | failure
     return s!"rw [IsGreatest.csSup_eq (?_ : IsGreatest _ {← typedText greatest})]"
-  | (`Nat.nth, #[predicate, index]) =>
-    let count := (← OptionT.mk (evaluate (number index))).toNat
-    let some value := (← OptionT.mk (members (mkConst ``Nat) (pure <| predicate.app ·) (count + 1)))[count]? | failure
-    let (p, k, v) := (← typedText predicate, ← argumentText index, ← termText value)
-    let counted := s!"congrArg (Nat.nth {p}) (by decide +kernel : {k} = Nat.count {p} {v})"
-    return s!"rw [show Nat.nth {p} {k} = {v} from ({counted}).trans (Nat.nth_count (by decide +kernel))]"
   | _ => failure
 
 def closedValues : Rule where
   name := `closedValues
   moves goal := do
     let closed := (subterms #[← targetOf goal]).filter fun t =>
-      !t.hasLooseBVars && !t.hasFVar && [`InfSet.sInf, `SupSet.sSup, `Nat.nth].any t.isAppOf
+      !t.hasLooseBVars && !t.hasFVar && [`InfSet.sInf, `SupSet.sSup].any t.isAppOf
     if closed.isEmpty then return #[]
     prepareReduction
-    let (indexed, extreme) := closed.partition (·.isAppOf `Nat.nth)
-    let lines ← (if indexed.isEmpty then extreme.extract 0 1 else indexed).filterMapM (evaluation · |>.run)
-    return if lines.isEmpty then #[] else #[.plain (joined "\n" lines) 0]
+    return (← (evaluation closed[0]!).run).toArray.map (.plain · 0)
 
 /-- Gives its value to a variable that is the least element of a closed set. -/
 def leastElements : Rule := .normalization `leastElements fun _ => do
@@ -67,25 +64,6 @@ def leastElements : Rule := .normalization `leastElements fun _ => do
     let some least := (← OptionT.mk (members type (holdsAt set) 1))[0]? | failure
     let (h, name) := (← freshName "h", ← termText given)
     return s!"have {h} : {← termText x} = {← termText least} := {name}.unique ?_\nsubst {h}\nall_goals clear {name}"
-
-/-- Replaces a finite set of naturals by a filter of the range or the divisors that its description confines it to. -/
-def boundedSets : Rule where
-  name := `boundedSets
-  moves _ := do
-    (← hypotheses).filterMapM fun given => do forallBoundedTelescope (← typeOf given) (some 1) fun xs body => OptionT.run do
-      let (#[x], some (mkApp5 (.const ``Membership.mem _) _ container _ set element, p)) := (xs, body.iff?) | failure
-      guard (container.isAppOf `Finset && set.isFVar && element == x && isNatType (← typeOf x) && onlyVariable x p)
-      let some (relation, _, bound) := ((conjuncts p).filterMap comparison?).find? fun (relation, a, b) =>
-        a == x && !b.hasFVar && relation != .eq && relation != .ne | failure
-      let bound ← argumentText bound
-      let range := match relation with
-        | .dvd => s!"Nat.divisors {bound}" | .lt => s!"Finset.range {bound}" | _ => s!"Finset.range ({bound} + 1)"
-      let (n, h) := (← termText x, ← termText given)
-      return .plain s!"obtain rfl : {← termText set} = ({range}).filter fun {n} => {← exactText p} := by
-  ext {n}
-  rw [{h}, Finset.mem_filter, iff_and_self]
-  simp +contextual [Nat.lt_succ_iff, Nat.factorial_ne_zero]
-clear {h}" 0
 
 def literal (elements : Array Expr) : MetaM String :=
   if elements.isEmpty then pure "∅" else return s!"\{{joined ", " (← elements.mapM (termText ·))}}"
@@ -116,6 +94,40 @@ def finiteSets : Rule where
       let law := if t.isAppOf `Set.ncard then "Set.ncard_coe_finset" else "Finset.toFinset_coe"
       return s!"have {h} : {← typedText set} = ↑{finset} := Set.ext fun {x} => ⟨?_, ?_⟩\nsimp only [{h}, {law}]"
     return (described ++ counted).map (.plain · 0)
+
+/-- A witness in a field that the usual tests do not come to, such as the place of a minimum. -/
+def rationalWitnesses : Rule where
+  name := `rationalWitnesses
+  moves goal := Option.toArray <$> OptionT.run do
+    let some (type, body) := (← targetOf goal).app2? ``Exists | failure
+    guard (isField type && !body.hasFVar)
+    let passes (value : Expr) : AutoM Bool := not <$> expired <&&> (· > 0) <$> truthOf (body.beta #[value])
+    let value ← OptionT.mk (forMs 400 do (← candidates type (pure <| body.beta #[·])).findM? passes)
+    return Move.plain s!"refine ⟨{← termText value}, ?_⟩" 0
+
+/-- The set of the two irrational roots of a quadratic is a pair, whose sum and product are known. -/
+def quadraticRoots : Rule where
+  name := `quadraticRoots
+  moves _ := do
+    (← hypotheses).filterMapM fun given => do forallBoundedTelescope (← typeOf given) (some 1) fun xs body => OptionT.run do
+      let (#[x], some (left, p)) := (xs, body.iff?) | failure
+      let (some (set, element), some (.const `Real _, lhs, rhs)) := (membership? left, p.eq?) | failure
+      let (gap, unknowns) := (Fraction.difference lhs rhs).run #[x]
+      guard (set.isFVar && element == x && unknowns.size == 1 && gap.numerator.degree == 2)
+      let (sum, product) := (-gap.coefficient [0] / gap.coefficient [0, 0], gap.coefficient [] / gap.coefficient [0, 0])
+      let d := sum * sum / 4 - product
+      guard (d > 0 && (rationalRoots (.of gap.numerator) 0).1.isEmpty)
+      let (a, b, h, name) := (← freshName "a", ← freshName "b", ← freshName "different", ← termText given)
+      return .plain s!"obtain ⟨{a}, {b}, {h}, _, _⟩ : ∃ a b : ℝ, a ≠ b ∧ a + b = {sum} ∧ a * b = {product} := by
+  have := Real.sq_sqrt (show 0 ≤ ({d} : ℝ) by norm_num)
+  exact ⟨{sum / 2} + Real.sqrt ({d}), {sum / 2} - Real.sqrt ({d}), by grind, by grind, by grind⟩
+obtain rfl : {← termText set} = \{{a}, {b}} := by
+  ext x
+  have : (x - {a}) * (x - {b}) = 0 ↔ x = {a} ∨ x = {b} := by simp only [_root_.mul_eq_zero, _root_.sub_eq_zero]
+  simp only [{name}, Finset.mem_insert, Finset.mem_singleton, ← this]
+  constructor <;> intro <;> grind
+clear {name}
+simp only [Finset.sum_pair {h}, Finset.prod_pair {h}, Finset.card_pair {h}]" 0
 
 /-- The same term in `ℚ`, if it is made of numerals, casts, sums, products and field operations. -/
 private partial def toRational (e : Expr) : OptionT MetaM Expr := do

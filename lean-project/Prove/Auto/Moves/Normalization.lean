@@ -43,16 +43,16 @@ private def introduce (goal : MVarId) : AutoM (Option String) := do
   return s!"intro {joined " " (names.map toString)}"
 
 /-- The `rcases` pattern that takes `∃` and `∧` apart. The state holds the names given. -/
-private partial def pattern (p : Expr) : StateT (Array Name) MetaM (Array String) := do
+partial def casesPattern (p : Expr) : StateT (Array Name) MetaM (Array String) := do
   let named (base : String) : StateT (Array Name) MetaM String := do
     let name ← freshName base (← get)
     modify (·.push name)
     return toString name
   if let some (a, b) := p.and? then
-    let first ← pattern a
-    return #[if first.size == 1 then first[0]! else s!"⟨{joined ", " first}⟩"] ++ (← pattern b)
+    let first ← casesPattern a
+    return #[if first.size == 1 then first[0]! else s!"⟨{joined ", " first}⟩"] ++ (← casesPattern b)
   if let some (_, .lam name _ body _) := p.app2? ``Exists then
-    return #[← named name.eraseMacroScopes.getString!] ++ (← pattern body)
+    return #[← named name.eraseMacroScopes.getString!] ++ (← casesPattern body)
   return #[← named "h"]
 
 private def takeApart (goal : MVarId) : AutoM (Option String) := do
@@ -61,7 +61,7 @@ private def takeApart (goal : MVarId) : AutoM (Option String) := do
   let arguments := (← (subterms #[target]).filterM isRecursiveCall).flatMap (·.getAppArgs)
   (← hypotheses).findSomeM? fun h => do
     let type ← typeOf h
-    let parts ← (pattern type).run' #[]
+    let parts ← (casesPattern type).run' #[]
     if parts.size > 1 then return s!"obtain ⟨{joined ", " parts}⟩ := {← termText h}"
     if let some (.dvd, a, b) := comparison? type then
       let (k, name) := (← freshName "k", ← termText h)

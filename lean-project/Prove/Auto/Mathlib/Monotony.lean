@@ -1,0 +1,81 @@
+import Prove.Auto.Mathlib.Shape
+
+/-! An equation whose one side rises with its only variable has one solution at most. `gcongr` shows that it rises. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+/-- Whether the variable stands in an exponent, a range or a function, where polynomial methods do not reach. -/
+private def isTranscendental (side : Expr) : Bool :=
+  (subterms #[side]).any fun t => t.isApp && t.hasFVar && (anyCast? t).isNone &&
+    (anyOperation? t).all fun (operator, _, b) => operator == .pow && b.hasFVar
+
+/-- The comparisons among the hypotheses of such a term in `x` with a closed one: their names, and those two terms. -/
+private def sidesIn (x : Expr) : MetaM (Array (String × Expr × Expr)) := do
+  (← hypotheses).flatMapM fun h => do
+    let some (relation, a, b) := anyComparison? (← typeOf h) | return #[]
+    if relation == .ne || relation == .dvd then return #[]
+    let sides := #[(a, b), (b, a)].filter fun (side, value) => onlyVariable x side && !value.hasFVar && isTranscendental side
+    return sides.map (← termText h, ·)
+
+private def byRising :=
+  "by gcongr <;> first | omega | (intros; positivity) | exact Real.rpow_lt_rpow_of_exponent_lt (by norm_num) ‹_› | norm_num"
+
+/-- The least `n` below a million that passes a test, if all greater ones pass too. -/
+private def leastPassing (test : Nat → OptionT AutoM Bool) : OptionT AutoM Nat := do
+  let mut (low, high) := (0, 1)
+  while !(← test high) do
+    guard (high < 1000000)
+    (low, high) := (high, 2 * high)
+  while low + 1 < high do
+    let middle := (low + high) / 2
+    if ← test middle then high := middle else low := middle
+  return high
+
+/-- Bounds a natural number where the side passes the value, from above and from below. -/
+def risingBounds : Rule where
+  name := `risingBounds
+  moves goal := do
+    prepareReduction
+    let facts ← (← natVariables goal).flatMapM fun x => do
+      let (name, low, high) := (← termText x, ← boundsOf x)
+      (← sidesIn x).flatMapM fun (_, side, value) => do
+        let valueOf (e : Expr) : OptionT AutoM Rat :=
+          .mk (bounded 4000 (withTheReader Core.Context ({ · with maxRecDepth := 20000 }) (rational e)))
+        let sideAt (n : Nat) := side.replaceFVar x (mkNatLit n)
+        let bound (isUpper : Bool) : OptionT AutoM String := do
+          let wanted ← valueOf value
+          let n ← leastPassing fun n => do
+            let found ← valueOf (sideAt n)
+            return found > wanted || !isUpper && found == wanted
+          guard (if isUpper then high.all (· ≥ (n : Int)) else low.all (· + 4 < (n : Int)))
+          let (claim, edge, order) := if isUpper then (s!"{name} < {n}", n, "≤") else (s!"{n - 1} < {name}", n - 1, "≥")
+          let term ← exactText (sideAt edge)
+          let proof := s!"by_contra! beyond
+  have rises : {term} {order} {← exactText side} := {byRising}
+  have : {term} {if isUpper then ">" else "<"} {← exactText value} := by first | decide +kernel | norm_num
+  linarith"
+          guard (← proves s!"(\n  {proof})" (← elaborate claim) 6000)
+          return s!": {claim} := by\n  {proof}"
+        #[true, false].filterMapM (bound · |>.run)
+    if facts.isEmpty then return #[] else return #[.plain (← statements facts) 0]
+
+/-- The target names a real solution. Values above and below it make the side too large and too small. -/
+def onlySolution : Rule where
+  name := `onlySolution
+  moves goal := do
+    let some (type, x, solution) := (← targetOf goal).eq? | return #[]
+    unless type.isConstOf `Real && x.isFVar && !solution.hasFVar do return #[]
+    let h ← freshName "h"
+    let falls (t : Expr) := t.isAppOf `Int.floor || t.isAppOf ``HSub.hSub && t.appArg!.hasFVar
+    let equations := ((← formulas goal).filterMap (·.eq?)).flatMap fun (_, a, b) => #[a, b]
+    ((← sidesIn x).filter fun (_, side, _) => equations.contains side && (side.find? falls).isNone).mapM fun (given, side, value) => do
+      let (term, wanted) := (← exactText (side.replaceFVar x solution), ← exactText value)
+      let side ← exactText side
+      return .plain s!"suffices {h} : {term} = {wanted} by
+  by_contra other
+  rcases lt_or_gt_of_ne other with _ | _
+  · linarith [{given}, show {side} < {term} {byRising}]
+  · linarith [{given}, show {term} < {side} {byRising}]" 0
+
+end Prove.Auto

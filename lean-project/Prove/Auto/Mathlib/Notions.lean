@@ -1,0 +1,60 @@
+import Prove.Auto.Mathlib.Shape
+
+/-! The lemmas that put Mathlib's notions in terms of logic and arithmetic. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+/-- By the constant that they take away. -/
+def definingLemmas : List (Name × List Name) := [
+  (`Nat.ModEq, [`Nat.ModEq]), (`Int.ModEq, [`Int.ModEq]), (`ExistsUnique, [`ExistsUnique]),
+  (`Even, [`Nat.even_iff, `Int.even_iff]), (`Odd, [`Nat.odd_iff, `Int.odd_iff]),
+  (`IsLeast, [`IsLeast, `mem_lowerBounds]), (`IsGreatest, [`IsGreatest, `mem_upperBounds]),
+  (`lowerBounds, [`mem_lowerBounds]), (`upperBounds, [`mem_upperBounds]), (`Nat.find, [`Nat.find_eq_iff]),
+  (`Equiv.toFun, [`Equiv.toFun_as_coe]), (`Equiv.invFun, [`Equiv.invFun_as_coe]),
+  (`Equiv.symm, [`Equiv.apply_symm_apply, `Equiv.symm_apply_apply, `Equiv.symm_apply_eq, `Equiv.eq_symm_apply]),
+  (`List.Pairwise, [`List.pairwise_cons, `List.forall_mem_cons, `List.not_mem_nil, `List.Pairwise.nil,
+    `false_imp_iff, `implies_true, `and_true])]
+
+/-- By the constant at the head of a `Set`. -/
+def membershipLemmas : List (Name × List Name) := [
+  (`setOf, [`Set.mem_setOf_eq]), (`Set.ofPred, [`Set.mem_ofPred_eq]), (`Set.range, [`Set.mem_range]),
+  (`Set.image, [`Set.mem_image]), (`Set.preimage, [`Set.mem_preimage]), (`Set.Icc, [`Set.mem_Icc]),
+  (`Set.Ico, [`Set.mem_Ico]), (`Set.Ioc, [`Set.mem_Ioc]), (`Set.Ioo, [`Set.mem_Ioo]), (`Set.Ici, [`Set.mem_Ici]),
+  (`Set.Ioi, [`Set.mem_Ioi]), (`Set.Iic, [`Set.mem_Iic]), (`Set.Iio, [`Set.mem_Iio]),
+  (`Inter.inter, [`Set.mem_inter_iff]), (`Union.union, [`Set.mem_union]), (`SDiff.sdiff, [`Set.mem_sdiff]),
+  (`Insert.insert, [`Set.mem_insert_iff]), (`Singleton.singleton, [`Set.mem_singleton_iff]),
+  (`EmptyCollection.emptyCollection, [`Set.mem_empty_iff_false]), (`Set.univ, [`Set.mem_univ]),
+  (`Compl.compl, [`Set.mem_compl_iff]), (`SProd.sprod, [`Set.mem_prod]), (`Set.iUnion, [`Set.mem_iUnion]),
+  (`Set.offDiag, [`Set.mem_offDiag]), (`Set.image2, [`Set.mem_image2]), (`HAdd.hAdd, [`Set.mem_add]),
+  (`HSub.hSub, [`Set.mem_sub]), (`HMul.hMul, [`Set.mem_mul])]
+
+/-- These take away notions that other rules know, so they serve only on the way to evaluation. -/
+private def dissolvingLemmas : List (Name × List Name) := [
+  (`Set, [`Set.subset_def, `Set.Subset.antisymm_iff, `Finset.mem_coe, `exists_prop]),
+  (`Set.Pairwise, [`Set.Pairwise]), (`Set.Nonempty, [`Set.Nonempty]), (`Set.Infinite, [`Set.Infinite]),
+  (`Set.InjOn, [`Set.InjOn]), (`Set.MapsTo, [`Set.MapsTo]), (`Set.SurjOn, [`Set.SurjOn, `Set.mem_image]),
+  (`Set.BijOn, [`Set.BijOn, `Set.MapsTo, `Set.InjOn, `Set.SurjOn, `Set.mem_image]), (`Disjoint, [`Set.disjoint_left]),
+  (`iSup, [`iSup, `Set.mem_range, `exists_prop]), (`iInf, [`iInf, `Set.mem_range, `exists_prop]),
+  (`Maximal, [`Maximal]), (`Minimal, [`Minimal]), (`Nat.Perfect, [`Nat.Perfect]), (`Pairwise, [`Pairwise]),
+  (`Prod, [`Prod.exists, `Prod.forall]), (`abs, [`Int.abs_eq_natAbs]), (`dite, [`dite_eq_ite]),
+  (`Nat.cast, [`Nat.cast_ofNat, `Nat.cast_zero, `Nat.cast_one]),
+  (`ENat.card, [`ENat.card_coe_set_eq]), (`Nat.card, [`Set.mem_setOf_eq, `Set.mem_ofPred_eq])]
+
+def subtypeSize := "show ∀ (α : Type) (p : α → Prop), Nat.card (Subtype p) = {x | p x}.ncard from fun _ p => Nat.card_coe_set_eq {x | p x}"
+
+/-- All that unfolds a claim to quantifiers and arithmetic, through the user's definitions. -/
+def elementaryLaws (claim : Expr) : AutoM (Array String) := do
+  let env ← getEnv
+  let definitions ← (← definitionsIn #[claim]).filterM fun name =>
+    not <$> isRecursiveDefinition name <||> pure (isNoncomputable env name) <&&> hasPatterns name
+  let terms := subterms ((← definitions.mapM (writtenBody ·)).push claim)
+  let used := terms.map headName
+  let sets := if used.contains `Set || used.any (·.getRoot == `Set) || used.contains `setOf then #[`Set] else #[]
+  let notions := (used ++ sets).filterMap ((definingLemmas ++ membershipLemmas ++ dissolvingLemmas).lookup ·)
+  let library := (← existing notions.toList.flatten.eraseDups).filter fun name => !Linter.isDeprecated env name.toName
+  let special := [(`Nat.find, "← Nat.nth_zero_of_exists"), (`Nat.card, subtypeSize),
+    (``Singleton.singleton, "← Finset.coe_singleton"), (``Insert.insert, "← Finset.coe_insert"), (``Union.union, "← Finset.coe_union")]
+  return (← definitions.mapM (nameText ·)) ++ library ++ ((special.filter (used.contains ·.1)).map (·.2)).toArray
+
+end Prove.Auto
