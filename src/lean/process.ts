@@ -17,6 +17,7 @@ export interface Command {
 
 export interface Exit {
   ok: boolean;
+  exitCode?: number;
   /** Ended by a signal that is sent, rather than by a fault of its own. */
   killed: boolean;
   description: string;
@@ -77,7 +78,7 @@ export function start({ argv, cwd, env }: Command): Child {
     // Bubblewrap, like a shell, reports a signal as 128 plus its number.
     const signalNumber = signal ? os.signals[signal] : (exitCode ?? 0) - 128;
     const description = signal ?? (exitCode === undefined ? String(originalMessage) : `exit status ${exitCode}`);
-    return { ok: exitCode === 0, killed: SENT_SIGNALS.includes(signalNumber), description };
+    return { ok: exitCode === 0, exitCode, killed: SENT_SIGNALS.includes(signalNumber), description };
   });
   return { pid, stdin: subprocess.stdin, stdout: subprocess.stdout, stderr: subprocess.stderr, exit, kill };
 }

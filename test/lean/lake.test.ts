@@ -194,6 +194,9 @@ test("never fetches, moves or builds a dependency", async () => {
   await project.buildImports(file, header);
   expect(existsSync(join(root, ".lake/build/lib/lean/Own.olean"))).toBe(true);
 
+  writeFileSync(join(checkout, "Mathlib.lean"), "import Mathlib.Gone");
+  await expect(project.buildImports(file, header)).rejects.toThrow(/could not check the dependencies.*Gone/);
+
   git(checkout, "commit", "--allow-empty", "--message", "Moved");
   await expect(open(root)).rejects.toThrow(/mathlib is not at the commit/);
   expect(git(checkout, "rev-parse", "HEAD")).not.toBe(commit);

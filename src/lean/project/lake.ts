@@ -28,6 +28,8 @@ export interface ModuleSetup {
 
 /** The name that Lake gives a file outside all libraries. */
 const NO_MODULE = "_unknown";
+/** How Lake exits under `--no-build` if there is something to build. */
+const OUT_OF_DATE = 3;
 const NO_IMPORTS: Header = { isModule: false, prelude: false, imports: [] };
 /** With its artifact cache on, Lake otherwise leaves compiled modules where the search path does not reach. */
 const RESTORING = { LAKE_RESTORE_ARTIFACTS: "true" };
@@ -109,8 +111,9 @@ export class Lake {
   async #requireBuiltDependencies(header: Header): Promise<void> {
     const reached = this.sources.loadOrder(header, ({ dependency }) => !dependency);
     const foreign = reached.filter((name) => this.sources.find(name)?.dependency);
-    if (foreign.length === 0 || (await this.#run(["build", "--no-build", ...foreign.map((name) => `+${name}`)])).ok)
-      return;
+    if (foreign.length === 0) return;
+    const result = await this.#run(["build", "--no-build", ...foreign.map((name) => `+${name}`)]);
+    if (result.exitCode !== OUT_OF_DATE) return void this.#outputOf(result, "check the dependencies");
     const advice = `${buildAdvice(this.root, this.dependencies).slice(0, -1)}, or \`lake build ${foreign[0]}\`.`;
     throw new FileError(
       `The imports from dependencies (${foreign.slice(0, 3).join(", ")}) are not all built. ${advice}`,
