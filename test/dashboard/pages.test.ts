@@ -94,7 +94,7 @@ describe.skipIf(noBrowser)("in Chromium, after a real run", () => {
     const [bill] = workspace.sql<{ usd: number }>("SELECT sum(cost_usd) AS usd FROM run_costs WHERE run_id = 2");
     const [settled, trust, spent, left] = await page.locator(".card").allInnerTexts();
     expect(settled).toMatch(/4 of 5 targets[^]*3 proved · 1 disproved/);
-    expect(trust).toMatch(/standard axioms only[^]*1 with doubts/);
+    expect(trust).toMatch(/standard axioms only[^]*2 with doubts/);
     expect(Number(/\$([\d.]+) of \$5\.00/.exec(spent!)?.[1])).toBeCloseTo(bill!.usd, 2);
     expect(left).toContain("1 open");
     expect(await textOf("New since run 1")).toMatch(/Sums\.bystander[^]*⚠ .*contradict[^]*Sums\.gauss/);

@@ -106,12 +106,13 @@ test("a kill between the checks of one reply loses no teammate's proof", async (
 });
 
 test("automation proves the corollaries of a new lemma before the next call is paid for", async () => {
-  const odd = "def step : Nat → Nat → Nat\n  | 0, k => k\n  | n + 1, k => step n (k + 3)\n";
+  const odd = "def step : Nat → Nat → Nat\n  | 0, k => k + 3\n  | n + 1, k => step n (step n k)\n";
   const space = workspace({
-    "main.lean": odd + open("theorem a (n : Nat) : step n 0 % 3 = 0", "theorem b (n : Nat) : step n 1 ≠ 3 * n"),
+    "main.lean":
+      odd + open("theorem a (n : Nat) : step n 0 ≠ 3 * 2 ^ n + 1", "theorem b (n : Nat) : step n 2 ≠ 3 * 2 ^ n"),
   });
   const general =
-    "theorem step_eq (n k : Nat) : step n k = k + 3 * n := by\n  induction n generalizing k <;> grind [step]";
+    "theorem step_eq (n k : Nat) : step n k = k + 3 * 2 ^ n := by\n  induction n generalizing k <;> grind [step]";
   const model = await scripted(() => call("check", { code: general }));
   const flags = model.flags.filter((flag) => flag !== "--no-auto");
   const { statuses } = await space.prove(["main.lean", ...flags]);
