@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Workbench } from "../../src/workbench/workbench.ts";
-import { problem } from "../auto/support.ts";
+import { evaluated } from "../auto/support.ts";
 import { sharedLean, source } from "../support/lean.ts";
 import { project } from "../support/toolchain.ts";
 
@@ -32,10 +31,6 @@ describe.skipIf(!hasMathlib)("with Mathlib, under `npm run test:toolchain`", () 
     ["Nat.nth (fun _ => False) 4", /^0$/],
     ["density ∅", /^0$/],
   ])("`evaluate` settles %s by proof", async (term, answer) => {
-    const { toolbox, at } = await problem(lean, FILE, "goal");
-    const unused = () => Promise.reject(new Error("The library is not needed."));
-    const library = { search: unused, suggest: unused, premises: unused };
-    const workbench = new Workbench(toolbox, { allowNative: false, auto: true }, library);
-    expect(await workbench.evaluate(at, term)).toMatch(answer);
+    expect(await evaluated(lean, FILE, term)).toMatch(answer);
   });
 });

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { Workbench } from "../../src/workbench/workbench.ts";
 import { sharedLean } from "../support/lean.ts";
-import { problem } from "./support.ts";
+import { evaluated } from "./support.ts";
 
 const lean = sharedLean();
 
@@ -23,9 +22,5 @@ test.skipIf(process.env.PROVE_CHECKER === "core").each([
   ["size (fun _ => True) + 1", /^2$/],
   ["size (· < 0) = 0", /^true$/],
 ])("`evaluate` says how far %s was tested", async (claim, answer) => {
-  const { toolbox, at } = await problem(lean, FILE, "goal");
-  const unused = () => Promise.reject(new Error("The library is not needed."));
-  const library = { search: unused, suggest: unused, premises: unused };
-  const workbench = new Workbench(toolbox, { allowNative: false, auto: true }, library);
-  expect(await workbench.evaluate(at, claim)).toMatch(answer);
+  expect(await evaluated(lean, FILE, claim)).toMatch(answer);
 });

@@ -1,6 +1,7 @@
 import type { Candidate, Toolbox } from "../../src/auto/index.ts";
 import type { Checker } from "../../src/lean/checker.ts";
 import type { AtGoal } from "../../src/lean/protocol.ts";
+import { Workbench } from "../../src/workbench/workbench.ts";
 import { ask, source } from "../support/lean.ts";
 
 /** Long enough that a busy machine changes no result. A search that succeeds ends at once. */
@@ -27,4 +28,12 @@ export async function accepted<Found extends Candidate>(lean: Checker, at: AtGoa
     if (checked.verdict === "proof") return { ...candidate, ...checked.sketch };
   }
   throw new Error(`No candidate is a proof of ${at.goal.header}`);
+}
+
+/** What the tool `evaluate` says of a term at the theorem `goal`. */
+export async function evaluated(lean: Checker, file: string, term: string) {
+  const { toolbox, at } = await problem(lean, file, "goal");
+  const unused = () => Promise.reject(new Error("The library is not needed."));
+  const library = { search: unused, suggest: unused, premises: unused };
+  return new Workbench(toolbox, { allowNative: false, auto: true }, library).evaluate(at, term);
 }

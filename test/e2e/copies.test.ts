@@ -76,8 +76,8 @@ test("in place, a second run finds its own disproof and changes nothing", async 
 test("the disproof of a statement that has since changed is named", async () => {
   const space = workspace({ "a.lean": `theorem a.disproof : ¬ 1 = 2 := by decide\n${theorem("a", "n < 6")}` });
   const { targets } = await space.prove(["a.lean", "--no-auto", ...EASY]);
-  expect(targets).toMatchObject([{ status: "open" }]);
-  expect(targets[0]!.warnings).toContainEqual(expect.stringContaining("Remove that theorem"));
+  const warnings = ["it is false at `n = 6`", expect.stringContaining("Remove that theorem")];
+  expect(targets).toMatchObject([{ status: "open", warnings }]);
 });
 
 test("holes before a semicolon, in a loop and in an unused `where` are filled", async () => {
