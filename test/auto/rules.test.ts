@@ -16,11 +16,11 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     ["stringFold", "foldInduction"],
     ["anyAccumulator", "accumulators"],
     ["enoughFuel", "accumulators"],
-    ["contract", "contracts"],
+    ["contract", "accumulators"],
     ["associations", "grind"],
     ["uniqueQuotient", "divisions"],
     ["sign", "signs"],
-    ["truncated", "differences"],
+    ["truncated", "truncations"],
     ["modular", "innerRemainders"],
     ["pipeline", "searches"],
     ["earlyExit", "earlyExits"],
@@ -40,6 +40,10 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     ["writtenOut", "pipelines"],
     ["keptThrough", "backwards"],
     ["bothBounds", "antisymmetry"],
+    ["knownFunction", "models"],
+    ["countedAccumulator", "accumulators"],
+    ["twiceTruncated", "truncations"],
+    ["squaredQuotient", "exactQuotients"],
   ])("%s is proved with the rule %s, and no rule breaks", async (name, rule) => {
     const { toolbox, at } = await problem(lean, SPECIFICATIONS, name);
     const trace: TraceEvent[] = [];

@@ -213,3 +213,23 @@ def triangle : Nat → Nat
   | n + 1 => triangle n + 2 * n + 1
 
 theorem bothBounds (n : Nat) : triangle n - n * n = 0 ∧ n * n ≤ triangle n := sorry
+
+def remainderChain : Nat → Nat → Nat → Nat
+  | 0, a, _ => a
+  | fuel + 1, a, b => if b = 0 then a else remainderChain fuel b (a % b)
+
+def commonMeasure (a b : Nat) : Nat := remainderChain (b + 1) a b
+
+theorem knownFunction (a b : Nat) : commonMeasure a b = commonMeasure b a := sorry
+
+def batches (size : Nat) : List Nat → List Nat → List (List Nat)
+  | [], open_ => [open_.reverse]
+  | x :: rest, open_ => if open_.length < size then batches size rest (x :: open_) else open_.reverse :: batches size rest [x]
+
+theorem countedAccumulator (size : Nat) (items : List Nat) : (batches size items []).flatten = items := sorry
+
+def falling (n : Nat) : Nat := (List.range n).foldl (fun total i => total + i * (i - 1)) 0
+
+theorem twiceTruncated (n : Nat) : falling n = n * (n - 1) * (n - 2) / 3 := sorry
+
+theorem squaredQuotient (n : Nat) : (n * (n + 1) / 2) ^ 2 + (n + 1) ^ 3 = ((n + 1) * (n + 2) / 2) ^ 2 := sorry

@@ -38,7 +38,7 @@ namespace Prove.Auto
 private def withLemmas : Array Rule := #[applications, lemmaInstances false, lemmaInstances true]
 
 private def general : Array Rule := #[specialization, congruence, colouring, instantiation, products, divisibility,
-  commonDivisors, conjectureInstances, signs, divisions, innerRemainders, differences, quotients, shift, witnesses,
+  commonDivisors, conjectureInstances, signs, divisions, exactQuotients, differences, quotients, shift, witnesses,
   combinations, enumeration, wordsAsBits, wordsAsNumbers, arrangements, simpEverywhere, searches,
   pipelines, foldInvariant, foldInduction, periodicInduction, induction,
   arithmeticFacts, connectives, caseAnalysis, branching, unsealing, extensionality,

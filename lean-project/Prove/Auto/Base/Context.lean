@@ -1,4 +1,5 @@
 import Prove.Auto.Base.Trace
+import Prove.Auto.Base.Value
 import Prove.Extension
 
 /-! The monad of automation, and the limits on its steps. -/
@@ -32,10 +33,10 @@ structure Context where
   samples : IO.Ref (Std.HashMap (Expr × Nat) (Array Expr))
   /-- What has been found out about closed claims that come up at many goals. -/
   verdicts : IO.Ref (Std.HashMap Expr Bool)
-  /-- Whether the definitions have unchecked copies that reduce, once that is known. -/
-  copied : IO.Ref (Option Bool)
-  /-- The definitions whose values grow so fast that they are evaluated on small numbers only. -/
-  fastGrowing : IO.Ref (Array Name)
+  /-- The closed terms that the interpreter has met. -/
+  values : IO.Ref (Std.HashMap Expr Value)
+  /-- The instance that decides each relation, if one does for all its arguments. -/
+  decisions : IO.Ref (Std.HashMap Expr (Option Expr))
   /-- How many cases are tried for a quantifier inside a statement under test. -/
   innerFuel : Nat := 60
   /-- None unless the request asks for it. -/
@@ -191,8 +192,8 @@ def method [ToJson α] (name : String) (run : GoalRequest → AutoM α) : Method
       reserved := request.name
       samples := ← IO.mkRef {}
       verdicts := ← IO.mkRef {}
-      copied := ← IO.mkRef none
-      fastGrowing := ← IO.mkRef #[]
+      values := ← IO.mkRef {}
+      decisions := ← IO.mkRef {}
       trace := ← if param request "trace" false then some <$> IO.mkRef #[] else pure none
       without := param request "without" #[] }
     return toJson (← (run request).run context)

@@ -40,6 +40,10 @@ def nameText (name : Name) : MetaM String := do
 
 def typeOf (e : Expr) : MetaM Expr := return (← instantiateMVars (← inferType e)).cleanupAnnotations
 
+/-- Such as `(x : Nat) (h : 0 < x)`. -/
+def bindersText (xs : Array Expr) : MetaM String :=
+  joined " " <$> xs.mapM fun x => return s!"({← termText x} : {← termText (← typeOf x)})"
+
 def targetOf (goal : MVarId) : MetaM Expr := return (← instantiateMVars (← goal.getType)).cleanupAnnotations
 
 def locals : MetaM (Array Expr) :=
@@ -101,6 +105,10 @@ partial def existsTelescope (p : Expr) (k : Array Expr → Array Expr → AutoM 
   | some (type, body) => do
     withLocalDeclD (← mkFreshUserName `w) type fun x => existsTelescope (body.beta #[x]) k (xs.push x)
   | none => k xs (conjuncts p)
+
+/-- The collection and the element. -/
+def membership? (p : Expr) : Option (Expr × Expr) :=
+  if p.isAppOfArity ``Membership.mem 5 then some (p.getArg! 3, p.appArg!) else none
 
 def isNatType (type : Expr) : Bool := type.isConstOf ``Nat
 

@@ -56,11 +56,12 @@ private def outcomeOf (outcomes : Outcomes) (goal : MVarId) (closer : Closer) : 
   if outcome matches .closed .. || !(← expired) then outcomes.modify (·.insert key outcome)
   return outcome
 
-/-- Without the hints that `grind` refuses, such as a lemma in which it finds no pattern. -/
+/-- Without the hints that `grind` refuses, such as a lemma in which it finds no pattern. It takes any instance. -/
 private def acceptable (outcomes : Outcomes) (closer : Closer) : AutoM Closer := do
   unless closer.name == `grind do return closer
   let trivial ← withLCtx {} #[] (mkFreshExprSyntheticOpaqueMVar (mkConst ``True))
   let hints ← closer.hints.filterM fun hint => do
+    if hint.contains '@' then return true
     let alone : Closer := { name := .anonymous, tactic := "grind", hints := #[hint], beats := 1000 }
     return (← outcomeOf outcomes trivial.mvarId! alone) matches .closed ..
   return { closer with hints }

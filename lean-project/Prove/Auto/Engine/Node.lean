@@ -44,6 +44,8 @@ structure Choice where
   spent : Nat := 0
   /-- The goal that it waits for. -/
   next : Option MVarId := none
+  /-- The part of its cost that comes from promising lemmas elsewhere. -/
+  delay : Float := 0
   /-- It has let a competing branch go first. -/
   deferred : Bool := false
   deriving Inhabited
@@ -108,7 +110,8 @@ def assumeAs (statement : Expr) (stated : Stated) (naming : AutoM Name) : AutoM 
   let conclusion := stated.type.getForallBody
   let left := conclusion.eq?.elim conclusion (·.2.1)
   let isCall := left.getAppFn.isConst && (operation? left).isNone && (comparison? left).isNone
-  let isOwnInstance := conclusion.eq?.any fun (_, _, right) => right.isAppOf ``Ordering.swap
+  let isOwnInstance := conclusion.eq?.any fun (_, _, right) =>
+    right.isAppOf ``Ordering.swap || left.getAppArgs.all (·.isBVar) && right.getUsedConstants.contains (headName left)
   return { stated with name, statement, rewrites := isCall && !left.isAppOf ``And && !isOwnInstance }
 
 def assume (tree : Tree) (statement : Expr) : AutoM (Option Assumed) := do

@@ -29,9 +29,12 @@ private def Rule.movesFor (rule : Rule) (goal : MVarId) : AutoM (Array Move) := 
   let moves ← bounded 15000 (traced { kind := .propose, rule := rule.name } (rule.moves goal))
   return (distinct (moves.getD #[])).map ({ · with rule := rule.name })
 
-/-- Every move costs something. An induction is likelier than a split, until there has been one. -/
+/-- What any step costs. Inside an induction it is less, since few steps there are astray and several are needed. -/
+private def Inherited.toll (inherited : Inherited) : Float := if inherited.inductions == 1 then 0.2 else 0.5
+
+/-- An induction is likelier than a split, until there has been one. -/
 private def costOf (inherited : Inherited) (move : Move) : Float :=
-  0.5 + move.cost.toFloat + match move.kind with
+  inherited.toll + move.cost.toFloat + match move.kind with
     | .induction => 2 * inherited.inductions.toFloat + inherited.splits.toFloat
     | .cases => (if inherited.inductions == 0 then 1 else 0) + inherited.splits.toFloat * 0.7
     | _ => 0
@@ -55,8 +58,10 @@ private def closing (effort : Effort) (cost : Float) : Choice := { task := .clos
 
 private def proposing (extra : Float) (rule : Rule) : Choice := { task := .propose rule, cost := rule.least.toFloat + extra }
 
-private def allChoices (tree : Tree) : Array Choice :=
-  #[closing .low 0] ++ tree.strategy.rules.map (proposing 0.5) ++ #[closing .medium 2, closing .high 5]
+/-- Conjectures take long to find, so they wait for the plain steps inside an induction. Lemmas that are given do not. -/
+private def allChoices (tree : Tree) (inherited : Inherited) : Array Choice :=
+  let extra (rule : Rule) := inherited.toll + if rule.conjectures && !inherited.lemmas.any (·.given) then 0.45 else 0
+  #[closing .low 0] ++ tree.strategy.rules.map (fun rule => proposing (extra rule) rule) ++ #[closing .medium 2, closing .high 5]
 
 /-- The choices that remain beside a normalization. -/
 private def reserves (tree : Tree) (goal : MVarId) (inherited : Inherited) : Fallback → AutoM (Array Choice)
@@ -66,8 +71,9 @@ private def reserves (tree : Tree) (goal : MVarId) (inherited : Inherited) : Fal
     let direct := if inherited.unfolded && inherited.lemmas.isEmpty then #[] else #[closing .low 2.2]
     let isGiven := inherited.lemmas.any (·.given)
     unless isGiven || (← recurses (← formulas goal)) do return direct
-    return direct ++ (tree.strategy.rules.filter (·.conjectures)).map (proposing (if isGiven then 1 else 2))
-  | .rules => return tree.allChoices.map fun choice => { choice with cost := choice.cost + 1 }
+    return direct ++ (tree.strategy.rules.filter (·.conjectures)).map fun rule =>
+      proposing (if rule.name == `models then 0 else if isGiven then 1 else 2) rule
+  | .rules => return (tree.allChoices inherited).map fun choice => { choice with cost := choice.cost + 1 }
 
 /-- Whether another path has led to the same goal with the same lemmas, and is still working on it. -/
 private def isRepeated (tree : Tree) (goal : MVarId) (inherited : Inherited) : AutoM Bool := do
@@ -95,10 +101,11 @@ def start (tree : Tree) (goal : MVarId) (inherited : Inherited) : AutoM Result :
       let first := if rule.name == nextLayer.name then #[closing .low 0] else #[]
       return .choices (first ++ #[{ task := .branch { move, cases }, cost := 0 }] ++ others)
   let delay := if ← tree.isRepeated goal inherited then 1.5 else 0
-  return .choices (tree.allChoices.map fun choice => { choice with cost := choice.cost + delay })
+  return .choices ((tree.allChoices inherited).map fun choice => { choice with cost := choice.cost + delay })
 
-def propose (goal : MVarId) (inherited : Inherited) (rule : Rule) : AutoM Result :=
-  return .choices ((← rule.movesFor goal).map fun move => { task := .play move #[], cost := costOf inherited move })
+/-- A rule that has been put off passes that on to its moves. -/
+def propose (goal : MVarId) (inherited : Inherited) (choice : Choice) (rule : Rule) : AutoM Result :=
+  return .choices ((← rule.movesFor goal).map fun move => { task := .play move #[], cost := costOf inherited move + choice.delay })
 
 /-- Whether another branch is waiting for one of these conjectures, so that a move with them would gain little. -/
 private def isAwaited (tree : Tree) (conjectures : Array Conjecture) : IO Bool :=

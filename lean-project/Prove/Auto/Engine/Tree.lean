@@ -34,7 +34,8 @@ private def record (tree : Tree) (goal : MVarId) (index : Nat) : Result → IO U
     tree.update goal ({ · with proof, choices := #[] })
     if let some item ← tree.lemmaAt goal then tree.proved.modify (·.push item.toLemma)
   | .choices new promising => do
-    let old := (← tree.node goal).choices.map fun choice => if promising then { choice with cost := choice.cost + 1.5 } else choice
+    let delay := if promising then 1.5 else 0
+    let old := (← tree.node goal).choices.map fun choice => { choice with cost := choice.cost + delay, delay := choice.delay + delay }
     let choices := old.extract 0 index ++ new ++ old.extract (index + 1)
     let distance := (← tree.distances choices).foldl min unreachable
     tree.update goal ({ · with choices, distance })
@@ -54,7 +55,7 @@ private partial def step (tree : Tree) (goal : MVarId) (above : Array Expr) : Au
     | .start => here (tree.start goal inherited)
     | .test => here (tree.retest goal)
     | .close effort => here do return (← tree.close goal effort).elim (.choices #[]) .proved
-    | .propose rule => here (propose goal inherited rule)
+    | .propose rule => here (propose goal inherited choice rule)
     | .play move banned => here (tree.play goal inherited above choice move banned)
     | .branch branch => follow choice branch
   -- A task that the deadline has cut short stays, for when the search goes on.

@@ -1,5 +1,5 @@
 import Prove.Auto.Lemmas.Pattern
-import Prove.Auto.Moves.Recursion
+import Prove.Auto.Moves.Induction
 
 /-! A goal about a helper at its first arguments, said of any arguments: any accumulator, and any fuel that is enough. -/
 
@@ -12,14 +12,22 @@ def measureOf? (e : Expr) : MetaM (Option Expr) := do
   if isNatType type then return e
   if type.isAppOf ``List then mkAppM ``List.length #[e] else return none
 
-/-- The inequalities among the measures of `arguments`, and the counters that keep the length or the sum of a list. -/
-private def relationsAmong (arguments xs : Array Expr) : MetaM (Array (Array Expr)) := do
-  let measures ← arguments.filterMapM (measureOf? ·)
-  let pairs := measures.flatMap fun a => ((measures.erase a).filter fun b => xs.any (mentions (a.app b))).map (a, ·)
-  let bounds ← pairs.mapM fun (a, b) => return #[← mkLT a b, ← mkLE a b]
-  let totals ← xs.flatMapM fun list => #[``List.length, ``List.sum].flatMapM fun total => xs.filterMapM fun counter =>
-    observing? do return #[← mkEq counter (← mkAppM total #[list])]
-  return bounds ++ totals
+private def append (a b : Expr) : MetaM Expr := mkAppM ``HAppend.hAppend #[a, b]
+
+/-- Those of the terms that are well typed. -/
+private def wellTyped (terms : Array (MetaM Expr)) : MetaM (Array Expr) := terms.filterMapM observing?
+
+/-- What the variable `x` may have kept of its first value, and how the `arguments` beside it may bound it. -/
+private def boundsOn (arguments : Array Expr) (x start : Expr) : MetaM (Array Expr) := do
+  if let some (.mod, _, m) := operation? start then return #[← mkEq (← mkAppM ``HMod.hMod #[x, m]) x]
+  let own ← if !isNumberType (← typeOf x) || start.nat? == some 0 then pure #[]
+    else wellTyped #[mkLE (if (cast? start).isSome then toExpr (0 : Int) else start) x]
+  let some size ← measureOf? x | return own
+  let others ← (arguments.erase x).filterMapM (measureOf? ·)
+  let signed ← arguments.filterM fun y => return x == size && (← typeOf y).isConstOf ``Int
+  let pairs := others.flatMap (fun y => #[(y, size), (size, y)]) ++ signed.map (·, mkIntNatCast size)
+  let totals := arguments.flatMap fun list => #[``List.length, ``List.sum].map fun total => do mkEq x (← mkAppM total #[list])
+  return own ++ (← pairs.flatMapM fun (a, b) => return #[← mkLE a b, ← mkLT a b]) ++ (← wellTyped totals)
 
 /-- The goal with an accumulator in the place of the result. -/
 private def saidOfAccumulators (formulas : Array Expr) (call : Expr) (xs : Array Expr) : AutoM (Array Expr) := do
@@ -29,90 +37,144 @@ private def saidOfAccumulators (formulas : Array Expr) (call : Expr) (xs : Array
   let results ← xs.filterM fun x => do isDefEq (← typeOf x) type
   (results.map fun result => claim.replace fun t => if t == call then some result else none).filterM (isTypeCorrect ·)
 
-/-- A bound on the result, with a counter that starts at zero added to it. That is often what an induction needs. -/
-private def withCounters (formulas xs starts : Array Expr) : MetaM (Array (Array Expr)) := do
-  let some (relation, a, b) := comparison? formulas[0]! | return #[]
-  unless relation == .le || relation == .lt do return #[]
-  ((xs.zip starts).filter (·.2.nat? == some 0)).filterMapM fun (x, _) => observing? do
-    let sum ← mkAdd a x
-    return formulas.set! 0 (← if relation == .le then mkLE sum b else mkLT sum b)
+/-- The ways in which `part` may add to a value. -/
+private partial def joinedTo (value part : Expr) : MetaM (Array Expr) := do
+  if let some (.mod, inner, m) := operation? value then return ← (← joinedTo inner part).mapM (mkAppM ``HMod.hMod #[·, m])
+  let type ← typeOf value
+  unless ← isDefEq type (← typeOf part) do return #[]
+  wellTyped (if isNumberType type then #[mkAdd value part, mkMul part value] else #[append part value, append value part])
 
-/-- `calls` are of one helper. What they have in common at the `positions` becomes variables. -/
-private partial def generalized (formulas calls : Array Expr) (positions : Array Nat) : AutoM (Array Move) := do
-  if positions.isEmpty then return #[]
-  let call := calls[0]!
-  let starts := positions.map call.getArg!
-  withLocalDeclsDND (← starts.mapM fun start => return (`x, ← typeOf start)) fun xs => do
-    let argumentsOf (call : Expr) := (positions.zip xs).foldl (fun all (i, x) => all.set! i x) call.getAppArgs
-    -- Where a recursion starts from a length, the rest of the goal is about that many elements.
-    let wholes ← (starts.zip xs).filterMapM fun (start, x) => do
-      unless start.isAppOf ``Array.size || start.isAppOf ``List.length do return none
-      let list ← if start.isAppOf ``Array.size then mkAppM ``Array.toList #[start.appArg!] else pure start.appArg!
-      return some (list, ← mkAppM ``List.take #[x, list])
-    let withParts (parts : Array (Expr × Expr)) := formulas.map (·.replace fun t =>
-      if calls.contains t then some (mkAppN t.getAppFn (argumentsOf t)) else parts.toList.lookup t)
-    let atFirst (p : Expr) := proves "first | omega | (simp; done)" (p.replaceFVars xs starts) 100
-    let relations ← (← relationsAmong (argumentsOf call) xs).filterMapM (·.findM? atFirst)
-    let inherited ← if calls.size > 1 then pure #[] else (← saidOfAccumulators formulas call xs).filterM fun p => seemsTrue (p.replaceFVars xs starts)
-    let claims := distinct ((← withCounters (withParts #[]) xs starts) ++ #[withParts #[], withParts wholes])
-    let conjectured (keeps : Expr → Bool) (fuel : Nat) := claims.findSomeM? fun general => do
+/-- A comparison of `call` with something else, where one side also counts what the accumulator `x` holds. -/
+private def withAccumulator (target call x : Expr) : MetaM (Array Expr) := do
+  unless target.isEq || (comparison? target).isSome && target.getAppNumArgs == 4 do return #[]
+  let (a, b) := (target.appFn!.appArg!, target.appArg!)
+  if call.occurs a == call.occurs b then return #[]
+  let (side, other) := if call.occurs a then (a, b) else (b, a)
+  let related (side other : Expr) := mkAppN target.appFn!.appFn! (if call.occurs a then #[side, other] else #[other, side])
+  let held ← wellTyped #[pure x, mkAppM ``List.reverse #[x]]
+  let sides ← held.filterMapM fun part => observing? do
+    guard (← isDefEq (← typeOf part) (← typeOf call))
+    return side.replace fun t => if t == call then some part else none
+  let parts := distinct (sides ++ held ++ (← wellTyped #[mkAppM ``List.length #[x]]))
+  -- A fold over the result goes on through the accumulator.
+  let continued := if side.isAppOfArity ``List.foldl 5 && side.appArg! == call && !sides.isEmpty
+    then #[mkApp2 side.appFn!.appFn! other x] else #[]
+  let others := (← parts.flatMapM (joinedTo other)) ++ continued
+  return (← joinedTo side x).map (related · other) ++ others.map (related side)
+
+/-- An argument of a helper, by its position and its first value. -/
+private abbrev Start := Nat × Expr
+
+/-- What the rest of the goal may have to say in the place of a first value, with `x` in its place. -/
+private def replacements (start x : Expr) : MetaM (Array (Expr × Expr)) := do
+  if let some (.mod, whole@(.fvar _), _) := operation? start then return #[(whole, x)]
+  unless start.isAppOf ``Array.size || start.isAppOf ``List.length do return if start.isApp && start.hasFVar then #[(start, x)] else #[]
+  let list ← if start.isAppOf ``Array.size then mkAppM ``Array.toList #[start.appArg!] else pure start.appArg!
+  return #[(start, x), (list, ← mkAppM ``List.take #[x, list])]
+
+/-- The goal with a variable for each of the `starts` of the `calls`, which are of one helper. The weakest premises first. -/
+private def generalized (formulas calls : Array Expr) (starts : Array Start) : AutoM (Array Conjecture) := do
+  let values := starts.map (·.2)
+  withLocalDeclsDND (← values.mapM fun start => return (`x, ← typeOf start)) fun xs => do
+    let rec general (parts : List (Expr × Expr)) (e : Expr) : Nat → Expr
+      | 0 => e
+      | depth + 1 => e.replace fun t => if !calls.contains t then parts.lookup t else
+        mkAppN t.getAppFn <| t.getAppArgs.mapIdx fun i a => (starts.idxOf? (i, a)).elim (general [] a depth) (xs[·]!)
+    let atFirst (p : Expr) : AutoM Bool := do
+      let claim := p.replaceFVars xs values
+      seemsTrue claim 8 <&&> proves "first | omega | (simp; done)" claim 100
+    let bounds ← calls.flatMapM fun call => do
+      let arguments := (general [] call 3).getAppArgs
+      ((xs.zip values).filter (arguments.contains ·.1)).flatMapM fun (x, start) => boundsOn arguments x start
+    let inherited ← if calls.size > 1 then pure #[] else saidOfAccumulators formulas calls[0]! xs
+    let relations := (← inherited.filterM fun p => seemsTrue (p.replaceFVars xs values)) ++ (← (distinct bounds).filterM atFirst)
+    let parts := (← (values.zip xs).flatMapM fun (start, x) => replacements start x).toList
+    let readings := distinct (([[], parts] ++ parts.map ([·])).toArray.map fun parts => formulas.map (general parts · 3))
+    let accumulators := (xs.zip values).filterMap fun (x, start) => if start.isFVar then none else some x
+    let widened ← readings.flatMapM fun reading => accumulators.flatMapM fun x =>
+      return (← withAccumulator reading[0]! (general [] calls[0]! 3) x).map (reading.set! 0)
+    -- A bound that counts the accumulator too is the stronger, and is often what an induction needs.
+    let claims := if formulas[0]!.isEq then readings ++ widened else widened.extract 0 1 ++ readings ++ widened.extract 1
+    for claim in claims do
       let holds (premises : Array Expr) := do
-        let statement ← closeOver premises general[0]!
-        isTypeCorrect statement <&&> passesTests statement fuel
-      let all := (general.extract 1).filter keeps ++ inherited ++ relations
-      unless ← holds all do return none
-      let needed ← (relations ++ inherited).foldrM (init := all) fun p kept => do
-        if ← holds (kept.erase p) then return kept.erase p else return kept
-      some <$> Conjecture.of needed general[0]! xs starts
-    -- Other hypotheses hinder an induction, but tests seldom meet enough cases to show that one is needless.
-    let isAboutCall (p : Expr) := !p.isForall && p.getUsedConstants.contains (headName call)
-    let bare ← if (formulas.extract 1).all isAboutCall then pure none else conjectured isAboutCall 100
-    let found := bare.toArray ++ (← conjectured (fun _ => true) 60).toArray
-    if !found.isEmpty || positions.size == 1 then return found.mapIdx fun cost conjecture => .assuming #[conjecture] cost
-    generalized formulas calls (positions.extract 1)
+        let statement ← closeOver premises claim[0]!
+        isTypeCorrect statement <&&> passesTests statement 70
+      let hypotheses := claim.extract 1
+      unless ← holds (hypotheses ++ relations) do continue
+      -- Other hypotheses hinder an induction, but tests may meet too few cases to show that one is needed.
+      let bounds ← fewest relations fun kept => holds (hypotheses ++ kept)
+      let needed ← fewest hypotheses fun kept => holds (kept ++ bounds)
+      return ← (distinct #[needed, hypotheses]).mapM fun kept => Conjecture.of (kept ++ bounds) claim[0]! xs values
+    return #[]
 
-/-- The positions at which the calls all start from one term, other than a variable of its own. -/
-private def startingPositions (calls : Array Expr) : AutoM (Array Nat) := do
-  let arguments := calls[0]!.getAppArgs
-  return (← varyingPositions calls[0]!).filter fun i =>
+/-- The arguments that change in the recursion, and are not a variable of their own. -/
+private def startsOf (calls : Array Expr) : AutoM (Array Start) := distinct <$> calls.flatMapM fun call => do
+  let arguments := call.getAppArgs
+  return (← varyingPositions call).filterMap fun i =>
     let start := arguments[i]!
     let isRepeated := arguments.count start > 1 && arguments.idxOf start == i
-    calls.all (·.getArg! i == start) && (!start.isFVar || isRepeated)
+    if (!start.isFVar || isRepeated) && !calls.any (·.occurs start) then some (i, start) else none
+
+/-- The goal with as many of its starts made general as can be. -/
+private def mostGeneral (formulas calls : Array Expr) : AutoM (Array Conjecture) := do
+  let starts ← startsOf calls
+  let positions := (distinct (starts.map (·.1))).extract 0 4
+  let subsets := (Array.range' 1 (2 ^ positions.size - 1)).map fun bits => starts.filter (bits.testBit <| positions.idxOf ·.1)
+  for subset in subsets.insertionSort (·.size > ·.size) do
+    let found ← generalized formulas calls subset
+    unless found.isEmpty do return found
+  return #[]
 
 /-- The ways in which a result may depend on its accumulator `x`, given the result for the first accumulator. -/
-private def combinations (x first : Expr) : Array (MetaM Expr) :=
-  let append (a b : Expr) := mkAppM ``HAppend.hAppend #[a, b]
-  #[mkAdd first x, mkMul first x, append x first, append first x, do append (← mkAppM ``List.reverse #[x]) first,
-    withLocalDeclD `i (mkConst ``Nat) fun i => do mkAppM ``Option.map #[← mkLambdaFVars #[i] (← mkAdd i x), first]]
+private def combinations (x first : Expr) : MetaM (Array Expr) := do
+  let parts := subterms first.getAppArgs
+  let lengths ← wellTyped ((parts.filter (·.isFVar)).map (mkAppM ``List.length #[·]))
+  let bases := parts.filter fun t => t.isFVar || t.int?.any (· > 1)
+  let shifted := bases.flatMap fun base => lengths.map fun n => do mkAdd (← mkMul x (← mkAppM ``HPow.hPow #[base, n])) first
+  let moved := withLocalDeclD `i (mkConst ``Nat) fun i => do mkAppM ``Option.map #[← mkLambdaFVars #[i] (← mkAdd i x), first]
+  let joined := (← joinedTo first x) ++ (← wellTyped (#[do append (← mkAppM ``List.reverse #[x]) first, moved] ++ shifted))
+  joined.filterM (isTypeCorrect ·)
 
-/-- That an accumulator or a counter can be taken out of a call, as in `go xs 0 + n = go xs n`. -/
-private def extracted (call : Expr) : AutoM (Option Conjecture) := do
-  let some symbol ← Symbol.of call | return none
-  let given := call.getAppNumArgs - symbol.domains.size
-  let positions := (← varyingPositions call).filter fun i =>
-    let start := call.getArg! i
-    i ≥ given && (start.int?.any (· ≤ 1) || start.isAppOf ``List.nil)
-  withLocalDeclsDND (symbol.domains.map (`x, ·)) fun xs => positions.findSomeM? fun i => do
-    let first := mkAppN symbol.function (xs.set! (i - given) (call.getArg! i))
-    (combinations xs[i - given]! first).findSomeM? fun (combination : MetaM Expr) => do
-      let some claim ← bounded 200 do mkEq (← combination) (mkAppN symbol.function xs) | return none
-      let statement ← closeOver #[] claim
-      return if ← passesTests statement 40 then some { statement } else none
+/-- That the accumulator can be taken out of a call, as in `go xs n = go xs 0 + n`. Gives its instance at each of `others`. -/
+private def extracted (call : Expr) (others : Array Expr) : AutoM (Array Conjecture) := do
+  let varying ← if isListFold call then pure #[3, 4] else varyingPositions call
+  let isNeutral (start : Expr) := start.int?.any (· ≤ 1) || start.isAppOf ``List.nil
+  withLocalDeclsDND (← varying.mapM fun i => return (`x, ← typeOf (call.getArg! i))) fun xs => do
+    let general := (varying.zip xs).foldl (fun all (i, x) => all.set! i x) call.getAppArgs
+    for (i, x) in (varying.zip xs).filter (isNeutral <| call.getArg! ·.1) do
+      for right in ← combinations x (mkAppN call.getAppFn (general.set! i (call.getArg! i))) do
+        let claim ← mkEq (mkAppN call.getAppFn general) right
+        unless ← passesTests (← closeOver #[] claim) 40 do continue
+        let started := others.filter fun other => other.getArg! i != call.getArg! i
+        if started.isEmpty then return #[{ statement := ← closeOver #[] claim }]
+        return ← started.mapM fun other => Conjecture.of #[] claim xs (varying.map other.getArg!)
+    return #[]
+
+/-- The calls of one helper, or the folds with one step. -/
+private def groupsIn (goal : MVarId) : AutoM (Array (Array Expr)) := do
+  let calls ← (← closedSubterms goal).filterM fun call =>
+    pure call.hasFVar <&&> (pure (call.isAppOfArity ``List.foldl 5) <||> isRecursiveCall call) <&&> return !(← typeOf call).isForall
+  let key (call : Expr) := if isListFold call then call.appFn!.appFn! else call.getAppFn
+  return (distinct (calls.map key)).map fun function => calls.filter (key · == function)
 
 def accumulators : Rule where
   name := `accumulators
   conjectures := true
   moves goal := do
     let formulas ← formulas goal
-    let calls ← (← closedSubterms goal).filterM fun call =>
-      pure call.hasFVar <&&> isRecursiveCall call <&&> return !(← typeOf call).isForall
-    let groups := (distinct (calls.map headName)).map fun name => calls.filter (headName · == name)
-    let general ← (groups.extract 0 2).flatMapM fun group => do
-      -- After an induction, the lemma would only repeat the goal with its induction hypotheses.
-      let (inTarget, elsewhere) := group.partition (·.occurs formulas[0]!)
-      if !inTarget.isEmpty && !elsewhere.isEmpty then return #[]
-      return (← bounded 8000 do generalized formulas group (← startingPositions group)).getD #[]
-    unless general.isEmpty do return general
-    return (distinct (← (calls.extract 0 3).filterMapM extracted)).map (.assuming #[·] 0)
+    ((← groupsIn goal).extract 0 3).flatMapM fun calls => do
+      let isFold := isListFold calls[0]!
+      if calls.any (isInBranch formulas) || isFold && calls.size == 1 then return #[]
+      -- After an induction, a general form would only repeat the goal with its induction hypotheses.
+      let (inTarget, elsewhere) := calls.partition (·.occurs formulas[0]!)
+      let isFresh := !isFold && (inTarget.isEmpty || elsewhere.isEmpty)
+      let general ← if isFresh then (·.getD #[]) <$> bounded 10000 (mostGeneral formulas calls) else pure #[]
+      unless general.isEmpty do return general.mapIdx fun index conjecture => .assuming #[conjecture] (2 * index)
+      let conjectures := (← calls.findSomeM? fun call => return Option.guard (!·.isEmpty) (← extracted call calls)).getD #[]
+      if conjectures.isEmpty then return #[]
+      if conjectures.all (·.arguments.isSome) || !isFresh then return #[.assuming conjectures 0]
+      -- With that lemma, an induction can leave the accumulator as it is.
+      let inductions := (← induction.moves goal).insertionSort (·.cost < ·.cost)
+      return (inductions.extract 0 2).mapIdx fun cost move => { move with cost, conjectures }
 
 end Prove.Auto

@@ -17,7 +17,7 @@ private def reorders (statement : Expr) : Bool :=
 
 private def conjecture (values : Values) (formulas context : Array Expr) (pattern : Expr) (bounding : Bool) :
     AutoM (Array Expr) := lambdaTelescope pattern fun xs left => do
-  let type ← typeOf left
+  let type ← plainTypeOf left
   let isShallow (a : Expr) := !a.isApp || !a.hasFVar || (operation? a).any (·.1 == .add)
   let numeric := isNumberType type && !(← xs.anyM (isProof ·))
   if bounding then

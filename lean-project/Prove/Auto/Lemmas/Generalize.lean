@@ -52,8 +52,7 @@ private def generalization (goal : MVarId) : AutoM (Array Move) := goal.withCont
     for terms in distinct choices do
       let holds (premises : Array Expr) := do passesTests (← abstracted terms premises conclusion).statement 30
       unless ← holds premises do continue
-      let needed ← premises.foldlM (init := premises) fun kept p => do
-        if ← holds (kept.erase p) then return kept.erase p else return kept
+      let needed := (← fewest premises.reverse (holds ·.reverse)).reverse
       -- A premise that says what a new variable stands for takes the generalisation back.
       let defines (p : Expr) := p.eq?.any fun (_, a, b) => terms.contains a || terms.contains b
       if needed.any defines || terms.isEmpty && needed.size + 1 == formulas.size then continue

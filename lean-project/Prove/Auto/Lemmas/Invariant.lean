@@ -22,7 +22,7 @@ def statesFrom (call : Expr) : AutoM (Array (Array Expr)) := do
       checkSystem "loop"
       let arguments ← next.getAppArgs.mapM fun a => return (← evaluate (normalForm a)).getD a
       states := states.push arguments
-      next := (← evaluate (reduceHead (body.beta arguments))).getD body
+      next := (← evaluate (branchTaken (body.beta arguments))).getD body
     return states
 
 /-- The goal with a variable of the loop in the place of the result, and perhaps another in the place of an input. -/
@@ -90,8 +90,7 @@ private def invariantsOf (goal : MVarId) (call : Expr) : AutoM (Array Move) := d
     let all := equations ++ held ++ (← (← context.filterM (isProof ·)).mapM (typeOf ·))
     let holds (premises : Array Expr) := do passesTests (← closeOver premises claim) 120
     unless ← holds all do return #[]
-    let needed ← all.foldrM (init := all) fun p kept => do
-      if !equations.contains p && (← holds (kept.erase p)) then return kept.erase p else return kept
+    let needed := equations ++ (← fewest (all.extract equations.size) fun kept => holds (equations ++ kept))
     (distinct #[needed, all]).mapIdxM fun index premises =>
       return .assuming #[← Conjecture.of premises claim xs starts] (1 + 2 * index)
 

@@ -17,7 +17,7 @@ private def polynomialIn (all unknowns : Array Expr) (degree : Nat) (left : Expr
     return (← unknowns.mapM (number <| substitute · all point), ← number (substitute left all point))
   let some (numerator, denominator) := fit monomials rows | return none
   if numerator.terms.length > 6 then return none
-  let type ← typeOf left
+  let type ← plainTypeOf left
   let scaled ← if denominator == 1 then pure left else mkMul (numeral type denominator) left
   let statement ← closeOver #[]
     (← mkEq (← (-numerator).toTerm type unknowns [scaled]) (← numerator.toTerm type unknowns))
@@ -25,7 +25,7 @@ private def polynomialIn (all unknowns : Array Expr) (degree : Nat) (left : Expr
 
 /-- The numbers that the variables give: the goal's unary functions of them, and the call itself on them. -/
 private def measures (symbols : Array Symbol) (xs : Array Expr) (left : Expr) : AutoM (Array Expr) := do
-  let type ← typeOf left
+  let type ← plainTypeOf left
   let definitions := (← read).definitions
   let inspected ← inspectedArguments left
   let calls ← xs.flatMapM fun x => do
@@ -34,13 +34,13 @@ private def measures (symbols : Array Symbol) (xs : Array Expr) (left : Expr) : 
     let unary := symbols.filter fun s => s.domains == #[domain] && (s.range == type || isNatType s.range)
       && (definitions.contains (headName s.function) || [``List.length, ``Bool.toNat].contains (headName s.function))
     let arguments := if isNatType domain then #[x, mkNatAdd x (mkNatLit 1)] else #[x]
-    let isNested ← pure (!isNumberType domain && !left.appArg!.isFVar) <&&> do return (← typeOf left.appArg!) == domain
+    let isNested ← pure (!isNumberType domain && !left.appArg!.isFVar) <&&> do return (← plainTypeOf left.appArg!) == domain
     return (if isNested then #[left.appFn!.app x] else #[]) ++ unary.flatMap fun s => arguments.map s.function.app
   return (distinct calls).filter fun call => call != left && !(left.appArg!.isFVar && call.appFn! == left.appFn!)
 
 /-- A polynomial in the variables, or failing that in them and in their measures or in powers. -/
 def closedForm (symbols : Array Symbol) (context xs : Array Expr) (left : Expr) : AutoM (Option Expr) := do
-  let type ← typeOf left
+  let type ← plainTypeOf left
   let numbers ← xs.filterM fun x => return [type, mkConst ``Nat].contains (← typeOf x)
   let inspected ← inspectedArguments left
   let bases := (subterms (← (← definitionsIn #[left]).mapM (writtenBody ·))).filterMap
@@ -59,13 +59,13 @@ def closedForm (symbols : Array Symbol) (context xs : Array Expr) (left : Expr) 
 def vanishing (xs : Array Expr) (left : Expr) : AutoM (Array Expr) := do
   unless left.getAppArgs == xs do return #[]
   let naturals ← xs.filterM fun x => isNatType <$> typeOf x
-  let zero ← mkEq left (numeral (← typeOf left) 0)
+  let zero ← mkEq left (numeral (← plainTypeOf left) 0)
   let claims ← naturals.flatMapM fun x => (naturals.erase x).mapM fun y => do closeOver #[← mkLT x y] zero
   claims.filterM (passesTests ·)
 
 /-- That it is positive, at least a variable, at most a variable or a power of two, or rising: whichever pass. -/
 def bounds (xs : Array Expr) (left : Expr) : AutoM (Array Expr) := do
-  let type ← typeOf left
+  let type ← plainTypeOf left
   let mut claims := #[← mkLT (numeral type 0) left]
   if !isNatType type then claims := claims.push (← mkLE (numeral type 0) left)
   let premises ← (← xs.filterM (isProof ·)).mapM (typeOf ·)

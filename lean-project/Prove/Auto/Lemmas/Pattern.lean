@@ -5,6 +5,14 @@ import Prove.Auto.Moves.Claim
 namespace Prove.Auto
 open Lean Meta
 
+private def withoutAliases (type : Expr) : MetaM Expr :=
+  Meta.transform type.cleanupAnnotations (pre := fun t => do
+    let .const name _ := t | return .continue
+    if ← isReducible name <&&> isType t then return .visit (← whnfR t) else return .continue)
+
+/-- Without the user's other names for types, so that equal types look alike. -/
+def plainTypeOf (e : Expr) : MetaM Expr := do withoutAliases (← typeOf e)
+
 /-- A function with its types and instances given. -/
 structure Symbol where
   function : Expr
@@ -20,11 +28,11 @@ def Symbol.of (call : Expr) : MetaM (Option Symbol) := do
   if call.getAppNumArgs != parameters.size then return none
   let function := call.getAppPrefix given
   if function.hasLooseBVars || (← (collectFVars {} function).fvarIds.anyM (isData <| .fvar ·)) then return none
-  forallTelescope (← inferType function) fun xs range => do
-    let domains ← xs.mapM (typeOf ·)
+  forallBoundedTelescope (← inferType function) (parameters.size - given) fun xs range => do
+    let (domains, range) := (← xs.mapM (plainTypeOf ·), ← withoutAliases range)
     if range.isSort && !range.isProp || (← isClass? range).isSome then return none
     if ← (domains.push range).anyM (isProp ·) then return none
-    return some { function, domains, range := range.cleanupAnnotations }
+    return some { function, domains, range }
 
 /-- The top of a term. Its holes remember what stood there. -/
 inductive Shape where

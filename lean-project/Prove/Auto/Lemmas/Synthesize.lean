@@ -22,6 +22,8 @@ private def argumentLists (levels : Array (Array Term)) (constants : Array Term)
     let rests := argumentLists levels constants types (size - own)
     let choices := if rests.isEmpty then #[] else
       (levels[own]! ++ if own == 0 then constants else #[]).filter (·.type == type)
+    -- Nothing could interrupt this, and a function of five numbers has billions.
+    let rests := rests.take (10000 / choices.size)
     choices.toList.flatMap fun first => rests.filterMap fun (rest, uses) =>
       let uses := first.uses ++ uses
       if uses.length ≤ uses.eraseDups.length + 1 then some (first :: rest, uses) else none
@@ -53,7 +55,7 @@ private def Parts.of (symbols : Array Symbol) (xs : Array Expr) (left : Expr) (a
   let above := (← builtOn (headName left)).filter (!own.contains ·)
   let usable := symbols.filter fun symbol => !above.contains (headName symbol.function)
   let (nullary, symbols) := usable.partition (·.domains.isEmpty)
-  let numerals := ((distinct ((leaves.map (·.type)).push (← typeOf left))).filter isNumberType).flatMap fun type =>
+  let numerals := ((distinct ((leaves.map (·.type)).push (← plainTypeOf left))).filter isNumberType).flatMap fun type =>
     #[0, 1, 2].map (numeral type)
   let constants ← (numerals ++ nullary.map (·.function)).mapM (leaf [] ·)
   return { left, xs, symbols := symbols ++ applied, leaves, constants, atFirst }
@@ -62,7 +64,7 @@ private def Parts.of (symbols : Array Symbol) (xs : Array Expr) (left : Expr) (a
 private def Parts.next (parts : Parts) (values : Values) (levels : Array (Array Term)) (isLast : Bool) :
     AutoM (Array Term) := do
   let { left, xs, constants, .. } := parts
-  let type ← typeOf left
+  let type ← plainTypeOf left
   let needed := (parts.leaves.flatMap (·.uses.toArray)).size
   let flat := left.getAppArgs.all fun a => xs.contains a || !xs.any (mentions a)
   let mut level := #[]
@@ -87,7 +89,7 @@ premises, and `context` holds the types and instances before them.
 -/
 def synthesize (values : Values) (symbols : Array Symbol) (context binders : Array Expr) (left : Expr) :
     AutoM (Array Expr) := do
-  let type ← typeOf left
+  let type ← plainTypeOf left
   let all := context ++ binders
   let premises ← (← binders.filterM (isProof ·)).mapM (typeOf ·)
   let xs := binders.extract 0 (binders.size - premises.size)

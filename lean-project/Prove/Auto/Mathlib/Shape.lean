@@ -47,10 +47,6 @@ def remainderOf? (t : Expr) : Option (Expr × Nat) :=
   | some (.mod, e, m), _ | _, some (.dvd, m, e) => (m.nat?.filter (· > 1)).map (e, ·)
   | _, _ => none
 
-/-- The collection and the element. -/
-def membership? (p : Expr) : Option (Expr × Expr) :=
-  if p.isAppOfArity ``Membership.mem 5 then some (p.getArg! 3, p.appArg!) else none
-
 /-- The part and the whole, if they are of this kind of collection. Later releases of Mathlib write `⊆` for `≤`. -/
 def subset? (kind : Name) (p : Expr) : Option (Expr × Expr) := do
   guard ((p.isAppOfArity ``HasSubset.Subset 4 || p.isAppOfArity ``LE.le 4) && (p.getArg! 0).isAppOf kind)

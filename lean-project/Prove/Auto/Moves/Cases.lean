@@ -10,8 +10,11 @@ open Lean Meta
 private def isOpaque (type : Expr) : Bool := isField type ||
   [``Int, ``String, ``Char, ``Array, ``BitVec, ``UInt8, ``UInt16, ``UInt32, ``UInt64, `Finset, `Equiv].any type.isAppOf
 
-/-- What keeps a call from being evaluated, with the cost of a split on it. A partly matched call is likelier. -/
-private def obstacles (call : Expr) : AutoM (Array (Expr × Nat)) := do
+/--
+What keeps a call from being evaluated, with the cost of a split on it. A partly matched call is likelier,
+and so is a variable that an induction has generalised.
+-/
+private def obstacles (inductionHypotheses : Array Expr) (call : Expr) : AutoM (Array (Expr × Nat)) := do
   unless call.isApp && call.getAppFn.isConst && !call.hasLooseBVars && (operation? call).isNone do return #[]
   let own := (← read).definitions.contains (headName call)
   unless (own || (← isRecursiveDefinition (headName call))) && (← hasPatterns (headName call)) do return #[]
@@ -21,7 +24,10 @@ private def obstacles (call : Expr) : AutoM (Array (Expr × Nat)) := do
     let type ← whnfR (← typeOf t)
     return (isNumberType type || !isOpaque type) && (← isInductiveType type)
   let (onVariable, onTerm) := if begun then (0, 1) else (2, 4)
-  return blocked.map fun t => (t, (if t.isFVar then onVariable else onTerm) + (!own && !(begun && t.isFVar)).toNat)
+  let general := inductionHypotheses.filter (·.getUsedConstants.contains (headName call))
+  return blocked.map fun t =>
+    let isGeneralized := own && t.isFVar && !general.isEmpty && !general.any (mentions · t)
+    (t, if isGeneralized then 0 else (if t.isFVar then onVariable else onTerm) + (!own && !(begun && t.isFVar)).toNat)
 
 /-- Splits on a variable or on a term that blocks a call, or along the patterns of a definition. -/
 def caseAnalysis : Rule where
@@ -32,7 +38,7 @@ def caseAnalysis : Rule where
       let type ← whnfR (← typeOf x)
       return (← inductiveOf? type).any (!·.isRec) && !isOpaque type && formulas.any (mentions · x)
     let inspected ← (← inspectedVariables goal).filterM fun x => return !isOpaque (← typeOf x)
-    let ranked := ((← derivations).map (·, 1) ++ (← (subterms formulas).flatMapM obstacles) ++ finite.map (·, 1)
+    let ranked := ((← derivations).map (·, 1) ++ (← (subterms formulas).flatMapM (obstacles ((formulas.extract 1).filter (·.isForall)))) ++ finite.map (·, 1)
       ++ inspected.map (·, 3)).insertionSort (·.2 < ·.2)
     let mut moves ← ((distinct (ranked.map (·.1))).extract 0 5).mapM fun t => do
       let h ← freshName "h"

@@ -25,6 +25,10 @@ def Conjecture.of (premises : Array Expr) (conclusion : Expr) (xs values : Array
   let data ← (← variablesOf premises conclusion).filterM isData
   return { statement := ← closeOver premises conclusion, arguments := some (data.map (·.replaceFVars xs values)) }
 
+/-- Leaves out each of the items that `suffice` can do without, from the last to the first. -/
+def fewest (items : Array Expr) (suffice : Array Expr → AutoM Bool) : AutoM (Array Expr) :=
+  items.foldrM (init := items) fun item kept => do if ← suffice (kept.erase item) then return kept.erase item else return kept
+
 /-- The forms in which a closed statement could be conjectured: an equation also reads from right to left. -/
 def formsOf (statement : Expr) : MetaM (Array Expr) := forallTelescope statement fun xs conclusion => do
   let premises ← (← xs.filterM (isProof ·)).mapM (typeOf ·)

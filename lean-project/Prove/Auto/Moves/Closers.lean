@@ -1,5 +1,6 @@
 import Prove.Auto.Moves.Laws
 import Prove.Auto.Moves.Numbers
+import Prove.Auto.Moves.Operations
 import Prove.Auto.Moves.Rewriting
 
 /-! The tactics that may finish a goal in one call. -/
@@ -66,21 +67,6 @@ def deciders (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   if effort == .high then return #[inKernel "set_option maxRecDepth 100000 in\n" 8000]
   return #[{ name := `decide, tactic := opening ++ "decide", beats := 300 }, inKernel "" 1500]
 
-/-- Library facts about the operations in the goal that `grind` does not use by itself. -/
-private def arithmeticHints (terms : Array Expr) : Array String :=
-  distinct <| terms.flatMap fun t =>
-    let type := if t.getAppNumArgs > 0 then toString (t.getArg! 0) else ""
-    match operation? t, comparison? t with
-    | some (.pow, base, exponent), _ =>
-      if exponent.hasFVar && base.hasFVar then #[s!"{type}.pow_mul", s!"{type}.mul_pow", s!"{type}.pow_add"] else #[]
-    | some (.div, _, divisor), _ => if divisor.hasFVar && type == "Nat" then #["Nat.div_add_mod"] else #[]
-    | some (.mod, _, divisor), _ => if divisor.hasFVar && type == "Nat" then #["Nat.mod_lt", "Nat.dvd_mod_iff"] else #[]
-    | _, some (.dvd, divisor, _) =>
-      if divisor.hasFVar && type == "Nat" then
-        #["→ Nat.le_of_dvd", "Nat.dvd_add", "Nat.dvd_mul_right", "Nat.dvd_mul_left", "Nat.dvd_mul_left_of_dvd"]
-      else #[]
-    | _, _ => if t.isAppOf ``Nat.gcd then #["Nat.gcd_comm", "Nat.gcd_dvd_left", "Nat.gcd_add_self_right"] else #[]
-
 /-- Its patterns overlap, so that some equation has a condition. -/
 private def overlaps (name : Name) : MetaM Bool := do
   ((← getEqnsFor? name).getD #[]).anyM fun equation => do
@@ -107,18 +93,22 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let statements ← lemmas.mapM fun { name, .. } => return (← getConstInfo name).type
   let used := distinct ((formulas ++ bodies ++ statements).flatMap (·.getUsedConstants))
   let predicates ← used.filterM fun name => isDerivable (mkConst name) <&&> not <$> isOfLibrary name
-  let hints := (← (unfolded ++ predicates).mapM (nameText ·)) ++ (← lemmas.mapM (grindHint ·.name)) ++ (← lawsFor used)
+  let given ← lemmas.mapM (grindHint ·.name)
+  let hints := (← (unfolded ++ predicates).mapM (nameText ·)) ++ given ++ (← lawsFor used)
   let simp := if formulas.size == 1 then `simp else `simp_all
   -- A closed equation may be of a type that `decide` cannot compare.
   let isClosed := formulas[0]!.isEq && !formulas[0]!.hasFVar && !(← read).definitions.isEmpty
   let evaluators := if isClosed then #[.plain `rfl 1000, .plain `cbv 3000] else #[]
+  let arithmetic ← arithmeticHints terms
   if effort == .low then
-    return #[.plain `rfl 50, .plain `omega 1500] ++ (← deciders goal effort) ++ evaluators
-      ++ #[.plain `grind 650 hints, .plain simp 400 rewrites]
+    let linear := if ← overwhelmsOmega terms then #[] else #[Closer.plain `omega 1500]
+    let informed := if arithmetic.isEmpty || (← read).definitions.isEmpty then #[] else #[Closer.plain `grind 800 (hints ++ arithmetic)]
+    return #[.plain `rfl 50] ++ linear ++ (← deciders goal effort) ++ evaluators
+      ++ #[.plain `grind 650 hints] ++ informed ++ (← beyondTruncation goal given) ++ #[.plain simp 400 rewrites]
   let scale := if effort == .high then 5 else 1
   let deeper ← unfolded.filterM fun name => if effort == .high then hasPatterns name else overlaps name
   let equations ← deeper.mapM fun name => return s!"{← nameText name}.eq_def"
-  let extended := (#[arithmeticHints terms ++ (← lawsFor used (dear := true)), equations].filter (!·.isEmpty)).map fun more =>
+  let extended := (#[arithmetic ++ (← lawsFor used (dear := true)), equations].filter (!·.isEmpty)).map fun more =>
     Closer.plain `grind (800 * scale) (hints ++ more)
   let closers := extended ++ #[.plain `grind (2000 * scale) hints, .plain simp (1000 * scale) rewrites]
   if effort == .medium then return closers

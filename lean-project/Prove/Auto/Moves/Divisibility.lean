@@ -1,4 +1,4 @@
-import Prove.Auto.Moves.Move
+import Prove.Auto.Moves.Arithmetic
 import Prove.Auto.Algebra.Linear
 
 /-! Divisibility by a term that is not a numeral. -/
@@ -46,9 +46,11 @@ def divisibility : Rule where
     unless divisor.hasFVar do return #[]
     if let some text ← byQuotient divisor multiple formulas then return #[.plain text 0]
     let known ← (← hypotheses).findM? fun h =>
-      return (comparison? (← typeOf h)).any fun (relation, d, _) => relation == .dvd && d == divisor
-    let opened ← known.toArray.mapM fun h =>
-      return s!"obtain ⟨{← freshName "k"}, {← termText h}⟩ := {← termText h}"
+      return (comparison? (← typeOf h)).any fun (relation, d, _) => relation == .dvd && d.hasFVar
+    let opened ← known.toArray.mapM fun h => do
+      let facts ← (divisionsIn (subterms #[← typeOf h])).mapM fun (a, b) =>
+        return s!"have := {if isNatType (← typeOf a) then "Nat.div_add_mod" else "Int.mul_ediv_add_emod"} {← termsText #[a, b]}"
+      return joined "\n" (facts.push s!"obtain ⟨{← freshName "k"}, {← termText h}⟩ := {← termText h}")
     return (opened ++ (← byParts formulas[0]! multiple)).map (.plain · 0)
 
 /-- The least number that a `gcd` in one variable divides in all tests, if that is small. -/

@@ -29,7 +29,9 @@ private def asInvariant (goal : MVarId) (accepts : Expr → AutoM Bool) : AutoM 
     -- Such as an induction hypothesis. What it says of the list does not hold of each accumulator.
     let comparesWithList (p : Expr) := fold.occurs p && fold.appArg!.hasFVar &&
       fold.appArg!.occurs (p.replace fun t => if t == fold then some (mkConst ``True) else none)
-    if (← formulas goal).any comparesWithList (start := 1) then return none
+    if (← formulas goal).any (fun p => comparesWithList p || p.isArrow && fold.occurs p) (start := 1) then return none
+    let takers ← (subterms #[← targetOf goal]).filterM fun call => pure (call.getAppArgs.contains fold) <&&> isRecursiveCall call
+    unless tied.isEmpty || takers.isEmpty do return none
     let claim ← mkForallFVars tied (← targetOf goal)
     let motive ← withLocalDeclD (← freshName "acc") (← typeOf fold) fun acc =>
       mkLambdaFVars #[acc] (claim.replace fun t => if t == fold then some acc else none)

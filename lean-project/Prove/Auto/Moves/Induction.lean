@@ -36,7 +36,10 @@ private def functional (goal : MVarId) (call : Expr) : AutoM (Array Move) := do
     | _ => pure false
   if isStructural && targets.size == 1 then return #[]
   let held := (← dataVariables).filter (mentions call)
-  let extra := if !(← read).definitions.contains name || isStructural then 2 else 0
+  -- Another call of the function would not follow this recursion.
+  let isHindered := (subterms (← formulas goal)).any fun other => other.isAppOf name &&
+    (other.getAppArgs.zip call.getAppArgs).any fun (a, x) => targets.contains x && a.isAppOf ``HAppend.hAppend && mentions a.appArg! x
+  let extra := if !(← read).definitions.contains name || isStructural || isHindered then 2 else 0
   let text ← withOptions (·.setBool `pp.fieldNotation false) (termText call)
   -- A hypothesis without quantifiers is easier on `grind`.
   return (← generalizations goal held).map fun (clause, cost) =>
@@ -68,9 +71,10 @@ private def isPremature (calls : Array Expr) (x : Expr) : AutoM Bool := do
   let inspecting ← calls.filterM fun call =>
     return (← bounded 500 do (← inspectedArguments call).flatMapM (blockers ·)).any (·.contains x)
   let (own, others) := (← inspecting.mapM fun call => return (call, ← isRecursiveCall call)).partition (·.2)
+  let isNumber := isNatType (← typeOf x)
   let startsAfresh (call : Expr) : AutoM Bool := do
     let varying ← varyingArguments call
-    return varying.contains x && (varying.erase x).any fun other => !other.hasFVar || other != x && mentions other x
+    return varying.contains x && (varying.erase x).any fun other => !other.hasFVar || mentions other x && (other != x || isNumber)
   unless own.isEmpty do return ← own.allM (startsAfresh ·.1)
   let isFixedIn (call : Expr) : AutoM Bool := do
     if isListFold call then return mentions (call.getArg! 2) x
@@ -103,7 +107,8 @@ def induction : Rule where
       let own := if inspected.contains x then min ((rank + 1) / 2) 2 else min (2 + inspected.size) 4
       let isDoubtful ← pure (kept.contains x || isFolded x) <||> isPremature calls x
       withExtraCost (competitors + own + if isDoubtful then 2 else 0) <$> onVariable goal x kept
-    let isUnlikely := target.isAppOf ``Exists || target.isConstOf ``False && !(← calls.anyM isRecursiveCall)
+    let isGuarded := (← calls.filterM isRecursiveCall).any (isInBranch #[target])
+    let isUnlikely := isGuarded || target.isAppOf ``Exists || target.isConstOf ``False && !(← calls.anyM isRecursiveCall)
     return withExtraCost isUnlikely.toNat (alongCalls ++ alongData ++ alongProofs ++ alongLibrary)
 
 end Prove.Auto

@@ -12,26 +12,26 @@ private def laws : List (Name × List String) := [
   (``List.head?, ["→ List.mem_of_head?"]),
   (``List.getLast?, ["→ List.mem_of_getLast?"]),
   (``List.set, ["List.set_eq_of_length_le"]),
-  (``List.dropLast, ["List.dropLast_sublist", "→ List.Sublist.nodup"]),
+  (``List.dropLast, ["= List.head?_dropLast", "List.dropLast_sublist", "→ List.Sublist.nodup"]),
   (``Ordering.swap, ["Ordering.swap", "Std.OrientedOrd.eq_swap"]),
   (``List.eraseDups, ["= List.mem_eraseDups"]),
   (``List.mergeSort, ["= List.mem_mergeSort", "= List.length_mergeSort"]),
   (``List.isEmpty, ["= List.isEmpty_iff"]),
   (``List.isPerm, ["= List.isPerm_iff"]),
   (``List.zip, ["→ List.of_mem_zip"]),
-  (``List.IsPrefix, ["→ List.IsPrefix.length_le"]),
+  (``List.IsPrefix, ["→ List.IsPrefix.length_le", "= List.cons_prefix_cons"]),
   (``String.ofList, ["= String.toList_ofList", "= String.length_ofList"]),
   (``String.length, ["String.length_toList"]),
   (``String.push, ["= String.toList_push"]),
   (``String.toList, ["= String.toList_append"]),
   (``List.take, ["= List.take_append", "List.take_of_length_le"]),
+  (``Ord.compare, ["= Nat.compare_eq_ite_lt", "= Int.compare_eq_ite_lt"]),
   (``Nat.min, ["= Nat.min_eq_min"]), (``Nat.max, ["= Nat.max_eq_max"]),
   (``Array.empty, ["Array.empty"]),
   (`Array.eraseIdx!, ["Array.eraseIdx!"])]
 
 /-- These make `grind` slower, so they are for a second try. -/
 private def dearLaws : List (Name × List String) := [
-  (``Ord.compare, ["= Nat.compare_eq_ite_lt", "= Int.compare_eq_ite_lt"]),
   (``List.Pairwise, ["List.pairwise_iff_getElem"]),
   (``List.mergeSort, ["List.mergeSort_perm"]),
   (``List.zipIdx, ["List.mem_zipIdx_iff_getElem?"]),
@@ -41,17 +41,23 @@ private def dearLaws : List (Name × List String) := [
   (``List.takeWhile, ["List.takeWhile_prefix", "List.all_takeWhile", "List.takeWhile_append_dropWhile"]),
   (``List.dropWhile, ["List.dropWhile_suffix", "List.takeWhile_append_dropWhile"]),
   (``List.filter, ["List.length_filter_le", "List.filter_eq_self", "List.filter_eq_nil_iff"]),
-  (``List.countP, ["List.countP_eq_length_filter"]),
+  (``List.countP, ["List.countP_eq_length_filter", "List.countP_eq_zero"]),
   (``List.count, ["List.count_eq_length_filter", "List.count_pos_iff"]),
   (``List.range, ["List.range_succ"]),
   (``List.sum, ["→ List.Perm.sum_nat", "List.sum_eq_foldl_nat"]),
+  (`List.idxOf?, ["List.idxOf?_eq_some_iff"]),
   (``List.idxOf, ["List.idxOf_lt_length_iff"])]
 
-/-- Hints for `grind` about the constants. -/
-def lawsFor (used : Array Name) (dear := false) : MetaM (Array String) := do
+/-- The lemmas of a table for the constants that are used, as far as this release of Lean has them. -/
+def lemmasFor (table : List (Name × List String)) (used : Array Name) : MetaM (Array String) := do
   let env ← getEnv
-  let hints := (if dear then dearLaws else laws).flatMap fun (name, hints) => if used.contains name then hints else []
-  return distinct (hints.toArray.filter fun hint => env.contains (hint.splitOn " ").getLast!.toName)
+  let isKnown (text : String) := match text.splitOn " " with
+    | [name] | [_, name] => env.contains name.toName
+    | _ => true
+  return distinct ((table.flatMap fun (name, lemmas) => if used.contains name then lemmas else []).filter isKnown).toArray
+
+/-- Hints for `grind` about the constants. -/
+def lawsFor (used : Array Name) (dear := false) : MetaM (Array String) := lemmasFor (if dear then dearLaws else laws) used
 
 private def words : List Name := [``UInt8, ``UInt16, ``UInt32, ``UInt64]
 

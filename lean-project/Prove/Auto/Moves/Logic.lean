@@ -24,6 +24,9 @@ def connectives : Rule where
       -- As from a membership in `x :: rest`.
       let givesValue := (← typeOf h).getAppArgs.any (·.eq?.any fun (type, x, _) => x.isFVar && !isNumberType type)
       moves := moves.push (.plain s!"rcases {name} with {name} | {name}" (!givesValue).toNat)
+    let isPartOfVariable (p : Expr) := [``List.IsPrefix, ``List.IsSuffix].any (p.isAppOfArity · 3) && p.appArg!.isFVar
+    if let some h ← (← hypotheses).findM? (isPartOfVariable <$> typeOf ·) then
+      moves := moves.push (.plain s!"obtain ⟨{← freshName "rest"}, rfl⟩ := {← termText h}" 0)
     if let some (_, premise) := (← guarded)[0]? then
       moves := moves.push (.plain s!"by_cases {← freshName "h"} : {← termText premise}" 1)
     if ← isDerivable target then
@@ -36,19 +39,18 @@ def connectives : Rule where
 def branching : Rule where
   name := `branching
   moves goal := do
-    if ← branches (← targetOf goal) then return #[.rewriting "split" 0]
-    let some h ← (← hypotheses).findM? fun h => do branches (← typeOf h) | return #[]
+    let splits (p : Expr) : MetaM Bool := (subterms #[p]).anyM fun t => do
+      if [``ite, ``dite].any t.isAppOf && t.getAppNumArgs ≥ 5 then return !(t.getArg! 1).hasLooseBVars
+      return (← matchMatcherApp? t).any (·.discrs.all (!·.hasLooseBVars))
+    if ← splits (← targetOf goal) then return #[.rewriting "split" 0]
+    let some h ← (← hypotheses).findM? fun h => do splits (← typeOf h) | return #[]
     return #[.rewriting s!"split at {← termText h}" 0]
 
 /-- Applies the hypothesis `h : statement` to values. Premises that `decide` cannot prove become goals. -/
 def specialize (h : String) (statement : Expr) (values : Array Expr) : AutoM String := do
   let arguments ← values.mapM fun value => do
     if ← isProof value then
-      -- `decide` does not unfold the arithmetic of `ℚ`.
-      let decided := !(subterms #[value.appArg!]).any isField &&
-        (← evaluate do reduceHead (← mkDecide value.appArg!)).any (·.isConstOf ``true)
-      let kernel := if (← (← read).copied.get) == some true then " +kernel" else ""
-      return if decided then s!"(by decide{kernel})" else "?_"
+      return if ← proves "decide" value.appArg! then "(by decide)" else "?_"
     if (← isClass? (← inferType value)).isSome then return "inferInstance"
     argumentText value
   let explicit ← forallTelescope statement fun xs _ => xs.allM fun x => return (← x.fvarId!.getBinderInfo).isExplicit

@@ -79,6 +79,13 @@ def guarded : AutoM (Array (Expr × Expr)) := do
   (← hypotheses).filterMapM fun h => return (← typeOf h).arrow?.bind fun (premise, _) =>
     if (comparison? premise).isSome then some (h, premise) else none
 
+/-- Meets such a premise by linear arithmetic, or by what `simp` knows of remainders. -/
+private def guards (goal : MVarId) : AutoM (Array String) := do
+  if ← overwhelmsOmega (subterms (← formulas goal)) then return #[]
+  (← guarded).flatMapM fun (h, premise) => do
+    let tactics := if (divisionsIn (subterms #[premise])).isEmpty then #["omega"] else #["omega", "simp"]
+    tactics.mapM fun tactic => return s!"specialize {← termText h} (by {tactic})"
+
 /-- Replaces a recursive call or a sum by what a hypothesis says it is. The hypothesis goes if no such call is left. -/
 private def useEquation (goal : MVarId) : AutoM (Option String) := do
   let target ← targetOf goal
@@ -120,6 +127,9 @@ private def backwards (goal : MVarId) : AutoM (Option String) := do
   (← hypotheses).findSomeM? fun h => sandboxed do
     let (xs, _, conclusion) ← forallMetaTelescope (← typeOf h)
     unless ← xs.anyM (isProof ·) <&&> withReducible (isDefEq conclusion target) do return none
+    let premises ← (← xs.filterM (isProof ·)).mapM (typeOf ·)
+    let fails (p : Expr) := return !(← counterexamples (← mkForallFVars (← testableLocals) p) 30).found.isEmpty
+    if ← (premises.filter (!·.hasExprMVar)).anyM fails then return none
     return s!"apply {← termText h} <;> clear {← termText h}"
 
 def normalizations : Array Rule :=
@@ -131,8 +141,8 @@ def normalizations : Array Rule :=
     rule `introduction introduce, rule `takingApart takeApart, rule `useEquation useEquation,
     rule `givenResidue fun goal => do if (← targetOf goal).isAppOf ``Exists then givenResidue else return none,
     rule `antisymmetry antisymmetry, rule `discharge fun _ => discharge, rule `ranges boundAll,
-    .normalization `guards fun _ => do (← guarded).mapM fun (h, _) => return s!"specialize {← termText h} (by omega)",
-    rephrasing plainDifferences, rephrasing fields, rephrasing characters, nextLayer,
+    .normalization `guards guards,
+    rephrasing plainDifferences, { innerRemainders with fallback := .rules }, rephrasing fields, rephrasing characters, nextLayer,
     { rule `backwards backwards with fallback := .rules }, { testedInvariant with fallback := .rules }]
 
 end Prove.Auto

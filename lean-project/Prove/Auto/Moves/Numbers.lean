@@ -1,4 +1,4 @@
-import Prove.Auto.Moves.Move
+import Prove.Auto.Moves.Recursion
 
 /-! Moves on the range of a number: from its lower bound, at a threshold, and into its few values. -/
 
@@ -33,7 +33,9 @@ def shift : Rule where
       let text := s!"obtain ⟨{name}, rfl⟩ : ∃ {k}, {name} = {sum} := ⟨{distance}, by omega⟩\nclear {← termText h}"
       let recursions ← terms.filterM fun t => isRecursiveCall t <||> pure (operation? t matches some (.pow, _, .fvar _))
       let isKey := bound.nat?.any (· + strict.toNat ≥ 2) && (recursions.isEmpty || recursions.any (mentions · x))
-      let isFar ← pure (bound.nat?.all (· > 100)) <&&> recursions.anyM isRecursiveCall
+      let own ← recursions.filterM isRecursiveCall
+      let isParameter := !(← own.flatMapM (inspectedArguments ·)).any (mentions · x) && own.any (mentions · x)
+      let isFar := !own.isEmpty && bound.nat?.all (· > 100) || isParameter
       return some (.plain text (if bound.hasFVar || isFar then 2 else if isKey then 0 else 1))
 
 /-- The exclusive upper bound that a hypothesis gives `x`. -/

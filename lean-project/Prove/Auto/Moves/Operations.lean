@@ -1,5 +1,6 @@
 import Prove.Auto.Algebra.Polynomial
-import Prove.Auto.Moves.Move
+import Prove.Auto.Moves.Arithmetic
+import Prove.Auto.Moves.Numbers
 
 /-! What linear arithmetic does not know of a product, of a division by a term, and of a difference inside a product. -/
 
@@ -8,6 +9,11 @@ open Lean Meta
 
 private def isProduct (t : Expr) : Bool :=
   (operation? t).any fun (operator, a, b) => a.hasFVar && (operator == .mul && b.hasFVar || operator == .pow)
+
+/-- Whether the target has a recursion of which no hypothesis speaks. -/
+private def awaitsInduction (goal : MVarId) : AutoM Bool := do
+  let formulas ← formulas goal
+  recurses #[formulas[0]!] <&&> not <$> recurses (formulas.extract 1)
 
 /-- The sign of a product that is compared with zero, from those of its factors. -/
 def signs : Rule where
@@ -57,13 +63,26 @@ private def exact (target : Expr) : AutoM (Array Move) := do
     let law := if isNatType (← typeOf a) then "Nat.eq_div_of_mul_eq_right" else "Int.eq_ediv_of_mul_eq_right"
     return some (.plain s!"{turn}apply {law} (by decide)" 0)
 
+/-- An exact quotient inside a product gets a name. That it is exact is left to the rule for remainders. -/
+def exactQuotients : Rule where
+  name := `exactQuotients
+  moves goal := do
+    let factors := ((← closedSubterms goal).filter isProduct).flatMap (·.getAppArgs)
+    let some (a, c) ← (factors.filterMap (operationOn? isNatType)).findSomeM? fun (operator, a, c) => do
+      unless operator == .div && c.nat?.isSome do return none
+      unless ← seemsTrue (← mkAppM ``Dvd.dvd #[c, a]) do return none
+      return some (← argumentText a, ← termText c)
+      | return #[]
+    let (h, q) := (← freshName "h", ← freshName "q")
+    let cost := if ← awaitsInduction goal then 2 else 0
+    return #[.plain s!"have {h} : {c} * ({a} / {c}) = {a} := Nat.mul_div_cancel' ?_\ngeneralize {a} / {c} = {q} at *" cost]
+
 /-- Division by a term becomes multiplication. -/
 def divisions : Rule where
   name := `divisions
   moves goal := do
     let formulas ← formulas goal
-    let all := distinct <| (← closedSubterms goal).filterMap fun t => (operation? t).bind fun (operator, a, b) =>
-      if (operator == .div || operator == .mod) && b.hasFVar then some (a, b) else none
+    let all := divisionsIn (subterms formulas)
     if all.isEmpty || all.size > 5 then return ← exact formulas[0]!
     let all := all.insertionSort fun (a, _) (b, _) => a.sizeWithoutSharing > b.sizeWithoutSharing
     let mut facts := #[]
@@ -95,20 +114,18 @@ private partial def stripped (m e : Expr) : Option (Expr × String) := do
   | _ => none
 
 /-- Remainders inside a remainder by the same term change nothing. Without them, the two sides may be equal. -/
-def innerRemainders : Rule where
-  name := `innerRemainders
-  moves goal := do
-    let target ← targetOf goal
-    let remainder? (t : Expr) := (operationOn? isNatType t).bind fun (operator, a, m) =>
-      if operator == .mod && m.hasFVar && !t.hasLooseBVars then some (a, m) else none
-    for t in subterms #[target] do
-      let some (a, m) := remainder? t | continue
-      let some (plain, proof) := stripped m a | continue
-      return #[.plain s!"rw [show {← termText t} = {← argumentText plain} % {← argumentText m} from\n  {proof}]" 0]
-    let some (_, left, right) := target.eq? | return #[]
-    let (some (a, m), some (b, n)) := (remainder? left, remainder? right) | return #[]
-    unless m == n && (← seemsTrue (← mkEq a b)) do return #[]
-    return #[.plain s!"refine congrArg (· % {← argumentText m}) ?_" 0]
+def innerRemainders : Rule := .normalization `innerRemainders fun goal => do
+  let target ← targetOf goal
+  let remainder? (t : Expr) := (operationOn? isNatType t).bind fun (operator, a, m) =>
+    if operator == .mod && m.hasFVar && !t.hasLooseBVars then some (a, m) else none
+  for t in subterms #[target] do
+    let some (a, m) := remainder? t | continue
+    let some (plain, proof) := stripped m a | continue
+    return #[s!"rw [show {← termText t} = {← argumentText plain} % {← argumentText m} from\n  {proof}]"]
+  let some (_, left, right) := target.eq? | return #[]
+  let (some (a, m), some (b, n)) := (remainder? left, remainder? right) | return #[]
+  unless m == n && (← seemsTrue (← mkEq a b)) do return #[]
+  return #[s!"refine congrArg (· % {← argumentText m}) ?_"]
 
 /-- The truncated differences inside products, the inner first, each with the polynomial that it would be in `Int` and its unknowns. -/
 private def differencesIn (goal : MVarId) : MetaM (Array (Expr × Polynomial × Array Expr)) := do
@@ -131,15 +148,27 @@ def plainDifferences : Rule := .normalization `plainDifferences fun goal => do
     let proof := if isLinear then "by omega" else "from Nat.sub_eq_of_eq_add (by grind only)"
     return s!"rw [show {equation} {proof}]{(← locationOf goal t.occurs).getD ""}"
 
+/-- `grind` on each of the first values of a variable, at which a difference inside a product is truncated, and on the rest. -/
+def beyondTruncation (goal : MVarId) (hints : Array String) : AutoM (Array Closer) := do
+  let differences := (← differencesIn goal).map (·.1)
+  let #[x] := (← natVariables goal).filter fun x => differences.any (mentions · x) | return #[]
+  let isWhole (n : Nat) := differences.allM fun t => do
+    let (some a, some b) := (← valueAt t.appFn!.appArg! x n, ← valueAt t.appArg! x n) | return false
+    return b ≤ a
+  let some count ← [1, 2, 3, 4].findM? isWhole | return #[]
+  let name ← termText x
+  let tactic := s!"obtain {joined " | " ((Array.replicate count "_").push name)} := {name} <;> grind"
+  return #[{ name := `truncations, tactic, hints, beats := 2500 }]
+
 /-- Makes a difference plain: by cases on its variable, or else by a name and a case for each side of the truncation. -/
 def differences : Rule where
   name := `differences
   moves goal := do
     let some (t, p, unknowns) := (← differencesIn goal)[0]? | return #[]
-    let cost := (← (subterms (← formulas goal)).anyM isRecursiveCall).toNat
+    let cost := if ← awaitsInduction goal then 2 else 0
     if let #[x@(.fvar _)] := unknowns then
       if p.coefficient (.replicate p.degree 0) > 0 && p.valueAt #[3] ≥ 0 then
-        return #[.rewriting s!"obtain _ | {← termText x} := {← termText x}" 0]
+        return #[.rewriting s!"obtain _ | {← termText x} := {← termText x}" cost]
     let (a, b) := (← argumentText t.appFn!.appArg!, ← argumentText t.appArg!)
     let (d, h) := (← freshName "d", ← freshName "h")
     let lines := #[s!"have {h} : {a} = {a} - {b} + {b} ∨ {a} < {b} ∧ {a} - {b} = 0 := by omega",

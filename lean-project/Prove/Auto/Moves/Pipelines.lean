@@ -46,7 +46,6 @@ private def Step.forms (step : Step) (list first : String) : MetaM (Array String
 
 /-- The first of the `forms` that `left` is equal to for all `xs`, as a fact with its `proof`. -/
 private def equation (xs : Array Expr) (left : Expr) (forms : Array String) (proof : String) : AutoM (Option String) := do
-  let binders ← xs.mapM fun x => return s!"({← termText x} : {← termText (← typeOf x)})"
   forms.findSomeM? fun form => do
     let text := s!"{← termText left} = {form}"
     let some claim ← bounded 500 (elaborate text) | return none
@@ -54,7 +53,7 @@ private def equation (xs : Array Expr) (left : Expr) (forms : Array String) (pro
       let refuted := !(← counterexamples (← closeOver #[] claim) 30).found.isEmpty
       pure !refuted <&&> do proves s!"intro {← termsText xs}\n{proof}" (← mkForallFVars xs claim) 3000
     unless ← verdictOn (← closeOver #[] claim) 5000 holds do return none
-    return s!"{joined " " binders} : {text} := by\n  {proof}"
+    return s!"{← bindersText xs} : {text} := by\n  {proof}"
 
 private def withFresh (base : String) (type : Expr) (k : Expr → AutoM α) : AutoM α := do withLocalDeclD (← freshName base) type k
 

@@ -13,6 +13,10 @@ def recurses (terms : Array Expr) : AutoM Bool := do
   let bodies ← definitions.mapM fun name => return (← getConstInfo name).value!
   definitions.anyM (isRecursiveDefinition ·) <||> pure ((subterms (terms ++ bodies)).any fun t => isListFold t || isBigOperator t)
 
+/-- Whether the term stands in a branch of an `if` that can be split. -/
+def isInBranch (formulas : Array Expr) (term : Expr) : Bool :=
+  (subterms formulas).any fun t => t.isIte && !(t.getArg! 1).hasLooseBVars && !term.occurs (t.getArg! 1) && term.occurs t
+
 def isInductiveType (type : Expr) : MetaM Bool := return (← inductiveOf? type).isSome
 
 /-- The arguments that a call takes apart: those with a pattern in some equation, or all for a recursion with none. -/
@@ -46,8 +50,10 @@ def inspectedVariables (goal : MVarId) : AutoM (Array Expr) := do
   let votes ← (subterms formulas ++ subterms #[formulas[0]!]).flatMapM fun call => do
     if call.hasLooseBVars && !call.getAppFn.isConst then return #[]
     let blocking := (← bounded 500 do (← inspectedArguments call).flatMapM (blockers ·)).getD #[]
-    -- A call that waits for nothing else is sure to unfold.
-    return if (distinct blocking).size == 1 then blocking ++ blocking ++ blocking else blocking
+    -- A call that waits for nothing else is sure to unfold, and the library has lemmas for its own functions.
+    let isOwn ← pure (isListFold call) <||> isRecursiveCall call
+    let weight := (if (distinct blocking).size == 1 then 3 else 1) * if isOwn then 2 else 1
+    return blocking.flatMap (.replicate weight)
   let variables ← (← dataVariables).filterM fun x => do
     let type ← whnfR (← typeOf x)
     return votes.contains x && !type.isConstOf ``Int && !type.isConstOf ``String && (← isInductiveType type)

@@ -35,7 +35,10 @@ def unfoldings (definitions : Array Name) (formulas : Array Expr) : AutoM (Array
   let library := [(``List.range, "List.range_succ"), (``List.replicate, replicate)].filterMap
     fun (function, equation) =>
       let calls := (subterms formulas).filter (·.isAppOf function)
-      let isSearched := (subterms formulas).any fun t => t.isAppOf ``List.find? && calls.contains t.appArg!
+      -- What is asked of all the elements is best left to their membership, unless a hypothesis has a shorter list.
+      let searches := [``List.find?] ++ if calls.size > 1 then [] else [``List.all, ``List.any, ``Membership.mem]
+      let isSource (list : Expr) := calls.contains list || list.isAppOfArity ``List.filter 3 && calls.contains list.appArg!
+      let isSearched := (subterms formulas).any fun t => searches.any t.isAppOf && t.getAppArgs.any isSource
       if !calls.isEmpty && calls.all isShort && !isSearched then some equation else none
   let successors := (subterms formulas).flatMap fun t =>
     let ends := t.isApp && t.hasFVar && operation? t.appArg! matches some (.add, _, _)
@@ -60,7 +63,10 @@ def simplifying (goal : MVarId) : AutoM String := do
   let (definitions, lemmas) ← vocabulary formulas
   let divides (t : Expr) := (operation? t).any fun (operator, a, b) => operator == .div && b.nat?.isSome && !a.isFVar
   let quotients := if (subterms formulas).any divides then #["Nat.mul_add_div"] else #[]
-  let equations := (← unfoldings definitions formulas) ++ (← distributions formulas) ++ quotients ++ (← erasures)
+  -- What holds of all the elements of `l ++ [x]` holds of `x`.
+  let isOfLast (p : Expr) := p.isForall && (p.find? fun t => (membership? t).any (·.1.isAppOf ``List.reverse)).isSome
+  let members := if formulas.any isOfLast then #["or_imp", "forall_and"] else #[]
+  let equations := (← unfoldings definitions formulas) ++ (← distributions formulas) ++ quotients ++ members ++ (← erasures)
   -- A witness is best looked for with the quantifiers as they stand.
   let places ← (← hypotheses).mapM (termText ·)
   let isExistential := formulas[0]!.isAppOf ``Exists

@@ -75,6 +75,8 @@ private def existential? (goal : MVarId) : AutoM (Option Expr) := do
   let target ← targetOf goal
   if target.isAppOf ``Exists then return target
   let some (.dvd, divisor, _) := comparison? target | return none
+  -- A quotient that only a recursion in the hypotheses knows cannot be guessed.
+  if ← (·.isEmpty) <$> definitionsIn #[target] <&&> (!·.isEmpty) <$> definitionsIn (← formulas goal) then return none
   if divisor.hasFVar then whnfD target else return none
 
 def witnesses : Rule where
@@ -113,7 +115,7 @@ def witnesses : Rule where
       for term in if xs.size == 1 then nearby else nearby.extract 0 6 do
         let claim := target.appArg!.beta #[term]
         let passed ← (points.extract 0 14).allM fun point => return (← truthOf (substitute claim context point)) ≥ 0
-        if passed then moves := moves.push (provide #[← termText term] (moves.size / 2 + min (xs.size - 1) 1))
+        if ← pure passed <&&> (pure (← read).definitions.isEmpty <||> seemsTrue claim 60) then moves := moves.push (provide #[← termText term] (moves.size / 2 + min (xs.size - 1) 1))
         if moves.size ≥ 4 then break
       return moves
 

@@ -1,5 +1,6 @@
-import Prove.Auto.Programs.Loops
+import Prove.Auto.Programs.Iteration
 import Prove.Auto.Programs.Obligations
+import Prove.Auto.Programs.TailRecursion
 
 /-!
 Going through a program, which stands in a hypothesis `program = result`: branch by branch, and loop by loop. The goals at
@@ -45,19 +46,22 @@ def hasLoop (name : Name) : AutoM Bool := do
 def isProgram (call : Expr) : AutoM Bool :=
   pure (!call.hasLooseBVars && call.hasFVar) <&&> hasLoop (headName call) <&&> return !(← typeOf call).isForall
 
+private def loopForms : List (Name × List String) := [
+  (``Id.run, ["Id.run_bind", "Id.run_pure"]), (``List.range, ["List.range_eq_range'"]),
+  (`Std.Legacy.Range, ["Std.Legacy.Range.forIn_eq_forIn_range'", "Std.Legacy.Range.size", "Nat.add_sub_cancel", "Nat.div_one", "Nat.sub_zero"]),
+  (``Array.foldl, ["← Array.foldl_toList"]), (``String.foldl, ["String.foldl_eq_foldl_toList"]),
+  (`Std.HashMap.fold, ["Std.HashMap.fold_eq_foldl_toList"])]
+
+/-- By the type of what a `for` goes through. -/
+private def collectionForms : List (Name × List String) := [
+  (``Array, ["← Array.forIn_toList"]), (``String, ["String.forIn_eq_forIn_toList"]),
+  (`Std.HashMap, ["Std.HashMap.forIn_eq_forIn_toList"]), (`Std.HashSet, ["Std.HashSet.forIn_eq_forIn_toList"])]
+
 /-- With these, `simp` opens a `do` block, and makes each loop go through a list. -/
 private def loopLemmas (tree : Tree) (program : Expr) : AutoM (Array String) := do
-  let used := program.getUsedConstants
-  let forms := [(``Id.run, ["Id.run_bind", "Id.run_pure"]), (``List.range, ["List.range_eq_range'"]),
-    (`Std.Legacy.Range, ["Std.Legacy.Range.forIn_eq_forIn_range'", "Std.Legacy.Range.size", "Nat.add_sub_cancel", "Nat.div_one", "Nat.sub_zero"]),
-    (``Array.foldl, ["← Array.foldl_toList"]), (``String.foldl, ["String.foldl_eq_foldl_toList"]),
-    (`Std.HashMap.fold, ["Std.HashMap.fold_eq_foldl_toList"])]
-  let byType := [(``Array, "← Array.forIn_toList"), (``String, "String.forIn_eq_forIn_toList"),
-    (`Std.HashMap, "Std.HashMap.forIn_eq_forIn_toList"), (`Std.HashSet, "Std.HashSet.forIn_eq_forIn_toList")]
   let collections := (subterms #[program]).filterMap fun t => if t.isAppOf ``ForIn.forIn then some (headName (t.getArg! 1)) else none
   let intervals ← if collections.contains `Std.Rco then pure #[← intervalAsRange.cite tree, "Nat.sub_zero"] else pure #[]
-  return distinct ((forms.flatMap fun (name, lemmas) => if used.contains name then lemmas else []).toArray ++ intervals
-    ++ (byType.filter (collections.contains ·.1)).toArray.map (·.2))
+  return distinct ((← lemmasFor loopForms program.getUsedConstants) ++ intervals ++ (← lemmasFor collectionForms collections))
 
 /-- The loops of a program that the goal does not speak of itself. -/
 private def loopsIn (program target : Expr) : AutoM (Array Expr) := (subterms #[program]).filterM fun t => do

@@ -1,5 +1,6 @@
 import Prove.Auto.Programs.Principles
 import Prove.Auto.Engine.Writing
+import Prove.Auto.Moves.Laws
 
 /-! The forms in which a specification is proved: with the user's names unfolded, and by indices if the program has them. -/
 
@@ -25,14 +26,6 @@ def perhaps (goal : MVarId) (text : String) (prove : MVarId → ProofM Script) :
 /-- `simp only` with the lemmas, if there are any. -/
 def simpOnly (lemmas : Array String) (location := " at *") : String :=
   if lemmas.isEmpty then "" else s!"simp only{bracketed lemmas}{location}"
-
-/-- The lemmas of a table for the constants that are used, as far as this release of Lean has them. -/
-def lemmasFor (table : List (Name × List String)) (used : Array Name) : MetaM (Array String) := do
-  let env ← getEnv
-  let isKnown (text : String) := match text.splitOn " " with
-    | [name] | [_, name] => env.contains name.toName
-    | _ => true
-  return distinct ((table.flatMap fun (name, lemmas) => if used.contains name then lemmas else []).filter isKnown).toArray
 
 /-- What turns a test into a proposition, or a string into its list. -/
 private def plainForms : List (Name × List String) := [

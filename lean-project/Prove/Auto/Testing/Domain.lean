@@ -83,6 +83,7 @@ private def narrowed (x type condition : Expr) : AutoM Domain := do
       if isNatType type && isRisingIn x rising && !mentions other x then return ← risingRoot x rising other
   if let some (_, a, b) := condition.eq? then
     if a == x || b == x then return ⟨#[← normalForm (if a == x then b else a)], true⟩
+    if b.isAppOfArity ``Option.some 2 && b.appArg! == x then return ⟨((← normalForm a).app2? ``Option.some).toArray.map (·.2), true⟩
   let some (relation, a, b) := comparison? condition | failure
   guard (isNatType type)
   let naturals ← samplesOf type

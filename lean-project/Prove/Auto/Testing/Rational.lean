@@ -1,19 +1,17 @@
 import Prove.Auto.Testing.Reduce
 
-/-! The values of closed terms that reduction cannot give: rational numbers in `ℚ`, `ℝ` and `ℂ`, and finite sets. -/
+/-! The values of closed terms that the interpreter cannot give: rational numbers in `ℚ`, `ℝ` and `ℂ`, and finite sets. -/
 
 namespace Prove.Auto
 open Lean Meta
 
-private partial def listElements (list : Expr) : Array Expr :=
-  if list.isAppOfArity ``List.cons 3 then #[list.getArg! 1] ++ listElements list.appArg! else #[]
-
 /-- The elements of a `List` or a `Finset`. -/
 def elementsOf (collection : Expr) : AutoM (Array Expr) := do
-  if (← typeOf collection).isAppOf ``List then return listElements (← normalForm collection)
-  let quotient ← reduceHead (.proj `Finset 0 collection)
-  guard (quotient.isAppOfArity ``Quot.mk 3)
-  return listElements (← normalForm quotient.appArg!)
+  let list ← match ← interpret collection with
+    | .data _ #[.quotient list, .erased] => pure list
+    | list => pure list
+  let element := (← whnfR (← typeOf collection)).appArg!
+  (← list.elements?.getM).mapM (·.toTerm element)
 
 def Relation.holds : Relation → Rat → Rat → Bool
   | .eq, a, b => a == b | .ne, a, b => a != b | .le, a, b => a ≤ b | .lt, a, b => a < b

@@ -1,24 +1,30 @@
-import Prove.Auto.Testing.Copies
+import Prove.Auto.Testing.Interpreter
 
-/-! The values of closed terms, by reduction. No compiled code of the user's is run. -/
+/-! The values of closed terms, as numbers, verdicts and terms. -/
 
 namespace Prove.Auto
 open Lean Meta
 
-def reduceHead (e : Expr) : AutoM Expr := do
-  let { copied, fastGrowing, .. } ← read
-  let fastGrowing ← fastGrowing.get
-  if !fastGrowing.isEmpty && e.getUsedConstants.any fastGrowing.contains then
-    guard (e.find? (·.rawNatLit?.any (· > 14))).isNone
-  let env ← getEnv
-  withTransparency .all (whnf (if (← copied.get) == some true then useCopies env e else e))
-
-/-- What a `Decidable` instance says, if it reduces. Its own constructors differ between releases. -/
+/-- What a `Decidable` instance says, if it can be evaluated. -/
 def verdictOf (proposition decision : Expr) : AutoM (Option Bool) := do
-  let verdict ← reduceHead (mkApp2 (mkConst ``Decidable.decide) proposition decision)
-  return [true, false].find? (toExpr · == verdict)
+  let .data verdict _ ← interpret (mkApp2 (mkConst ``Decidable.decide) proposition decision) | return none
+  return verdict.name == ``Bool.true
 
-/-- The value of a `Nat` or an `Int`. Arithmetic is done here, which is several times faster than unfolding it. -/
+/-- The instance that decides a proposition. That of a relation is looked for once, for any arguments. -/
+def decisionOf (p : Expr) : AutoM (Option Expr) := do
+  let search (p : Expr) : MetaM (Option Expr) := synthInstance? (mkApp (mkConst ``Decidable) p)
+  let parameters := (← getFunInfo p.getAppFn).paramInfo
+  let isPlain (pair : ParamInfo × Expr) := pair.1.isExplicit && !pair.1.hasFwdDeps && !pair.2.isLambda
+  let arguments := ((parameters.zip p.getAppArgs).reverse.takeWhile isPlain).reverse.map (·.2)
+  let relation := p.getBoundedAppFn arguments.size
+  let table := (← read).decisions
+  unless (← table.get).contains relation do
+    let general ← forallBoundedTelescope (← inferType relation) arguments.size fun xs _ => do
+      (← search (mkAppN relation xs)).mapM (mkLambdaFVars xs ·)
+    table.modify (·.insert relation general)
+  if let some general := (← table.get)[relation]?.join then return mkAppN general arguments else search p
+
+/-- The value of a `Nat` or an `Int`. -/
 partial def number (e : Expr) : AutoM Int := do
   if let some n := e.int? then return n
   if let some n := cast? e then return ← number n
@@ -28,51 +34,52 @@ partial def number (e : Expr) : AutoM Int := do
     return ← match operator with
       | .add => pure (x + y) | .mul => pure (x * y) | .div => pure (x / y) | .mod => pure (x % y)
       | .sub => pure (if x < y && isNatSubtraction e then 0 else x - y)
-      | .pow => if (x.natAbs.log2 + 1) * y.toNat ≤ 100000 then pure (x ^ y.toNat) else failure
-  if e.isAppOfArity `Nat.sqrt 1 then return (← number e.appArg!).toNat.toFloat.sqrt.toUInt64.toNat
-  match ← reduceHead e with
-  | .lit (.natVal n) => return n
-  | .const ``Nat.zero _ => return 0
-  | .app (.const ``Nat.succ _) n => return (← number n) + 1
-  | .app (.const ``Int.ofNat _) n => number n
-  | .app (.const ``Int.negSucc _) n => return -(← number n) - 1
-  | _ => failure
+      | .pow => if (x.natAbs.log2 + 1) * y.toNat ≤ mostBits then pure (x ^ y.toNat) else failure
+  let .number n ← interpret e | failure
+  return n
 
 def numeral (type : Expr) (n : Int) : Expr := if isNatType type then mkNatLit n.toNat else toExpr n
 
+/-- Throws if it is stuck or holds a function. -/
+partial def Value.toTerm (type : Expr) (value : Value) : MetaM Expr := withIncRecDepth do
+  match value with
+  | .number n => return numeral (← if isNumberType type then pure type else whnfD type) n
+  | .text s => return toExpr s
+  | .erased => guard (← isProp type); return mkApp (mkConst ``lcProof) type
+  | .data info fields =>
+    if info.induct == ``Char then return toExpr (Char.ofNat (← value.number?.getM).toNat)
+    let type ← if type.isAppOf info.induct then pure type else withTransparency .all (whnf type)
+    guard (type.isAppOf info.induct)
+    let (levels, parameters) := (type.getAppFn.constLevels!, type.getAppArgs.extract 0 info.numParams)
+    let signature ← instantiateForall (info.type.instantiateLevelParams info.levelParams levels) parameters
+    let (term, _) ← fields.foldlM (init := (mkAppN (.const info.name levels) parameters, signature)) fun (term, rest) field => do
+      let argument ← field.toTerm rest.bindingDomain!.cleanupAnnotations
+      return (term.app argument, rest.bindingBody!.instantiate1 argument)
+    return term
+  | _ => failure
+
 /-- Constructors and numerals all the way down. Throws if the term is stuck or is a function. -/
-partial def normalForm (e : Expr) : AutoM Expr := do
-  if e.int?.isSome && (e.getAppArgs[0]?.any isNumberType) then return e
+def normalForm (e : Expr) : AutoM Expr := do
   if (operation? e).isSome && e.getAppNumArgs == 6 then return numeral (e.getArg! 0) (← number e)
-  let e ← reduceHead e
-  if let .lit literal := e then return if let .natVal n := literal then mkNatLit n else e
-  let .ctorInfo info ← getConstInfo (headName e) | failure
-  if info.induct == ``Nat || info.induct == ``Int then return numeral (mkConst info.induct) (← number e)
-  let arguments := e.getAppArgs
-  let fields ← (arguments.extract info.numParams arguments.size).mapM fun field => do
-    if info.induct != ``List && (← isProof field) then pure field else normalForm field
-  return mkAppN e.getAppFn (arguments.extract 0 info.numParams ++ fields)
+  (← interpret e).toTerm (← typeOf e)
+
+/-- What is left of a closed term when the `if`s and `match`es at its head have been gone through. -/
+partial def branchTaken (e : Expr) : AutoM Expr := do
+  let e := e.consumeMData.headBeta
+  if let .letE _ _ value body _ := e then return ← branchTaken (body.instantiate1 value)
+  if e.isIte || e.isDIte then
+    let condition := e.getArg! 1
+    let some holds ← verdictOf condition (e.getArg! 2) | failure
+    let arm := e.getArg! (if holds then 3 else 4)
+    return ← branchTaken (if e.isIte then arm else arm.app (mkApp (mkConst ``lcProof) (if holds then condition else mkNot condition)))
+  let some matcher ← matchMatcherApp? e | return e
+  let discrs ← matcher.discrs.mapM fun term => normalForm term <|> pure term
+  let .reduced arm ← withTransparency .all (reduceMatcher? { matcher with discrs }.toExpr) | failure
+  branchTaken arm
 
 /-- Runs one evaluation, which may fail or be too long. -/
 def evaluate (x : AutoM α) : AutoM (Option α) :=
   bounded 600 <| withTheReader Core.Context (fun context => { context with maxRecDepth := 3000 }) x
-
-/-- Whether the number of its digits grows exponentially. Arithmetic on such numbers cannot be interrupted. -/
-private def growsFast (name : Name) : AutoM Bool := do
-  let info ← getConstInfo name
-  let domains ← forallTelescope info.type fun xs range => do
-    if isNumberType range then xs.mapM (typeOf ·) else pure #[]
-  unless !domains.isEmpty && domains.all isNumberType && info.levelParams.isEmpty do return false
-  [4, 7, 10, 13].anyM fun n => do
-    let value ← evaluate (number (mkAppN (mkConst name) (domains.map (numeral · n))))
-    return value.any (·.natAbs.log2 > 400)
-
-/-- To be called before anything is evaluated. -/
-def prepareReduction : AutoM Unit := do
-  let { definitions, copied, fastGrowing, .. } ← read
-  if (← copied.get).isSome then return
-  copied.set (← addCopies definitions)
-  fastGrowing.set (← definitions.filterM growsFast)
 
 /-- Gives values to variables, and sets the universe parameters to zero. -/
 def substitute (e : Expr) (xs values : Array Expr) : Expr :=

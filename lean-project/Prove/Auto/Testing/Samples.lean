@@ -69,7 +69,7 @@ private partial def fill (value type : Expr) (size : Nat) (seed : UInt64) : Auto
   let .forallE _ field rest _ := type | return value
   if ← isProp field then
     let some proof ← bounded 100 (mkDecideProof field) | return none
-    unless (← reduceHead (← mkDecide field)).isConstOf ``true do return none
+    unless (← verdictOf field (← mkDecide field).appArg!) == some true do return none
     return ← fill (value.app proof) (rest.instantiate1 proof) size seed
   let share := if rest.isForall then pick seed (size + 1) else size
   for used in (List.range (share + 1)).reverse do

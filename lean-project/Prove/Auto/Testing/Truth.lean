@@ -77,8 +77,9 @@ partial def truthOf (p : Expr) : AutoM Truth := do
 
 private partial def truthOfAtom (p : Expr) : AutoM Truth := withIncRecDepth do
   if let some (_, a, b) := p.eq? then
-    let (a, b) := (← normalForm a, ← normalForm b)
-    return certain (a == b || (← isDefEq a b))
+    return certain (← ((← interpret a).equals (← interpret b)).getM)
+  let branch ← branchTaken p <|> pure p
+  if branch != p then return ← truthOf branch
   if let some (_, a, b) := p.ne? then return -(← truthOfAtom (← mkEq a b))
   if ← (·.isSome) <$> isClass? p <&&> (·.isSome) <$> synthInstance? p then return 2
   if let some n := p.app1? `Nat.Prime then
@@ -88,16 +89,18 @@ private partial def truthOfAtom (p : Expr) : AutoM Truth := withIncRecDepth do
   if p.isAppOfArity `Filter.Eventually 3 && p.appArg!.isAppOf `Filter.atTop then
     let truths ← #[300, 301, 302, 305].mapM fun n => do truthOf ((p.getArg! 1).app (← mkNumeral (p.getArg! 0) n))
     return (truths.foldl min 1).sign
-  unless (← read).definitions.contains (headName p) do
-    if let some decision ← synthInstance? (mkApp (mkConst ``Decidable) p) then
-      if let some holds ← verdictOf p decision then return certain holds
+  if (← read).definitions.contains (headName p) then
+    let body := (← writtenBody (headName p)).instantiateLevelParams (← getConstInfo (headName p)).levelParams p.getAppFn.constLevels!
+    return ← truthOf (body.beta p.getAppArgs)
+  if let some decision ← decisionOf p then
+    if let some holds ← verdictOf p decision then return certain holds
   if p.isAppOfArity ``Membership.mem 5 && (p.getArg! 1).isAppOf `Set then
     let set ← whnfHeadPred (p.getArg! 3) fun s => pure (!s.isLambda)
     if set.isLambda then return ← truthOf (set.app p.appArg!)
-  let unfolded ← reduceHead p
+  let unfolded ← withTransparency .all (whnf p)
   if unfolded != p then
     let once ← withTransparency .all (unfoldDefinition? p)
-    return ← truthOf (if (← (← read).copied.get) == some true then unfolded else once.getD unfolded)
+    return ← truthOf (once.getD unfolded)
   let some info ← inductiveOf? p | failure
   info.ctors.foldlM (init := -2) fun best name => do
     if best == 2 then return best
@@ -185,9 +188,23 @@ def counterexamples (statement : Expr) (fuel : Nat) (wanted := 1) : AutoM Soluti
   prepareReduction
   forallTelescope (← zetaReduce statement) fun xs body => solutions xs #[mkNot body] fuel wanted
 
-/-- Whether a closed statement could be tested, and passed. -/
+/-- With the variables last whose values a premise gives, as `x ∈ f a` does, so that few tests are idle. -/
+private def givenLast (statement : Expr) : MetaM Expr := forallTelescope statement fun xs body => do
+  let (proofs, variables) := (← xs.filterM isProof, ← xs.filterM (not <$> isProof ·))
+  let given := (← proofs.mapM typeOf).filterMap fun p =>
+    (membership? p).map (·.2) <|> p.eq?.map fun (_, _, value) => (value.app2? ``Option.some).elim value (·.2)
+  let (last, first) := variables.partition given.contains
+  let isIndependent ← variables.allM fun x => return !(last ++ proofs).any (mentions (← typeOf x))
+  if isIndependent then mkForallFVars (first ++ last ++ proofs) body else return statement
+
+/-- Whether a closed statement could be tested, and passed. One that is quick to test gets up to eight times the fuel. -/
 def passesTests (statement : Expr) (fuel := 50) : AutoM Bool := do
+  let statement ← givenLast statement
+  let start ← IO.getNumHeartbeats
   let result ← counterexamples statement fuel
-  return result.found.isEmpty && result.exhausted > 0
+  unless result.found.isEmpty && result.exhausted > 0 do return false
+  let factor := min 8 (fuel * 10000 / ((← IO.getNumHeartbeats) - start + 1))
+  if result.exhausted == 2 || factor < 2 then return true
+  return (← counterexamples statement (factor * fuel)).found.isEmpty
 
 end Prove.Auto

@@ -1,0 +1,166 @@
+import Prove.Auto.Lemmas.Accumulators
+
+/-!
+What a recursive helper or a fold guarantees of its result: bounds, where its elements come from, and the conditions under which it
+returns. Candidates are tested on a few runs.
+-/
+
+namespace Prove.Auto
+open Lean Meta
+
+/-- A helper at variables, with the conditions that its body branches on. -/
+private structure Helper where
+  inputs : Array Expr
+  conditions : Array Expr
+
+private def Helper.alike (helper : Helper) (type : Expr) : MetaM (Array Expr) :=
+  helper.inputs.filterM fun x => do withReducible (isDefEq (← typeOf x) type)
+
+/-- That a list is made of the lists and the elements among the inputs. -/
+private def Helper.contents (helper : Helper) (value : Expr) : MetaM (Array (Array Expr)) := do
+  let type ← whnfR (← typeOf value)
+  let some element := type.app1? ``List | return #[]
+  let lists ← helper.alike type
+  let some last := lists.back? | return #[]
+  let joint ← lists.pop.foldrM (fun list rest => mkAppM ``HAppend.hAppend #[list, rest]) last
+  let whole ← (← helper.alike element).foldrM (fun x rest => mkAppM ``List.cons #[x, rest]) joint
+  let sources := distinct #[joint, whole]
+  withLocalDeclD `v element fun v => do
+    let member (list : Expr) := mkAppM ``Membership.mem #[list, v]
+    let same ← sources.mapM fun source => do mkForallFVars #[v] (mkIff (← member value) (← member source))
+    let among ← sources.mapM fun source => do mkForallFVars #[v] (← mkArrow (← member value) (← member source))
+    return #[same ++ among, ← sources.mapM (mkAppM ``List.Perm #[value, ·])]
+
+/-- That the entries of a table are old ones, but for those with a key among the inputs. -/
+private def Helper.entries (helper : Helper) (value : Expr) : MetaM (Array Expr) := do
+  let type ← whnfR (← typeOf value)
+  let some entry := type.app1? ``List | return #[]
+  let some (key, _) := (← whnfR entry).app2? ``Prod | return #[]
+  withLocalDeclD `entry entry fun v => do (← helper.alike type).flatMapM fun table => do (← helper.alike key).mapM fun k => do
+    let known := mkOr (← mkAppM ``Membership.mem #[table, v]) (← mkEq (← mkAppM ``Prod.fst #[v]) k)
+    mkForallFVars #[v] (← mkArrow (← mkAppM ``Membership.mem #[value, v]) known)
+
+/-- For each number that the helper tests, that the test has had one outcome wherever `range` holds. -/
+private def Helper.passedOver (helper : Helper) (ranges : (start k : Expr) → MetaM (Array (Array Expr))) :
+    MetaM (Array (Array Expr)) := do
+  (← helper.alike (mkConst ``Nat)).flatMapM fun start => withLocalDeclD `k (mkConst ``Nat) fun k => do
+    let isTest (p : Expr) := mentions p start && !(comparison? p).any fun (_, a, b) => a == start || b == start
+    (helper.conditions.filter isTest).flatMapM fun test => do (← ranges start k).mapM fun range =>
+      #[mkNot (test.replaceFVar start k), test.replaceFVar start k].mapM fun p => do mkForallFVars #[k] (← mkArrowN range p)
+
+/-- What a search that ends with nothing has been through. -/
+private def Helper.exhausted (helper : Helper) (value : Expr) : MetaM (Array (Array Expr)) := do
+  let type ← whnfR (← typeOf value)
+  let ends ← if type.isAppOf ``Option then pure #[← mkNone type.appArg!]
+    else pure (if type.isConstOf ``Bool then #[toExpr false, toExpr true] else #[])
+  if ends.isEmpty then return #[]
+  let claims ← helper.passedOver fun start k => do
+    let upwards ← ((← helper.alike (mkConst ``Nat)).erase start).mapM fun fuel => do
+      return #[← mkLE start k, ← mkLT k (← mkAdd start fuel)]
+    return upwards.push #[← mkLE k start]
+  ends.flatMapM fun outcome => claims.mapM (·.mapM fun claim => do mkArrow (← mkEq value outcome) claim)
+
+/-- Groups of claims about a value. Those of one group go from the strongest to the weakest. -/
+private def Helper.claimsOf (helper : Helper) (value : Expr) : MetaM (Array (Array Expr)) := do
+  let type ← typeOf value
+  let alike := helper.alike
+  let mut groups := (← helper.contents value).push (← helper.entries value) ++ (← helper.exhausted value)
+  if isNatType type then
+    groups := groups ++ (← helper.passedOver fun start k =>
+      return #[#[← mkLE start k, ← mkLT k value], #[← mkLT value k, ← mkLE k start]])
+  if let some size ← measureOf? value then
+    let sizes ← helper.inputs.filterMapM measureOf?
+    let sums ← sizes.zipIdx.flatMapM fun (a, i) => (sizes.extract 0 i).mapM (mkAdd · a)
+    -- A claim that stands in several groups makes the later ones of each needless.
+    let atMost (bound : Expr) : MetaM (Array Expr) := return #[← mkEq size bound, ← mkLT size bound, ← mkLE size bound]
+    for bound in sizes do
+      groups := groups ++ #[← atMost bound, #[← mkEq size bound, ← mkLT bound size, ← mkLE bound size]]
+    groups := groups ++ (← sums.mapM fun sum => return (← sizes.flatMapM atMost) ++ (← atMost sum))
+  for x in ← alike type do
+    if type.isAppOf ``List then
+      groups := groups.push (← #[``List.IsPrefix, ``List.IsSuffix, ``List.Sublist].mapM (mkAppM · #[value, x]))
+    for condition in helper.conditions.filter (mentions · x) do
+      groups := groups.push #[condition.replaceFVar x value, mkNot (condition.replaceFVar x value)]
+  let lists ← alike (← mkAppM ``List #[type])
+  return groups.push (← lists.mapM (mkAppM ``Membership.mem #[·, value]))
+
+/-- The fields of a pair or of a small record. -/
+private def componentsOf (value : Expr) : MetaM (Array Expr) := do
+  let type ← whnfR (← typeOf value)
+  let env ← getEnv
+  unless isStructure env (headName type) && ![``Array, ``String, ``Char, ``Fin].any type.isAppOf do return #[]
+  let fields := getStructureFields env (headName type)
+  if fields.size > 4 then return #[] else (← fields.mapM (mkProjection value ·)).filterM isData
+
+/-- That a list is sorted by its elements or by one of their fields. -/
+def orders (list : Expr) : MetaM (Array (Array Expr)) := do
+  let some element := (← whnfR (← typeOf list)).app1? ``List | return #[]
+  withLocalDeclD `a element fun a => withLocalDeclD `b element fun b => do
+    let keys ← ((← componentsOf a).push a).filterM fun key => return isNumberType (← whnfR (← typeOf key))
+    keys.mapM fun key => #[mkLT, mkLE].mapM fun below => do
+      mkAppM ``List.Pairwise #[← mkLambdaFVars #[a, b] (← below key (key.replaceFVar a b)), list]
+
+/-- The claims about a value, its components, and what it holds. -/
+private partial def Helper.claims (helper : Helper) (value : Expr) (depth := 2) : MetaM (Array (Array Expr)) := do
+  let type ← whnfR (← typeOf value)
+  let own := (← helper.claimsOf value) ++ (← orders value)
+  if depth == 0 then return own
+  unless type.isAppOf ``Option || type.isAppOf ``List do
+    return own ++ (← (← componentsOf value).flatMapM (helper.claims · (depth - 1)))
+  withLocalDeclD `v type.appArg! fun v => do
+    let held ← if type.isAppOf ``List then mkAppM ``Membership.mem #[value, v] else mkEq value (← mkAppM ``Option.some #[v])
+    return own ++ (← (← helper.claims v (depth - 1)).mapM (·.mapM fun claim => do mkForallFVars #[v] (← mkArrow held claim)))
+
+/-- The conditions of the `if`s in a body that speak of its parameters alone. A `match` may give those new names. -/
+private def conditionsOf (name : Name) (call : Expr) : MetaM (Array Expr) := do
+  let equations := (← getEqnsFor? name).getD #[]
+  distinct <$> equations.flatMapM fun equation => do
+    forallTelescope (← getConstInfo equation).type fun own body => do
+      let some (_, left, right) := body.eq? | return #[]
+      let inputs := (left.getAppArgs.zip call.getAppArgs).filter (·.1.hasFVar) |>.toList
+      return (subterms #[← zetaReduce right]).filterMap fun t => do
+        guard (t.isIte || t.isDIte)
+        let condition := (t.getArg! 1).replace (inputs.lookup ·)
+        guard (!condition.hasLooseBVars && !own.any (mentions condition))
+        return condition
+
+/-- The first claim of each group that passes its tests. Those with few quantifiers go first, since time may run out. -/
+private def strongest (groups : Array (Array Expr)) : AutoM (Array Expr) := do
+  let holds (claim : Expr) : AutoM Bool := do
+    let statement ← closeOver #[] claim
+    verdictOn statement 1500 (passesTests statement 40)
+  let start ← IO.getNumHeartbeats
+  let hasTime : AutoM Bool := return (← IO.getNumHeartbeats) - start < 8000 * 1000
+  let arity (group : Array Expr) := group[0]?.elim 0 (·.getForallArity)
+  distinct <$> (groups.insertionSort (arity · < arity ·)).filterMapM fun group => do if ← hasTime then group.findM? holds else return none
+
+/-- That a comparison gives the opposite answer the other way round. -/
+private def mirrored (inputs : Array Expr) (call : Expr) : MetaM (Array (Array Expr)) := do
+  let #[a, b] := inputs | return #[]
+  unless (← typeOf call).isConstOf ``Ordering && (← typeOf a) == (← typeOf b) do return #[]
+  return #[#[← mkEq call (← mkAppM ``Ordering.swap #[call.replaceFVars #[a, b] #[b, a]])]]
+
+/-- That a fold which picks an element has picked one that passes its tests, or else that there is none. -/
+private def selections (fold : Expr) : MetaM (Array (Array Expr)) := do
+  let some picked := (← whnfR (← typeOf fold)).app1? ``Option | return #[]
+  let (list, step) := (fold.appArg!, fold.getArg! 2)
+  let nothing ← mkEq fold (← mkNone picked)
+  withLocalDeclD `x (← whnfR (← typeOf list)).appArg! fun x => do withLocalDeclD `acc (← typeOf fold) fun acc => do
+    let next := step.beta (if fold.isAppOf ``List.foldl then #[acc, x] else #[x, acc])
+    let tests := (subterms #[← zetaReduce next]).filterMap fun t => do
+      guard (t.isIte && !(t.getArg! 1).hasLooseBVars && !mentions (t.getArg! 1) acc)
+      return t.getArg! 1
+    let member ← mkAppM ``Membership.mem #[list, x]
+    let outcomes := #[mkConst ``False] ++ tests.map mkNot ++ tests
+    let missed ← outcomes.mapM fun p => do mkArrow nothing (← mkForallFVars #[x] (← mkArrow member p))
+    unless ← isDefEq picked (← typeOf x) do return #[missed]
+    let found ← mkEq fold (← mkSome picked x)
+    return #[missed] ++ (← tests.mapM fun test => #[test, mkNot test].mapM fun p => do mkForallFVars #[x] (← mkArrow found p))
+
+/-- The claims about a call of a helper or a fold that pass their tests. `inputs` are its variables. -/
+def guarantees (inputs : Array Expr) (call : Expr) : AutoM (Array Expr) := do
+  let parts := inputs ++ (← inputs.flatMapM (componentsOf ·))
+  if isListFold call then return ← strongest ((← selections call) ++ (← Helper.claims ⟨parts, #[]⟩ call))
+  strongest ((← mirrored inputs call) ++ (← Helper.claims ⟨parts, ← conditionsOf (headName call) call⟩ call))
+
+end Prove.Auto
