@@ -15,6 +15,7 @@ test.skipIf(process.env.PROVE_CHECKER === "core").each([
   ["∀ n, top (· < n + 1) = n + 5", /^No case could be tested/],
   ["∀ n, least = n + 1 → n < 9", /^No case could be tested/],
   ["∀ n : Nat, n * n ≤ 3 ^ n", /^Cases tested: 100\. None fails/],
+  ["∀ l : List Nat, l.mergeSort.head? = l.min?", /^Cases tested: 100\. None fails/],
   ["∀ n : Nat, n < 3 ∨ least > n", /^Cases tested: 3\. .* Another 97 could not be tested/],
   ["∀ n : Nat, n < n * n", /^false\. Counterexample: n = 0/],
   ["∀ n, 0 < size (· < n)", /^false\. Counterexample: n = 0/],

@@ -6,7 +6,6 @@ import Prove.Auto.Lemmas.Generalize
 import Prove.Auto.Lemmas.Invariant
 import Prove.Auto.Lemmas.Models
 import Prove.Auto.Lemmas.Remainder
-import Prove.Auto.Lemmas.Stages
 import Prove.Auto.Strategy
 
 /-! The method `discover`: the search, with moves that conjecture lemmas. -/
@@ -16,7 +15,7 @@ namespace Prove.Auto.Discover
 def strategy : AutoM Strategy := do
   let plain ← Auto.strategy
   let conjecturing := #[← contracts] ++ (← equationRules) ++ #[invariants, remainders, generalizations]
-  return { plain with rules := #[models, accumulators, stages] ++ plain.rules ++ conjecturing }
+  return { plain with rules := #[models, accumulators] ++ plain.rules ++ conjecturing }
 
 def methods : List Method := [searchMethod "discover" fun request => do search (← strategy) request (long := true)]
 

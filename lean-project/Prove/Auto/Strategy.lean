@@ -40,9 +40,8 @@ private def withLemmas : Array Rule := #[applications, lemmaInstances false, lem
 private def general : Array Rule := #[specialization, congruence, colouring, instantiation, products, divisibility,
   commonDivisors, conjectureInstances, signs, divisions, exactQuotients, differences, quotients, shift, witnesses,
   combinations, enumeration, wordsAsBits, wordsAsNumbers, arrangements, simpEverywhere, searches,
-  pipelines, foldInvariant, foldInduction, periodicInduction, induction,
-  arithmeticFacts, connectives, caseAnalysis, branching, unsealing, extensionality,
-  residues, higherProducts, simplification,
+  foldInduction, periodicInduction, induction, arithmeticFacts, connectives, branching, caseAnalysis,
+  pipelines, foldInvariant, unsealing, extensionality, residues, higherProducts,
   threshold (likely := true), threshold (likely := false)]
 
 /-- They follow the normalizations that take a statement apart. -/

@@ -86,8 +86,12 @@ private def generalized (formulas calls : Array Expr) (starts : Array Start) : A
     let bounds ← calls.flatMapM fun call => do
       let arguments := (general [] call 3).getAppArgs
       ((xs.zip values).filter (arguments.contains ·.1)).flatMapM fun (x, start) => boundsOn arguments x start
+    -- A bound on the place where a scan starts may be one on each later place.
+    let isOrder (p : Expr) := (comparison? p).any fun (relation, _, _) => relation == .le || relation == .lt
+    let moved := (values.zip xs).flatMap fun (start, x) =>
+      ((formulas.extract 1).filter fun p => start.isFVar && isOrder p && p.appArg! == start).map (·.appFn!.app x)
     let inherited ← if calls.size > 1 then pure #[] else saidOfAccumulators formulas calls[0]! xs
-    let relations := (← inherited.filterM fun p => seemsTrue (p.replaceFVars xs values)) ++ (← (distinct bounds).filterM atFirst)
+    let relations := (← inherited.filterM fun p => seemsTrue (p.replaceFVars xs values)) ++ (← (distinct (moved ++ bounds)).filterM atFirst)
     let parts := (← (values.zip xs).flatMapM fun (start, x) => replacements start x).toList
     let readings := distinct (([[], parts] ++ parts.map ([·])).toArray.map fun parts => formulas.map (general parts · 3))
     let accumulators := (xs.zip values).filterMap fun (x, start) => if start.isFVar then none else some x
@@ -103,6 +107,8 @@ private def generalized (formulas calls : Array Expr) (starts : Array Start) : A
       unless ← holds (hypotheses ++ relations) do continue
       -- Other hypotheses hinder an induction, but tests may meet too few cases to show that one is needed.
       let bounds ← fewest relations fun kept => holds (hypotheses ++ kept)
+      let isPinned := bounds.any fun p => (comparison? p).any fun (_, a, b) => bounds.any (comparison? · == some (.le, b, a))
+      if isPinned then continue
       let needed ← fewest hypotheses fun kept => holds (kept ++ bounds)
       return ← (distinct #[needed, hypotheses]).mapM fun kept => Conjecture.of (kept ++ bounds) claim[0]! xs values
     return #[]
@@ -110,9 +116,10 @@ private def generalized (formulas calls : Array Expr) (starts : Array Start) : A
 /-- The arguments that change in the recursion, and are not a variable of their own. -/
 private def startsOf (calls : Array Expr) : AutoM (Array Start) := distinct <$> calls.flatMapM fun call => do
   let arguments := call.getAppArgs
-  return (← varyingPositions call).filterMap fun i =>
+  let varying ← varyingPositions call
+  return varying.filterMap fun i =>
     let start := arguments[i]!
-    let isRepeated := arguments.count start > 1 && arguments.idxOf start == i
+    let isRepeated := arguments.count start > 1 && varying.find? (arguments[·]! == start) == some i
     if (!start.isFVar || isRepeated) && !calls.any (·.occurs start) then some (i, start) else none
 
 /-- The goal with as many of its starts made general as can be. -/

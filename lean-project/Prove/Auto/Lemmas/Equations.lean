@@ -68,9 +68,9 @@ private def assuming (cost : Nat) (statements : Array Expr) : Array Move :=
 
 /-- Equations about the first `most` patterns of up to `size` functions. -/
 private def Memory.equations (memory : Memory) (formulas : Array Expr) (patterns : Array Pattern)
-    (size most cost : Nat) : AutoM (Array Move) := do
+    (size most : Nat) : AutoM (Array Move) := do
   let (reordering, others) := (← memory.aboutAll formulas (patterns.filter (·.size ≤ size)) most).partition reorders
-  return assuming cost others ++ if reordering.isEmpty then #[] else assuming (cost + 2) (others ++ reordering)
+  return assuming 0 others ++ if reordering.isEmpty then #[] else assuming 2 (others ++ reordering)
 
 private def Memory.bounds (memory : Memory) (target : Expr) (premises : Array Expr) : AutoM (Array Move) := do
   let some (relation, _, _) := comparison? target | return #[]
@@ -108,10 +108,8 @@ private def rule (name : Name) (least : Nat) (propose : (target : Expr) → (pre
 def equationRules : IO (Array Rule) := do
   let memory : Memory := ⟨← IO.mkRef {}, ← IO.mkRef {}⟩
   let ofTarget (size most : Nat) (target : Expr) (premises : Array Expr) : AutoM (Array Move) := do
-    memory.equations (#[target] ++ premises) (← patternsIn #[target] premises) size most (cost := 0)
-  let ofAll (target : Expr) (premises : Array Expr) : AutoM (Array Move) := do
-    memory.equations (#[target] ++ premises) (← patternsIn (premises.push target) #[]) 4 30 (cost := 2)
+    memory.equations (#[target] ++ premises) (← patternsIn #[target] premises) size most
   return #[rule `equations 0 (ofTarget 2 10), rule `largerEquations 1 (ofTarget 3 18), rule `bounds 1 memory.bounds,
-    rule `conditionalEquations 2 memory.conditional, rule `hypothesisEquations 3 ofAll]
+    rule `conditionalEquations 2 memory.conditional]
 
 end Prove.Auto

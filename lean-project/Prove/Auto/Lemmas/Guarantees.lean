@@ -57,8 +57,10 @@ private def Helper.exhausted (helper : Helper) (value : Expr) : MetaM (Array (Ar
   let claims ← helper.passedOver fun start k => do
     let upwards ← ((← helper.alike (mkConst ``Nat)).erase start).mapM fun fuel => do
       return #[← mkLE start k, ← mkLT k (← mkAdd start fuel)]
-    return upwards.push #[← mkLE k start]
-  ends.flatMapM fun outcome => claims.mapM (·.mapM fun claim => do mkArrow (← mkEq value outcome) claim)
+    return upwards ++ #[#[← mkLE k start], #[← mkLT k start]]
+  ends.flatMapM fun outcome => claims.mapM (·.flatMapM fun claim => do
+    let ended ← mkEq value outcome
+    return #[mkIff ended claim, ← mkArrow ended claim])
 
 /-- Groups of claims about a value. Those of one group go from the strongest to the weakest. -/
 private def Helper.claimsOf (helper : Helper) (value : Expr) : MetaM (Array (Array Expr)) := do
@@ -93,7 +95,7 @@ private def componentsOf (value : Expr) : MetaM (Array Expr) := do
   if fields.size > 4 then return #[] else (← fields.mapM (mkProjection value ·)).filterM isData
 
 /-- That a list is sorted by its elements or by one of their fields. -/
-def orders (list : Expr) : MetaM (Array (Array Expr)) := do
+private def orders (list : Expr) : MetaM (Array (Array Expr)) := do
   let some element := (← whnfR (← typeOf list)).app1? ``List | return #[]
   withLocalDeclD `a element fun a => withLocalDeclD `b element fun b => do
     let keys ← ((← componentsOf a).push a).filterM fun key => return isNumberType (← whnfR (← typeOf key))
@@ -111,18 +113,25 @@ private partial def Helper.claims (helper : Helper) (value : Expr) (depth := 2) 
     let held ← if type.isAppOf ``List then mkAppM ``Membership.mem #[value, v] else mkEq value (← mkAppM ``Option.some #[v])
     return own ++ (← (← helper.claims v (depth - 1)).mapM (·.mapM fun claim => do mkForallFVars #[v] (← mkArrow held claim)))
 
-/-- The conditions of the `if`s in a body that speak of its parameters alone. A `match` may give those new names. -/
+/-- What a step tests: in an `if`, or beside the recursive call in `||` or `&&`. -/
+private def testIn (name : Name) (t : Expr) : MetaM (Option Expr) := do
+  if t.isIte || t.isDIte then return t.getArg! 1
+  let some (test, rest) := t.app2? ``or <|> t.app2? ``and | return none
+  unless rest.isAppOf name && !test.hasLooseBVars do return none
+  mkEq test (toExpr true)
+
+/-- The tests in a body that speak of its parameters alone. A `match` may give those new names, or count one down. -/
 private def conditionsOf (name : Name) (call : Expr) : MetaM (Array Expr) := do
   let equations := (← getEqnsFor? name).getD #[]
   distinct <$> equations.flatMapM fun equation => do
     forallTelescope (← getConstInfo equation).type fun own body => do
       let some (_, left, right) := body.eq? | return #[]
-      let inputs := (left.getAppArgs.zip call.getAppArgs).filter (·.1.hasFVar) |>.toList
-      return (subterms #[← zetaReduce right]).filterMap fun t => do
-        guard (t.isIte || t.isDIte)
-        let condition := (t.getArg! 1).replace (inputs.lookup ·)
-        guard (!condition.hasLooseBVars && !own.any (mentions condition))
-        return condition
+      let given := (left.getAppArgs.zip call.getAppArgs).filter (·.1.hasFVar)
+      let counted := given.filterMap fun (pattern, x) => (operation? pattern).map fun (_, n, _) => (n, x)
+      let successors := counted.map fun (n, x) => (mkNatAdd n (mkNatLit 1), x)
+      let inputs := (given ++ successors ++ counted).toList
+      let tests ← (subterms #[← zetaReduce right]).filterMapM (testIn name)
+      return (tests.map (·.replace (inputs.lookup ·))).filter fun test => !test.hasLooseBVars && !own.any (mentions test)
 
 /-- The first claim of each group that passes its tests. Those with few quantifiers go first, since time may run out. -/
 private def strongest (groups : Array (Array Expr)) : AutoM (Array Expr) := do

@@ -33,6 +33,9 @@ private def innerCalls (xs : Array Expr) (left : Expr) : Array Expr :=
 /-- Whether `right`, which has `size` functions, is no simpler than `left`. -/
 def isRedundant (xs : Array Expr) (left right : Expr) (size : Nat) : AutoM Bool := do
   let inner := innerCalls xs left
+  let isUnfolding : AutoM Bool := do
+    return !(← isRecursiveCall left) && (← writtenBody (headName left)).getUsedConstants.contains (headName right)
+  if ← pure (inner.isEmpty && (← read).definitions.contains (headName left)) <&&> isRecursiveCall right <&&> isUnfolding then return true
   let parts := subterms #[right]
   let isKept (call : Expr) := parts.any fun t => t.getAppFn == call.getAppFn
     && t.getAppArgs.all call.getAppArgs.contains && call.getAppArgs.all t.getAppArgs.contains

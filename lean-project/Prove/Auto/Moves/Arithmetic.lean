@@ -24,7 +24,10 @@ private partial def divisionLaws (hasDivisors hasGcd : Bool) (a b : Expr) : Meta
     return #[s!"@Int.mul_ediv_add_emod {ab}", asDisjunction s!"@Int.emod_lt_of_pos {ab}", asDisjunction s!"@Int.emod_nonneg {ab}"]
   let bounds := #[s!"@Nat.mod_lt {ab}", s!"and_imp.2 (@Nat.div_lt_self {ab})"].map asDisjunction
   let divisors := #[s!"@Nat.dvd_iff_mod_eq_zero {ba}", asDisjunction s!"@Nat.div_dvd_of_dvd {ba}"]
-  return bounds ++ #["div_add_mod", "div_le_self", "div_eq_zero_iff"].map (s!"@Nat.{·} {ab}")
+  -- A sum or a difference of residues wraps round once at most.
+  let wrapped ← if operation? a matches some (.add, _, _) | some (.sub, _, _) then
+    pure #[s!"@Nat.mod_eq_of_lt {ab}", s!"@Nat.mod_eq_sub_mod {ab}", s!"@Nat.mod_eq_of_lt {← termsText #[← mkSub a b, b]}"] else pure #[]
+  return bounds ++ wrapped.map asDisjunction ++ #["div_add_mod", "div_le_self", "div_eq_zero_iff"].map (s!"@Nat.{·} {ab}")
     ++ (if hasDivisors then divisors else #[]) ++ if hasGcd then #[s!"@Nat.gcd_rec {ba}"] else #[]
 
 /-- What takes a product out of the base or the exponent of a power, and a predecessor out of the exponent. -/

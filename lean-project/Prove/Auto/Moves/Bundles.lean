@@ -84,7 +84,7 @@ def asCharacters (terms : Array Expr) : AutoM (Option String) := do
   let some t := (subterms terms).find? fun t => t.isAppOfArity ``String.toList 1 && t.appArg!.isFVar | return none
   let (string, list) := (← termText t.appArg!, ← freshName "chars")
   return s!"obtain ⟨{list}, rfl⟩ : ∃ {list}, {string} = String.ofList {list} := ⟨{string}.toList, by simp⟩
-simp only [String.toList_ofList] at *"
+simp only [String.toList_ofList, String.length_ofList] at *"
 
 /-- Likewise a string becomes the list of its characters. -/
 def characters : Rule := .normalization `characters fun goal => return (← asCharacters (← traversed goal)).toArray

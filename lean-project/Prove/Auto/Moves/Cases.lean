@@ -24,10 +24,11 @@ private def obstacles (inductionHypotheses : Array Expr) (call : Expr) : AutoM (
     let type ← whnfR (← typeOf t)
     return (isNumberType type || !isOpaque type) && (← isInductiveType type)
   let (onVariable, onTerm) := if begun then (0, 1) else (2, 4)
+  let fuels ← blocked.filterM fun t => return !t.isFVar && isNatType (← typeOf t) || arguments.contains t && call.getAppArgs.count t > 1
   let general := inductionHypotheses.filter (·.getUsedConstants.contains (headName call))
   return blocked.map fun t =>
     let isGeneralized := own && t.isFVar && !general.isEmpty && !general.any (mentions · t)
-    (t, if isGeneralized then 0 else (if t.isFVar then onVariable else onTerm) + (!own && !(begun && t.isFVar)).toNat)
+    (t, if isGeneralized then 0 else if own && fuels.contains t then min onVariable 1 else (if t.isFVar then onVariable else onTerm) + (!own && !(begun && t.isFVar)).toNat)
 
 /-- Splits on a variable or on a term that blocks a call, or along the patterns of a definition. -/
 def caseAnalysis : Rule where

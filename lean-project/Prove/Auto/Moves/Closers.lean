@@ -102,9 +102,11 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let arithmetic ← arithmeticHints terms
   if effort == .low then
     let linear := if ← overwhelmsOmega terms then #[] else #[Closer.plain `omega 1500]
+    -- On programs, `simp_all` is slow and next to never closes what `grind` has not.
+    let simplifier := if simp == `simp_all && !unfolded.isEmpty && !(← hasMathlib) then #[] else #[Closer.plain simp 400 rewrites]
     let informed := if arithmetic.isEmpty || (← read).definitions.isEmpty then #[] else #[Closer.plain `grind 800 (hints ++ arithmetic)]
     return #[.plain `rfl 50] ++ linear ++ (← deciders goal effort) ++ evaluators
-      ++ #[.plain `grind 650 hints] ++ informed ++ (← beyondTruncation goal given) ++ #[.plain simp 400 rewrites]
+      ++ #[.plain `grind 650 hints] ++ informed ++ (← beyondTruncation goal given) ++ simplifier
   let scale := if effort == .high then 5 else 1
   let deeper ← unfolded.filterM fun name => if effort == .high then hasPatterns name else overlaps name
   let equations ← deeper.mapM fun name => return s!"{← nameText name}.eq_def"

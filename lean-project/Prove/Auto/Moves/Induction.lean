@@ -74,7 +74,8 @@ private def isPremature (calls : Array Expr) (x : Expr) : AutoM Bool := do
   let isNumber := isNatType (← typeOf x)
   let startsAfresh (call : Expr) : AutoM Bool := do
     let varying ← varyingArguments call
-    return varying.contains x && (varying.erase x).any fun other => !other.hasFVar || mentions other x && (other != x || isNumber)
+    let isRepeated := isNumber && call.getAppArgs.count x > 1
+    return varying.contains x && (isRepeated || (varying.erase x).any fun other => !other.hasFVar || other != x && mentions other x)
   unless own.isEmpty do return ← own.allM (startsAfresh ·.1)
   let isFixedIn (call : Expr) : AutoM Bool := do
     if isListFold call then return mentions (call.getArg! 2) x

@@ -93,7 +93,7 @@ def divisions : Rule where
         return #[.plain s!"by_cases {← freshName "h"} : {← termText positive}" 1]
       facts := facts ++ own
     let kind := if (subterms formulas).any (·.isAppOf ``BEq.beq) then .rewriting else .other
-    return #[{ text := s!"{← statements facts}\n{← named all}", cost := 0, kind }]
+    return #[{ text := s!"{← statements facts}\n{← named all}", cost := (← awaitsInduction goal).toNat, kind }]
 
 /-- A term without its inner remainders modulo `m`, and a proof that both leave one remainder. None if it has none. -/
 private partial def stripped (m e : Expr) : Option (Expr × String) := do
@@ -116,6 +116,9 @@ private partial def stripped (m e : Expr) : Option (Expr × String) := do
 /-- Remainders inside a remainder by the same term change nothing. Without them, the two sides may be equal. -/
 def innerRemainders : Rule := .normalization `innerRemainders fun goal => do
   let target ← targetOf goal
+  -- The body of a function may have the same remainders.
+  let called := (← read).definitions.filter target.getUsedConstants.contains
+  unless ← called.allM (isRecursiveDefinition ·) do return #[]
   let remainder? (t : Expr) := (operationOn? isNatType t).bind fun (operator, a, m) =>
     if operator == .mod && m.hasFVar && !t.hasLooseBVars then some (a, m) else none
   for t in subterms #[target] do

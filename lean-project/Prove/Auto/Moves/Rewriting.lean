@@ -67,9 +67,10 @@ def simplifying (goal : MVarId) : AutoM String := do
   let isOfLast (p : Expr) := p.isForall && (p.find? fun t => (membership? t).any (·.1.isAppOf ``List.reverse)).isSome
   let members := if formulas.any isOfLast then #["or_imp", "forall_and"] else #[]
   let equations := (← unfoldings definitions formulas) ++ (← distributions formulas) ++ quotients ++ members ++ (← erasures)
-  -- A witness is best looked for with the quantifiers as they stand.
+  -- A witness is best looked for with the quantifiers as they stand, unless an equation of data gives it.
   let places ← (← hypotheses).mapM (termText ·)
-  let isExistential := formulas[0]!.isAppOf ``Exists
+  let givesWitness (t : Expr) := t.eq?.any fun (type, _, right) => !isNumberType type && !isField type && right.hasLooseBVars
+  let isExistential := formulas[0]!.isAppOf ``Exists && (definitions.isEmpty || !(subterms #[formulas[0]!]).any givesWitness)
   if isExistential && places.isEmpty then return "skip"
   let location := if isExistential then s!" at {joined " " places}" else " at *"
   let text (lemmas : Array String) := s!"simp{bracketed (equations ++ lemmas)}{location}"
@@ -90,14 +91,6 @@ def simpEverywhere : Rule where
     if isArithmetic || (← hasMathlib) then return #[]
     let waits ← (subterms (← formulas goal)).anyM fun t => pure (isListFold t) <||> isRecursiveCall t
     return #[.plain (← simplifying goal) waits.toNat]
-
-def simplification : Rule where
-  name := `simplification
-  least := 1
-  moves goal := do
-    let definitions ← (← foldingOf (← formulas goal)).unfolded.filterM (hasPatterns ·)
-    let careful := s!"simp only{bracketed (← definitions.mapM (nameText ·))} at *"
-    return if definitions.isEmpty then #[] else #[.plain careful 1]
 
 /-- The instances of a lemma that speak of these terms, found by its first call that has all the variables. -/
 private def triggeredInstances (name : Name) (terms : Array Expr) : AutoM (Array Expr) := do

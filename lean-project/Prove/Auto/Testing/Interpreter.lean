@@ -30,12 +30,18 @@ private def builtinOf (info : ConstantInfo) : MetaM Value := do
   | .quotInfo _ => return .waiting (.primitive info.name) info.type.getForallArity #[]
   | _ => return .stuck
 
+/-- A function of numbers that calls itself twice, as `fib` does. It is slow unless its values are remembered. -/
+private def branchesOnNumbers (info : ConstantInfo) (body : Expr) : MetaM Bool :=
+  isRecursiveDefinition info.name <&&> forallTelescope info.type fun xs _ => do
+    let calls := (subterms #[body]).filter (·.isAppOf info.name)
+    pure (calls.size > 1 && !xs.isEmpty) <&&> xs.allM (isNumberType <$> typeOf ·)
+
 private def pendingIn (scope : List Value) (lazy : Bool) : Expr → Value
   | .bvar index => scope.getD index .stuck
   | term => .pending scope term lazy
 
-/-- Well within the stack of a thread. -/
-private def deepest := 2500
+/-- A level takes up to 7 kB of the 8 MB of a stack, and nothing checks for an overflow. -/
+private def deepest := 800
 
 mutual
 
@@ -98,6 +104,7 @@ private partial def constant (depth : Nat) (name : Name) : AutoM Value := do
   let env ← getEnv
   let isLazy := isAuxRecursor env name || Compiler.hasMacroInlineAttribute env name || name.isInternalDetail && !isPrivateName name
   let body ← writtenBody name
+  if ← branchesOnNumbers info body then return .waiting (.primitive name) info.type.getForallArity #[]
   nested depth [] (if isLazy && !isMatcherCore env name then lazily body else body)
 
 private partial def field (depth index : Nat) : Value → AutoM Value
@@ -117,10 +124,19 @@ private partial def applied (depth : Nat) (builtin : Builtin) (arguments : Array
       let .quotient member ← forced depth arguments.back! | return .stuck
       return .pending [member, arguments[3]!] (.app (.bvar 1) (.bvar 0)) false
     let arguments ← arguments.mapM (forced depth)
-    match primitives[name]?.bind (·.2 arguments) with
+    let some (_, operation) := primitives[name]? | remembered depth name arguments
+    match operation arguments with
     | some (.inl value) => return value
     | some (.inr term) => closed depth term
     | none => return .stuck
+
+private partial def remembered (depth : Nat) (function : Name) (arguments : Array Value) : AutoM Value := do
+  let some numbers := arguments.mapM (·.number?) | return .stuck
+  let (table, call) := ((← read).values, mkAppN (mkConst function) (numbers.map toExpr))
+  if let some known := (← table.get)[call]? then return known
+  let value ← nested depth [] (← writtenBody function) arguments.toList
+  table.modify (·.insert call value)
+  return value
 
 /-- The case of a recursor that applies. Its induction hypotheses are lazy, since `casesOn` does not use them. -/
 private partial def recursion (depth : Nat) (info : RecursorVal) (arguments : Array Value) : AutoM Value := do
