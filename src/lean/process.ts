@@ -47,12 +47,14 @@ export const TRIES = 3;
 export const WATCH_MS = 100;
 
 const INHERITED = /^(PATH|HOME|USER|TMPDIR|LANG|LC_\w+|XDG_\w+|LD_LIBRARY_PATH|(DYLD|LEAN|LAKE|ELAN)_\w+)$/;
+/** A Lean that is built without mimalloc, as conda-forge's is, spends a quarter of its time in glibc's allocator. */
+const ALLOCATOR = { GLIBC_TUNABLES: "glibc.malloc.tcache_count=1000:glibc.malloc.mxfast=0" };
 const SECRET = /KEY|TOKEN|SECRET|PASSWORD/i;
 const SENT_SIGNALS = [os.signals.SIGKILL, os.signals.SIGTERM, os.signals.SIGINT, os.signals.SIGHUP];
 
 /** Starts a process that gets no secrets, and that cannot outlive this program. */
 export function start({ argv, cwd, env }: Command): Child {
-  const environment = { ...variables(INHERITED), ...env };
+  const environment = { ...ALLOCATOR, ...variables(INHERITED), ...env };
   // macOS takes these from the environment of its own programs, such as the shell, so they pass it as arguments.
   const settings = Object.entries(environment).flatMap(([name, value]) =>
     name.startsWith("DYLD_") ? [`${name}=${value}`] : [],

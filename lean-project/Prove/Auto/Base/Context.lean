@@ -1,3 +1,4 @@
+import Prove.Auto.Base.Instances
 import Prove.Auto.Base.Trace
 import Prove.Auto.Base.Value
 import Prove.Extension
@@ -63,7 +64,7 @@ def bounded (beats : Nat) (x : AutoM α) : AutoM (Option α) := do
   if ← expired then return none
   let start ← IO.getNumHeartbeats
   let limit (context : Core.Context) := { context with initHeartbeats := start, maxHeartbeats := beats * 1000 }
-  tryCatchRuntimeEx (withTheReader Core.Context limit (some <$> x)) fun _ => pure none
+  tryCatchRuntimeEx (withTheReader Core.Context limit (some <$> mapMetaM keepingInstances x)) fun _ => pure none
 
 /-- Judges a closed claim once in a request. One that takes more than `beats` counts as false. -/
 def verdictOn (claim : Expr) (beats : Nat) (judge : AutoM Bool) : AutoM Bool := do
@@ -178,6 +179,7 @@ def Lemma.ofGiven (name : Name) : MetaM Lemma := do
 def method [ToJson α] (name : String) (run : GoalRequest → AutoM α) : Method where
   name := name
   run request := request.goal.withContext do
+    noteAllModules
     let seconds : JsonNumber := param request "seconds" 1
     let avoid ← (param request "avoid" #[]).flatMapM fun (name : String) =>
       return (← resolveGlobalName name.toName).toArray.map (·.1)

@@ -25,8 +25,8 @@ def limited (rule : Name) (text : String) (beats : Nat) (x : AutoM α) : AutoM (
   let tactics ← try parseTactics text catch error =>
     report { event with outcome := .broken, error := ← error.toMessageData.toString }
     return none
-  -- A failure is remembered whatever the limit on size was.
-  if mentionsName tactics `synthInstance.maxSize then resetSynthInstanceCache
+  -- A result is remembered whatever the limit on size was.
+  let x := if mentionsName tactics `synthInstance.maxSize then withFreshCache x else x
   let withLimits (options : Options → Options) := bounded beats (traced event (withOptions options x))
   unless mentionsName tactics `kernel do return ← withLimits (·.setBool `debug.skipKernelTC true)
   fun context metaContext metaState coreContext coreState => do

@@ -97,6 +97,7 @@ def hasHugePower (goal : MVarId) : AutoM Bool := do
     return (← evaluate (number exponent)).elim (operation? exponent).isSome (· > 4000000)
 
 def close (tree : Tree) (goal : MVarId) (effort : Effort) : AutoM (Option Script) := goal.withContext do
+  noteNumerals (subterms (← formulas goal))
   let closers := (← bounded 10000 (traced { kind := .propose, rule := `closers } (tree.strategy.closers goal effort))).getD #[]
   closeWith tree.outcomes goal (if ← hasHugePower goal then closers.filter (·.name == `norm_num) else closers)
 

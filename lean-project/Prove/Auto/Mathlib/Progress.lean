@@ -37,7 +37,7 @@ private def usedLaws (goal : MVarId) (call : String) (laws : Array String) : Met
 def rewriting (progress : Progress) (laws : Array String) (options location := "") : OptionT AutoM Progress := do
   let call (laws : Array String) := s!"simp{options} only{bracketed laws}{location}"
   if (← targetOf progress.goal).getUsedConstants.contains ``Classical.propDecidable && options.isEmpty then
-    let used ← OptionT.mk <| sandboxed <| bounded 3000 do
+    let used ← OptionT.mk <| sandboxed <| bounded 3000 <| withFreshCache do
       addInstance ``Classical.propDecidable .local 10
       usedLaws progress.goal (call laws) laws
     progress.step s!"classical {call used}"

@@ -43,9 +43,8 @@ private def decidableAfter (goal : MVarId) (opening : String) : AutoM (Option St
   let decidable := mkApp (mkConst ``Decidable) (← targetOf left)
   let isDecidable : AutoM Bool := left.withContext do return (← synthInstance? decidable).isSome
   if ← isDecidable then return opening
-  -- A failure is remembered whatever the limit on size was.
-  resetSynthInstanceCache
-  guard (← withOptions (·.set `synthInstance.maxSize (2000 : Nat)) isDecidable)
+  -- A result is remembered whatever the limit on size was.
+  guard (← withFreshCache (withOptions (·.set `synthInstance.maxSize (2000 : Nat)) isDecidable))
   return opening ++ "set_option synthInstance.maxSize 2000 in\n"
 
 /-- Evaluation. The kernel cannot be interrupted, so it gets no range that is plainly too long. -/

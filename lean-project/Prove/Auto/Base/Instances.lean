@@ -1,0 +1,29 @@
+import Lean
+
+/-!
+Keeping the instances that tactics have found. Lean forgets them whenever the environment changes, and with Mathlib finding
+them again is most of the time that a tactic takes.
+-/
+
+namespace Prove.Auto
+open Lean Meta
+
+/--
+A tactic notes in the environment each module that it takes a macro from. The search goes back to an earlier environment
+after every try, so all are noted beforehand. Older releases of Lean take no such notes.
+-/
+def noteAllModules : MetaM Unit := by first
+  | exact do for name in (← getEnv).header.moduleNames do [false, true].forM (recordExtraModUse name)
+  | exact pure ()
+
+/-- Runs `x`, which adds no instance, and keeps those that were known before it. -/
+def keepingInstances {α : Type} (x : MetaM α) : MetaM α := do
+  let known := (← get).cache.synthInstance
+  try x finally modify fun state => { state with cache.synthInstance := state.cache.synthInstance.foldl (·.insert) known }
+
+/-- `grind` adds a lemma to the environment for the proof inside each of Mathlib's numerals, unless it has one. -/
+def noteNumerals (terms : Array Expr) : MetaM Unit := keepingInstances do
+  for t in terms do
+    if t.isAppOf ``OfNat.ofNat && !t.hasLooseBVars && !t.hasFVar then discard (abstractNestedProofs t)
+
+end Prove.Auto
