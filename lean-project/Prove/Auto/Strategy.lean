@@ -1,4 +1,5 @@
 import Prove.Auto.Mathlib.Angles
+import Prove.Auto.Mathlib.Congruences
 import Prove.Auto.Mathlib.Convergence
 import Prove.Auto.Mathlib.Divisors
 import Prove.Auto.Mathlib.Equations
@@ -10,6 +11,7 @@ import Prove.Auto.Mathlib.Monotony
 import Prove.Auto.Mathlib.Normalization
 import Prove.Auto.Mathlib.Obstructions
 import Prove.Auto.Mathlib.Primes
+import Prove.Auto.Mathlib.Quadratics
 import Prove.Auto.Mathlib.Radicals
 import Prove.Auto.Mathlib.Ranges
 import Prove.Auto.Mathlib.Sets
@@ -45,19 +47,19 @@ private def general : Array Rule := #[specialization, congruence, colouring, ins
   threshold (likely := true), threshold (likely := false)]
 
 /-- They follow the normalizations that take a statement apart. -/
-private def mathlibSteps : Array Rule := #[limits.eager .rules, positiveNaturals, angles, radicals, closedFloors,
+private def mathlibSteps : Array Rule := #[limits.eager .rules, positiveNaturals, angles, radicals, sharedRoots, closedFloors,
   naturalFloors, rootBounds, knownSigns, shortSums, manyDivisors, predecessors, lowestTerms, primeProducts.eager .rules,
   { needlessBounds with fallback := .rules }, { strongerClaims with fallback := .rules }, nonnegativeReals.eager .rules,
   knownValues.eager, telescopes.eager .rules, realPowers.eager, takingLogarithms.eager, logarithms.eager,
   onlySolution.eager .rules, primePowers.eager, trigonometry.eager .rules, wholeNumbers.eager .rules, firstFacts.eager,
   (denominators (thorough := false)).eager .rules, conjunctions]
 
-private def mathlibFirst : Array Rule := #[inequalities 0, elimination, finiteForms, closedValues, describedSets,
+private def mathlibFirst : Array Rule := #[inequalities 0, elimination, congruences, finiteForms, closedValues, describedSets,
   quadraticRoots, finiteSets, rationalWitnesses, extremes, confinedSets, sizes, unboundedSets, collections, families, largeWitnesses, rationalValues, longSums,
   telescopes, sumBounds, recurrences, recurrenceSteps, inductionFrom, integerInduction, eventually, growth, linearCombination,
   obstructions, primeProducts, risingBounds, divisorCases, castBounds, denominators (thorough := true),
   absoluteValues, logarithms, takingLogarithms, realPowers, squaring, radicandSigns, complexParts, unitSteps,
-  matchedInstances, testedInstances, knownFacts, smallInstances, casts, contraposition, impliedBounds, fewSolutions, structures,
+  inverseAngles, quadraticInstances, factorInstances, matchedInstances, testedInstances, knownFacts, smallInstances, casts, contraposition, impliedBounds, fewSolutions, structures,
   intervals, inequalities 1]
 
 private def mathlibLast : Array Rule := #[testedBounds, writtenSums, normalForms, coprimeParts, chainedInstances, inequalities 2]

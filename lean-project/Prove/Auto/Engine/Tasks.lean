@@ -116,6 +116,8 @@ private def isAwaited (tree : Tree) (conjectures : Array Conjecture) : IO Bool :
 /-- `above` holds the statements that the goal serves, which it may not assume. -/
 def play (tree : Tree) (goal : MVarId) (inherited : Inherited) (above : Array Expr) (choice : Choice) (move : Move)
     (banned : Array Expr) : AutoM Result := do
+  let isPlayed (other : Choice) := if let .branch branch := other.task then branch.move.text == move.text else false
+  if move.conjectures.isEmpty && (← tree.node goal).choices.any isPlayed then return .choices #[]
   let allowed := move.conjectures.filter (!(above ++ banned ++ inherited.banned).contains ·.statement)
   if !choice.deferred && (← tree.isAwaited allowed) then return .choices #[{ choice with cost := choice.cost + 2, deferred := true }]
   let assumed ← allowed.filterMapM fun conjecture => do

@@ -64,4 +64,13 @@ def trigonometry : Rule where
     let names := laws.flatMap fun law => [s!"Real.sin_{law}".toName, s!"Real.cos_{law}".toName]
     return #[.plain s!"simp only{bracketed (← existing (`Real.tan_eq_sin_div_cos :: names))}{location}" 0]
 
+/-- An angle between the right bounds is known by its cosine or its sine. -/
+def inverseAngles : Rule where
+  name := `inverseAngles
+  moves goal := do
+    let some (_, x, angle) := (← targetOf goal).eq? | return #[]
+    unless x.isFVar && angle.getUsedConstants.contains `Real.pi && (← closedSubterms goal).any (fun t => isTrigonometric t && mentions t x) do return #[]
+    let inside := "(by constructor <;> linarith [Real.pi_pos])"
+    return #["cos", "sin"].map (.plain s!"refine Real.injOn_{·} {inside} {inside} ?_" 0)
+
 end Prove.Auto

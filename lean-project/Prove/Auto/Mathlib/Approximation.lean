@@ -27,4 +27,17 @@ def simpleFraction? (x : Float) : Option Rat :=
   let q := fractionNear x 1e-9
   if q.den ≤ 1000 && (toFloat q - x).abs < 1e-11 then some q else none
 
+/-- Proves a closed inequality in the square roots of numerals. -/
+def byBounds (e : Expr) : String :=
+  let numerals := ((subterms #[e]).filterMap (·.app1? `Real.sqrt)).filterMap (·.nat?)
+  let hints := numerals.flatMap fun n => #[s!"Real.sqrt_nonneg {n}", s!"Real.sq_sqrt (show (0 : ℝ) ≤ {n} by norm_num)"]
+  s!"first | positivity | nlinarith{bracketed hints}"
+
+/-- The tactic that proves an easy inequality in a field. A closed one is tried only if it seems to hold. -/
+def signProof (p : Expr) : AutoM (Option String) := do
+  let some (_, a, b) := comparisonOn? isOrderedField p | return none
+  let some gap ← if p.hasFVar then pure none else (return (← approximate b) - (← approximate a) : OptionT AutoM Float).run
+    | tacticFor p
+  if gap < 0 then return none else tacticFor p #["positivity", "norm_num", byBounds p]
+
 end Prove.Auto

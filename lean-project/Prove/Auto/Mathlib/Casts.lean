@@ -1,24 +1,9 @@
 import Prove.Auto.Mathlib.Shape
-import Prove.Auto.Algebra.Fraction
-import Prove.Auto.Algebra.Simplex
 
 /-! Moving claims from one type of numbers to another. -/
 
 namespace Prove.Auto
 open Lean Meta
-
-def Relation.symbol : Relation → String
-  | .eq => "=" | .ne => "≠" | .le => "≤" | .lt => "<" | .dvd => "∣"
-
-/-- The comparisons with one term for each unknown. `simp` leaves casts that differ only in their instances. -/
-def withSharedUnknowns (comparisons : Array Expr) : MetaM (Array Expr) := do
-  let reading : StateM (Array Expr) (Array Fraction) :=
-    (comparisons.filterMap (comparisonOn? isField)).mapM fun (_, a, b) => Fraction.difference a b
-  let unknowns : Array Expr := (reading.run #[]).2
-  let firsts : Array Expr ← unknowns.mapM fun u => do
-    let first ← unknowns.findM? fun other => pure (headName other == headName u) <&&> withReducibleAndInstances (isDefEq other u)
-    return first.getD u
-  return comparisons.map (·.replace fun t => (unknowns.idxOf? t).map (firsts[·]!))
 
 /-- The tactic that takes a claim about smaller types to `type`. -/
 def liftingTo (type : Expr) : String := if type.isConstOf `Real then "rify" else "qify"
@@ -47,6 +32,7 @@ def wholeNumbers : Rule where
     let (target, finish) := (← targetOf goal, "first | linarith | grind")
     let mut lines ← (← (← hypotheses).filterM fun h => inField <$> typeOf h).mapM fun h => do
       let (claim, lifting) ← restated (← typeOf h)
+      if ← proves "omega" (← elaborate claim) then return s!"clear {← termText h}"
       return s!"replace {← termText h} : {claim} := by {lifting}; {finish}"
     if inField target then
       let ((claim, lifting), h) := (← restated target, ← freshName "h")
@@ -54,29 +40,25 @@ def wholeNumbers : Rule where
     guard !lines.isEmpty
     return Move.plain (joined "\n" lines) 0
 
-/-- The bounds that linear arithmetic in a field gives to the cast of a whole number. `omega` can round them. -/
+/-- The bounds that arithmetic in a field gives to the cast of a whole number. `omega` can round them. -/
 def castBounds : Rule where
   name := `castBounds
   moves _ := do
-    let premises ← withSharedUnknowns (← (← hypotheses).mapM (typeOf ·))
-    let comparisons := premises.filterMap (comparisonOn? isOrderedField)
-    let reading : StateM (Array Expr) (Array (Relation × Polynomial)) :=
-      comparisons.mapM fun (relation, a, b) => return (relation, (← Fraction.difference b a).numerator)
-    let (gaps, unknowns) := reading.run #[]
-    let epsilon := Polynomial.monomial [unknowns.size]
-    let known : Array Polynomial := #[.constant 1 - epsilon] ++ gaps.flatMap fun (relation, gap) => match relation with
-      | .le => #[gap] | .lt => #[gap - epsilon] | .eq => #[gap, -gap] | _ => #[]
-    let isImpossible (p : Polynomial) := (infeasibleSubset (known.push p) [unknowns.size]).isSome
+    let { gaps, unknowns } ← Constraints.of (← (← hypotheses).mapM (typeOf ·))
     let casts := unknowns.zipIdx.filter fun (u, _) => u.isAppOf `Nat.cast || u.isAppOf `Int.cast
+    let multiplies := gaps.size ≤ 9 && gaps.any (·.degree == 2) && gaps.all (·.degree ≤ 2)
     let boundOn (cast : Expr) (i : Nat) (sign : Int) : OptionT AutoM String := do
-      let excess (n : Int) : Polynomial := .monomial [i] sign - .constant n
-      guard (isImpossible (excess 65536) && !isImpossible (excess (-65536)))
-      let bound := (List.range 17).foldr (init := (65536 : Int)) fun digit bound =>
-        if isImpossible (excess (bound - 2 ^ digit)) then bound - 2 ^ digit else bound
+      let excludes (products : Bool) (n : Int) :=
+        let known := gaps.push (.monomial [i] sign - .constant n)
+        Constraints.areImpossible (if products then Constraints.withProducts known else known)
+      let digits := if multiplies then 8 else 17
+      guard (excludes multiplies (2 ^ (digits - 1)) && !excludes multiplies (-2 ^ (digits - 1)))
+      let bound := (List.range digits).foldr (init := (2 ^ (digits - 1) : Int)) fun digit bound =>
+        if excludes multiplies (bound - 2 ^ digit) then bound - 2 ^ digit else bound
       let number ← typedText cast.appArg!
       let claim := if sign == 1 then s!"({number} : ℤ) < {bound}" else s!"{-bound} < ({number} : ℤ)"
       guard (!(← proves "omega" (← elaborate claim)))
-      return s!": {claim} := by {liftingTo (← typeOf cast)}; linarith"
+      return s!": {claim} := by {liftingTo (← typeOf cast)}; {if excludes false bound then "" else "n"}linarith"
     let facts ← (casts.extract 0 4).flatMapM fun (cast, i) => #[1, -1].filterMapM (boundOn cast i · |>.run)
     if facts.isEmpty then return #[] else return #[.plain (← statements facts) 0]
 

@@ -76,6 +76,20 @@ generalize {← exactText t} = power at key ⊢
   guard !lines.isEmpty
   return { name := `norm_num, tactic := s!"{joined "" lines}omega", beats := 6000 }
 
+/-- The goal speaks of numbers and of functions on them, and of no set or definition. Logic and `simp` add nothing there. -/
+private def isPlain (formulas : Array Expr) : AutoM Bool := do
+  let isCollection (t : Expr) := [`Set, `Finset, `List, `Multiset].contains (headName t).getRoot && !isBigOperator t
+    && ![`Finset.range, `Finset.Icc, `Finset.Ico].any t.isAppOf
+  if !(← read).definitions.isEmpty || (subterms formulas).any isCollection then return false
+  (← dataVariables).allM fun x => do
+    let range := (← typeOf x).getForallBody
+    return isNumberType range || isField range
+
+/-- Mathlib's lemmas would keep `grind` busy with these, and tell it nothing. -/
+private def needsNoLemmas (t : Expr) : Bool :=
+  !t.isApp || t.int?.isSome || isUnknownCall t || (anyOperation? t).isSome || (anyComparison? t).isSome
+    || [``And, ``Or, ``Not, ``Iff, ``Exists, ``Neg.neg, `Nat.Prime, `Nat.factorial, `Real.sqrt, `Real.log, `Real.sin, `Real.cos].any t.isAppOf
+
 def mathlibClosers (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let formulas ← formulas goal
   let endless ← (subterms formulas).anyM isEndless
@@ -94,44 +108,40 @@ def mathlibClosers (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := d
   let when (condition : Bool) (name : Name) (beats : Nat) (hints : Array String := #[]) (tactic := name.toString) :
       Array Closer :=
     if condition then #[{ name, tactic, hints, beats }] else #[]
+  let plain ← isPlain formulas
+  let values ← terms.filterM fun t => pure t.hasLooseBVars <||> isData t <||> isProp t
   -- Instances and lemmas take `grind` and `simp` longer to find in Mathlib.
   let (quick, slow) := general.partition fun closer => ![`grind, `simp, `simp_all].contains closer.name
-  let slow := slow.map fun closer => { closer with beats := 3 * closer.beats }
+  let slow := (slow.filter (!plain || ·.name == `grind)).map fun closer =>
+    let isBare := plain && effort == .low && values.all needsNoLemmas
+    { closer with beats := 3 * closer.beats, tactic := if isBare then "grind only" else closer.tactic }
   let scale := if effort == .high then 4 else 1
-  let low := when (isArithmetic && (inField || nonlinear)) `linarith (2000 * scale)
-    ++ when isAlgebraic `ring1 (1000 * scale) ++ when true `norm_num (1500 * scale) hints
+  let isLinear ← pure (isArithmetic && inField) <&&> followsLinearly target
+  let low := when (isLinear || isArithmetic && effort == .high) `linarith (2000 * scale)
+    ++ when (isAlgebraic && (formulas.size == 1 || !plain)) `ring1 (1000 * scale) ++ when true `norm_num (1500 * scale) hints
     ++ when ((isOrder || relation == some .ne) && target.hasFVar) `positivity (500 * scale)
-  let difference := if relation == some .lt then "sub_pos" else "sub_nonneg"
-  let medium := when (isOrder && inField && nonlinear) `expandedPositivity (3000 * scale)
-      (tactic := s!"refine {difference}.1 ?_ <;> ring_nf <;> positivity")
-    ++ when (isArithmetic && nonlinear) `nlinarith (6000 * scale)
-    ++ when (isAlgebraic && terms.any (denominator? · |>.isSome)) `field_simp (2000 * scale)
-      (tactic := "field_simp <;> ring1")
-    ++ when (isAlgebraic && !isArithmetic && !inField) `abel1 1000
+  let hasFunctions := (subterms #[target]).any fun t => t.isApp && t.hasFVar && t != target && (anyCast? t).isNone
+    && (anyOperation? t).all fun (operator, _, b) => (operator == .pow || operator == .div) && b.hasFVar
+  let medium := when (isAlgebraic && !isArithmetic && !inField) `abel1 1000
     ++ when (isAlgebraic && !isArithmetic && !inField) `noncomm_ring 1000 (tactic := "noncomm_ring <;> done")
-    ++ when isOrder `gcongr (1500 * scale) (tactic := "gcongr <;> first | assumption | omega | positivity | linarith")
-    ++ when (isOrder && inField) `bound (2000 * scale)
-    ++ when hasCasts `assumption_mod_cast 1000
+    ++ when (isOrder && hasFunctions) `gcongr (1500 * scale) (tactic := "gcongr <;> first | assumption | omega | positivity | linarith")
+    ++ when (isOrder && inField && hasFunctions) `bound (2000 * scale)
+    ++ when (hasCasts && !plain) `assumption_mod_cast 1000
     ++ when ([`Continuous, `Differentiable, `Measurable].any target.isAppOf) `fun_prop (2000 * scale)
-    ++ when (formulas.size == 1) `contextualSimp (2000 * scale) hints "simp +contextual +decide"
-    ++ (← caseClosers goal (40 * scale) (5000 * scale)) ++ when (!isArithmetic) `aesop (3000 * scale)
+    ++ when (formulas.size == 1 && !plain) `contextualSimp (2000 * scale) hints "simp +contextual +decide"
+    ++ (← caseClosers goal (40 * scale) (5000 * scale)) ++ when (!isArithmetic && !plain) `aesop (3000 * scale)
   match effort with
   | .low =>
     let cases ← caseClosers goal (if nonlinear then 40 else 0) 2000
-    -- On arithmetic, `simp_all` takes as long as `grind` and adds little to it.
-    let isPlain := isArithmetic && (← read).definitions.isEmpty && !formulas.any (·.isForall)
-      && (← (← dataVariables).allM fun x => do
-        let range := (← typeOf x).getForallBody
-        return isNumberType range || isField range)
-    return (← (hugePowers target).run).toArray ++ quick ++ cases.extract 0 1 ++ (← falseHypotheses) ++ low ++ slow.filter (!isPlain || ·.name != `simp_all)
+    return (← (hugePowers target).run).toArray ++ quick ++ cases.extract 0 1 ++ (← falseHypotheses) ++ low ++ slow
   | .medium =>
     let divides := terms.any fun t => (operation? t).any fun (operator, _, b) => operator == .mod && b.isFVar
     let cases ← caseClosers goal (if divides then 128 else 0) 20000
     let evaluations := (← deciders goal .high).filter fun _ => !endless
     return evaluations.map ({ · with beats := 25000 }) ++ cases.extract 0 1 ++ medium ++ slow
   | _ =>
-    let unfolding := when (!hints.isEmpty) `norm_num 6000 ++ when isArithmetic `aesop 12000
-    return low ++ medium ++ slow ++ unfolding ++ when true `tauto 2000
-      ++ quick.map fun closer => { closer with beats := 80000 }
+    let last := when (isArithmetic && nonlinear) `nlinarith 24000 ++ when (!hints.isEmpty) `norm_num 6000
+      ++ when (isArithmetic || plain) `aesop 12000 ++ when (!plain) `tauto 2000
+    return low ++ medium ++ slow ++ last ++ quick.map fun closer => { closer with beats := 80000 }
 
 end Prove.Auto

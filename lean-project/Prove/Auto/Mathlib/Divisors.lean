@@ -1,4 +1,5 @@
 import Prove.Auto.Mathlib.Logarithms
+import Prove.Auto.Algebra.Factors
 
 /-! Equations in whole numbers, by the divisors of a numeral and by remainders. -/
 
@@ -38,7 +39,7 @@ private def Division.ofQuadratic (gap : Polynomial) : Option Division := do
   guard (multiple % (p.content * q.content : Nat) == 0)
   return ⟨p.divided p.content, q.divided q.content, multiple / (p.content * q.content : Nat)⟩
 
-/-- The ways to write `gap = 0` as a product that equals a numeral: by one power of an unknown, or two squares. -/
+/-- The ways to write `gap = 0` as a product that equals a numeral: by one power of an unknown, two squares or a factor. -/
 private def divisionsOf (gap : Polynomial) (unknowns : Nat) : Array Division :=
   let byUnknown : Array Division := (Array.range unknowns).filterMap fun y => do
     let (inside, outside) := gap.terms.partition (·.1.contains y)
@@ -50,7 +51,9 @@ private def divisionsOf (gap : Polynomial) (unknowns : Nat) : Array Division :=
   let bySquares : Option Division := match (gap.terms.filter (!·.1.isEmpty)).partition (·.2 > 0) with
     | ([(m, c)], [(n, d)]) => (root? m c).bind fun a => (root? n d).map fun b => ⟨a + b, a - b, -gap.coefficient []⟩
     | _ => none
-  (byUnknown ++ (bySquares <|> Division.ofQuadratic gap).toArray).filter fun ⟨divisor, _, multiple⟩ =>
+  let byFactor (_ : Unit) : Option Division :=
+    (smallFactor (gap - constant (gap.coefficient []))).map fun (a, b) => ⟨a, b, -gap.coefficient []⟩
+  (byUnknown ++ ((bySquares <|> Division.ofQuadratic gap).orElse byFactor).toArray).filter fun ⟨divisor, _, multiple⟩ =>
     divisor.degree > 0 && multiple != 0 && multiple.natAbs ≤ largestListed
 
 /-- An equation, a divisibility or a remainder as `gap = 0`, after tactics that name a quotient, which is unknown 0. -/

@@ -1,4 +1,4 @@
-import Prove.Auto.Mathlib.Shape
+import Prove.Auto.Mathlib.Approximation
 
 /-! What Mathlib knows of the functions in a goal, stated for the tactics that take them as unknowns. -/
 
@@ -48,7 +48,8 @@ private def factAt (name : Name) (arguments : Array Expr) : AutoM (Option (Strin
     else if binder.isExplicit then
       unless value.isMVar do parts := parts.push (← exactText value); continue
       let premise ← typeOf x
-      let some proof ← sideProof premise | failure
+      let proof? ← if (comparisonOn? isOrderedField premise).isSome then pure ((← signProof premise).map (s!"(by {·})")) else sideProof premise
+      let some proof := proof? | failure
       parts := parts.push s!"(show {← withOptions (·.setBool `pp.numericTypes true) (termText premise)} from {proof})"
   let claim ← instantiateMVars conclusion
   -- A cast has to be written out to get the instances of the goal's own.
@@ -71,8 +72,11 @@ private def castFacts (terms known : Array Expr) : AutoM (Array (String × Strin
   return signs ++ orders
 
 private def operationFacts (terms : Array Expr) (t : Expr) : AutoM (Array (String × String)) := do
+  if let some n := (t.app1? `Complex.ofReal).bind (·.app1? `Real.sqrt) |>.bind (·.nat?) then
+    let claim ← mkEq (← mkAppM ``HPow.hPow #[t, mkNatLit 2]) (← mkNumeral (mkConst `Complex) n)
+    return #[← fact claim s!"mod_cast Real.sq_sqrt (Nat.cast_nonneg {n})"]
   if let some (base, exponent) := realPower? t then
-    let some sign ← tacticFor (← mkLE (← zeroOf t) base) | return #[]
+    let some sign ← signProof (← mkLE (← zeroOf t) base) | return #[]
     let (text, nonnegative) := (← exactText t, s!"(show 0 ≤ {← exactText base} by {sign})")
     let isPositive ← proves "positivity" (← mkLT (← zeroOf t) t)
     let signs := #[(← termText (← (if isPositive then mkLT else mkLE) (← zeroOf t) t),
@@ -164,10 +168,10 @@ private def innermostAbsolutes (goal : MVarId) : MetaM (Array Expr) := do
 def knownSigns : Rule := .normalization `knownSigns fun goal => do
   let laws ← ((← innermostAbsolutes goal).extract 0 16).filterMapM fun t => do
     let (a, zero) := (t.appArg!, ← zeroOf t)
-    let tactics := if isNumberType (← typeOf t) then #["omega"] else #["positivity", "linarith"]
-    if let some tactic ← tacticFor (← mkLE zero a) tactics then
+    let proofOf := if isNumberType (← typeOf t) then (tacticFor · #["omega"]) else signProof
+    if let some tactic ← proofOf (← mkLE zero a) then
       return some (t, s!"abs_of_nonneg (show 0 ≤ {← exactText a} by {tactic})")
-    (← tacticFor (← mkLE a zero) tactics).mapM fun tactic => return (t, s!"abs_of_nonpos (show {← exactText a} ≤ 0 by {tactic})")
+    (← proofOf (← mkLE a zero)).mapM fun tactic => return (t, s!"abs_of_nonpos (show {← exactText a} ≤ 0 by {tactic})")
   let location ← locationOf goal fun p => laws.any (·.1.occurs p)
   return location.toArray.map (s!"simp only{bracketed (laws.map (·.2))}{·}")
 

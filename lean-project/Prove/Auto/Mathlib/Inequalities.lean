@@ -66,8 +66,15 @@ private def refutation (type : Expr) (premises : Array (String × Expr)) (extraD
     if stated.any (·.value == monomial [index]) then return none else signOf unknown index
   let reducedDegree (p : Polynomial) := (ideal.reduce (.of p)).leading.length
   let degree := gaps.foldl (init := 2) fun most (_, _, relation, gap) => if relation == .ne then most else max most (reducedDegree gap)
+  let statedDegree := gaps.foldl (max · ·.2.2.2.degree) degree
+  let degree := if extraDegree > 1 then statedDegree else degree
   let one : Constraint := ⟨⟨constant 1, true⟩, s!"one_pos (α := {← termText type})"⟩
-  let weights := #[one] ++ productsOf (stated ++ signs) (gaps.foldl (max · ·.2.2.2.degree) degree + extraDegree)
+  let products := #[one] ++ productsOf (stated ++ signs) (statedDegree + extraDegree)
+  -- Under the equations, a product may be an earlier one again.
+  let forms := products.map fun { value, positive, .. } =>
+    let form := (ideal.reduce (.of value)).toFraction.numerator
+    (form.divided form.content, positive)
+  let weights := (products.zipIdx.filter fun (_, i) => forms.idxOf forms[i]! == i).map (·.1)
   let (summands, sum) ← OptionT.mk (sumOfSquares ideal (weights.map (·.toWeight)) unknowns.size (degree + extraDegree))
   let names ← unknowns.mapM (exactText ·)
   let hints := summands.filterMap fun { weight, root } =>

@@ -1,4 +1,4 @@
-import Prove.Auto.Mathlib.Shape
+import Prove.Auto.Mathlib.Logarithms
 import Prove.Auto.Moves.Matching
 
 /-! Instances of the hypotheses that hold for all numbers: functional equations, recurrences and identities. -/
@@ -89,5 +89,24 @@ def unitSteps : Rule where
       guard ((subterms #[body]).any fun t => isUnknownCall t && t.appArg! == sum)
       let (name, x) := (← termText h, ← termText x)
       return .plain s!"have := {name} 0 0\nreplace {name} := fun {x} => {name} {x} 1" 0
+
+/-- An equation for `f (x * y)` takes the numerals that `f` is applied to apart, down to primes. -/
+def factorInstances : Rule where
+  name := `factorInstances
+  moves goal := do
+    let arguments := (((← callsIn (← formulas goal)).filter isUnknownCall).map (·.appArg!)).filter (!·.hasFVar)
+    let values := (← arguments.filterMapM (evaluate <| rational ·)).filter fun q => q > 0 && q.num.natAbs * q.den < 100000
+    let steps (n : Nat) : Array (Rat × Rat) :=
+      let primes := (primeFactors n).flatMap fun (p, e) => List.replicate e p
+      (Array.range (primes.length - 1)).map fun i => ((primes[i]! : Nat), ((primes.drop (i + 1)).foldl (· * ·) 1 : Nat))
+    let pairs := #[(1, 1)] ++ values.flatMap fun q => steps q.num.natAbs ++ steps q.den ++ if q.den > 1 then #[(q, (q.den : Rat))] else #[]
+    (← universalHypotheses).filterMapM fun h => do forallTelescope (← typeOf h) fun xs body => OptionT.run do
+      let #[x, y] ← xs.filterM (isData ·) | failure
+      let (product, type, name) := (← mkMul x y, ← typeOf x, ← termText h)
+      guard (pairs.size > 1 && (subterms #[body]).any fun t => isUnknownCall t && t.appArg! == product)
+      let facts ← ((distinct pairs).extract 0 24).mapM fun (a, b) => do
+        let (a, b) := (← argumentText (← rationalTerm type a), ← argumentText (← rationalTerm type b))
+        return s!":= {name} {joined " " (xs.map fun z => if z == x then a else if z == y then b else "(by norm_num)")}"
+      return .plain s!"{← statements facts}\nclear {name}\nnorm_num1 at *" 0
 
 end Prove.Auto

@@ -1,4 +1,4 @@
-import Prove.Auto.Mathlib.Shape
+import Prove.Auto.Mathlib.Approximation
 
 /-! An equation whose one side rises with its only variable has one solution at most. `gcongr` shows that it rises. -/
 
@@ -67,9 +67,14 @@ def onlySolution : Rule where
     let some (type, x, solution) := (← targetOf goal).eq? | return #[]
     unless type.isConstOf `Real && x.isFVar && !solution.hasFVar do return #[]
     let h ← freshName "h"
-    let falls (t : Expr) := t.isAppOf `Int.floor || t.isAppOf ``HSub.hSub && t.appArg!.hasFVar
+    -- `gcongr` takes long to fail, so it gets only what plainly rises.
+    let falls (t : Expr) := t.isAppOf `Int.floor || [``HSub.hSub, ``HDiv.hDiv, ``Neg.neg].any t.isAppOf && t.appArg!.hasFVar
+    let fits (side value : Expr) : OptionT AutoM Bool :=
+      return ((← approximate (side.replaceFVar x solution)) - (← approximate value)).abs < 1e-9
     let equations := ((← formulas goal).filterMap (·.eq?)).flatMap fun (_, a, b) => #[a, b]
-    ((← sidesIn x).filter fun (_, side, _) => equations.contains side && (side.find? falls).isNone).mapM fun (given, side, value) => do
+    let sides ← (← sidesIn x).filterM fun (_, side, value) =>
+      pure (equations.contains side && (side.find? falls).isNone) <&&> (· != some false) <$> (fits side value).run
+    sides.mapM fun (given, side, value) => do
       let (term, wanted) := (← exactText (side.replaceFVar x solution), ← exactText value)
       let side ← exactText side
       return .plain s!"suffices {h} : {term} = {wanted} by

@@ -70,9 +70,26 @@ private def pairs : AutoM (Array String) := do
     let name ← termText h
     return s!"replace {name} (p : {← termText (← typeOf pair)}) := {name} p.1 p.2\nsimp only [Prod.mk.eta] at {name}"
 
+/-- What holds of each value of a function is said of each argument. -/
+private def images : AutoM (Array String) := do
+  (← hypotheses).filterMapM fun h => do
+    let .forallE _ _ (.forallE _ premise _ _) _ ← typeOf h | return none
+    unless premise.isAppOf ``Exists do return none
+    let laws := "forall_exists_index, and_imp, forall_apply_eq_imp_iff, forall_eq_apply_imp_iff, forall_apply_eq_imp_iff₂"
+    return s!"simp only [{laws}] at {← termText h}"
+
+/-- Writes a factorial with a smaller one of the goal. -/
+private def factorials (goal : MVarId) : AutoM (Array String) := do
+  let arguments := ((← closedSubterms goal).filterMap (·.app1? `Nat.factorial)).filter (·.hasFVar)
+  let some a := arguments.find? fun a => (operation? a).any fun (operator, n, c) =>
+    operator == .add && c.nat?.any (· ≤ 6) && arguments.any fun b => b == n || (operation? b).any fun (_, m, d) => m == n && d.nat?.any (· < c.nat?.getD 0)
+    | return #[]
+  return #[s!"simp only [Nat.factorial_succ]{(← locationOf goal (mkApp (mkConst `Nat.factorial) a).occurs).getD ""}"]
+
 def mathlibNormalizations : Array Rule := #[
   .normalization `subtypes subtypes, .normalization `pairs fun _ => pairs,
   .normalization `listedMembers listedMembers, .normalization `substitutions fun _ => substitutions,
+  .normalization `images fun _ => images, .normalization `factorials factorials,
   .normalization `notions (Option.toArray <$> unfoldNotions ·), .normalization `pushCasts (Option.toArray <$> pushCasts ·)]
 
 /-- Puts the number that a hypothesis gives a term in its place, where arithmetic would not see that. -/

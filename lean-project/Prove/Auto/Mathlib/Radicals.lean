@@ -8,12 +8,6 @@ open Lean Meta
 
 private def radicand? (t : Expr) : Option Expr := t.app1? `Real.sqrt
 
-/-- Proves a closed inequality in the square roots of numerals. -/
-private def byBounds (e : Expr) : String :=
-  let numerals := ((subterms #[e]).filterMap radicand?).filterMap (·.nat?)
-  let hints := numerals.flatMap fun n => #[s!"Real.sqrt_nonneg {n}", s!"Real.sq_sqrt (show (0 : ℝ) ≤ {n} by norm_num)"]
-  s!"first | positivity | nlinarith{bracketed hints}"
-
 /-- `√a` as `c + d * √m`, where `m` has no square factor. -/
 private def simplerRoot (a : Expr) : OptionT AutoM String := do
   let surd (d : Rat) (m : Nat) := if m == 1 || d == 0 then s!"{d}" else if d == 1 then s!"√{m}" else s!"{d} * √{m}"
@@ -55,6 +49,14 @@ def radicals : Rule := .normalization `radicals fun goal => do
   let some location ← locationOf goal fun p => innermost.any (·.1.occurs p) | return #[]
   return #[s!"simp only{bracketed (innermost.map (·.2))}{location}"]
 
+/-- Writes the root of a numeral as a product, where it shares a factor with another. -/
+def sharedRoots : Rule := .normalization `sharedRoots fun goal => do
+  let numerals := ((← closedSubterms goal).filterMap radicand?).filterMap (·.nat?)
+  let equations := numerals.filterMap fun n => ((numerals.map n.gcd).find? fun d => 1 < d && d < n).map fun d =>
+    (n, s!"show √{n} = √{d} * √{n / d} by rw [← Real.sqrt_mul (by positivity)]; congr 1; norm_num1")
+  let location ← locationOf goal fun p => ((subterms #[p]).filterMap radicand?).any fun a => equations.any (a.nat? == some ·.1)
+  return location.toArray.map (s!"simp only{bracketed (equations.map (·.2))}{·}")
+
 /-- Gives its value to the floor or the ceiling of a closed irrational term, which leaves two inequalities. -/
 def closedFloors : Rule := .normalization `closedFloors fun goal => do
   let floors := (← closedSubterms goal).filter fun t => !t.hasFVar && [`Int.floor, `Int.ceil].any (t.isAppOfArity · 5)
@@ -92,7 +94,7 @@ def radicandSigns : Rule where
     let squared := (← formulas goal).filterMap fun p => p.eq?.bind fun (_, left, _) => (anyOperation? left).bind fun (operator, root, _) =>
       if operator == .pow then radicand? root else none
     let some a ← ((← closedSubterms goal).filterMap radicand?).findM? fun a =>
-      pure (!squared.contains a) <&&> do return (← tacticFor (← mkLE (← zeroOf a) a)).isNone
+      pure (!squared.contains a) <&&> do return (← signProof (← mkLE (← zeroOf a) a)).isNone
       | return #[]
     let h ← freshName "h"
     let location := (← locationOf goal (mkApp (mkConst `Real.sqrt) a).occurs).getD ""
@@ -110,7 +112,7 @@ def squaring : Rule where
       (realPower? t).bindM fun (_, exponent) => return (← evaluate (rational exponent)).map (·.den)
     let power := indices.foldl Nat.lcm 1
     if power == 1 || power > 6 || relation == .ne || [a, b].all (anyOperation? · |>.any (·.1 == .pow)) then return #[]
-    let [some left, some right] ← [a, b].mapM fun side => do tacticFor (← mkLE (← zeroOf side) side) | return #[]
+    let [some left, some right] ← [a, b].mapM fun side => do signProof (← mkLE (← zeroOf side) side) | return #[]
     let law := match relation with | .eq => "pow_left_inj₀" | .le => "pow_le_pow_iff_left₀" | _ => "pow_lt_pow_iff_left₀"
     return #[.plain s!"refine ({law} (n := {power}) (by {left}) (by {right}) (by decide)).1 ?_" (relation != .eq).toNat]
 

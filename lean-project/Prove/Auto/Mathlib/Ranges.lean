@@ -31,6 +31,8 @@ private def exponentBounds (premises : Array Expr) : AutoM (Array String) := do
     let some n := (List.range 64).find? (c ^ · > largest) | failure
     let claim ← mkLT t (mkNatLit (c ^ n))
     let lines ← if ← proves "omega" claim then pure #[] else OptionT.mk (nonlinearHints (#[claim] ++ premises) 0)
+    let powers := (subterms premises).filter fun t => (operation? t).any fun (operator, base, _) => operator == .pow && base.nat?.isSome
+    let lines := (← powers.mapM fun t => return s!"have : 0 < {← termText t} := by positivity") ++ lines
     return s!": {← termText x} < {n} := (Nat.pow_lt_pow_iff_right (a := {c}) (by omega)).1 ({byHints lines})"
 
 /-- An exponent is below the first whose power does not divide a closed term. -/

@@ -1,6 +1,6 @@
 import Prove.Auto.Mathlib.Casts
 import Prove.Auto.Mathlib.Logarithms
-import Prove.Auto.Algebra.Ideal
+import Prove.Auto.Algebra.Factors
 
 /-!
 Solving the equations among the hypotheses, by elimination. What is left speaks of one unknown, of casts alone or of
@@ -9,20 +9,6 @@ logarithms alone, and `grind` proves it.
 
 namespace Prove.Auto
 open Lean Meta Polynomial
-
-/-- The rational roots of a polynomial in the unknown `x`, and the factor that has none. -/
-partial def rationalRoots (p : Terms) (x : Nat) : Array Rat × Terms :=
-  let whole := p.toFraction.numerator.terms
-  let candidates : Array Rat := if p.leading.isEmpty then #[] else
-    #[0] ++ (divisors whole.getLast!.2.natAbs).flatMap fun (a : Nat) => (divisors whole.head!.2.natAbs).flatMap fun b =>
-      #[mkRat a b, mkRat (-a) b]
-  match (candidates.extract 0 1000).find? fun r => (p.map fun (m, c) => c * r ^ m.length).sum == (0 : Rat) with
-  | none => (#[], p)
-  | some r =>
-    let quotient : Terms := p.foldl (init := []) fun sum (m, c) =>
-      (List.range m.length).foldl (fun sum i => Terms.plus sum (Terms.scaled [(List.replicate i x, c)] (r ^ (m.length - 1 - i)))) sum
-    let (others, rest) := rationalRoots quotient x
-    (distinct (others.push r), rest)
 
 private structure System where
   type : Expr
@@ -50,22 +36,27 @@ private def systemIn (type : Expr) : AutoM (Option System) := OptionT.run do
   let nonzero := nonzero.extract 0 4
   let inverses := nonzero.mapIdx fun i (_, _, gap) => gap * monomial [unknowns.size + i] - constant 1
   let unequal ← (nonzero.filter (·.2.1 == .lt)).mapM fun (h, _) => return s!"have := ne_of_lt {← termText h}"
-  return { type, unknowns, equations, ideal := .of (equations ++ inverses), proof := joined "; " (unequal.push "grind") }
+  let isWhole := isNumberType type
+  guard (!isWhole || equations.any (·.degree > 1) && !(subterms (equalities.flatMap fun (_, _, a, b) => #[a, b])).any isNatSubtraction)
+  let lifting ← if isWhole then pure #[s!"qify at {← termsText (equalities.map (·.1) ++ nonzero.map (·.1))} ⊢"] else pure #[]
+  return { type, unknowns, equations, ideal := .of (equations ++ inverses), proof := joined "; " (lifting ++ unequal.push "grind") }
 
 namespace System
 
 /-- The values that are left to an unknown, unless a hypothesis says as much. -/
 private def casesOf (system : System) (x : Nat) : AutoM (Array String) := do
   let unknown := system.unknowns[x]!
-  let powers := (List.range 7).map (List.replicate · x)
+  let powers := (List.range 9).map (List.replicate · x)
   let some p := (system.ideal.relations powers)[0]? | return #[]
   let (roots, rest) := rationalRoots p x
   let isStated := system.equations.any fun q => (Terms.of q).monic == p.monic
-  let isSolved ← (← hypotheses).anyM fun h => return (← typeOf h).eq?.any fun (_, a, b) => a == unknown && !b.hasFVar
-  if isSolved || roots.isEmpty && (isStated || p.length > 2) || !unknown.hasFVar then return #[]
-  let name ← exactText unknown
-  let others := if rest.leading.isEmpty then #[] else #[s!"{rest.toFraction.numerator.text (Array.replicate (x + 1) name)} = 0"]
-  return roots.map (s!"{name} = {·}") ++ others
+  let isSolved ← (← hypotheses).anyM fun h => return (← typeOf h).eq?.any fun (_, a, b) => (cast? a).getD a == unknown && !b.hasFVar
+  let factors := if rest.leading.isEmpty then #[] else smallFactors rest.toFraction.numerator
+  let isNews := !roots.isEmpty || factors.size > 1 || !isStated && (p.length ≤ 2 || isNumberType system.type)
+  if isSolved || !isNews || !unknown.hasFVar then return #[]
+  let name ← if isNatType system.type then pure s!"({← exactText unknown} : ℤ)" else exactText unknown
+  let valueText (r : Rat) := if isField system.type || r.den == 1 then s!"{name} = {r}" else s!"{r.den} * {name} = {r.num}"
+  return roots.map valueText ++ factors.map (s!"{·.text (Array.replicate (x + 1) name)} = 0")
 
 private def indicesWhere (system : System) (test : Expr → Bool) : List Nat :=
   (List.range system.unknowns.size).filter (test system.unknowns[·]!)
@@ -123,6 +114,6 @@ end System
 
 def elimination : Rule where
   name := `elimination
-  moves goal := #[`Real, `Rat, `Complex].flatMapM fun type => do (← systemIn (mkConst type)).elim (pure #[]) (·.moves goal)
+  moves goal := #[`Real, `Rat, `Complex, ``Int, ``Nat].flatMapM fun type => do (← systemIn (mkConst type)).elim (pure #[]) (·.moves goal)
 
 end Prove.Auto

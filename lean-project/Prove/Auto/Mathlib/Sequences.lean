@@ -62,6 +62,7 @@ private def nextEntry (f : Expr) (symbolic : Bool) (known : Std.HashMap Nat Entr
     OptionT ReadM (Nat × Entry) := do
   let some (type, left, right) := equation.eq? | failure
   let calls := (subterms #[equation]).filter fun t => t.isApp && t.appFn! == f
+  guard !calls.any (·.hasLooseBVars)
   let indices ← calls.mapM fun call => OptionT.mk (evaluate (Int.toNat <$> number call.appArg!) : AutoM _)
   let index := indices.foldl max 0
   guard (!calls.isEmpty && !known.contains index && (symbolic || indices.all fun i => i == index || known.contains i))
@@ -111,7 +112,9 @@ private def claimsFor (f : Expr) (known : Std.HashMap Nat Entry) (unknowns : Arr
       let #[r] := distinct (values.map fun (value : Fraction) => value.numerator.coefficient [] % (m : Int)) | failure
       guard (values.all (·.numerator.degree == 0))
       return s!"{left} % {m} = {r}"
-    let some form := if period ≤ 2 then formOf values numerals else polynomialForm values | failure
+    -- Constants with a longer period are easier to prove than a power of `-1`.
+    let alternates := values.size > 4 && (values[0]! - values[2]!).numerator.terms.isEmpty && (values[2]! - values[4]!).numerator.terms.isEmpty
+    let some form := if period ≤ 2 && !alternates then formOf values numerals else polynomialForm values | failure
     form.claim (← typeOf f).bindingBody! unknowns left k
 
 private def solvedRecurrence (goal : MVarId) (f : Expr) (symbolic : Bool) : AutoM (Option String) := do

@@ -1,3 +1,4 @@
+import Prove.Auto.Algebra.Constraints
 import Prove.Auto.Moves.Numbers
 import Prove.Auto.Moves.Recursion
 
@@ -52,10 +53,14 @@ def subset? (kind : Name) (p : Expr) : Option (Expr × Expr) := do
   guard ((p.isAppOfArity ``HasSubset.Subset 4 || p.isAppOfArity ``LE.le 4) && (p.getArg! 0).isAppOf kind)
   return (p.getArg! 2, p.appArg!)
 
+def Relation.symbol : Relation → String
+  | .eq => "=" | .ne => "≠" | .le => "≤" | .lt => "<" | .dvd => "∣"
+
 def zeroOf (e : Expr) : MetaM Expr := do mkNumeral (← typeOf e) 0
 
 /-- The first of the tactics that proves a side condition. -/
-def tacticFor (p : Expr) (tactics := #["positivity", "linarith"]) : AutoM (Option String) := tactics.findM? (proves · p)
+def tacticFor (p : Expr) (tactics := #["positivity", "linarith"]) : AutoM (Option String) :=
+  tactics.findM? fun tactic => (pure (tactic != "linarith") <||> followsLinearly p) <&&> proves tactic p
 
 /-- The calls that recurse on a term in one of the variables, without the numeral that may be added to that term. -/
 private def recursionsIn (naturals formulas : Array Expr) : Array Expr :=
