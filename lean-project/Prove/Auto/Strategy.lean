@@ -48,17 +48,17 @@ private def general : Array Rule := #[specialization, congruence, colouring, ins
 
 /-- They follow the normalizations that take a statement apart. -/
 private def mathlibSteps : Array Rule := #[limits.eager .rules, positiveNaturals, angles, radicals, sharedRoots, closedFloors,
-  naturalFloors, rootBounds, knownSigns, shortSums, manyDivisors, predecessors, lowestTerms, primeProducts.eager .rules,
+  naturalFloors, rootBounds, knownSigns, absoluteBounds, shortSums, manyDivisors, predecessors, lowestTerms, primeProducts.eager .rules,
   { needlessBounds with fallback := .rules }, { strongerClaims with fallback := .rules }, nonnegativeReals.eager .rules,
-  knownValues.eager, telescopes.eager .rules, realPowers.eager, takingLogarithms.eager, logarithms.eager,
+  { namedSums with fallback := .rules }, knownValues.eager, telescopes.eager .rules, realPowers.eager, takingLogarithms.eager, logarithms.eager,
   onlySolution.eager .rules, primePowers.eager, trigonometry.eager .rules, wholeNumbers.eager .rules, firstFacts.eager,
-  (denominators (thorough := false)).eager .rules, conjunctions]
+  { namedFloors with fallback := .rules }, (denominators (thorough := false)).eager .rules, conjunctions]
 
 private def mathlibFirst : Array Rule := #[inequalities 0, elimination, congruences, finiteForms, closedValues, describedSets,
   quadraticRoots, finiteSets, rationalWitnesses, extremes, confinedSets, sizes, unboundedSets, collections, families, largeWitnesses, rationalValues, longSums,
   telescopes, sumBounds, recurrences, recurrenceSteps, inductionFrom, integerInduction, eventually, growth, linearCombination,
   obstructions, primeProducts, risingBounds, divisorCases, castBounds, denominators (thorough := true),
-  absoluteValues, logarithms, takingLogarithms, realPowers, squaring, radicandSigns, complexParts, unitSteps,
+  absoluteValues, logarithms, takingLogarithms, logarithmicTargets, realPowers, squaring, radicandSigns, complexParts, unitSteps,
   inverseAngles, quadraticInstances, factorInstances, matchedInstances, testedInstances, knownFacts, smallInstances, casts, contraposition, impliedBounds, fewSolutions, structures,
   intervals, inequalities 1]
 
@@ -82,6 +82,7 @@ def strategy : AutoM Strategy := do
   unless ← hasMathlib do return core
   return { core with
     closers := mathlibClosers
+    simplification := fun goal => do (← lastTerms goal).getDM (simplifying goal)
     normalizations := #[closedFiniteForms, { leastElements with fallback := .rules }] ++ mathlibNormalizations ++ normalizations ++ mathlibSteps
     rules := withLemmas ++ mathlibFirst ++ general.map recosted ++ mathlibLast }
 

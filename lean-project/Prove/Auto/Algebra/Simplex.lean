@@ -6,6 +6,9 @@ namespace Prove.Auto
 
 private def tolerance : Float := 1e-7
 
+/-- The weight of a polynomial with large coefficients is small. -/
+private def negligible : Float := 1e-12
+
 /--
 The indices of some of the polynomials that, with positive weights, add up to `-unit`, so that they cannot all be
 nonnegative. This is the first phase of the simplex method, with a row for each monomial.
@@ -21,7 +24,7 @@ def infeasibleSubset (facts : Array Polynomial) (unit : Monomial := []) (mostRow
   let mut basis : Array (Option Nat) := Array.replicate rows.size none
   for _ in [0:4 * rows.size + 20] do
     if cost.back! < tolerance then
-      return (basis.zip rows).filterMap fun (column, row) => column.filter fun _ => row.back! > tolerance
+      return (basis.zip rows).filterMap fun (column, row) => column.filter fun _ => row.back! > negligible
     let column := (Array.range facts.size).foldl (fun best j => if cost[j]! > cost[best]! then j else best) 0
     guard (cost[column]! > tolerance)
     -- Nearly every row is degenerate. Ties go to rows that still have no variable, which stops most cycling.
@@ -31,7 +34,7 @@ def infeasibleSubset (facts : Array Polynomial) (unit : Monomial := []) (mostRow
     let pivot := rows[leaving]!.map (· / rows[leaving]![column]!)
     let eliminate (row : Array Float) :=
       let factor := row[column]!
-      if factor.abs < 1e-12 then row else row.zipWith (fun a b => a - factor * b) pivot
+      if factor.abs < negligible then row else row.zipWith (fun a b => a - factor * b) pivot
     rows := (rows.map eliminate).set! leaving pivot
     cost := eliminate cost
     basis := basis.set! leaving column

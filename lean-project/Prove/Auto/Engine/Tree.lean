@@ -42,6 +42,11 @@ private def record (tree : Tree) (goal : MVarId) (index : Nat) : Result → IO U
     let distance := (← tree.distances choices).foldl min unreachable
     tree.update goal ({ · with choices, distance })
 
+/-- Whether it proves the goal, or comes from a move that has been played to its end. -/
+private def _root_.Prove.Auto.Result.isProgress (task : Task) : Result → Bool
+  | .proved _ => true
+  | .choices new _ => !(task matches .branch _) && new.any (·.task matches .branch _)
+
 /-- Does the best task at or below `goal`, which serves the statements `above`. Says whether that was promising. -/
 private partial def step (tree : Tree) (goal : MVarId) (above : Array Expr) : AutoM Bool := do
   let { inherited, choices, .. } ← tree.node goal
@@ -61,7 +66,7 @@ private partial def step (tree : Tree) (goal : MVarId) (above : Array Expr) : Au
     | .play move banned => here (tree.play goal inherited above choice move banned)
     | .branch branch => follow choice branch
   -- A task that the deadline has cut short stays, for when the search goes on.
-  if (← expired) && !(result matches .proved _) then return false
+  if (← expired) && !result.isProgress choice.task then return false
   tree.record goal index result
   return result matches .choices _ true
 where

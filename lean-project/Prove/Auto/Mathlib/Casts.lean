@@ -56,7 +56,8 @@ def castBounds : Rule where
       let bound := (List.range digits).foldr (init := (2 ^ (digits - 1) : Int)) fun digit bound =>
         if excludes multiplies (bound - 2 ^ digit) then bound - 2 ^ digit else bound
       let number ← typedText cast.appArg!
-      let claim := if sign == 1 then s!"({number} : ℤ) < {bound}" else s!"{-bound} < ({number} : ℤ)"
+      let number := if cast.isAppOf `Nat.cast && sign * bound < 0 then s!"({number} : ℤ)" else number
+      let claim := if sign == 1 then s!"{number} < {bound}" else s!"{-bound} < {number}"
       guard (!(← proves "omega" (← elaborate claim)))
       return s!": {claim} := by {liftingTo (← typeOf cast)}; {if excludes false bound then "" else "n"}linarith"
     let facts ← (casts.extract 0 4).flatMapM fun (cast, i) => #[1, -1].filterMapM (boundOn cast i · |>.run)
@@ -89,6 +90,7 @@ def positiveNaturals : Rule := .normalization `positiveNaturals fun _ => do
   let lines ← variables.mapM fun x => do
     let (name, natural) := (← termText x, ← freshName s!"{← termText x}'")
     return s!"generalize ({name} : ℕ) = {natural} at *\nclear {name}"
-  return #[joined "\n" (#["pnat_to_nat"] ++ lines)]
+  let signs ← variables.mapM fun x => return s!"have := {← termText x}.pos"
+  return #[joined "\n" (#["first | pnat_to_nat | (" ++ joined "; " signs ++ ")"] ++ lines)]
 
 end Prove.Auto

@@ -12,8 +12,8 @@ private def functionFacts : List (Name × Nat × List Name) := [
   (`Real.sqrt, 1, [`Real.sqrt_nonneg, `Real.sq_sqrt]), (`Real.exp, 1, [`Real.exp_pos, `Real.add_one_le_exp]),
   (`Real.log, 1, [`Real.log_pos, `Real.log_nonneg, `Real.log_le_sub_one_of_pos]),
   (`Real.sin, 1, [`Real.sin_sq_add_cos_sq, `Real.sin_le_one, `Real.neg_one_le_sin, `Real.sin_pos_of_pos_of_lt_pi]),
-  (`Real.cos, 1, [`Real.sin_sq_add_cos_sq, `Real.cos_le_one, `Real.neg_one_le_cos]),
-  (`Int.floor, 1, [`Int.floor_le, `Int.lt_floor_add_one]), (`Int.ceil, 1, [`Int.le_ceil, `Int.ceil_lt_add_one]),
+  (`Real.cos, 1, [`Real.sin_sq_add_cos_sq, `Real.cos_le_one, `Real.neg_one_le_cos,
+    `Real.cos_nonneg_of_neg_pi_div_two_le_of_le]),
   (`Nat.floor, 1, [`Nat.lt_floor_add_one]), (`Nat.ceil, 1, [`Nat.le_ceil]),
   (`Nat.factorial, 1, [`Nat.factorial_pos, `Nat.self_le_factorial]), (`Nat.totient, 1, [`Nat.totient_le]),
   (`Nat.sqrt, 1, [`Nat.sqrt_le, `Nat.lt_succ_sqrt]),
@@ -125,6 +125,23 @@ private def logarithmFacts (terms : Array Expr) : Array (String × String) :=
     let m := ((List.range 256).find? fun m => a ^ (m + 1) > b ^ n).getD 0
     #[below a m b n, below b n a (m + 1)]
 
+/-- Powers with one exponent are in the order of their bases. A power of `1` is always among them. -/
+private def powerFacts (terms : Array Expr) : AutoM (Array (String × String)) := do
+  let rec varying : Expr → Expr
+    | e@(mkApp6 (.const ``HAdd.hAdd _) _ _ _ _ n c) => if c.nat?.isSome then varying n else e
+    | e => e
+  let powers := distinct <| terms.filterMap fun t => (operationOn? isOrderedField t).bind fun (operator, base, n) =>
+    if operator == .pow && base.hasFVar && n.hasFVar && isNatType (t.getArg! 1) then some (base, varying n) else none
+  (powers.extract 0 3).zipIdx.flatMapM fun ((x, n), i) => do
+    let others := (((powers.extract 0 i).filter (·.2 == n)).map (·.1)).push (← mkNumeral (← typeOf x) 1)
+    others.filterMapM fun y => OptionT.run do
+      let signs ← #[x, y].mapM fun base => do OptionT.mk (tacticFor (← mkLE (← zeroOf base) base))
+      let power (base : Expr) := if base.nat?.isSome then pure base else mkAppM ``HPow.hPow #[base, n]
+      let (exponent, type) := (← argumentText n, ← termText (← typeOf x))
+      let cases := signs.map (s!"\n  · nlinarith only [h, pow_le_pow_left₀ (by {·}) h {exponent}, one_pow (M := {type}) {exponent}]")
+      let claim ← mkLE (← zeroOf x) (← mkMul (← mkSub x y) (← mkSub (← power x) (← power y)))
+      fact claim s!"by\n  rcases le_total {← exactText x} {← exactText y} with h | h{joined "" cases}"
+
 private def factName := "fact"
 
 def knownFacts : Rule where
@@ -147,7 +164,7 @@ def knownFacts : Rule where
       (counts || name.getRoot != `Finset && name != `Nat.card_Icc) && !(known[0]!.isEq && estimates.contains name)
     let listed ← (wanted.extract 0 24).filterMapM fun (name, arguments) => factAt name arguments
     let all := listed ++ (← terms.flatMapM (operationFacts terms)) ++ (← castFacts terms known) ++ (← primeFacts terms)
-      ++ if known[0]!.isEq then #[] else logarithmFacts terms
+      ++ (← if known[0]!.isEq then pure #[] else (logarithmFacts terms ++ ·) <$> powerFacts terms)
     -- A fact that has been stated may differ in its instances.
     let stated ← (known.extract 1).mapM (termText ·)
     let facts := all.foldl (fun facts new => if stated.contains new.1 || facts.any (·.1 == new.1) then facts else facts.push new) #[]
@@ -159,6 +176,20 @@ def knownFacts : Rule where
 def firstFacts : Rule :=
   { knownFacts with moves := fun goal => do
       if (← getLCtx).any (·.userName.toString.startsWith factName) then return #[] else knownFacts.moves goal }
+
+/-- Gives a floor or a ceiling a name, with the two bounds that say all about it. -/
+def namedFloors : Rule := .normalization `namedFloors fun goal => do
+  let isFloor (t : Expr) := t.hasFVar && [`Int.floor, `Int.ceil].any (t.isAppOfArity · 5)
+  let some t := (← closedSubterms goal).find? fun t => isFloor t && !(subterms #[t.appArg!]).any isFloor | return #[]
+  let laws := if t.isAppOf `Int.floor then #["floor_le", "lt_floor_add_one"] else #["le_ceil", "ceil_lt_add_one"]
+  let facts ← laws.mapM fun law => return s!":= Int.{law} {← exactText t.appArg!}"
+  return #[s!"{← statements facts}\ngeneralize {← exactText t} = {← freshName "n"} at *"]
+
+/-- A bound on `|t|` is two bounds on `t`. -/
+def absoluteBounds : Rule := .normalization `absoluteBounds fun goal => do
+  let isBound (p : Expr) := !p.isAppOf ``Not && (anyComparison? p).any fun (relation, a, _) =>
+    (relation == .le || relation == .lt) && a.isAppOfArity `abs 4
+  return (← locationOf goal isBound).toArray.map (s!"simp only [gt_iff_lt, ge_iff_le, abs_lt, abs_le]{·}")
 
 private def innermostAbsolutes (goal : MVarId) : MetaM (Array Expr) := do
   let isAbsolute (t : Expr) := t.isAppOfArity `abs 4

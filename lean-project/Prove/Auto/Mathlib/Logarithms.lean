@@ -100,4 +100,14 @@ def primePowers : Rule where
     let some location ← locationOf goal fun p => (subterms #[p]).any (byPrimePowers · |>.isSome) | return #[]
     return if equations.isEmpty then #[] else #[.plain s!"simp only{bracketed equations}{location}" 0]
 
+/-- A target that lists values of unknowns which stand under logarithms is restated for the logarithms. -/
+def logarithmicTargets : Rule where
+  name := `logarithmicTargets
+  moves goal := do
+    let arguments := ((← closedSubterms goal).filterMap (·.app1? `Real.log)).filter (·.hasFVar)
+    let equations := (subterms #[← targetOf goal]).filter fun p => !p.hasLooseBVars && p.eq?.any fun (_, a, b) =>
+      a.hasFVar && (factorsOf a ++ factorsOf b).all fun factor => factor.nat?.isSome || arguments.contains factor
+    let laws ← equations.filterMapM (logarithmLaw · |>.run)
+    return if laws.isEmpty then #[] else #[.plain s!"rw{bracketed (laws.map ("← " ++ ·))}" 0]
+
 end Prove.Auto

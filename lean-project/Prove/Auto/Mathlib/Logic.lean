@@ -48,7 +48,7 @@ def complexParts : Rule where
     let splits ← (← (← dataVariables).filterM fun z => return (← typeOf z).isConstOf `Complex).mapM fun z => do
       let name ← termText z
       return s!"obtain ⟨{← freshName s!"{name}₁"}, {← freshName s!"{name}₂"}⟩ := {name}"
-    let laws ← existing [`Complex.ext_iff, `Complex.normSq_apply, `Complex.norm_def, `pow_succ]
+    let laws ← existing [`Complex.ext_iff, `Complex.normSq_apply, `Complex.norm_def, `Complex.div_re, `Complex.div_im, `pow_succ]
     return #[.plain (joined "\n" (splits.push s!"norm_num{bracketed laws} at *")) 0]
 
 /-- `norm_num` and `ring_nf` where they do not close the goal, but may leave one that another tactic can. -/
@@ -60,7 +60,9 @@ def normalForms : Rule where
     let everywhere := if formulas.size > 1 then " at *" else ""
     let expands := (subterms formulas).any fun t => (anyOperation? t).any fun (operator, a, b) =>
       operator == .pow && b.hasFVar && (anyOperation? b).isSome || operator == .mul && [a, b].any (anyOperation? · |>.isSome)
-    return #[.plain s!"norm_num{bracketed ((← normNumHints formulas) ++ (← erasures))}{everywhere}" 0]
+    -- It would take away the facts that have been stated.
+    let cost := if (← getLCtx).usesUserName `fact then 2 else 0
+    return #[.plain s!"norm_num{bracketed ((← normNumHints formulas) ++ (← erasures))}{everywhere}" cost]
       ++ if expands then #[.plain s!"ring_nf{everywhere}" 2] else #[]
 
 end Prove.Auto

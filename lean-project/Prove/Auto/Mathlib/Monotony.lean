@@ -68,7 +68,8 @@ def onlySolution : Rule where
     unless type.isConstOf `Real && x.isFVar && !solution.hasFVar do return #[]
     let h ← freshName "h"
     -- `gcongr` takes long to fail, so it gets only what plainly rises.
-    let falls (t : Expr) := t.isAppOf `Int.floor || [``HSub.hSub, ``HDiv.hDiv, ``Neg.neg].any t.isAppOf && t.appArg!.hasFVar
+    let falls (t : Expr) := [`Int.floor, `Real.sin, `Real.cos, `abs].any t.isAppOf
+      || [``HSub.hSub, ``HDiv.hDiv, ``Neg.neg].any t.isAppOf && t.appArg!.hasFVar
     let fits (side value : Expr) : OptionT AutoM Bool :=
       return ((← approximate (side.replaceFVar x solution)) - (← approximate value)).abs < 1e-9
     let equations := ((← formulas goal).filterMap (·.eq?)).flatMap fun (_, a, b) => #[a, b]

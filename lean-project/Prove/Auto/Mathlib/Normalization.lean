@@ -86,11 +86,23 @@ private def factorials (goal : MVarId) : AutoM (Array String) := do
     | return #[]
   return #[s!"simp only [Nat.factorial_succ]{(← locationOf goal (mkApp (mkConst `Nat.factorial) a).occurs).getD ""}"]
 
+/-- The `Finset` of a set is a variable that a hypothesis describes, which is the form that other rules know. -/
+private def finsets (goal : MVarId) : AutoM (Array String) := do
+  let some t := (← closedSubterms goal).find? (·.isAppOfArity `Set.toFinset 3) | return #[]
+  let (set, text) := (← exactText (t.getArg! 1), s!"Set.toFinset {← exactText (t.getArg! 1)}")
+  return #[s!"have {← freshName "h"} : ∀ x, x ∈ {text} ↔ x ∈ {set} := fun _ => Set.mem_toFinset\ngeneralize {text} = {← freshName "S"} at *"]
+
+/-- A case of a split often leaves a closed claim that fails, so the hypotheses have to contradict one another. -/
+private def falseTargets (goal : MVarId) : AutoM (Array String) := do
+  let closed := (conjuncts (← targetOf goal)).filter fun p => !p.hasFVar && (anyComparison? p).any fun (_, a, b) => a.int?.isSome && b.int?.isSome
+  return if ← closed.anyM fun p => (· == -2) <$> truthOf p then #["exfalso"] else #[]
+
 def mathlibNormalizations : Array Rule := #[
   .normalization `subtypes subtypes, .normalization `pairs fun _ => pairs,
   .normalization `listedMembers listedMembers, .normalization `substitutions fun _ => substitutions,
   .normalization `images fun _ => images, .normalization `factorials factorials,
-  .normalization `notions (Option.toArray <$> unfoldNotions ·), .normalization `pushCasts (Option.toArray <$> pushCasts ·)]
+  .normalization `notions (Option.toArray <$> unfoldNotions ·), .normalization `finsets finsets,
+  .normalization `falseTargets falseTargets, .normalization `pushCasts (Option.toArray <$> pushCasts ·)]
 
 /-- Puts the number that a hypothesis gives a term in its place, where arithmetic would not see that. -/
 def knownValues : Rule where
@@ -134,7 +146,10 @@ def predecessors : Rule := .normalization `predecessors fun goal => do
   let openings ← lowered.mapM fun t => return s!"obtain ⟨{← termText t.appFn!.appArg!},"
   return ((← shift.moves goal).filter fun move => move.cost ≤ 1 && openings.any (move.text.startsWith ·)).map (·.text)
 
-def conjunctions : Rule :=
-  .normalization `conjunctions fun goal => return if (← targetOf goal).isAppOf ``And then #["and_intros"] else #[]
+/-- The values of several unknowns are found together, so those stay in one goal. -/
+def conjunctions : Rule := .normalization `conjunctions fun goal => do
+  let parts := conjuncts (← targetOf goal)
+  let isSolution := parts.all fun p => p.eq?.any fun (_, x, value) => x.isFVar && !value.hasFVar
+  return if parts.size > 1 && !isSolution then #["and_intros"] else #[]
 
 end Prove.Auto

@@ -102,18 +102,32 @@ def radicandSigns : Rule where
 have := Real.sq_sqrt {h}
 on_goal 2 => simp only [Real.sqrt_eq_zero_of_nonpos {h}.le]{location}" 0]
 
-/-- Raises both sides of the target to the power that takes its roots away. -/
+private def rootIndex? (t : Expr) : AutoM (Option Nat) := do
+  if (radicand? t).isSome then return some 2
+  (realPower? t).bindM fun (_, exponent) => return (← evaluate (rational exponent)).map (·.den)
+
+/-- The equivalence that raises both sides of a comparison to the power that takes its roots away. -/
+private def raising (p : Expr) : OptionT AutoM String := do
+  let some (relation, a, b) := comparisonOn? isOrderedField p | failure
+  let indices ← OptionT.lift (((subterms #[a, b]).filter (!·.hasLooseBVars)).filterMapM rootIndex?)
+  let power := indices.foldl Nat.lcm 1
+  let isFact := a.nat? == some 0 || (anyOperation? a).any fun (operator, root, _) => operator == .pow && (radicand? root).isSome
+  guard (1 < power && power ≤ 6 && relation != .ne && !p.isAppOf ``Not && !isFact)
+  let signs ← #[a, b].mapM fun side => do
+    return s!"(show 0 ≤ {← exactText side} by {← OptionT.mk (signProof (← mkLE (← zeroOf side) side))})"
+  let law := match relation with | .eq => "pow_left_inj₀" | .le => "pow_le_pow_iff_left₀" | _ => "pow_lt_pow_iff_left₀"
+  return s!"({law} (n := {power}) {joined " " signs} (by decide))"
+
+/-- Raises the target to a power, and with it each inequality that has roots. -/
 def squaring : Rule where
   name := `squaring
-  moves goal := do
-    let some (relation, a, b) := comparisonOn? isOrderedField (← targetOf goal) | return #[]
-    let indices ← ((subterms #[a, b]).filter (!·.hasLooseBVars)).filterMapM fun t => do
-      if (radicand? t).isSome then return some 2
-      (realPower? t).bindM fun (_, exponent) => return (← evaluate (rational exponent)).map (·.den)
-    let power := indices.foldl Nat.lcm 1
-    if power == 1 || power > 6 || relation == .ne || [a, b].all (anyOperation? · |>.any (·.1 == .pow)) then return #[]
-    let [some left, some right] ← [a, b].mapM fun side => do signProof (← mkLE (← zeroOf side) side) | return #[]
-    let law := match relation with | .eq => "pow_left_inj₀" | .le => "pow_le_pow_iff_left₀" | _ => "pow_lt_pow_iff_left₀"
-    return #[.plain s!"refine ({law} (n := {power}) (by {left}) (by {right}) (by decide)).1 ?_" (relation != .eq).toNat]
+  moves goal := Option.toArray <$> OptionT.run do
+    let law ← raising (← targetOf goal)
+    let given ← (← hypotheses).filterMapM fun h => do
+      if (← typeOf h).isEq then return none
+      (← OptionT.lift (raising (← typeOf h)).run).mapM fun law => return s!"have raised := {law}.2 {← termText h}"
+    let unwrapping := "try simp (disch := first | positivity | linarith) only [mul_pow, div_pow, add_sq, Real.sq_sqrt]"
+    let lines := #[s!"refine {law}.1 ?_", unwrapping] ++ given.flatMap (#[·, s!"{unwrapping} at raised"])
+    return Move.plain (joined "\n" lines) 0
 
 end Prove.Auto

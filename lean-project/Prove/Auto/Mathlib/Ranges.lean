@@ -24,27 +24,36 @@ private def byHints (lines : Array String) : String := s!"by {joined "; " (lines
 /-- An exponent is small if its power is at most the largest numeral of the hypotheses. -/
 private def exponentBounds (premises : Array Expr) : AutoM (Array String) := do
   let largest := ((subterms premises).filterMap (·.nat?)).foldl max 1
-  (subterms premises).filterMapM fun t => OptionT.run do
+  ((subterms premises).filter (!·.hasLooseBVars)).filterMapM fun t => OptionT.run do
     let some (.pow, base, x) := operation? t | failure
     let some c := base.nat?.filter (· > 1) | failure
     guard (x.isFVar && isNatType (t.getArg! 0) && (← boundsOf x).2.isNone)
     let some n := (List.range 64).find? (c ^ · > largest) | failure
     let claim ← mkLT t (mkNatLit (c ^ n))
     let lines ← if ← proves "omega" claim then pure #[] else OptionT.mk (nonlinearHints (#[claim] ++ premises) 0)
-    let powers := (subterms premises).filter fun t => (operation? t).any fun (operator, base, _) => operator == .pow && base.nat?.isSome
-    let lines := (← powers.mapM fun t => return s!"have : 0 < {← termText t} := by positivity") ++ lines
     return s!": {← termText x} < {n} := (Nat.pow_lt_pow_iff_right (a := {c}) (by omega)).1 ({byHints lines})"
+
+/-- The factors of a product, each with a proof that it divides what `whole` proves the product to divide. -/
+private partial def factorsIn (product : Expr) (whole : String) : Array (Expr × String) :=
+  if let some (.mul, a, b) := operation? product then
+    factorsIn a s!"(dvd_of_mul_right_dvd {whole})" ++ factorsIn b s!"(dvd_of_mul_left_dvd {whole})"
+  else #[(product, whole)]
 
 /-- An exponent is below the first whose power does not divide a closed term. -/
 private def valuationBounds : AutoM (Array String) := do
-  (← hypotheses).filterMapM fun h => OptionT.run do
-    let some (.dvd, power, multiple) := comparison? (← typeOf h) | failure
+  let divisions ← (← hypotheses).flatMapM fun h => do
+    let name ← termText h
+    return match comparison? (← typeOf h) with
+      | some (.dvd, a, b) => (factorsIn a name).map (b, ·)
+      | some (.eq, a, b) => (factorsIn a s!"{name}.dvd").map (b, ·) ++ (factorsIn b s!"{name}.symm.dvd").map (a, ·)
+      | _ => #[]
+  divisions.filterMapM fun (multiple, power, divides) => OptionT.run do
     let some (.pow, base, x) := operation? power | failure
     let some c := base.nat?.filter (· > 1) | failure
     guard (x.isFVar && !multiple.hasFVar && (← boundsOf x).2.isNone)
     let value ← OptionT.mk (bounded 3000 (withTheReader Core.Context ({ · with maxRecDepth := 20000 }) (number multiple)))
     let some n := (List.range (value.natAbs.log2 + 2)).find? (value.natAbs % c ^ · != 0) | failure
-    let proof := s!"absurd ((pow_dvd_pow _ large).trans {← termText h}) (by decide +kernel)"
+    let proof := s!"absurd ((pow_dvd_pow _ large).trans {divides}) (by decide +kernel)"
     return s!": {← termText x} < {n} := Nat.lt_of_not_le fun large => {proof}"
 
 /-- The bounds that the hypotheses imply together. -/
@@ -52,7 +61,8 @@ def impliedBounds : Rule where
   name := `impliedBounds
   moves goal := do
     let mut premises ← (← hypotheses).mapM (typeOf ·)
-    let mut facts := (← exponentBounds premises) ++ (← valuationBounds)
+    let mut facts ← valuationBounds
+    if facts.isEmpty then facts ← exponentBounds premises
     for x in (← numberVariables goal).extract 0 3 do
       let (type, low, high) := (← typeOf x, ← boundsOf x)
       let upper (n : Nat) := mkLE x (numeral type n)

@@ -18,8 +18,8 @@ private structure System where
   /-- The tactics that prove a member of the ideal. -/
   proof : String
 
-/-- To cancel a factor that is not zero, its inverse is one more unknown. -/
-private def systemIn (type : Expr) : AutoM (Option System) := OptionT.run do
+/-- With `cancelling`, the inverse of each factor that is not zero is one more unknown. That makes `grind` slower. -/
+private def systemIn (type : Expr) (cancelling : Bool) : AutoM (Option System) := OptionT.run do
   let given : Array Expr ← hypotheses
   let premises : Array Expr ← withSharedUnknowns (← given.mapM fun h => do typeOf h)
   let stated : Array (Expr × Relation × Expr × Expr) := (given.zip premises).filterMap fun (h, p) =>
@@ -33,7 +33,8 @@ private def systemIn (type : Expr) : AutoM (Option System) := OptionT.run do
   let nonzero : Array (Expr × Relation × Polynomial) := others.filterMap fun (h, relation, a, b) =>
     let (gap, all) := (gapOf a b).run unknowns
     if all.size == unknowns.size && gap.degree == 1 && equations.any (·.degree > 1) then some (h, relation, gap) else none
-  let nonzero := nonzero.extract 0 4
+  guard !(cancelling && nonzero.isEmpty)
+  let nonzero := nonzero.extract 0 (if cancelling then 4 else 0)
   let inverses := nonzero.mapIdx fun i (_, _, gap) => gap * monomial [unknowns.size + i] - constant 1
   let unequal ← (nonzero.filter (·.2.1 == .lt)).mapM fun (h, _) => return s!"have := ne_of_lt {← termText h}"
   let isWhole := isNumberType type
@@ -85,6 +86,15 @@ private def amongLogarithms (system : System) : AutoM (Array String) := do
       return if factors.isEmpty then "1" else joined " * " factors
     return s!": {← product relation} = {← product (-relation)} := by {byLogarithms}; (try {← expansion arguments}); {system.proof}"
 
+/-- The linear relations that take more than linear arithmetic, such as the sum of two different roots. -/
+private def linearRelations (system : System) : AutoM (Array String) := do
+  let known := Ideal.of (system.equations.filter (·.degree ≤ 1))
+  let relations := (system.ideal.relations (monomialsUpTo system.unknowns.size 1)).filter fun p => p.length > 1 && !(known.reduce p).isEmpty
+  let names ← system.unknowns.mapM (exactText ·)
+  return relations.map fun p =>
+    let gap := p.toFraction.numerator
+    s!": {gap.positivePart.text names} = {(-gap).positivePart.text names} := by {system.proof}"
+
 /-- Lowers the large powers of an unknown that has a rational power. -/
 private def largePowers (system : System) (goal : MVarId) (x : Nat) : OptionT AutoM String := do
   let base := system.unknowns[x]!
@@ -104,16 +114,22 @@ private def moves (system : System) (goal : MVarId) : AutoM (Array Move) := do
   if let some text ← (List.range system.unknowns.size).findSomeM? (system.largePowers goal · |>.run) then return #[.plain text 0]
   let solved := (← (system.indicesWhere (anyCast? · |>.isNone)).toArray.mapM system.casesOf).filter (!·.isEmpty)
   let (single, several) := solved.partition (·.size == 1)
+  let single := if isNumberType system.type then single.extract 0 1 else single
   let facts := single.map (fun cases => s!": {cases[0]!} := by {system.proof}") ++ (← system.amongCasts) ++ (← system.amongLogarithms)
   unless facts.isEmpty do return #[.plain (← statements facts) 0]
   let h := toString (← freshName "h")
-  return (several.extract 0 1).map fun cases =>
-    .plain s!"obtain {joined " | " (cases.map fun _ => h)} : {joined " ∨ " cases} := by {system.proof}" 0
+  if let some cases := several[0]? then
+    return #[.plain s!"obtain {joined " | " (cases.map fun _ => h)} : {joined " ∨ " cases} := by {system.proof}" 0]
+  let relations ← system.linearRelations
+  if relations.isEmpty then return #[] else return #[.plain (← statements relations) 0]
 
 end System
 
 def elimination : Rule where
   name := `elimination
-  moves goal := #[`Real, `Rat, `Complex, ``Int, ``Nat].flatMapM fun type => do (← systemIn (mkConst type)).elim (pure #[]) (·.moves goal)
+  moves goal := #[`Real, `Rat, `Complex, ``Int, ``Nat].flatMapM fun type => do
+    let solving (cancelling : Bool) := do (← systemIn (mkConst type) cancelling).elim (pure #[]) (·.moves goal)
+    let moves ← solving false
+    if moves.isEmpty then solving true else return moves
 
 end Prove.Auto

@@ -33,12 +33,12 @@ def realPower? : Expr → Option (Expr × Expr)
   | _ => none
 
 /--
-As `typedText`. A closed real exponent, a numeral inside a cast and the ends of a closed range would read back in another
+As `typedText`. A real exponent that is closed or a power, a numeral inside a cast and the ends of a closed range would read back in another
 type, so then all numerals get theirs. Nothing can follow a numeral with a dot.
 -/
 def exactText (e : Expr) : MetaM String :=
-  let isAmbiguous (t : Expr) := (realPower? t).any (!·.2.hasFVar) || (anyCast? t).any (·.nat?.isSome)
-    || isBigOperator t && !(t.getArg! 3).hasFVar && isField (t.getArg! 1)
+  let isAmbiguous (t : Expr) := (realPower? t).any (fun (_, exponent) => !exponent.hasFVar || (exponent.find? (realPower? · |>.isSome)).isSome)
+    || (anyCast? t).any (·.nat?.isSome) || isBigOperator t && !(t.getArg! 3).hasFVar && isField (t.getArg! 1)
   let numericTypes := (e.find? isAmbiguous).isSome
   withOptions (·.setBool `pp.numericTypes numericTypes |>.setBool `pp.fieldNotation false) (typedText e)
 

@@ -63,4 +63,23 @@ def recurrenceSteps : Rule where
 case' succ {name} _ => simp only [{h}]{using_}
 all_goals clear {h}" 0
 
+/-- After an induction, takes the last term off each sum or product in a field. `simp` would take their terms apart too. -/
+def lastTerms (goal : MVarId) : AutoM (Option String) := do
+  let hasLastTerm (t : Expr) := isBigOperator t && isField (t.getArg! 1)
+    && (interval? (t.getArg! 3)).any fun (_, top, _) => top.hasFVar && (operation? top).any (·.1 == .add)
+  unless (← read).definitions.isEmpty && (subterms #[← targetOf goal]).any hasLastTerm do return none
+  let laws := ["sum", "prod"].flatMap fun operation => ["range_succ", "Icc_succ_top", "Ico_succ_top"].map (s!"Finset.{operation}_{·}")
+  return (← locationOf goal fun p => (subterms #[p]).any hasLastTerm).map (s!"simp (disch := omega) only{bracketed laws.toArray}{·}")
+
+/-- A sum or a product that the target shares with a comparison is one more unknown, as in the step of an induction. -/
+def namedSums : Rule := .normalization `namedSums fun goal => do
+  let comparisons := ((← formulas goal).extract 1).filter (comparisonOn? isField · |>.isSome)
+  let shared := (subterms #[← targetOf goal]).filter fun t =>
+    isBigOperator t && !t.hasLooseBVars && isField (t.getArg! 1) && comparisons.any t.occurs
+  let #[t] := shared | return #[]
+  if (← closedSubterms goal).any fun other => isBigOperator other && other != t then return #[]
+  let (text, zero) := (← exactText t, ← zeroOf t)
+  let sign ← [("<", mkLT), ("≤", mkLE)].findM? fun (_, order) => pure (isOrderedField (t.getArg! 1)) <&&> do proves "positivity" (← order zero t)
+  return #[s!"{(sign.map (s!"have : 0 {·.1} {text} := by positivity\n")).getD ""}generalize {text} = {← freshName "total"} at *"]
+
 end Prove.Auto

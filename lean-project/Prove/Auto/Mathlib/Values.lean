@@ -87,12 +87,11 @@ def finiteSets : Rule where
       let proof := s!"Finset.ext fun {x} => ({name} {x}).trans ⟨?_, ?_⟩"
       return s!"have {h} : {← termText set} = {← listed type (pure <| p.instantiate1 ·)} := {proof}\nall_goals clear {name}"
     let counted ← (subterms #[← targetOf goal]).filterMapM fun t => OptionT.run do
-      guard (!t.hasLooseBVars && (t.isAppOfArity `Set.ncard 2 || t.isAppOfArity `Set.toFinset 3))
+      guard (!t.hasLooseBVars && t.isAppOfArity `Set.ncard 2)
       let (type, set) := (t.getArg! 0, t.getArg! 1)
       guard (!set.hasFVar && !set.isAppOf `SetLike.coe)
       let finset := s!"({← listed type (holdsAt set)} : Finset {← termText type})"
-      let law := if t.isAppOf `Set.ncard then "Set.ncard_coe_finset" else "Finset.toFinset_coe"
-      return s!"have {h} : {← typedText set} = ↑{finset} := Set.ext fun {x} => ⟨?_, ?_⟩\nsimp only [{h}, {law}]"
+      return s!"have {h} : {← typedText set} = ↑{finset} := Set.ext fun {x} => ⟨?_, ?_⟩\nsimp only [{h}, Set.ncard_coe_finset]"
     return (described ++ counted).map (.plain · 0)
 
 /-- A witness in a field that the usual tests do not come to, such as the place of a minimum. -/
