@@ -137,6 +137,45 @@ theorem lowest_terms (m n : ℕ) (h : Nat.gcd m n = 1) (k : (m : ℝ) / n = 18 /
 theorem root_of_unity (z : ℂ) (h : z ^ 2 - z + 1 = 0) : z ^ 100003 = z := sorry
 theorem few_premises (x : ℝ) (h : 0 < x) (k : x < Real.pi) : 20 * x * Real.sin x ≤ 4 * x ^ 2 * Real.sin x ^ 2 + 25 := sorry
 
+theorem prime_square (p : ℕ) (h : p.Prime) (k : 3 < p) : 24 ∣ p ^ 2 - 1 := sorry
+theorem triple_modulo (x y z : ℤ) (h : x ^ 2 + y ^ 2 = z ^ 2) : 5 ∣ x * y * z := sorry
+theorem powers_modulo (n : ℕ) : (2 ^ n + 3 ^ n) % 5 = 0 ↔ n % 2 = 1 := sorry
+theorem whole_system (a b c : ℤ) (h : a * b + c = 100) (k : b * c + a = 87) (l : c * a + b = 60) : a = -9 := sorry
+theorem difference_of_cubes (x y : ℤ) (h : x ^ 3 - y ^ 3 = 7) (k : 0 < y) : x = 2 := sorry
+theorem prime_powers (a b : ℕ) (h : 2 ^ a * 3 ^ b = 2592) : a + b = 9 := sorry
+theorem prime_among (p q : ℕ) (hp : p.Prime) (hq : q.Prime) (n : ℕ) (h : p * q = 11 * n) (k : 11 < p) : q = 11 := sorry
+theorem factorial_quotient (n : ℕ) (h : (n + 2).factorial = 72 * n.factorial) : n = 7 := sorry
+theorem unknown_base (b : ℕ) (h : Nat.ofDigits b [2, 1] * Nat.ofDigits b [3, 1] = Nat.ofDigits b [0, 6, 1]) : b = 6 := sorry
+theorem vertex (a b : ℝ) (h : ∀ x, 0 ≤ x ^ 2 + a * x + b) : a ^ 2 ≤ 4 * b := sorry
+theorem least_value (k : ℝ) (h : IsLeast {y | ∃ x, 2 * x ^ 2 + 10 * x + k = y} 1) : k = 27 / 2 := sorry
+theorem only_root (k : ℝ) (h : ∃! x, x ^ 2 + k * x + 16 = 0) (l : 0 < k) : k = 8 := sorry
+theorem root_sum (a b p : ℝ) (h : a ^ 2 + p * a = 3) (k : b ^ 2 + p * b = 3) (l : a ≠ b) (m : 1 < p) : |a + b| ≠ 1 := sorry
+theorem quartic (z : ℝ) (h : 0 < z) (k : z ^ 4 + 1 = 7 * z ^ 2) : z ^ 6 + 1 = 18 * z ^ 3 := sorry
+theorem quintic (x : ℝ) (h : x ^ 5 + x ^ 2 + 4 * x + 3 = 0) : x < 0 := sorry
+theorem shared_roots : √(7 + 2 * √10) = √2 + √5 := sorry
+theorem absolute_quotient (a b : ℝ) (h : |a| < 1) (k : |b| < 1) : |(a + b) / (1 + a * b)| < 1 := sorry
+theorem floor_product (x : ℝ) (h : x * ⌊x⌋ = 70) (k : 0 < x) : x = 35 / 4 := sorry
+theorem floor_of_root (n : ℕ) (h : 0 < n) : ⌊√(n ^ 2 + n)⌋ = n := sorry
+theorem binary_digits (f : ℕ → ℕ) (h : f 1 = 1) (k : ∀ n, 0 < n → f (2 * n) = f n)
+    (l : ∀ n, 0 < n → f (2 * n + 1) = f n + 1) : f 2023 = 9 := sorry
+theorem multiplicative (f : ℕ → ℕ) (h : ∀ m n, f (m * n) = f m + f n) (k : f 12 = 7) (l : f 18 = 8) : f 72 = 12 := sorry
+theorem rational_period (a : ℕ → ℝ) (h : a 1 = 2) (k : ∀ n ≥ 1, a (n + 1) = (1 + a n) / (1 - a n)) : a 2023 = -1 / 2 := sorry
+theorem odd_terms (a : ℕ → ℕ) (h : a 0 = 1) (k : a 1 = 3) (l : ∀ n, a (n + 2) = a (n + 1) + 2 * a n) (n : ℕ) : Odd (a n) := sorry
+theorem halving_sum (n : ℕ) : ∑ k ∈ Finset.range n, (k + 1 : ℝ) / 2 ^ (k + 1) < 2 := sorry
+theorem geometric (r : ℝ) (h : |r| < 1) (k : ∑' n : ℕ, 5 * r ^ n = 15) : r = 2 / 3 := sorry
+theorem product_with_root (n : ℕ) : ∏ k ∈ Finset.range n, (2 * k + 1 : ℝ) / (2 * k + 2) ≤ 1 / √(2 * n + 1) := sorry
+theorem ordered_powers (a b : ℝ) (n : ℕ) (h : 0 ≤ a) (k : 0 ≤ b) : a ^ n * b + a * b ^ n ≤ a ^ (n + 1) + b ^ (n + 1) := sorry
+theorem exponent_logarithm (x : ℝ) (h : 0 < x) (k : x ^ Real.logb 10 x = 100 * x) : x = 100 ∨ x = 1 / 10 := sorry
+theorem power_towers (x : ℝ) (h : (3 : ℝ) ^ (9 : ℝ) ^ x = 27 ^ (3 : ℝ) ^ x) : x = 1 := sorry
+theorem quadruple_angle (x : ℝ) (h : Real.sin x ^ 4 + Real.cos x ^ 4 = 5 / 8) : Real.cos (4 * x) = -1 / 2 := sorry
+theorem inverse_angle (x : ℝ) (h : 0 ≤ x) (k : x ≤ Real.pi) (l : 2 * Real.cos x = 1) : x = Real.pi / 3 := sorry
+theorem complex_power : ((1 + Complex.I) / (1 - Complex.I)) ^ 2025 = Complex.I := sorry
+theorem complex_quotient (a b : ℝ) (h : (2 + Complex.I) / (1 - Complex.I) = a + b * Complex.I) : a + b = 2 := sorry
+theorem given_fintype (h : Fintype {n : ℕ | n % 9 = 2 ∧ n < 300}) : {n : ℕ | n % 9 = 2 ∧ n < 300}.toFinset.card = 34 := sorry
+theorem near_pi (S : Finset ℤ) (h : ∀ n, n ∈ S ↔ |(n : ℝ) - 1| < Real.pi / 2) : S.card = 3 := sorry
+theorem unit_fractions (S : Finset (ℕ × ℕ)) (h : ∀ a b : ℕ, (a, b) ∈ S ↔ 0 < a ∧ 0 < b ∧ (1 : ℝ) / a + 1 / b = 1 / 3) :
+    S.card = 3 := sorry
+
 theorem infinitely_many : {p : ℕ | p.Prime ∧ (p + 2).Prime}.Infinite := sorry
 
 theorem false_real (x : ℝ) (h : 0 < x) : x ≤ x ^ 2 := sorry

@@ -48,18 +48,19 @@ private def general : Array Rule := #[specialization, congruence, colouring, ins
 
 /-- They follow the normalizations that take a statement apart. -/
 private def mathlibSteps : Array Rule := #[limits.eager .rules, positiveNaturals, angles, radicals, sharedRoots, closedFloors,
-  naturalFloors, rootBounds, knownSigns, absoluteBounds, shortSums, manyDivisors, predecessors, lowestTerms, primeProducts.eager .rules,
+  naturalFloors, rootBounds, knownSigns, absoluteBounds, shortSums, geometricSeries, manyDivisors, predecessors, lowestTerms, primeProducts.eager .rules,
   { needlessBounds with fallback := .rules }, { strongerClaims with fallback := .rules }, nonnegativeReals.eager .rules,
-  { namedSums with fallback := .rules }, knownValues.eager, telescopes.eager .rules, realPowers.eager, takingLogarithms.eager, logarithms.eager,
+  { longSums with fallback := .rules }, { recurrences with fallback := .rules }, { namedSums with fallback := .rules },
+  knownValues.eager, telescopes.eager .rules, realPowers.eager, takingLogarithms.eager, logarithms.eager,
   onlySolution.eager .rules, primePowers.eager, trigonometry.eager .rules, wholeNumbers.eager .rules, firstFacts.eager,
   { namedFloors with fallback := .rules }, (denominators (thorough := false)).eager .rules, conjunctions]
 
 private def mathlibFirst : Array Rule := #[inequalities 0, elimination, congruences, finiteForms, closedValues, describedSets,
-  quadraticRoots, finiteSets, rationalWitnesses, extremes, confinedSets, sizes, unboundedSets, collections, families, largeWitnesses, rationalValues, longSums,
-  telescopes, sumBounds, recurrences, recurrenceSteps, inductionFrom, integerInduction, eventually, growth, linearCombination,
-  obstructions, primeProducts, risingBounds, divisorCases, castBounds, denominators (thorough := true),
+  quadraticRoots, finiteSets, rationalWitnesses, extremes, confinedSets, sizes, unboundedSets, collections, families, largeWitnesses, rationalValues,
+  telescopes, sumBounds, recurrenceSteps, inductionFrom, integerInduction, eventually, growth, linearCombination,
+  obstructions, primeProducts, primeFactorCases, risingBounds, divisorCases, castBounds, denominators (thorough := true),
   absoluteValues, logarithms, takingLogarithms, logarithmicTargets, realPowers, squaring, radicandSigns, complexParts, unitSteps,
-  inverseAngles, quadraticInstances, factorInstances, matchedInstances, testedInstances, knownFacts, smallInstances, casts, contraposition, impliedBounds, fewSolutions, structures,
+  inverseAngles, quadraticInstances, factorInstances, definingInstances, matchedInstances, testedInstances, knownFacts, smallInstances, casts, contraposition, impliedBounds, fewSolutions, structures,
   intervals, inequalities 1]
 
 private def mathlibLast : Array Rule := #[testedBounds, writtenSums, normalForms, coprimeParts, chainedInstances, inequalities 2]

@@ -62,7 +62,13 @@ def trigonometry : Rule where
     let some location ← locationOf goal fun p => (subterms #[p]).any isCompound | return #[]
     let laws := ["add", "sub", "neg", "two_mul", "three_mul", "zero"]
     let names := laws.flatMap fun law => [s!"Real.sin_{law}".toName, s!"Real.cos_{law}".toName]
-    return #[.plain s!"simp only{bracketed (← existing (`Real.tan_eq_sin_div_cos :: names))}{location}" 0]
+    let multiples ← ((← closedSubterms goal).filter isTrigonometric).filterMapM fun t => OptionT.run do
+      let some (.mul, n, x) := anyOperation? t.appArg! | failure
+      let some n := n.nat?.filter fun n => 3 < n && n ≤ 8 | failure
+      let (f, x) := (headName t, ← exactText x)
+      return s!"show {← exactText t} = {f} (3 * {x} + {if n < 7 then "" else s!"3 * {x} + "}{(n - 1) % 3 + 1} * {x}) by ring_nf"
+    let laws ← existing (`Real.tan_eq_sin_div_cos :: `one_mul :: names)
+    return #[.plain s!"simp only{bracketed (multiples ++ laws)}{location}" 0]
 
 /-- An angle between the right bounds is known by its cosine or its sine. -/
 def inverseAngles : Rule where

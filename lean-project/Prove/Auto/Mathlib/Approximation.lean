@@ -40,4 +40,15 @@ def signProof (p : Expr) : AutoM (Option String) := do
     | tacticFor p
   if gap < 0 then return none else tacticFor p #["positivity", "norm_num", byBounds p]
 
+/-- As `truthOf`. Where that cannot tell, real comparisons are judged in floating point. -/
+partial def likelyTruth (p : Expr) : AutoM Truth := do
+  let truth ← truthOf p
+  if truth != 0 then return truth
+  let p ← if (membership? p).isSome then whnf p else pure p.headBeta
+  if let some (a, b) := p.and? then return min (← likelyTruth a) (← likelyTruth b)
+  if let some (a, b) := p.app2? ``Or then return max (← likelyTruth a) (← likelyTruth b)
+  let some (relation, a, b) := comparisonOn? isOrderedField p | return 0
+  let some gap ← (return (← approximate b) - (← approximate a) : OptionT AutoM Float).run | return 0
+  return if relation.holds 0 (if gap.abs < 1e-9 then 0 else if gap > 0 then 1 else -1) then 1 else -1
+
 end Prove.Auto

@@ -76,12 +76,14 @@ def casts : Rule where
   moves goal := do
     let casts := (← closedSubterms goal).filter fun t => (anyCast? t).isSome && t.hasFVar
     if casts.isEmpty then return #[]
-    let mut moves := #[Move.plain "norm_cast at *" 1]
-    if (comparison? (← targetOf goal)).isSome || (← targetOf goal).isConstOf ``False then
-      for (type, tactic) in [(`Real, "rify"), (`Rat, "qify"), (``Int, "zify")] do
-        if ← casts.anyM fun t => return (← typeOf t).isConstOf type then
-          moves := moves.push (.plain s!"{tactic} at *" (type == ``Int).toNat)
-    return moves
+    let target ← targetOf goal
+    let lifts := [(`Real, "rify"), (`Rat, "qify"), (``Int, "zify")].filter fun (type, _) => casts.any (·.getArg! 0 |>.isConstOf type)
+    let (some (relation, a, _), (type, lifting) :: _) := (comparison? target, lifts) | return #[.plain "norm_cast at *" 2]
+    -- A field does not know that a whole number below `n + 1` is at most `n`.
+    let loosening := s!"apply {← typeOf a}.le_of_lt_add_one <;> {lifting}"
+    let loose := if type == ``Int then #[] else if relation == .le then #[loosening]
+      else if relation == .eq then #[s!"apply le_antisymm <;> {loosening}"] else #[]
+    return loose.map (.plain · 0) ++ #[.plain s!"{lifting} at *" 1, .plain "norm_cast at *" 2]
 
 /-- Takes variables in `ℕ+` to `ℕ`. -/
 def positiveNaturals : Rule := .normalization `positiveNaturals fun _ => do

@@ -81,7 +81,7 @@ private def isPlain (formulas : Array Expr) : AutoM Bool := do
   let isCollection (t : Expr) := [`Set, `Finset, `List, `Multiset].contains (headName t).getRoot && !isBigOperator t
     && ![`Finset.range, `Finset.Icc, `Finset.Ico].any t.isAppOf
   if !(← read).definitions.isEmpty || (subterms formulas).any isCollection then return false
-  (← dataVariables).allM fun x => do
+  ((← dataVariables).filter fun x => formulas.any (mentions · x)).allM fun x => do
     let range := (← typeOf x).getForallBody
     return isNumberType range || isField range
 
@@ -112,7 +112,9 @@ def mathlibClosers (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := d
   let values ← terms.filterM fun t => pure t.hasLooseBVars <||> isData t <||> isProp t
   -- Instances and lemmas take `grind` and `simp` longer to find in Mathlib.
   let (quick, slow) := general.partition fun closer => ![`grind, `simp, `simp_all].contains closer.name
-  let slow := (slow.filter (!plain || ·.name == `grind)).map fun closer =>
+  -- With many inverses, the coefficients in its Gröbner basis grow without a check on the time.
+  let explodes := formulas.size > 1 && (distinct (terms.filterMap denominator?)).size > 4
+  let slow := (slow.filter fun closer => if closer.name == `grind then !explodes else !plain).map fun closer =>
     let isBare := plain && effort == .low && values.all needsNoLemmas
     { closer with beats := 3 * closer.beats, tactic := if isBare then "grind only" else closer.tactic }
   let scale := if effort == .high then 4 else 1

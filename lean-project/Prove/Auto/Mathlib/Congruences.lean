@@ -118,9 +118,11 @@ def congruences : Rule where
     let facts ← links.mapM fun (t, m, reduced) => do
       let proof ← OptionT.mk (pure (reduced.proof moduli))
       return s!"have : {← typedText t} % {m} = {reduced.text residues} % {m} := {proof}"
+    let target ← targetOf goal
+    let cost := if target.isConstOf ``False || (subterms #[target]).any (remainderOf? · |>.isSome) then 0 else 1
     return .plain s!"have residues : {joined "" binders}{joined " ∨ " cases} := by
   set_option synthInstance.maxSize 2000 in decide +kernel
 specialize residues {joined " " (used.map (s!"{residues[·]!} (Finset.mem_Ico.2 (by omega))"))}
-{joined "\n" (distinct facts)}" 0
+{joined "\n" (distinct facts)}" cost
 
 end Prove.Auto

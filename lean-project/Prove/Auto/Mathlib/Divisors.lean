@@ -71,7 +71,7 @@ private def equationOf (h k : String) (p : Expr) : StateM (Array Expr) (Option (
 /-- A case for each divisor of a numeral, where a hypothesis makes a term one of them. -/
 def divisorCases : Rule where
   name := `divisorCases
-  moves _ := do
+  moves goal := do
     let (k, h) := (toString (← freshName "k"), toString (← freshName "h"))
     let given : Array (String × Expr) ← (← hypotheses).mapM fun h => return (← termText h, ← typeOf h)
     let reading : StateM (Array Expr) (Array (String × Polynomial)) := given.filterMapM fun (name, p) => equationOf name k p
@@ -92,11 +92,13 @@ def divisorCases : Rule where
       let (x, rest) := (unknowns[i]!, value - divisor.coefficient [])
       guard (x.isFVar && rest % slope == 0 && (← boundsOf x).1.all (· ≤ rest / slope))
       return s!"on_goal {case + 1} => obtain rfl : {← termText x} = {rest / slope} := by omega\n"
+    -- `omega` would go through all the alternatives of the target in each case.
+    let finish := if (← targetOf goal).isAppOf ``Or then "(exfalso; omega)" else "omega"
     return #[.plain s!"{opening}have {product} : {d} * {(cofactor * constant multiple.sign).factorText names} = {n} := by first | linarith | grind
 have {h} := Nat.mem_divisors (m := {n}).2 ⟨Int.natAbs_dvd_natAbs.2 (Dvd.intro _ {product}), by decide⟩
 simp only [Nat.divisors_ofNat, Finset.mem_insert, Finset.mem_singleton, Int.natAbs_eq_iff, or_assoc, Nat.cast_ofNat, Nat.cast_one] at {h}
 rcases {h} with {joined " | " (values.map fun _ => h)} <;> rw [{h}] at {product}
-{joined "" solved}all_goals try omega" 0]
+{joined "" solved}all_goals try {finish}" 0]
 
 /-- Two coprime variables with a known ratio are its numerator and its denominator. -/
 def lowestTerms : Rule := .normalization `lowestTerms fun _ => do

@@ -56,6 +56,24 @@ def chainedInstances : Rule where
     let numbered := (← callsIn (← formulas goal)).filter fun t => isUnknownCall t && !t.appArg!.hasFVar
     if numbered.size < 2 && !(← numbered.anyM fun t => isField <$> typeOf t.appArg!) then return #[] else stating (← saturate goal 20 40) 0
 
+/-- The instances that give a call with closed arguments by other calls, and those in turn, until all have values. -/
+private partial def definitionsOf (call : Expr) (found : Array (Expr × Specialization)) : OptionT AutoM (Array (Expr × Specialization)) := do
+  let gives (other : Specialization) : MetaM Bool := return other.conclusion.isEq && (← other.calls)[0]? == some call
+  let isGiven ← (← hypotheses).anyM fun h => return (← typeOf h).eq?.any fun (_, left, _) => left == call
+  if isGiven || (← found.anyM (gives ·.2)) then return found
+  guard (found.size < 30)
+  (← universalHypotheses).toList.firstM fun h => do
+    let fits (other : Specialization) : AutoM Bool := gives other <&&> other.premises.allM fun p => (· > 0) <$> truthOf p
+    let some next ← OptionT.lift ((← instancesOf h #[call] (fun _ => pure #[]) 4).findM? fits) | failure
+    (((← next.calls).extract 1).filter isUnknownCall).foldlM (fun found call => definitionsOf call found) (found.push (h, next))
+
+def definingInstances : Rule where
+  name := `definingInstances
+  moves goal := do
+    let isClosedCall (t : Expr) := isUnknownCall t && t.getAppArgs.all (!·.hasFVar)
+    let calls := (← callsIn #[← targetOf goal]).filter isClosedCall
+    stating ((← (calls.foldlM (fun found call => definitionsOf call found) #[]).run).getD #[]) 0
+
 /-- Instances at the first whole numbers that meet a hypothesis's premise, as far as that can be tested. -/
 def testedInstances : Rule where
   name := `testedInstances

@@ -55,8 +55,8 @@ private def pushCasts (goal : MVarId) : AutoM (Option String) := do
 
 private def listedMembers (goal : MVarId) : AutoM (Array String) := do
   let target ← targetOf goal
-  let isListed := target.isAppOfArity ``Membership.mem 5 && target.appArg!.isFVar && (target.getArg! 1).isAppOf `Finset
-  return if isListed then #["simp only [Finset.mem_insert, Finset.mem_singleton]"] else #[]
+  let isListed := target.isAppOfArity ``Membership.mem 5 && target.appArg!.hasFVar && (target.getArg! 1).isAppOf `Finset
+  return if isListed then #["simp only [Finset.mem_insert, Finset.mem_singleton, Prod.mk.injEq]"] else #[]
 
 private def subtypes (goal : MVarId) : AutoM (Array String) := do
   let location ← locationOf goal fun p => (p.find? fun t => (t.app1? `Nat.card).any (·.isAppOf ``Subtype)).isSome
@@ -97,12 +97,28 @@ private def falseTargets (goal : MVarId) : AutoM (Array String) := do
   let closed := (conjuncts (← targetOf goal)).filter fun p => !p.hasFVar && (anyComparison? p).any fun (_, a, b) => a.int?.isSome && b.int?.isSome
   return if ← closed.anyM fun p => (· == -2) <$> truthOf p then #["exfalso"] else #[]
 
+private def projections (goal : MVarId) : AutoM (Array String) := do
+  let isProjection (t : Expr) := [``Prod.fst, ``Prod.snd].any (t.isAppOfArity · 3) && t.appArg!.isAppOf ``Prod.mk
+  return (← locationOf goal fun p => (subterms #[p]).any isProjection).toArray.map (s!"dsimp only{·}")
+
+/-- A case for each element of a list that an unknown is among, where the goal cannot be evaluated. -/
+private def listedCases (goal : MVarId) : AutoM (Array String) := do
+  unless ((← targetOf goal).find? isField).isSome do return #[]
+  (← hypotheses).filterMapM fun h => OptionT.run do
+    let some (set, element) := membership? (← typeOf h) | failure
+    let size := ((subterms #[set]).filter (·.isAppOfArity ``Insert.insert 5)).size + 1
+    guard (element.hasFVar && !set.hasFVar && 1 < size && size ≤ 24 && (← typeOf set).isAppOf `Finset)
+    let (name, pattern) := (← termText h, if element.isFVar then "rfl" else "⟨rfl, rfl⟩")
+    return s!"simp only [Finset.mem_insert, Finset.mem_singleton, Prod.mk.injEq] at {name}
+rcases {name} with {joined " | " (.replicate size pattern)}
+all_goals try (norm_num; done)"
+
 def mathlibNormalizations : Array Rule := #[
   .normalization `subtypes subtypes, .normalization `pairs fun _ => pairs,
   .normalization `listedMembers listedMembers, .normalization `substitutions fun _ => substitutions,
   .normalization `images fun _ => images, .normalization `factorials factorials,
-  .normalization `notions (Option.toArray <$> unfoldNotions ·), .normalization `finsets finsets,
-  .normalization `falseTargets falseTargets, .normalization `pushCasts (Option.toArray <$> pushCasts ·)]
+  .normalization `finsets finsets, .normalization `notions (Option.toArray <$> unfoldNotions ·),
+  .normalization `falseTargets falseTargets, .normalization `projections projections, .normalization `listedCases listedCases, .normalization `pushCasts (Option.toArray <$> pushCasts ·)]
 
 /-- Puts the number that a hypothesis gives a term in its place, where arithmetic would not see that. -/
 def knownValues : Rule where

@@ -11,6 +11,7 @@ def definingLemmas : List (Name × List Name) := [
   (`Even, [`Nat.even_iff, `Int.even_iff]), (`Odd, [`Nat.odd_iff, `Int.odd_iff]),
   (`IsLeast, [`IsLeast, `mem_lowerBounds]), (`IsGreatest, [`IsGreatest, `mem_upperBounds]),
   (`lowerBounds, [`mem_lowerBounds]), (`upperBounds, [`mem_upperBounds]), (`Nat.find, [`Nat.find_eq_iff]),
+  (`Nat.ofDigits, [`Nat.ofDigits_cons, `Nat.ofDigits_nil]),
   (`Equiv.toFun, [`Equiv.toFun_as_coe]), (`Equiv.invFun, [`Equiv.invFun_as_coe]),
   (`Equiv.symm, [`Equiv.apply_symm_apply, `Equiv.symm_apply_apply, `Equiv.symm_apply_eq, `Equiv.eq_symm_apply]),
   (`List.Pairwise, [`List.pairwise_cons, `List.forall_mem_cons, `List.not_mem_nil, `List.Pairwise.nil,

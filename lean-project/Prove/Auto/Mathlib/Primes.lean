@@ -1,11 +1,12 @@
-import Prove.Auto.Mathlib.Shape
+import Prove.Auto.Mathlib.Logarithms
 import Prove.Auto.Algebra.Factors
 
-/-! A prime that is the value of a polynomial with two factors. One of them is `1` or `-1`. -/
+/-! Primes and products. -/
 
 namespace Prove.Auto
 open Lean Meta Polynomial
 
+/-- A prime is the value of a polynomial with two factors, so one of them is `1` or `-1`. -/
 def primeProducts : Rule where
   name := `primeProducts
   moves _ := do
@@ -28,5 +29,23 @@ have {h} := (Nat.prime_iff_prime_int.1 {prime}).irreducible.isUnit_or_isUnit {pr
 rw [Int.isUnit_iff, Int.isUnit_iff] at {h}
 clear {prime}
 rcases {h} with ({h} | {h}) | {h} | {h}" 0
+
+/-- A prime that divides a product of primes is one of them. It comes from a numeral on the other side of an equation. -/
+def primeFactorCases : Rule where
+  name := `primeFactorCases
+  moves _ := do
+    let primes ← (← hypotheses).filterMapM fun h => do ((← typeOf h).app1? `Nat.Prime).mapM fun p => return (p, ← termText h)
+    let equations := ((← (← hypotheses).mapM (typeOf ·)).filterMap (·.eq?)).filter (isNatType ·.1)
+    let sides := equations.flatMap fun (_, a, b) => #[(a, b), (b, a)]
+    sides.filterMapM fun (product, other) => OptionT.run do
+      let (⟨[(factors, c)]⟩, unknowns) := (read product).run #[] | failure
+      let proofs ← unknowns.mapM fun p => OptionT.mk (pure (primes.toList.lookup p))
+      let some (d, _) := (primeFactors ((read other).run #[]).1.content).find? (c.natAbs % ·.1 != 0) | failure
+      guard (factors.length > 1 && factors.length == unknowns.size && unknowns.all (·.isFVar))
+      let (h, laws) := (← freshName "h", proofs.map (s!"Nat.prime_dvd_prime_iff_eq prime {·}"))
+      return .plain s!"have prime : Nat.Prime {d} := by norm_num
+have {h} : {d} ∣ {← termText product} := by omega
+simp only [prime.dvd_mul, {joined ", " laws}] at {h}
+clear prime" 0
 
 end Prove.Auto

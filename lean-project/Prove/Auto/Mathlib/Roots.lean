@@ -47,6 +47,7 @@ namespace System
 /-- The values that are left to an unknown, unless a hypothesis says as much. -/
 private def casesOf (system : System) (x : Nat) : AutoM (Array String) := do
   let unknown := system.unknowns[x]!
+  unless unknown.hasFVar do return #[]
   let powers := (List.range 9).map (List.replicate · x)
   let some p := (system.ideal.relations powers)[0]? | return #[]
   let (roots, rest) := rationalRoots p x
@@ -54,7 +55,7 @@ private def casesOf (system : System) (x : Nat) : AutoM (Array String) := do
   let isSolved ← (← hypotheses).anyM fun h => return (← typeOf h).eq?.any fun (_, a, b) => (cast? a).getD a == unknown && !b.hasFVar
   let factors := if rest.leading.isEmpty then #[] else smallFactors rest.toFraction.numerator
   let isNews := !roots.isEmpty || factors.size > 1 || !isStated && (p.length ≤ 2 || isNumberType system.type)
-  if isSolved || !isNews || !unknown.hasFVar then return #[]
+  if isSolved || !isNews then return #[]
   let name ← if isNatType system.type then pure s!"({← exactText unknown} : ℤ)" else exactText unknown
   let valueText (r : Rat) := if isField system.type || r.den == 1 then s!"{name} = {r}" else s!"{r.den} * {name} = {r.num}"
   return roots.map valueText ++ factors.map (s!"{·.text (Array.replicate (x + 1) name)} = 0")
@@ -95,23 +96,32 @@ private def linearRelations (system : System) : AutoM (Array String) := do
     let gap := p.toFraction.numerator
     s!": {gap.positivePart.text names} = {(-gap).positivePart.text names} := by {system.proof}"
 
-/-- Lowers the large powers of an unknown that has a rational power. -/
-private def largePowers (system : System) (goal : MVarId) (x : Nat) : OptionT AutoM String := do
-  let base := system.unknowns[x]!
-  let exponentOf? (t : Expr) := (anyOperation? t).bind fun (operator, a, b) =>
-    if operator == .pow && a == base && isNatType (t.getArg! 1) then b.nat?.filter (· > 8) else none
+/-- The base and the exponent of a power that is too large to multiply out. -/
+private def largePower? (t : Expr) : Option (Expr × Nat) := do
+  let (.pow, base, exponent) ← operationOn? isField t | none
+  guard (isNatType (t.getArg! 1) && base.int?.isNone)
+  return (base, ← exponent.nat?.filter (· > 8))
+
+/-- Lowers the large powers of a term that has a rational power. -/
+private def largePowers (system : System) (goal : MVarId) (base : Expr) : OptionT AutoM String := do
+  let exponentOf? (t : Expr) := ((largePower? t).filter (·.1 == base)).map (·.2)
   let some location ← locationOf goal fun p => (subterms #[p]).any (exponentOf? · |>.isSome) | failure
-  let valueOf? (k : Nat) := if let [([], c)] := system.ideal.reduce [(List.replicate k x, 1)] then some (k, c) else none
-  let some (k, c) := (List.range' 1 12).findSome? valueOf? | failure
+  let (⟨numerator, denominator⟩, unknowns) := (Fraction.read base).run system.unknowns
+  guard (unknowns.size == system.unknowns.size && numerator.degree == 1)
+  let powers := (Array.range 12).foldl (init := #[[([], 1)]]) fun (powers : Array Terms) _ =>
+    powers.push (system.ideal.reduce ((Terms.of numerator).foldl (fun sum (m, c) => sum.plus (powers.back!.scaled (c / denominator) m)) []))
+  let some (k, c) := (List.range' 1 12).findSome? fun k => if let [([], c)] := powers[k]! then some (k, c) else none | failure
   let (z, h) := (← exactText base, ← freshName "h")
   let exponents := ((subterms (← formulas goal)).filterMap exponentOf?).filter (· > k)
   guard !exponents.isEmpty
   let equations := exponents.map fun n =>
     s!"show {z} ^ {n} = ({c}) ^ {n / k} * {z} ^ {n % k} from (pow_add {z} ({k} * {n / k}) {n % k}).trans (by rw [pow_mul, {h}])"
-  return s!"have {h} : {z} ^ {k} = {c} := by {system.proof}\nsimp only{bracketed equations}{location}\ntry norm_num1{location}"
+  return s!"have {h} : {z} ^ {k} = {c} := by {system.proof}\nsimp only{bracketed equations}{location}\ntry set_option exponentiation.threshold 5000 in norm_num1{location}"
 
 private def moves (system : System) (goal : MVarId) : AutoM (Array Move) := do
-  if let some text ← (List.range system.unknowns.size).findSomeM? (system.largePowers goal · |>.run) then return #[.plain text 0]
+  let bases := distinct (((← closedSubterms goal).filterMap largePower?).map (·.1))
+  if let some text ← bases.findSomeM? (system.largePowers goal · |>.run) then return #[.plain text 0]
+  if bases.any (·.isAppOf ``HDiv.hDiv) then return #[.plain "simp only [div_pow] at *" 0]
   let solved := (← (system.indicesWhere (anyCast? · |>.isNone)).toArray.mapM system.casesOf).filter (!·.isEmpty)
   let (single, several) := solved.partition (·.size == 1)
   let single := if isNumberType system.type then single.extract 0 1 else single

@@ -157,7 +157,7 @@ private def solvedRecurrence (goal : MVarId) (f : Expr) (symbolic : Bool) : Auto
         return some s!"have {key} ({k} : ℕ) : {joined " ∧ " claims} := by
   induction {k} with
   | zero => {← instances "" (Array.range (start + width))}; {if modulus.isSome then finish else "grind"}
-  | succ {k} _ => {← instances s!"{period} * {k} + " (Array.range' (start + width) period)}; {finish}
+  | succ {k} _ => {← instances s!"{if period == 1 then "" else s!"{period} * "}{k} + " (Array.range' (start + width) period)}; {finish}
 {dropped}
 {ending}"
   return none
@@ -230,13 +230,14 @@ private def solvedSum (t : Expr) : OptionT AutoM String := do
   let left ← withLocalDeclD n (mkConst ``Nat) fun n => do
     exactText (mkApp2 t.appFn!.appFn! ((t.getArg! 3).appFn!.app (if shift == 0 then n else mkNatAdd n (mkNatLit shift))) t.appArg!)
   let turning := if shift == 0 then "" else s!"Nat.add_right_comm {n} 1 {shift}, "
+  let byPowers := if form.ratio.denominator == 1 then "" else " | (rw [ih]; simp only [div_pow, one_pow]; push_cast; field_simp; ring)"
   let top ← argumentText top
   let use := if shift == 0 then s!"have {h} := {key} {top}"
     else s!"have {h} := {key} ({top} - {shift})\nrw [Nat.sub_add_cancel (by omega)] at {h}"
   return s!"have {key} ({n} : ℕ) : {← form.claim type unknowns left n.toString} := by
   induction {n} with
   | zero => norm_num
-  | succ {n} _ => rw [{turning}{lastTermLaw t}]; first | omega | ({← byArithmetic type n})
+  | succ {n} {if byPowers.isEmpty then "_" else "ih"} => rw [{turning}{lastTermLaw t}]; first | omega | ({← byArithmetic type n}){byPowers}
 {use}
 clear {key}
 generalize {← exactText t} = {← freshName "total"} at *"

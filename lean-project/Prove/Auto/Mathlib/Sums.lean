@@ -82,4 +82,10 @@ def namedSums : Rule := .normalization `namedSums fun goal => do
   let sign ← [("<", mkLT), ("≤", mkLE)].findM? fun (_, order) => pure (isOrderedField (t.getArg! 1)) <&&> do proves "positivity" (← order zero t)
   return #[s!"{(sign.map (s!"have : 0 {·.1} {text} := by positivity\n")).getD ""}generalize {text} = {← freshName "total"} at *"]
 
+/-- The value of a geometric series. -/
+def geometricSeries : Rule := .normalization `geometricSeries fun goal => do
+  let location ← locationOf goal (·.getUsedConstants.contains `tsum)
+  let converging := "rw [abs_lt]; constructor; linarith; linarith"
+  return location.toArray.map (s!"simp (disch := {converging}) only [_root_.tsum_mul_left, _root_.tsum_mul_right, tsum_geometric_of_abs_lt_one]{·}")
+
 end Prove.Auto

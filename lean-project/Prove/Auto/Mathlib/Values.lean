@@ -1,3 +1,4 @@
+import Prove.Auto.Mathlib.Approximation
 import Prove.Auto.Mathlib.Roots
 import Prove.Auto.Algebra.ClosedForm
 
@@ -12,6 +13,9 @@ private def plainRationals : Array Rat :=
 
 /-- The test values of a type. A field has more, among them the rational roots of the equations that the predicate states. -/
 private def candidates (type : Expr) (predicate : Expr → MetaM Expr) : AutoM (Array Expr) := do
+  if let some (a, b) := type.app2? ``Prod then
+    let (xs, ys) := ((← samplesOf a).extract 0 45, (← samplesOf b).extract 0 45)
+    return ← xs.flatMapM fun x => ys.mapM fun y => mkAppM ``Prod.mk #[x, y]
   unless isField type do return ← samplesOf type
   let roots ← withLocalDeclD `x type fun x => do
     return (subterms #[← whnf (← predicate x)]).flatMap fun t => (t.eq?.toArray.filter (·.1 == type)).flatMap fun (_, a, b) =>
@@ -23,7 +27,7 @@ private def candidates (type : Expr) (predicate : Expr → MetaM Expr) : AutoM (
 private def members (type : Expr) (predicate : Expr → MetaM Expr) (wanted : Nat) : AutoM (Option (Array Expr)) := do
   let mut found := #[]
   for value in ← candidates type predicate do
-    let truth ← truthOf (← predicate value)
+    let truth ← likelyTruth (← predicate value)
     if truth == 0 || (← expired) then return none
     if truth > 0 then found := found.push value
     if found.size ≥ wanted then break
@@ -65,6 +69,10 @@ def leastElements : Rule := .normalization `leastElements fun _ => do
     let (h, name) := (← freshName "h", ← termText given)
     return s!"have {h} : {← termText x} = {← termText least} := {name}.unique ?_\nsubst {h}\nall_goals clear {name}"
 
+private def reduceProjections (p : Expr) : MetaM Expr := Core.transform p (post := fun t =>
+  if [``Prod.fst, ``Prod.snd].any (t.isAppOfArity · 3) && t.appArg!.isAppOfArity ``Prod.mk 4
+  then return .done (t.appArg!.getArg! (if t.isAppOf ``Prod.fst then 2 else 3)) else return .done t)
+
 def literal (elements : Array Expr) : MetaM String :=
   if elements.isEmpty then pure "∅" else return s!"\{{joined ", " (← elements.mapM (termText ·))}}"
 
@@ -74,18 +82,19 @@ def finiteSets : Rule where
   moves goal := do
     prepareReduction
     let listed (type : Expr) (predicate : Expr → MetaM Expr) : OptionT AutoM String := do
-      guard (isNumberType type || isField type)
+      guard (isNumberType type || isField type || (type.app2? ``Prod).any fun (a, b) => isNumberType a && isNumberType b)
       let elements ← OptionT.mk (members type predicate 150)
       guard (elements.size < 150)
       literal elements
-    let (h, x) := (← freshName "h", ← freshName "x")
+    let (h, x, y) := (← freshName "h", ← freshName "x", ← freshName "y")
     let described ← (← hypotheses).filterMapM fun given => OptionT.run do
       let .forallE _ type (mkApp2 (.const ``Iff _) (mkApp5 (.const ``Membership.mem _) _ container _ set (.bvar 0)) p) _ :=
         ← typeOf given | failure
       guard (container.isAppOf `Finset && set.isFVar && !p.hasFVar)
       let name ← termText given
-      let proof := s!"Finset.ext fun {x} => ({name} {x}).trans ⟨?_, ?_⟩"
-      return s!"have {h} : {← termText set} = {← listed type (pure <| p.instantiate1 ·)} := {proof}\nall_goals clear {name}"
+      let element := if type.isAppOf ``Prod then s!"({x}, {y})" else toString x
+      let proof := s!"Finset.ext fun {element} => ({name} {element}).trans ⟨?_, ?_⟩"
+      return s!"have {h} : {← termText set} = {← listed type (reduceProjections <| p.instantiate1 ·)} := {proof}\nall_goals clear {name}"
     let counted ← (subterms #[← targetOf goal]).filterMapM fun t => OptionT.run do
       guard (!t.hasLooseBVars && t.isAppOfArity `Set.ncard 2)
       let (type, set) := (t.getArg! 0, t.getArg! 1)

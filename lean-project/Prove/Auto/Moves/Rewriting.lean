@@ -49,7 +49,7 @@ def unfoldings (definitions : Array Name) (formulas : Array Expr) : AutoM (Array
 private def distributions (formulas : Array Expr) : AutoM (Array String) := do
   let arguments ← (subterms formulas).flatMapM fun call => do
     if let some (.pow, _, exponent) := operation? call then return #[exponent]
-    return if ← isRecursiveCall call then call.getAppArgs else #[]
+    return if (successorEquations.lookup (headName call)).isSome || (← isRecursiveCall call) then call.getAppArgs else #[]
   (subterms arguments).filterMapM fun t => do
     let some (.mul, a, b) := operation? t | return none
     if t.hasLooseBVars || !isNatType (t.getArg! 0) then return none
