@@ -83,6 +83,7 @@ def strategy : AutoM Strategy := do
   unless ← hasMathlib do return core
   return { core with
     closers := mathlibClosers
+    patience := 14000
     simplification := fun goal => do (← lastTerms goal).getDM (simplifying goal)
     normalizations := #[closedFiniteForms, { leastElements with fallback := .rules }] ++ mathlibNormalizations ++ normalizations ++ mathlibSteps
     rules := withLemmas ++ mathlibFirst ++ general.map recosted ++ mathlibLast }

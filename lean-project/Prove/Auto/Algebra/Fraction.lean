@@ -29,6 +29,8 @@ private def inverse? (p : Fraction) : Option Fraction :=
 partial def read (e : Expr) : StateM (Array Expr) Fraction := do
   let e := e.cleanupAnnotations
   if let some n := e.int? then return ⟨constant n, 1⟩
+  if let (``OfScientific.ofScientific, #[_, _, .lit (.natVal digits), .const ``true _, .lit (.natVal places)]) := e.getAppFnArgs then
+    return of (constant digits) (10 ^ places)
   if e.isAppOfArity ``Neg.neg 3 then return -(← read e.appArg!)
   let inverse (b : Expr) : Option Fraction := if isField (e.getArg! 0) then ((read b).run #[]).1.inverse? else none
   if e.isAppOfArity ``Inv.inv 3 then if let some q := inverse e.appArg! then return q

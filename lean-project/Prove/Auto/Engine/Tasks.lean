@@ -13,7 +13,7 @@ private def stateOf (goal : MVarId) : MetaM (Expr × Nat) := return (← stateme
 def casesAfter (goal : MVarId) (text : String) (rule : Name := .anonymous) : AutoM (Option (Array Case)) := do
   if text.isEmpty then return #[← Case.of goal]
   let saved ← Meta.saveState
-  let cases ← limited rule text (if (← remainingMs) > 2000 then 30000 else 12000) do
+  let cases ← limited rule text 24000 do
     let (_, goals) ← runAvoiding goal text
     let (statement, binders) ← stateOf goal
     for next in goals do

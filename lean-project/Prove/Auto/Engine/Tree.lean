@@ -14,9 +14,6 @@ open Lean Meta
 
 private def unreachable : Float := 1000
 
-/-- Half a unit of cost for each doubling. Lean would parse a literal `Float` at every call. -/
-private def workScale (spent : Nat) : Float := (max 1000 spent).toFloat.log2 / (2 : Nat).toFloat
-
 /-- The least cost of a path to a task through each choice. -/
 private def distances (tree : Tree) (choices : Array Choice) : IO (Array Float) := choices.mapM fun choice => do
   let some next ← choice.next.filterM (tree.isOpen ·) | return choice.cost
@@ -27,7 +24,9 @@ The index of the nearest choice, where each doubling of the work that it has tak
 free, so that the closers have their turn on the cases of a move before the next rule is asked.
 -/
 private def best (tree : Tree) (choices : Array Choice) : IO Nat := do
-  let scores := (← tree.distances choices).zipWith (bs := choices) (· + workScale ·.spent)
+  let scores := (← tree.distances choices).zipWith (bs := choices) fun distance choice =>
+    -- Lean would parse a literal `Float` at every call.
+    distance + (max tree.strategy.patience choice.spent).toFloat.log2 / (2 : Nat).toFloat
   return (Array.range scores.size).foldl (fun best index => if scores[index]! < scores[best]! then index else best) 0
 
 /-- Puts a result in the place of the choice that gave it. -/

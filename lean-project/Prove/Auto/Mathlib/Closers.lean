@@ -119,7 +119,7 @@ def mathlibClosers (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := d
     { closer with beats := 3 * closer.beats, tactic := if isBare then "grind only" else closer.tactic }
   let scale := if effort == .high then 4 else 1
   let isLinear ← pure (isArithmetic && inField) <&&> followsLinearly target
-  let low := when (isLinear || isArithmetic && effort == .high) `linarith (2000 * scale)
+  let low := when (isLinear || isArithmetic && (nonlinear && !plain || effort == .high)) `linarith (2000 * scale)
     ++ when (isAlgebraic && (formulas.size == 1 || !plain)) `ring1 (1000 * scale) ++ when true `norm_num (1500 * scale) hints
     ++ when ((isOrder || relation == some .ne) && target.hasFVar) `positivity (500 * scale)
   let hasFunctions := (subterms #[target]).any fun t => t.isApp && t.hasFVar && t != target && (anyCast? t).isNone

@@ -74,7 +74,7 @@ def onlySolution : Rule where
       return ((← approximate (side.replaceFVar x solution)) - (← approximate value)).abs < 1e-9
     let equations := ((← formulas goal).filterMap (·.eq?)).flatMap fun (_, a, b) => #[a, b]
     let sides ← (← sidesIn x).filterM fun (_, side, value) =>
-      pure (equations.contains side && (side.find? falls).isNone) <&&> (· != some false) <$> (fits side value).run
+      pure (equations.contains side && (side.find? falls).isNone) <&&> (· == some true) <$> (fits side value).run
     sides.mapM fun (given, side, value) => do
       let (term, wanted) := (← exactText (side.replaceFVar x solution), ← exactText value)
       let side ← exactText side

@@ -18,8 +18,11 @@ private structure System where
   /-- The tactics that prove a member of the ideal. -/
   proof : String
 
-/-- With `cancelling`, the inverse of each factor that is not zero is one more unknown. That makes `grind` slower. -/
-private def systemIn (type : Expr) (cancelling : Bool) : AutoM (Option System) := OptionT.run do
+/--
+To cancel a factor that is not zero, its inverse is one more unknown. That makes `grind` slower, so the factors that only
+an inequality gives are left out, unless `thorough`.
+-/
+private def systemIn (type : Expr) (thorough : Bool) : AutoM (Option System) := OptionT.run do
   let given : Array Expr ← hypotheses
   let premises : Array Expr ← withSharedUnknowns (← given.mapM fun h => do typeOf h)
   let stated : Array (Expr × Relation × Expr × Expr) := (given.zip premises).filterMap fun (h, p) =>
@@ -33,14 +36,15 @@ private def systemIn (type : Expr) (cancelling : Bool) : AutoM (Option System) :
   let nonzero : Array (Expr × Relation × Polynomial) := others.filterMap fun (h, relation, a, b) =>
     let (gap, all) := (gapOf a b).run unknowns
     if all.size == unknowns.size && gap.degree == 1 && equations.any (·.degree > 1) then some (h, relation, gap) else none
-  guard !(cancelling && nonzero.isEmpty)
-  let nonzero := nonzero.extract 0 (if cancelling then 4 else 0)
+  let (unequal, ordered) := nonzero.partition (·.2.1 == .ne)
+  guard !(thorough && ordered.isEmpty)
+  let nonzero := (if thorough then unequal ++ ordered else unequal).extract 0 4
   let inverses := nonzero.mapIdx fun i (_, _, gap) => gap * monomial [unknowns.size + i] - constant 1
-  let unequal ← (nonzero.filter (·.2.1 == .lt)).mapM fun (h, _) => return s!"have := ne_of_lt {← termText h}"
+  let apart ← (nonzero.filter (·.2.1 == .lt)).mapM fun (h, _) => return s!"have := ne_of_lt {← termText h}"
   let isWhole := isNumberType type
   guard (!isWhole || equations.any (·.degree > 1) && !(subterms (equalities.flatMap fun (_, _, a, b) => #[a, b])).any isNatSubtraction)
   let lifting ← if isWhole then pure #[s!"qify at {← termsText (equalities.map (·.1) ++ nonzero.map (·.1))} ⊢"] else pure #[]
-  return { type, unknowns, equations, ideal := .of (equations ++ inverses), proof := joined "; " (lifting ++ unequal.push "grind") }
+  return { type, unknowns, equations, ideal := .of (equations ++ inverses), proof := joined "; " (lifting ++ apart.push "grind") }
 
 namespace System
 
@@ -138,7 +142,7 @@ end System
 def elimination : Rule where
   name := `elimination
   moves goal := #[`Real, `Rat, `Complex, ``Int, ``Nat].flatMapM fun type => do
-    let solving (cancelling : Bool) := do (← systemIn (mkConst type) cancelling).elim (pure #[]) (·.moves goal)
+    let solving (thorough : Bool) := do (← systemIn (mkConst type) thorough).elim (pure #[]) (·.moves goal)
     let moves ← solving false
     if moves.isEmpty then solving true else return moves
 

@@ -85,7 +85,7 @@ def namedSums : Rule := .normalization `namedSums fun goal => do
 /-- The value of a geometric series. -/
 def geometricSeries : Rule := .normalization `geometricSeries fun goal => do
   let location ← locationOf goal (·.getUsedConstants.contains `tsum)
-  let converging := "rw [abs_lt]; constructor; linarith; linarith"
-  return location.toArray.map (s!"simp (disch := {converging}) only [_root_.tsum_mul_left, _root_.tsum_mul_right, tsum_geometric_of_abs_lt_one]{·}")
+  return location.toArray.map fun location => s!"try simp only [_root_.tsum_mul_left, _root_.tsum_mul_right]{location}
+rw [tsum_geometric_of_abs_lt_one (abs_lt.2 ⟨by linarith, by linarith⟩)]{location}"
 
 end Prove.Auto

@@ -103,15 +103,21 @@ def finiteSets : Rule where
       return s!"have {h} : {← typedText set} = ↑{finset} := Set.ext fun {x} => ⟨?_, ?_⟩\nsimp only [{h}, Set.ncard_coe_finset]"
     return (described ++ counted).map (.plain · 0)
 
-/-- A witness in a field that the usual tests do not come to, such as the place of a minimum. -/
+/-- Witnesses in a field that the usual tests do not come to or cannot judge, such as the place of a minimum. -/
 def rationalWitnesses : Rule where
   name := `rationalWitnesses
-  moves goal := Option.toArray <$> OptionT.run do
-    let some (type, body) := (← targetOf goal).app2? ``Exists | failure
-    guard (isField type && !body.hasFVar)
-    let passes (value : Expr) : AutoM Bool := not <$> expired <&&> (· > 0) <$> truthOf (body.beta #[value])
-    let value ← OptionT.mk (forMs 400 do (← candidates type (pure <| body.beta #[·])).findM? passes)
-    return Move.plain s!"refine ⟨{← termText value}, ?_⟩" 0
+  moves goal := do
+    let target ← targetOf goal
+    existsTelescope target fun xs conditions => do
+      unless 0 < xs.size && xs.size ≤ 3 && !target.hasFVar && (← xs.allM fun x => isField <$> typeOf x) do return #[]
+      let claim := mkAndN conditions.toList
+      let choices ← xs.mapM fun x => do
+        if xs.size == 1 then candidates (← typeOf x) (pure <| claim.replaceFVar x ·)
+        else #[0, 1, 2, -1, 3, 1 / 2].mapM (rationalTerm (← typeOf x) ·)
+      let points := choices.foldl (fun points values => points.flatMap fun point => values.map point.push) #[(#[] : Array Expr)]
+      let passes (point : Array Expr) : AutoM Bool := not <$> expired <&&> (· > 0) <$> likelyTruth (claim.replaceFVars xs point)
+      (← forMs 400 (points.findM? passes)).toArray.mapM fun point =>
+        return .plain s!"refine ⟨{joined ", " (← point.mapM (termText ·))}, ?_⟩" 0
 
 /-- The set of the two irrational roots of a quadratic is a pair, whose sum and product are known. -/
 def quadraticRoots : Rule where

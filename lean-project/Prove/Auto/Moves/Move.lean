@@ -88,6 +88,8 @@ structure Strategy where
   simplification : MVarId → AutoM String
   /-- Among moves of one cost, those of an earlier rule go first. -/
   rules : Array Rule
+  /-- The thousands of heartbeats that a choice may take before they count against it. -/
+  patience : Nat := 1000
 
 /-- The equations of a definition have something to match on, so that rewriting with them ends. -/
 def hasPatterns (name : Name) : MetaM Bool := do
