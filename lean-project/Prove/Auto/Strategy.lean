@@ -1,8 +1,8 @@
 import Prove.Auto.Mathlib.Angles
 import Prove.Auto.Mathlib.Congruences
 import Prove.Auto.Mathlib.Convergence
+import Prove.Auto.Mathlib.Denominators
 import Prove.Auto.Mathlib.Divisors
-import Prove.Auto.Mathlib.Equations
 import Prove.Auto.Mathlib.Facts
 import Prove.Auto.Mathlib.Inequalities
 import Prove.Auto.Mathlib.Limits
@@ -10,6 +10,7 @@ import Prove.Auto.Mathlib.Logic
 import Prove.Auto.Mathlib.Monotony
 import Prove.Auto.Mathlib.Normalization
 import Prove.Auto.Mathlib.Obstructions
+import Prove.Auto.Mathlib.Piecewise
 import Prove.Auto.Mathlib.Primes
 import Prove.Auto.Mathlib.Quadratics
 import Prove.Auto.Mathlib.Radicals
@@ -47,23 +48,28 @@ private def general : Array Rule := #[specialization, congruence, colouring, ins
   threshold (likely := true), threshold (likely := false)]
 
 /-- They follow the normalizations that take a statement apart. -/
-private def mathlibSteps : Array Rule := #[limits.eager .rules, positiveNaturals, angles, radicals, sharedRoots, closedFloors,
-  naturalFloors, rootBounds, knownSigns, absoluteBounds, shortSums, geometricSeries, manyDivisors, predecessors, lowestTerms, primeProducts.eager .rules,
-  { needlessBounds with fallback := .rules }, { strongerClaims with fallback := .rules }, nonnegativeReals.eager .rules,
-  { longSums with fallback := .rules }, { recurrences with fallback := .rules }, { namedSums with fallback := .rules },
-  knownValues.eager, telescopes.eager .rules, realPowers.eager, takingLogarithms.eager, logarithms.eager,
-  onlySolution.eager .rules, primePowers.eager, trigonometry.eager .rules, wholeNumbers.eager .rules, firstFacts.eager,
-  { namedFloors with fallback := .rules }, (denominators (thorough := false)).eager .rules, conjunctions]
+private def mathlibSteps : Array Rule :=
+  let tentative (rule : Rule) : Rule := { rule with fallback := .rules }
+  #[limits.eager .rules, positiveNaturals, angles, radicals, sharedRoots, closedFloors, naturalFloors, rootBounds,
+    knownSigns, absoluteBounds, shortSums, geometricSeries, manyDivisors, predecessors, lowestTerms,
+    primeProducts.eager .rules, tentative needlessBounds, tentative strongerClaims, nonnegativeReals.eager .rules,
+    tentative longSums, tentative recurrences, tentative namedSums, knownValues.eager, telescopes.eager .rules,
+    realPowers.eager, takingLogarithms.eager, logarithms.eager, onlySolution.eager .rules, primePowers.eager,
+    trigonometry.eager .rules, wholeNumbers.eager .rules, firstFacts.eager, tentative namedFloors,
+    (denominators (thorough := false)).eager .rules, conjunctions]
 
-private def mathlibFirst : Array Rule := #[inequalities 0, elimination, congruences, finiteForms, closedValues, describedSets,
-  quadraticRoots, finiteSets, rationalWitnesses, extremes, confinedSets, sizes, unboundedSets, collections, families, largeWitnesses, rationalValues,
-  telescopes, sumBounds, recurrenceSteps, inductionFrom, integerInduction, eventually, growth, linearCombination,
-  obstructions, primeProducts, primeFactorCases, risingBounds, divisorCases, castBounds, denominators (thorough := true),
-  absoluteValues, logarithms, takingLogarithms, logarithmicTargets, realPowers, squaring, radicandSigns, complexParts, unitSteps,
-  inverseAngles, quadraticInstances, factorInstances, definingInstances, matchedInstances, testedInstances, knownFacts, smallInstances, casts, contraposition, impliedBounds, fewSolutions, structures,
-  intervals, inequalities 1]
+/-- These settle a goal, or nearly. Here and below, the rules with the most wins for their time come first. -/
+private def mathlibSolving : Array Rule := #[quadraticInstances, obstructions, sizes, rationalWitnesses, factorInstances,
+  describedSets, largeWitnesses, primeProducts, congruences, inequalities 0, elimination, definingInstances, collections,
+  extremes, families, divisorCases, quadraticRoots, finiteSets, recurrenceSteps, integerInduction, eventually,
+  rationalValues, primeFactorCases, inverseAngles, telescopes, inductionFrom, finiteForms, growth, closedValues,
+  confinedSets]
 
-private def mathlibLast : Array Rule := #[testedBounds, writtenSums, normalForms, coprimeParts, chainedInstances, inequalities 2]
+/-- These only bring a goal nearer. -/
+private def mathlibPreparing : Array Rule := #[structures, absoluteValues, takingLogarithms, radicandSigns, logarithms,
+  logarithmicTargets, contraposition, denominators (thorough := true), unitSteps, matchedInstances, castBounds,
+  complexParts, knownFacts, casts, realPowers, fewSolutions, squaring, inequalities 1, impliedBounds, unboundedSets,
+  intervals, risingBounds, smallInstances, sumBounds]
 
 /-- These rules take any function of Mathlib's for a recursion, and overlook the exponents of reals. -/
 private def recosted (rule : Rule) : Rule :=
@@ -86,6 +92,6 @@ def strategy : AutoM Strategy := do
     patience := 14000
     simplification := fun goal => do (← lastTerms goal).getDM (simplifying goal)
     normalizations := #[closedFiniteForms, { leastElements with fallback := .rules }] ++ mathlibNormalizations ++ normalizations ++ mathlibSteps
-    rules := withLemmas ++ mathlibFirst ++ general.map recosted ++ mathlibLast }
+    rules := withLemmas ++ mathlibSolving ++ mathlibPreparing ++ general.map recosted ++ #[normalForms, inequalities 2] }
 
 end Prove.Auto

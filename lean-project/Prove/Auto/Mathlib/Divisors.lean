@@ -117,18 +117,6 @@ def lowestTerms : Rule := .normalization `lowestTerms fun _ => do
     return s!"obtain ⟨{m}, rfl, rfl⟩ : ∃ t, {m} = {a} * t ∧ {n} = {b} * t := ⟨{m} / {a}, by omega⟩
 obtain rfl : {m} = 1 := Nat.eq_one_of_dvd_coprimes {h} (Nat.dvd_mul_left _ _) (Nat.dvd_mul_left _ _)"
 
-/-- Writes two variables as coprime multiples of their greatest common divisor. -/
-def coprimeParts : Rule where
-  name := `coprimeParts
-  least := 1
-  moves goal := do
-    let pairs := (← closedSubterms goal).filterMap fun t => t.app2? ``Nat.gcd <|> t.app2? ``Nat.lcm
-    let some (a, b) := pairs.find? fun (a, b) => a.isFVar && b.isFVar && a != b | return #[]
-    let (m, n, g, h) := (← termText a, ← termText b, ← freshName "g", ← freshName "coprime")
-    let positive := "by first | omega | exact Nat.gcd_pos_of_pos_left _ (by omega)"
-    return #[.plain s!"obtain ⟨{g}, {m}, {n}, _, {h}, rfl, rfl⟩ := Nat.exists_coprime' (m := {m}) (n := {n}) ({positive})
-simp only [Nat.gcd_mul_right, Nat.lcm_mul_right, {h}.gcd_eq_one, {h}.lcm_eq_mul, Nat.one_mul] at *" 0]
-
 /-- Turns a sum or a count over the divisors of a large number into sums over the powers of its primes. -/
 def manyDivisors : Rule := .normalization `manyDivisors fun goal => do
   let terms := (subterms #[← targetOf goal]).filter fun t => !t.hasFVar && !t.hasLooseBVars

@@ -66,8 +66,7 @@ private partial def nextFact (laws : Array String) (bound : Array Expr) (sign : 
   let opening {α} (name : Name) (type : Expr) (k : Expr → OptionT AutoM α) : OptionT AutoM α := do
     withLocalDeclD (← freshName (if name.hasMacroScopes then "x" else name.getString!)) type k
   let stating (text : String) : OptionT AutoM (Option String) := do
-    let binders ← (bound.filter (mentions e)).mapM fun y => return s!"({← termText y} : {← termText (← typeOf y)}) "
-    return some s!"{String.join binders.toList}: {text}"
+    return some s!"{← bindersText (bound.filter (mentions e))} : {text}"
   let first (parts : List (Int × Expr)) := parts.findSomeM? fun (sign, part) => nextFact laws bound sign part
   match e.cleanupAnnotations with
   | mkApp2 (.const ``Exists _) type (.lam name _ body _) => opening name type fun x => do
@@ -194,10 +193,8 @@ def confinedSets : Rule where
 def describedSets : Rule where
   name := `describedSets
   moves _ := do
-    (← hypotheses).filterMapM fun given => do forallBoundedTelescope (← typeOf given) (some 1) fun xs body => OptionT.run do
-      let (#[x], some (left, p)) := (xs, body.iff?) | failure
-      let some (set, element) := membership? left | failure
-      guard ((left.getArg! 1).isAppOf `Finset && set.isFVar && element == x && onlyVariable x p)
+    (← descriptions).filterMapM fun ⟨given, set, type, predicate⟩ => do withLocalDeclD (← freshName "x") type fun x => OptionT.run do
+      let p := predicate.beta #[x]
       let (range, n, h) := (← confinement (← elementaryLaws p) x p, ← termText x, ← termText given)
       return .plain s!"obtain rfl : {← termText set} = ({range.set}).filter fun {n} => {← exactText p} := by
   ext {n}

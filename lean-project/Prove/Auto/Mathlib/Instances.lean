@@ -24,37 +24,15 @@ private def stating (instances : Array (Expr × Specialization)) (cost : Nat) : 
   let text := s!"{← statements (facts.map (·.2))}\nclear {← termsText (distinct (facts.map (·.1)))}"
   return #[.plain s!"{text}\nnorm_num at *" cost, .plain text (cost + 2)]
 
-/-- The instances about the calls in the goal, then about the calls in those instances, and so on for some rounds. -/
-private def saturate (goal : MVarId) (rounds limit : Nat) : AutoM (Array (Expr × Specialization)) := do
-  let universal ← universalHypotheses
-  let mut known := (← callsIn (← formulas goal)).filter isUnknownCall
-  let largest := (known.filterMap (·.appArg!.nat?)).foldl max 0
-  let mut fresh := known
-  let mut instances := #[]
-  for _ in [0:rounds] do
-    let mut calls := #[]
-    for h in universal do
-      for found in ← instancesOf h fresh (smallValues 2) limit do
-        let own := (← found.calls).filter isUnknownCall
-        let isBeyond := rounds > 1 && own.any (·.appArg!.nat?.any (· > largest + 2))
-        if isBeyond || instances.size ≥ limit || instances.any fun (g, other) => g == h && other.values == found.values then
-          continue
-        instances := instances.push (h, found)
-        calls := calls ++ own
-    fresh := (distinct calls).filter (!known.contains ·)
-    known := known ++ fresh
-  return instances
+/-- The instances about the calls in the goal. -/
+private def matched (goal : MVarId) (limit : Nat) : AutoM (Array (Expr × Specialization)) := do
+  let calls := (← callsIn (← formulas goal)).filter isUnknownCall
+  let instances ← (← universalHypotheses).flatMapM fun h => return (← instancesOf h calls (smallValues 2) limit).map (h, ·)
+  return instances.extract 0 limit
 
 def matchedInstances : Rule where
   name := `matchedInstances
-  moves goal := do stating (← saturate goal 1 16) 0
-
-def chainedInstances : Rule where
-  name := `chainedInstances
-  least := 1
-  moves goal := do
-    let numbered := (← callsIn (← formulas goal)).filter fun t => isUnknownCall t && !t.appArg!.hasFVar
-    if numbered.size < 2 && !(← numbered.anyM fun t => isField <$> typeOf t.appArg!) then return #[] else stating (← saturate goal 20 40) 0
+  moves goal := do stating (← matched goal 16) 0
 
 /-- The instances that give a call with closed arguments by other calls, and those in turn, until all have values. -/
 private partial def definitionsOf (call : Expr) (found : Array (Expr × Specialization)) : OptionT AutoM (Array (Expr × Specialization)) := do
@@ -74,28 +52,14 @@ def definingInstances : Rule where
     let calls := (← callsIn #[← targetOf goal]).filter isClosedCall
     stating ((← (calls.foldlM (fun found call => definitionsOf call found) #[]).run).getD #[]) 0
 
-/-- Instances at the first whole numbers that meet a hypothesis's premise, as far as that can be tested. -/
-def testedInstances : Rule where
-  name := `testedInstances
-  moves _ := do
-    let instances ← (← universalHypotheses).flatMapM fun h => do
-      let values ← forallTelescope (← typeOf h) fun xs _ => do
-        let #[x] ← xs.filterM (isData ·) | return #[]
-        let conditions := ((← (← xs.filterM (isProof ·)).mapM (typeOf ·)).flatMap conjuncts).filter (onlyVariable x)
-        if conditions.isEmpty || !isNumberType (← typeOf x) then return #[]
-        return (← solutions #[x] conditions 1500 (wanted := 3)).found.map (·.1[0]!)
-      if values.all (·.int?.all (·.natAbs ≤ 4)) then return #[]
-      return (← instancesOf h #[] (fun _ => pure values) 3).map (h, ·)
-    stating instances 0
-
 def smallInstances : Rule where
   name := `smallInstances
   moves goal := do
     let instances ← (← universalHypotheses).flatMapM fun h => do
       let variables ← forallTelescope (← typeOf h) fun xs _ => return (← xs.filterM (isData ·)).size
       return (← instancesOf h #[] (smallValues (if variables == 1 then 6 else 3)) 20).map (h, ·)
-    let matched := (← saturate goal 1 8).filter fun (h, found) => !instances.any fun (g, other) => g == h && other.values == found.values
-    stating (instances ++ matched) ((← callsIn (← formulas goal)).any isUnknownCall).toNat
+    let others := (← matched goal 8).filter fun (h, found) => !instances.any fun (g, other) => g == h && other.values == found.values
+    stating (instances ++ others) ((← callsIn (← formulas goal)).any isUnknownCall).toNat
 
 /-- An equation for `f (x + y)` is a recurrence at `y = 1`. -/
 def unitSteps : Rule where

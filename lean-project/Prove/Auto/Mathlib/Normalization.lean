@@ -1,5 +1,4 @@
 import Prove.Auto.Mathlib.Notions
-import Prove.Auto.Algebra.Fraction
 
 /-! Steps that lose nothing, and put Mathlib's notions in terms of logic and arithmetic. -/
 

@@ -99,30 +99,6 @@ def fewSolutions : Rule where
     return #[.plain s!"obtain {patterns} : {claim} := by first | omega | grind" 0,
       .plain s!"have {h} : {claim} := ?_{clearing}\nobtain {patterns} := {h}" (if others.isEmpty then 2 else 0)]
 
-/-- Splits off the values beyond those that the hypotheses allow, as far as tests can tell. -/
-def testedBounds : Rule where
-  name := `testedBounds
-  least := 1
-  moves goal := do
-    let unbounded ← (← numberVariables goal).filterM fun x => return !((← boundsOf x) matches (some _, some _))
-    if unbounded.isEmpty || (← hypotheses).isEmpty then return #[]
-    prepareReduction
-    let context ← (← testableLocals).filterM fun x => return !(← typeOf x).isForall
-    let tests ← solutions context #[] 700 (wanted := 25)
-    if tests.found.size ≥ 25 || tests.exhausted == 0 && tests.found.isEmpty then return #[]
-    let numerals := ((← closedSubterms goal).filterMap (·.nat?)).filter (· ≤ 150)
-    unbounded.flatMapM fun x => do
-      let values := tests.found.filterMap fun (point, _) => (substitute x context point).int?
-      let tight := values.foldl (max · ·.natAbs) 0
-      let (low, high) ← boundsOf x
-      -- The other side of such a split has no solutions, and is not split again.
-      if values.isEmpty && (low.any (· > 2) || high.isSome) || tight > 2000 then return #[]
-      let (name, h) := (← termText x, ← freshName "h")
-      let bounds := if values.isEmpty then #[(numerals.foldl max 2, 2)]
-        else #[(tight, 1)] ++ if numerals.any (· > tight) then #[(numerals.foldl max 0, 2)] else #[]
-      return bounds.map fun (bound, cost) =>
-        .plain (if high.isNone then s!"by_cases {h} : {name} ≤ {bound}" else s!"by_cases {h} : -{bound} ≤ {name}") cost
-
 /-- A case for each value of a variable with few. -/
 def intervals : Rule where
   name := `intervals

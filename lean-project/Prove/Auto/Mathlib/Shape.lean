@@ -56,6 +56,19 @@ def subset? (kind : Name) (p : Expr) : Option (Expr × Expr) := do
 def Relation.symbol : Relation → String
   | .eq => "=" | .ne => "≠" | .le => "≤" | .lt => "<" | .dvd => "∣"
 
+/-- A hypothesis `∀ x, x ∈ set ↔ p` about a variable that is a `Finset`. -/
+structure Description where
+  (hypothesis set type : Expr)
+  /-- Closed, as a function of the element. -/
+  predicate : Expr
+
+def descriptions : MetaM (Array Description) := do
+  (← hypotheses).filterMapM fun h => OptionT.run do
+    let .forallE name type (mkApp2 (.const ``Iff _) member p) info ← typeOf h | failure
+    let some (set, .bvar 0) := membership? member | failure
+    guard ((member.getArg! 1).isAppOf `Finset && set.isFVar && !p.hasFVar)
+    return ⟨h, set, type, .lam name type p info⟩
+
 def zeroOf (e : Expr) : MetaM Expr := do mkNumeral (← typeOf e) 0
 
 /-- The first of the tactics that proves a side condition. -/

@@ -33,17 +33,6 @@ def sumBounds : Rule where
     let stating := facts.map (s!"have termwise := {·}\ntry simp only [nsmul_eq_mul, Finset.card_range, Nat.card_Icc, Nat.add_sub_cancel] at termwise")
     return #[.plain (joined "\n" stating) 0]
 
-/-- Writes out a sum or a product in a field that is not short, if no rule has found a form for it. -/
-def writtenSums : Rule where
-  name := `writtenSums
-  least := 1
-  moves goal := do
-    let isModest (t : Expr) := isBigOperator t && isField (t.getArg! 1) && !(t.getArg! 3).hasFVar
-      && ((t.getArg! 3).getAppArgs.filterMap (·.nat?)).all (· ≤ 130)
-    let location ← locationOf goal fun p => (subterms #[p]).any isModest
-    let laws := #["Finset.sum_range_succ", "Finset.prod_range_succ", "Finset.Icc_ofNat_ofNat", "Finset.Ico_ofNat_ofNat"]
-    return location.toArray.map (.plain s!"norm_num{bracketed laws}{·}" 0)
-
 /-- Induction along a recurrence in a field. The step gets that the last term is positive, if the recurrence keeps it so. -/
 def recurrenceSteps : Rule where
   name := `recurrenceSteps

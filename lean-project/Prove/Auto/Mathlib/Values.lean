@@ -87,14 +87,11 @@ def finiteSets : Rule where
       guard (elements.size < 150)
       literal elements
     let (h, x, y) := (← freshName "h", ← freshName "x", ← freshName "y")
-    let described ← (← hypotheses).filterMapM fun given => OptionT.run do
-      let .forallE _ type (mkApp2 (.const ``Iff _) (mkApp5 (.const ``Membership.mem _) _ container _ set (.bvar 0)) p) _ :=
-        ← typeOf given | failure
-      guard (container.isAppOf `Finset && set.isFVar && !p.hasFVar)
+    let described ← (← descriptions).filterMapM fun ⟨given, set, type, predicate⟩ => OptionT.run do
       let name ← termText given
       let element := if type.isAppOf ``Prod then s!"({x}, {y})" else toString x
       let proof := s!"Finset.ext fun {element} => ({name} {element}).trans ⟨?_, ?_⟩"
-      return s!"have {h} : {← termText set} = {← listed type (reduceProjections <| p.instantiate1 ·)} := {proof}\nall_goals clear {name}"
+      return s!"have {h} : {← termText set} = {← listed type (reduceProjections <| predicate.beta #[·])} := {proof}\nall_goals clear {name}"
     let counted ← (subterms #[← targetOf goal]).filterMapM fun t => OptionT.run do
       guard (!t.hasLooseBVars && t.isAppOfArity `Set.ncard 2)
       let (type, set) := (t.getArg! 0, t.getArg! 1)
@@ -123,11 +120,10 @@ def rationalWitnesses : Rule where
 def quadraticRoots : Rule where
   name := `quadraticRoots
   moves _ := do
-    (← hypotheses).filterMapM fun given => do forallBoundedTelescope (← typeOf given) (some 1) fun xs body => OptionT.run do
-      let (#[x], some (left, p)) := (xs, body.iff?) | failure
-      let (some (set, element), some (.const `Real _, lhs, rhs)) := (membership? left, p.eq?) | failure
-      let (gap, unknowns) := (Fraction.difference lhs rhs).run #[x]
-      guard (set.isFVar && element == x && unknowns.size == 1 && gap.numerator.degree == 2)
+    (← descriptions).filterMapM fun ⟨given, set, _, predicate⟩ => OptionT.run do
+      let some (.const `Real _, lhs, rhs) := predicate.bindingBody!.eq? | failure
+      let (gap, unknowns) := (Fraction.difference lhs rhs).run #[.bvar 0]
+      guard (unknowns.size == 1 && gap.numerator.degree == 2)
       let (sum, product) := (-gap.coefficient [0] / gap.coefficient [0, 0], gap.coefficient [] / gap.coefficient [0, 0])
       let d := sum * sum / 4 - product
       guard (d > 0 && (rationalRoots (.of gap.numerator) 0).1.isEmpty)
