@@ -93,7 +93,8 @@ private def generalized (formulas calls : Array Expr) (starts : Array Start) : A
     let inherited ← if calls.size > 1 then pure #[] else saidOfAccumulators formulas calls[0]! xs
     let relations := (← inherited.filterM fun p => seemsTrue (p.replaceFVars xs values)) ++ (← (distinct (moved ++ bounds)).filterM atFirst)
     let parts := (← (values.zip xs).flatMapM fun (start, x) => replacements start x).toList
-    let readings := distinct (([[], parts] ++ parts.map ([·])).toArray.map fun parts => formulas.map (general parts · 3))
+    -- A claim that follows the recursion with all its terms is likeliest to go through an induction.
+    let readings := distinct (([parts] ++ parts.reverse.map ([·]) ++ [[]]).toArray.map fun parts => formulas.map (general parts · 3))
     let accumulators := (xs.zip values).filterMap fun (x, start) => if start.isFVar then none else some x
     let widened ← readings.flatMapM fun reading => accumulators.flatMapM fun x =>
       return (← withAccumulator reading[0]! (general [] calls[0]! 3) x).map (reading.set! 0)

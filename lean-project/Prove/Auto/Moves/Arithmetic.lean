@@ -44,10 +44,13 @@ private def powerLaws (power : Expr) : MetaM (Array String) := do
     return asDisjunction s!"@Nat.pow_pred_mul {← termsText #[base, a]}"
   return ofBase ++ ofExponent
 
-private def divisorLaws : Array String := #["→ Nat.le_of_dvd", "= Nat.dvd_iff_mod_eq_zero", "→ Nat.dvd_trans", "Nat.dvd_mod_iff",
-  "Nat.dvd_add", "Nat.dvd_mul_right", "Nat.dvd_mul_left", "Nat.dvd_mul_left_of_dvd"]
+/-- A remainder under a binder has no instances. Its law would send `grind` round in circles with the others. -/
+private def divisorLaws (terms : Array Expr) : Array String :=
+  if terms.any fun t => t.hasLooseBVars && operation? t matches some (.mod, _, _) then #["→ Nat.le_of_dvd", "= Nat.dvd_iff_mod_eq_zero"]
+  else #["→ Nat.le_of_dvd", "→ Nat.dvd_trans", "= Nat.dvd_mod_iff", "← Nat.dvd_add", "Nat.dvd_mul_right", "Nat.dvd_mul_left",
+    "← Nat.dvd_mul_left_of_dvd"]
 
-private def gcdLaws : Array String := #["= Nat.gcd_comm", "Nat.gcd_dvd_left", "Nat.gcd_dvd_right", "Nat.dvd_gcd",
+private def gcdLaws : Array String := #["= Nat.gcd_comm", "Nat.gcd_dvd_left", "Nat.gcd_dvd_right", "← Nat.dvd_gcd",
   "Nat.gcd_add_self_right", "Nat.gcd_eq_zero_iff", "Nat.gcd_zero_right"]
 
 /-- Hints for `grind` about the operations among the terms. -/
@@ -57,7 +60,7 @@ def arithmeticHints (terms : Array Expr) : MetaM (Array String) := do
   let hasGcd := terms.any (·.isAppOf ``Nat.gcd)
   let powers ← terms.flatMapM powerLaws
   let divisions ← ((divisionsIn terms).extract 0 4).flatMapM fun (a, b) => divisionLaws hasDivisors hasGcd a b
-  return distinct (divisions ++ powers ++ (if hasDivisors then divisorLaws else #[]) ++ if hasGcd then gcdLaws else #[])
+  return distinct (divisions ++ powers ++ (if hasDivisors then divisorLaws terms else #[]) ++ if hasGcd then gcdLaws else #[])
 
 /--
 Whether `omega` might not come back, as on the days of a calendar. It cannot be interrupted while it eliminates quotients,

@@ -23,6 +23,8 @@ private def obstacles (inductionHypotheses : Array Expr) (call : Expr) : AutoM (
   let blocked ← (← arguments.flatMapM (blockers ·)).filterM fun t => do
     let type ← whnfR (← typeOf t)
     return (isNumberType type || !isOpaque type) && (← isInductiveType type)
+  -- The tail of a list can wait while another argument is not matched at all.
+  let blocked := if blocked.any arguments.contains then blocked.filter arguments.contains else blocked
   let (onVariable, onTerm) := if begun then (0, 1) else (2, 4)
   let fuels ← blocked.filterM fun t => return !t.isFVar && isNatType (← typeOf t) || arguments.contains t && call.getAppArgs.count t > 1
   let general := inductionHypotheses.filter (·.getUsedConstants.contains (headName call))

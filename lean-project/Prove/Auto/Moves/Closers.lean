@@ -101,8 +101,9 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let arithmetic ← arithmeticHints terms
   if effort == .low then
     let linear := if ← overwhelmsOmega terms then #[] else #[Closer.plain `omega 1500]
-    -- On programs, `simp_all` is slow and next to never closes what `grind` has not.
-    let simplifier := if simp == `simp_all && !unfolded.isEmpty && !(← hasMathlib) then #[] else #[Closer.plain simp 400 rewrites]
+    -- On programs `simp_all` is slow, and adds little to `grind` but the conditions of overlapping patterns.
+    let isIdle ← pure (simp == `simp_all && !unfolded.isEmpty) <&&> not <$> (hasMathlib <||> unfolded.anyM (overlaps ·))
+    let simplifier := if isIdle then #[] else #[Closer.plain simp 400 rewrites]
     let informed := if arithmetic.isEmpty || (← read).definitions.isEmpty then #[] else #[Closer.plain `grind 800 (hints ++ arithmetic)]
     return #[.plain `rfl 50] ++ linear ++ (← deciders goal effort) ++ evaluators
       ++ #[.plain `grind 650 hints] ++ informed ++ (← beyondTruncation goal given) ++ simplifier

@@ -65,7 +65,10 @@ private def takeApart (goal : MVarId) : AutoM (Option String) := do
     if parts.size > 1 then return s!"obtain ⟨{joined ", " parts}⟩ := {← termText h}"
     if let some (.dvd, a, b) := comparison? type then
       let (k, name) := (← freshName "k", ← termText h)
-      if b.isFVar && !mentions a b then return s!"obtain ⟨{k}, rfl⟩ := {name}"
+      -- A common divisor goes through a recursion as it is.
+      let isCommon := target.isAppOf ``Dvd.dvd && target.appFn!.appArg! == a && !(← read).definitions.isEmpty
+        && target.appArg!.getAppArgs.contains b && (operation? target.appArg!).isNone
+      if b.isFVar && !mentions a b && !isCommon then return s!"obtain ⟨{k}, rfl⟩ := {name}"
       if a.hasFVar && target.isAppOf ``Dvd.dvd && target.appFn!.appArg! == a && (← isRecursiveCall b) then
         return s!"obtain ⟨{k}, {name}⟩ := {name}"
     let some (_, a, b) := type.eq? | return none
