@@ -165,6 +165,7 @@ theorem halving_sum (n : ℕ) : ∑ k ∈ Finset.range n, (k + 1 : ℝ) / 2 ^ (k
 theorem geometric (r : ℝ) (h : |r| < 1) (k : ∑' n : ℕ, 5 * r ^ n = 15) : r = 2 / 3 := sorry
 theorem product_with_root (n : ℕ) : ∏ k ∈ Finset.range n, (2 * k + 1 : ℝ) / (2 * k + 2) ≤ 1 / √(2 * n + 1) := sorry
 theorem ordered_powers (a b : ℝ) (n : ℕ) (h : 0 ≤ a) (k : 0 ≤ b) : a ^ n * b + a * b ^ n ≤ a ^ (n + 1) + b ^ (n + 1) := sorry
+theorem second_order_bound (x : ℝ) (n : ℕ) (h : 0 ≤ x) : 1 + n * x + n * (n - 1) / 2 * x ^ 2 ≤ (1 + x) ^ n := sorry
 theorem exponent_logarithm (x : ℝ) (h : 0 < x) (k : x ^ Real.logb 10 x = 100 * x) : x = 100 ∨ x = 1 / 10 := sorry
 theorem power_towers (x : ℝ) (h : (3 : ℝ) ^ (9 : ℝ) ^ x = 27 ^ (3 : ℝ) ^ x) : x = 1 := sorry
 theorem quadruple_angle (x : ℝ) (h : Real.sin x ^ 4 + Real.cos x ^ 4 = 5 / 8) : Real.cos (4 * x) = -1 / 2 := sorry

@@ -134,13 +134,12 @@ def mathlibClosers (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := d
     ++ (← caseClosers goal (40 * scale) (5000 * scale)) ++ when (!isArithmetic && !plain) `aesop (3000 * scale)
   match effort with
   | .low =>
-    let cases ← caseClosers goal (if nonlinear then 40 else 0) 2000
+    let divides := terms.any fun t => (operation? t).any fun (operator, _, b) => operator == .mod && b.isFVar
+    let cases ← if divides then caseClosers goal 128 20000 else caseClosers goal (if nonlinear then 40 else 0) 2000
     return (← (hugePowers target).run).toArray ++ quick ++ cases.extract 0 1 ++ (← falseHypotheses) ++ low ++ slow
   | .medium =>
-    let divides := terms.any fun t => (operation? t).any fun (operator, _, b) => operator == .mod && b.isFVar
-    let cases ← caseClosers goal (if divides then 128 else 0) 20000
     let evaluations := (← deciders goal .high).filter fun _ => !endless
-    return evaluations.map ({ · with beats := 25000 }) ++ cases.extract 0 1 ++ medium ++ slow
+    return evaluations.map ({ · with beats := 25000 }) ++ medium ++ slow
   | _ =>
     let last := when (isArithmetic && nonlinear) `nlinarith 24000 ++ when (!hints.isEmpty) `norm_num 6000
       ++ when (isArithmetic || plain) `aesop 12000 ++ when (!plain) `tauto 2000

@@ -64,12 +64,18 @@ private def refutation (type : Expr) (premises : Array (String × Expr)) (extraD
   let stated := gaps.filterMap fun (h, p, relation, gap) => constraintOf h p relation gap
   let signs ← unknowns.zipIdx.filterMapM fun (unknown, index) => do
     if stated.any (·.value == monomial [index]) then return none else signOf unknown index
+  -- No natural number lies strictly between 0 and 1.
+  let steps ← unknowns.zipIdx.filterMapM fun (unknown, i) => do
+    unless unknown.isAppOf `Nat.cast && gaps.any (·.2.2.2.terms.any (·.1.count i > 1)) do return none
+    let (n, cast) := (← argumentText unknown.appArg!, ← exactText unknown)
+    let proof := s!"sub_nonneg.2 (show {cast} ≤ {cast} * {cast} from mod_cast Nat.le_mul_self {n})"
+    return some (⟨⟨monomial [i, i] - monomial [i], false⟩, proof⟩ : Constraint)
   let reducedDegree (p : Polynomial) := (ideal.reduce (.of p)).leading.length
   let degree := gaps.foldl (init := 2) fun most (_, _, relation, gap) => if relation == .ne then most else max most (reducedDegree gap)
   let statedDegree := gaps.foldl (max · ·.2.2.2.degree) degree
   let degree := if extraDegree > 1 then statedDegree else degree
   let one : Constraint := ⟨⟨constant 1, true⟩, s!"one_pos (α := {← termText type})"⟩
-  let products := #[one] ++ productsOf (stated ++ signs) (statedDegree + extraDegree)
+  let products := #[one] ++ productsOf (stated ++ signs ++ steps) (statedDegree + extraDegree)
   -- Under the equations, a product may be an earlier one again.
   let forms := products.map fun { value, positive, .. } =>
     let form := (ideal.reduce (.of value)).toFraction.numerator
