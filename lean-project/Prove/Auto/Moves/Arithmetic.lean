@@ -38,7 +38,7 @@ private def powerLaws (power : Expr) : MetaM (Array String) := do
   unless isNatType type do return if base.hasFVar then #["Int.pow_mul", "Int.mul_pow", "Int.pow_add"] else #[]
   let ofBase ← (operation? base).toArray.filterMapM fun (operator, a, b) => do
     if operator == .mul then return some s!"@Nat.mul_pow {← termsText #[a, b, exponent]}" else return none
-  let ofExponent ← ((subterms #[exponent]).filterMap (operation? ·)).filterMapM fun (operator, a, b) => do
+  let ofExponent ← (((subterms #[exponent]).filter (!·.hasLooseBVars)).filterMap (operation? ·)).filterMapM fun (operator, a, b) => do
     if operator == .mul then return some s!"@Nat.pow_mul' {← termsText #[base, a, b]}"
     unless operator == .sub && b.nat? == some 1 do return none
     return asDisjunction s!"@Nat.pow_pred_mul {← termsText #[base, a]}"
