@@ -75,7 +75,8 @@ def inverseAngles : Rule where
   name := `inverseAngles
   moves goal := do
     let some (_, x, angle) := (← targetOf goal).eq? | return #[]
-    unless x.isFVar && angle.getUsedConstants.contains `Real.pi && (← closedSubterms goal).any (fun t => isTrigonometric t && mentions t x) do return #[]
+    unless x.isFVar && angle.getUsedConstants.contains `Real.pi do return #[]
+    unless (← closedSubterms goal).any fun t => isTrigonometric t && mentions t x do return #[]
     let inside := "(by constructor <;> linarith [Real.pi_pos])"
     return #["cos", "sin"].map (.plain s!"refine Real.injOn_{·} {inside} {inside} ?_" 0)
 

@@ -49,7 +49,8 @@ private partial def reduce (exact : Bool) (modulus : Nat) (e : Expr) : ReadM Red
   if let some i := (← get).variables.idxOf? e then
     modify fun reading => { reading with moduli := reading.moduli.modify i (Nat.lcm modulus) }
     let name ← termText e
-    return ⟨(·[i]!), (·[i]!), fun moduli => s!"({type}.ModEq.of_dvd (by decide : ({modulus} : {type}) ∣ _) ({type}.mod_modEq {name} {moduli[i]!}).symm)"⟩
+    let divides := s!"(by decide : ({modulus} : {type}) ∣ _)"
+    return ⟨(·[i]!), (·[i]!), fun moduli => s!"({type}.ModEq.of_dvd {divides} ({type}.mod_modEq {name} {moduli[i]!}).symm)"⟩
   let some (operator, a, b) := operation? e | failure
   let isLink := !exact && (operator == .pow || isNonlinear e)
   let part := reduce (exact || isLink) modulus

@@ -80,16 +80,19 @@ private def images : AutoM (Array String) := do
 /-- Writes a factorial with a smaller one of the goal. -/
 private def factorials (goal : MVarId) : AutoM (Array String) := do
   let arguments := ((← closedSubterms goal).filterMap (·.app1? `Nat.factorial)).filter (·.hasFVar)
-  let some a := arguments.find? fun a => (operation? a).any fun (operator, n, c) =>
-    operator == .add && c.nat?.any (· ≤ 6) && arguments.any fun b => b == n || (operation? b).any fun (_, m, d) => m == n && d.nat?.any (· < c.nat?.getD 0)
-    | return #[]
-  return #[s!"simp only [Nat.factorial_succ]{(← locationOf goal (mkApp (mkConst `Nat.factorial) a).occurs).getD ""}"]
+  let shifted (e : Expr) : Expr × Nat := match operation? e with
+    | some (.add, n, c) => c.nat?.elim (e, 0) (n, ·)
+    | _ => (e, 0)
+  let exceeds (a b : Expr) := (shifted a).1 == (shifted b).1 && (shifted b).2 < (shifted a).2 && (shifted a).2 ≤ 6
+  let some a := arguments.find? fun a => arguments.any (exceeds a) | return #[]
+  return (← locationOf goal (mkApp (mkConst `Nat.factorial) a).occurs).toArray.map (s!"simp only [Nat.factorial_succ]{·}")
 
 /-- The `Finset` of a set is a variable that a hypothesis describes, which is the form that other rules know. -/
 private def finsets (goal : MVarId) : AutoM (Array String) := do
   let some t := (← closedSubterms goal).find? (·.isAppOfArity `Set.toFinset 3) | return #[]
   let (set, text) := (← exactText (t.getArg! 1), s!"Set.toFinset {← exactText (t.getArg! 1)}")
-  return #[s!"have {← freshName "h"} : ∀ x, x ∈ {text} ↔ x ∈ {set} := fun _ => Set.mem_toFinset\ngeneralize {text} = {← freshName "S"} at *"]
+  return #[s!"have {← freshName "h"} : ∀ x, x ∈ {text} ↔ x ∈ {set} := fun _ => Set.mem_toFinset
+generalize {text} = {← freshName "S"} at *"]
 
 /-- A case of a split often leaves a closed claim that fails, so the hypotheses have to contradict one another. -/
 private def falseTargets (goal : MVarId) : AutoM (Array String) := do
@@ -115,9 +118,10 @@ all_goals try (norm_num; done)"
 def mathlibNormalizations : Array Rule := #[
   .normalization `subtypes subtypes, .normalization `pairs fun _ => pairs,
   .normalization `listedMembers listedMembers, .normalization `substitutions fun _ => substitutions,
-  .normalization `images fun _ => images, .normalization `factorials factorials,
-  .normalization `finsets finsets, .normalization `notions (Option.toArray <$> unfoldNotions ·),
-  .normalization `falseTargets falseTargets, .normalization `projections projections, .normalization `listedCases listedCases, .normalization `pushCasts (Option.toArray <$> pushCasts ·)]
+  .normalization `images fun _ => images, .normalization `factorials factorials, .normalization `finsets finsets,
+  .normalization `notions (Option.toArray <$> unfoldNotions ·), .normalization `falseTargets falseTargets,
+  .normalization `projections projections, .normalization `listedCases listedCases,
+  .normalization `pushCasts (Option.toArray <$> pushCasts ·)]
 
 /-- Puts the number that a hypothesis gives a term in its place, where arithmetic would not see that. -/
 def knownValues : Rule where
