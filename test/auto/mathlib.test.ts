@@ -8,8 +8,8 @@ import { accepted, problem, SECONDS } from "./support.ts";
 
 const lean = sharedLean();
 const PROBLEMS = readFileSync(new URL("mathlib.lean", import.meta.url), "utf8");
-const NAMES = PROBLEMS.match(/(?<=^theorem )\w+/gm);
-const isFalse = (name) => name.startsWith("false_");
+const NAMES = PROBLEMS.match(/(?<=^theorem )\w+/gm) ?? [];
+const isFalse = (name: string) => name.startsWith("false_");
 const hasMathlib = project !== undefined && "mathlib" in (await lean.environment(source(""))).dependencies;
 
 describe.skipIf(!hasMathlib)("with Mathlib, under `npm run test:toolchain`", () => {
