@@ -25,6 +25,8 @@ const HAMMER_SHARE = 0.25;
 const PROGRAM_HAMMER_SHARE = 0.1;
 /** A postcondition that takes longer than this share is better left to the search. */
 const VERIFY_SHARE = 0.4;
+/** Without Mathlib the search has less to offer. */
+const PROGRAM_VERIFY_SHARE = 0.55;
 
 /** What a remote goal gets of the short pass, of the long pass and of the refutation. */
 const REMOTE_SHARES = { quick: 0.5, search: 0.15, hammer: 0.08, refute: 0.1 };
@@ -87,11 +89,12 @@ export async function* deep(toolbox: Toolbox, at: AtGoal, seconds: number): Asyn
     at.goal.definitions.length === 0 ? (["suggest", searcher] as const) : (["verify", searcher, "suggest"] as const);
   const isProgram = at.goal.definitions.length > 0 && !toolbox.tactics.includes("norm_num");
   const forHammer = hasHammer(toolbox) ? seconds * (isProgram ? PROGRAM_HAMMER_SHARE : HAMMER_SHARE) : 0;
+  const forVerify = seconds * (isProgram ? PROGRAM_VERIFY_SHARE : VERIFY_SHARE);
   let left = seconds * (1 - RESERVE) - forHammer;
   for (const method of order) {
     if (!method) yield* byCases(toolbox, at.goal);
     else if (left > (method === "suggest" ? LIBRARY_SECONDS : 0)) {
-      left -= yield* searchBy(toolbox, method, { ...at, seconds: method === "verify" ? seconds * VERIFY_SHARE : left });
+      left -= yield* searchBy(toolbox, method, { ...at, seconds: method === "verify" ? forVerify : left });
     }
   }
   if (left + forHammer > LIBRARY_SECONDS) yield* hammer(toolbox, at, left + forHammer);

@@ -30,6 +30,10 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     "innerHelper",
     "suffix",
     "twoLoops",
+    "recursion",
+    "visits",
+    "wholeArray",
+    "supplement",
   ])("the postcondition `%s` is proved", async (name) => {
     const { toolbox, at } = await problem(lean, PROGRAMS, name);
     const { assumes } = await accepted(lean, at, deep({ ...toolbox, methods: ["verify"] }, at, SECONDS));

@@ -111,3 +111,34 @@ def countBoth (a b : List Nat) : Nat := Id.run do
   return n
 
 theorem twoLoops (a b : List Nat) : countBoth a b = a.length + b.length := sorry
+
+def sums : List Int → List Int → List Int
+  | x :: xs, y :: ys => (x + y) :: sums xs ys
+  | _, _ => []
+
+def added (a b : List Int) : List Int := sums a b
+
+theorem recursion (a b : List Int) :
+    (added a b).length = min a.length b.length ∧ ∀ i, i < (added a b).length → (added a b)[i]! = a[i]! + b[i]! := sorry
+
+def lastEven (l : List Nat) : Nat := (l.foldl (fun found x => if x % 2 = 0 then some x else found) none).getD 0
+
+theorem visits (l : List Nat) : lastEven l % 2 = 0 := sorry
+
+def dropped (a : Array Int) : Array Int :=
+  let rec go (i : Nat) (out : Array Int) := if i < a.size then go (i + 1) (if a[i]! = 0 then out else out.push a[i]!) else out
+  go 0 #[]
+
+theorem wholeArray (a : Array Int) : dropped a = a.filter (· ≠ 0) := sorry
+
+-- Each conjunct needs a lemma that Lean's library lacks.
+def Lacking (l m : List Int) (a : Array Int) (t : Std.HashMap Int Nat) (x y : Int) (i : Nat) (c : Char) : Prop :=
+  (l.filter (· ≠ x)).count x = 0 ∧
+  (l.drop i).count x + (l.take i).count x = l.count x ∧ (x ≠ y → l.count x + l.count y ≤ l.length) ∧
+  (l.drop i).sum + (l.take i).sum = l.sum ∧ (l.Perm m → l.sum = m.sum) ∧ (l.drop i = x :: m → l.drop (i + 1) = m) ∧
+  (x ∈ l.takeWhile (0 < ·) → 0 < x) ∧ (i < l.length → l[i]! = x → l.idxOf x ≤ i) ∧
+  (x ∈ l → (l ++ [x]).eraseDups = l.eraseDups) ∧ l.eraseDups.Nodup ∧ (a.swapIfInBounds i 0).toList.Perm a.toList ∧
+  (t[x]? = some i → x ∈ t → t.toList ≠ []) ∧ (Char.ofNat (i % 9)).toNat < 9 ∧ c.toUpper.toNat ≤ c.toLower.toNat
+
+theorem supplement (l m : List Int) (a : Array Int) (t : Std.HashMap Int Nat) (x y : Int) (i : Nat) (c : Char) :
+    Lacking l m a t x y i c := sorry

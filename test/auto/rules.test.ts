@@ -44,6 +44,8 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     ["countedAccumulator", "accumulators"],
     ["twiceTruncated", "truncations"],
     ["squaredQuotient", "exactQuotients"],
+    ["namedType", "equations"],
+    ["manyArguments", "equations"],
   ])("%s is proved with the rule %s, and no rule breaks", async (name, rule) => {
     const { toolbox, at } = await problem(lean, SPECIFICATIONS, name);
     const trace: TraceEvent[] = [];

@@ -233,3 +233,17 @@ def falling (n : Nat) : Nat := (List.range n).foldl (fun total i => total + i * 
 theorem twiceTruncated (n : Nat) : falling n = n * (n - 1) * (n - 2) / 3 := sorry
 
 theorem squaredQuotient (n : Nat) : (n * (n + 1) / 2) ^ 2 + (n + 1) ^ 3 = ((n + 1) * (n + 2) / 2) ^ 2 := sorry
+
+abbrev Step := Nat → Nat
+
+def twice : Step
+  | 0 => 0
+  | n + 1 => twice n + 2
+
+theorem namedType (a b : Nat) : twice (a * b) = twice a * b := sorry
+
+def drain : Nat → Nat → Nat → Nat → Nat → Nat
+  | 0, a, b, c, d => a + b + c + d
+  | n + 1, a, b, c, d => drain n b c d a + 1
+
+theorem manyArguments (n a : Nat) : drain (n * n) a a n n = (n + 2) * n + 2 * a := sorry

@@ -19,15 +19,26 @@ private def byProgram (tree : Tree) (goal : MVarId) (call : Expr) : ProofM Scrip
   thenEach goal s!"{reverted}generalize {h} : {← termText call} = {result}" <|
     (opened · (opened · (inForm · (byExecution tree specified h))))
 
+/-- Each conjunct as it stands, or else by indices. -/
+private def inEitherForm (tree : Tree) (goal : MVarId) : ProofM Script := do
+  perhaps goal (if (conjuncts (← targetOf goal)).size > 1 then "and_intros" else "") fun goal => byParts tree false goal <|> do
+    guard (← hasIndices (← formulas goal))
+    byIndices tree goal (byParts tree false ·)
+
+/-- The postcondition as the induction hypothesis of a function that calls itself, but not last. -/
+private def byRecursion (tree : Tree) (goal : MVarId) : ProofM Script := do
+  -- A second recursion would need a lemma.
+  guard ((← (← definitionsIn (← formulas goal)).filterM (isRecursiveDefinition ·)).size == 1)
+  let some move := (← induction.moves goal).find? (·.cost ≤ 1) | failure
+  thenEach goal move.text fun goal => do perhaps goal (← withoutLets) (opened · (byParts tree false ·))
+
 /-- The general search does better on a goal that has no loop, and no function over sequences to unfold. -/
 private def prove (tree : Tree) (goal : MVarId) : ProofM Script := goal.withContext do
   let formulas ← formulas goal
   if let some call ← (subterms formulas).findM? (isProgram ·) then return ← byProgram tree goal call
   let bodies ← (← definitionsIn formulas).mapM (writtenBody ·)
   guard (!(← plainDefinitions #[formulas[0]!]).isEmpty && (subterms (formulas ++ bodies)).any isSequence)
-  opened goal fun goal => do perhaps goal (← asPipelines goal) fun goal => byParts tree false goal <|> do
-    guard (← hasIndices (← Auto.formulas goal))
-    byIndices tree goal (byParts tree false ·)
+  opened goal fun goal => do perhaps goal (← asPipelines goal) fun goal => inEitherForm tree goal <|> byRecursion tree goal
 
 /-- Sees through bundles and through the name of a claim about a program, and introduces the variables. -/
 private partial def opening (goal : MVarId) (next : MVarId → ProofM Script) : ProofM Script := goal.withContext do
@@ -47,6 +58,7 @@ private def verify (request : GoalRequest) : AutoM (Option Found) := do
   if (← read).without.contains ruleName then return none
   let tree ← Tree.new (← Discover.strategy)
   let root ← Case.of request.goal
+  tree.supply root.goal
   let proof := opening root.goal (prove tree)
   let script ← tryCatchRuntimeEx (withOptions (·.setBool `pp.funBinderTypes true) proof.run) fun error => do
     unless error.isRuntime do

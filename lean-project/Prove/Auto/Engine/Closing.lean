@@ -56,12 +56,13 @@ private def outcomeOf (outcomes : Outcomes) (goal : MVarId) (closer : Closer) : 
   if outcome matches .closed .. || !(← expired) then outcomes.modify (·.insert key outcome)
   return outcome
 
-/-- Without the hints that `grind` refuses, such as a lemma in which it finds no pattern. It takes any instance. -/
-private def acceptable (outcomes : Outcomes) (closer : Closer) : AutoM Closer := do
+/-- Without the hints that `grind` refuses, such as a lemma in which it finds no pattern. It takes any fact about the goal's variables. -/
+private def acceptable (outcomes : Outcomes) (goal : MVarId) (closer : Closer) : AutoM Closer := do
   unless closer.name == `grind do return closer
+  let context := (← goal.getDecl).lctx
   let trivial ← withLCtx {} #[] (mkFreshExprSyntheticOpaqueMVar (mkConst ``True))
   let hints ← closer.hints.filterM fun hint => do
-    if hint.contains '@' then return true
+    if (wordsOf hint).any (context.usesUserName ·.toName.getRoot) then return true
     let alone : Closer := { name := .anonymous, tactic := "grind", hints := #[hint], beats := 1000 }
     return (← outcomeOf outcomes trivial.mvarId! alone) matches .closed ..
   return { closer with hints }
@@ -79,7 +80,7 @@ private partial def attempt (outcomes : Outcomes) (goal : MVarId) (closer : Clos
 def closeWith (outcomes : Outcomes) (goal : MVarId) (closers : Array Closer) : AutoM (Option Script) := do
   let without := (← read).without
   let closers := closers.filter (!without.contains ·.name)
-  let found ← closers.findSomeM? fun closer => do attempt outcomes goal (← acceptable outcomes closer)
+  let found ← closers.findSomeM? fun closer => do attempt outcomes goal (← acceptable outcomes goal closer)
   let some (.closed closer used) := found | return found
   -- Each conjecture that stays among the hints will have to be proved.
   let unused ← ((← read).lemmas.filter (!used.contains ·.name)).mapM (nameText ·.name)

@@ -1,3 +1,4 @@
+import Prove.Auto.Engine.Supplement
 import Prove.Auto.Engine.Writing
 import Prove.Auto.Moves.Library
 import Prove.Auto.Remote
@@ -86,6 +87,7 @@ After that, a sketch will do, unless its holes would be as remote as the goal.
 private def searchWithPremises (strategy : Strategy) (request : GoalRequest) (long : Bool) : AutoM (Option Found) := do
   let tree ← Tree.new strategy
   let root ← Case.of request.goal
+  tree.supply root.goal
   let { definitions, lemmas := offered, .. } ← read
   let related ← if definitions.isEmpty then pure #[] else relatedTheorems root.goal
   let found := related.filter fun info => !offered.any (·.name == info.name)

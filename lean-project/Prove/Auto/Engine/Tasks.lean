@@ -72,7 +72,7 @@ private def reserves (tree : Tree) (goal : MVarId) (inherited : Inherited) : Fal
     let isGiven := inherited.lemmas.any (·.given)
     unless isGiven || (← recurses (← formulas goal)) do return direct
     return direct ++ (tree.strategy.rules.filter (·.conjectures)).map fun rule =>
-      proposing (if rule.name == `models then 0 else if isGiven then 1 else 2) rule
+      proposing (if rule.byName then 0 else if isGiven then 1 else 2) rule
   | .rules => return (tree.allChoices inherited).map fun choice => { choice with cost := choice.cost + 1 }
 
 /-- Whether another path has led to the same goal with the same lemmas, and is still working on it. -/

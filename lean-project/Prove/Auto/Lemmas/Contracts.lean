@@ -29,7 +29,7 @@ private def sufficient (goal : MVarId) (facts : Array Expr) : AutoM (Option (Arr
     proves s!"intros\nfirst | {grind} | (simp at * <;> {grind})" (← mkArrowN facts (← targetOf goal)) 1500
   unless ← suffice facts do return none
   -- A permutation or an order is the hardest to prove.
-  let (hard, easy) := facts.partition fun fact => [``List.Perm, ``List.Pairwise].any fact.isAppOf
+  let (hard, easy) := facts.partition fun fact => [``List.Perm, ``List.Pairwise].any fact.getForallBody.isAppOf
   if ← pure !hard.isEmpty <&&> suffice easy then fewest easy suffice else fewest (easy ++ hard) suffice
 
 def contracts : IO Rule := do

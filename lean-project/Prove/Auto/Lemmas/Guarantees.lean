@@ -62,6 +62,15 @@ private def Helper.exhausted (helper : Helper) (value : Expr) : MetaM (Array (Ar
     let ended ← mkEq value outcome
     return #[mkIff ended claim, ← mkArrow ended claim])
 
+/-- That a number is the least or the greatest of the inputs. -/
+private def Helper.extremes (helper : Helper) (value : Expr) (lists : Array Expr) : MetaM (Array (Array Expr)) := do
+  let type ← typeOf value
+  unless isNumberType type do return #[]
+  let both (v : Expr) : MetaM (Array Expr) := return #[← mkLE value v, ← mkLE v value]
+  let ofElements ← lists.mapM fun list => withLocalDeclD `v type fun v => do
+    (← both v).mapM fun bound => do mkForallFVars #[v] (← mkArrow (← mkAppM ``Membership.mem #[list, v]) bound)
+  return ofElements ++ (← if isNatType type then pure #[] else (← helper.alike type).mapM both)
+
 /-- Groups of claims about a value. Those of one group go from the strongest to the weakest. -/
 private def Helper.claimsOf (helper : Helper) (value : Expr) : MetaM (Array (Array Expr)) := do
   let type ← typeOf value
@@ -84,7 +93,9 @@ private def Helper.claimsOf (helper : Helper) (value : Expr) : MetaM (Array (Arr
     for condition in helper.conditions.filter (mentions · x) do
       groups := groups.push #[condition.replaceFVar x value, mkNot (condition.replaceFVar x value)]
   let lists ← alike (← mkAppM ``List #[type])
-  return groups.push (← lists.mapM (mkAppM ``Membership.mem #[·, value]))
+  let members ← lists.mapM (mkAppM ``Membership.mem #[·, value])
+  let given ← (← alike type).mapM (mkEq value ·)
+  return groups.push (members ++ members.flatMap fun member => given.map (mkOr · member)) ++ (← helper.extremes value lists)
 
 /-- The fields of a pair or of a small record. -/
 private def componentsOf (value : Expr) : MetaM (Array Expr) := do
@@ -94,18 +105,21 @@ private def componentsOf (value : Expr) : MetaM (Array Expr) := do
   let fields := getStructureFields env (headName type)
   if fields.size > 4 then return #[] else (← fields.mapM (mkProjection value ·)).filterM isData
 
-/-- That a list is sorted by its elements or by one of their fields. -/
-private def orders (list : Expr) : MetaM (Array (Array Expr)) := do
+/-- That a list is sorted by its elements or by one of their fields, perhaps only if the lists among the inputs are. -/
+private def Helper.orders (helper : Helper) (list : Expr) : MetaM (Array (Array Expr)) := do
   let some element := (← whnfR (← typeOf list)).app1? ``List | return #[]
   withLocalDeclD `a element fun a => withLocalDeclD `b element fun b => do
     let keys ← ((← componentsOf a).push a).filterM fun key => return isNumberType (← whnfR (← typeOf key))
-    keys.mapM fun key => #[mkLT, mkLE].mapM fun below => do
-      mkAppM ``List.Pairwise #[← mkLambdaFVars #[a, b] (← below key (key.replaceFVar a b)), list]
+    keys.mapM fun key => do
+      let sorted ← #[mkLT, mkLE].mapM fun below => do
+        mkAppM ``List.Pairwise #[← mkLambdaFVars #[a, b] (← below key (key.replaceFVar a b)), list]
+      let inputs ← helper.alike (← typeOf list)
+      return sorted ++ (← sorted.mapM fun claim => mkArrowN (inputs.map claim.appFn!.app) claim)
 
 /-- The claims about a value, its components, and what it holds. -/
 private partial def Helper.claims (helper : Helper) (value : Expr) (depth := 2) : MetaM (Array (Array Expr)) := do
   let type ← whnfR (← typeOf value)
-  let own := (← helper.claimsOf value) ++ (← orders value)
+  let own := (← helper.claimsOf value) ++ (← helper.orders value)
   if depth == 0 then return own
   unless type.isAppOf ``Option || type.isAppOf ``List do
     return own ++ (← (← componentsOf value).flatMapM (helper.claims · (depth - 1)))

@@ -36,7 +36,7 @@ private def likeTheGoal (target call : Expr) (inputs xs : Array Expr) : MetaM (A
       return #[claim] ++ moved
 
 /-- Equations that give one of the `unknowns` as a polynomial in those after it. `valuesOf` evaluates in each state. -/
-private def relations (valuesOf : Expr → AutoM (Option (Array Int))) (type : Expr) (unknowns : Array Expr) :
+def relations (valuesOf : Expr → AutoM (Option (Array Int))) (type : Expr) (unknowns : Array Expr) :
     AutoM (Array Expr) := do
   let mut (free, equations) := (← unknowns.filterMapM fun u => return (← valuesOf u).map (u, ·), #[])
   for (u, values) in free do

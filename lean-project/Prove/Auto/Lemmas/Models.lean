@@ -26,6 +26,7 @@ private def modelOf (name : Name) : AutoM (Option Expr) := do
 def models : Rule where
   name := `models
   conjectures := true
+  byName := true
   moves goal := do
     let formulas ← formulas goal
     let statements ← (← definitionsIn formulas).filterMapM modelOf

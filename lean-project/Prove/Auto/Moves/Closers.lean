@@ -66,11 +66,6 @@ def deciders (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   if effort == .high then return #[inKernel "set_option maxRecDepth 100000 in\n" 8000]
   return #[{ name := `decide, tactic := opening ++ "decide", beats := 300 }, inKernel "" 1500]
 
-/-- Its patterns overlap, so that some equation has a condition. -/
-private def overlaps (name : Name) : MetaM Bool := do
-  ((← getEqnsFor? name).getD #[]).anyM fun equation => do
-    forallTelescope (← getConstInfo equation).type fun xs _ => xs.anyM (isProof ·)
-
 /-- A lemma that speaks of the user's functions in its premises alone is used forwards. -/
 private def grindHint (name : Name) : AutoM String := do
   let type := (← getConstInfo name).type

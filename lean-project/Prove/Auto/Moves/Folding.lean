@@ -8,6 +8,11 @@ a lemma about a function is of no use once its name is gone.
 namespace Prove.Auto
 open Lean Meta
 
+/-- Its patterns overlap, so that some equation has a condition. -/
+def overlaps (name : Name) : MetaM Bool := do
+  ((← getEqnsFor? name).getD #[]).anyM fun equation => do
+    forallTelescope (← getConstInfo equation).type fun xs _ => xs.anyM (isProof ·)
+
 /-- The lemmas that speak of nothing but these definitions where they are matched. -/
 def relevantLemmas (definitions : Array Name) : AutoM (Array Lemma) := do
   let { lemmas, definitions := all, .. } ← read

@@ -22,7 +22,8 @@ private def generalizations (goal : MVarId) (fixed : Array Expr) : AutoM (Array 
 /-- One equation for each constructor and no branches, so that its own induction is the structural one. -/
 private def followsConstructors (name : Name) (type : Expr) : MetaM Bool := do
   let equations ← ((← getEqnsFor? name).getD #[]).mapM fun equation => return (← getConstInfo equation).type
-  return (← inductiveOf? type).any (·.ctors.length == equations.size) && !(← equations.anyM branches)
+  let isStructural := (Elab.Structural.eqnInfoExt.find? (← getEnv) name).isSome
+  return isStructural && (← inductiveOf? type).any (·.ctors.length == equations.size) && !(← equations.anyM branches <||> overlaps name)
 
 /-- Induction along the recursion of a call whose varying arguments are distinct variables. -/
 private def functional (goal : MVarId) (call : Expr) : AutoM (Array Move) := do

@@ -54,6 +54,8 @@ structure Rule where
   least : Nat := 0
   moves : MVarId → AutoM (Array Move)
   conjectures : Bool := false
+  /-- Its conjectures are about the names that unfolding takes away, so it goes before that. -/
+  byName : Bool := false
   fallback : Fallback := .closers
 
 /-- A rule whose steps lose next to nothing. The search takes the first that works. -/

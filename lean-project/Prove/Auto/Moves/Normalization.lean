@@ -135,13 +135,30 @@ private def backwards (goal : MVarId) : AutoM (Option String) := do
     if ← (premises.filter (!·.hasExprMVar)).anyM fails then return none
     return s!"apply {← termText h} <;> clear {← termText h}"
 
+/-- The variable that keeps a value from being compared with a pattern. -/
+private partial def undecided (value pattern : Expr) : MetaM (Option Expr) := do
+  unless pattern.isApp && (← isConstructorApp pattern) && !pattern.isAppOf ``OfNat.ofNat do return none
+  if value.isFVar then return value
+  if value.getAppFn != pattern.getAppFn then return none
+  (value.getAppArgs.zip pattern.getAppArgs).findSomeM? fun (part, inner) => undecided part inner
+
+/-- The last arm of a `match` says only which patterns did not fit. `grind` does not conclude what is left. -/
+def unmatched : Rule := .normalization `unmatched fun _ => do
+  let rec premises : Expr → Array Expr
+    | .forallE _ premise rest _ => (premises rest).push premise
+    | _ => #[]
+  let denials := (← (← hypotheses).mapM (typeOf ·)).filter fun p => p.isForall && p.getForallBody.isFalse
+  let found ← (denials.flatMap premises).findSomeM? fun p => p.eq?.bindM fun (type, value, pattern) =>
+    if pattern.hasLooseBVars && type.isAppOf ``List then undecided value pattern else pure none
+  found.toArray.mapM fun x => return s!"cases {← termText x}"
+
 def normalizations : Array Rule :=
   let rule (name : Name) (step : MVarId → AutoM (Option String)) := Rule.normalization name (Option.toArray <$> step ·)
   let rephrasing (rule : Rule) := { rule with fallback := .nothing }
   #[rephrasing bundles, rephrasing reduction, twins, rule `unfolding (unfoldNames true),
     { rule `unfolding (unfoldNames false) with fallback := .lemmas },
     rephrasing aliases, rephrasing spelling, monads, earlyExits, loops, rephrasing (rule `separateClaims separateClaims),
-    rule `introduction introduce, rule `takingApart takeApart, rule `useEquation useEquation,
+    rule `introduction introduce, rule `takingApart takeApart, unmatched, rule `useEquation useEquation,
     rule `givenResidue fun goal => do if (← targetOf goal).isAppOf ``Exists then givenResidue else return none,
     rule `antisymmetry antisymmetry, rule `discharge fun _ => discharge, rule `ranges boundAll,
     .normalization `guards guards,

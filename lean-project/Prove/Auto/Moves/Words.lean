@@ -30,7 +30,7 @@ def wordsAsNumbers : Rule where
   moves goal := do
     let terms := subterms (← formulas goal)
     let isOrdered (type : Name) := terms.any fun t => (comparisonOn? (·.isConstOf type) t).any (·.1 != .eq)
-    let hasCharacters := isOrdered ``Char || terms.any fun t => characterTests.any t.isAppOf
+    let hasCharacters := isOrdered ``Char || terms.any fun t => (characterTests ++ [``Char.toUpper, ``Char.toLower, ``Char.toNat]).any t.isAppOf
     let types := wordTypes.filter fun type => terms.any (·.isConstOf type) || type == ``UInt32 && hasCharacters
     let shifts := terms.filter fun t => isBitwise t && t.hasFVar && (isNatType (t.getArg! 0) || !types.isEmpty)
     if types.isEmpty && shifts.isEmpty then return #[]

@@ -1,6 +1,8 @@
+import Prove.Auto.Lemmas.Invariant
 import Prove.Auto.Programs.Postconditions
+import Prove.Auto.Programs.Visits
 
-/-! Formulas that may be invariants of a loop. Those here come from its body, and the others from its postconditions. -/
+/-! Formulas that may be invariants of a loop. Those here relate its state to its inputs. -/
 
 namespace Prove.Auto.Programs
 open Lean Meta
@@ -12,6 +14,7 @@ private def arithmetic (loop : Loop) : AutoM (Array Expr) := do
   let given := distinct (← measures (loop.inputs ++ counters ++ bounds)) |>.filter (!loop.changes ·)
   let given := given.filter fun e => e.hasFVar || e.nat?.any (· > 0)
   let plusOne (e : Expr) := mkAdd e (mkNatLit 1)
+  let sum (a b : Expr) := if a.nat? == some 0 then pure b else if b.nat? == some 0 then pure a else mkAdd a b
   let mut found := #[]
   for (a, index) in own.zipIdx do
     let later := own.extract (index + 1)
@@ -26,7 +29,7 @@ private def arithmetic (loop : Loop) : AutoM (Array Expr) := do
     if first.hasFVar then return (a, first) else return (a, (← evaluate (normalForm first)).getD first)
   for ((a, firstA), index) in firsts.zipIdx do
     for (b, firstB) in firsts.extract (index + 1) do
-      found := found ++ #[← mkEq (← mkAdd a b) (← mkAdd firstA firstB), ← mkEq (← mkAdd a firstB) (← mkAdd b firstA)]
+      found := found ++ #[← mkEq (← sum a b) (← sum firstA firstB), ← mkEq (← sum a firstB) (← sum b firstA)]
   for bound in bounds.filter fun e => loop.changes e && !own.contains e do
     found := found ++ (← own.mapM (mkLE · bound))
   for (x, start) in loop.state.zip loop.starts do
@@ -42,57 +45,52 @@ private def inherited (loop : Loop) : MetaM (Array Expr) := do
   return (← (loop.state.zip loop.starts).mapM fun (x, start) => mkEq x start)
     ++ known.map (·.replaceFVars (firsts.map (·.1)) (firsts.map (·.2)))
 
-/-- What a list or a hash table in the state has kept of the elements that have been visited. -/
-private def contents (loop : Loop) (indices : Array Expr) : AutoM (Array Expr) := do
-  let (k, v) := (← freshName "k", ← freshName "v")
-  let empty := (loop.state.zip loop.starts).filterMap fun (x, start) =>
-    if loop.inputs.any (·.occurs start) || loop.traversal.any (·.seen == x) then none else some x
-  let tables ← empty.filterM fun x => return ([``List, ``Array] ++ hashTables).any (← whnfR (← typeOf x)).isAppOf
-  let texts ← (← visitedLists loop indices).flatMapM fun (whole, part) => tables.flatMapM fun table => do
-    let type ← whnfR (← typeOf table)
-    unless type.getArg! 0 == (← typeOf whole).appArg! do return #[]
-    let (c, seen, element) := (← termText table, ← argumentText part, ← argumentText (type.getArg! 0))
-    let count ← if part.isFVar then pure s!"{seen}.length" else termText (part.getArg! 1)
-    let read := s!"{← argumentText (if whole.isAppOf ``Array.toList then whole.appArg! else whole)}[{k}]!"
-    let members := if part.isFVar then #[s!"∀ {v} : {element}, {v} ∈ {c} ↔ {v} ∈ {seen}", s!"∀ {v} ∈ {c}, {v} ∈ {seen}"]
-      else #[s!"∀ {k} < {count}, {read} ∈ {c}", s!"∀ {v} ∈ {c}, ∃ {k} < {count}, {read} = {v}"]
-    unless type.isAppOf `Std.HashMap do return members
-    return #[s!"∀ {v} : {element}, {c}.getD {v} 0 = {seen}.count {v}",
-      s!"∀ ({v} : {element}) ({k} : Nat), {c}[{v}]? = some {k} → {k} < {count} ∧ {read} = {v}"] ++ members
-  texts.filterMapM (bounded 500 <| elaborate ·)
-
-/-- That a number in the state is the sum of the visited elements, or their least or greatest. -/
+/-- That the state holds the sum of the visited elements, or a table with their counts or places. -/
 private def summaries (loop : Loop) (indices : Array Expr) : AutoM (Array Expr) := do
   let (k, v) := (← freshName "k", ← freshName "v")
   let texts ← (← visitedLists loop indices).flatMapM fun (whole, part) => (loop.state.zip loop.starts).flatMapM fun (x, start) => do
-    let type ← typeOf x
-    unless isNumberType type && type == (← typeOf whole).appArg! && !indices.contains x do return #[]
-    let (x, start, seen) := (← termText x, ← argumentText start, ← argumentText part)
-    let (range, element) ← if part.isFVar then pure (s!"{v} ∈ {seen}", toString v) else
-      let sequence := if whole.isAppOf ``Array.toList then whole.appArg! else whole
-      pure (s!"{k} < {← termText (part.getArg! 1)}", s!"{← argumentText sequence}[{k}]!")
-    return #[s!"{x} = {seen}.sum", s!"{x} = {start} + {seen}.sum", s!"∀ {range}, {x} ≤ {element}", s!"∀ {range}, {element} ≤ {x}",
-      s!"{x} = {start} ∨ " ++ if part.isFVar then s!"{x} ∈ {seen}" else s!"∃ {range}, {element} = {x}"]
+    let (type, element) := (← whnfR (← typeOf x), (← typeOf whole).appArg!)
+    let (own, seen) := (← termText x, ← argumentText part)
+    if isNumberType type && type == element && !indices.contains x then
+      return #[s!"{own} = {seen}.sum", s!"{own} = {← argumentText start} + {seen}.sum"]
+    unless type.isAppOf `Std.HashMap && type.getArg! 0 == element do return #[]
+    let count ← if part.isFVar then pure s!"{seen}.length" else termText (part.getArg! 1)
+    let read := s!"{← argumentText (if whole.isAppOf ``Array.toList then whole.appArg! else whole)}[{k}]!"
+    let any := s!"∀ ({v} : {← termText element})"
+    return #[s!"{any}, {own}.getD {v} 0 = {seen}.count {v}",
+      s!"{any} ({k} : Nat), {own}[{v}]? = some {k} → {k} < {count} ∧ {read} = {v}"]
   texts.filterMapM (bounded 500 <| elaborate ·)
 
-/-- What each pass so far has found in its branches. -/
-private def history (loop : Loop) : MetaM (Array Expr) := do
-  let both (p : Expr) := #[p, mkNot p]
-  let ofElements ← loop.traversal.toArray.flatMapM fun { seen, element, .. } => do
-    let member ← mkAppM ``Membership.mem #[seen, element]
-    ((loop.conditions.filter fun p => mentions p element).flatMap both).mapM fun p => do mkForallFVars #[element] (← mkArrow member p)
-  let counters ← (loop.state.zip loop.starts).filterM (isNatType <$> typeOf ·.1)
-  let ofIndices ← counters.flatMapM fun (i, start) => do withLocalDeclD (← freshName "k") (mkConst ``Nat) fun k => do
-    let upwards := #[← mkLE start k, ← mkLT k i].extract (start.nat? == some 0).toNat
-    let downwards := #[← mkLT i k, ← mkLE k start]
-    let visited := if start.hasFVar then #[upwards, downwards] else #[upwards]
-    let isOwn (p : Expr) := mentions p i && !(comparisonOn? isNatType p).any fun (_, a, b) => a == i || b == i
-    -- Another index may come down as this one goes up.
-    let others := counters.filter fun (j, first) => j != i && first.hasFVar && start.nat? == some 0
-    let earlier ← others.mapM fun (_, first) => mkSub first k
-    let outcomes := (loop.conditions.filter isOwn).map (·.replaceFVars (#[i] ++ others.map (·.1)) (#[k] ++ earlier))
-    visited.flatMapM fun guards => ((outcomes.filter (!loop.changes ·)).flatMap both).mapM fun p => do mkForallFVars #[k] (← mkArrowN guards p)
-  return ofElements ++ ofIndices
+/-- That a sequence which is being built stays below what is still to be read. -/
+private def frontiers (loop : Loop) : AutoM (Array Expr) := do
+  let (k, m) := (← freshName "k", ← freshName "m")
+  let reads := (subterms loop.conditions).filter fun t =>
+    t.isAppOfArity ``GetElem?.getElem! 8 && loop.state.contains t.appArg! && !loop.changes (t.getArg! 6)
+  let texts ← if reads.size < 2 then pure #[] else reads.flatMapM fun read => loop.state.filterMapM fun x => do
+    let (source, i) := (read.getArg! 6, ← termText read.appArg!)
+    let (some size, some length) := (← sizeOf? x, ← sizeOf? source) | return none
+    return s!"∀ {m} {k}, {m} < {← termText size} → {i} ≤ {k} → {k} < {← termText length} → {← termText x}[{m}]! ≤ {← argumentText source}[{k}]!"
+  texts.filterMapM (bounded 500 <| elaborate ·)
+
+/-- That a list in the state is what has been visited, or what is left of its first value. -/
+private def copies (loop : Loop) (indices : Array Expr) : MetaM (Array Expr) := do
+  let parts := (← visitedLists loop indices).map (·.2)
+  (loop.state.zip loop.starts).flatMapM fun (x, start) => do
+    unless (← typeOf x).isAppOf ``List && !loop.traversal.any (·.whole == start) && !parts.contains x do return #[]
+    let values := if start.hasFVar then indices.map (mkAppM ``List.drop #[·, start])
+      else parts.flatMap fun part => #[pure part, mkAppM ``List.reverse #[part]]
+    values.filterMapM fun value => observing? do mkEq x (← value)
+
+/-- Equations among the numbers in the state, and those that the postconditions compute, said of the visited part. -/
+private def balances (loop : Loop) (indices : Array Expr) (valuesOf : Expr → AutoM (Option (Array Int))) : AutoM (Array Expr) := do
+  let computed := (subterms loop.postconditions).filter fun t => t.isApp && !t.hasLooseBVars && (operation? t).isNone && !loop.changes t
+    && !(t.isAppOf ``List.length && loop.inputs.contains t.appArg!)
+  let ofParts := (← visitedLists loop indices).flatMap fun (whole, part) =>
+    (computed.filter whole.occurs).map (·.replace fun t => if t == whole then some part else none)
+  #[mkConst ``Nat, mkConst ``Int].flatMapM fun type => do
+    let ofType (terms : Array Expr) := terms.filterM fun t => return (← typeOf t) == type
+    let (own, given) := (← ofType loop.state, ← ofType (ofParts ++ loop.inputs.filter (·.isFVar)))
+    if own.isEmpty || given.isEmpty then return #[] else relations valuesOf type (own.reverse ++ given.extract 0 4)
 
 /-- That the elements which no pass has reached are as they were. -/
 private def untouched (loop : Loop) : MetaM (Array Expr) := do
@@ -109,12 +107,13 @@ private def untouched (loop : Loop) : MetaM (Array Expr) := do
         mkForallFVars #[k] (← mkArrowN (#[← mkLE i k] ++ guards) (← mkEq (← element x) (← element first)))
 
 /-- The simplest first. -/
-def Loop.candidates (loop : Loop) (holds : Expr → AutoM Bool) : AutoM (Array Expr) := do
+def Loop.candidates (loop : Loop) (holds : Expr → AutoM Bool) (valuesOf : Expr → AutoM (Option (Array Int))) :
+    AutoM (Array Expr) := do
   let counters ← loop.state.filterM (isNatType <$> typeOf ·)
   let tested := counters.filter fun i => loop.counted.contains i || loop.conditions.any (mentions · i)
   let indices ← loop.traversal.elim (if tested.isEmpty then measures loop.state else pure tested) (measures #[·.seen])
-  let all := (← arithmetic loop) ++ (← inherited loop) ++ (← fromPostconditions loop holds indices)
-    ++ (← summaries loop indices) ++ (← contents loop indices) ++ (← history loop) ++ (← untouched loop)
+  let all := (← arithmetic loop) ++ (← inherited loop) ++ (← copies loop indices) ++ (← fromPostconditions loop holds indices)
+    ++ (← balances loop indices valuesOf) ++ (← summaries loop indices) ++ (← fromVisits loop holds) ++ (← frontiers loop) ++ (← untouched loop)
   return (distinct (← all.mapM (instantiateMVars ·))).filter fun p => loop.changes p && !loop.traversal.any (mentions p ·.element)
 
 end Prove.Auto.Programs

@@ -47,7 +47,7 @@ def isProgram (call : Expr) : AutoM Bool :=
   pure (!call.hasLooseBVars && call.hasFVar) <&&> hasLoop (headName call) <&&> return !(← typeOf call).isForall
 
 private def loopForms : List (Name × List String) := [
-  (``Id.run, ["Id.run_bind", "Id.run_pure"]), (``List.range, ["List.range_eq_range'"]),
+  (``Id.run, ["Id.run_bind", "Id.run_pure"]),
   (`Std.Legacy.Range, ["Std.Legacy.Range.forIn_eq_forIn_range'", "Std.Legacy.Range.size", "Nat.add_sub_cancel", "Nat.div_one", "Nat.sub_zero"]),
   (``Array.foldl, ["← Array.foldl_toList"]), (``String.foldl, ["String.foldl_eq_foldl_toList"]),
   (`Std.HashMap.fold, ["Std.HashMap.fold_eq_foldl_toList"])]
@@ -61,7 +61,10 @@ private def collectionForms : List (Name × List String) := [
 private def loopLemmas (tree : Tree) (program : Expr) : AutoM (Array String) := do
   let collections := (subterms #[program]).filterMap fun t => if t.isAppOf ``ForIn.forIn then some (headName (t.getArg! 1)) else none
   let intervals ← if collections.contains `Std.Rco then pure #[← intervalAsRange.cite tree, "Nat.sub_zero"] else pure #[]
-  return distinct ((← lemmasFor loopForms program.getUsedConstants) ++ intervals ++ (← lemmasFor collectionForms collections))
+  -- Elsewhere it has to stay as the specification writes it.
+  let isCounting (t : Expr) := (isFold t || t.isAppOf ``ForIn.forIn) && t.getAppArgs.any (·.isAppOf ``List.range)
+  let ranges := if (subterms #[program]).any isCounting then #["List.range_eq_range'"] else #[]
+  return distinct (ranges ++ (← lemmasFor loopForms program.getUsedConstants) ++ intervals ++ (← lemmasFor collectionForms collections))
 
 /-- The loops of a program that the goal does not speak of itself. -/
 private def loopsIn (program target : Expr) : AutoM (Array Expr) := (subterms #[program]).filterM fun t => do
@@ -109,7 +112,8 @@ private def applied (ih : Expr) : MetaM String := do
     return if type.isApp && type.appFn! == whole && type.appArg!.isAppOfArity ``HAppend.hAppend 6 then some type.appArg! else none
     | return s!"{← termText ih} []"
   let (seen, rest) := (← termText parts.appFn!.appArg!, parts.appArg!)
-  if rest.isAppOfArity ``List.cons 3 then return s!"{← termText ih} ({seen} ++ [{← termText (rest.getArg! 1)}])"
+  let isTaken := rest.isAppOfArity ``List.cons 3 && (conjuncts premises.bindingDomain!)[0]!.appArg!.appArg! != rest
+  if isTaken then return s!"{← termText ih} ({seen} ++ [{← termText (rest.getArg! 1)}])"
   return s!"{← termText ih} {seen}"
 
 /-- The points for a case of `fun_induction`, which renames the `state`. The variables `before` keep their names. -/

@@ -1,6 +1,7 @@
 import Prove.Auto.Programs.Forms
 import Prove.Auto.Moves.Closers
 import Prove.Auto.Moves.Normalization
+import Prove.Auto.Moves.Words
 
 /-! Goals about arrays, lists and strings that need no invariant. Most are left to `grind`. -/
 
@@ -9,16 +10,20 @@ open Lean Meta
 
 private def beats := 2500
 
-/-- Each read at an index costs `grind` a split, so a second try gets more of them. -/
+/-- Each read at an index costs `grind` a split, so a second try gets more of them, and a third gets more time too. -/
 def byGrind (tree : Tree) (goal : MVarId) (tries := 2) : ProofM Script := .mk <| goal.withContext do
   let formulas ← formulas goal
   let definitions ← (← definitionsIn formulas).filterM fun name => return !(← isReducible name)
   let used := formulas.flatMap (·.getUsedConstants)
   let hints := (← definitions.mapM (nameText ·)) ++ (← lawsFor used)
   let all := (← lawsFor used (dear := true)) ++ (← lemmasFor byIndex used)
-  let more := if (indicesIn #[formulas[0]!]).isEmpty then all.filter (!·.endsWith "_iff_getElem") else all
+  let isOfPlaces := !(indicesIn #[formulas[0]!]).isEmpty || [``List.Pairwise, ``List.Nodup].any formulas[0]!.isAppOf
+  let more := if isOfPlaces then all else all.filter (!·.endsWith "_iff_getElem")
   let second : Closer := { name := `grind, tactic := "grind (splits := 30)", hints := hints ++ more, beats }
-  closeWith tree.outcomes goal (#[.plain `omega 300, .plain `grind 1500 hints, second].extract 0 (1 + tries))
+  -- The laws can use up the limits where none is needed.
+  let bare := Closer.plain `grind 1500 (← definitions.mapM (nameText ·))
+  let attempts := #[#[.plain `omega 300], #[.plain `grind 1500 hints], #[bare, second], #[{ second with hints, beats := 9000 }]]
+  closeWith tree.outcomes goal (attempts.extract 0 (1 + tries)).flatten
 where
   byIndex := [(``List.instMembership, ["List.mem_iff_getElem"]), (``Array.instMembership, ["Array.mem_iff_getElem"])]
 
@@ -70,6 +75,13 @@ private def byInstances (tree : Tree) (goal : MVarId) : ProofM Script := introdu
   guard (0 < facts.size && facts.size ≤ 60)
   thenEach goal s!"{← statements facts}\nclear {← termsText universal}" fun goal => afterUpdates tree goal <|> byGrind tree goal
 
+/-- What holds of all elements can lead `grind` astray where it is not needed. -/
+private def byParticulars (tree : Tree) (goal : MVarId) : ProofM Script := do
+  let isGeneral (p : Expr) := (p.find? fun t => t.isForall && !t.isArrow || t.isAppOf ``List.Pairwise || t.isAppOf ``List.Perm).isSome
+  let general ← (← hypotheses).filterM (isGeneral <$> typeOf ·)
+  guard (!general.isEmpty && !isGeneral (← targetOf goal))
+  thenEach goal s!"clear {← termsText general}" (byGrind tree · 1)
+
 /-- `grind` finds no witness that occurs in arithmetic alone, so the numbers of the goal are tried. -/
 private def byWitness (tree : Tree) (goal : MVarId) : ProofM Script := do
   guard ((← targetOf goal).getForallBody.isAppOf ``Exists)
@@ -80,18 +92,23 @@ private def byWitness (tree : Tree) (goal : MVarId) : ProofM Script := do
     let candidates ← numbers.flatMapM fun n => return #[n, ← mkAdd n (mkNatLit 1)]
     let mayFit (n : Expr) : AutoM Bool := do
       return (← counterexamples (← mkForallFVars (← testableLocals) ((← targetOf goal).appArg!.beta #[n])) 20).found.isEmpty
-    (← candidates.filterM (mayFit ·)).toList.firstM fun n => do thenEach goal s!"refine ⟨{← termText n}, ?_⟩" (byGrind tree ·)
+    let fitting ← candidates.filterM (mayFit ·)
+    -- The witness may differ from case to case, so the goal is denied of them all.
+    let denial ← freshName "denial"
+    let facts ← fitting.mapM fun n => return s!":= not_exists.1 {denial} {← argumentText n}"
+    thenEach goal s!"refine Classical.byContradiction fun {denial} => ?_\n{← statements facts}" (byGrind tree ·)
+      <|> fitting.toList.firstM fun n => do thenEach goal s!"refine ⟨{← termText n}, ?_⟩" (byGrind tree · 1)
 
 /-- Takes the last element out of a prefix, so that what holds of the shorter prefix applies. -/
 private def byLastElement (tree : Tree) (goal : MVarId) : ProofM Script := do
   let isLonger (t : Expr) := t.isAppOfArity ``List.take 3 && operation? (t.getArg! 1) matches some (.add, _, _)
   guard ((← targetOf goal).find? isLonger).isSome
-  thenEach goal "simp (disch := grind) only [List.take_succ_eq_append_getElem]" fun goal =>
+  thenEach goal "simp (disch := first | omega | (simp <;> omega)) only [List.take_succ_eq_append_getElem]" fun goal =>
     byGrind tree goal <|> thenEach goal "simp [-List.take_append_getElem] at *" (byGrind tree ·)
 
-/-- With these `simp` takes the last index out of a range, and writes elements so that they need no bound. -/
-private def lastIndices : List Name := [`Nat.forall_lt_succ_right, `Nat.exists_lt_succ_right, `List.range_succ,
-  `Array.getElem!_eq_getD, `Array.getElem?_push, `Array.getElem?_setIfInBounds, `List.pairwise_append]
+/-- With these `simp` takes a list apart at its end, and writes elements so that they need no bound. -/
+private def simplerForms : List Name :=
+  [`List.range_succ, `List.pairwise_append, `Array.getElem!_eq_getD, `Array.getElem?_push, `Array.getElem?_setIfInBounds]
 
 /-- An order that holds of a list may imply the one that is wanted. -/
 private def byWeakerOrder (tree : Tree) (goal : MVarId) : ProofM Script := do
@@ -100,9 +117,12 @@ private def byWeakerOrder (tree : Tree) (goal : MVarId) : ProofM Script := do
   let some h ← (← hypotheses).findM? (isAlike <$> typeOf ·) | failure
   thenEach goal s!"refine {← termText h}.imp ?_" (byGrind tree · 1)
 
+/-- `simp` takes the first or the last index out of a range. -/
 def bySimp (tree : Tree) (goal : MVarId) (tries := 2) : ProofM Script := do
   let definitions ← (← plainDefinitions (← formulas goal)).mapM (nameText ·)
-  thenEach goal s!"subst_vars\nsimp{bracketed (definitions ++ (← existing lastIndices))} at *" fun goal => do
+  let isAtFront := (subterms #[← targetOf goal]).any fun t => t.isAppOfArity ``GetElem?.getElem! 8 && (t.getArg! 6).isAppOf ``List.cons
+  let ends := if isAtFront then [`Nat.forall_lt_succ_left, `Nat.exists_lt_succ_left] else [`Nat.forall_lt_succ_right, `Nat.exists_lt_succ_right]
+  thenEach goal s!"subst_vars\nsimp{bracketed (definitions ++ (← existing (ends ++ simplerForms)))} at *" fun goal => do
     let ordered ← (← hypotheses).filterM fun h => return (← typeOf h).isAppOf ``And && (← typeOf h).appArg!.isAppOf ``List.Pairwise
     unless (← targetOf goal).getUsedConstants.contains ``List.Pairwise do return ← byGrind tree goal tries
     perhaps goal (joined "\n" (← ordered.mapM fun h => return s!"have := {← termText h}.2")) fun goal =>
@@ -118,6 +138,18 @@ private def bySearch (tree : Tree) (goal : MVarId) : ProofM Script := do
   guard (isDeep || isNonlinear formulas[0]! || formulas.any (·.getUsedConstants.any searchFunctions.contains))
   .mk (forMs ((← remainingMs) / if isDeep then 2 else 3) (tree.solve goal 6))
 
+/-- What holds of neighbours carries over to places that are further apart. -/
+private def byDistance (tree : Tree) (goal : MVarId) : ProofM Script := do
+  let isOfNeighbours (p : Expr) := p.isForall && (indicesIn #[p]).any fun i => i.hasLooseBVars && (operation? i).any (·.2.2.nat? == some 1)
+  let #[i, j] := (indicesIn #[← targetOf goal]).filter (·.isFVar) | failure
+  guard (((← formulas goal).extract 1).any isOfNeighbours)
+  let later ← if ← proves "omega" (← mkLE i j) then pure j else pure i
+  thenEach goal s!"induction {← termText later}" fun goal => byGrind tree goal 0 <|> byInstances tree goal
+
+/-- The first step of the general search that says what a function of the library means. -/
+private def explanation (goal : MVarId) : ProofM String :=
+  [unmatched, searches, arrangements, extensionality, wordsAsNumbers].firstM fun rule => .mk do return (← rule.moves goal)[0]?.map (·.text)
+
 /-- `grind`, on ever smaller parts of the goal. If it is `thorough`, the general search gets those that are left. -/
 partial def byParts (tree : Tree) (thorough : Bool) (goal : MVarId) (splits := 3) : ProofM Script := goal.withContext do
   let target ← targetOf goal
@@ -125,12 +157,20 @@ partial def byParts (tree : Tree) (thorough : Bool) (goal : MVarId) (splits := 3
   if (conjuncts target).size > 1 || target.isAppOf ``Iff then
     let whole : ProofM Script := do guard !relatesPlaces target; byGrind tree goal 1
     return ← whole <|> parts (if target.isAppOf ``And then "and_intros" else "constructor")
+  let smaller (goal : MVarId) := byParts tree thorough goal (splits - 1)
+  let byBranches : ProofM Script := do
+    guard (splits > 0 && (← branches target))
+    byGrind tree goal 1 <|> thenEach goal "split" (opened · smaller)
+  let byMeaning : ProofM Script := do
+    guard (splits > 0)
+    introduced goal fun goal => byDistance tree goal <|> do thenEach goal (← explanation goal) smaller
+  let byConclusions : ProofM Script := do
+    guard (target.isForall && [``And, ``Iff].any target.getForallBody.isAppOf)
+    parts "intros"
+  let direct := byLastElement tree goal <|> afterUpdates tree goal <|> byBranches <|> byGrind tree goal
   let isCircular := (← formulas goal).any relatesPlaces
-  let direct := byLastElement tree goal <|> afterUpdates tree goal <|> byGrind tree goal
-  (if isCircular then byInstances tree goal <|> direct else direct <|> byInstances tree goal) <|> byWitness tree goal <|> do
-    if target.isForall && [``And, ``Iff].any target.getForallBody.isAppOf then return ← parts "intros"
-    if splits > 0 && (← branches target) then
-      if let some script ← liftM (m := AutoM) (thenEach goal "split" (opened · (byParts tree thorough · (splits - 1)))).run then return script
-    bySimp tree goal <|> do guard thorough; bySearch tree goal
+  (if isCircular then byInstances tree goal <|> direct else direct <|> byInstances tree goal) <|> byWitness tree goal
+    <|> byConclusions <|> byParticulars tree goal <|> bySimp tree goal <|> byMeaning
+    <|> do guard thorough; byGrind tree goal 3 <|> bySearch tree goal
 
 end Prove.Auto.Programs

@@ -27,19 +27,31 @@ def perhaps (goal : MVarId) (text : String) (prove : MVarId → ProofM Script) :
 def simpOnly (lemmas : Array String) (location := " at *") : String :=
   if lemmas.isEmpty then "" else s!"simp only{bracketed lemmas}{location}"
 
-/-- What turns a test into a proposition, or a string into its list. -/
+/-- What turns a test into a proposition, and a string or the whole of an array into its list. -/
 private def plainForms : List (Name × List String) := [
   (``Array.all, ["Array.all_eq_true'", "Array.all_eq_false'"]), (``Array.any, ["Array.any_eq_true'", "Array.any_eq_false'"]),
   (``List.all, ["List.all_eq_true", "List.all_eq_false"]), (``List.any, ["List.any_eq_true", "List.any_eq_false"]),
   (``List.range, ["List.mem_range"]), (``List.range', ["List.mem_range'_1"]),
-  (``List.isPerm, ["List.isPerm_iff"]), (``Array.empty, ["Array.empty"]), (``Array.mkEmpty, ["Array.mkEmpty_eq"]),
+  (``Array.empty, ["Array.empty"]), (``Array.mkEmpty, ["Array.mkEmpty_eq"]),
   (``Array.take, ["Array.take"]), (``Array.drop, ["Array.drop"]), (``List.elem, ["List.elem_iff"]),
   (``Decidable.decide, ["decide_eq_true_eq"]), (``BEq.beq, ["beq_iff_eq"]), (``bne, ["bne_iff_ne"]),
   (``ite, ["if_true", "if_false"]), (``Nat.min, ["Nat.min_eq_min"]), (``Nat.max, ["Nat.max_eq_max"]),
   (``Bool.false, ["Bool.false_eq_true", "false_implies", "true_implies", "false_iff", "not_false_eq_true", "true_and", "and_true"]),
   (``Bool.true, ["true_iff", "iff_true", "true_implies"]), (``and, ["Bool.and_eq_true"]), (``or, ["Bool.or_eq_true"]), (``Int.ofNat, ["Int.ofNat_eq_natCast"]),
-  (``String, ["String.toList_ofList", "String.toList_append"]), (`String.length, ["← String.length_toList"]),
-  (`String.mk, ["show String.mk = String.ofList from rfl"]), (`String.data, ["show String.data = String.toList from rfl"])]
+  (``Exists, ["not_exists", "not_and"]), (``List.contains, ["List.contains_iff_mem"]), (``Array.contains, ["Array.contains_iff_mem"]),
+  (``String, ["String.toList_ofList", "String.toList_append", "String.toList_push", "String.toList_map", "String.toList_empty"]),
+  (`String.length, ["← String.length_toList"]), (``String.isEmpty, ["String.isEmpty_iff", "← String.toList_eq_nil_iff"]),
+  (``String.all, ["String.all_bool_eq", "String.all_prop_eq", "List.all_eq_true", "List.all_eq_false"]),
+  (``String.any, searched), (``String.contains, searched), (``String.startsWith, ["String.startsWith_string_iff"]),
+  (``Array.foldl, ["← Array.foldl_toList", "← List.sum_eq_foldl"]), (``List.foldl, ["← List.sum_eq_foldl"]),
+  (``Array.sum, ["← Array.sum_toList"]), (``Array.count, ["← Array.count_toList"]), (``Array.countP, ["← Array.countP_toList"]),
+  (``Array.extract, ["Array.toList_extract", "List.extract_eq_take_drop", "List.drop_zero", "Nat.sub_zero"]),
+  (``Array.filter, ["Array.toList_filter", "← Array.toList_inj (ys := Array.filter _ _)", "← Array.length_toList (xs := Array.filter _ _)"]),
+  (``Array.map, ["Array.toList_map"]), (``Array.reverse, ["Array.toList_reverse"])]
+  ++ spellings.map fun (name, equation) => (name, [equation])
+where
+  searched := ["String.contains_bool_eq", "String.contains_prop_eq", "String.contains_char_eq", "List.any_eq_true",
+    "List.any_eq_false", "decide_eq_true_eq"]
 
 /-- The user's definitions that only give a name to something. -/
 def plainDefinitions (terms : Array Expr) : AutoM (Array Name) := do
@@ -55,7 +67,10 @@ def openingLemmas (formulas : Array Expr) : AutoM (Array String) := do
 def opened (goal : MVarId) (prove : MVarId → ProofM Script) : ProofM Script := do
   let simplify (location : String) (goal : MVarId) (prove : MVarId → ProofM Script) : ProofM Script := goal.withContext do
     perhaps goal s!"simp only{bracketed (← openingLemmas (← formulas goal))}{location}" prove
-  simplify "" goal (simplify " at *" · prove)
+  simplify "" goal <| (simplify " at *" · fun goal => do
+    -- `simp` leaves the copies inside instances as they are.
+    let left ← (← plainDefinitions #[← targetOf goal]).mapM (nameText ·)
+    perhaps goal (if left.isEmpty then "" else s!"dsimp +instances only{bracketed left}") prove)
 
 /-- What says of the elements of a sequence which positions they have. -/
 private def indexForms : List (Name × List String) := [
@@ -65,6 +80,8 @@ private def indexForms : List (Name × List String) := [
   (``List.reverse, ["List.ext_getElem_iff (l₂ := List.reverse _)", "List.getElem_reverse", "List.length_reverse", "ne_eq", "true_and"]),
   (``List.take, ["List.getElem_take", "List.length_take", "Nat.lt_min"]),
   (``List.zipIdx, ["List.getElem_zipIdx", "List.length_zipIdx", "Nat.zero_add"]),
+  (``Array.zipIdx, ["Array.getElem_zipIdx", "Array.size_zipIdx", "Nat.zero_add"]),
+  (``List.tail, ["List.getElem_tail", "List.length_tail"]),
   (``List.zip, ["List.getElem_zip", "List.length_zip", "Nat.lt_min"]),
   (``Array.toList, ["Array.getElem_toList", "Array.getElem!_toList", "Array.getElem?_toList", "Array.length_toList"])]
 
@@ -75,7 +92,8 @@ def indicesIn (terms : Array Expr) : Array Expr := distinct <| (subterms terms).
 /-- Whether the terms, or the definitions behind them, read a sequence at an index that varies. -/
 def hasIndices (terms : Array Expr) : AutoM Bool := do
   let bodies ← (← definitionsIn terms).mapM (writtenBody ·)
-  return (indicesIn (terms ++ bodies)).any (·.nat?.isNone)
+  let isPaired (p : Expr) := p.getUsedConstants.any [``List.zip, ``List.zipIdx, ``Array.zipIdx].contains
+  return (indicesIn (terms ++ bodies)).any (·.nat?.isNone) || (terms ++ bodies).any isPaired
 
 /-- States the goal in one way, as `∀ i, i < a.size → P a[i]!`, so that its parts and the program have the same terms. -/
 def byIndices (tree : Tree) (goal : MVarId) (prove : MVarId → ProofM Script) : ProofM Script := goal.withContext do

@@ -71,11 +71,12 @@ def iteration (tree : Tree) (known : Array Point) (target call h result : Expr) 
     let finals := #[own] ++ if own.size > 1 && firsts[0]!.isAppOf ``Option.none then #[own.set! 0 firsts[0]!] else #[]
     let count := collection.getArgD 1 collection
     let bound := if let some (.sub, high, low) := operation? count then #[high, low] else #[count]
+    let pass ← reduced (← body x (← tuple own))
     let loop : Loop := {
-      state, starts
-      traversal := if isWhile || isRange then none else some { whole := collection, seen := ghosts[0]!, element := x }
+      state, starts, body := pass
+      traversal := if isWhile || isRange then none else some { whole := collection, seen := ghosts[0]!, rest := ghosts[1]!, element := x }
       inputs := ← inputsOf call (if isRange then bound else #[collection])
-      conditions := ← conditionsIn (← reduced (← body x (← tuple own)))
+      conditions := ← conditionsIn pass
       counted := if isRange then ghosts else #[]
       postconditions := ← postconditionsAt target result (← finals.mapM (tuple ·)) own }
     let given ← if isWhile then pure #[] else if isRange then

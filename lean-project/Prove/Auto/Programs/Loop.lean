@@ -9,6 +9,7 @@ open Lean Meta
 structure Traversal where
   whole : Expr
   seen : Expr
+  rest : Expr
   element : Expr
 
 structure Loop where
@@ -18,6 +19,7 @@ structure Loop where
   traversal : Option Traversal
   /-- The terms that it reads and does not change. -/
   inputs : Array Expr
+  body : Expr
   /-- The conditions that its body branches on. -/
   conditions : Array Expr
   /-- The variables that say when it ends, apart from those in the conditions. -/
@@ -39,7 +41,9 @@ def measures (terms : Array Expr) : MetaM (Array Expr) :=
 /-- Each list that the loop reads, with the part that it has been through. -/
 def visitedLists (loop : Loop) (indices : Array Expr) : MetaM (Array (Expr × Expr)) := do
   if let some { whole, seen, .. } := loop.traversal then return #[(whole, seen)]
-  loop.inputs.flatMapM fun input => do
+  let pairs := (subterms loop.postconditions).filter fun t =>
+    [``List.zip, ``List.zipWith, ``List.zipIdx].any t.isAppOf && !t.hasLooseBVars && !loop.changes t
+  (pairs ++ loop.inputs).flatMapM fun input => do
     let type ← whnfR (← typeOf input)
     unless type.isAppOf ``List || type.isAppOf ``Array do return #[]
     let whole ← if type.isAppOf ``List then pure input else mkAppM ``Array.toList #[input]

@@ -64,17 +64,26 @@ def conditionsIn (body : Expr) : AutoM (Array Expr) := do
     if (e.isIte || e.isDIte) && !(e.getArg! 1).hasLooseBVars then some (e.getArg! 1) else none
   (distinct (tests ++ (← tests.flatMapM (atomsOf ·)))).filterM fun p => not <$> (subterms #[p]).anyM isTailCall
 
-/-- These state a claim about an array for its list, whose prefixes the library knows well. -/
-private def listForms : List Name := [`Array.foldl_toList, `Array.sum_toList, `Array.count_toList, `Array.countP_toList]
-
 private def trivialities : Array String :=
   #["Array.mem_def", "reduceCtorEq", "Bool.true_eq_false", "not_true_eq_false", "implies_true", "true_and", "and_true",
     "true_implies", "false_implies", "true_iff", "false_iff", "iff_true", "eq_self", "Bool.false_eq_true", "not_false_eq_true",
     "if_true", "if_false", "ge_iff_le", "Nat.sub_eq_zero_iff_le", "← Nat.le_antisymm_iff", "Int.sub_eq_zero"]
 
+/-- A claim that is a `match`, as one implication for each arm. -/
+private partial def byArms (p : Expr) : MetaM (Array Expr) := do
+  let some matcher ← matchMatcherApp? p | return #[p]
+  let general := mkAppN (.const matcher.matcherName matcher.matcherLevels.toList) matcher.params
+  forallBoundedTelescope (← inferType general) (1 + matcher.discrs.size + matcher.alts.size) fun xs _ =>
+    ((xs.extract (1 + matcher.discrs.size)).zip matcher.alts).flatMapM fun (alt, arm) => do
+      forallTelescope (← typeOf alt) fun ys shape => do
+        let equations ← (matcher.discrs.zip shape.getAppArgs).mapM fun (value, pattern) => mkEq value pattern
+        let own := ys.filter (mentions shape)
+        let body := arm.beta (← ys.mapM fun y => return if (← typeOf y).isConstOf ``Unit then mkConst ``Unit.unit else y)
+        (← (conjuncts body).flatMapM byArms).mapM fun claim => do mkForallFVars own (← mkArrowN equations claim)
+
 /-- What the target asks where the loop's `result` is one of the `values`. -/
 def postconditionsAt (target result : Expr) (values state : Array Expr) : AutoM (Array Expr) := do
-  let hasLoop (e : Expr) : AutoM Bool := (subterms #[e]).anyM fun t => pure (t.isAppOf ``ForIn.forIn) <||> isTailCall t
+  let hasLoop (e : Expr) : AutoM Bool := (subterms #[e]).anyM fun t => pure (t.isAppOf ``ForIn.forIn || isFold t) <||> isTailCall t
   let claims ← values.flatMapM fun value => do
     let .forallE _ (mkApp3 _ type rest outer) claim _ := target.replaceFVar result value | return #[]
     let rest ← reduced (if rest.isAppOfArity ``Id.run 2 then rest.appArg! else rest)
@@ -84,13 +93,13 @@ def postconditionsAt (target result : Expr) (values state : Array Expr) : AutoM 
     return (ends ++ alike).map (claim.replaceFVar outer)
   let simplified (claim : Expr) : AutoM (Array Expr) := sandboxed do
     let goal := (← mkFreshExprSyntheticOpaqueMVar claim).mvarId!
-    let lemmas := (← openingLemmas #[claim]) ++ (← existing listForms).map ("← " ++ ·) ++ trivialities
+    let lemmas := (← openingLemmas #[claim]) ++ trivialities
     let some (_, goals) ← bounded 2000 (runTactics goal s!"simp only{bracketed lemmas}") | return #[claim]
     goals.toArray.mapM (targetOf ·)
   let all ← (distinct claims).flatMapM fun claim => do simplified (← reduced claim)
   let spoken := target.bindingBody!.getUsedConstants
-  (distinct (all.flatMap conjuncts)).filterM fun p => (subterms #[p]).allM fun t =>
-    pure (![``ForIn.forIn, ``ForInStep].any t.isAppOf) <&&> (pure (spoken.contains (headName t)) <||> not <$> isTailCall t)
+  (distinct (← (all.flatMap conjuncts).flatMapM (byArms ·))).filterM fun p => (subterms #[p]).allM fun t =>
+    pure (![``ForIn.forIn, ``ForInStep].any t.isAppOf) <&&> (pure (spoken.contains (headName t)) <||> not <$> (pure (isFold t) <||> isTailCall t))
 
 def withVariables (names : Array String) (types : Array Expr) (k : Array Expr → AutoM (Option Trial)) :
     AutoM (Option Trial) := do

@@ -41,11 +41,16 @@ private def byItself (tree : Tree) (invariant : Name) (goal : MVarId) : ProofM S
     guard (indicesIn #[target]).isEmpty
     bySimp tree goal 1
 
-private def Obligation.prove (tree : Tree) (thorough : Bool) (obligation : Obligation) : ProofM Script :=
+/-- With little effort an invariant is soon given up, since a simpler one may do as well. -/
+private def Obligation.prove (tree : Tree) (effort : Effort) (obligation : Obligation) : ProofM Script :=
   let { goal, invariant } := obligation
-  -- Where the invariants do not give the postcondition, one is missing more often than a lemma.
-  let limit : AutoM Nat := do if thorough && invariant.isNone then min 1500 <$> remainingMs else remainingMs
-  byGrind tree goal 0 <|> invariant.elim failure (byItself tree · goal) <|> .mk do forMs (← limit) (byParts tree thorough goal).run
+  let limit : AutoM Nat := match effort, invariant with
+    | .low, some _ => min 250 <$> remainingMs
+    -- Where the invariants do not give the postcondition, one is missing more often than a lemma.
+    | .low, none => min 700 <$> remainingMs
+    | .high, none => min 3000 <$> remainingMs
+    | _, _ => remainingMs
+  byGrind tree goal 0 <|> invariant.elim failure (byItself tree · goal) <|> .mk do forMs (← limit) (byParts tree (effort == .high) goal).run
 
 private structure Ledger where
   proofs : Array Proof := #[]
@@ -61,26 +66,29 @@ private partial def Ledger.needed (ledger : Ledger) (obligations : Array Obligat
   if more.size == found.size then found else ledger.needed obligations more
 
 /-- Proves what is needed. Says whether that is all done. -/
-private partial def settle (tree : Tree) (thorough : Bool) (obligations : Array Obligation) : StateT Ledger AutoM Bool := do
+private partial def settle (tree : Tree) (effort : Effort) (obligations : Array Obligation) : StateT Ledger AutoM Bool := do
   let ledger ← get
   let needed := ledger.needed obligations
   let pending := obligations.filter fun item => item.invariant.all needed.contains && (ledger.proofOf item).isNone
   let some { goal, invariant } := pending.find? (·.invariant.isNone) <|> pending[0]? | return true
+  if ← expired then return false
   let smaller ← goal.withContext do
     let dropped ← (← hypotheses).filterM fun h => ledger.dropped.contains <$> h.fvarId!.getUserName
     (← Case.of goal).goal.tryClearMany (dropped.map (·.fvarId!))
-  if let some script ← (Obligation.prove tree thorough ⟨smaller, invariant⟩).run then
+  if let some script ← (Obligation.prove tree effort ⟨smaller, invariant⟩).run then
     set { ledger with proofs := ledger.proofs.push { goal, script, uses := ← hypothesesOf smaller script } }
   else
     if (← read).trace.isSome then report { kind := .goal, rule := ruleName, text := toString (← ppGoal smaller) }
     let some name := invariant | return false
     set { ledger with dropped := ledger.dropped.push name }
-  settle tree thorough obligations
+  settle tree effort obligations
 
 /-- The hypotheses that are needed, and a proof of each obligation that goes with them. -/
 def necessary (tree : Tree) (obligations : Array Obligation) : ProofM (Array Name × Array Script) := do
-  let (isDone, ledger) ← (settle tree false obligations).run {}
-  let (isDone, ledger) ← if isDone then pure (true, ledger) else (settle tree true obligations).run { ledger with dropped := #[] }
+  let round (effort : Effort) : StateT Ledger AutoM Bool := do
+    modify ({ · with dropped := #[] })
+    settle tree effort obligations
+  let (isDone, ledger) ← ([.low, .medium, .high].anyM round).run {}
   guard isDone
   let needed := ledger.needed obligations
   return (needed, ((obligations.filter (·.invariant.all needed.contains)).filterMap ledger.proofOf).map (·.script))
@@ -99,7 +107,7 @@ partial def filled (tree : Tree) (obligations : Array Obligation) (earlier : Arr
     return .step text (← cases.mapM fun (case, script) => return (case, ← filled tree obligations earlier case.goal script)) rule
   | .hole => do
     let some (obligation, index) := obligations.zipIdx.find? (·.1.goal == goal) | failure
-    replayed tree goal (earlier[index]?.getD .hole) <|> obligation.prove tree true
+    replayed tree goal (earlier[index]?.getD .hole) <|> obligation.prove tree .high
   | script => return script
 
 end Prove.Auto.Programs

@@ -22,6 +22,7 @@ private partial def confined (guard : Expr → MetaM Expr) (reach : Reach) (p : 
     unless (part.isForall || part.isAppOf ``Exists) && binder.isBinding && isNatType binder.bindingDomain! do return .continue
     withLocalDeclD binder.bindingName! (mkConst ``Nat) fun k => do
       let body := binder.bindingBody!.instantiate1 k
+      if (body.find? fun t => t.isAppOf ``Option.some && t.getAppArgs.contains k).isSome && !(indicesIn #[body]).contains k then return .continue
       let indices := if reach == .index then (indicesIn #[body]).filter fun t => mentions t k && !t.hasLooseBVars else #[]
       let bound ← guard (indices[0]?.getD k)
       let body ← if reach == .all then confined guard reach body else pure body
@@ -87,11 +88,20 @@ private def partialResults (loop : Loop) (holds : Expr → AutoM Bool) (claims i
     return if ← holds (← mkLE start x) then none else some x
   claims.flatMapM fun p => do
     let isRange (whole t : Expr) := (membership? t).any (·.1 == whole)
-    let ofLists := (lists.filter (speaksOfWhole ·.1 p)).flatMap fun (whole, part) =>
-      #[replacing [(whole, part)] p, p.replace fun t => if isRange whole t then replacing [(whole, part)] t else none]
+    let ofLists ← (lists.filter (speaksOfWhole ·.1 p)).flatMapM fun (whole, part) => do
+      let lengths := (← sizeOf? whole).toList.zip (← sizeOf? part).toList
+      return #[replacing ((whole, part) :: lengths) p, p.replace fun t => if isRange whole t then replacing [(whole, part)] t else none]
+    -- Two lists may each have an index of their own.
+    let ofBoth := lists.flatMap fun one => lists.filterMap fun other =>
+      if one.1.lt other.1 && speaksOfWhole one.1 p && speaksOfWhole other.1 p then some (replacing [one, other] p) else none
     let ofIndices ← indices.flatMapM fun i => do
       let counts ← if startsAtOne.contains i then pure #[i, ← mkSub i (mkNatLit 1)] else pure #[i]
-      return counts.flatMap fun count => sizes.map fun size => replacing [(size, count)] p
+      let next ← mkAdd i (mkNatLit 1)
+      -- The last place is then the one at hand.
+      let ahead ← sizes.filterMapM fun size => do
+        let last ← mkSub size (mkNatLit 1)
+        return if last.occurs p then some (replacing [(last, i), (size, next)] p) else none
+      return (counts.flatMap fun count => sizes.map fun size => replacing [(size, count)] p) ++ ahead
     -- A bound on the whole may only be kept as one on the part.
     let isBound := (comparison? p).isSome || p.isAppOf ``List.Sublist
     if ← holds p then return (← (if isBound then ofLists ++ ofIndices else #[]).filterM (isTypeCorrect ·)).push p
@@ -99,8 +109,9 @@ private def partialResults (loop : Loop) (holds : Expr → AutoM Bool) (claims i
       let mirrored : Array (Expr → MetaM Expr) :=
         (sizes.extract 0 (i.isFVar && relatesPlaces p).toNat).map fun size k => do mkLE size (← mkAdd k i)
       let guards : Array (Expr → MetaM Expr) := (if falling.contains i then #[(mkLE i ·), (mkLT i ·)] else #[(mkLT · i)]) ++ mirrored
+        ++ if startsAtOne.contains i then #[fun k => do mkLT (← mkAdd k (mkNatLit 1)) i] else #[]
       return (← guards.mapM (confined · .outermost p)) ++ (← #[Reach.all, .index].mapM (confined (mkLT · i) · p))
-    ((distinct (ofLists ++ bounded ++ ofIndices)).erase p).filterM (isTypeCorrect ·)
+    ((distinct (ofLists ++ ofBoth ++ bounded ++ ofIndices)).erase p).filterM (isTypeCorrect ·)
 
 /-- Where the result is to be `f input`: that the result so far, with `f` of what is left, makes that. -/
 private def conserved (loop : Loop) (claims : Array Expr) : MetaM (Array Expr) := do
@@ -114,8 +125,17 @@ private def conserved (loop : Loop) (claims : Array Expr) : MetaM (Array Expr) :
       mkAppM ``HAppend.hAppend #[left, result]]
     sums.filterMapM fun sum => observing? do mkEq (← sum) wanted
 
+/-- Where all pairs of a list are to be related: that each visited element is related to all that are left. -/
+private def acrossParts (loop : Loop) (claims : Array Expr) : MetaM (Array Expr) := do
+  let some { whole, seen, rest, element } := loop.traversal | return #[]
+  let pairs := (subterms claims).filter fun t => !t.hasLooseBVars && (t.isAppOf ``List.Pairwise || t.isAppOf ``List.Nodup) && t.appArg! == whole
+  withLocalDeclsDND #[(← freshName "u", ← typeOf element), (← freshName "v", ← typeOf element)] fun xs => pairs.mapM fun p => do
+    let related ← if p.isAppOf ``List.Nodup then mkAppM ``Ne xs else pure ((p.getArg! 1).beta xs)
+    let among (list x body : Expr) : MetaM Expr := do mkForallFVars #[x] (← mkArrow (← mkAppM ``Membership.mem #[list, x]) body)
+    among seen xs[0]! (← among rest xs[1]! related)
+
 def fromPostconditions (loop : Loop) (holds : Expr → AutoM Bool) (indices : Array Expr) : AutoM (Array Expr) := do
   let claims ← claimsOf loop
-  return (← partialResults loop holds claims indices) ++ (← conserved loop claims)
+  return (← partialResults loop holds claims indices) ++ (← acrossParts loop claims) ++ (← conserved loop claims)
 
 end Prove.Auto.Programs

@@ -1,4 +1,4 @@
-import Prove.Auto.Engine.Node
+import Prove.Auto.Engine.Supplement
 
 /-!
 The rules for loops, as lemmas that a proof declares before it. `mvcgen` has such rules, but needs an import that most
@@ -8,18 +8,12 @@ files lack. Each takes an equation that names the loop's result, so that the goa
 namespace Prove.Auto.Programs
 open Lean Meta
 
-structure Principle where
-  name : String
-  binders : String
-  conclusion : String
-  proof : String
-
 def overList : Principle where
   name := "forIn_invariant"
   binders := "{α β : Type _} {l : List α} {init r : β} {f : α → β → Id (ForInStep β)} {goal : Prop}
     (loop : (forIn l init f).run = r) (inv : List α → List α → β → Prop) (finish : inv l [] r → goal) (start : inv [] l init)
-    (pass : ∀ seen x rest b s, l = seen ++ x :: rest → l[seen.length]? = some x → inv seen (x :: rest) b → (f x b).run = s →
-      s.casesOn (· = r → goal) (inv (seen ++ [x]) rest))"
+    (pass : ∀ seen x rest b s, l = seen ++ x :: rest → x ∈ l ∧ l[seen.length]? = some x → inv seen (x :: rest) b →
+      (f x b).run = s → s.casesOn (· = r → goal) (inv (seen ++ [x]) rest))"
   conclusion := "goal"
   proof := "suffices ∀ rest seen b, l = seen ++ rest → inv seen rest b → (forIn rest b f).run = r → goal from
   this l [] init rfl start loop
@@ -90,17 +84,5 @@ def inSlice : Principle where
   conclusion := "(∀ x ∈ a.extract m n, P x) ↔ ∀ i (_ : i < a.size), m ≤ i → i < n → P a[i]"
   proof := "simp only [Array.mem_extract_iff_getElem]
 exact ⟨fun h i _ _ _ => h _ ⟨i - m, by omega, by congr 1; omega⟩, fun h _ ⟨_, _, e⟩ => e ▸ h _ _ (by omega) (by omega)⟩"
-
-/-- The name by which a proof can use it. -/
-def Principle.cite (principle : Principle) (tree : Tree) : AutoM String := do
-  let key := mkStrLit principle.name
-  if let some (some known) := (← tree.conjectures.get)[key]? then return ← nameText known.name
-  let item ← withLCtx {} #[] do
-    let type ← elaborate s!"∀ {principle.binders}, {principle.conclusion}"
-    let root ← Case.of (← mkFreshExprSyntheticOpaqueMVar type).mvarId!
-    Tree.assumeAs type { signature := s!" {principle.binders} :\n    {principle.conclusion}", type, root } (freshName principle.name)
-  tree.conjectures.modify (·.insert key item)
-  tree.add item.root.goal { inherited := {}, choices := #[], proof := some (.step principle.proof #[]) }
-  nameText item.name
 
 end Prove.Auto.Programs

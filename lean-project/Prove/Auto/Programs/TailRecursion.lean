@@ -1,4 +1,3 @@
-import Prove.Auto.Lemmas.Invariant
 import Prove.Auto.Programs.Loops
 
 /-! The trial and the rule of a function that calls itself last. -/
@@ -31,9 +30,10 @@ def tailRecursion (known : Array Point) (target call h result : Expr) : OptionT 
         reduced (definition.beta (argumentsAt state))
       let last ← bodyWith (fun _ => mkListLit type.appArg! []) fun _ => pure (mkNatLit 0)
       let body ← bodyWith (mkAppM ``List.cons #[element, ·]) (mkAdd · (mkNatLit 1))
-      let exits := (#[last, body].flatMap (endsOf (← getEnv))).filter fun e => !e.hasLooseBVars && !e.isAppOf info.name && !mentions e element
+      let unopened := body.replace fun t => if t.isAppOfArity ``List.cons 3 && t.getArg! 1 == element && t.appArg! == list then some list else none
+      let exits := (#[last, unopened].flatMap (endsOf (← getEnv))).filter fun e => !e.hasLooseBVars && !e.isAppOf info.name && !mentions e element
       let position := own.idxOf list
-      let traversal : Option Traversal := firsts[position]?.map ({ whole := ·, seen, element })
+      let traversal : Option Traversal := firsts[position]?.map ({ whole := ·, seen, rest := list, element })
       let ghosts := traversal.toArray.map (·.seen)
       let runs ← points.mapM fun point => do
         let states := (← statesFrom (← point.put call)).map fun all => varying.map (all[·]!)
@@ -44,7 +44,7 @@ def tailRecursion (known : Array Point) (target call h result : Expr) : OptionT 
           let taken ← point.put (← mkAppM ``List.take #[count, whole])
           point.with #[seen] #[(← evaluate (normalForm taken)).getD taken]
       let loop : Loop := {
-        state := ghosts ++ own, starts := (← ghosts.mapM fun _ => mkListLit type.appArg! []) ++ firsts, traversal
+        state := ghosts ++ own, starts := (← ghosts.mapM fun _ => mkListLit type.appArg! []) ++ firsts, traversal, body
         inputs := ← inputsOf call (← (call.getAppArgs.zipIdx.filter (!varying.contains ·.2)).map (·.1) |>.filterM (isData ·))
         conditions := ← conditionsIn body
         counted := matched

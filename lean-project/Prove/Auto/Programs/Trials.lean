@@ -18,20 +18,29 @@ def Point.put (point : Point) (e : Expr) : MetaM Expr := return substitute (poin
 def Point.with (point : Point) (xs values : Array Expr) : MetaM Point :=
   return ((← xs.mapM (·.fvarId!.getUserName)).zip values).toList ++ point
 
-/-- Sequences are longer here than among the usual samples, and often as long as each other. -/
-private def randomValue (type : Expr) (seed : UInt64) (length : Nat) : OptionT AutoM Expr := do
+/-- The characters, or the numbers, at which the user's definitions may change their behaviour. -/
+private def literalsOf (type : Expr) : AutoM (Array Expr) := do
+  let terms := subterms (← (← read).definitions.mapM (writtenBody ·))
+  if type.isConstOf ``Char then return terms.filter (·.isCharLit)
+  return (terms.filter fun t => t.nat?.any (fun n => 2 < n && n < 200) && t.getArg! 0 == type)
+
+/-- Sequences are longer here than among the usual samples, often as long as each other, and at times sorted. -/
+private partial def randomValue (type : Expr) (seed : UInt64) (length : Nat) : OptionT AutoM Expr := do
   let type ← whnfR type
-  let choose (type : Expr) (seed : UInt64) (reach : Nat) : OptionT AutoM Expr := do
-    let samples ← samplesOf type
-    .mk (pure samples[pick seed (min samples.size reach)]?)
+  let choose (samples : Array Expr) (seed : UInt64) (reach : Nat) : OptionT AutoM Expr := .mk (pure samples[pick seed (min samples.size reach)]?)
   let isAtom (type : Expr) := isNumberType type || type.isConstOf ``Char
+  if type.isConstOf ``String then
+    return ← .mk (evaluate do normalForm (mkApp (mkConst ``String.ofList) (← (← (randomValue (toTypeExpr (List Char)) seed length).run).getM)))
   let some element := type.app1? ``Array <|> type.app1? ``List
-    | if isAtom type then choose type seed (if pick (seed + 1) 4 == 0 then 30 else 5)
-      else if type.isForall then choose type seed 12 else .mk (randomOf type length seed)
+    | if isAtom type then choose (← samplesOf type) seed (if pick (seed + 1) 4 == 0 then 30 else 5)
+      else if type.isForall then choose (← samplesOf type) seed 12 else .mk (randomOf type length seed)
   let length := if pick seed 3 == 0 then pick (seed + 1) 5 else length
-  let values ← (List.range length).mapM fun index =>
+  let literals ← if isAtom element && pick (seed + 3) 4 > 0 then literalsOf element else pure #[]
+  let values ← (List.range length).mapM fun index => do
     let seed' := mixHash seed (hash index)
-    if isAtom element then choose element seed' (2 + pick (seed + 2) 6) else .mk (randomOf element 2 seed')
+    unless isAtom element do return ← .mk (randomOf element 2 seed')
+    choose (literals ++ (← samplesOf element)) seed' (literals.size + if literals.isEmpty then 2 + pick (seed + 2) 6 else 1 + pick (seed + 2) 3)
+  let values := if pick (seed + 4) 5 == 0 then values.mergeSort (·.int?.getD 0 ≤ ·.int?.getD 0) else values
   if type.isAppOf ``Array then mkArrayLit element values else mkListLit element values
 
 /-- Checks the hypotheses that a point settles. With a `seed`, it first draws the values that the point lacks. -/
@@ -60,11 +69,13 @@ def startingPoints (known : Array Point) (context : Array Expr) (loop : Expr) : 
   let settles (point : Point) : MetaM Bool := return !(← point.put loop).hasFVar
   for point in shuffled known do
     if points.size < mostPoints then points := points ++ (← (← (completed context point none).run).toArray.filterM (settles ·))
-  unless points.isEmpty do return points
-  let start ← IO.getNumHeartbeats
-  for seed in [0:300] do
-    if points.size ≥ mostPoints || (← IO.getNumHeartbeats) > start + 4000 * 1000 then break
-    points := points ++ (← (← (completed context [] seed).run).toArray.filterM (settles ·))
+  -- What a loop keeps on any input is better than nothing, where chance meets the hypotheses too seldom.
+  for context in [context, ← context.filterM (not <$> isProof ·)] do
+    unless points.isEmpty do return points
+    let start ← IO.getNumHeartbeats
+    for seed in [0:300] do
+      if points.size ≥ mostPoints || (← IO.getNumHeartbeats) > start + 4000 * 1000 then break
+      points := points ++ (← (← (completed context [] seed).run).toArray.filterM (settles ·))
   return points
 
 def holdsAt (point : Point) (p : Expr) : AutoM Bool :=
@@ -107,7 +118,8 @@ def survivors (loop : Loop) (given : Array Expr) (runs : Array (Array Point)) : 
   let holds (p : Expr) : AutoM Bool := do
     let start ← IO.getNumHeartbeats
     states.allM fun state => (· > start + 1000 * 1000) <$> IO.getNumHeartbeats <||> holdsAt state p
-  let held ← traced { kind := .propose, rule := ruleName, text := "trials" } do (← loop.candidates holds).filterM holds
+  let valuesOf (e : Expr) := (states.mapM (m := OptionT AutoM) fun state => .mk (evaluate do number (← state.put e))).run
+  let held ← traced { kind := .propose, rule := ruleName, text := "trials" } do (← loop.candidates holds valuesOf).filterM holds
   traced { kind := .propose, rule := ruleName, text := "selection" } do independent given (← held.filterM readsBack)
 
 end Prove.Auto.Programs
