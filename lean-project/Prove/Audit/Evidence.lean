@@ -46,11 +46,11 @@ def closed (claim : Expr) (isThorough : Bool) : OptionT AuditM Evidence := do
   let dearer := guard isThorough *> (firstProof claim [s!"simp_all{arguments}", "grind"] 400 <|> nonlinear)
   return { lines := [← firstProof claim (tactics ++ bySubstitution) 200 <|> dearer] }
 
-private def connectives := [``Exists, ``And, ``Or, ``Not, ``Iff]
+def isLogical (term : Expr) : Bool := term.isForall || [``Exists, ``And, ``Or, ``Not, ``Iff].any term.isAppOf
 
 /-- Whether a library's definition stands for a quantified or compound claim, as `Function.Surjective` does. -/
 def hidesLogic (name : Name) : MetaM Bool := do
   let some (.defnInfo info) := (← getEnv).find? name | return false
-  lambdaTelescope info.value fun _ body => pure (body.isForall || connectives.any body.isAppOf)
+  lambdaTelescope info.value fun _ body => pure (isLogical body)
 
 end Prove.Audit

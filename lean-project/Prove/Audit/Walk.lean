@@ -49,9 +49,6 @@ private def writtenValue? (name : Name) : AuditM (Option Expr) := do
   unless ← isRecursiveDefinition name do return value
   return (Elab.Structural.eqnInfoExt.find? (← getEnv) name).map (·.value) <|> (Elab.WF.eqnInfoExt.find? (← getEnv) name).map (·.value)
 
-def isLogical (term : Expr) : Bool :=
-  term.isForall || [``Exists, ``And, ``Or, ``Not, ``Iff].contains term.getAppFn.constName
-
 /-- Whether it claims something of values, and has no claims inside. -/
 private def isPlainClaim (term : Expr) : AuditM Bool := do
   if (compared? term).isSome then return true

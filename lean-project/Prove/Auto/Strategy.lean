@@ -15,6 +15,7 @@ import Prove.Auto.Mathlib.Primes
 import Prove.Auto.Mathlib.Quadratics
 import Prove.Auto.Mathlib.Radicals
 import Prove.Auto.Mathlib.Ranges
+import Prove.Auto.Mathlib.Sequences
 import Prove.Auto.Mathlib.Sets
 import Prove.Auto.Mathlib.Sums
 import Prove.Auto.Mathlib.Telescopes
@@ -55,12 +56,12 @@ private def mathlibSteps : Array Rule :=
     primeProducts.eager .rules, tentative needlessBounds, tentative strongerClaims, nonnegativeReals.eager .rules,
     tentative longSums, tentative recurrences, tentative namedSums, knownValues.eager, telescopes.eager .rules,
     realPowers.eager, takingLogarithms.eager, logarithms.eager, onlySolution.eager .rules, primePowers.eager,
-    trigonometry.eager .rules, wholeNumbers.eager .rules, firstFacts.eager, tentative namedFloors,
+    trigonometry.eager .rules, wholeNumbers.eager .rules, knownFacts.once.eager, tentative namedFloors,
     (denominators (thorough := false)).eager .rules, conjunctions]
 
 /-- These settle a goal, or nearly. Here and below, the rules with the most wins for their time come first. -/
 private def mathlibSolving : Array Rule := #[quadraticInstances, obstructions, sizes, rationalWitnesses, factorInstances,
-  describedSets, largeWitnesses, primeProducts, congruences, inequalities 0, elimination, definingInstances, collections,
+  describedSets, largeWitnesses, primeProducts, congruences.once, inequalities 0, elimination, definingInstances, collections,
   extremes, families, divisorCases, quadraticRoots, finiteSets, recurrenceSteps, integerInduction, eventually,
   rationalValues, primeFactorCases, inverseAngles, telescopes, inductionFrom, finiteForms, growth, closedValues,
   confinedSets]
@@ -69,7 +70,7 @@ private def mathlibSolving : Array Rule := #[quadraticInstances, obstructions, s
 private def mathlibPreparing : Array Rule := #[structures, absoluteValues, takingLogarithms, radicandSigns, logarithms,
   logarithmicTargets, contraposition, denominators (thorough := true), unitSteps, matchedInstances, castBounds,
   complexParts, knownFacts, casts, realPowers, fewSolutions, squaring, inequalities 1, impliedBounds, unboundedSets,
-  intervals, risingBounds, smallInstances, sumBounds]
+  intervals, risingBounds, smallInstances, sumBounds.once]
 
 /-- These rules take any function of Mathlib's for a recursion, and overlook the exponents of reals. -/
 private def recosted (rule : Rule) : Rule :=

@@ -28,6 +28,8 @@ structure Context where
   /-- Unproved lemmas that a proof must not use. -/
   avoid : Array Name
   lemmas : Array Lemma
+  /-- The rules whose moves have led to the goal. -/
+  played : Array Name := #[]
   /-- The goal's own name, which no lemma may take. -/
   reserved : Name
   /-- Test values, by type and size. -/

@@ -12,6 +12,7 @@ structure Inherited where
   lemmas : Array Lemma := #[]
   /-- Conjectures that it has to do without. -/
   banned : Array Expr := #[]
+  played : Array Name := #[]
   inductions : Nat := 0
   splits : Nat := 0
   /-- The last move may have given `simp` something to do. -/

@@ -41,6 +41,7 @@ private def costOf (inherited : Inherited) (move : Move) : Float :=
 
 private def Inherited.after (inherited : Inherited) (move : Move) : Inherited :=
   { inherited with
+    played := inherited.played.push move.rule
     inductions := inherited.inductions + (move.kind == .induction).toNat
     splits := inherited.splits + (move.kind == .cases).toNat
     needsSimp := move.kind != .other
@@ -93,8 +94,8 @@ def start (tree : Tree) (goal : MVarId) (inherited : Inherited) : AutoM Result :
       if cases.isEmpty then return .proved (.step move.text #[] rule.name)
       let isSimp := rule.name == simp.name
       let unfolded := inherited.unfolded || rule.fallback matches .lemmas
-      for case in cases do
-        tree.add case.goal { inherited := { inherited with needsSimp := inherited.needsSimp && !isSimp, unfolded } }
+      let after := { inherited with played := inherited.played.push rule.name, needsSimp := inherited.needsSimp && !isSimp, unfolded }
+      for case in cases do tree.add case.goal { inherited := after }
       -- `simp` can unfold further than the induction hypothesis reaches, above all after a further split.
       let unsimplified := closing .low (if inherited.inductions > 0 && inherited.splits > 0 then 0.4 else 1.3)
       let others ← if isSimp then pure #[unsimplified] else tree.reserves goal inherited rule.fallback

@@ -52,7 +52,7 @@ private partial def step (tree : Tree) (goal : MVarId) (above : Array Expr) : Au
   let index ← tree.best choices
   let some choice := choices[index]? | return false
   let here (task : AutoM Result) : AutoM Result :=
-    let task := goal.withContext (withReader ({ · with lemmas := inherited.lemmas }) task)
+    let task := goal.withContext (withReader ({ · with lemmas := inherited.lemmas, played := inherited.played }) task)
     tryCatchRuntimeEx task fun error => do
       unless error.isRuntime do
         report { kind := .propose, rule := `search, outcome := .broken, error := ← error.toMessageData.toString }

@@ -22,6 +22,9 @@ partial def approximate (e : Expr) : OptionT AutoM Float := do
   | .add => return x + y | .sub => return x - y | .mul => return x * y | .div => return x / y | .pow => return x.pow y
   | .mod => failure
 
+/-- By how much `b` exceeds `a`. -/
+def approximateGap (a b : Expr) : OptionT AutoM Float := return (← approximate b) - (← approximate a)
+
 /-- The fraction with a small denominator that a value seems to be. -/
 def simpleFraction? (x : Float) : Option Rat :=
   let q := fractionNear x 1e-9
@@ -36,8 +39,7 @@ def byBounds (e : Expr) : String :=
 /-- The tactic that proves an easy inequality in a field. A closed one is tried only if it seems to hold. -/
 def signProof (p : Expr) : AutoM (Option String) := do
   let some (_, a, b) := comparisonOn? isOrderedField p | return none
-  let some gap ← if p.hasFVar then pure none else (return (← approximate b) - (← approximate a) : OptionT AutoM Float).run
-    | tacticFor p
+  let some gap ← if p.hasFVar then pure none else (approximateGap a b).run | tacticFor p
   if gap < 0 then return none else tacticFor p #["positivity", "norm_num", byBounds p]
 
 /-- As `truthOf`. Where that cannot tell, real comparisons are judged in floating point. -/
@@ -48,7 +50,7 @@ partial def likelyTruth (p : Expr) : AutoM Truth := do
   if let some (a, b) := p.and? then return min (← likelyTruth a) (← likelyTruth b)
   if let some (a, b) := p.app2? ``Or then return max (← likelyTruth a) (← likelyTruth b)
   let some (relation, a, b) := comparisonOn? isOrderedField p | return 0
-  let some gap ← (return (← approximate b) - (← approximate a) : OptionT AutoM Float).run | return 0
+  let some gap ← (approximateGap a b).run | return 0
   return if relation.holds 0 (if gap.abs < 1e-9 then 0 else if gap > 0 then 1 else -1) then 1 else -1
 
 end Prove.Auto

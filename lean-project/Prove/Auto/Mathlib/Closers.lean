@@ -90,59 +90,90 @@ private def needsNoLemmas (t : Expr) : Bool :=
   !t.isApp || t.int?.isSome || isUnknownCall t || (anyOperation? t).isSome || (anyComparison? t).isSome
     || [``And, ``Or, ``Not, ``Iff, ``Exists, ``Neg.neg, `Nat.Prime, `Nat.factorial, `Real.sqrt, `Real.log, `Real.sin, `Real.cos].any t.isAppOf
 
+/-- What decides among the closers. -/
+private structure Traits where
+  formulas : Array Expr
+  terms : Array Expr
+  plain : Bool
+  /-- For `norm_num`. -/
+  hints : Array String
+
+namespace Traits
+
+private def target (goal : Traits) : Expr := goal.formulas[0]!
+
+private def claims (goal : Traits) (relations : List Relation) : Bool := (anyComparison? goal.target).any (relations.contains ·.1)
+
+private def isArithmetic (goal : Traits) : Bool :=
+  let ordered (type : Expr) := isNumberType type || isOrderedField type || type.isFVar || type.isConstOf `NNReal
+  goal.target.isConstOf ``False || (comparisonOn? ordered goal.target).any (·.1 != .dvd)
+
+private def isAlgebraic (goal : Traits) : Bool := goal.claims [.eq] && goal.terms.any (anyOperation? · |>.isSome)
+
+private def nonlinear (goal : Traits) : Bool := goal.terms.any isNonlinear
+
+private def inField (goal : Traits) : Bool := goal.terms.any isField
+
+end Traits
+
+private def when (condition : Bool) (name : Name) (beats : Nat) (hints : Array String := #[]) (tactic := name.toString) :
+    Array Closer :=
+  if condition then #[{ name, tactic, hints, beats }] else #[]
+
+private def cheapClosers (goal : Traits) (scale : Nat) : AutoM (Array Closer) := do
+  let suitsLinarith ← pure goal.isArithmetic <&&>
+    (pure (goal.nonlinear && !goal.plain || scale > 1) <||> pure goal.inField <&&> followsLinearly goal.target)
+  return when suitsLinarith `linarith (2000 * scale)
+    ++ when (goal.isAlgebraic && (goal.formulas.size == 1 || !goal.plain)) `ring1 (1000 * scale)
+    ++ when true `norm_num (1500 * scale) goal.hints
+    ++ when (goal.claims [.le, .lt, .ne] && goal.target.hasFVar) `positivity (500 * scale)
+
+private def dearClosers (goal : Traits) (scale : Nat) (cases : Array Closer) : Array Closer :=
+  let inRing := goal.isAlgebraic && !goal.isArithmetic && !goal.inField
+  let comparesFunctions := goal.claims [.le, .lt] && (subterms #[goal.target]).any fun t =>
+    t.isApp && t.hasFVar && t != goal.target && (anyCast? t).isNone
+      && (anyOperation? t).all fun (operator, _, b) => (operator == .pow || operator == .div) && b.hasFVar
+  when inRing `abel1 1000
+    ++ when inRing `noncomm_ring 1000 (tactic := "noncomm_ring <;> done")
+    ++ when comparesFunctions `gcongr (1500 * scale) (tactic := "gcongr <;> first | assumption | omega | positivity | linarith")
+    ++ when (comparesFunctions && goal.inField) `bound (2000 * scale)
+    ++ when (!goal.plain && goal.terms.any (anyCast? · |>.isSome)) `assumption_mod_cast 1000
+    ++ when ([`Continuous, `Differentiable, `Measurable].any goal.target.isAppOf) `fun_prop (2000 * scale)
+    ++ when (goal.formulas.size == 1 && !goal.plain) `contextualSimp (2000 * scale) goal.hints "simp +contextual +decide"
+    ++ cases
+    ++ when (!goal.isArithmetic && !goal.plain) `aesop (3000 * scale)
+
+/-- Those of `grind` and `simp` that suit the goal. Instances and lemmas take them longer to find in Mathlib. -/
+private def slowClosers (goal : Traits) (closers : Array Closer) (effort : Effort) : AutoM (Array Closer) := do
+  -- With many inverses, the coefficients in its Gröbner basis grow without a check on the time.
+  let explodes := goal.formulas.size > 1 && (distinct (goal.terms.filterMap denominator?)).size > 4
+  let isBare ← pure (goal.plain && effort == .low) <&&> goal.terms.allM fun t =>
+    pure (needsNoLemmas t) <||> not <$> (pure t.hasLooseBVars <||> isData t <||> isProp t)
+  return (closers.filter fun closer => if closer.name == `grind then !explodes else !goal.plain).map fun closer =>
+    { closer with beats := 3 * closer.beats, tactic := if isBare then "grind only" else closer.tactic }
+
 def mathlibClosers (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let formulas ← formulas goal
-  let endless ← (subterms formulas).anyM isEndless
+  let terms := subterms formulas
+  let endless ← terms.anyM isEndless
   let general := (← closersFor goal effort).filter (!endless || ·.name != `kernelDecide)
   if effort == .evaluation then return general
-  let (target, terms) := (formulas[0]!, subterms formulas)
-  let relation := (anyComparison? target).map (·.1)
-  let isOrder := relation == some .le || relation == some .lt
-  let ordered (type : Expr) := isNumberType type || isOrderedField type || type.isFVar || type.isConstOf `NNReal
-  let isArithmetic := target.isConstOf ``False || (comparisonOn? ordered target).any (·.1 != .dvd)
-  let isAlgebraic := relation == some .eq && terms.any (anyOperation? · |>.isSome)
-  let nonlinear := terms.any isNonlinear
-  let inField := terms.any isField
-  let hasCasts := terms.any (anyCast? · |>.isSome)
-  let hints ← normNumHints formulas
-  let when (condition : Bool) (name : Name) (beats : Nat) (hints : Array String := #[]) (tactic := name.toString) :
-      Array Closer :=
-    if condition then #[{ name, tactic, hints, beats }] else #[]
-  let plain ← isPlain formulas
-  let values ← terms.filterM fun t => pure t.hasLooseBVars <||> isData t <||> isProp t
-  -- Instances and lemmas take `grind` and `simp` longer to find in Mathlib.
+  let traits : Traits := { formulas, terms, plain := ← isPlain formulas, hints := ← normNumHints formulas }
   let (quick, slow) := general.partition fun closer => ![`grind, `simp, `simp_all].contains closer.name
-  -- With many inverses, the coefficients in its Gröbner basis grow without a check on the time.
-  let explodes := formulas.size > 1 && (distinct (terms.filterMap denominator?)).size > 4
-  let slow := (slow.filter fun closer => if closer.name == `grind then !explodes else !plain).map fun closer =>
-    let isBare := plain && effort == .low && values.all needsNoLemmas
-    { closer with beats := 3 * closer.beats, tactic := if isBare then "grind only" else closer.tactic }
-  let scale := if effort == .high then 4 else 1
-  let isLinear ← pure (isArithmetic && inField) <&&> followsLinearly target
-  let low := when (isLinear || isArithmetic && (nonlinear && !plain || effort == .high)) `linarith (2000 * scale)
-    ++ when (isAlgebraic && (formulas.size == 1 || !plain)) `ring1 (1000 * scale) ++ when true `norm_num (1500 * scale) hints
-    ++ when ((isOrder || relation == some .ne) && target.hasFVar) `positivity (500 * scale)
-  let hasFunctions := (subterms #[target]).any fun t => t.isApp && t.hasFVar && t != target && (anyCast? t).isNone
-    && (anyOperation? t).all fun (operator, _, b) => (operator == .pow || operator == .div) && b.hasFVar
-  let medium := when (isAlgebraic && !isArithmetic && !inField) `abel1 1000
-    ++ when (isAlgebraic && !isArithmetic && !inField) `noncomm_ring 1000 (tactic := "noncomm_ring <;> done")
-    ++ when (isOrder && hasFunctions) `gcongr (1500 * scale) (tactic := "gcongr <;> first | assumption | omega | positivity | linarith")
-    ++ when (isOrder && inField && hasFunctions) `bound (2000 * scale)
-    ++ when (hasCasts && !plain) `assumption_mod_cast 1000
-    ++ when ([`Continuous, `Differentiable, `Measurable].any target.isAppOf) `fun_prop (2000 * scale)
-    ++ when (formulas.size == 1 && !plain) `contextualSimp (2000 * scale) hints "simp +contextual +decide"
-    ++ (← caseClosers goal (40 * scale) (5000 * scale)) ++ when (!isArithmetic && !plain) `aesop (3000 * scale)
+  let slow ← slowClosers traits slow effort
+  let dear (scale : Nat) : AutoM (Array Closer) := dearClosers traits scale <$> caseClosers goal (40 * scale) (5000 * scale)
   match effort with
   | .low =>
     let divides := terms.any fun t => (operation? t).any fun (operator, _, b) => operator == .mod && b.isFVar
-    let cases ← if divides then caseClosers goal 128 20000 else caseClosers goal (if nonlinear then 40 else 0) 2000
-    return (← (hugePowers target).run).toArray ++ quick ++ cases.extract 0 1 ++ (← falseHypotheses) ++ low ++ slow
+    let cases ← if divides then caseClosers goal 128 20000 else caseClosers goal (if traits.nonlinear then 40 else 0) 2000
+    return (← (hugePowers traits.target).run).toArray ++ quick ++ cases.extract 0 1 ++ (← falseHypotheses)
+      ++ (← cheapClosers traits 1) ++ slow
   | .medium =>
     let evaluations := (← deciders goal .high).filter fun _ => !endless
-    return evaluations.map ({ · with beats := 25000 }) ++ medium ++ slow
+    return evaluations.map ({ · with beats := 25000 }) ++ (← dear 1) ++ slow
   | _ =>
-    let last := when (isArithmetic && nonlinear) `nlinarith 24000 ++ when (!hints.isEmpty) `norm_num 6000
-      ++ when (isArithmetic || plain) `aesop 12000 ++ when (!plain) `tauto 2000
-    return low ++ medium ++ slow ++ last ++ quick.map fun closer => { closer with beats := 80000 }
+    let last := when (traits.isArithmetic && traits.nonlinear) `nlinarith 24000 ++ when (!traits.hints.isEmpty) `norm_num 6000
+      ++ when (traits.isArithmetic || traits.plain) `aesop 12000 ++ when (!traits.plain) `tauto 2000
+    return (← cheapClosers traits 4) ++ (← dear 4) ++ slow ++ last ++ quick.map ({ · with beats := 80000 })
 
 end Prove.Auto

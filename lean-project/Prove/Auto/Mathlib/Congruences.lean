@@ -104,7 +104,7 @@ def congruences : Rule where
   moves goal := Option.toArray <$> OptionT.run do
     let (terms, variables) := (← closedSubterms goal, ← numberVariables goal)
     let modulus := ((terms.filterMap remainderOf?).map (·.2)).foldl Nat.lcm 1
-    guard (modulus > 1 && !(← getLCtx).usesUserName `residues)
+    guard (modulus > 1)
     let reading : ReadM (Array Claim) := (terms.filter (·.hasFVar)).filterMapM (optional <| claimOf modulus ·)
     let (claims, { moduli, links, .. }) ← reading.run { variables, moduli := variables.map fun _ => 1 }
     guard (!links.isEmpty && moduli.foldl (· * ·) 1 ≤ mostPoints)
@@ -121,9 +121,10 @@ def congruences : Rule where
       return s!"have : {← typedText t} % {m} = {reduced.text residues} % {m} := {proof}"
     let target ← targetOf goal
     let cost := if target.isConstOf ``False || (subterms #[target]).any (remainderOf? · |>.isSome) then 0 else 1
-    return .plain s!"have residues : {joined "" binders}{joined " ∨ " cases} := by
+    let table ← freshName "residues"
+    return .plain s!"have {table} : {joined "" binders}{joined " ∨ " cases} := by
   set_option synthInstance.maxSize 2000 in decide +kernel
-specialize residues {joined " " (used.map (s!"{residues[·]!} (Finset.mem_Ico.2 (by omega))"))}
+specialize {table} {joined " " (used.map (s!"{residues[·]!} (Finset.mem_Ico.2 (by omega))"))}
 {joined "\n" (distinct facts)}" cost
 
 end Prove.Auto

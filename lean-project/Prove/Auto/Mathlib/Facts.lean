@@ -94,11 +94,11 @@ private def operationFacts (terms : Array Expr) (t : Expr) : AutoM (Array (Strin
 
 /-- When `p` divides a product or a power of the goal. Among several related primes, one is often a multiple of 3. -/
 private def primeFacts (terms : Array Expr) : AutoM (Array (String × String)) := do
-  let primes ← (← hypotheses).filterMapM fun h => do ((← typeOf h).app1? `Nat.Prime).mapM fun p => return (← termText h, p)
-  primes.flatMapM fun (h, p) => do
+  let primes ← knownPrimes
+  primes.flatMapM fun (p, h) => do
     let name ← argumentText p
     let byThree := s!"(em (3 ∣ {name})).imp_left fun h => ((Nat.prime_dvd_prime_iff_eq Nat.prime_three (p := 3) (q := {name}) ‹_›).1 h).symm"
-    let residues ← if primes.all (·.2.isFVar) && !(terms.filterMap remainderOf?).any (·.2 % 3 == 0) then pure #[] else
+    let residues ← if primes.all (·.1.isFVar) && !(terms.filterMap remainderOf?).any (·.2 % 3 == 0) then pure #[] else
       pure #[← fact (mkOr (← mkEq p (mkNatLit 3)) (mkNot (← mkAppM ``Dvd.dvd #[mkNatLit 3, p]))) byThree]
     let factors ← terms.filterMapM fun t => OptionT.run do
       let some (d, multiple) := (match comparison? t, operation? t with
@@ -127,11 +127,8 @@ private def logarithmFacts (terms : Array Expr) : Array (String × String) :=
 
 /-- Powers with one exponent are in the order of their bases. A power of `1` is always among them. -/
 private def powerFacts (terms : Array Expr) : AutoM (Array (String × String)) := do
-  let rec varying : Expr → Expr
-    | e@(mkApp6 (.const ``HAdd.hAdd _) _ _ _ _ n c) => if c.nat?.isSome then varying n else e
-    | e => e
   let powers := distinct <| terms.filterMap fun t => (operationOn? isOrderedField t).bind fun (operator, base, n) =>
-    if operator == .pow && base.hasFVar && n.hasFVar && isNatType (t.getArg! 1) then some (base, varying n) else none
+    if operator == .pow && base.hasFVar && n.hasFVar && isNatType (t.getArg! 1) then some (base, (splitOffset n).1) else none
   (powers.extract 0 3).zipIdx.flatMapM fun ((x, n), i) => do
     let others := (((powers.extract 0 i).filter (·.2 == n)).map (·.1)).push (← mkNumeral (← typeOf x) 1)
     others.filterMapM fun y => OptionT.run do
@@ -141,8 +138,6 @@ private def powerFacts (terms : Array Expr) : AutoM (Array (String × String)) :
       let cases := signs.map (s!"\n  · nlinarith only [h, pow_le_pow_left₀ (by {·}) h {exponent}, one_pow (M := {type}) {exponent}]")
       let claim ← mkLE (← zeroOf x) (← mkMul (← mkSub x y) (← mkSub (← power x) (← power y)))
       fact claim s!"by\n  rcases le_total {← exactText x} {← exactText y} with h | h{joined "" cases}"
-
-private def factName := "fact"
 
 def knownFacts : Rule where
   name := `knownFacts
@@ -169,12 +164,7 @@ def knownFacts : Rule where
     let stated ← (known.extract 1).mapM (termText ·)
     let facts := all.foldl (fun facts new => if stated.contains new.1 || facts.any (·.1 == new.1) then facts else facts.push new) #[]
     let cost := (← invitesInduction goal).toNat
-    let names ← facts.foldlM (fun names _ => return names.push (← freshName factName names)) #[]
+    let names ← facts.foldlM (fun names _ => return names.push (← freshName "fact" names)) #[]
     return if facts.isEmpty then #[] else #[.plain (joined "\n" (names.zipWith (s!"have {·} {·.2}") facts)) cost]
-
-/-- Other steps rewrite facts, so as a normalization it would state them again and again. -/
-def firstFacts : Rule :=
-  { knownFacts with moves := fun goal => do
-      if (← getLCtx).any (·.userName.toString.startsWith factName) then return #[] else knownFacts.moves goal }
 
 end Prove.Auto

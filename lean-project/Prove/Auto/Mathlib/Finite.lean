@@ -166,11 +166,7 @@ def finiteForms : Rule where
 /-- A closed statement goes to the kernel whole, before it is taken apart. Its later forms would only fail the same way. -/
 def closedFiniteForms : Rule :=
   { finiteForms with moves := fun goal => do
-      let (verdicts, tried) := ((← read).verdicts, mkConst finiteForms.name)
-      if !(← locals).isEmpty || (← verdicts.get).contains tried then return #[]
-      let moves ← finiteForms.moves goal
-      unless moves.isEmpty || (← expired) do verdicts.modify (·.insert tried true)
-      return moves }
+      if (← locals).isEmpty && (← read).played.isEmpty then finiteForms.moves goal else return #[] }
 
 /-- A set is finite, bounded and no larger than the range that it is confined to. -/
 def confinedSets : Rule where

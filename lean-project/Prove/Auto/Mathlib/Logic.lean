@@ -1,4 +1,5 @@
 import Prove.Auto.Mathlib.Closers
+import Prove.Auto.Mathlib.Facts
 
 /-! Moves on the form of a goal that need Mathlib: sets, sums and negations. -/
 
@@ -61,7 +62,7 @@ def normalForms : Rule where
     let expands := (subterms formulas).any fun t => (anyOperation? t).any fun (operator, a, b) =>
       operator == .pow && b.hasFVar && (anyOperation? b).isSome || operator == .mul && [a, b].any (anyOperation? · |>.isSome)
     -- It would take away the facts that have been stated.
-    let cost := if (← getLCtx).usesUserName `fact then 2 else 0
+    let cost := if (← read).played.contains knownFacts.name then 2 else 0
     return #[.plain s!"norm_num{bracketed ((← normNumHints formulas) ++ (← erasures))}{everywhere}" cost]
       ++ if expands then #[.plain s!"ring_nf{everywhere}" 2] else #[]
 

@@ -70,11 +70,10 @@ def onlySolution : Rule where
     -- `gcongr` takes long to fail, so it gets only what plainly rises.
     let falls (t : Expr) := [`Int.floor, `Real.sin, `Real.cos, `abs].any t.isAppOf
       || [``HSub.hSub, ``HDiv.hDiv, ``Neg.neg].any t.isAppOf && t.appArg!.hasFVar
-    let fits (side value : Expr) : OptionT AutoM Bool :=
-      return ((← approximate (side.replaceFVar x solution)) - (← approximate value)).abs < 1e-9
+    let fits (side value : Expr) : AutoM Bool := return (← (approximateGap (side.replaceFVar x solution) value).run).any (·.abs < 1e-9)
     let equations := ((← formulas goal).filterMap (·.eq?)).flatMap fun (_, a, b) => #[a, b]
     let sides ← (← sidesIn x).filterM fun (_, side, value) =>
-      pure (equations.contains side && (side.find? falls).isNone) <&&> (· == some true) <$> (fits side value).run
+      pure (equations.contains side && (side.find? falls).isNone) <&&> fits side value
     sides.mapM fun (given, side, value) => do
       let (term, wanted) := (← exactText (side.replaceFVar x solution), ← exactText value)
       let side ← exactText side

@@ -80,10 +80,9 @@ private def images : AutoM (Array String) := do
 /-- Writes a factorial with a smaller one of the goal. -/
 private def factorials (goal : MVarId) : AutoM (Array String) := do
   let arguments := ((← closedSubterms goal).filterMap (·.app1? `Nat.factorial)).filter (·.hasFVar)
-  let shifted (e : Expr) : Expr × Nat := match operation? e with
-    | some (.add, n, c) => c.nat?.elim (e, 0) (n, ·)
-    | _ => (e, 0)
-  let exceeds (a b : Expr) := (shifted a).1 == (shifted b).1 && (shifted b).2 < (shifted a).2 && (shifted a).2 ≤ 6
+  let exceeds (a b : Expr) :=
+    let ((m, i), (n, j)) := (splitOffset a, splitOffset b)
+    m == n && j < i && i ≤ 6
   let some a := arguments.find? fun a => arguments.any (exceeds a) | return #[]
   return (← locationOf goal (mkApp (mkConst `Nat.factorial) a).occurs).toArray.map (s!"simp only [Nat.factorial_succ]{·}")
 

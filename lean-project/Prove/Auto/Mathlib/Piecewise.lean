@@ -8,24 +8,22 @@ open Lean Meta
 /-- Gives a floor or a ceiling a name, with the two bounds that say all about it. -/
 def namedFloors : Rule := .normalization `namedFloors fun goal => do
   let isFloor (t : Expr) := t.hasFVar && [`Int.floor, `Int.ceil].any (t.isAppOfArity · 5)
-  let some t := (← closedSubterms goal).find? fun t => isFloor t && !(subterms #[t.appArg!]).any isFloor | return #[]
+  let some t := (← innermost goal isFloor)[0]? | return #[]
   let laws := if t.isAppOf `Int.floor then #["floor_le", "lt_floor_add_one"] else #["le_ceil", "ceil_lt_add_one"]
   let facts ← laws.mapM fun law => return s!":= Int.{law} {← exactText t.appArg!}"
   return #[s!"{← statements facts}\ngeneralize {← exactText t} = {← freshName "n"} at *"]
 
+private def isAbsolute (t : Expr) : Bool := t.isAppOfArity `abs 4
+
 /-- A bound on `|t|` is two bounds on `t`. -/
 def absoluteBounds : Rule := .normalization `absoluteBounds fun goal => do
   let isBound (p : Expr) := !p.isAppOf ``Not && (anyComparison? p).any fun (relation, a, _) =>
-    (relation == .le || relation == .lt) && a.isAppOfArity `abs 4
+    (relation == .le || relation == .lt) && isAbsolute a
   return (← locationOf goal isBound).toArray.map (s!"simp only [gt_iff_lt, ge_iff_le, abs_lt, abs_le]{·}")
-
-private def innermostAbsolutes (goal : MVarId) : MetaM (Array Expr) := do
-  let isAbsolute (t : Expr) := t.isAppOfArity `abs 4
-  return (← closedSubterms goal).filter fun t => isAbsolute t && !(subterms #[t.appArg!]).any isAbsolute
 
 /-- Takes `|…|` away from the terms whose sign is plain. -/
 def knownSigns : Rule := .normalization `knownSigns fun goal => do
-  let laws ← ((← innermostAbsolutes goal).extract 0 16).filterMapM fun t => do
+  let laws ← ((← innermost goal isAbsolute).extract 0 16).filterMapM fun t => do
     let (a, zero) := (t.appArg!, ← zeroOf t)
     let proofOf := if isNumberType (← typeOf t) then (tacticFor · #["omega"]) else signProof
     if let some tactic ← proofOf (← mkLE zero a) then
@@ -38,7 +36,7 @@ def knownSigns : Rule := .normalization `knownSigns fun goal => do
 def absoluteValues : Rule where
   name := `absoluteValues
   moves goal := do
-    let all ← innermostAbsolutes goal
+    let all ← innermost goal isAbsolute
     if all.size > 4 then
       let bounds ← all.flatMapM fun t => do #["le_abs_self", "neg_le_abs"].mapM fun law => return s!"{law} {← exactText t.appArg!}"
       if ← proves s!"linarith{bracketed bounds}" (← targetOf goal) 12000 then return #[.plain s!"linarith{bracketed bounds}" 0]

@@ -11,8 +11,7 @@ def primeProducts : Rule where
   name := `primeProducts
   moves _ := do
     let premises ← (← hypotheses).mapM (typeOf ·)
-    (← hypotheses).filterMapM fun given => OptionT.run do
-      let some p := (← typeOf given).app1? `Nat.Prime | failure
+    (← knownPrimes).filterMapM fun (p, prime) => OptionT.run do
       let equations := (premises.filterMap (·.eq?)).filter (isNatType ·.1)
       let values : Array (Polynomial × Array Expr) := if !p.isFVar then #[(Fraction.read p).run #[] |>.map (·.numerator) id] else
         equations.filterMap fun (_, a, b) =>
@@ -22,7 +21,7 @@ def primeProducts : Rule where
       let some ((a, b), unknowns) := values.findSome? fun (value, unknowns) => (smallFactor value).map (·, unknowns)
         | failure
       let names ← unknowns.mapM fun u => return s!"({← typedText u} : ℤ)"
-      let (prime, product, h) := (← termText given, ← freshName "product", ← freshName "h")
+      let (product, h) := (← freshName "product", ← freshName "h")
       return .plain s!"have := {prime}.two_le
 have {product} : (({← termText p} : ℕ) : ℤ) = {a.factorText names} * {b.factorText names} := by first | grind | (zify at *; grind)
 have {h} := (Nat.prime_iff_prime_int.1 {prime}).irreducible.isUnit_or_isUnit {product}
@@ -34,7 +33,7 @@ rcases {h} with ({h} | {h}) | {h} | {h}" 0
 def primeFactorCases : Rule where
   name := `primeFactorCases
   moves _ := do
-    let primes ← (← hypotheses).filterMapM fun h => do ((← typeOf h).app1? `Nat.Prime).mapM fun p => return (p, ← termText h)
+    let primes ← knownPrimes
     let equations := ((← (← hypotheses).mapM (typeOf ·)).filterMap (·.eq?)).filter (isNatType ·.1)
     let sides := equations.flatMap fun (_, a, b) => #[(a, b), (b, a)]
     sides.filterMapM fun (product, other) => OptionT.run do

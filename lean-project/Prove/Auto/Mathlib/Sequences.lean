@@ -1,47 +1,13 @@
+import Prove.Auto.Mathlib.ClosedForms
 import Prove.Auto.Mathlib.Instances
-import Prove.Auto.Algebra.ClosedForm
 
 /-!
-Sequences that hypotheses define by recurrence, and sums and products. Their first terms are computed, and a closed form
-or a period that those follow is proved by induction.
+Sequences that hypotheses define by recurrence. Their first terms are computed, and a closed form or a period that those
+follow is proved by induction.
 -/
 
 namespace Prove.Auto
 open Lean Meta
-
-/-- With the values of its closed parts, also in the arguments of unknown functions. -/
-private partial def workedOut (e : Expr) : AutoM Expr := do
-  if e.int?.isSome then return e
-  if !e.hasFVar then
-    if let some q ← evaluate (rational e) then return ← rationalTerm (← typeOf e) q
-  if (anyOperation? e).isSome && e.getAppNumArgs == 6 then
-    return mkApp2 e.appFn!.appFn! (← workedOut e.appFn!.appArg!) (← workedOut e.appArg!)
-  if isUnknownCall e || e.isAppOfArity ``Neg.neg 3 then return e.appFn!.app (← workedOut e.appArg!)
-  return e
-
-/-- Its state holds the unknowns of closed forms, of which the first two are not terms. -/
-private abbrev ReadM := StateT (Array Expr) AutoM
-
-private def ReadM.start (x : ReadM α) : AutoM (α × Array Expr) := x.run #[mkConst `index, mkConst `power]
-
-private def fractionOf (e : Expr) : ReadM Fraction := do modifyGet (Fraction.read (← workedOut e)).run
-
-/-- The claim that `left` has this form at `k`. Outside a field it has no division and no subtraction. -/
-private def ClosedForm.claim (form : ClosedForm) (type : Expr) (unknowns : Array Expr) (left k : String) : MetaM String := do
-  let typeName ← termText type
-  let parameters ← (unknowns.extract 2).mapM (exactText ·)
-  let ratio := s!"({← termText (← form.ratio.toTerm type unknowns)} : {typeName})"
-  let names := #[if isNatType type then k else s!"({k} : {typeName})", s!"({ratio} ^ {k})"] ++ parameters
-  let (p, q) := (form.numerator, form.denominator)
-  let isWhole := q == .constant 1
-  if isField type then return s!"{left} = {if isWhole then p.text names else s!"{p.factorText names} / {q.factorText names}"}"
-  let scaled := if isWhole then left else s!"{q.factorText names} * {left}"
-  if !isNatType type || p == p.positivePart then return s!"{scaled} = {p.text names}"
-  return s!"{scaled} + {(-p).positivePart.factorText names} = {p.positivePart.text names}"
-
-/-- Finishes a step of the induction on `k`. -/
-private def byArithmetic (type : Expr) (k : Name) : MetaM String := do
-  if isOrderedField type then return s!"have := Nat.cast_nonneg (α := {← termText type}) {k}; grind" else return "grind"
 
 /-- `grind` gives up on many remainders, and `omega` needs each index in one form. -/
 private def byRemainders : String :=
@@ -59,7 +25,7 @@ private def computedTerms := 66
 
 /-- The last term of `f` in an instance of `source`, if that is linear in it. With `symbolic`, earlier ones may be unknown. -/
 private def nextEntry (f : Expr) (symbolic : Bool) (known : Std.HashMap Nat Entry) (source equation : Expr) :
-    OptionT ReadM (Nat × Entry) := do
+    OptionT FormM (Nat × Entry) := do
   let some (type, left, right) := equation.eq? | failure
   let calls := (subterms #[equation]).filter fun t => t.isApp && t.appFn! == f
   guard !calls.any (·.hasLooseBVars)
@@ -67,7 +33,7 @@ private def nextEntry (f : Expr) (symbolic : Bool) (known : Std.HashMap Nat Entr
   let index := indices.foldl max 0
   guard (!calls.isEmpty && !known.contains index && (symbolic || indices.all fun i => i == index || known.contains i))
   let unknowns ← get
-  let gap (q : Rat) : ReadM Fraction := do
+  let gap (q : Rat) : FormM Fraction := do
     let values ← indices.mapM fun i =>
       if i == index then rationalTerm type q else known[i]?.elim (pure (f.app (mkNatLit i))) (·.value.toTerm type unknowns)
     let side (e : Expr) := fractionOf (e.replace fun t => (calls.idxOf? t).map (values[·]!))
@@ -81,7 +47,7 @@ private def nextEntry (f : Expr) (symbolic : Bool) (known : Std.HashMap Nat Entr
   let moving := (calls.zip indices).filterMap fun (call, i) => if call.occurs source then none else some i
   return (index, { value, reach := index - moving.foldl min index })
 
-private def firstTerms (f : Expr) (recurrences : Array Expr) (symbolic : Bool) : ReadM (Std.HashMap Nat Entry) := do
+private def firstTerms (f : Expr) (recurrences : Array Expr) (symbolic : Bool) : FormM (Std.HashMap Nat Entry) := do
   let mut known := {}
   for h in (← hypotheses).filter fun _ => !symbolic do
     if let some (index, entry) ← (nextEntry f false known (← typeOf h) (← typeOf h)).run then known := known.insert index entry
@@ -195,66 +161,5 @@ def integerInduction : Rule where
     let arguments := ((subterms #[← targetOf goal]).filter isUnknownCall).map (·.appArg!)
     let integers ← (distinct arguments).filterM fun x => pure x.isFVar <&&> do return (← typeOf x).isConstOf ``Int
     (integers.extract 0 1).mapM fun x => return .induction s!"induction {← termText x} using Int.induction_on" 1
-
-/-- For an interval of naturals that starts at a numeral: that numeral, its upper end, and 1 if the end is inside. -/
-def interval? (set : Expr) : Option (Nat × Expr × Nat) :=
-  match set.getAppFnArgs with
-  | (`Finset.range, #[top]) => some (0, top, 0)
-  | (`Finset.Ico, #[.const ``Nat _, _, _, low, top]) => low.nat?.map (·, top, 0)
-  | (`Finset.Icc, #[.const ``Nat _, _, _, low, top]) => low.nat?.map (·, top, 1)
-  | _ => none
-
-private def lengthOf? (t : Expr) : Option Nat := do
-  guard (isBigOperator t)
-  let (low, top, inside) ← interval? (t.getArg! 3)
-  return (← top.nat?) + inside - low
-
-/-- The lemma that splits the last term off a sum or a product. -/
-def lastTermLaw (t : Expr) : String :=
-  let set := (headName (t.getArg! 3)).getString!
-  if set == "range" then s!"{headName t}_range_succ" else s!"{headName t}_{set}_succ_top (by omega)"
-
-private def solvedSum (t : Expr) : OptionT AutoM String := do
-  let some (low, top, inside) := interval? (t.getArg! 3) | failure
-  let (type, isSum, shift) := (t.getArg! 1, t.isAppOf `Finset.sum, low - inside)
-  guard ((isNumberType type || isField type) && (lengthOf? t).all (· > if t.hasFVar then 12 else 200))
-  let partials : ReadM (Array Fraction) :=
-    (Array.range' low 10).foldlM (init := #[.ofRat (if isSum then 0 else 1)]) fun values i => do
-      if (← get).size > 7 || values.back!.numerator.terms.length > 12 then return values
-      let term ← fractionOf (t.appArg!.beta #[mkNatLit i])
-      return values.push (if isSum then values.back! + term else values.back! * term)
-  let (values, unknowns) ← partials.start
-  guard (values.size > 4)
-  let some form := formOf (values.extract (inside - low)) ((subterms #[t.appArg!]).filterMap (·.nat?)) | failure
-  let (n, key, h) := (← freshName "n", ← freshName "key", ← freshName "h")
-  let left ← withLocalDeclD n (mkConst ``Nat) fun n => do
-    exactText (mkApp2 t.appFn!.appFn! ((t.getArg! 3).appFn!.app (if shift == 0 then n else mkNatAdd n (mkNatLit shift))) t.appArg!)
-  let turning := if shift == 0 then "" else s!"Nat.add_right_comm {n} 1 {shift}, "
-  let byPowers := if form.ratio.denominator == 1 then "" else " | (rw [ih]; simp only [div_pow, one_pow]; push_cast; field_simp; ring)"
-  let top ← argumentText top
-  let use := if shift == 0 then s!"have {h} := {key} {top}"
-    else s!"have {h} := {key} ({top} - {shift})\nrw [Nat.sub_add_cancel (by omega)] at {h}"
-  return s!"have {key} ({n} : ℕ) : {← form.claim type unknowns left n.toString} := by
-  induction {n} with
-  | zero => norm_num
-  | succ {n} {if byPowers.isEmpty then "_" else "ih"} => rw [{turning}{lastTermLaw t}]; first | omega | ({← byArithmetic type n}){byPowers}
-{use}
-clear {key}
-generalize {← exactText t} = {← freshName "total"} at *"
-
-/-- A closed form for a sum or a product that is too long to write out. -/
-def longSums : Rule where
-  name := `longSums
-  moves goal := do
-    let found ← ((← closedSubterms goal).filter isBigOperator).extract 0 3 |>.findSomeM? (solvedSum · |>.run)
-    return found.toArray.map (.plain · 0)
-
-/-- Writes out the short sums and products that speak of unknowns. -/
-def shortSums : Rule := .normalization `shortSums fun goal => do
-  let isShort (t : Expr) := t.hasFVar && (lengthOf? t).any (· ≤ 12)
-  let isLong (t : Expr) := isBigOperator t && !(lengthOf? t).any (· ≤ 12)
-  let location ← locationOf goal fun p => (subterms #[p]).any isShort && !(subterms #[p]).any isLong
-  let laws := ["sum", "prod"].flatMap fun operation => ["range_succ", "Icc_succ_top", "Ico_succ_top"].map (s!"Finset.{operation}_{·}")
-  return location.toArray.map (s!"norm_num{bracketed laws.toArray}{·}")
 
 end Prove.Auto

@@ -48,6 +48,20 @@ def remainderOf? (t : Expr) : Option (Expr × Nat) :=
   | some (.mod, e, m), _ | _, some (.dvd, m, e) => (m.nat?.filter (· > 1)).map (e, ·)
   | _, _ => none
 
+/-- A whole number as a term and the numeral that is added to it. -/
+def splitOffset (e : Expr) : Expr × Nat :=
+  match operation? e with
+  | some (.add, n, c) => c.nat?.elim (e, 0) (n, ·)
+  | _ => (e, 0)
+
+/-- The closed terms that pass the test, and have no such term in their last argument. -/
+def innermost (goal : MVarId) (test : Expr → Bool) : MetaM (Array Expr) :=
+  return (← closedSubterms goal).filter fun t => test t && !(subterms #[t.appArg!]).any test
+
+/-- The numbers that a hypothesis says are prime, each with the name of that hypothesis. -/
+def knownPrimes : MetaM (Array (Expr × String)) := do
+  (← hypotheses).filterMapM fun h => do ((← typeOf h).app1? `Nat.Prime).mapM fun p => return (p, ← termText h)
+
 /-- The part and the whole, if they are of this kind of collection. Later releases of Mathlib write `⊆` for `≤`. -/
 def subset? (kind : Name) (p : Expr) : Option (Expr × Expr) := do
   guard ((p.isAppOfArity ``HasSubset.Subset 4 || p.isAppOfArity ``LE.le 4) && (p.getArg! 0).isAppOf kind)
@@ -85,8 +99,7 @@ private def recursionsIn (naturals formulas : Array Expr) : Array Expr :=
     guard (naturals.any (mentions t.appArg!))
     match operation? t.appArg! with
     | some (.div, a, _) => if a.hasFVar then some t else none
-    | some (.add, a, c) => some (if c.nat?.isSome then t.appFn!.app a else t)
-    | _ => some t
+    | _ => some (t.appFn!.app (splitOffset t.appArg!).1)
 
 /--
 Whether a variable stands where a definition recurses. Facts about it would then get in the way of an induction. In the
@@ -109,6 +122,10 @@ def Rule.eager (rule : Rule) (fallback : Fallback := .closers) : Rule :=
   { rule with fallback, moves := fun goal => do
       if ← invitesInduction goal then return #[]
       return ((← rule.moves goal).filter (·.cost == 0)).map ({ · with kind := .normalization }) }
+
+/-- For a rule that states facts. Later steps rewrite them, so it could not tell that it has stated them before. -/
+def Rule.once (rule : Rule) : Rule :=
+  { rule with moves := fun goal => do if (← read).played.contains rule.name then return #[] else rule.moves goal }
 
 /-- The least and the greatest value that the hypotheses plainly allow a variable in `ℕ` or `ℤ`. -/
 def boundsOf (x : Expr) : MetaM (Option Int × Option Int) := do

@@ -1,4 +1,4 @@
-import Prove.Auto.Mathlib.Sequences
+import Prove.Auto.Mathlib.Shape
 
 /-! What is known of sums of unknown terms, and of sequences whose terms cannot be computed. -/
 
@@ -11,7 +11,7 @@ def sumBounds : Rule where
   moves goal := do
     let sums := (← closedSubterms goal).filter fun t =>
       t.isAppOf `Finset.sum && isBigOperator t && t.appArg!.isLambda && t.appArg!.hasFVar && isOrderedField (t.getArg! 1)
-    if sums.isEmpty || (← getLCtx).usesUserName `termwise then return #[]
+    if sums.isEmpty then return #[]
     let universal ← (← hypotheses).filterM fun h => return (← typeOf h).isForall
     let numerals := distinct (#[0] ++ (subterms (← universal.mapM (typeOf ·))).filterMap (·.nat?))
     let facts ← (sums.extract 0 3).flatMapM fun sum => withLocalDeclD `i (sum.getArg! 0) fun i => do
@@ -51,14 +51,6 @@ def recurrenceSteps : Rule where
       return .plain s!"{opening}induction {name}
 case' succ {name} _ => simp only [{h}]{using_}
 all_goals clear {h}" 0
-
-/-- After an induction, takes the last term off each sum or product in a field. `simp` would take their terms apart too. -/
-def lastTerms (goal : MVarId) : AutoM (Option String) := do
-  let hasLastTerm (t : Expr) := isBigOperator t && isField (t.getArg! 1)
-    && (interval? (t.getArg! 3)).any fun (_, top, _) => top.hasFVar && (operation? top).any (·.1 == .add)
-  unless (← read).definitions.isEmpty && (subterms #[← targetOf goal]).any hasLastTerm do return none
-  let laws := ["sum", "prod"].flatMap fun operation => ["range_succ", "Icc_succ_top", "Ico_succ_top"].map (s!"Finset.{operation}_{·}")
-  return (← locationOf goal fun p => (subterms #[p]).any hasLastTerm).map (s!"simp (disch := omega) only{bracketed laws.toArray}{·}")
 
 /-- A sum or a product that the target shares with a comparison is one more unknown, as in the step of an induction. -/
 def namedSums : Rule := .normalization `namedSums fun goal => do

@@ -1,6 +1,6 @@
 import Prove.Auto.Mathlib.Approximation
+import Prove.Auto.Mathlib.IntervalSums
 import Prove.Auto.Mathlib.Logarithms
-import Prove.Auto.Mathlib.Sequences
 
 /-!
 Real sums and products that telescope, or are bounded by one that does. Each term is compared with the step of a function
@@ -89,7 +89,7 @@ private def comparing (series : Series) (f : Expr) (start : Nat) (relation : Str
   let top ← argumentText series.top
   unless ← proves "omega" (mkNatLE (mkNatLit start) series.top) do return s!"by_cases {h} : {top} < {start}"
   withLocalDeclD name (mkConst ``Nat) fun n => do
-    let (plus, minus, kind) := if series.isSum then ("+", "-", "sum") else ("*", "/", "prod")
+    let (plus, minus) := if series.isSum then ("+", "-") else ("*", "/")
     let n := if start == 0 then n else mkNatAdd n (mkNatLit start)
     let next := mkNatAdd n (mkNatLit 1)
     let turning := if start == 0 then "" else s!"Nat.add_right_comm {name} 1 {start}, "
@@ -97,7 +97,7 @@ private def comparing (series : Series) (f : Expr) (start : Nat) (relation : Str
     let origin := s!"{← exactText (series.upTo (mkNatLit start))} {minus} {← exactText (f.beta #[mkNatLit start])}"
     let value ← exactText (series.term (if series.inside == 0 then n else next))
     let (old, new) := (← exactText (f.beta #[n]), ← exactText (f.beta #[next]))
-    let laws := bracketed (#["range_succ", "Icc_succ_top", "Ico_succ_top"].map (s!"Finset.{kind}_{·}"))
+    let laws := bracketed lastTermLaws
     let (signs, carrying) := if series.isSum then ("", s!"linarith only [ih, {step} {name}]")
       else if relation == "=" then ("", s!"rw [ih, mul_assoc, {step}]")
       else (s!" ∧ 0 ≤ {value}", s!"nlinarith only [ih, {step} {name}, show 0 ≤ {origin} by norm_num{laws}]")
