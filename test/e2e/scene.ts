@@ -28,6 +28,9 @@ export function lemmaByLemma({ role, goal, prompt }: ScriptedRequest): string {
   return lean("by\n  exact no_such_lemma n");
 }
 
+/** Tidying a lemma builds the index of `exact?`, which takes longer than the rest of a short run. */
+export const UNTIDIED = { "prove.toml": "tidy = false\n" };
+
 /** With the flags that leave all the work to it. */
 export async function scripted(script: Script) {
   const model = await startScriptedModel(script);

@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { call } from "../search/harness.ts";
 import { lean } from "../support/scripted-model.ts";
 import { PATIENTLY, workspace } from "../support/system.ts";
-import { gate, lemmaByLemma, PROBLEM, scripted } from "./scene.ts";
+import { gate, lemmaByLemma, PROBLEM, scripted, UNTIDIED } from "./scene.ts";
 
 const PLAN = `theorem total_ge (n : Nat) : n ≤ total n := sorry
 theorem total_twice (n : Nat) : 2 * total n = n * (n + 1) := sorry
@@ -16,7 +16,12 @@ async function steerAndWait(space: ReturnType<typeof workspace>, usd: number, ..
 }
 
 test("a live run takes a hint into its conversation, then a plan, and a pause and a resume for a lemma", async () => {
-  const space = workspace({ "total.lean": PROBLEM, "hint.txt": "Treat the halves apart.", "plan.lean": PLAN });
+  const space = workspace({
+    ...UNTIDIED,
+    "total.lean": PROBLEM,
+    "hint.txt": "Treat the halves apart.",
+    "plan.lean": PLAN,
+  });
   const [first, second, lemma] = [gate(), gate(), gate()];
   const model = await scripted(async (request) => {
     const { index, goal, messages } = request;
@@ -52,7 +57,7 @@ test("a live run takes a hint into its conversation, then a plan, and a pause an
 });
 
 test("a stop ends the run as Ctrl-C does, and a cap, a pause and a drop hold for the runs that follow", async () => {
-  const space = workspace({ "total.lean": PROBLEM, "plan.lean": PLAN });
+  const space = workspace({ ...UNTIDIED, "total.lean": PROBLEM, "plan.lean": PLAN });
   const held = gate();
   const model = await scripted(
     async ({ index, role }) => (index === 0 && (await held.pass()), role === "decomposer" ? lean(PLAN) : "No."),

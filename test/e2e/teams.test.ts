@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { plainLean } from "../support/lean.ts";
 import { inTurn, lean } from "../support/scripted-model.ts";
 import { PATIENTLY, workspace } from "../support/system.ts";
-import { scripted } from "./scene.ts";
+import { scripted, UNTIDIED } from "./scene.ts";
 
 const TOTAL = "/-- The sum up to n. -/\ndef total : Nat → Nat\n  | 0 => 0\n  | n + 1 => total n + (n + 1)\n";
 const GAUSS = "theorem gauss (n : Nat) : 2 * total n = n * (n + 1) := by\n  induction n <;> grind [total]";
@@ -33,7 +33,7 @@ test("one reply proves all the targets about a definition, and their lemma stand
 });
 
 test("the model is told which teammates are proved already", async () => {
-  const space = workspace({ "main.lean": TOTAL + open(A, "theorem easy : total 2 = 3", B) });
+  const space = workspace({ ...UNTIDIED, "main.lean": TOTAL + open(A, "theorem easy : total 2 = 3", B) });
   await space.prove(["main.lean", "--theorem", "easy"]);
   const model = await scripted(() => lean([GAUSS, PROOFS[0], PROOFS[1]].join("\n")));
   await space.prove(["main.lean", ...model.flags]);
@@ -41,7 +41,7 @@ test("the model is told which teammates are proved already", async () => {
 });
 
 test("the conversation that has proved its own goal goes on to mend a teammate's proof", async () => {
-  const space = workspace({ "main.lean": TOTAL + open(A, B, C) });
+  const space = workspace({ ...UNTIDIED, "main.lean": TOTAL + open(A, B, C) });
   const faulty = [GAUSS, ...PROOFS].join("\n").replace(".symm", ".backwards");
   const model = await scripted(
     inTurn(call("check", { code: faulty }), call("edit", { old: "backwards", new: "symm" })),
@@ -52,7 +52,7 @@ test("the conversation that has proved its own goal goes on to mend a teammate's
 });
 
 test("a conversation with lemmas goes on after its own goal, and hears of one that was not kept", async () => {
-  const space = workspace({ "main.lean": TOTAL + open(A, B, C) });
+  const space = workspace({ ...UNTIDIED, "main.lean": TOTAL + open(A, B, C) });
   const first = [GAUSS, "theorem later : total 1 = 1 := by exact missing", PROOFS[0]].join("\n");
   const model = await scripted(inTurn(call("check", { code: first }), lean(PROOFS.slice(1).join("\n"))));
   const { statuses } = await space.prove(["main.lean", ...model.flags]);
@@ -64,7 +64,10 @@ test("a shared lemma that automation cannot mend is salvaged for one target only
   const claim = (name: string, k: number) =>
     `theorem ${name} (f : Nat → Nat) : ∃ n, f (total n) ≤ f (total (n + 1)) + ${k}`;
   const names = ["a", "b", "c"];
-  const space = workspace({ "main.lean": TOTAL + open(...names.map((name, index) => claim(name, index + 1))) });
+  const space = workspace({
+    ...UNTIDIED,
+    "main.lean": TOTAL + open(...names.map((name, index) => claim(name, index + 1))),
+  });
   const code = [
     `${claim("key", 0)} := by\n  exact missing`,
     "theorem spare (f : Nat → Nat) (k) : ∃ n, f (total n) ≤ f (total (n + 1)) + k := (key f).imp fun _ h => by omega",
@@ -80,7 +83,10 @@ test("a shared lemma that automation cannot mend is salvaged for one target only
 });
 
 test("a teammate's proof with another statement, a sorry or an axiom proves nothing", async () => {
-  const space = workspace({ "main.lean": TOTAL + open(A, B, C, "theorem d : total 3 = 7", "theorem e : total 3 = 8") });
+  const space = workspace({
+    ...UNTIDIED,
+    "main.lean": TOTAL + open(A, B, C, "theorem d : total 3 = 7", "theorem e : total 3 = 8"),
+  });
   const cheats = [
     "theorem b (n : Nat) : n ≤ n := Nat.le_refl n",
     `${C} := sorry`,
@@ -93,7 +99,7 @@ test("a teammate's proof with another statement, a sorry or an axiom proves noth
 });
 
 test("a kill between the checks of one reply loses no teammate's proof", async () => {
-  const space = workspace({ "main.lean": TOTAL + open(A, B) });
+  const space = workspace({ ...UNTIDIED, "main.lean": TOTAL + open(A, B) });
   const slow = `${B} := by\n  have : ∀ i < 70, ∀ j < 70, i + j < 500 := by decide +kernel\n  exact Nat.le_of_eq (gauss n).symm`;
   const model = await scripted(() => lean([GAUSS, PROOFS[0], slow].join("\n")));
   const running = space.run(["main.lean", ...model.flags]);

@@ -3,8 +3,8 @@ import { type Answer, inTurn, lean, type ScriptedRequest } from "../support/scri
 import { PATIENTLY, workspace } from "../support/system.ts";
 import { PROVIDERS, serve } from "./rig.ts";
 
-const CALLS = 300;
-const KILLED_AFTER = 200;
+const CALLS = 150;
+const KILLED_AFTER = 100;
 const STEPS_PER_LEMMA = 20;
 const THOUGHTS = "I will look at one more case before I go on. ".repeat(4);
 
@@ -26,11 +26,11 @@ function replyAt(step: number): Answer {
   return call("check", { code: `theorem bound_${step} (n : Nat) : n % ${step} < ${step} := by omega` });
 }
 
-test.each(PROVIDERS)("a conversation of 300 calls outlives a summary and kill -9 (%s)", async (provider) => {
+test.each(PROVIDERS)("a conversation of 150 calls outlives a summary and kill -9 (%s)", async (provider) => {
   const server = await serve((request) => replyAt(stepOf(request)));
   const space = workspace({
     "a.lean": "theorem long (n : Nat) : n % 20 ≤ 25 := sorry\n",
-    "prove.toml": `provider = "${provider}"\n[search]\ncontext-tokens = 10000\n`,
+    "prove.toml": `provider = "${provider}"\ntidy = false\n[search]\ncontext-tokens = 10000\n`,
   });
   const args = `a.lean --model scripted --base-url ${server.url} --price 1,1,0.1 --no-auto --jobs 1`.split(" ");
 

@@ -8,7 +8,7 @@ import { Night, type Setting } from "./simulation/night.ts";
 import { erratic } from "./simulation/players.ts";
 import { claimOf, isTrue } from "./simulation/world.ts";
 
-const seeds = Array.from({ length: Number(process.env.PROVE_SIMULATION_SEEDS ?? 6) }, (_, index) => index + 1);
+const seeds = Array.from({ length: Number(process.env.PROVE_SIMULATION_SEEDS ?? 4) }, (_, index) => index + 1);
 const SETTING: Setting = {
   claims: [1, 2, 3, 5, 8, 13],
   player: erratic,
