@@ -176,6 +176,20 @@ theorem given_fintype (h : Fintype {n : ℕ | n % 9 = 2 ∧ n < 300}) : {n : ℕ
 theorem near_pi (S : Finset ℤ) (h : ∀ n, n ∈ S ↔ |(n : ℝ) - 1| < Real.pi / 2) : S.card = 3 := sorry
 theorem unit_fractions (S : Finset (ℕ × ℕ)) (h : ∀ a b : ℕ, (a, b) ∈ S ↔ 0 < a ∧ 0 < b ∧ (1 : ℝ) / a + 1 / b = 1 / 3) :
     S.card = 3 := sorry
+theorem weaker_form (P : Set ℝ → ℝ → Prop) (size : Set ℝ → Cardinal.{0})
+    (h : ∀ e > 0, ∃ k, ∀ A, k ≤ size A → ∃ B ⊆ A, P B e) : ∀ e > 1, ∃ k, ∀ A, size A = k → ∃ B ⊆ A, P B e := sorry
+theorem rising (f : ℕ → ℕ) (h : StrictMono f) (n : ℕ) : f n + 2 ≤ f (n + 2) := sorry
+theorem singleton_witness {ι : Type} (w : ι → ℝ) (h : ¬∃ s : Finset ι, s.Nonempty ∧ ∏ i ∈ s, w i = 1) (j : ι) : w j ≠ 1 := sorry
+theorem empty_witness {V : Type} (G : SimpleGraph V) : ∃ H ≤ G, ∀ a b, ¬H.Adj a b := sorry
+theorem no_triangle : (SimpleGraph.cycleGraph 5).CliqueFree 3 ∧ ¬(SimpleGraph.cycleGraph 5).IsBipartite := sorry
+theorem independence : (SimpleGraph.cycleGraph 5).indepNum = 2 := sorry
+theorem all_families (F : Finset (Finset (Fin 3))) (h : ∀ a ∈ F, ∀ b ∈ F, (a ∩ b).Nonempty) : F.card ≤ 4 := sorry
+theorem filtered_pairs (A : Finset ℤ) : {p ∈ A ×ˢ A | p.1 + p.2 ∈ A}.card ≤ A.card ^ 2 := sorry
+theorem size_of_logarithm : Real.log (15 / 2) < 2.02 ∧ 2.01 < Real.log (15 / 2) := sorry
+theorem instance_facts (p n : ℕ) [Fact p.Prime] [NeZero n] : 2 ≤ p * n := sorry
+theorem odd_successor (k : ℕ) (h : Odd k) (large : 1 < k) : ¬(k + 1).Prime := sorry
+theorem tuple_against : ¬∀ s : Fin 3 → ℤ, (∀ i, s i ≠ 0) → s 0 + s 1 + 2 * s 2 ≠ 0 := sorry
+theorem many_inverses (a b c d e : ℝ) (h : a⁻¹ + b⁻¹ + c⁻¹ + d⁻¹ + e⁻¹ = 1) : (a⁻¹ + b⁻¹ + c⁻¹ + d⁻¹ + e⁻¹) ^ 2 = 1 := sorry
 
 theorem infinitely_many : {p : ℕ | p.Prime ∧ (p + 2).Prime}.Infinite := sorry
 

@@ -1,4 +1,5 @@
 import Prove.Audit.Values
+import Prove.Connectives
 
 /-! A proof as it is being found, and the tactics that end one. -/
 
@@ -45,12 +46,5 @@ def closed (claim : Expr) (isThorough : Bool) : OptionT AuditM Evidence := do
   let nonlinear := guard (isArithmetic claim && hasHypotheses) *> firstProof claim ["nlinarith"] 900
   let dearer := guard isThorough *> (firstProof claim [s!"simp_all{arguments}", "grind"] 400 <|> nonlinear)
   return { lines := [← firstProof claim (tactics ++ bySubstitution) 200 <|> dearer] }
-
-def isLogical (term : Expr) : Bool := term.isForall || [``Exists, ``And, ``Or, ``Not, ``Iff].any term.isAppOf
-
-/-- Whether a library's definition stands for a quantified or compound claim, as `Function.Surjective` does. -/
-def hidesLogic (name : Name) : MetaM Bool := do
-  let some (.defnInfo info) := (← getEnv).find? name | return false
-  lambdaTelescope info.value fun _ body => pure (isLogical body)
 
 end Prove.Audit

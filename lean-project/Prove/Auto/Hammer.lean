@@ -40,8 +40,7 @@ private def unfoldable (formulas : Array Expr) : AutoM (Array String) := do
   let library ← named.filterM fun name => do
     let some (.defnInfo info) := env.find? name | return false
     let isPlain := !env.isProjectionFn name && !(← isInstance name) && !(← isReducible name) && !(← isIrreducible name)
-    return isPlain && !(env.getModuleIdxFor? name).any (env.header.moduleNames[·.toNat]!.getRoot == `Init) &&
-      !(info.type.getForallBody matches .sort (.succ _))
+    return isPlain && (← libraryOf name) != some `Init && !(info.type.getForallBody matches .sort (.succ _))
   let own ← (← read).definitions.filterM fun name => pure (named.contains name) <&&> not <$> isReducible name
   (distinct (own ++ library.extract 0 4)).mapM (nameText ·)
 

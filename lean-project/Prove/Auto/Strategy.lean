@@ -1,9 +1,11 @@
+import Prove.Auto.Mathlib.Adaptation
 import Prove.Auto.Mathlib.Angles
 import Prove.Auto.Mathlib.Congruences
 import Prove.Auto.Mathlib.Convergence
 import Prove.Auto.Mathlib.Denominators
 import Prove.Auto.Mathlib.Divisors
 import Prove.Auto.Mathlib.Facts
+import Prove.Auto.Mathlib.Hypotheses
 import Prove.Auto.Mathlib.Inequalities
 import Prove.Auto.Mathlib.Limits
 import Prove.Auto.Mathlib.Logic
@@ -51,7 +53,7 @@ private def general : Array Rule := #[specialization, congruence, colouring, ins
 /-- They follow the normalizations that take a statement apart. -/
 private def mathlibSteps : Array Rule :=
   let tentative (rule : Rule) : Rule := { rule with fallback := .rules }
-  #[limits.eager .rules, positiveNaturals, angles, radicals, sharedRoots, closedFloors, naturalFloors, rootBounds,
+  #[instanceFacts.once, forwardSteps.eager .rules, backwardSteps.once.eager .rules, limits.eager .rules, positiveNaturals, angles, radicals, sharedRoots, closedFloors, naturalFloors, rootBounds,
     knownSigns, absoluteBounds, shortSums, geometricSeries, manyDivisors, predecessors, lowestTerms,
     primeProducts.eager .rules, tentative needlessBounds, tentative strongerClaims, nonnegativeReals.eager .rules,
     tentative longSums, tentative recurrences, tentative namedSums, knownValues.eager, telescopes.eager .rules,
@@ -61,28 +63,17 @@ private def mathlibSteps : Array Rule :=
 
 /-- These settle a goal, or nearly. Here and below, the rules with the most wins for their time come first. -/
 private def mathlibSolving : Array Rule := #[quadraticInstances, obstructions, sizes, rationalWitnesses, factorInstances,
-  describedSets, largeWitnesses, primeProducts, congruences.once, inequalities 0, elimination, definingInstances, collections,
+  describedSets, monotoneValues.once, largeWitnesses, primeProducts, congruences.once, inequalities 0, elimination, definingInstances, collections,
   extremes, families, divisorCases, quadraticRoots, finiteSets, recurrenceSteps, integerInduction, eventually,
   rationalValues, primeFactorCases, inverseAngles, telescopes, inductionFrom, finiteForms, growth, closedValues,
   confinedSets]
 
 /-- These only bring a goal nearer. -/
-private def mathlibPreparing : Array Rule := #[structures, absoluteValues, takingLogarithms, radicandSigns, logarithms,
+private def mathlibPreparing : Array Rule := #[structures, backwardSteps, forwardSteps, libraryNotions, obviousWitnesses,
+  counterexampleSteps, absoluteValues, takingLogarithms, radicandSigns, logarithms,
   logarithmicTargets, contraposition, denominators (thorough := true), unitSteps, matchedInstances, castBounds,
   complexParts, knownFacts, casts, realPowers, fewSolutions, squaring, inequalities 1, impliedBounds, unboundedSets,
   intervals, risingBounds, smallInstances, sumBounds.once]
-
-/-- These rules take any function of Mathlib's for a recursion, and overlook the exponents of reals. -/
-private def recosted (rule : Rule) : Rule :=
-  if rule.name != induction.name && rule.name != shift.name then rule else
-    { rule with moves := fun goal => do
-        let moves ← rule.moves goal
-        let hasDefinitions := !(← read).definitions.isEmpty
-        let hasSets := (← formulas goal).any (·.getUsedConstants.any fun name => [`Set, `Finset, `Real].contains name.getRoot)
-        if (!hasDefinitions || hasSets) && !(← invitesInduction goal) then return moves.map fun move => { move with cost := move.cost + 2 }
-        if hasDefinitions then return moves
-        let least := if rule.name == induction.name then moves.foldl (min · ·.cost) 2 else 0
-        return moves.map fun move => { move with cost := move.cost - least } }
 
 def strategy : AutoM Strategy := do
   let closers goal effort := return (← if effort == .low then quotientClosers goal else pure #[]) ++ (← closersFor goal effort)
@@ -93,6 +84,6 @@ def strategy : AutoM Strategy := do
     patience := 14000
     simplification := fun goal => do (← lastTerms goal).getDM (simplifying goal)
     normalizations := #[closedFiniteForms, { leastElements with fallback := .rules }] ++ mathlibNormalizations ++ normalizations ++ mathlibSteps
-    rules := withLemmas ++ mathlibSolving ++ mathlibPreparing ++ general.map recosted ++ #[normalForms, inequalities 2] }
+    rules := withLemmas ++ mathlibSolving ++ mathlibPreparing ++ general.map adapted ++ #[normalForms, inequalities 2] }
 
 end Prove.Auto

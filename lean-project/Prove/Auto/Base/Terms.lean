@@ -49,7 +49,10 @@ def targetOf (goal : MVarId) : MetaM Expr := return (← instantiateMVars (← g
 def locals : MetaM (Array Expr) :=
   return (← getLCtx).foldl (fun all decl => if decl.isImplementationDetail then all else all.push decl.toExpr) #[]
 
-def hypotheses : MetaM (Array Expr) := do (← locals).filterM isProof
+/-- Without instances such as `[Finite α]`, which have no name to be called by. -/
+def hypotheses : MetaM (Array Expr) := do
+  let instances := (← getLocalInstances).map (·.fvar)
+  (← locals).filterM fun h => pure (!instances.contains h) <&&> isProof h
 
 /-- Neither a proof, a type nor an instance. -/
 def isData (e : Expr) : MetaM Bool := do

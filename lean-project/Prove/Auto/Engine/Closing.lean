@@ -16,9 +16,23 @@ abbrev Outcomes := IO.Ref (Std.HashMap (Expr × String × Nat) Outcome)
 private def mentionsName (tactics : Syntax) (name : Name) : Bool := (tactics.find? (·.getId == name)).isSome
 
 /--
+Runs `x` in a new thread, and cancels it after `ms`. The kernel counts heartbeats from the start of its thread, and next to
+none while it computes with large numbers.
+-/
+private def inOwnThread (ms : Nat) (x : AutoM (Option α)) : AutoM (Option α) := fun context metaContext metaState core coreState => do
+  let (cancel, deadline) := (← IO.CancelToken.new, (← IO.monoMsNow) + ms)
+  let isInterrupted := core.cancelTk?.elim (pure false) (·.isSet)
+  let task ← EIO.asTask (x context metaContext metaState { core with cancelTk? := cancel } coreState) .dedicated
+  discard <| BaseIO.asTask (prio := .dedicated) do
+    while !(← IO.hasFinished task) do
+      if (← IO.monoMsNow) ≥ deadline || (← isInterrupted) then cancel.set
+      IO.sleep 20
+  let result ← IO.wait task
+  if (← cancel.isSet) && !(← isInterrupted) then return result.toOption.join else EIO.ofExcept result
+
+/--
 Bounds and traces `x`, which runs the tactics `text` for a rule. The search leaves checking to the core, so the kernel runs
-only where it is asked to evaluate. It counts slower heartbeats of its own, from the start of the thread, so it then gets a
-new thread.
+only where it is asked to evaluate.
 -/
 def limited (rule : Name) (text : String) (beats : Nat) (x : AutoM α) : AutoM (Option α) := do
   let event : Event := { kind := .run, rule, text }
@@ -29,9 +43,7 @@ def limited (rule : Name) (text : String) (beats : Nat) (x : AutoM α) : AutoM (
   let x := if mentionsName tactics `synthInstance.maxSize then withFreshCache x else x
   let withLimits (options : Options → Options) := bounded beats (traced event (withOptions options x))
   unless mentionsName tactics `kernel do return ← withLimits (·.setBool `debug.skipKernelTC true)
-  fun context metaContext metaState coreContext coreState => do
-    let action := withLimits (maxHeartbeats.set · (beats / 6 + 100))
-    EIO.ofExcept (← IO.wait (← EIO.asTask (action context metaContext metaState coreContext coreState) .dedicated))
+  inOwnThread (min beats ((← remainingMs) + 300)) (withLimits (maxHeartbeats.set · (beats / 6 + 100)))
 
 private def run (goal : MVarId) (closer : Closer) : AutoM Outcome := sandboxed do
   let before ← getEnv

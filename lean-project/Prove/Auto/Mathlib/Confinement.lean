@@ -89,7 +89,7 @@ private def statedRanges (x h : Expr) : MetaM (Array Range) := do
 
 def isFintype (type : Expr) : MetaM Bool := return (← observing? do synthInstance (← mkAppM `Fintype #[type])).isSome
 
-private def negations : List Name := [`Classical.not_forall, `Classical.not_imp, `Classical.not_not, `not_or, `not_le, `not_lt, `exists_prop]
+def negations : List Name := [`Classical.not_forall, `Classical.not_imp, `Classical.not_not, `not_or, `not_le, `not_lt, `exists_prop]
 
 mutual
 

@@ -112,18 +112,25 @@ private def primeFacts (terms : Array Expr) : AutoM (Array (String × String)) :
       | _ => failure
     return residues ++ factors
 
-/-- The logarithms of numerals, each between two close multiples of the first. -/
-private def logarithmFacts (terms : Array Expr) : Array (String × String) :=
+/-- For a closed target, `2` goes first, since the size of its logarithm is known. -/
+private def numeralsUnderLogarithms (target : Expr) (terms : Array Expr) : Array Nat :=
   let numerals := (terms.filterMap fun t => (t.app1? `Real.log).bind (·.nat?)).filter fun n => 1 < n && n < 1000
+  if numerals.isEmpty || target.hasFVar || target.isFalse then numerals else distinct (#[2] ++ numerals)
+
+/-- The logarithms of numerals, each between two close multiples of the first. -/
+private def logarithmFacts (numerals : Array Nat) : Array (String × String) :=
   let below (a m b n : Nat) : String × String :=
     let claim := s!"{m} * Real.log {a} ≤ {n} * Real.log {b}"
     let powers := s!"Real.log_le_log (by positivity) (show ({a} : ℝ) ^ {m} ≤ {b} ^ {n} by norm_num)"
     (claim, s!": {claim} := by have := {powers}; rwa [Real.log_pow, Real.log_pow] at this")
-  (numerals.extract 1 4).flatMap fun b =>
+  (numerals.extract 1 5).flatMap fun b =>
     let a := numerals[0]!
-    let n := max 2 (200 / (b.log2 + 1))
-    let m := ((List.range 256).find? fun m => a ^ (m + 1) > b ^ n).getD 0
-    #[below a m b n, below b n a (m + 1)]
+    -- `norm_num` computes no power with an exponent above 256.
+    let ratios := ((List.range' 1 255).map fun n => ((n.toFloat * b.toFloat.log / a.toFloat.log + 1e-9).toUInt64.toNat, n)).filter (·.1 < 255)
+    let closest (isCloser : Nat × Nat → Nat × Nat → Bool) := ratios.foldl (fun best r => if isCloser r best then r else best) ratios.head!
+    let (m, n) := closest fun (m, n) (k, l) => m * l > k * n
+    let (k, l) := closest fun (m, n) (k, l) => (m + 1) * l < (k + 1) * n
+    #[below a m b n, below b l a (k + 1)]
 
 /-- Powers with one exponent are in the order of their bases. A power of `1` is always among them. -/
 private def powerFacts (terms : Array Expr) : AutoM (Array (String × String)) := do
@@ -155,11 +162,14 @@ def knownFacts : Rule where
       let size := if whole.isAppOf `Finset.Icc then #[(`Nat.card_Icc, #[whole.appFn!.appArg!, whole.appArg!])] else #[]
       return size.push (`Finset.card_le_card, #[h])
     let known ← formulas goal
-    let wanted := (distinct (ofTerms ++ ofHypotheses)).filter fun (name, _) =>
+    let logarithms := if known[0]!.isEq then #[] else numeralsUnderLogarithms known[0]! terms
+    let sizes := (if logarithms.contains 2 then #[`Real.log_two_gt_d9, `Real.log_two_lt_d9] else #[])
+      ++ if terms.any fun t => (t.app1? `Real.exp).any (·.nat? == some 1) then #[`Real.exp_one_gt_d9, `Real.exp_one_lt_d9] else #[]
+    let wanted := (distinct (ofTerms ++ ofHypotheses ++ sizes.map (·, #[]))).filter fun (name, _) =>
       (counts || name.getRoot != `Finset && name != `Nat.card_Icc) && !(known[0]!.isEq && estimates.contains name)
     let listed ← (wanted.extract 0 24).filterMapM fun (name, arguments) => factAt name arguments
     let all := listed ++ (← terms.flatMapM (operationFacts terms)) ++ (← castFacts terms known) ++ (← primeFacts terms)
-      ++ (← if known[0]!.isEq then pure #[] else (logarithmFacts terms ++ ·) <$> powerFacts terms)
+      ++ logarithmFacts logarithms ++ (← if known[0]!.isEq then pure #[] else powerFacts terms)
     -- A fact that has been stated may differ in its instances.
     let stated ← (known.extract 1).mapM (termText ·)
     let facts := all.foldl (fun facts new => if stated.contains new.1 || facts.any (·.1 == new.1) then facts else facts.push new) #[]

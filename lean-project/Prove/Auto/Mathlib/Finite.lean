@@ -146,6 +146,22 @@ private def computing (progress : Progress) : OptionT AutoM Progress := do
 /-- The kernel can compute with none of these. -/
 private def isAnalytic (name : Name) : Bool := [`Real, `Complex, `Filter, `Cardinal, `Polynomial].contains name.getRoot
 
+/-- How many values a small type has, found without listing them. -/
+private partial def valuesIn? (type : Expr) : Option Nat := do
+  let count ← match type.getAppFnArgs with
+    | (``Bool, #[]) => some 2
+    | (``Fin, #[n]) | (`ZMod, #[n]) => n.nat?.filter (· > 0)
+    | (``Prod, #[a, b]) => pure ((← valuesIn? a) * (← valuesIn? b))
+    | (`Finset, #[a]) => pure (2 ^ (← valuesIn? a))
+    | _ => do let (a, b) ← type.arrow?; pure ((← valuesIn? b) ^ (← valuesIn? a))
+  guard (count ≤ 5000)
+  return count
+
+/-- Whether the kernel could go through all values of the goal's variables. -/
+private def hasFewCases : MetaM Bool := do
+  let variables ← (← locals).filterM (not <$> isProof ·)
+  return ((← variables.mapM (typeOf ·)).mapM valuesIn?).any (·.foldl (· * ·) 1 ≤ 5000)
+
 def finiteForms : Rule where
   name := `finiteForms
   least := 1
@@ -158,15 +174,17 @@ def finiteForms : Rule where
     let start ← if (← locals).isEmpty then pure start else start.step s!"revert {← termsText (← locals)}"
     let finished ← computing (← bounding start)
     if (← targetOf finished.goal).isTrue then return Move.plain (joined "\n" finished.lines) 1
-    -- The closers evaluate what needs no new range, unless it is over the subsets of a set.
-    guard (finished.lines.size > start.lines.size || (← formulas goal).any (subset? `Finset · |>.isSome))
+    -- The closers evaluate what needs no new range, unless it is over subsets or functions.
+    let isOverCollections ← pure ((← formulas goal).any (subset? `Finset · |>.isSome)) <||> pure (!start.lines.isEmpty) <&&> hasFewCases
+    guard (finished.lines.size > start.lines.size || isOverCollections)
     let decide := "set_option synthInstance.maxSize 2000 in\nset_option maxRecDepth 100000 in\ndecide +kernel"
     return Move.plain (joined "\n" (finished.lines.push decide)) 1
 
-/-- A closed statement goes to the kernel whole, before it is taken apart. Its later forms would only fail the same way. -/
+/-- A statement with few cases goes to the kernel whole, before it is taken apart. Its later forms would only fail the same way. -/
 def closedFiniteForms : Rule :=
   { finiteForms with moves := fun goal => do
-      if (← locals).isEmpty && (← read).played.isEmpty then finiteForms.moves goal else return #[] }
+      if ← pure (← read).played.isEmpty <&&> hasFewCases then (·.getD #[]) <$> bounded 2500 (finiteForms.moves goal)
+      else return #[] }
 
 /-- A set is finite, bounded and no larger than the range that it is confined to. -/
 def confinedSets : Rule where

@@ -1,5 +1,6 @@
 import Prove.Auto.Mathlib.Closers
 import Prove.Auto.Mathlib.Facts
+import Prove.Connectives
 
 /-! Moves on the form of a goal that need Mathlib: sets, sums and negations. -/
 
@@ -24,16 +25,17 @@ def structures : Rule where
         if a.nat? == some 0 && b.isAppOf `Finset.sum then
           moves := moves.push (.plain s!"refine Finset.sum_nonneg fun {x} {h} => ?_" 0)
       if relation == .ne && (comparison? target).isNone then moves := moves.push (.plain s!"intro {h}" 0)
-    else if target.isAppOf ``Not then moves := moves.push (.plain s!"intro {h}" 1)
+    else if target.isAppOf ``Not then moves := moves.push (.plain s!"intro {h}" (!target.appArg!.isAppOf `Nat.Prime).toNat)
     else if (← whnfD target).isForall then moves := moves.push (.rewriting s!"intro {x}" 1)
     else if !target.isAppOf ``And && !target.isAppOf ``Iff && isStructure (← getEnv) (headName (← whnfD target)) then
       moves := moves.push (.plain "constructor" 2)
+    if target.iff?.any fun (a, b) => isLogical a && isLogical b then moves := moves.push (.plain "constructor" 0)
     if [`Set, `Finset].any (subset? · target |>.isSome) then moves := moves.push (.rewriting s!"intro {x} {h}" 0)
     if [`IsSquare, `Set.Nonempty, `Finset.Nonempty, `BddAbove, `BddBelow].any target.isAppOf then
       moves := moves.push (.plain s!"unfold {headName target}" 0)
     for given in ← hypotheses do
       let (p, name) := (← typeOf given, ← termText given)
-      if p.not?.any (·.isAppOf ``Exists) then moves := moves.push (.plain s!"refine absurd ?_ {name}" p.hasFVar.toNat)
+      if p.not?.any (·.isAppOf ``Exists) then moves := moves.push (.plain s!"refine absurd ?_ {name}" (p.hasFVar && !target.isFalse).toNat)
       if (comparisonOn? isOrderedField p).any (·.1 == .ne) then
         moves := moves.push (.plain s!"rcases lt_or_gt_of_ne {name} with {name} | {name}" 3)
       if p.isAppOf `IsSquare then moves := moves.push (.plain s!"obtain ⟨{x}, {name}⟩ := {name}" 1)

@@ -1,6 +1,9 @@
 import Prove.Auto.Mathlib.Approximation
 
-/-! An equation whose one side rises with its only variable has one solution at most. `gcongr` shows that it rises. -/
+/-!
+What rises with its argument. An equation whose one side rises with its only variable has one solution at most, and `gcongr`
+shows that it rises.
+-/
 
 namespace Prove.Auto
 open Lean Meta
@@ -82,5 +85,25 @@ def onlySolution : Rule where
   rcases lt_or_gt_of_ne other with _ | _
   · linarith [{given}, show {side} < {term} {byRising}]
   · linarith [{given}, show {term} < {side} {byRising}]" 0
+
+/-- Compares the values of a function that a hypothesis says is monotone. -/
+def monotoneValues : Rule where
+  name := `monotoneValues
+  moves goal := do
+    let terms ← closedSubterms goal
+    let facts ← (← hypotheses).flatMapM fun given => do
+      let (p, h) := (← typeOf given, ← termText given)
+      let isStrict := [`StrictMono, `StrictAnti].any (p.isAppOfArity · 5)
+      unless isStrict || [`Monotone, `Antitone].any (p.isAppOfArity · 5) do return #[]
+      let f := p.appArg!
+      let points := ((terms.filter fun t => t.isApp && t.appFn! == f).map (·.appArg!)).extract 0 4
+      let counts := p.isAppOf `StrictMono && isNatType (p.getArg! 0) && isNatType (p.getArg! 1)
+      let sizes ← if counts then points.mapM fun a => return s!": {← termText a} ≤ {← termText (f.app a)} := {h}.id_le _" else pure #[]
+      (sizes ++ ·) <$> points.flatMapM fun a => (points.erase a).flatMapM fun b => do
+        let (x, y) := (← argumentText a, ← argumentText b)
+        if ← pure counts <&&> proves "omega" (mkNatLE a b) then
+          return #[s!": {y} - {x} + {← termText (f.app a)} ≤ {← termText (f.app b)} := ({h}.add_le_nat _ _).trans_eq (congrArg _ (by omega))"]
+        return #[s!":= @{h} {x} {y}"]
+    if facts.isEmpty then return #[] else return #[.plain (← statements facts) 0]
 
 end Prove.Auto

@@ -1,4 +1,6 @@
 import Prove.Auto.Mathlib.Shape
+import Prove.Auto.Moves.Folding
+import Prove.Connectives
 
 /-! The lemmas that put Mathlib's notions in terms of logic and arithmetic. -/
 
@@ -33,29 +35,50 @@ def membershipLemmas : List (Name × List Name) := [
 /-- These take away notions that other rules know, so they serve only on the way to evaluation. -/
 private def dissolvingLemmas : List (Name × List Name) := [
   (`Set, [`Set.subset_def, `Set.Subset.antisymm_iff, `Finset.mem_coe, `exists_prop]),
-  (`Set.Pairwise, [`Set.Pairwise]), (`Set.Nonempty, [`Set.Nonempty]), (`Set.Infinite, [`Set.Infinite]),
-  (`Set.InjOn, [`Set.InjOn]), (`Set.MapsTo, [`Set.MapsTo]), (`Set.SurjOn, [`Set.SurjOn, `Set.mem_image]),
-  (`Set.BijOn, [`Set.BijOn, `Set.MapsTo, `Set.InjOn, `Set.SurjOn, `Set.mem_image]), (`Disjoint, [`Set.disjoint_left]),
+  (`Set.Infinite, [`Set.Infinite]), (`Set.SurjOn, [`Set.SurjOn, `Set.mem_image]), (`Disjoint, [`Set.disjoint_left]),
   (`iSup, [`iSup, `Set.mem_range, `exists_prop]), (`iInf, [`iInf, `Set.mem_range, `exists_prop]),
-  (`Maximal, [`Maximal]), (`Minimal, [`Minimal]), (`Nat.Perfect, [`Nat.Perfect]), (`Pairwise, [`Pairwise]),
+  (`SimpleGraph.cliqueNum, [`SimpleGraph.cliqueNum, `SimpleGraph.isNClique_iff, `Set.mem_setOf_eq, `Set.mem_ofPred_eq]),
+  (`SimpleGraph.indepNum, [`SimpleGraph.indepNum, `SimpleGraph.isNIndepSet_iff, `Set.mem_setOf_eq, `Set.mem_ofPred_eq]),
   (`Prod, [`Prod.exists, `Prod.forall]), (`abs, [`Int.abs_eq_natAbs]), (`dite, [`dite_eq_ite]),
   (`Nat.cast, [`Nat.cast_ofNat, `Nat.cast_zero, `Nat.cast_one]),
   (`ENat.card, [`ENat.card_coe_set_eq]), (`Nat.card, [`Set.mem_setOf_eq, `Set.mem_ofPred_eq])]
 
 def subtypeSize := "show ∀ (α : Type) (p : α → Prop), Nat.card (Subtype p) = {x | p x}.ncard from fun _ p => Nat.card_coe_set_eq {x | p x}"
 
+private def colourings := "show ∀ (V : Type) (G : SimpleGraph V) n, G.Colorable n ↔ ∃ c : V → Fin n, ∀ a b, G.Adj a b → c a ≠ c b from " ++
+  "fun _ _ _ => ⟨fun ⟨c⟩ => ⟨c, fun _ _ => c.valid⟩, fun ⟨c, h⟩ => ⟨.mk c (h _ _)⟩⟩"
+
+/-- The rules and the library know these better by their names. -/
+private def familiar : List Name := [`Filter, `Asymptotics, `Set.Infinite, `Disjoint, `IsSquare, `Squarefree, `Prime, `IsPrimePow, `IsUnit,
+  `IsCoprime, `Irrational, `Summable, `Differentiable]
+
+/-- Mathlib's names for compound claims in the terms, such as `Monotone`, and those that they stand for in turn. -/
+partial def compoundNotions (terms : Array Expr) (found : Array Name := #[]) : MetaM (Array Name) :=
+  (subterms terms).foldlM (init := found) fun found t => do
+    let name := headName t
+    if found.contains name || familiar.any (·.isPrefixOf name) || (definingLemmas.lookup name).isSome then return found
+    unless name.getRoot == `Function || (← libraryOf name) == some `Mathlib do return found
+    if ← hidesLogic name then compoundNotions #[(← getConstInfo name).value!] (found.push name) else return found
+
+/-- A graph whose edges can be decided by its name. -/
+private def isDecidedGraph (name : Name) : MetaM Bool := do
+  unless (← getConstInfo name).type.isAppOf `SimpleGraph do return false
+  return (← observing? do synthInstance (← mkAppM ``DecidableRel #[← mkAppM `SimpleGraph.Adj #[mkConst name]])).isSome
+
 /-- All that unfolds a claim to quantifiers and arithmetic, through the user's definitions. -/
 def elementaryLaws (claim : Expr) : AutoM (Array String) := do
   let env ← getEnv
-  let definitions ← (← definitionsIn #[claim]).filterM fun name =>
-    not <$> isRecursiveDefinition name <||> pure (isNoncomputable env name) <&&> hasPatterns name
-  let terms := subterms ((← definitions.mapM (writtenBody ·)).push claim)
-  let used := terms.map headName
+  let definitions ← (← definitionsIn #[claim]).filterM fun name => not <$> isDecidedGraph name <&&>
+    (not <$> isRecursiveDefinition name <||> pure (isNoncomputable env name) <&&> hasPatterns name)
+  let written := (← definitions.mapM (writtenBody ·)).push claim
+  let compounds ← compoundNotions written
+  let used := (subterms (written ++ (← compounds.mapM fun name => return (← getConstInfo name).value!))).map headName
   let sets := if used.contains `Set || used.any (·.getRoot == `Set) || used.contains `setOf then #[`Set] else #[]
   let notions := (used ++ sets).filterMap ((definingLemmas ++ membershipLemmas ++ dissolvingLemmas).lookup ·)
   let library := (← existing notions.toList.flatten.eraseDups).filter fun name => !Linter.isDeprecated env name.toName
   let special := [(`Nat.find, "← Nat.nth_zero_of_exists"), (`Nat.card, subtypeSize),
+    (`SimpleGraph.Colorable, colourings), (`SimpleGraph.IsBipartite, colourings),
     (``Singleton.singleton, "← Finset.coe_singleton"), (``Insert.insert, "← Finset.coe_insert"), (``Union.union, "← Finset.coe_union")]
-  return (← definitions.mapM (nameText ·)) ++ library ++ ((special.filter (used.contains ·.1)).map (·.2)).toArray
+  return (← (definitions ++ compounds).mapM (nameText ·)) ++ library ++ distinct ((special.filter (used.contains ·.1)).map (·.2)).toArray
 
 end Prove.Auto

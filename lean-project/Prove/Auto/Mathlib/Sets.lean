@@ -5,6 +5,12 @@ import Prove.Auto.Mathlib.Values
 namespace Prove.Auto
 open Lean Meta
 
+/-- A set is no larger than what it is drawn from. -/
+private def sizeBounds (set : Expr) : Array String :=
+  let laws := [(`Finset.filter, "card_filter_le _ _"), (`Finset.image, "card_image_le"), (`Finset.biUnion, "card_biUnion_le"),
+    (`Union.union, "card_union_le _ _"), (`Finset.erase, "card_erase_le")]
+  #[s!"le_trans (Finset.{(laws.lookup (headName set)).getD "card_le_univ _"}) ?_"]
+
 /-- Compares `sInf` or `sSup` with a term by the elements of the set. -/
 def extremes : Rule where
   name := `extremes
@@ -25,6 +31,7 @@ def extremes : Rule where
     let steps := steps ++ if relation != .le then #[] else
       if a.isAppOf `Set.ncard && b.isAppOf `Set.ncard then #["Set.ncard_le_ncard ?_ ?_"]
       else if a.isAppOf `Finset.card && b.isAppOf `Finset.card then #["Finset.card_le_card ?_"]
+      else if a.isAppOf `Finset.card then sizeBounds a.appArg!
       else if a.isAppOf `Finset.sup then #["Finset.sup_mono ?_", "Finset.sup_le ?_"]
       else if a.isAppOf `iSup then #["ciSup_le' ?_"] else #[]
     return steps.map (.plain s!"refine {·}" 0)

@@ -7,8 +7,9 @@ namespace Prove.Auto
 open Lean Meta
 
 /-- Its constructors say nothing that a proof could use. -/
-private def isOpaque (type : Expr) : Bool := isField type ||
-  [``Int, ``String, ``Char, ``Array, ``BitVec, ``UInt8, ``UInt16, ``UInt32, ``UInt64, `Finset, `Equiv].any type.isAppOf
+private def isOpaque (type : Expr) : MetaM Bool :=
+  return (← libraryOf (headName type)) == some `Mathlib
+    || [``Int, `Rat, ``String, ``Char, ``Array, ``BitVec, ``UInt8, ``UInt16, ``UInt32, ``UInt64].any type.isAppOf
 
 /--
 What keeps a call from being evaluated, with the cost of a split on it. A partly matched call is likelier,
@@ -22,7 +23,7 @@ private def obstacles (inductionHypotheses : Array Expr) (call : Expr) : AutoM (
   let begun ← arguments.anyM fun a => isConstructorApp a <||> pure (operation? a matches some (.add, _, _))
   let blocked ← (← arguments.flatMapM (blockers ·)).filterM fun t => do
     let type ← whnfR (← typeOf t)
-    return (isNumberType type || !isOpaque type) && (← isInductiveType type)
+    return (isNumberType type || !(← isOpaque type)) && (← isInductiveType type)
   -- The tail of a list can wait while another argument is not matched at all.
   let blocked := if blocked.any arguments.contains then blocked.filter arguments.contains else blocked
   let (onVariable, onTerm) := if begun then (0, 1) else (2, 4)
@@ -39,8 +40,8 @@ def caseAnalysis : Rule where
     let formulas ← formulas goal
     let finite ← (← dataVariables).filterM fun x => do
       let type ← whnfR (← typeOf x)
-      return (← inductiveOf? type).any (!·.isRec) && !isOpaque type && formulas.any (mentions · x)
-    let inspected ← (← inspectedVariables goal).filterM fun x => return !isOpaque (← typeOf x)
+      return (← inductiveOf? type).any (!·.isRec) && !(← isOpaque type) && formulas.any (mentions · x)
+    let inspected ← (← inspectedVariables goal).filterM fun x => do not <$> isOpaque (← typeOf x)
     let ranked := ((← derivations).map (·, 1) ++ (← (subterms formulas).flatMapM (obstacles ((formulas.extract 1).filter (·.isForall)))) ++ finite.map (·, 1)
       ++ inspected.map (·, 3)).insertionSort (·.2 < ·.2)
     let mut moves ← ((distinct (ranked.map (·.1))).extract 0 5).mapM fun t => do

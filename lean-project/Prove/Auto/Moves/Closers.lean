@@ -86,7 +86,7 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let bodies ← (definitions.filter fun name => effort != .low || folding.unfolded.contains name).mapM (writtenBody ·)
   let statements ← lemmas.mapM fun { name, .. } => return (← getConstInfo name).type
   let used := distinct ((formulas ++ bodies ++ statements).flatMap (·.getUsedConstants))
-  let predicates ← used.filterM fun name => isDerivable (mkConst name) <&&> not <$> isOfLibrary name
+  let predicates ← used.filterM fun name => isDerivable (mkConst name) <&&> not <$> isOfLibrary name <||> isRecordOfClaims name
   let given ← lemmas.mapM (grindHint ·.name)
   let hints := (← (unfolded ++ predicates).mapM (nameText ·)) ++ given ++ (← lawsFor used)
   let simp := if formulas.size == 1 then `simp else `simp_all

@@ -135,11 +135,19 @@ def unsealing : Rule where
     if names.isEmpty then return #[]
     return #[.rewriting s!"simp only{bracketed (← (hidden ++ names).mapM (nameText ·))} at *" (← recurses formulas).toNat]
 
-/-- It comes from Lean or from a well-known library, and is not the user's. -/
-def isOfLibrary (name : Name) : MetaM Bool := do
+/-- The first part of the name of the module that it is imported from. -/
+def libraryOf (name : Name) : MetaM (Option Name) := do
   let env ← getEnv
-  return (env.getModuleIdxFor? name).any fun index =>
-    [`Init, `Std, `Lean, `Batteries, `Mathlib].contains env.header.moduleNames[index.toNat]!.getRoot
+  return (env.getModuleIdxFor? name).map (env.header.moduleNames[·.toNat]!.getRoot)
+
+/-- It comes from Lean or from a well-known library, and is not the user's. -/
+def isOfLibrary (name : Name) : MetaM Bool := return (← libraryOf name).any [`Init, `Std, `Lean, `Batteries, `Mathlib].contains
+
+/-- A structure of the user's that bundles claims. -/
+def isRecordOfClaims (name : Name) : MetaM Bool := do
+  let env ← getEnv
+  pure (isStructure env name && !isClass env name) <&&> not <$> isOfLibrary name <&&> do
+    return (← getConstInfo name).type.getForallBody.isProp
 
 /-- A specification often has its own copy of a function of the program. One name will do for both. -/
 def twins : Rule := .normalization `twins fun goal => do

@@ -35,9 +35,10 @@ private inductive Pass
   | box (seen width : Nat)
   | random (seed : UInt64) (constants : Array Nat)
 
+/-- Conditions that can seldom be evaluated are not worth the rest of the fuel. -/
 private def Query.done (query : Query) : AutoM Bool := do
   let state ← query.state.get
-  return state.fuel == 0 || state.found.size ≥ query.wanted || (← expired)
+  return state.fuel == 0 || state.evidence < -40 || state.found.size ≥ query.wanted || (← expired)
 
 private def Query.doubt (query : Query) (truth : Truth) : AutoM Unit :=
   query.state.modify fun state => { state with exhausted := min state.exhausted truth }

@@ -1,0 +1,38 @@
+import Prove.Auto.Mathlib.Shape
+import Prove.Auto.Moves.Colouring
+import Prove.Auto.Moves.Induction
+import Prove.Auto.Moves.Logic
+import Prove.Auto.Moves.Witness
+
+/-! The general rules, with the costs and limits that suit Mathlib. -/
+
+namespace Prove.Auto
+open Lean Meta
+
+private def speaksOf (goal : MVarId) (roots : List Name) : MetaM Bool :=
+  return (← formulas goal).any (·.getUsedConstants.any (roots.contains ·.getRoot))
+
+private def isAbstract (goal : MVarId) : MetaM Bool := do
+  (← locals).anyM isType <||> speaksOf goal [`Set, `SimpleGraph, `Cardinal]
+
+/-- These rules take any function of Mathlib's for a recursion, and overlook the exponents of reals. -/
+private def recosted (rule : Rule) (goal : MVarId) : AutoM (Array Move) := do
+  let moves ← rule.moves goal
+  let isProgram := !(← read).definitions.isEmpty
+  let isPlainProgram := isProgram && !(← speaksOf goal [`Finset, `Real]) && !(← isAbstract goal)
+  if !isPlainProgram && !(← invitesInduction goal) then return moves.map fun move => { move with cost := move.cost + 2 }
+  if isProgram || rule.name != induction.name then return moves
+  let least := moves.foldl (min · ·.cost) 2
+  return moves.map fun move => { move with cost := move.cost - least }
+
+/-- Tests are slow on sets, graphs and types in general, and seldom find anything. -/
+private def brief (rule : Rule) (goal : MVarId) : AutoM (Array Move) := do
+  let left ← remainingMs
+  forMs (if ← isAbstract goal then min 150 left else left) (rule.moves goal)
+
+def adapted (rule : Rule) : Rule :=
+  if [induction.name, shift.name].contains rule.name then { rule with moves := recosted rule }
+  else if [witnesses.name, specialization.name, instantiation.name].contains rule.name then { rule with moves := brief rule }
+  else rule
+
+end Prove.Auto
