@@ -190,6 +190,9 @@ theorem instance_facts (p n : ℕ) [Fact p.Prime] [NeZero n] : 2 ≤ p * n := so
 theorem odd_successor (k : ℕ) (h : Odd k) (large : 1 < k) : ¬(k + 1).Prime := sorry
 theorem tuple_against : ¬∀ s : Fin 3 → ℤ, (∀ i, s i ≠ 0) → s 0 + s 1 + 2 * s 2 ≠ 0 := sorry
 theorem many_inverses (a b c d e : ℝ) (h : a⁻¹ + b⁻¹ + c⁻¹ + d⁻¹ + e⁻¹ = 1) : (a⁻¹ + b⁻¹ + c⁻¹ + d⁻¹ + e⁻¹) ^ 2 = 1 := sorry
+theorem digits_of_pi : ⌊Real.pi * 10000⌋₊ = 31415 ∧ round (Real.sqrt 90) = 9 := sorry
+theorem order_modulo : orderOf (3 : ZMod 11) = 5 := sorry
+theorem indicator_sum : ∑ n ∈ Finset.range 30, Set.indicator {n : ℕ | ∃ k, k * k = n} (fun n => n) n = 55 := sorry
 
 theorem infinitely_many : {p : ℕ | p.Prime ∧ (p + 2).Prime}.Infinite := sorry
 

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { deep, refute } from "../../src/auto/index.ts";
 import { call } from "../../src/auto/problem.ts";
+import type { TraceEvent } from "../../src/auto/trace.ts";
 import { sharedLean, source } from "../support/lean.ts";
 import { project } from "../support/toolchain.ts";
 import { accepted, problem, SECONDS } from "./support.ts";
@@ -16,6 +17,14 @@ describe.skipIf(!hasMathlib)("with Mathlib, under `npm run test:toolchain`", () 
   test.each(NAMES.filter((name) => !isFalse(name) && name !== "infinitely_many"))("%s is proved", async (name) => {
     const { toolbox, at } = await problem(lean, PROBLEMS, name);
     expect(await accepted(lean, at, deep(toolbox, at, SECONDS))).toMatchObject({ assumes: [], holes: [] });
+  });
+
+  test("`grind`, which would overrun its limit, is kept from many inverses", async () => {
+    const { toolbox, at } = await problem(lean, PROBLEMS, "many_inverses");
+    const rules: string[] = [];
+    const onTrace = (events: TraceEvent[]) => rules.push(...events.map(({ rule }) => rule));
+    await accepted(lean, at, deep({ ...toolbox, methods: ["search"], onTrace }, at, SECONDS));
+    expect(rules).not.toContain("grind");
   });
 
   test.each([

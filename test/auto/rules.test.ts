@@ -56,6 +56,49 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     expect(trace.filter(({ outcome }) => outcome === "broken")).toEqual([]);
   });
 
+  test.each([
+    [
+      "a definition that has the last part of the theorem's name",
+      "List.size",
+      `def size : List Nat → Nat | [] => 0 | _ :: r => size r + 1
+theorem List.size (l : List Nat) : size l = l.length := sorry`,
+    ],
+    [
+      "a structure of claims",
+      "t",
+      `structure Near (a b : Nat) : Prop where
+  (below : a ≤ b + 1) (above : b ≤ a + 1)
+theorem t (a b : Nat) (h : Near a b) : Near (b + 2) (a + 2) := sorry`,
+    ],
+    [
+      "an instance among the hypotheses",
+      "t",
+      "def double (n : Nat) := 2 * n\ntheorem t (n : Nat) [NeZero (double n)] : double n = n + n := sorry",
+    ],
+    [
+      "a term that the kernel would take minutes to compute",
+      "t",
+      "theorem t : (List.range 900).all (fun x => (x + 10 ^ 99) ^ 90000 > 0) ∨ 1 < 2 := sorry",
+    ],
+  ])("a goal with %s is proved, and no rule breaks", async (_, name, text) => {
+    const { toolbox, at } = await problem(lean, text, name);
+    const trace: TraceEvent[] = [];
+    const traced = { ...toolbox, methods: ["search"], onTrace: (events: TraceEvent[]) => trace.push(...events) };
+    expect(await accepted(lean, at, quick(traced, at))).toMatchObject({ assumes: [], holes: [] });
+    expect(trace.filter(({ outcome }) => outcome === "broken")).toEqual([]);
+    expect(trace.filter(({ rule, outcome }) => rule === "kernelDecide" && outcome === "done")).toEqual([]);
+  });
+
+  test("`omega`, which cannot be interrupted, is kept from a program with many quotients", async () => {
+    const text = `def days (y : Nat) := y / 4 + y / 400 + y / 1461 + y / 36524 + y / 146097
+theorem t (y : Nat) : y / 4 + y / 400 + y / 1461 + y / 36524 + y / 146097 ≤ days y := sorry`;
+    const { toolbox, at } = await problem(lean, text, "t");
+    const trace: TraceEvent[] = [];
+    const traced = { ...toolbox, onTrace: (events: TraceEvent[]) => trace.push(...events) };
+    await accepted(lean, at, quick(traced, at));
+    expect(trace.map(({ rule }) => rule)).not.toContain("omega");
+  });
+
   test("a rule can be turned off, and the trace says why a tactic failed", async () => {
     const { toolbox, at } = await problem(lean, "theorem t (a b : Nat) (h : a < b) : a + 1 ≤ b := sorry", "t");
     const trace: TraceEvent[] = [];

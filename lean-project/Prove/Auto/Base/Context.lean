@@ -177,11 +177,20 @@ def Lemma.ofGiven (name : Name) : MetaM Lemma := do
     return !(← getEnv).isProjectionFn head && !right.getUsedConstants.contains head
   return { name, rewrites, given := true }
 
+/-- In its own proof, the last part of a theorem's name stands for that theorem. A constant of that name has to be written in full. -/
+private def withOwnName (request : GoalRequest) : MetaM GoalRequest := request.goal.withContext do
+  let short := request.name.updatePrefix .anonymous
+  if (← resolveGlobalName short).isEmpty then return request
+  let context := (← getLCtx).mkAuxDecl (← mkFreshFVarId) short (mkConst ``True) request.name
+  let goal ← mkFreshExprMVarAt context (← getLocalInstances) (← request.goal.getType) .syntheticOpaque
+  return { request with goal := goal.mvarId! }
+
 /-- A JSON-RPC method that runs within the request's `seconds`. -/
 def method [ToJson α] (name : String) (run : GoalRequest → AutoM α) : Method where
   name := name
   run request := request.goal.withContext do
     noteAllModules
+    let request ← withOwnName request
     let seconds : JsonNumber := param request "seconds" 1
     let avoid ← (param request "avoid" #[]).flatMapM fun (name : String) =>
       return (← resolveGlobalName name.toName).toArray.map (·.1)
@@ -200,6 +209,6 @@ def method [ToJson α] (name : String) (run : GoalRequest → AutoM α) : Method
       decisions := ← IO.mkRef {}
       trace := ← if param request "trace" false then some <$> IO.mkRef #[] else pure none
       without := param request "without" #[] }
-    return toJson (← (run request).run context)
+    return toJson (← request.goal.withContext ((run request).run context))
 
 end Prove.Auto

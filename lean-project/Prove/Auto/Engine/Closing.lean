@@ -19,7 +19,7 @@ private def mentionsName (tactics : Syntax) (name : Name) : Bool := (tactics.fin
 Runs `x` in a new thread, and cancels it after `ms`. The kernel counts heartbeats from the start of its thread, and next to
 none while it computes with large numbers.
 -/
-private def inOwnThread (ms : Nat) (x : AutoM (Option α)) : AutoM (Option α) := fun context metaContext metaState core coreState => do
+private def inOwnThread (ms : Nat) (x : AutoM α) : AutoM (Option α) := fun context metaContext metaState core coreState => do
   let (cancel, deadline) := (← IO.CancelToken.new, (← IO.monoMsNow) + ms)
   let isInterrupted := core.cancelTk?.elim (pure false) (·.isSet)
   let task ← EIO.asTask (x context metaContext metaState { core with cancelTk? := cancel } coreState) .dedicated
@@ -28,7 +28,7 @@ private def inOwnThread (ms : Nat) (x : AutoM (Option α)) : AutoM (Option α) :
       if (← IO.monoMsNow) ≥ deadline || (← isInterrupted) then cancel.set
       IO.sleep 20
   let result ← IO.wait task
-  if (← cancel.isSet) && !(← isInterrupted) then return result.toOption.join else EIO.ofExcept result
+  if (← cancel.isSet) && !(← isInterrupted) then return result.toOption else some <$> EIO.ofExcept result
 
 /--
 Bounds and traces `x`, which runs the tactics `text` for a rule. The search leaves checking to the core, so the kernel runs
@@ -43,7 +43,10 @@ def limited (rule : Name) (text : String) (beats : Nat) (x : AutoM α) : AutoM (
   let x := if mentionsName tactics `synthInstance.maxSize then withFreshCache x else x
   let withLimits (options : Options → Options) := bounded beats (traced event (withOptions options x))
   unless mentionsName tactics `kernel do return ← withLimits (·.setBool `debug.skipKernelTC true)
-  inOwnThread (min beats ((← remainingMs) + 300)) (withLimits (maxHeartbeats.set · (beats / 6 + 100)))
+  let ms := min beats ((← remainingMs) + 300)
+  let some result ← inOwnThread ms (withLimits (maxHeartbeats.set · (beats / 6 + 100)))
+    | report { event with outcome := .exhausted, ms := ms.toFloat }; return none
+  return result
 
 private def run (goal : MVarId) (closer : Closer) : AutoM Outcome := sandboxed do
   let before ← getEnv

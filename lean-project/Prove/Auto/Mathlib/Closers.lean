@@ -43,7 +43,7 @@ private def falseHypotheses : AutoM (Array Closer) := do
   (closed.extract 0 1).mapM fun h =>
     return { name := `falseHypothesis, tactic := s!"exact absurd {← termText h} (by first | (norm_num; done) | decide)", beats := 1500 }
 
-/-- A closed set that the kernel would take too long to list. It cannot be interrupted. -/
+/-- A closed set that the kernel would take too long to list. -/
 private def isEndless (t : Expr) : AutoM Bool := do
   unless [`Nat.divisors, `Nat.properDivisors, `Finset.range].any (t.isAppOfArity · 1) do return false
   if t.hasFVar || t.hasLooseBVars then return false

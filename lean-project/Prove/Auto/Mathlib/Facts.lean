@@ -7,7 +7,7 @@ open Lean Meta
 
 /-- By function: how many of its last arguments a fact takes, and the lemmas that give one. -/
 private def functionFacts : List (Name × Nat × List Name) := [
-  (`Complex.I, 0, [`Complex.I_sq]), (`Real.pi, 0, [`Real.pi_pos, `Real.pi_gt_d2, `Real.pi_lt_d2]),
+  (`Complex.I, 0, [`Complex.I_sq]), (`Real.pi, 0, [`Real.pi_pos, `Real.pi_gt_d6, `Real.pi_lt_d6]),
   (`NNReal.toReal, 1, [`NNReal.coe_nonneg]),
   (`Real.sqrt, 1, [`Real.sqrt_nonneg, `Real.sq_sqrt]), (`Real.exp, 1, [`Real.exp_pos, `Real.add_one_le_exp]),
   (`Real.log, 1, [`Real.log_pos, `Real.log_nonneg, `Real.log_le_sub_one_of_pos]),

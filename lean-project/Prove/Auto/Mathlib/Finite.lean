@@ -118,7 +118,7 @@ private def programs : List (Name × String × String) := [
   (`Set.ncard, "Set.ncard_coe_finset", ""), (`Set.encard, "Set.encard_coe_eq_coe_finsetCard", ""),
   (`Set.Finite, "Finset.finite_toSet", ""), (`Nat.card, "Nat.card_eq_fintype_card", ""),
   (`setOf, "← Finset.coe_filter", ""), (`Set.ofPred, "← Finset.coe_filter", ""),
-  (``Classical.propDecidable, "Finset.filter_congr_decidable", ""),
+  (``Classical.propDecidable, "Finset.filter_congr_decidable", ""), (`Set.indicator, "Set.indicator_apply", ""),
   (`Nat.Prime, "primality", ": Nat.Prime = fun p => 2 ≤ p ∧ p.minFac = p := funext fun _ => propext Nat.prime_def_minFac"),
   (`SupSet.sSup, "greatest", "(s : Finset ℕ) : sSup (s : Set ℕ) = s.sup id :=
   eq_of_forall_ge_iff fun _ => by simp [csSup_le_iff' s.bddAbove]"),

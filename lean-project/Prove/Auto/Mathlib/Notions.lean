@@ -13,6 +13,7 @@ def definingLemmas : List (Name × List Name) := [
   (`Even, [`Nat.even_iff, `Int.even_iff]), (`Odd, [`Nat.odd_iff, `Int.odd_iff]),
   (`IsLeast, [`IsLeast, `mem_lowerBounds]), (`IsGreatest, [`IsGreatest, `mem_upperBounds]),
   (`lowerBounds, [`mem_lowerBounds]), (`upperBounds, [`mem_upperBounds]), (`Nat.find, [`Nat.find_eq_iff]),
+  (`round, [`round_eq]),
   (`Nat.ofDigits, [`Nat.ofDigits_cons, `Nat.ofDigits_nil]),
   (`Equiv.toFun, [`Equiv.toFun_as_coe]), (`Equiv.invFun, [`Equiv.invFun_as_coe]),
   (`Equiv.symm, [`Equiv.apply_symm_apply, `Equiv.symm_apply_apply, `Equiv.symm_apply_eq, `Equiv.eq_symm_apply]),
@@ -75,8 +76,11 @@ def elementaryLaws (claim : Expr) : AutoM (Array String) := do
   let used := (subterms (written ++ (← compounds.mapM fun name => return (← getConstInfo name).value!))).map headName
   let sets := if used.contains `Set || used.any (·.getRoot == `Set) || used.contains `setOf then #[`Set] else #[]
   let notions := (used ++ sets).filterMap ((definingLemmas ++ membershipLemmas ++ dissolvingLemmas).lookup ·)
+  -- `mk_iff` gives a structure of claims such a lemma.
+  let records ← used.filterM (isRecordOfClaims ·)
+  let notions := notions.push (records.toList.map fun name => name.getPrefix.str s!"{name.getString!.decapitalize}_iff")
   let library := (← existing notions.toList.flatten.eraseDups).filter fun name => !Linter.isDeprecated env name.toName
-  let special := [(`Nat.find, "← Nat.nth_zero_of_exists"), (`Nat.card, subtypeSize),
+  let special := [(`Nat.find, "← Nat.nth_zero_of_exists"), (`Nat.card, subtypeSize), (`orderOf, "orderOf_eq_iff (Nat.succ_pos _)"),
     (`SimpleGraph.Colorable, colourings), (`SimpleGraph.IsBipartite, colourings),
     (``Singleton.singleton, "← Finset.coe_singleton"), (``Insert.insert, "← Finset.coe_insert"), (``Union.union, "← Finset.coe_union")]
   return (← (definitions ++ compounds).mapM (nameText ·)) ++ library ++ distinct ((special.filter (used.contains ·.1)).map (·.2)).toArray

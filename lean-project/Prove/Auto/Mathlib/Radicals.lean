@@ -59,13 +59,15 @@ def sharedRoots : Rule := .normalization `sharedRoots fun goal => do
 
 /-- Gives its value to the floor or the ceiling of a closed irrational term, which leaves two inequalities. -/
 def closedFloors : Rule := .normalization `closedFloors fun goal => do
-  let floors := (← closedSubterms goal).filter fun t => !t.hasFVar && [`Int.floor, `Int.ceil].any (t.isAppOfArity · 5)
-  (floors.extract 0 1).filterMapM fun t => OptionT.run do
+  let floors := (← closedSubterms goal).filter fun t => !t.hasFVar && [`Int.floor, `Int.ceil, `Nat.floor, `Nat.ceil].any (t.isAppOfArity · 5)
+  floors.filterMapM fun t => OptionT.run do
     guard (← OptionT.lift (evaluate (rational t))).isNone
     let x ← approximate t.appArg!
-    let value := (if t.isAppOf `Int.floor then (x + 1e-11).floor else (x - 1e-11).ceil).toInt64.toInt
+    let value := (if t.isAppOf `Int.floor || t.isAppOf `Nat.floor then (x + 1e-11).floor else (x - 1e-11).ceil).toInt64.toInt
+    let law := match headName t with
+      | `Nat.floor => "(Nat.floor_eq_iff' (by decide))" | `Nat.ceil => "(Nat.ceil_eq_iff (by decide))" | name => s!"{name}_eq_iff"
     let (h, location) := (← freshName "h", ← OptionT.mk (locationOf goal t.occurs))
-    return s!"have {h} : {← exactText t} = {value} := {headName t}_eq_iff.2 ⟨?_, ?_⟩\nsimp only [{h}]{location} <;> clear {h}"
+    return s!"have {h} : {← exactText t} = {value} := {law}.2 ⟨?_, ?_⟩\nsimp only [{h}]{location} <;> clear {h}"
 
 /-- The floor of a root or a logarithm of a natural number can be computed. -/
 def naturalFloors : Rule := .normalization `naturalFloors fun goal => do

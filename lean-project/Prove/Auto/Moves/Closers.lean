@@ -47,7 +47,7 @@ private def decidableAfter (goal : MVarId) (opening : String) : AutoM (Option St
   guard (← withFreshCache (withOptions (·.set `synthInstance.maxSize (2000 : Nat)) isDecidable))
   return opening ++ "set_option synthInstance.maxSize 2000 in\n"
 
-/-- Evaluation. The kernel cannot be interrupted, so it gets no range that is plainly too long. -/
+/-- Evaluation. The kernel gets no range that is plainly too long. -/
 def deciders (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let some (reverts, size) ← revertBounded goal | return #[]
   -- Outside a quantifier, as in a filter, a bound is only a test.

@@ -93,7 +93,7 @@ private def fromInstances (opening h : String) (statement : Expr) (instances : A
     return text
   let kept := s!"{opening}{joined "\n" (← instances.mapM fun item => return s!"have := {← proof item}")}\nclear {h}"
   let some (lines, arguments) ← bounded 5000 (contradiction proof #[] #[] instances.toList) | return #[.plain kept 0]
-  -- The kernel cannot be interrupted, so it gets only a search that has been seen to end.
+  -- The kernel is slow, so it gets only a search that has been seen to end.
   let colours ← (instances.flatMap (·.points))[0]?.toArray.flatMapM fun point => do samplesOf (← typeOf point)
   let some none ← bounded 6000 (model colours #[] #[] instances.toList) | return #[.plain kept 1]
   let decide := "set_option synthInstance.maxSize 4000 in\n  set_option maxRecDepth 4000 in\n  decide +kernel"
