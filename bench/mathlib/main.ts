@@ -10,7 +10,7 @@ import { choosing } from "./choosing.ts";
 import { withModuleForm } from "./modules.ts";
 import { findProblems, openProject, type Problems } from "./project.ts";
 import { firstCheck, judging, listing, originalProofs, type Row, type Setting } from "./runs.ts";
-import { blankedScore, competitionScore, easyScore, openCost } from "./scores.ts";
+import { blankedScore, competitionScore, easyScore, evenBlankedScore, openCost } from "./scores.ts";
 import { startProve } from "./timing.ts";
 import { USES_MODULES } from "../../test/support/modules.ts";
 
@@ -33,6 +33,7 @@ const PARTS: Record<string, [(setting: Setting) => Promise<Row[]>, ...string[]]>
   even: [(setting) => easyScore("even", setting), ERDOS],
   open: [openCost, ERDOS],
   blanked: [blankedScore, CONJECTURES],
+  "even-blanked": [evenBlankedScore, ERDOS],
   proofs: [originalProofs, CONJECTURES],
 };
 

@@ -61,6 +61,11 @@ export function blankedScore({ problems, sample, jobs }: Setting): Promise<Row[]
   );
 }
 
+export function evenBlankedScore(setting: Setting): Promise<Row[]> {
+  const files = setting.problems.files.filter((file) => !isOdd(file));
+  return blankedScore({ ...setting, problems: { ...setting.problems, files } });
+}
+
 function isOdd(file: string): boolean {
   return /[13579]\.lean$/.test(file);
 }

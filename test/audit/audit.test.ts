@@ -44,6 +44,7 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("the audit", () => {
     ["constant", "counterexample", true, "`f = fun _ => 0`"],
     ["not_computable", "counterexample", true, "`k = 0`"],
     ["question", "counterexample", true, "what it asks about is false at `k = 0`"],
+    ["no_answer", "counterexample", true, "false"],
     ["no_indices", "counterexample", true, "`n = 0"],
     ["empty_range", "trivial-witness", true, "`k = 0`"],
     ["selects", "forall-conjunction", false, "`∀ a, a ≠ 0 ∧ …`"],
@@ -68,7 +69,7 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("the audit", () => {
 
   test("is silent on sound statements, and takes no evidence from a hole", () => {
     const guarded = ["guarded", "guarded_later", "guarded_by_cases"];
-    const meant = ["said", "floored", "one_constant", "first_value", "bounded_below", "from_some_point"];
+    const meant = ["said", "floored", "one_constant", "first_value", "bounded_below", "from_some_point", "two_answers"];
     for (const name of [...guarded, ...meant, "gauss", "integers", "meant_to_clash", "unbounded", "only_by_a_hole"])
       expect(free.of[name], name).toEqual([]);
   });

@@ -28,6 +28,8 @@ theorem empty_type (α : Type u) (p : α → Prop) (h : ∀ x, p x) : ∃ x, p x
 theorem constant (f : Nat → Nat) : ∃ a b, f a ≠ f b := sorry
 theorem not_computable (k : Nat) : 0 < least (· < k) + k := sorry
 theorem question : question_solution ↔ ∀ k : Nat, 0 < k * k := sorry
+theorem no_answer (n : Nat) (h : n = 0) : (sorry : Nat) < n := sorry
+theorem two_answers : (sorry : Nat) < sorry := sorry
 theorem no_indices (n : Nat) (x : Fin n → Nat) (h : ∀ i, x i < x i) : 0 < n := sorry
 theorem empty_range : ∃ k : Nat, ∀ i < k, 1 < 1 ∧ i = 5 := sorry
 theorem selects : ∀ a : Int, a ≠ 0 ∧ 0 < a * a := sorry

@@ -54,10 +54,9 @@ private def Claim.withAnyAnswer (claim : Claim) : MetaM Claim :=
   forallTelescope claim.statement fun xs conclusion => do
     let some hole := conclusion.find? fun part => part.isAppOfArity ``sorryAx 2 && !part.hasLooseBVars | return claim
     -- Two holes look alike, but may get different answers.
-    if ((toString conclusion).splitOn "sorryAx").length > 2 then return claim
-    withLocalDeclD `answer (← inferType hole) fun answer => do
-      let asked ← mkLambdaFVars #[answer] (conclusion.replace fun part => if part == hole then answer else none)
-      return { claim with statement := ← mkForallFVars xs (← mkAppM ``Exists #[asked]) }
+    let asked := Expr.lam `answer (← inferType hole) (← kabstract conclusion hole (.pos [1])) .default
+    if asked.hasSorry then return claim
+    return { claim with statement := ← mkForallFVars xs (← mkAppM ``Exists #[asked]) }
 
 def Claim.answerScope (claim : Claim) : List Finding :=
   if claim.aboveAnswer.isEmpty then [] else
