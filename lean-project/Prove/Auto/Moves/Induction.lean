@@ -60,9 +60,17 @@ private def onVariable (goal : MVarId) (x : Expr) (kept : Array Expr) : AutoM (A
     ++ (if isNatType type then #[after "Nat.strongRecOn" 2] else #[])
     ++ (← own.mapM fun definition => return after s!"{← nameText definition}.induct" 1)
 
+/-- The indices have to be variables, so each of the others gets a name and an equation. -/
 private def onDerivation (goal : MVarId) (h : Expr) : AutoM (Array Move) := do
-  let held := (← dataVariables).filter (mentions (← typeOf h))
-  (← generalizations goal held).mapM fun (clause, cost) => return .induction s!"induction {← termText h}{clause}" cost
+  let (p, name) := (← typeOf h, ← termText h)
+  let indices := p.getAppArgs.extract (← getConstInfoInduct (headName p)).numParams
+  let compound := indices.filter (!·.isFVar)
+  let names ← compound.foldlM (fun names _ => return names.push (← freshName "index" names)) #[]
+  let opening ← compound.zipIdx.mapM fun (index, i) => return s!"generalize {names[i]!}_eq : {← typedText index} = {names[i]!} at {name}\n"
+  let held := (← dataVariables).filter fun x => p.getAppArgs.any fun a => !compound.contains a && mentions a x
+  let free := (← dataVariables).filter fun x => !held.contains x && mentions p x
+  let clauses ← if free.isEmpty then generalizations goal held else pure #[(s!" generalizing {← termsText free}", 0)]
+  return clauses.map fun (clause, cost) => .induction s!"{joined "" opening}induction {name}{clause}" cost
 
 private def withExtraCost (extra : Nat) (moves : Array Move) : Array Move :=
   moves.map fun move => { move with cost := move.cost + extra }
