@@ -11,6 +11,13 @@ const SPECIFICATIONS = readFileSync(new URL("specifications.lean", import.meta.u
 describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules", () => {
   test.each([
     ["bundle", "bundles"],
+    ["neverEnds", "induction"],
+    ["noParts", "caseAnalysis"],
+    ["twoSteps", "derivation"],
+    ["classLaws", "grind"],
+    ["nestedType", "induction"],
+    ["ownSymbols", "notations"],
+    ["chainedWitness", "forwardSteps"],
     ["division", "aliases"],
     ["nestedFolds", "testedInvariant"],
     ["stringFold", "foldInduction"],

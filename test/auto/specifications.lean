@@ -1,5 +1,45 @@
 -- Specifications of small programs, each of which needs one thing of the search.
 
+inductive Command | skip | repeatedly (body : Command)
+inductive Runs : Command → Nat → Nat → Prop
+  | skip {s} : Runs .skip s s
+  | again {body s t u} : Runs body s t → Runs (.repeatedly body) t u → Runs (.repeatedly body) s u
+theorem neverEnds (body : Command) (s t : Nat) : ¬Runs (.repeatedly body) s t := sorry
+
+inductive Splits : Bool → List Nat → Prop
+  | empty : Splits false []
+  | parts (a : List Nat) (x : Nat) : Splits true (a ++ [x])
+theorem noParts (h : Splits true []) : False := sorry
+
+inductive Path (edge : Nat → Nat → Prop) : Nat → Nat → Prop
+  | here a : Path edge a a
+  | step {a b c} : edge a b → Path edge b c → Path edge a c
+theorem twoSteps (edge : Nat → Nat → Prop) (a b c : Nat) (h : edge a b) (k : edge b c) : Path edge a c := sorry
+
+class Joinable (α : Type) where
+  join : α → α → α
+  idempotent : ∀ a, join a a = a
+theorem classLaws {α : Type} [Joinable α] (a : α) : Joinable.join a (Joinable.join a a) = a := sorry
+
+inductive Rose | node (value : Nat) (children : List Rose)
+mutual
+def Rose.size : Rose → Nat | .node _ children => totalSize children + 1
+def totalSize : List Rose → Nat | [] => 0 | t :: rest => t.size + totalSize rest
+end
+mutual
+def Rose.values : Rose → List Nat | .node value children => value :: allValues children
+def allValues : List Rose → List Nat | [] => [] | t :: rest => t.values ++ allValues rest
+end
+theorem nestedType (t : Rose) : t.values.length = t.size := sorry
+
+structure Point where
+  (x y : Int)
+instance : Add Point := ⟨fun a b => ⟨a.x + b.x, a.y + b.y⟩⟩
+instance : LE Point := ⟨fun a b => a.x ≤ b.x ∧ a.y ≤ b.y⟩
+theorem ownSymbols (a b c : Point) (h : a ≤ b) : c + a ≤ b + c := sorry
+
+theorem chainedWitness {α : Type} (f g : α → α) (h : ∀ b, ∃ a, f a = b) (k : ∀ b, ∃ a, g a = b) (c : α) : ∃ a, g (f a) = c := sorry
+
 abbrev Key := Nat
 
 structure Shelf where

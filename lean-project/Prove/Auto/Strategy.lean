@@ -28,10 +28,12 @@ import Prove.Auto.Moves.Colouring
 import Prove.Auto.Moves.Combination
 import Prove.Auto.Moves.Congruence
 import Prove.Auto.Moves.Divisibility
+import Prove.Auto.Moves.Existence
 import Prove.Auto.Moves.Facts
 import Prove.Auto.Moves.Induction
 import Prove.Auto.Moves.Logic
 import Prove.Auto.Moves.Nonlinear
+import Prove.Auto.Moves.Notation
 import Prove.Auto.Moves.Pipelines
 import Prove.Auto.Moves.Residues
 import Prove.Auto.Moves.Witness
@@ -44,8 +46,8 @@ namespace Prove.Auto
 private def withLemmas : Array Rule := #[applications, lemmaInstances false, lemmaInstances true]
 
 private def general : Array Rule := #[specialization, congruence, colouring, instantiation, products, divisibility,
-  commonDivisors, conjectureInstances, signs, divisions, exactQuotients, differences, quotients, shift, witnesses,
-  combinations, enumeration, wordsAsBits, wordsAsNumbers, arrangements, simpEverywhere, searches,
+  commonDivisors, conjectureInstances, signs, divisions, exactQuotients, differences, quotients, shift, forwardSteps,
+  witnesses, obviousWitnesses,  combinations, enumeration, wordsAsBits, wordsAsNumbers, arrangements, simpEverywhere, searches,
   foldInduction, periodicInduction, induction, arithmeticFacts, connectives, branching, caseAnalysis,
   pipelines, foldInvariant, unsealing, extensionality, residues, higherProducts,
   threshold (likely := true), threshold (likely := false)]
@@ -69,7 +71,7 @@ private def mathlibSolving : Array Rule := #[quadraticInstances, obstructions, s
   confinedSets]
 
 /-- These only bring a goal nearer. -/
-private def mathlibPreparing : Array Rule := #[structures, backwardSteps, forwardSteps, libraryNotions, obviousWitnesses,
+private def mathlibPreparing : Array Rule := #[structures, backwardSteps, libraryNotions,
   counterexampleSteps, absoluteValues, takingLogarithms, radicandSigns, logarithms,
   logarithmicTargets, contraposition, denominators (thorough := true), unitSteps, matchedInstances, castBounds,
   complexParts, knownFacts, casts, realPowers, fewSolutions, squaring, inequalities 1, impliedBounds, unboundedSets,
@@ -77,6 +79,7 @@ private def mathlibPreparing : Array Rule := #[structures, backwardSteps, forwar
 
 def strategy : AutoM Strategy := do
   let closers goal effort := return (← if effort == .low then quotientClosers goal else pure #[]) ++ (← closersFor goal effort)
+  let normalizations := normalizations.push { notations with fallback := .rules }
   let core : Strategy := { closers, normalizations, simplification := simplifying, rules := withLemmas ++ general }
   unless ← hasMathlib do return core
   return { core with

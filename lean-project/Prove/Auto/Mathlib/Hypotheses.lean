@@ -1,6 +1,5 @@
 import Prove.Auto.Mathlib.Confinement
 import Prove.Auto.Mathlib.Notions
-import Prove.Auto.Moves.Matching
 
 /-! Using general hypotheses, whatever they are about. That is how one form of a statement follows from another. -/
 
@@ -17,17 +16,6 @@ def backwardSteps : Rule where
       let (xs, _, conclusion) ← forallMetaTelescope (← typeOf h)
       guard (← xs.anyM (isProof ·) <&&> withReducible (isDefEq conclusion target))
       return .plain s!"apply {← termText h} <;> try assumption" (target.isFalse || isArithmetic).toNat
-
-/-- Takes from `∀ x, ∃ y, …` the `y` for a term of the goal, which may then be a witness. -/
-def forwardSteps : Rule where
-  name := `forwardSteps
-  moves goal := do
-    let terms ← callsIn (← formulas goal)
-    (← hypotheses).flatMapM fun h => do
-      let (p, name) := (← typeOf h, ← termText h)
-      unless p.isForall && p.getForallBody.isAppOf ``Exists do return #[]
-      let instances ← (← instancesOf h terms (Array.reverse <$> variablesOfType ·) 4).filterMapM (·.text name p)
-      return instances.mapIdx fun rank text => .plain s!"replace {name} := {text}" (rank / 2)
 
 /-- A general hypothesis that is to be false needs a counterexample, which is a witness like any other. -/
 def counterexampleSteps : Rule where

@@ -1,7 +1,7 @@
 import Prove.Auto.Mathlib.Finite
 import Prove.Auto.Mathlib.Values
 
-/-! Witnesses that are not numbers: finite sets, tuples, families, and the plainest values of any type. -/
+/-! Witnesses that are finite sets, tuples or families of numbers, found by tests. -/
 
 namespace Prove.Auto
 open Lean Meta
@@ -61,34 +61,6 @@ def collections : Rule where
       | (`Set, #[element]) => setWitness element fun s => return body.beta #[← mkAppM `SetLike.coe #[s]]
       | _ => tupleWitness type (pure <| body.beta #[·])
     return #[.plain s!"refine ⟨{witness}, ?_⟩" 0]
-
-/-- The goal's own terms of a type, the latest variables first, and then those that any such type has. -/
-private def obviousValues (goal : MVarId) (type : Expr) : AutoM (Array (String × Expr)) := do
-  let terms := distinct ((← locals).reverse ++ (← closedSubterms goal))
-  let own ← terms.filterM fun t => pure (t.isFVar || !type.isSort) <&&> do withReducible (isDefEq (← inferType t) type)
-  let names ← ((← dataVariables).reverse.extract 0 3).mapM (termText ·)
-  let sets := #["∅"] ++ names.map (s!"\{{·}}") ++ #["{1}", s!"{headName type}.univ"]
-    ++ names.flatMap fun n => #[s!"{headName type}.Icc 1 {n}", s!"Finset.range {n}"]
-  let general := if type.isAppOf `Set || type.isAppOf `Finset then sets
-    else if type.isSort then #["Unit", "Empty", "ℕ"]
-    else if type.isForall then #["fun x => x", "fun _ => 0", "fun x => ↑x", "isEmptyElim", "fun _ => 1"] ++ names.map (s!"fun _ => {·}")
-    else #["inferInstance", "0", "1", "⊥", "⊤"]
-  let typeName ← termText type
-  let values ← general.filterMapM fun text => bounded 300 do return (text, ← elaborate s!"({text} : {typeName})")
-  return (← (own.extract 0 4).mapM fun t => return (← termText t, t)) ++ values
-
-/-- For a witness of any type. One that passes tests goes first, and one that fails them is left out. -/
-def obviousWitnesses : Rule where
-  name := `obviousWitnesses
-  moves goal := do
-    let some (type, body) := (← targetOf goal).app2? ``Exists | return #[]
-    if ← isProp type then return #[.plain "refine ⟨?_, ?_⟩" 0, .plain "refine exists_prop.2 ?_" 0]
-    let outcomes ← (← obviousValues goal type).filterMapM fun (text, value) => forMs 30 do
-      let tests ← counterexamples (← mkForallFVars (← testableLocals) (body.beta #[value])) 12
-      let passes := tests.exhausted > 0 && !(← expired)
-      return if tests.found.isEmpty then some (text, value.isFVar, passes) else none
-    return (outcomes.extract 0 6).mapIdx fun rank (text, isVariable, passes) =>
-      .plain s!"refine ⟨{text}, ?_⟩" (if passes then (isNumberType type).toNat else rank / 2 + (!isVariable).toNat)
 
 private partial def coordinateTypes (type : Expr) : List Expr :=
   (type.app2? ``Prod).elim [type] fun (first, rest) => first :: coordinateTypes rest

@@ -52,7 +52,11 @@ def caseAnalysis : Rule where
     for h in ← derivations do
       let type ← typeOf h
       if !(← isOfLibrary (headName type)) && (← type.getAppArgs.anyM (isConstructorApp ·)) then
-        moves := #[.rewriting s!"cases {← termText h}" 0] ++ moves
+        let split := s!"cases {← termText h}"
+        -- `cases` fails where it cannot compare an index with that of a rule, such as `[]` with `s ++ t`.
+        let fails := (← sandboxed (bounded 500 (runTactics goal split))).isNone
+        let opening ← if fails then (·.2) <$> namingIndices h else pure ""
+        moves := #[.rewriting (opening ++ split) 0] ++ moves
     let matched := (← discriminants goal).filter finite.contains
     let switches ← finite.filterM fun x => return matched.contains x || (← typeOf x).isConstOf ``Bool
     let count ← switches.foldlM (init := 1) fun count x => return count * (← inductiveOf? (← whnfR (← typeOf x))).elim 1 (·.numCtors)

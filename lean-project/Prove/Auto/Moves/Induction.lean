@@ -46,10 +46,19 @@ private def functional (goal : MVarId) (call : Expr) : AutoM (Array Move) := do
   return (← generalizations goal held).map fun (clause, cost) =>
     .induction s!"fun_induction {text}{clause}" (extra + if clause.isEmpty then min cost 1 else cost)
 
+/-- For a type that holds lists of itself, which `induction` refuses. The claim is assumed of each element of such a list. -/
+private def throughLists (goal : MVarId) (x : Expr) (type : InductiveVal) : MetaM (Array Move) := do
+  unless type.numNested == 1 && type.all.length == 1 do return #[]
+  let claim ← mkForallFVars (← (← hypotheses).filterM fun h => return mentions (← typeOf h) x) (← targetOf goal)
+  let (name, list) := (← termText x, ← freshName "children")
+  return #[.induction s!"induction {name} using {← nameText (mkRecName type.name)} (motive_2 := fun {list} => ∀ {name} ∈ {list}, {← termText claim})" 0]
+
 /-- Plain and strong induction on `x`, and that of the unary functions with a recursion of their own. -/
 private def onVariable (goal : MVarId) (x : Expr) (kept : Array Expr) : AutoM (Array Move) := do
   let type ← whnfR (← typeOf x)
-  unless (← getConstInfoInduct (headName type)).isRec do return #[]
+  let info ← getConstInfoInduct (headName type)
+  if info.isNested then return ← throughLists goal x info
+  unless info.isRec do return #[]
   let name ← termText x
   let clauses ← generalizations goal (kept.push x)
   let after (principle : String) := Move.induction s!"induction {name} using {principle}{clauses[0]!.1}"
@@ -60,17 +69,11 @@ private def onVariable (goal : MVarId) (x : Expr) (kept : Array Expr) : AutoM (A
     ++ (if isNatType type then #[after "Nat.strongRecOn" 2] else #[])
     ++ (← own.mapM fun definition => return after s!"{← nameText definition}.induct" 1)
 
-/-- The indices have to be variables, so each of the others gets a name and an equation. -/
 private def onDerivation (goal : MVarId) (h : Expr) : AutoM (Array Move) := do
-  let (p, name) := (← typeOf h, ← termText h)
-  let indices := p.getAppArgs.extract (← getConstInfoInduct (headName p)).numParams
-  let compound := indices.filter (!·.isFVar)
-  let names ← compound.foldlM (fun names _ => return names.push (← freshName "index" names)) #[]
-  let opening ← compound.zipIdx.mapM fun (index, i) => return s!"generalize {names[i]!}_eq : {← typedText index} = {names[i]!} at {name}\n"
-  let held := (← dataVariables).filter fun x => p.getAppArgs.any fun a => !compound.contains a && mentions a x
-  let free := (← dataVariables).filter fun x => !held.contains x && mentions p x
+  let (p, (compound, opening)) := (← typeOf h, ← namingIndices h)
+  let (held, free) := ((← dataVariables).filter (mentions p)).partition fun x => p.getAppArgs.any fun a => !compound.contains a && mentions a x
   let clauses ← if free.isEmpty then generalizations goal held else pure #[(s!" generalizing {← termsText free}", 0)]
-  return clauses.map fun (clause, cost) => .induction s!"{joined "" opening}induction {name}{clause}" cost
+  clauses.mapM fun (clause, cost) => return .induction s!"{opening}induction {← termText h}{clause}" cost
 
 private def withExtraCost (extra : Nat) (moves : Array Move) : Array Move :=
   moves.map fun move => { move with cost := move.cost + extra }

@@ -73,4 +73,12 @@ def varyingArguments (call : Expr) : MetaM (Array Expr) := do
 def derivations : AutoM (Array Expr) := do
   (← hypotheses).filterM fun h => do isDerivable (← typeOf h)
 
+/-- The indices of a derivation that are not variables, and the tactics that give each a name and an equation. -/
+def namingIndices (h : Expr) : MetaM (Array Expr × String) := do
+  let p ← typeOf h
+  let compound := (p.getAppArgs.extract (← getConstInfoInduct (headName p)).numParams).filter (!·.isFVar)
+  let names ← compound.foldlM (fun names _ => return names.push (← freshName "index" names)) #[]
+  let lines ← (compound.zip names).mapM fun (index, name) => return s!"generalize {name}_eq : {← typedText index} = {name} at {← termText h}\n"
+  return (compound, joined "" lines)
+
 end Prove.Auto
