@@ -193,6 +193,8 @@ theorem many_inverses (a b c d e : ℝ) (h : a⁻¹ + b⁻¹ + c⁻¹ + d⁻¹ +
 theorem digits_of_pi : ⌊Real.pi * 10000⌋₊ = 31415 ∧ round (Real.sqrt 90) = 9 := sorry
 theorem order_modulo : orderOf (3 : ZMod 11) = 5 := sorry
 theorem indicator_sum : ∑ n ∈ Finset.range 30, Set.indicator {n : ℕ | ∃ k, k * k = n} (fun n => n) n = 55 := sorry
+theorem scaled_bound (f : ℕ → ℝ) (h : ∃ C, ∀ n, |f n| ≤ C) : ∃ C, ∀ n, |3 * f (2 * n)| ≤ C := sorry
+theorem nth_prime (n : ℕ) : n < Nat.nth Nat.Prime n := sorry
 
 theorem infinitely_many : {p : ℕ | p.Prime ∧ (p + 2).Prime}.Infinite := sorry
 

@@ -16,6 +16,7 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     ["twoSteps", "derivation"],
     ["classLaws", "grind"],
     ["nestedType", "induction"],
+    ["sameParity", "connectives"],
     ["ownSymbols", "notations"],
     ["chainedWitness", "forwardSteps"],
     ["division", "aliases"],

@@ -32,6 +32,8 @@ def allValues : List Rose → List Nat | [] => [] | t :: rest => t.values ++ all
 end
 theorem nestedType (t : Rose) : t.values.length = t.size := sorry
 
+theorem sameParity : Equivalence fun a b : Nat => a % 2 = b % 2 := sorry
+
 structure Point where
   (x y : Int)
 instance : Add Point := ⟨fun a b => ⟨a.x + b.x, a.y + b.y⟩⟩

@@ -16,6 +16,7 @@ private def functionFacts : List (Name × Nat × List Name) := [
     `Real.cos_nonneg_of_neg_pi_div_two_le_of_le]),
   (`Nat.floor, 1, [`Nat.lt_floor_add_one]), (`Nat.ceil, 1, [`Nat.le_ceil]),
   (`Nat.factorial, 1, [`Nat.factorial_pos, `Nat.self_le_factorial]), (`Nat.totient, 1, [`Nat.totient_le]),
+  (`Nat.nth, 1, [`Nat.prime_nth_prime, `Nat.add_two_le_nth_prime]),
   (`Nat.sqrt, 1, [`Nat.sqrt_le, `Nat.lt_succ_sqrt]),
   (`Nat.lcm, 2, [`Nat.gcd_mul_lcm, `Nat.dvd_lcm_left, `Nat.dvd_lcm_right]),
   (`Nat.gcd, 2, [`Nat.gcd_dvd_left, `Nat.gcd_dvd_right]), (`Nat.divisors, 1, [`Nat.card_divisors_le_self]),
@@ -154,7 +155,8 @@ def knownFacts : Rule where
     let ones := (terms.filterMap (·.eq?)).filterMap fun (_, t, value) => if t.isAppOf `Nat.gcd && value.nat? == some 1 then some t else none
     let ofTerms := terms.flatMap fun t => (functionFacts.lookup (headName t)).toArray.flatMap fun (count, names) =>
       let isEvaluated := !t.hasFVar && (headName t).getRoot == `Nat || ones.contains t
-      if t.getAppNumArgs < count || isEvaluated then #[] else
+      let isOtherSequence := t.isAppOf `Nat.nth && !(t.app2? `Nat.nth).any (·.1.eta.isConstOf `Nat.Prime)
+      if t.getAppNumArgs < count || isEvaluated || isOtherSequence then #[] else
         names.toArray.map (·, t.getAppArgs.extract (t.getAppNumArgs - count))
     let ofHypotheses ← (← hypotheses).flatMapM fun h => do
       let p ← typeOf h

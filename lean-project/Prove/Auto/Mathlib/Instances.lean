@@ -30,9 +30,14 @@ private def matched (goal : MVarId) (limit : Nat) : AutoM (Array (Expr × Specia
   let instances ← (← universalHypotheses).flatMapM fun h => return (← instancesOf h calls (smallValues 2) limit).map (h, ·)
   return instances.extract 0 limit
 
+/-- A few instances seldom prove that some witness suits all values. -/
+private def costFor (goal : MVarId) : MetaM Nat := do
+  let target ← targetOf goal
+  return if target.isAppOf ``Exists && (target.find? fun t => t.isForall && !t.isArrow).isSome then 2 else 0
+
 def matchedInstances : Rule where
   name := `matchedInstances
-  moves goal := do stating (← matched goal 16) 0
+  moves goal := do stating (← matched goal 16) (← costFor goal)
 
 /-- The instances that give a call with closed arguments by other calls, and those in turn, until all have values. -/
 private partial def definitionsOf (call : Expr) (found : Array (Expr × Specialization)) : OptionT AutoM (Array (Expr × Specialization)) := do
@@ -59,7 +64,7 @@ def smallInstances : Rule where
       let variables ← forallTelescope (← typeOf h) fun xs _ => return (← xs.filterM (isData ·)).size
       return (← instancesOf h #[] (smallValues (if variables == 1 then 6 else 3)) 20).map (h, ·)
     let others := (← matched goal 8).filter fun (h, found) => !instances.any fun (g, other) => g == h && other.values == found.values
-    stating (instances ++ others) ((← callsIn (← formulas goal)).any isUnknownCall).toNat
+    stating (instances ++ others) (((← callsIn (← formulas goal)).any isUnknownCall).toNat + (← costFor goal))
 
 /-- An equation for `f (x + y)` is a recurrence at `y = 1`. -/
 def unitSteps : Rule where

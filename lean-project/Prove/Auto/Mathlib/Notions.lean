@@ -77,7 +77,7 @@ def elementaryLaws (claim : Expr) : AutoM (Array String) := do
   let sets := if used.contains `Set || used.any (·.getRoot == `Set) || used.contains `setOf then #[`Set] else #[]
   let notions := (used ++ sets).filterMap ((definingLemmas ++ membershipLemmas ++ dissolvingLemmas).lookup ·)
   -- `mk_iff` gives a structure of claims such a lemma.
-  let records ← used.filterM (isRecordOfClaims ·)
+  let records ← used.filterM fun name => isRecordOfClaims name <&&> not <$> isOfLibrary name
   let notions := notions.push (records.toList.map fun name => name.getPrefix.str s!"{name.getString!.decapitalize}_iff")
   let library := (← existing notions.toList.flatten.eraseDups).filter fun name => !Linter.isDeprecated env name.toName
   let special := [(`Nat.find, "← Nat.nth_zero_of_exists"), (`Nat.card, subtypeSize), (`orderOf, "orderOf_eq_iff (Nat.succ_pos _)"),

@@ -108,7 +108,8 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let bodies ← (definitions.filter fun name => effort != .low || folding.unfolded.contains name).mapM (writtenBody ·)
   let statements ← lemmas.mapM fun { name, .. } => return (← getConstInfo name).type
   let used := distinct ((formulas ++ bodies ++ statements).flatMap (·.getUsedConstants))
-  let predicates ← used.filterM fun name => isDerivable (mkConst name) <&&> not <$> isOfLibrary name <||> isRecordOfClaims name
+  let predicates ← used.filterM fun name => not <$> isOfLibrary name <&&>
+    (isDerivable (mkConst name) <||> not <$> (isClass · name) <$> getEnv <&&> isRecordOfClaims name)
   let given ← lemmas.mapM (grindHint ·.name)
   let hints := (← (unfolded ++ predicates).mapM (nameText ·)) ++ given ++ (← lawsFor used) ++ (← classLaws used)
   let simp := if formulas.size == 1 then `simp else `simp_all

@@ -143,11 +143,9 @@ def libraryOf (name : Name) : MetaM (Option Name) := do
 /-- It comes from Lean or from a well-known library, and is not the user's. -/
 def isOfLibrary (name : Name) : MetaM Bool := return (← libraryOf name).any [`Init, `Std, `Lean, `Batteries, `Mathlib].contains
 
-/-- A structure of the user's that bundles claims. -/
+/-- A structure that bundles claims, as `Equivalence` does. -/
 def isRecordOfClaims (name : Name) : MetaM Bool := do
-  let env ← getEnv
-  pure (isStructure env name && !isClass env name) <&&> not <$> isOfLibrary name <&&> do
-    return (← getConstInfo name).type.getForallBody.isProp
+  pure (isStructure (← getEnv) name && name != ``And && name != ``Iff) <&&> do return (← getConstInfo name).type.getForallBody.isProp
 
 /-- A specification often has its own copy of a function of the program. One name will do for both. -/
 def twins : Rule := .normalization `twins fun goal => do

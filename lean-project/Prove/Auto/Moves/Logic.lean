@@ -29,9 +29,9 @@ def connectives : Rule where
       moves := moves.push (.plain s!"obtain ⟨{← freshName "rest"}, rfl⟩ := {← termText h}" 0)
     if let some (_, premise) := (← guarded)[0]? then
       moves := moves.push (.plain s!"by_cases {← freshName "h"} : {← termText premise}" 1)
-    if ← isRecordOfClaims (headName target) then moves := moves.push (.plain "constructor" 0)
+    if ← isRecordOfClaims (headName target) then moves := moves.push (.plain "constructor" (← isOfLibrary (headName target)).toNat)
     if let some h ← (← hypotheses).findM? fun h => do isRecordOfClaims (headName (← typeOf h)) then
-      moves := moves.push (.plain s!"cases {← termText h}" 0)
+      moves := moves.push (.plain s!"cases {← termText h}" (← isOfLibrary (headName (← typeOf h))).toNat)
     if ← isDerivable target then
       let constructors := (← getConstInfoInduct (headName target)).ctors.toArray
       let cost := if ← target.getAppArgs.anyM (isConstructorApp ·) then 0 else 1

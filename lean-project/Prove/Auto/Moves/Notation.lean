@@ -17,7 +17,8 @@ private def operationIn (own : Array Name) (t : Expr) : MetaM (Option Expr) := d
   let some { fromClass := true, numParams, .. } ← getProjectionFnInfo? (headName t) | return none
   let some given := t.getAppArgs[numParams]? | return none
   let operation := t.getAppPrefix (numParams + 1)
-  return if given.getUsedConstants.any own.contains && !operation.hasLooseBVars then operation else none
+  if !given.getUsedConstants.any own.contains || operation.hasLooseBVars then return none
+  return if (← isClass? (← inferType operation)).isSome then none else operation
 
 private partial def meaningOf (own : Array Name) (t : Expr) : MetaM Expr := do
   if (← operationIn own t).isNone then return t
@@ -31,11 +32,15 @@ def notations : Rule := .normalization `notations fun goal => do
   let uses ← (subterms formulas).filterMapM fun t => return (← operationIn own t).map fun operation => (operation, t.getAppNumArgs - operation.getAppNumArgs)
   -- A relation goes first, since it may not fit what its operands unfold to.
   let relations ← uses.filterM fun (operation, _) => return (← inferType operation).getForallBody.isProp
-  let equations ← (distinct (if relations.isEmpty then uses else relations)).mapM fun (operation, arity) => do
+  let laws ← (distinct (if relations.isEmpty then uses else relations)).mapM fun (operation, arity) => do
     forallBoundedTelescope (← inferType operation) arity fun xs _ => do
       let law ← mkForallFVars xs (← mkEq (mkAppN operation xs) (← meaningOf own (mkAppN operation xs)))
-      return s!"show {← withOptions (·.setBool `pp.funBinderTypes true |>.setBool `pp.numericTypes true) (termText law)} by intros; rfl"
-  let location ← locationOf goal (·.getUsedConstants.any own.contains)
-  return location.toArray.map (s!"simp only{bracketed equations}{·}")
+      return law.updateForallBinderInfos (List.replicate arity (some .default))
+  let some location ← locationOf goal (·.getUsedConstants.any own.contains) | return #[]
+  -- The second way of printing is harder to read, but keeps the types that a `match` depends on.
+  #[[(`pp.numericTypes, true)], [(`pp.analyze, true), (`pp.match, false)]].mapM fun flags => do
+    let printing (options : Options) := flags.foldl (fun options (flag, on) => options.setBool flag on) (options.setBool `pp.funBinderTypes true)
+    let equations ← laws.mapM fun law => return s!"show {← withOptions printing (termText law)} by intros; rfl"
+    return s!"simp only{bracketed equations}{location}"
 
 end Prove.Auto
