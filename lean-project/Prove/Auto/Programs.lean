@@ -1,5 +1,6 @@
 import Prove.Auto.Discover
 import Prove.Auto.Programs.Execution
+import Prove.Auto.Programs.Helpers
 
 /-! The method `verify`: that a function with loops, or over arrays, lists or strings, meets its postcondition. -/
 
@@ -27,7 +28,8 @@ private def inEitherForm (tree : Tree) (goal : MVarId) : ProofM Script := do
 
 /-- The postcondition as the induction hypothesis of a function that calls itself, but not last. -/
 private def byRecursion (tree : Tree) (goal : MVarId) : ProofM Script := do
-  -- A second recursion would need a lemma.
+  -- The general search does better without indices, and where a second recursion needs a lemma.
+  guard (← hasIndices (← formulas goal))
   guard ((← (← definitionsIn (← formulas goal)).filterM (isRecursiveDefinition ·)).size == 1)
   let some move := (← induction.moves goal).find? (·.cost ≤ 1) | failure
   thenEach goal move.text fun goal => do perhaps goal (← withoutLets) (opened · (byParts tree false ·))
@@ -35,10 +37,11 @@ private def byRecursion (tree : Tree) (goal : MVarId) : ProofM Script := do
 /-- The general search does better on a goal that has no loop, and no function over sequences to unfold. -/
 private def prove (tree : Tree) (goal : MVarId) : ProofM Script := goal.withContext do
   let formulas ← formulas goal
-  if let some call ← (subterms formulas).findM? (isProgram ·) then return ← byProgram tree goal call
+  if let some call ← (subterms formulas).findM? (isProgram ·) then return ← withGuarantees tree goal (byProgram tree goal call)
   let bodies ← (← definitionsIn formulas).mapM (writtenBody ·)
   guard (!(← plainDefinitions #[formulas[0]!]).isEmpty && (subterms (formulas ++ bodies)).any isSequence)
-  opened goal fun goal => do perhaps goal (← asPipelines goal) fun goal => inEitherForm tree goal <|> byRecursion tree goal
+  opened goal fun goal => do
+    perhaps goal (← asPipelines goal) fun goal => withGuarantees tree goal (inEitherForm tree goal <|> byRecursion tree goal)
 
 /-- Sees through bundles and through the name of a claim about a program, and introduces the variables. -/
 private partial def opening (goal : MVarId) (next : MVarId → ProofM Script) : ProofM Script := goal.withContext do

@@ -30,6 +30,12 @@ private def characterCase (name : String) (low high : Nat) (sign : String) : Pri
   ⟨s!"toNat_{name}", "(c : Char)", s!"c.{name}.toNat = if {low} ≤ c.toNat ∧ c.toNat ≤ {high} then c.toNat {sign} 32 else c.toNat",
     s!"simp [Char.{name}, apply_dite Char.toNat, UInt32.le_iff_toNat_le]\ngrind"⟩
 
+private def extreme (name type order : String) : Principle :=
+  let fold := s!"l.foldl {name} x"
+  ⟨s!"foldl_{name}_{type.toLower}", s!"(l : List {type}) (x : {type})",
+    s!"({fold} = x ∨ {fold} ∈ l) ∧ {fold} {order} x ∧ ∀ y ∈ l, {fold} {order} y",
+    s!"simpa using (List.{name}?_eq_some_iff (xs := x :: l) (a := {fold})).1 rfl"⟩
+
 /-- The tables of laws call for these by name. -/
 private def supplement : List Principle := [
   ⟨"count_filter_eq", s!"{comparable} (p : α → Bool) (x : α) (l : List α)",
@@ -46,6 +52,7 @@ private def supplement : List Principle := [
     "l.take m = l.take n ++ [l[n]]", "simp [e]"⟩,
   ⟨"of_drop_eq_cons", "{α : Type _} {l r : List α} {n : Nat} {x : α} (h : l.drop n = x :: r)", "l[n]? = some x ∧ l.drop (n + 1) = r",
     "exact ⟨by simpa using congrArg List.head? h, by simpa using congrArg List.tail h⟩"⟩,
+  ⟨"eq_head_cons_tail", "{α : Type _} [Inhabited α] (l : List α)", "l = [] ∨ l = l.head! :: l.tail", "cases l <;> simp [List.head!]"⟩,
   ⟨"pairwise_or_exists", "{α : Type _} {R : α → α → Prop} {l : List α}", "l.Pairwise R ∨ ∃ a b, a ∈ l ∧ b ∈ l ∧ ¬R a b",
     "grind only [List.pairwise_of_forall_mem_list]"⟩,
   ⟨"of_mem_takeWhile", "{α : Type _} (p : α → Bool) (x : α) (l : List α) (h : x ∈ l.takeWhile p)", "p x",
@@ -65,6 +72,7 @@ exact (ih _ (h ▸ Nat.lt_succ_of_le (List.length_filter_le ..)) _ rfl).imp_righ
   ⟨"toNat_ofNat_char", "(n : Nat)", "(Char.ofNat n).toNat = if n < 55296 ∨ 57343 < n ∧ n < 1114112 then n else 0",
     "unfold Char.ofNat Nat.isValidChar\nsplit <;> simp [*, Char.ofNatAux, Char.toNat]"⟩,
   characterCase "toUpper" 97 122 "-", characterCase "toLower" 65 90 "+"]
+  ++ ["Nat", "Int"].flatMap fun type => [extreme "min" type "≤", extreme "max" type "≥"]
 
 /-- Offers those that the goal and its definitions may call for. One that the file has already is not declared again. -/
 def Tree.supply (tree : Tree) (goal : MVarId) : AutoM Unit := goal.withContext do

@@ -29,7 +29,10 @@ private def Helper.contents (helper : Helper) (value : Expr) : MetaM (Array (Arr
     let member (list : Expr) := mkAppM ``Membership.mem #[list, v]
     let same ← sources.mapM fun source => do mkForallFVars #[v] (mkIff (← member value) (← member source))
     let among ← sources.mapM fun source => do mkForallFVars #[v] (← mkArrow (← member value) (← member source))
-    return #[same ++ among, ← sources.mapM (mkAppM ``List.Perm #[value, ·])]
+    let permutations ← sources.mapM (mkAppM ``List.Perm #[value, ·])
+    let fuels ← (← helper.alike (mkConst ``Nat)).mapM fun fuel => do mkLE (← mkAppM ``List.length #[joint]) fuel
+    let erased ← (← helper.alike element).filterMapM fun x => observing? do mkEq value (← mkAppM ``List.erase #[joint, x])
+    return #[erased, same ++ among, permutations ++ (← fuels.mapM (mkArrow · permutations[0]!))]
 
 /-- That the entries of a table are old ones, but for those with a key among the inputs. -/
 private def Helper.entries (helper : Helper) (value : Expr) : MetaM (Array Expr) := do
@@ -111,7 +114,7 @@ private def Helper.orders (helper : Helper) (list : Expr) : MetaM (Array (Array 
   withLocalDeclD `a element fun a => withLocalDeclD `b element fun b => do
     let keys ← ((← componentsOf a).push a).filterM fun key => return isNumberType (← whnfR (← typeOf key))
     keys.mapM fun key => do
-      let sorted ← #[mkLT, mkLE].mapM fun below => do
+      let sorted ← #[mkLT, mkLE, flip mkLT, flip mkLE].mapM fun below => do
         mkAppM ``List.Pairwise #[← mkLambdaFVars #[a, b] (← below key (key.replaceFVar a b)), list]
       let inputs ← helper.alike (← typeOf list)
       return sorted ++ (← sorted.mapM fun claim => mkArrowN (inputs.map claim.appFn!.app) claim)

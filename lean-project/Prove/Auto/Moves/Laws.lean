@@ -23,6 +23,7 @@ private def laws : List (Name × List String) := [
   (`List.max?, ["List.max?_eq_some_iff", "List.max?_eq_none_iff"]),
   (`List.min?, ["List.min?_eq_some_iff", "List.min?_eq_none_iff"]),
   (``List.count, ["= count_filter_eq", "count_drop_add"]),
+  (``List.foldl, ["! foldl_min_nat", "! foldl_max_nat", "! foldl_min_int", "! foldl_max_int"]),
   (``List.Perm, ["→ List.Perm.length_eq"]),
   (``List.sum, ["sum_drop_add", "→ sum_eq_of_perm"]),
   (``List.drop, ["→ of_drop_eq_cons"]),
@@ -65,6 +66,7 @@ private def dearLaws : List (Name × List String) := [
   (``List.zipIdx, ["List.mem_zipIdx_iff_getElem?"]),
   (``List.take, ["! take_next", "List.take_cons"]),
   (``List.drop, ["List.take_append_drop"]),
+  (``List.head!, ["! eq_head_cons_tail"]),
   (``List.dropLast, ["List.dropLast_concat_getLast"]),
   (``List.takeWhile, ["List.takeWhile_prefix", "List.all_takeWhile", "List.takeWhile_append_dropWhile"]),
   (``List.dropWhile, ["List.dropWhile_suffix", "List.takeWhile_append_dropWhile"]),
@@ -150,7 +152,8 @@ def extensionality : Rule where
     if type.isConstOf ``String then return #[.rewriting "apply String.toList_inj.1" 0]
     let byPosition := [``List.take, ``List.drop, ``List.set, ``List.range, ``List.replicate, ``List.zipWith,
       ``List.eraseIdx, ``List.dropLast, ``List.ofFn, ``Array.ofFn, ``Array.range, ``Array.extract, ``Array.set!, ``Array.setIfInBounds]
-    unless (← targetOf goal).getUsedConstants.any byPosition.contains do return #[]
+    let isRead := ((← formulas goal).extract 1).any fun p => p.isForall && p.getUsedConstants.contains ``GetElem?.getElem!
+    unless isRead || (← targetOf goal).getUsedConstants.any byPosition.contains do return #[]
     return #[``List, ``Array].filterMap fun name =>
       if type.isAppOf name then some (.plain s!"apply {name}.{if name == ``List then "ext_getElem" else "ext"}" 1) else none
 

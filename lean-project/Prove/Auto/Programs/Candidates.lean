@@ -32,6 +32,15 @@ private def arithmetic (loop : Loop) : AutoM (Array Expr) := do
       found := found ++ #[← mkEq (← sum a b) (← sum firstA firstB), ← mkEq (← sum a firstB) (← sum b firstA)]
   for bound in bounds.filter fun e => loop.changes e && !own.contains e do
     found := found ++ (← own.mapM (mkLE · bound))
+  -- There is fuel for the way that is left.
+  for fuel in own.filter loop.counted.contains do
+    for a in own.erase fuel do
+      for b in (own.erase fuel).erase a ++ given do
+        found := found ++ #[← mkLT b (← mkAdd a fuel), ← mkLE b (← mkAdd a fuel)]
+  -- A pass that is unlike the others may leave one number behind another.
+  for (relation, i, place) in loop.conditions.filterMap (comparisonOn? isNatType) do
+    for a in if relation == .eq && own.contains i && !loop.changes place then own.erase i else #[] do
+      found := found ++ #[← mkArrow (← mkLE i place) (← mkEq a i), ← mkArrow (← mkLT place i) (← mkEq (← plusOne a) i)]
   for (x, start) in loop.state.zip loop.starts do
     unless (← typeOf x).isConstOf ``Int do continue
     found := found ++ (← #[toExpr (0 : Int), toExpr (-1 : Int), start].mapM (mkLE · x)) ++ #[← mkLE x start]
@@ -81,6 +90,12 @@ private def copies (loop : Loop) (indices : Array Expr) : MetaM (Array Expr) := 
       else parts.flatMap fun part => #[pure part, mkAppM ``List.reverse #[part]]
     values.filterMapM fun value => observing? do mkEq x (← value)
 
+/-- That a sequence ends in the value of another variable. -/
+private def lastElements (loop : Loop) : MetaM (Array Expr) := loop.state.flatMapM fun x => do
+  let some size ← sizeOf? x | return #[]
+  let some last ← observing? do mkAppM ``GetElem?.getElem! #[x, ← mkSub size (mkNatLit 1)] | return #[]
+  (← loop.state.filterM fun y => return (← typeOf y) == (← typeOf last)).mapM (mkEq last ·)
+
 /-- Equations among the numbers in the state, and those that the postconditions compute, said of the visited part. -/
 private def balances (loop : Loop) (indices : Array Expr) (valuesOf : Expr → AutoM (Option (Array Int))) : AutoM (Array Expr) := do
   let computed := (subterms loop.postconditions).filter fun t => t.isApp && !t.hasLooseBVars && (operation? t).isNone && !loop.changes t
@@ -113,7 +128,8 @@ def Loop.candidates (loop : Loop) (holds : Expr → AutoM Bool) (valuesOf : Expr
   let tested := counters.filter fun i => loop.counted.contains i || loop.conditions.any (mentions · i)
   let indices ← loop.traversal.elim (if tested.isEmpty then measures loop.state else pure tested) (measures #[·.seen])
   let all := (← arithmetic loop) ++ (← inherited loop) ++ (← copies loop indices) ++ (← fromPostconditions loop holds indices)
-    ++ (← balances loop indices valuesOf) ++ (← summaries loop indices) ++ (← fromVisits loop holds) ++ (← frontiers loop) ++ (← untouched loop)
+    ++ (← balances loop indices valuesOf) ++ (← summaries loop indices) ++ (← fromVisits loop holds) ++ (← frontiers loop)
+    ++ (← lastElements loop) ++ (← untouched loop)
   return (distinct (← all.mapM (instantiateMVars ·))).filter fun p => loop.changes p && !loop.traversal.any (mentions p ·.element)
 
 end Prove.Auto.Programs

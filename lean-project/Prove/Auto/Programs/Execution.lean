@@ -41,7 +41,7 @@ def hasLoop (name : Name) : AutoM Bool := do
   unless (← read).definitions.contains name do return false
   if (← getConstInfo name).type.getForallBody.isProp then return false
   let terms := subterms ((← (← plainDefinitions #[mkConst name]).mapM (writtenBody ·)).push (mkConst name))
-  terms.anyM fun t => pure ([``ForIn.forIn, ``List.foldl, ``Array.foldl, ``String.foldl].any t.isAppOf) <||> isTailCall t
+  terms.anyM fun t => pure ([``ForIn.forIn, ``List.foldl, ``Array.foldl, ``String.foldl, ``List.sum, ``Array.sum].any t.isAppOf) <||> isTailCall t
 
 def isProgram (call : Expr) : AutoM Bool :=
   pure (!call.hasLooseBVars && call.hasFVar) <&&> hasLoop (headName call) <&&> return !(← typeOf call).isForall
@@ -58,13 +58,15 @@ private def collectionForms : List (Name × List String) := [
   (`Std.HashMap, ["Std.HashMap.forIn_eq_forIn_toList"]), (`Std.HashSet, ["Std.HashSet.forIn_eq_forIn_toList"])]
 
 /-- With these, `simp` opens a `do` block, and makes each loop go through a list. -/
-private def loopLemmas (tree : Tree) (program : Expr) : AutoM (Array String) := do
+private def loopLemmas (tree : Tree) (program target : Expr) : AutoM (Array String) := do
   let collections := (subterms #[program]).filterMap fun t => if t.isAppOf ``ForIn.forIn then some (headName (t.getArg! 1)) else none
   let intervals ← if collections.contains `Std.Rco then pure #[← intervalAsRange.cite tree, "Nat.sub_zero"] else pure #[]
-  -- Elsewhere it has to stay as the specification writes it.
+  -- A range or a sum otherwise stays as the specification writes it.
   let isCounting (t : Expr) := (isFold t || t.isAppOf ``ForIn.forIn) && t.getAppArgs.any (·.isAppOf ``List.range)
   let ranges := if (subterms #[program]).any isCounting then #["List.range_eq_range'"] else #[]
-  return distinct (ranges ++ (← lemmasFor loopForms program.getUsedConstants) ++ intervals ++ (← lemmasFor collectionForms collections))
+  let hasSum (e : Expr) := e.getUsedConstants.contains ``List.sum
+  let sums := if hasSum program && !hasSum target then #["List.sum_eq_foldl"] else #[]
+  return distinct (ranges ++ sums ++ (← lemmasFor loopForms program.getUsedConstants) ++ intervals ++ (← lemmasFor collectionForms collections))
 
 /-- The loops of a program that the goal does not speak of itself. -/
 private def loopsIn (program target : Expr) : AutoM (Array Expr) := (subterms #[program]).filterM fun t => do
@@ -137,7 +139,7 @@ mutual
 /-- Goes through the program in the hypothesis `h`. -/
 partial def execute (h : Name) (next : Continuation) : Continuation := fun execution goal => goal.withContext do
   let programIn : AutoM Expr := return (← typeOf (← getFVarFromUserName h)).appFn!.appArg!
-  perhaps goal s!"simp only{bracketed (← loopLemmas execution.tree (← programIn))} at {h}" fun goal => do
+  perhaps goal s!"simp only{bracketed (← loopLemmas execution.tree (← programIn) (← targetOf goal))} at {h}" fun goal => do
     let program ← programIn
     let value := if program.isAppOfArity ``Id.run 2 then program.appArg! else program
     let tested ← if value.isIte || value.isDIte then pure #[value.getArg! 1] else pure ((← matchMatcherApp? value).elim #[] (·.discrs))

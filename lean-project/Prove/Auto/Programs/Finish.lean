@@ -14,10 +14,14 @@ private def beats := 2500
 def byGrind (tree : Tree) (goal : MVarId) (tries := 2) : ProofM Script := .mk <| goal.withContext do
   let formulas ← formulas goal
   let definitions ← (← definitionsIn formulas).filterM fun name => return !(← isReducible name)
-  let used := formulas.flatMap (·.getUsedConstants)
-  let hints := (← definitions.mapM (nameText ·)) ++ (← lawsFor used)
+  -- What a helper guarantees stands in the place of its definition.
+  let guarantees := (← relevantLemmas definitions).filter (!·.given)
+  let stated ← guarantees.flatMapM fun { name, .. } => return (← getConstInfo name).type.getUsedConstants
+  let used := formulas.flatMap (·.getUsedConstants) ++ stated
+  let hints := (← (definitions.filter (!stated.contains ·)).mapM (nameText ·))
+    ++ (← guarantees.mapM fun { name, .. } => ("! " ++ ·) <$> nameText name) ++ (← lawsFor used)
   let all := (← lawsFor used (dear := true)) ++ (← lemmasFor byIndex used)
-  let isOfPlaces := !(indicesIn #[formulas[0]!]).isEmpty || [``List.Pairwise, ``List.Nodup].any formulas[0]!.isAppOf
+  let isOfPlaces := !(indicesIn formulas).isEmpty || [``List.Pairwise, ``List.Nodup].any formulas[0]!.isAppOf
   let more := if isOfPlaces then all else all.filter (!·.endsWith "_iff_getElem")
   let second : Closer := { name := `grind, tactic := "grind (splits := 30)", hints := hints ++ more, beats }
   -- The laws can use up the limits where none is needed.
@@ -36,7 +40,8 @@ private def updates : List (Name × List String) := [
   (``Array.set!, ["Array.set!_eq_setIfInBounds", "Array.getElem?_setIfInBounds", "Array.size_setIfInBounds"]),
   (``Array.setIfInBounds, ["Array.getElem?_setIfInBounds", "Array.size_setIfInBounds"]),
   (``Array.push, ["Array.getElem?_push", "Array.size_push"]),
-  (``List.set, ["List.getElem?_set", "List.length_set"])]
+  (``List.set, ["List.getElem?_set", "List.length_set"]),
+  (``HAppend.hAppend, ["List.getElem?_append", "List.getElem?_singleton", "List.length_append", "List.length_singleton"])]
 
 private def reads : List Name := [`Array.getElem!_eq_getD, `Array.getD_eq_getD_getElem?, `List.getElem!_eq_getElem?_getD]
 
@@ -167,7 +172,7 @@ partial def byParts (tree : Tree) (thorough : Bool) (goal : MVarId) (splits := 3
   let byConclusions : ProofM Script := do
     guard (target.isForall && [``And, ``Iff].any target.getForallBody.isAppOf)
     parts "intros"
-  let direct := byLastElement tree goal <|> afterUpdates tree goal <|> byBranches <|> byGrind tree goal
+  let direct := (do guard (target.isAppOf ``List.Perm); byGrind tree goal 1 <|> byMeaning) <|> byLastElement tree goal <|> afterUpdates tree goal <|> byBranches <|> byGrind tree goal
   let isCircular := (← formulas goal).any relatesPlaces
   (if isCircular then byInstances tree goal <|> direct else direct <|> byInstances tree goal) <|> byWitness tree goal
     <|> byConclusions <|> byParticulars tree goal <|> bySimp tree goal <|> byMeaning

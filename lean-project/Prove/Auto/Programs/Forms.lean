@@ -81,6 +81,7 @@ private def indexForms : List (Name × List String) := [
   (``List.take, ["List.getElem_take", "List.length_take", "Nat.lt_min"]),
   (``List.zipIdx, ["List.getElem_zipIdx", "List.length_zipIdx", "Nat.zero_add"]),
   (``Array.zipIdx, ["Array.getElem_zipIdx", "Array.size_zipIdx", "Nat.zero_add"]),
+  (``Array.zip, ["Array.getElem_zip", "Array.size_zip", "Nat.lt_min"]),
   (``List.tail, ["List.getElem_tail", "List.length_tail"]),
   (``List.zip, ["List.getElem_zip", "List.length_zip", "Nat.lt_min"]),
   (``Array.toList, ["Array.getElem_toList", "Array.getElem!_toList", "Array.getElem?_toList", "Array.length_toList"])]
@@ -92,7 +93,7 @@ def indicesIn (terms : Array Expr) : Array Expr := distinct <| (subterms terms).
 /-- Whether the terms, or the definitions behind them, read a sequence at an index that varies. -/
 def hasIndices (terms : Array Expr) : AutoM Bool := do
   let bodies ← (← definitionsIn terms).mapM (writtenBody ·)
-  let isPaired (p : Expr) := p.getUsedConstants.any [``List.zip, ``List.zipIdx, ``Array.zipIdx].contains
+  let isPaired (p : Expr) := p.getUsedConstants.any [``List.zip, ``Array.zip, ``List.zipIdx, ``Array.zipIdx].contains
   return (indicesIn (terms ++ bodies)).any (·.nat?.isNone) || (terms ++ bodies).any isPaired
 
 /-- States the goal in one way, as `∀ i, i < a.size → P a[i]!`, so that its parts and the program have the same terms. -/

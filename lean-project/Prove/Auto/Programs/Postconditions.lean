@@ -56,12 +56,23 @@ private partial def universals (p : Expr) : Array Expr :=
   else (p.getAppArgs.filter (·.getLambdaBody.isForall)).filterMap fun arm =>
     if arm.getLambdaBody.hasLooseBVars then none else some arm.getLambdaBody
 
+/-- What a loop over indices can say place by place: that two sequences are equal, or that an input lacks a value. -/
+private def byPlaces (loop : Loop) (p : Expr) : MetaM (Array Expr) := do withLocalDeclD (← freshName "k") (mkConst ``Nat) fun k => do
+  let read (sequence : Expr) := mkAppM ``GetElem?.getElem! #[if sequence.isAppOf ``Array.toList then sequence.appArg! else sequence, k]
+  let below (sequence : Expr) (claim : MetaM Expr) : MetaM (Option Expr) := observing? do
+    mkForallFVars #[k] (← mkArrow (← mkLT k (← (← sizeOf? sequence).getM)) (← claim))
+  if let some (_, a, b) := p.eq? then return ← #[a, b].filterMapM (below · do mkEq (← read a) (← read b))
+  ((subterms #[p]).filterMap membership?).filterMapM fun (input, value) => do
+    if value.hasLooseBVars || loop.changes value || loop.changes input then return none
+    below input do return mkNot (← mkEq (← read input) value)
+
 /-- The parts of the postconditions, and that a variable holds a value which they name. -/
 private def claimsOf (loop : Loop) : AutoM (Array Expr) := do
   let parts := loop.postconditions.flatMap fun p => conjuncts p ++ (universals p).flatMap fun q => #[q] ++ universals q
   -- A search for what is sure to exist has not found it so far.
   let promised := ((← (← hypotheses).mapM (typeOf ·)).flatMap conjuncts).filter (·.isAppOf ``Exists)
-  let parts := parts ++ promised.flatMap universals
+  let places ← if (indicesIn #[loop.body]).isEmpty then pure #[] else parts.flatMapM (byPlaces loop ·)
+  let parts := parts ++ places ++ promised.flatMap universals
   let values ← (subterms loop.postconditions).filterM fun t =>
     pure (t.isApp && t.hasFVar && !t.hasLooseBVars && !loop.changes t && (operation? t).isNone) <&&> isData t
       <&&> pure !([``List.length, ``Array.size].any t.isAppOf && loop.inputs.contains t.appArg!)

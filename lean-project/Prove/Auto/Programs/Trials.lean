@@ -38,7 +38,7 @@ private partial def randomValue (type : Expr) (seed : UInt64) (length : Nat) : O
   let literals ← if isAtom element && pick (seed + 3) 4 > 0 then literalsOf element else pure #[]
   let values ← (List.range length).mapM fun index => do
     let seed' := mixHash seed (hash index)
-    unless isAtom element do return ← .mk (randomOf element 2 seed')
+    unless isAtom element do return ← .mk (randomOf element (pick (seed' + 1) 4) seed')
     choose (literals ++ (← samplesOf element)) seed' (literals.size + if literals.isEmpty then 2 + pick (seed + 2) 6 else 1 + pick (seed + 2) 3)
   let values := if pick (seed + 4) 5 == 0 then values.mergeSort (·.int?.getD 0 ≤ ·.int?.getD 0) else values
   if type.isAppOf ``Array then mkArrayLit element values else mkListLit element values

@@ -46,7 +46,7 @@ private def Visit.tests (visit : Visit) (loop : Loop) : Array Expr :=
 
 /-- What a pass computes from its element or its index alone. -/
 private def Visit.values (visit : Visit) (loop : Loop) (type : Expr) : MetaM (Array Expr) := do
-  let isOwn (t : Expr) := !t.hasLooseBVars && mentions t visit.current && !loop.changes (visit.back t)
+  let isOwn (t : Expr) := !t.hasLooseBVars && mentions t visit.current && !(loop.state.erase visit.current).any (mentions t)
   let isPlace (t : Expr) := loop.state.contains visit.current && (t == visit.current || (operation? t).any (·.2.2.nat?.isSome))
   let values ← ((subterms #[loop.body]).filter fun t => isOwn t && !isPlace t).filterM fun t => return (← typeOf t) == type
   -- An element that is read with a proof has the same value without it.
@@ -83,6 +83,9 @@ def fromVisits (loop : Loop) (holds : Expr → AutoM Bool) : AutoM (Array Expr) 
   let places := #[visit.current] ++ indicesIn #[loop.body] ++ loop.traversal.elim #[] fun { seen, rest, .. } => #[seen, rest]
   let groups ← ((loop.state.zip loop.starts).filter (!places.contains ·.1)).flatMapM fun (x, start) => visit.kept loop tests x start
   let outcomes := if loop.state.contains visit.current then own else visit.tests loop
-  return (← groups.filterMapM (·.findM? holds)) ++ (← outcomes.mapM (visit.all #[] <| visit.back ·))
+  -- The first value of a variable is often an element that counts as visited.
+  let firsts ← loop.starts.filterM fun start => return start.hasFVar && (← typeOf start) == (← typeOf visit.current)
+  let ofFirsts := firsts.flatMap fun first => (outcomes.filter (!own.contains ·)).map (·.replaceFVar visit.current first)
+  return (← groups.filterMapM (·.findM? holds)) ++ ofFirsts ++ (← outcomes.mapM (visit.all #[] <| visit.back ·))
 
 end Prove.Auto.Programs
