@@ -155,7 +155,7 @@ private def byDistance (tree : Tree) (goal : MVarId) : ProofM Script := do
 private def explanation (goal : MVarId) : ProofM String :=
   [unmatched, searches, arrangements, extensionality, wordsAsNumbers].firstM fun rule => .mk do return (← rule.moves goal)[0]?.map (·.text)
 
-/-- `grind`, on ever smaller parts of the goal. If it is `thorough`, the general search gets those that are left. -/
+/-- `grind`, on ever smaller parts of the goal. If it is `thorough`, those that are left get more time and the general search. -/
 partial def byParts (tree : Tree) (thorough : Bool) (goal : MVarId) (splits := 3) : ProofM Script := goal.withContext do
   let target ← targetOf goal
   let parts (text : String) := thenEach goal text (byParts tree thorough · splits)
@@ -172,7 +172,10 @@ partial def byParts (tree : Tree) (thorough : Bool) (goal : MVarId) (splits := 3
   let byConclusions : ProofM Script := do
     guard (target.isForall && [``And, ``Iff].any target.getForallBody.isAppOf)
     parts "intros"
-  let direct := (do guard (target.isAppOf ``List.Perm); byGrind tree goal 1 <|> byMeaning) <|> byLastElement tree goal <|> afterUpdates tree goal <|> byBranches <|> byGrind tree goal
+  let byCounts : ProofM Script := do
+    guard (target.isAppOf ``List.Perm)
+    byGrind tree goal 1 <|> byMeaning
+  let direct := byCounts <|> byLastElement tree goal <|> afterUpdates tree goal <|> byBranches <|> byGrind tree goal
   let isCircular := (← formulas goal).any relatesPlaces
   (if isCircular then byInstances tree goal <|> direct else direct <|> byInstances tree goal) <|> byWitness tree goal
     <|> byConclusions <|> byParticulars tree goal <|> bySimp tree goal <|> byMeaning
