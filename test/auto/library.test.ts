@@ -34,6 +34,7 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     "visits",
     "wholeArray",
     "supplement",
+    "helpers",
   ])("the postcondition `%s` is proved", async (name) => {
     const { toolbox, at } = await problem(lean, PROGRAMS, name);
     const { assumes } = await accepted(lean, at, deep({ ...toolbox, methods: ["verify"] }, at, SECONDS));

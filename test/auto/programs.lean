@@ -142,3 +142,11 @@ def Lacking (l m : List Int) (a : Array Int) (t : Std.HashMap Int Nat) (x y : In
 
 theorem supplement (l m : List Int) (a : Array Int) (t : Std.HashMap Int Nat) (x y : Int) (i : Nat) (c : Char) :
     Lacking l m a t x y i c := sorry
+
+def placed (x : Nat) : List Nat → List Nat
+  | [] => [x]
+  | y :: rest => if x ≤ y then x :: y :: rest else y :: placed x rest
+
+def withTwo (x y : Nat) (l : List Nat) : List Nat := placed x (placed y l)
+
+theorem helpers (x y : Nat) (l : List Nat) : (withTwo x y l).length = l.length + 2 ∧ y ∈ withTwo x y l := sorry

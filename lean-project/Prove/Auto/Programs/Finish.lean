@@ -91,12 +91,12 @@ private def byParticulars (tree : Tree) (goal : MVarId) : ProofM Script := do
 private def byWitness (tree : Tree) (goal : MVarId) : ProofM Script := do
   guard ((← targetOf goal).getForallBody.isAppOf ``Exists)
   perhaps goal "intros" fun goal => do
-    guard (isNatType ((← targetOf goal).getArg! 0))
+    let some (.const ``Nat _, property) := (← targetOf goal).app2? ``Exists | failure
     let lengths ← (← (← dataVariables).filterM fun x => return (← typeOf x).isAppOf ``List).mapM (mkAppM ``List.length #[·])
     let numbers := (← natVariables goal).reverse.extract 0 3 ++ lengths.extract 0 2
     let candidates ← numbers.flatMapM fun n => return #[n, ← mkAdd n (mkNatLit 1)]
     let mayFit (n : Expr) : AutoM Bool := do
-      return (← counterexamples (← mkForallFVars (← testableLocals) ((← targetOf goal).appArg!.beta #[n])) 20).found.isEmpty
+      return (← counterexamples (← mkForallFVars (← testableLocals) (property.beta #[n])) 20).found.isEmpty
     let fitting ← candidates.filterM (mayFit ·)
     -- The witness may differ from case to case, so the goal is denied of them all.
     let denial ← freshName "denial"
