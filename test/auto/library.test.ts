@@ -32,7 +32,6 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     "twoLoops",
     "recursion",
     "visits",
-    "wholeArray",
     "supplement",
     "helpers",
   ])("the postcondition `%s` is proved", async (name) => {

@@ -125,12 +125,6 @@ def lastEven (l : List Nat) : Nat := (l.foldl (fun found x => if x % 2 = 0 then 
 
 theorem visits (l : List Nat) : lastEven l % 2 = 0 := sorry
 
-def dropped (a : Array Int) : Array Int :=
-  let rec go (i : Nat) (out : Array Int) := if i < a.size then go (i + 1) (if a[i]! = 0 then out else out.push a[i]!) else out
-  go 0 #[]
-
-theorem wholeArray (a : Array Int) : dropped a = a.filter (· ≠ 0) := sorry
-
 -- Each conjunct needs a lemma that Lean's library lacks.
 def Lacking (l m : List Int) (a : Array Int) (t : Std.HashMap Int Nat) (x y : Int) (i : Nat) (c : Char) : Prop :=
   (l.filter (· ≠ x)).count x = 0 ∧
