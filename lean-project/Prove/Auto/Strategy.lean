@@ -47,35 +47,36 @@ private def withLemmas : Array Rule := #[applications, lemmaInstances false, lem
 
 private def general : Array Rule := #[specialization, congruence, colouring, instantiation, products, divisibility,
   commonDivisors, conjectureInstances, signs, divisions, exactQuotients, differences, quotients, shift, forwardSteps,
-  witnesses, obviousWitnesses,  combinations, enumeration, wordsAsBits, wordsAsNumbers, arrangements, simpEverywhere, searches,
-  foldInduction, periodicInduction, induction, arithmeticFacts, connectives, branching, caseAnalysis,
-  pipelines, foldInvariant, unsealing, extensionality, residues, higherProducts,
-  threshold (likely := true), threshold (likely := false)]
+  witnesses, obviousWitnesses, combinations, enumeration, wordsAsBits, wordsAsNumbers, arrangements, simpEverywhere,
+  searches, foldInduction, periodicInduction, induction, arithmeticFacts, connectives, branching, caseAnalysis,
+  pipelines, foldInvariant, unsealing, extensionality, residues, higherProducts, threshold (likely := true),
+  threshold (likely := false)]
 
 /-- They follow the normalizations that take a statement apart. -/
 private def mathlibSteps : Array Rule :=
   let tentative (rule : Rule) : Rule := { rule with fallback := .rules }
-  #[instanceFacts.once, forwardSteps.eager .rules, backwardSteps.once.eager .rules, limits.eager .rules, positiveNaturals, angles, radicals, sharedRoots, closedFloors, naturalFloors, rootBounds,
-    knownSigns, absoluteBounds, shortSums, geometricSeries, manyDivisors, predecessors, lowestTerms,
-    primeProducts.eager .rules, tentative needlessBounds, tentative strongerClaims, nonnegativeReals.eager .rules,
-    tentative longSums, tentative recurrences, tentative namedSums, knownValues.eager, telescopes.eager .rules,
-    realPowers.eager, takingLogarithms.eager, logarithms.eager, onlySolution.eager .rules, primePowers.eager,
-    trigonometry.eager .rules, wholeNumbers.eager .rules, knownFacts.once.eager, tentative namedFloors,
+  #[instanceFacts.once, forwardSteps.eager .rules, backwardSteps.once.eager .rules, limits.eager .rules,
+    positiveNaturals, angles, radicals, sharedRoots, closedFloors, naturalFloors, rootBounds, knownSigns,
+    absoluteBounds, shortSums, geometricSeries, manyDivisors, predecessors, lowestTerms, primeProducts.eager .rules,
+    tentative needlessBounds, tentative strongerClaims, nonnegativeReals.eager .rules, tentative longSums,
+    tentative recurrences, tentative namedSums, knownValues.eager, telescopes.eager .rules, realPowers.eager,
+    takingLogarithms.eager, logarithms.eager, onlySolution.eager .rules, primePowers.eager, trigonometry.eager .rules,
+    wholeNumbers.eager .rules, knownFacts.once.eager, tentative namedFloors,
     (denominators (thorough := false)).eager .rules, conjunctions]
 
 /-- These settle a goal, or nearly. Here and below, the rules with the most wins for their time come first. -/
-private def mathlibSolving : Array Rule := #[quadraticInstances, obstructions, sizes, rationalWitnesses, factorInstances,
-  describedSets, monotoneValues.once, largeWitnesses, primeProducts, congruences.once, inequalities 0, elimination, definingInstances, collections,
-  extremes, families, divisorCases, quadraticRoots, finiteSets, recurrenceSteps, integerInduction, eventually,
-  rationalValues, primeFactorCases, inverseAngles, telescopes, inductionFrom, finiteForms, growth, closedValues,
-  confinedSets]
+private def mathlibSolving : Array Rule := #[quadraticInstances, obstructions, sizes, rationalWitnesses,
+  factorInstances, describedSets, monotoneValues.once, largeWitnesses, primeProducts, congruences.once, inequalities 0,
+  elimination, definingInstances, collections, extremes, families, divisorCases, quadraticRoots, finiteSets,
+  recurrenceSteps, integerInduction, eventually, rationalValues, primeFactorCases, inverseAngles, telescopes,
+  inductionFrom, finiteForms, growth, closedValues, confinedSets]
 
 /-- These only bring a goal nearer. -/
-private def mathlibPreparing : Array Rule := #[structures, backwardSteps, libraryNotions,
-  counterexampleSteps, absoluteValues, takingLogarithms, radicandSigns, logarithms,
-  logarithmicTargets, contraposition, denominators (thorough := true), unitSteps, matchedInstances, castBounds,
-  complexParts, knownFacts, casts, realPowers, fewSolutions, squaring, inequalities 1, impliedBounds, unboundedSets,
-  intervals, risingBounds, smallInstances, sumBounds.once]
+private def mathlibPreparing : Array Rule := #[structures, backwardSteps, libraryNotions, counterexampleSteps,
+  absoluteValues, takingLogarithms, radicandSigns, logarithms, logarithmicTargets, contraposition,
+  denominators (thorough := true), unitSteps, matchedInstances, castBounds, complexParts, knownFacts, casts,
+  realPowers, fewSolutions, squaring, inequalities 1, impliedBounds, unboundedSets, intervals, risingBounds,
+  smallInstances, sumBounds.once]
 
 def strategy : AutoM Strategy := do
   let closers goal effort := return (← if effort == .low then quotientClosers goal else pure #[]) ++ (← closersFor goal effort)

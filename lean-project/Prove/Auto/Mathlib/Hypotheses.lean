@@ -34,7 +34,8 @@ def libraryNotions : Rule where
     let names ← compoundNotions (← formulas goal)
     let some location ← locationOf goal (·.getUsedConstants.any names.contains) | return #[]
     let isGiven ← (← hypotheses).anyM fun h => return names.contains (headName (← typeOf h))
-    return #[.plain s!"simp only{bracketed (← names.mapM (nameText ·))}{location}" (!isGiven || names.contains (headName (← targetOf goal))).toNat]
+    let cost := if isGiven && !names.contains (headName (← targetOf goal)) then 0 else 1
+    return #[.plain s!"simp only{bracketed (← names.mapM (nameText ·))}{location}" cost]
 
 /-- States what the instances of `Fact` and `NeZero` say. -/
 def instanceFacts : Rule := .normalization `instanceFacts fun _ => do

@@ -1,6 +1,7 @@
 import Prove.Auto.Moves.Laws
 import Prove.Auto.Moves.Numbers
 import Prove.Auto.Moves.Operations
+import Prove.Auto.Moves.Predicates
 import Prove.Auto.Moves.Rewriting
 
 /-! The tactics that may finish a goal in one call. -/
@@ -73,28 +74,6 @@ private def grindHint (name : Name) : AutoM String := do
   let speaks (p : Expr) := p.getUsedConstants.any definitions.contains
   return (if speaks type && !speaks type.getForallBody then "→ " else "") ++ (← nameText name)
 
-/-- The laws of the user's classes whose operations are among the constants. -/
-private def classLaws (used : Array Name) : MetaM (Array String) := do
-  let env ← getEnv
-  let classes := distinct (used.filterMap fun name => (env.getProjectionFnInfo? name).filter (·.fromClass) |>.map (·.ctorName.getPrefix))
-  let fields := (← classes.filterM (not <$> isOfLibrary ·)).flatMap fun name => (getStructureFields env name).map (name ++ ·)
-  (← fields.filterM fun field => do isProp (← getConstInfo field).type).mapM nameText
-
-/-- The user's inductive predicates among the constants, and those that their rules rest on. -/
-private partial def predicatesBehind (used : Array Name) (found : Array Name := #[]) : MetaM (Array Name) :=
-  used.foldlM (init := found) fun found name => do
-    unless ← pure (!found.contains name) <&&> isDerivable (mkConst name) <&&> not <$> isOfLibrary name do return found
-    let rules ← (← getConstInfoInduct name).ctors.toArray.mapM getConstInfo
-    predicatesBehind (rules.flatMap (·.type.getUsedConstants)) (found.push name)
-
-/-- A derivation from the rules of the user's predicates. Unification finds the terms between two steps, and witnesses. -/
-private def derivers (target : Expr) : MetaM (Array Closer) := do
-  let rules ← (← predicatesBehind target.getUsedConstants).flatMapM fun name => do (← getConstInfoInduct name).ctors.toArray.mapM nameText
-  if rules.isEmpty then return #[]
-  let logic := [(``Exists, #["Exists.intro"]), (``And, #["And.intro"]), (``Or, #["Or.inl", "Or.inr"])]
-  let hints := rules ++ target.getUsedConstants.flatMap (logic.lookup · |>.getD #[])
-  return #[{ name := `derivation, tactic := "solve_by_elim -exfalso -symm (maxDepth := 12)", hints, beats := 400 }]
-
 /-- Cheap ones first. Nearly every `grind` that succeeds does so early, so only a greater effort lets it go on. -/
 def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let formulas ← formulas goal
@@ -108,8 +87,7 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let bodies ← (definitions.filter fun name => effort != .low || folding.unfolded.contains name).mapM (writtenBody ·)
   let statements ← lemmas.mapM fun { name, .. } => return (← getConstInfo name).type
   let used := distinct ((formulas ++ bodies ++ statements).flatMap (·.getUsedConstants))
-  let predicates ← used.filterM fun name => not <$> isOfLibrary name <&&>
-    (isDerivable (mkConst name) <||> not <$> (isClass · name) <$> getEnv <&&> isRecordOfClaims name)
+  let predicates ← predicatesAmong used
   let given ← lemmas.mapM (grindHint ·.name)
   let hints := (← (unfolded ++ predicates).mapM (nameText ·)) ++ given ++ (← lawsFor used) ++ (← classLaws used)
   let simp := if formulas.size == 1 then `simp else `simp_all

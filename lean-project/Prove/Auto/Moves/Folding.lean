@@ -143,9 +143,13 @@ def libraryOf (name : Name) : MetaM (Option Name) := do
 /-- It comes from Lean or from a well-known library, and is not the user's. -/
 def isOfLibrary (name : Name) : MetaM Bool := return (← libraryOf name).any [`Init, `Std, `Lean, `Batteries, `Mathlib].contains
 
+/-- An inductive predicate of the user's, with indices. -/
+def isOwnPredicate (name : Name) : MetaM Bool := isDerivable (mkConst name) <&&> not <$> isOfLibrary name
+
 /-- A structure that bundles claims, as `Equivalence` does. -/
 def isRecordOfClaims (name : Name) : MetaM Bool := do
-  pure (isStructure (← getEnv) name && name != ``And && name != ``Iff) <&&> do return (← getConstInfo name).type.getForallBody.isProp
+  unless isStructure (← getEnv) name && name != ``And && name != ``Iff do return false
+  return (← getConstInfo name).type.getForallBody.isProp
 
 /-- A specification often has its own copy of a function of the program. One name will do for both. -/
 def twins : Rule := .normalization `twins fun goal => do

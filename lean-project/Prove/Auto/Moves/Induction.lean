@@ -51,13 +51,13 @@ private def throughLists (goal : MVarId) (x : Expr) (type : InductiveVal) : Meta
   unless type.numNested == 1 && type.all.length == 1 do return #[]
   let claim ← mkForallFVars (← (← hypotheses).filterM fun h => return mentions (← typeOf h) x) (← targetOf goal)
   let (name, list) := (← termText x, ← freshName "children")
-  return #[.induction s!"induction {name} using {← nameText (mkRecName type.name)} (motive_2 := fun {list} => ∀ {name} ∈ {list}, {← termText claim})" 0]
+  let motive := s!"fun {list} => ∀ {name} ∈ {list}, {← termText claim}"
+  return #[.induction s!"induction {name} using {← nameText (mkRecName type.name)} (motive_2 := {motive})" 0]
 
 /-- Plain and strong induction on `x`, and that of the unary functions with a recursion of their own. -/
 private def onVariable (goal : MVarId) (x : Expr) (kept : Array Expr) : AutoM (Array Move) := do
   let type ← whnfR (← typeOf x)
   let info ← getConstInfoInduct (headName type)
-  if info.isNested then return ← throughLists goal x info
   unless info.isRec do return #[]
   let name ← termText x
   let clauses ← generalizations goal (kept.push x)
@@ -65,13 +65,16 @@ private def onVariable (goal : MVarId) (x : Expr) (kept : Array Expr) : AutoM (A
   let own ← (← definitionsIn (← formulas goal)).filterM fun definition => do
     let unary := (← getConstInfo definition).type.arrow?.any fun (domain, range) => domain == type && !range.isForall
     return unary && (← isRecursiveDefinition definition) && !(← followsConstructors definition type)
-  return clauses.map (fun (clause, cost) => .induction s!"induction {name}{clause}" cost)
+  let plain := clauses.map fun (clause, cost) => Move.induction s!"induction {name}{clause}" cost
+  return (← if info.isNested then throughLists goal x info else pure plain)
     ++ (if isNatType type then #[after "Nat.strongRecOn" 2] else #[])
     ++ (← own.mapM fun definition => return after s!"{← nameText definition}.induct" 1)
 
 private def onDerivation (goal : MVarId) (h : Expr) : AutoM (Array Move) := do
-  let (p, (compound, opening)) := (← typeOf h, ← namingIndices h)
-  let (held, free) := ((← dataVariables).filter (mentions p)).partition fun x => p.getAppArgs.any fun a => !compound.contains a && mentions a x
+  let p ← typeOf h
+  let (compound, opening) ← namingIndices h
+  let isHeld (x : Expr) := p.getAppArgs.any fun a => !compound.contains a && mentions a x
+  let (held, free) := ((← dataVariables).filter (mentions p)).partition isHeld
   let clauses ← if free.isEmpty then generalizations goal held else pure #[(s!" generalizing {← termsText free}", 0)]
   clauses.mapM fun (clause, cost) => return .induction s!"{opening}induction {← termText h}{clause}" cost
 

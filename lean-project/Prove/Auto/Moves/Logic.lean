@@ -29,9 +29,10 @@ def connectives : Rule where
       moves := moves.push (.plain s!"obtain ⟨{← freshName "rest"}, rfl⟩ := {← termText h}" 0)
     if let some (_, premise) := (← guarded)[0]? then
       moves := moves.push (.plain s!"by_cases {← freshName "h"} : {← termText premise}" 1)
-    if ← isRecordOfClaims (headName target) then moves := moves.push (.plain "constructor" (← isOfLibrary (headName target)).toNat)
+    let opening (p : Expr) (text : String) : MetaM Move := return .plain text (← isOfLibrary (headName p)).toNat
+    if ← isRecordOfClaims (headName target) then moves := moves.push (← opening target "constructor")
     if let some h ← (← hypotheses).findM? fun h => do isRecordOfClaims (headName (← typeOf h)) then
-      moves := moves.push (.plain s!"cases {← termText h}" (← isOfLibrary (headName (← typeOf h))).toNat)
+      moves := moves.push (← opening (← typeOf h) s!"cases {← termText h}")
     if ← isDerivable target then
       let constructors := (← getConstInfoInduct (headName target)).ctors.toArray
       let cost := if ← target.getAppArgs.anyM (isConstructorApp ·) then 0 else 1

@@ -33,7 +33,8 @@ private def unfoldNames (properties : Bool) (goal : MVarId) : AutoM (Option Stri
 
 private def introduce (goal : MVarId) : AutoM (Option String) := do
   let target ← targetOf goal
-  if ← target.not?.toArray.anyM fun p => pure (p.isForall || p.isAppOf ``Exists || p.isAppOf ``And) <||> isDerivable p <&&> not <$> isOfLibrary (headName p) then
+  let comesApart (p : Expr) := pure (p.isForall || p.isAppOf ``Exists || p.isAppOf ``And) <||> isOwnPredicate (headName p)
+  if ← target.not?.toArray.anyM (comesApart ·) then
     return s!"intro {← freshName "h"}"
   unless target.isForall do return none
   let binders ← forallTelescope target fun xs _ => xs.mapM fun x => do

@@ -24,22 +24,31 @@ private partial def meaningOf (own : Array Name) (t : Expr) : MetaM Expr := do
   if (← operationIn own t).isNone then return t
   (← unfoldProjInst? t).elim (pure t) (meaningOf own ·.headBeta)
 
+/-- The equation that gives an operation its meaning, for as many arguments as the term `t` has. -/
+private def lawOf (own : Array Name) (t : Expr) : MetaM (Option Expr) := do
+  (← operationIn own t).mapM fun operation => do
+    let arity := t.getAppNumArgs - operation.getAppNumArgs
+    forallBoundedTelescope (← inferType operation) arity fun xs _ => do
+      let call := mkAppN operation xs
+      let law ← mkForallFVars xs (← mkEq call (← meaningOf own call))
+      return law.updateForallBinderInfos (List.replicate arity (some .default))
+
+/-- The second way is harder to read, but keeps the types that a `match` depends on. -/
+private def printings : Array (Options → Options) :=
+  #[(·.setBool `pp.numericTypes true), (·.setBool `pp.analyze true |>.setBool `pp.match false)]
+
 /-- Puts the body of each such instance in the place of its symbol. -/
-def notations : Rule := .normalization `notations fun goal => do
+def notations : Rule := .normalization `notations fun goal => withOptions (·.setBool `pp.funBinderTypes true) do
   let formulas ← formulas goal
   let own ← (distinct (formulas.flatMap (·.getUsedConstants))).filterM (isOwnInstance ·)
   if own.isEmpty then return #[]
-  let uses ← (subterms formulas).filterMapM fun t => return (← operationIn own t).map fun operation => (operation, t.getAppNumArgs - operation.getAppNumArgs)
+  let all := distinct (← (subterms formulas).filterMapM (lawOf own ·))
   -- A relation goes first, since it may not fit what its operands unfold to.
-  let relations ← uses.filterM fun (operation, _) => return (← inferType operation).getForallBody.isProp
-  let laws ← (distinct (if relations.isEmpty then uses else relations)).mapM fun (operation, arity) => do
-    forallBoundedTelescope (← inferType operation) arity fun xs _ => do
-      let law ← mkForallFVars xs (← mkEq (mkAppN operation xs) (← meaningOf own (mkAppN operation xs)))
-      return law.updateForallBinderInfos (List.replicate arity (some .default))
+  let relations := all.filter (·.getForallBody.eq?.any (·.1.isProp))
+  let laws := if relations.isEmpty then all else relations
   let some location ← locationOf goal (·.getUsedConstants.any own.contains) | return #[]
-  -- The second way of printing is harder to read, but keeps the types that a `match` depends on.
-  #[[(`pp.numericTypes, true)], [(`pp.analyze, true), (`pp.match, false)]].mapM fun flags => do
-    let printing (options : Options) := flags.foldl (fun options (flag, on) => options.setBool flag on) (options.setBool `pp.funBinderTypes true)
+  if laws.isEmpty then return #[]
+  printings.mapM fun printing => do
     let equations ← laws.mapM fun law => return s!"show {← withOptions printing (termText law)} by intros; rfl"
     return s!"simp only{bracketed equations}{location}"
 
