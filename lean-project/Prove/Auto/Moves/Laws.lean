@@ -64,7 +64,7 @@ private def dearLaws : List (Name × List String) := [
   (``Option.getD, ["Option.getD.eq_def"]),
   (``List.mergeSort, ["List.mergeSort_perm"]),
   (``List.zipIdx, ["List.mem_zipIdx_iff_getElem?"]),
-  (``List.take, ["! take_next", "List.take_cons"]),
+  (``List.take, ["! take_next", "List.take_add_one", "List.take_cons"]),
   (``List.drop, ["List.take_append_drop"]),
   (``List.head!, ["! eq_head_cons_tail"]),
   (``List.dropLast, ["List.dropLast_concat_getLast"]),
