@@ -45,7 +45,9 @@ def printStatement (statement : Expr) : MetaM String := return (← ppExpr state
 def definitionsUnder (session : Session) (statement : Expr) : MetaM (Array Name) := do
   let env ← getEnv
   let used ← dependencies session env statement.getUsedConstants
-  (used.reverse.filterMap fun info => if info matches .defnInfo _ then some info.name else none).filterM fun name => do
+  -- Once compiled, functions that are defined together no longer name each other.
+  let names := used.reverse.toList.flatMap fun info => if info matches .defnInfo _ then info.name :: info.all else []
+  names.eraseDups.toArray.filterM fun name => do
     let isMadeByLean := isAuxiliary name || isAuxRecursor env name || isNoConfusion env name || env.isProjectionFn name
     return !isMadeByLean && !(← isInstance name) && (← findDeclarationRanges? name).isSome
 

@@ -9,11 +9,10 @@ import type { Host } from "../host.ts";
 import { defaultJobs } from "../pool/memory.ts";
 
 const PROGRAM = "prove-lean";
-/**
- * Optimising would add a minute to the first start, for the 3% of a check that is spent in our code. No symbol of ours
- * is exported: Lean would run it in place of a user's function of the same name.
- */
-const C_FLAGS = ["-c", "-O0", "-fPIC", "-DNDEBUG", "-fvisibility=hidden"];
+/** No symbol of ours is exported: Lean would run it in place of a user's function of the same name. */
+const C_FLAGS = ["-c", "-fPIC", "-DNDEBUG", "-fvisibility=hidden"];
+/** Nearly all the time in our own code goes to testing statements. Optimising the rest would add minutes to the first start. */
+const OPTIMISED = "Prove/Auto/Testing/";
 
 /**
  * Compiles our modules to a program that uses the toolchain's shared library, as `lean` does. It starts in a tenth of a
@@ -41,8 +40,9 @@ async function link({ toolchain, folder }: Build, draft: string, host: Host): Pr
 
   const queue = new PQueue({ concurrency: defaultJobs() });
   const objectOf = async (source: string): Promise<string> => {
-    const key = hashOf(toolchain.prefix, toolchain.commit, C_FLAGS, await readFile(source, "utf8"));
-    const compile = (to: string): Promise<void> => call(leanc, ...C_FLAGS, source, "-o", join(to, "module.o"));
+    const flags = [...C_FLAGS, source.startsWith(join(folder, OPTIMISED)) ? "-O2" : "-O0"];
+    const key = hashOf(toolchain.prefix, toolchain.commit, flags, await readFile(source, "utf8"));
+    const compile = (to: string): Promise<void> => call(leanc, ...flags, source, "-o", join(to, "module.o"));
     return join(await queue.add(() => makeOnce(cachePath("objects", key), compile, host.signal)), "module.o");
   };
 

@@ -195,11 +195,9 @@ def method [ToJson α] (name : String) (run : GoalRequest → AutoM α) : Method
     let avoid ← (param request "avoid" #[]).flatMapM fun (name : String) =>
       return (← resolveGlobalName name.toName).toArray.map (·.1)
     let avoid ← withDependents avoid
-    -- Once compiled, functions that are defined together no longer name each other.
-    let definitions ← request.definitions.flatMapM fun name => return (← getConstInfo name).all.toArray
     let context : Context := {
       deadline := (← IO.monoMsNow) + (seconds.toFloat * 1000).toUInt64.toNat
-      definitions := ← definitions.toList.eraseDups.toArray.filterM (unfoldable ·)
+      definitions := ← request.definitions.filterM (unfoldable ·)
       aliases := ← request.definitions.filterM (isAlias ·)
       tactics := param request "tactics" #[]
       avoid

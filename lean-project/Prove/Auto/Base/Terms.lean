@@ -61,6 +61,10 @@ def isData (e : Expr) : MetaM Bool := do
 
 def dataVariables : MetaM (Array Expr) := do (← locals).filterM isData
 
+/-- Those of the terms that have this type, and can be written outside their binders. -/
+def ofType (type : Expr) (terms : Array Expr) : MetaM (Array Expr) :=
+  terms.filterM fun t => pure !t.hasLooseBVars <&&> do withReducible (isDefEq (← inferType t) type)
+
 /-- The target, then the hypotheses. -/
 def formulas (goal : MVarId) : MetaM (Array Expr) := return #[← targetOf goal] ++ (← (← hypotheses).mapM typeOf)
 
@@ -138,6 +142,12 @@ def operationOn? (accepts : Expr → Bool) : Expr → Option (Operator × Expr �
 
 def operation? : Expr → Option (Operator × Expr × Expr) := operationOn? isNumberType
 
+/-- A whole number as a term and the numeral that is added to it. -/
+def splitOffset (e : Expr) : Expr × Nat :=
+  match operation? e with
+  | some (.add, n, c) => c.nat?.elim (e, 0) (n, ·)
+  | _ => (e, 0)
+
 def isNatSubtraction (e : Expr) : Bool := e.isAppOfArity ``HSub.hSub 6 && isNatType (e.getArg! 0)
 
 /-- The natural number inside a cast to `Int`. -/
@@ -183,5 +193,9 @@ def freshName (base : String) (taken : Array Name := #[]) : MetaM Name := do
     let name := Name.mkSimple (if index == 0 then base else s!"{base}{index}")
     unless context.usesUserName name || taken.contains name || !(← resolveGlobalName name).isEmpty do return name
   throwError "no name is free"
+
+/-- One for each base, and no two the same. -/
+def freshNames (bases : Array String) (taken : Array Name := #[]) : MetaM (Array Name) :=
+  bases.foldlM (fun names base => return names.push (← freshName base (taken ++ names))) #[]
 
 end Prove.Auto

@@ -43,6 +43,7 @@ def limited (rule : Name) (text : String) (beats : Nat) (x : AutoM α) : AutoM (
   let x := if mentionsName tactics `synthInstance.maxSize then withFreshCache x else x
   let withLimits (options : Options → Options) := bounded beats (traced event (withOptions options x))
   unless mentionsName tactics `kernel do return ← withLimits (·.setBool `debug.skipKernelTC true)
+  -- A thousand heartbeats take about a millisecond.
   let ms := min beats ((← remainingMs) + 300)
   let some result ← inOwnThread ms (withLimits (maxHeartbeats.set · (beats / 6 + 100)))
     | report { event with outcome := .exhausted, ms := ms.toFloat }; return none

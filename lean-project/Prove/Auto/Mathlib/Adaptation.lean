@@ -1,8 +1,4 @@
 import Prove.Auto.Mathlib.Shape
-import Prove.Auto.Moves.Colouring
-import Prove.Auto.Moves.Induction
-import Prove.Auto.Moves.Logic
-import Prove.Auto.Moves.Witness
 
 /-! The general rules, with the costs and limits that suit Mathlib. -/
 
@@ -21,7 +17,7 @@ private def recosted (rule : Rule) (goal : MVarId) : AutoM (Array Move) := do
   let isProgram := !(← read).definitions.isEmpty
   let isPlainProgram := isProgram && !(← speaksOf goal [`Finset, `Real]) && !(← isAbstract goal)
   if !isPlainProgram && !(← invitesInduction goal) then return moves.map fun move => { move with cost := move.cost + 2 }
-  if isProgram || rule.name != induction.name then return moves
+  if isProgram || moves.any (·.kind != .induction) then return moves
   let least := moves.foldl (min · ·.cost) 2
   return moves.map fun move => { move with cost := move.cost - least }
 
@@ -31,8 +27,9 @@ private def brief (rule : Rule) (goal : MVarId) : AutoM (Array Move) := do
   forMs (if ← isAbstract goal then min 150 left else left) (rule.moves goal)
 
 def adapted (rule : Rule) : Rule :=
-  if [induction.name, shift.name].contains rule.name then { rule with moves := recosted rule }
-  else if [witnesses.name, specialization.name, instantiation.name].contains rule.name then { rule with moves := brief rule }
-  else rule
+  match rule.guide with
+  | .recursion => { rule with moves := recosted rule }
+  | .tests => { rule with moves := brief rule }
+  | .form => rule
 
 end Prove.Auto

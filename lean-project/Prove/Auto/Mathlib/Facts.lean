@@ -176,7 +176,7 @@ def knownFacts : Rule where
     let stated ← (known.extract 1).mapM (termText ·)
     let facts := all.foldl (fun facts new => if stated.contains new.1 || facts.any (·.1 == new.1) then facts else facts.push new) #[]
     let cost := (← invitesInduction goal).toNat
-    let names ← facts.foldlM (fun names _ => return names.push (← freshName "fact" names)) #[]
+    let names ← freshNames (.replicate facts.size "fact")
     return if facts.isEmpty then #[] else #[.plain (joined "\n" (names.zipWith (s!"have {·} {·.2}") facts)) cost]
 
 end Prove.Auto

@@ -12,9 +12,7 @@ def backwardSteps : Rule where
   moves goal := do
     let target ← targetOf goal
     let isArithmetic := (comparisonOn? (fun type => isNumberType type || isField type) target).isSome
-    (← hypotheses).filterMapM fun h => sandboxed <| OptionT.run do
-      let (xs, _, conclusion) ← forallMetaTelescope (← typeOf h)
-      guard (← xs.anyM (isProof ·) <&&> withReducible (isDefEq conclusion target))
+    (← (← hypotheses).filterM (Option.isSome <$> premisesFor target ·)).mapM fun h =>
       return .plain s!"apply {← termText h} <;> try assumption" (target.isFalse || isArithmetic).toNat
 
 /-- A general hypothesis that is to be false needs a counterexample, which is a witness like any other. -/

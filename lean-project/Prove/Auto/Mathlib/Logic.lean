@@ -27,7 +27,7 @@ def structures : Rule where
       if relation == .ne && (comparison? target).isNone then moves := moves.push (.plain s!"intro {h}" 0)
     else if target.isAppOf ``Not then moves := moves.push (.plain s!"intro {h}" (!target.appArg!.isAppOf `Nat.Prime).toNat)
     else if (← whnfD target).isForall then moves := moves.push (.rewriting s!"intro {x}" 1)
-    else if !target.isAppOf ``And && !target.isAppOf ``Iff && isStructure (← getEnv) (headName (← whnfD target)) then
+    else if !isStructure (← getEnv) (headName target) && isStructure (← getEnv) (headName (← whnfD target)) then
       moves := moves.push (.plain "constructor" 2)
     if target.iff?.any fun (a, b) => isLogical a && isLogical b then moves := moves.push (.plain "constructor" 0)
     if [`Set, `Finset].any (subset? · target |>.isSome) then moves := moves.push (.rewriting s!"intro {x} {h}" 0)

@@ -48,12 +48,6 @@ def remainderOf? (t : Expr) : Option (Expr × Nat) :=
   | some (.mod, e, m), _ | _, some (.dvd, m, e) => (m.nat?.filter (· > 1)).map (e, ·)
   | _, _ => none
 
-/-- A whole number as a term and the numeral that is added to it. -/
-def splitOffset (e : Expr) : Expr × Nat :=
-  match operation? e with
-  | some (.add, n, c) => c.nat?.elim (e, 0) (n, ·)
-  | _ => (e, 0)
-
 /-- The closed terms that pass the test, and have no such term in their last argument. -/
 def innermost (goal : MVarId) (test : Expr → Bool) : MetaM (Array Expr) :=
   return (← closedSubterms goal).filter fun t => test t && !(subterms #[t.appArg!]).any test

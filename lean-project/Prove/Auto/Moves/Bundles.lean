@@ -75,8 +75,7 @@ def fields : Rule := .normalization `fields fun goal => do
     if t.isApp && t.appArg!.isFVar && env.isProjectionFn (headName t) then some t.appArg! else none | return #[]
   let type := headName (← whnfR (← typeOf x))
   unless isStructure env type do return #[]
-  let names ← (getStructureFields env type).foldlM (init := #[]) fun names field =>
-    return names.push (← freshName field.getString! names)
+  let names ← freshNames ((getStructureFields env type).map (·.getString!))
   return #[s!"obtain ⟨{joined ", " (names.map toString)}⟩ := {← termText x}"]
 
 /-- The tactics that put a list of characters in the place of a string variable that the terms go through. -/

@@ -49,9 +49,8 @@ def caseAnalysis : Rule where
       let equation := if t.isFVar then "" else s!"{h} : "
       return .cases s!"cases {equation}{← termText t}" ((ranked.toList.lookup t).getD 0)
     -- Few rules can have given a fact about a constructor.
-    for h in ← derivations do
-      let type ← typeOf h
-      if !(← isOfLibrary (headName type)) && (← type.getAppArgs.anyM (isConstructorApp ·)) then
+    for h in ← ownDerivations do
+      if ← (← typeOf h).getAppArgs.anyM (isConstructorApp ·) then
         let split := s!"cases {← termText h}"
         -- `cases` fails where it cannot compare an index with that of a rule, such as `[]` with `s ++ t`.
         let fails := (← sandboxed (bounded 500 (runTactics goal split))).isNone

@@ -102,6 +102,7 @@ private def fromInstances (opening h : String) (statement : Expr) (instances : A
 
 def instantiation : Rule where
   name := `instantiation
+  guide := .tests
   moves goal := do
     let target ← targetOf goal
     let unknowns ← dataVariables

@@ -9,10 +9,10 @@ open Lean Meta
 def forwardSteps : Rule where
   name := `forwardSteps
   moves goal := do
-    let terms ← callsIn (← formulas goal)
     (← hypotheses).flatMapM fun h => do
       let (p, name) := (← typeOf h, ← termText h)
       unless p.isForall && p.getForallBody.isAppOf ``Exists do return #[]
+      let terms ← callsIn (← formulas goal)
       let instances ← (← instancesOf h terms (Array.reverse <$> variablesOfType ·) 4).filterMapM (·.text name p)
       return instances.mapIdx fun rank text => .plain s!"replace {name} := {text}" (rank / 2)
 
@@ -34,7 +34,7 @@ private def plainValues (goal : MVarId) (type : Expr) (alike : Array String) : M
 /-- The goal's own terms of a type, the latest variables first, and then its plainest values. -/
 private def obviousValues (goal : MVarId) (type : Expr) : AutoM (Array (String × Expr)) := do
   let terms := (← locals).reverse ++ (← if type.isSort || isField type then pure #[] else closedSubterms goal)
-  let own := (← (distinct terms).filterM fun t => do withReducible (isDefEq (← inferType t) type)).extract 0 4
+  let own := (← ofType type (distinct terms)).extract 0 4
   let (alike, typeName) := (← (own.filter (·.isFVar)).mapM (termText ·), ← termText type)
   let plain := (distinct (← plainValues goal type alike)).filter (!alike.contains ·)
   return (← own.mapM fun t => return (← termText t, t))

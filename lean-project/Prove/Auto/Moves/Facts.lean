@@ -44,9 +44,7 @@ private def powerOrder (formulas terms : Array Expr) : AutoM (Array String) := d
   let powers := distinct <| terms.filterMap fun t => do
     let (.pow, base, exponent) ← operation? t | none
     guard (isNatType (t.getArg! 0) && exponent.hasFVar)
-    let exponent := match operation? exponent with
-      | some (.add, rest, c) => if c.nat?.isSome then rest else exponent
-      | _ => exponent
+    let exponent := (splitOffset exponent).1
     return (t.appFn!.app exponent, base, exponent)
   let powers := powers.extract 0 4
   let lines ← powers.flatMapM fun (low, a, m) => powers.filterMapM fun (high, b, n) => do

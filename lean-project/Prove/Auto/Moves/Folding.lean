@@ -146,6 +146,9 @@ def isOfLibrary (name : Name) : MetaM Bool := return (← libraryOf name).any [`
 /-- An inductive predicate of the user's, with indices. -/
 def isOwnPredicate (name : Name) : MetaM Bool := isDerivable (mkConst name) <&&> not <$> isOfLibrary name
 
+/-- The hypotheses that are instances of one. -/
+def ownDerivations : MetaM (Array Expr) := do (← hypotheses).filterM fun h => do isOwnPredicate (headName (← typeOf h))
+
 /-- A structure that bundles claims, as `Equivalence` does. -/
 def isRecordOfClaims (name : Name) : MetaM Bool := do
   unless isStructure (← getEnv) name && name != ``And && name != ``Iff do return false

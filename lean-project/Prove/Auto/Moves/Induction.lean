@@ -41,10 +41,10 @@ private def functional (goal : MVarId) (call : Expr) : AutoM (Array Move) := do
   let isHindered := (subterms (← formulas goal)).any fun other => other.isAppOf name &&
     (other.getAppArgs.zip call.getAppArgs).any fun (a, x) => targets.contains x && a.isAppOf ``HAppend.hAppend && mentions a.appArg! x
   let extra := if !(← read).definitions.contains name || isStructural || isHindered then 2 else 0
-  let text ← withOptions (·.setBool `pp.fieldNotation false) (termText call)
+  let text ← functionalInduction call
   -- A hypothesis without quantifiers is easier on `grind`.
   return (← generalizations goal held).map fun (clause, cost) =>
-    .induction s!"fun_induction {text}{clause}" (extra + if clause.isEmpty then min cost 1 else cost)
+    .induction (text ++ clause) (extra + if clause.isEmpty then min cost 1 else cost)
 
 /-- For a type that holds lists of itself, which `induction` refuses. The claim is assumed of each element of such a list. -/
 private def throughLists (goal : MVarId) (x : Expr) (type : InductiveVal) : MetaM (Array Move) := do
@@ -100,6 +100,7 @@ private def isPremature (calls : Array Expr) (x : Expr) : AutoM Bool := do
 
 def induction : Rule where
   name := `induction
+  guide := .recursion
   moves goal := do
     let target ← targetOf goal
     let calls := subterms (← formulas goal)
@@ -111,9 +112,9 @@ def induction : Rule where
     let alongCalls := withExtraCost (if kept.isEmpty then 0 else 2)
       (← calls.flatMapM fun call => return (← bounded 5000 (functional goal call)).getD #[])
     -- What the library's predicates say is known to `simp`, so the data can lead.
-    let (library, own) := (← (← derivations).mapM fun h => return (h, ← isOfLibrary (headName (← typeOf h)))).partition (·.2)
-    let alongProofs ← own.flatMapM (onDerivation goal ·.1)
-    let alongLibrary := withExtraCost 2 (← library.flatMapM (onDerivation goal ·.1))
+    let own ← ownDerivations
+    let alongProofs ← own.flatMapM (onDerivation goal)
+    let alongLibrary := withExtraCost 2 (← ((← derivations).filter (!own.contains ·)).flatMapM (onDerivation goal))
     let patterned ← (← calls.filterM isRecursiveCall).allM (hasPatterns <| headName ·)
     let competitors :=
       if !alongProofs.isEmpty || !patterned && !alongCalls.isEmpty then 3 else (alongCalls.any (·.cost == 0)).toNat

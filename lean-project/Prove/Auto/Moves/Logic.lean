@@ -63,6 +63,7 @@ def specialize (h : String) (statement : Expr) (values : Array Expr) : AutoM Str
 /-- On the way to `False`, applies a closed hypothesis to values that make it false. -/
 def specialization : Rule where
   name := `specialization
+  guide := .tests
   moves goal := do
     unless (← targetOf goal).isConstOf ``False do return #[]
     (← hypotheses).flatMapM fun h => do

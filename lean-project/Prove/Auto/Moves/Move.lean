@@ -48,11 +48,15 @@ inductive Fallback
   /-- The step rests on tests, which can mislead. -/
   | rules
 
+/-- What a rule finds its moves by. -/
+inductive Guide | form | recursion | tests
+
 /-- Proposes moves for a goal, in whose context it runs. None of them costs less than `least`. -/
 structure Rule where
   name : Name
   least : Nat := 0
   moves : MVarId → AutoM (Array Move)
+  guide : Guide := .form
   conjectures : Bool := false
   /-- Its conjectures are about the names that unfolding takes away, so it goes before that. -/
   byName : Bool := false
@@ -144,9 +148,14 @@ def sideProof (p : Expr) : AutoM (Option String) := do
   let tactics := #["omega"] ++ imported ++ if p.hasFVar then #[] else #["decide"]
   return (← tactics.findM? (proves · p)).map (s!"(by {·})")
 
+/-- The premises that would be left by applying the implication `h` to the target. None if it does not fit. -/
+def premisesFor (target h : Expr) : AutoM (Option (Array Expr)) := sandboxed do
+  let (xs, _, conclusion) ← forallMetaTelescope (← typeOf h)
+  let proofs ← xs.filterM (isProof ·)
+  if ← pure !proofs.isEmpty <&&> withReducible (isDefEq conclusion target) then proofs.mapM (typeOf ·) else return none
+
 /-- Names for `count` new hypotheses. -/
-def hypothesisNames (count : Nat) : MetaM (Array Name) :=
-  count.foldM (fun _ _ names => return names.push (← freshName "h" names)) #[]
+def hypothesisNames (count : Nat) : MetaM (Array Name) := freshNames (.replicate count "h")
 
 /-- A line that states each fact. A fact is what follows the name in `have`. -/
 def statements (facts : Array String) : MetaM String :=

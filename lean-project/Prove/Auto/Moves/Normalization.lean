@@ -40,8 +40,7 @@ private def introduce (goal : MVarId) : AutoM (Option String) := do
   let binders ← forallTelescope target fun xs _ => xs.mapM fun x => do
     let name ← x.fvarId!.getUserName
     return if ← isProof x then "h" else if name.hasMacroScopes then "x" else name.getString!
-  let names ← binders.foldlM (fun names base => return names.push (← freshName base names)) #[]
-  return s!"intro {joined " " (names.map toString)}"
+  return s!"intro {joined " " ((← freshNames binders).map toString)}"
 
 /-- The `rcases` pattern that takes `∃` and `∧` apart. The state holds the names given. -/
 partial def casesPattern (p : Expr) : StateT (Array Name) MetaM (Array String) := do
@@ -128,10 +127,8 @@ private def antisymmetry (goal : MVarId) : AutoM (Option String) := do
 private def backwards (goal : MVarId) : AutoM (Option String) := do
   let target ← targetOf goal
   unless ← (subterms #[target]).anyM isRecursiveCall do return none
-  (← hypotheses).findSomeM? fun h => sandboxed do
-    let (xs, _, conclusion) ← forallMetaTelescope (← typeOf h)
-    unless ← xs.anyM (isProof ·) <&&> withReducible (isDefEq conclusion target) do return none
-    let premises ← (← xs.filterM (isProof ·)).mapM (typeOf ·)
+  (← hypotheses).findSomeM? fun h => do
+    let some premises ← premisesFor target h | return none
     let fails (p : Expr) := return !(← counterexamples (← mkForallFVars (← testableLocals) p) 30).found.isEmpty
     if ← (premises.filter (!·.hasExprMVar)).anyM fails then return none
     return s!"apply {← termText h} <;> clear {← termText h}"

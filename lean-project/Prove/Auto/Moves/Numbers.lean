@@ -13,6 +13,7 @@ def valueAt (e x : Expr) (n : Nat) (others : Nat := 1) : AutoM (Option Int) := e
 /-- Replaces a variable that has a lower bound by its distance from that bound. -/
 def shift : Rule where
   name := `shift
+  guide := .recursion
   moves goal := do
     let variables ← natVariables goal
     let terms := subterms (← formulas goal)

@@ -70,7 +70,7 @@ private def ofFold (bound : Array Expr) (fold : Expr) : AutoM (Option String) :=
 private def ofRecursion (call : Expr) : AutoM (Option String) := do
   let name := headName call
   let (#[position], some symbol) := (← varyingPositions call, ← Symbol.of call) | return none
-  let names ← symbol.domains.foldlM (fun names _ => return names.push (← freshName "a" names)) #[]
+  let names ← freshNames (.replicate symbol.domains.size "a")
   withLocalDeclsDND (names.zip symbol.domains) fun xs => do
     let general := mkAppN symbol.function xs
     let list := general.getArg! position

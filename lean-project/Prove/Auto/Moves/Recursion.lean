@@ -69,6 +69,10 @@ def varyingPositions (call : Expr) : MetaM (Array Nat) := do
 def varyingArguments (call : Expr) : MetaM (Array Expr) := do
   if ← isDerivable call then return call.getAppArgs else return (← varyingPositions call).map call.getArg!
 
+/-- Induction along the recursion of a call. The tactic takes no field notation. -/
+def functionalInduction (call : Expr) : MetaM String :=
+  return s!"fun_induction {← withOptions (·.setBool `pp.fieldNotation false) (termText call)}"
+
 /-- The hypotheses that are instances of an inductive predicate with indices. -/
 def derivations : AutoM (Array Expr) := do
   (← hypotheses).filterM fun h => do isDerivable (← typeOf h)
@@ -77,7 +81,7 @@ def derivations : AutoM (Array Expr) := do
 def namingIndices (h : Expr) : MetaM (Array Expr × String) := do
   let p ← typeOf h
   let compound := (p.getAppArgs.extract (← getConstInfoInduct (headName p)).numParams).filter (!·.isFVar)
-  let names ← compound.foldlM (fun names _ => return names.push (← freshName "index" names)) #[]
+  let names ← freshNames (.replicate compound.size "index")
   let lines ← (compound.zip names).mapM fun (index, name) => return s!"generalize {name}_eq : {← typedText index} = {name} at {← termText h}\n"
   return (compound, joined "" lines)
 

@@ -58,9 +58,7 @@ private def fitted (greatest : Bool) (context unknowns xs conditions : Array Exp
 
 /-- Terms of the given type that the goal suggests. -/
 private def nearbyTerms (type : Expr) (formulas : Array Expr) : AutoM (Array Expr) := do
-  let terms := subterms ((← dataVariables) ++ formulas)
-  let present ← terms.filterM fun t => do
-    if t.hasLooseBVars then return false else withReducible (isDefEq (← inferType t) type)
+  let present ← ofType type (subterms ((← dataVariables) ++ formulas))
   let present := (present.insertionSort (·.approxDepth < ·.approxDepth)).extract 0 10
   let smallest := (← samplesOf type).extract 0 2
   unless isNumberType type do return distinct (present ++ smallest)
@@ -81,6 +79,7 @@ private def existential? (goal : MVarId) : AutoM (Option Expr) := do
 
 def witnesses : Rule where
   name := `witnesses
+  guide := .tests
   moves goal := do
     let some target ← existential? goal | return #[]
     -- A colouring has a search of its own.

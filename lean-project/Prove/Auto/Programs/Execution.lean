@@ -130,7 +130,7 @@ private def Execution.trial (execution : Execution) (run : ProofM Trial) : Proof
   if let some known := trials[← execution.loops.modifyGet fun count => (count, count + 1)]? then return known
   let trial ← run
   let taken := trials.flatMap (·.2)
-  let names ← trial.invariants.foldlM (fun names _ => return names.push (← freshName invariantPrefix (taken ++ names))) #[]
+  let names ← freshNames (.replicate trial.invariants.size invariantPrefix) taken
   execution.trials.modify (·.push (trial, names))
   return (trial, names)
 

@@ -12,8 +12,7 @@ open Lean Meta
 /-- By the induction of `name`, whose call on variables stands in the goal. -/
 private def byOwnInduction (tree : Tree) (name : Name) (goal : MVarId) : ProofM Script := goal.withContext do
   let some call := (subterms #[← targetOf goal]).find? (·.isAppOf name) | failure
-  let text ← withOptions (·.setBool `pp.fieldNotation false) (termText call)
-  thenEach goal s!"fun_induction {text}" fun goal => do perhaps goal (← withoutLets) (opened · (byParts tree false ·))
+  thenEach goal (← functionalInduction call) fun goal => do perhaps goal (← withoutLets) (opened · (byParts tree false ·))
 
 /-- The claims about a helper that pass their tests. An order comes last, since it rests on the others. -/
 private def claimsAbout (call : Expr) : AutoM (Array Expr) := do
