@@ -49,7 +49,7 @@ private def general : Array Rule := #[specialization, congruence, colouring, ins
   commonDivisors, conjectureInstances, signs, divisions, exactQuotients, differences, quotients, shift, forwardSteps,
   witnesses, obviousWitnesses, combinations, enumeration, wordsAsBits, wordsAsNumbers, arrangements, simpEverywhere,
   searches, foldInduction, periodicInduction, induction, arithmeticFacts, connectives, branching, caseAnalysis,
-  pipelines, foldInvariant, unsealing, extensionality, residues, higherProducts, threshold (likely := true),
+  pipelines, pointwise, foldInvariant, unsealing, extensionality, residues, higherProducts, threshold (likely := true),
   threshold (likely := false)]
 
 /-- They follow the normalizations that take a statement apart. -/

@@ -127,20 +127,6 @@ partial def constantsOf (before : Environment) (e : Expr) (found : NameSet := {}
     let .thmInfo info ← getConstInfo name | return found.insert name
     constantsOf before info.value (found.insert name)
 
-/-- Like `runTactics`, but fails if the proof uses a lemma that is to be avoided. -/
-def runAvoiding (goal : MVarId) (text : String) : AutoM (Expr × List MVarId) := do
-  let before ← getEnv
-  let (proof, goals) ← runTactics goal text
-  let avoid := (← read).avoid
-  unless avoid.isEmpty do
-    -- While goals are left, parts of the proof wait in delayed assignments.
-    let saved ← getMCtx
-    goals.forM (·.admit)
-    let used ← constantsOf before (← instantiateMVars proof)
-    setMCtx saved
-    guard (!avoid.any used.contains)
-  return (proof, goals)
-
 def elaborate (text : String) : MetaM Expr := Term.TermElabM.run' <| Term.withoutErrToSorry do
   let term ← Term.elabTermAndSynthesize (← parse `term text) none
   instantiateMVars (← Term.levelMVarToParam term)

@@ -74,7 +74,10 @@ private def reserves (tree : Tree) (goal : MVarId) (inherited : Inherited) : Fal
     unless isGiven || (← recurses (← formulas goal)) do return direct
     return direct ++ (tree.strategy.rules.filter (·.conjectures)).map fun rule =>
       proposing (if rule.byName then 0 else if isGiven then 1 else 2) rule
-  | .rules => return (tree.allChoices inherited).map fun choice => { choice with cost := choice.cost + 1 }
+  | .rules => do
+    -- A program can be run, so its tests seldom mislead.
+    let delay := if ← hasMathlib then 1 else 2.2
+    return (tree.allChoices inherited).map fun choice => { choice with cost := choice.cost + delay }
 
 /-- Whether another path has led to the same goal with the same lemmas, and is still working on it. -/
 private def isRepeated (tree : Tree) (goal : MVarId) (inherited : Inherited) : AutoM Bool := do

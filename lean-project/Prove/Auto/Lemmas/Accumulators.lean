@@ -1,5 +1,6 @@
 import Prove.Auto.Lemmas.Pattern
 import Prove.Auto.Moves.Induction
+import Prove.Auto.Testing.Runs
 
 /-! A goal about a helper at its first arguments, said of any arguments: any accumulator, and any fuel that is enough. -/
 
@@ -62,6 +63,29 @@ private def withAccumulator (target call x : Expr) : MetaM (Array Expr) := do
   let others := (← parts.flatMapM (joinedTo other)) ++ continued
   return (← joinedTo side x).map (related · other) ++ others.map (related side)
 
+/-- The formulas where a number that they compute from what `call` goes through also counts the accumulator `x`. -/
+private def inMeasures (formulas : Array Expr) (call x : Expr) : MetaM (Array (Array Expr)) := do
+  let traversed := ((← varyingArguments call).erase x).filter (·.isFVar)
+  let sides := ((subterms formulas).filterMap comparison?).flatMap fun (_, a, b) => if call.occurs (a.app b) then #[] else #[a, b]
+  let measures := (distinct sides).filter fun t => t.isApp && !t.hasLooseBVars && traversed.any (mentions t)
+  measures.flatMapM fun measure =>
+    return (← joinedTo measure x).map fun joined => formulas.map (·.replace fun t => if t == measure then some joined else none)
+
+/--
+The relations among the arguments of `general`, with those first that hold all through trial runs of `call`. The others may
+make a claim true as well, but an induction cannot keep them.
+-/
+private def invariantsFirst (call general : Expr) (xs relations : Array Expr) : AutoM (Array Expr) := do
+  if relations.size < 2 then return relations
+  let context ← (← locals).filterM fun x => return !xs.contains x && !call.occurs (← typeOf x)
+  let varying := (← varyingPositions call).filter (general.getArg! · |>.isFVar)
+  let runs ← (← startingPoints #[] context call).mapM fun point => return (← statesFrom (← point.put call)).map (point, ·)
+  let states := (shuffled runs.flatten).extract 0 60
+  let holds (p : Expr) := states.allM fun (point, state) =>
+    return (← truthOf (← point.put (p.replaceFVars (varying.map general.getArg!) (varying.map (state[·]!))))) ≥ 0
+  let kept ← relations.filterM holds
+  return kept ++ relations.filter (!kept.contains ·)
+
 /-- An argument of a helper, by its position and its first value. -/
 private abbrev Start := Nat × Expr
 
@@ -96,8 +120,9 @@ private def generalized (formulas calls : Array Expr) (starts : Array Start) : A
     -- A claim that follows the recursion with all its terms is likeliest to go through an induction.
     let readings := distinct (([parts] ++ parts.reverse.map ([·]) ++ [[]]).toArray.map fun parts => formulas.map (general parts · 3))
     let accumulators := (xs.zip values).filterMap fun (x, start) => if start.isFVar then none else some x
+    let call := general [] calls[0]! 3
     let widened ← readings.flatMapM fun reading => accumulators.flatMapM fun x =>
-      return (← withAccumulator reading[0]! (general [] calls[0]! 3) x).map (reading.set! 0)
+      return (← withAccumulator reading[0]! call x).map (reading.set! 0) ++ (← inMeasures reading call x)
     -- A bound that counts the accumulator too is the stronger, and is often what an induction needs.
     let claims := if formulas[0]!.isEq then readings ++ widened else widened.extract 0 1 ++ readings ++ widened.extract 1
     for claim in claims do
@@ -106,8 +131,9 @@ private def generalized (formulas calls : Array Expr) (starts : Array Start) : A
         isTypeCorrect statement <&&> passesTests statement 70
       let hypotheses := claim.extract 1
       unless ← holds (hypotheses ++ relations) do continue
+      let ranked := (← bounded 2000 (invariantsFirst calls[0]! call xs relations)).getD relations
       -- Other hypotheses hinder an induction, but tests may meet too few cases to show that one is needed.
-      let bounds ← fewest relations fun kept => holds (hypotheses ++ kept)
+      let bounds ← fewest ranked fun kept => holds (hypotheses ++ kept)
       let isPinned := bounds.any fun p => (comparison? p).any fun (_, a, b) => bounds.any (comparison? · == some (.le, b, a))
       if isPinned then continue
       let needed ← fewest hypotheses fun kept => holds (kept ++ bounds)

@@ -19,7 +19,7 @@ private def abstracted (call : Expr) : MetaM (Option (Expr × Array Expr)) := do
     return some (← mkLambdaFVars (parameters ++ #[acc, l]) (mkApp2 step acc l), parameters ++ #[first, list])
 
 /-- Few of the facts from which `grind` proves the goal. None if all of them are not enough. -/
-private def sufficient (goal : MVarId) (facts : Array Expr) : AutoM (Option (Array Expr)) := do
+def sufficient (goal : MVarId) (facts : Array Expr) : AutoM (Option (Array Expr)) := do
   if facts.isEmpty then return none
   let names ← (← foldingOf (← formulas goal)).unfolded.filterM fun name =>
     return !(← isRecursiveDefinition name) && !(← isReducible name)

@@ -1,6 +1,7 @@
 import Prove.Auto.Algebra.Linear
 import Prove.Auto.Moves.Claim
 import Prove.Auto.Moves.Recursion
+import Prove.Auto.Testing.Runs
 
 /-!
 Loop invariants. A goal about a loop from its first state is conjectured of every state that has what the states of
@@ -9,21 +10,6 @@ some trial runs have in common.
 
 namespace Prove.Auto
 open Lean Meta
-
-/-- The arguments of a closed call, and of the first few tail calls that follow from it. -/
-def statesFrom (call : Expr) : AutoM (Array (Array Expr)) := do
-  let function := call.getAppFn
-  let parameters := (← getConstInfo (headName call)).levelParams
-  let body := (← writtenBody (headName call)).instantiateLevelParams parameters function.constLevels!
-  withLocalDeclD `loop (← inferType function) fun loop => do
-    let body := body.replace fun e => if e.isConstOf (headName call) then some loop else none
-    let mut (states, next) := (#[], mkAppN loop call.getAppArgs)
-    while next.getAppFn == loop && states.size < 8 do
-      checkSystem "loop"
-      let arguments ← next.getAppArgs.mapM fun a => return (← evaluate (normalForm a)).getD a
-      states := states.push arguments
-      next := (← evaluate (branchTaken (body.beta arguments))).getD body
-    return states
 
 /-- The goal with a variable of the loop in the place of the result, and perhaps another in the place of an input. -/
 private def likeTheGoal (target call : Expr) (inputs xs : Array Expr) : MetaM (Array Expr) := do

@@ -27,7 +27,10 @@ private partial def divisionLaws (hasDivisors hasGcd : Bool) (a b : Expr) : Meta
   -- A sum or a difference of residues wraps round once at most.
   let wrapped ← if operation? a matches some (.add, _, _) | some (.sub, _, _) then
     pure #[s!"@Nat.mod_eq_of_lt {ab}", s!"@Nat.mod_eq_sub_mod {ab}", s!"@Nat.mod_eq_of_lt {← termsText #[← mkSub a b, b]}"] else pure #[]
-  return bounds ++ wrapped.map asDisjunction ++ #["div_add_mod", "div_le_self", "div_eq_zero_iff"].map (s!"@Nat.{·} {ab}")
+  let cancelled ← (operation? a).toArray.filterMapM fun (operator, x, y) => do
+    unless operator == .mul && (x == b || y == b) do return none
+    if y == b then return s!"@Nat.mul_div_cancel {← termsText #[x, b]}" else return s!"@Nat.mul_div_cancel_left {← termsText #[y, b]}"
+  return bounds ++ (wrapped ++ cancelled).map asDisjunction ++ #["div_add_mod", "div_le_self", "div_eq_zero_iff"].map (s!"@Nat.{·} {ab}")
     ++ (if hasDivisors then divisors else #[]) ++ if hasGcd then #[s!"@Nat.gcd_rec {ba}"] else #[]
 
 /-- What takes a product out of the base or the exponent of a power, and a predecessor out of the exponent. -/
@@ -61,17 +64,5 @@ def arithmeticHints (terms : Array Expr) : MetaM (Array String) := do
   let powers ← terms.flatMapM powerLaws
   let divisions ← ((divisionsIn terms).extract 0 4).flatMapM fun (a, b) => divisionLaws hasDivisors hasGcd a b
   return distinct (divisions ++ powers ++ (if hasDivisors then divisorLaws terms else #[]) ++ if hasGcd then gcdLaws else #[])
-
-/--
-Whether `omega` might not come back, as on the days of a calendar. It cannot be interrupted while it eliminates quotients,
-and its numbers grow with each divisor that is no power of two.
--/
-def overwhelmsOmega (terms : Array Expr) : AutoM Bool := do
-  let divisions := distinct <| terms.filterMap fun t => do
-    let (operator, a, b) ← operation? t
-    guard ((operator == .div || operator == .mod) && a.int?.isNone)
-    return (a, ← b.nat?)
-  let digits := divisions.map fun (_, d) => if 2 ^ d.log2 == d then 1 else min d.log2 10
-  return !(← read).definitions.isEmpty && digits.sum > 36
 
 end Prove.Auto

@@ -135,6 +135,39 @@ def locationOf (goal : MVarId) (test : Expr → Bool) (among : MetaM (Array Expr
   if places.isEmpty then return if inTarget then some "" else none
   return s!" at {joined " " places}{if inTarget then " ⊢" else ""}"
 
+/--
+Whether `omega` might not come back, as on the days of a calendar. It cannot be interrupted while it eliminates quotients,
+and its numbers grow with each divisor that is no power of two.
+-/
+def overwhelmsOmega (terms : Array Expr) : AutoM Bool := do
+  let divisions := distinct <| terms.filterMap fun t => do
+    let (operator, a, b) ← operation? t
+    guard ((operator == .div || operator == .mod) && a.int?.isNone)
+    return (a, ← b.nat?)
+  let digits := divisions.map fun (_, d) => if 2 ^ d.log2 == d then 1 else min d.log2 10
+  return !(← read).definitions.isEmpty && digits.sum > 36
+
+/-- An `omega` that proves a side condition meets the hypotheses alone. -/
+private def risksOmega (goal : MVarId) (text : String) : AutoM Bool := do
+  unless (wordsOf text).contains "omega" do return false
+  let meetsTarget := (wordsOf (text.replace "by omega" "")).contains "omega"
+  overwhelmsOmega (subterms ((← formulas goal).extract (!meetsTarget).toNat))
+
+/-- Like `runTactics`, but fails if the proof uses a lemma that is to be avoided, or would call an `omega` that might not end. -/
+def runAvoiding (goal : MVarId) (text : String) : AutoM (Expr × List MVarId) := do
+  if ← goal.withContext (risksOmega goal text) then throwError "`omega` might not come back"
+  let before ← getEnv
+  let (proof, goals) ← runTactics goal text
+  let avoid := (← read).avoid
+  unless avoid.isEmpty do
+    -- While goals are left, parts of the proof wait in delayed assignments.
+    let saved ← getMCtx
+    goals.forM (·.admit)
+    let used ← constantsOf before (← instantiateMVars proof)
+    setMCtx saved
+    guard (!avoid.any used.contains)
+  return (proof, goals)
+
 /-- Whether the tactics prove a proposition in the current context, without much work. -/
 def proves (tactics : String) (p : Expr) (beats := 1000) : AutoM Bool := sandboxed do
   let goal ← mkFreshExprSyntheticOpaqueMVar p

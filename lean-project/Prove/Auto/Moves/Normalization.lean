@@ -83,8 +83,7 @@ def guarded : AutoM (Array (Expr × Expr)) := do
     if (comparison? premise).isSome then some (h, premise) else none
 
 /-- Meets such a premise by linear arithmetic, or by what `simp` knows of remainders. -/
-private def guards (goal : MVarId) : AutoM (Array String) := do
-  if ← overwhelmsOmega (subterms (← formulas goal)) then return #[]
+private def guards : AutoM (Array String) := do
   (← guarded).flatMapM fun (h, premise) => do
     let tactics := if (divisionsIn (subterms #[premise])).isEmpty then #["omega"] else #["omega", "simp"]
     tactics.mapM fun tactic => return s!"specialize {← termText h} (by {tactic})"
@@ -159,7 +158,7 @@ def normalizations : Array Rule :=
     rule `introduction introduce, rule `takingApart takeApart, unmatched, rule `useEquation useEquation,
     rule `givenResidue fun goal => do if (← targetOf goal).isAppOf ``Exists then givenResidue else return none,
     rule `antisymmetry antisymmetry, rule `discharge fun _ => discharge, rule `ranges boundAll,
-    .normalization `guards guards,
+    .normalization `guards fun _ => guards,
     rephrasing plainDifferences, { innerRemainders with fallback := .rules }, rephrasing fields, rephrasing characters, nextLayer,
     { rule `backwards backwards with fallback := .rules }, { testedInvariant with fallback := .rules }]
 

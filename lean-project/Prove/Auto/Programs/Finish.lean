@@ -26,7 +26,8 @@ def byGrind (tree : Tree) (goal : MVarId) (tries := 2) : ProofM Script := .mk <|
   let second : Closer := { name := `grind, tactic := "grind (splits := 30)", hints := hints ++ more, beats }
   -- The laws can use up the limits where none is needed.
   let bare := Closer.plain `grind 1500 (← definitions.mapM (nameText ·))
-  let attempts := #[#[.plain `omega 300], #[.plain `grind 1500 hints], #[bare, second], #[{ second with hints, beats := 9000 }]]
+  let linear := if ← overwhelmsOmega (subterms formulas) then #[] else #[Closer.plain `omega 300]
+  let attempts := #[linear, #[.plain `grind 1500 hints], #[bare, second], #[{ second with hints, beats := 9000 }]]
   closeWith tree.outcomes goal (attempts.extract 0 (1 + tries)).flatten
 where
   byIndex := [(``List.instMembership, ["List.mem_iff_getElem"]), (``Array.instMembership, ["Array.mem_iff_getElem"])]

@@ -103,8 +103,7 @@ def postconditionsAt (target result : Expr) (values state : Array Expr) : AutoM 
 
 def withVariables (names : Array String) (types : Array Expr) (k : Array Expr → AutoM (Option Trial)) :
     AutoM (Option Trial) := do
-  let names ← names.foldlM (init := #[]) fun taken name => return taken.push (← freshName name taken)
-  withLocalDeclsDND (names.zip types) k
+  withLocalDeclsDND ((← freshNames names).zip types) k
 
 def inputsOf (call : Expr) (more : Array Expr) : MetaM (Array Expr) :=
   return distinct (more.filter (·.hasFVar) ++ (← dataVariables).filter (mentions call))
