@@ -54,6 +54,11 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     ["squaredQuotient", "exactQuotients"],
     ["namedType", "equations"],
     ["manyArguments", "equations"],
+    ["countedMeasure", "accumulators"],
+    ["constantCalls", "sameValues"],
+    ["sameSteps", "pointwise"],
+    ["nextQuotients", "arithmeticFacts"],
+    ["aligned", "grind"],
   ])("%s is proved with the rule %s, and no rule breaks", async (name, rule) => {
     const { toolbox, at } = await problem(lean, SPECIFICATIONS, name);
     const trace: TraceEvent[] = [];
@@ -105,6 +110,19 @@ theorem t (y : Nat) : y / 4 + y / 400 + y / 1461 + y / 36524 + y / 146097 ≤ da
     const traced = { ...toolbox, onTrace: (events: TraceEvent[]) => trace.push(...events) };
     await accepted(lean, at, quick(traced, at));
     expect(trace.map(({ rule }) => rule)).not.toContain("omega");
+  });
+
+  test("so is an `omega` that is only part of a step", async () => {
+    const sum = "y / 4 + y / 400 + y / 1461 + y / 36524 + y / 146097";
+    const text = `def days (y : Nat) := y
+theorem t (y : Nat) (h : ${sum} ≤ 9) (later : y < 99 → days y * y = 1) : y * y = 1 := sorry`;
+    const { toolbox, at } = await problem(lean, text, "t");
+    const trace: TraceEvent[] = [];
+    const traced = { ...toolbox, onTrace: (events: TraceEvent[]) => trace.push(...events) };
+    await accepted(lean, at, quick(traced, at));
+    expect(trace).toContainEqual(
+      expect.objectContaining({ rule: "guards", outcome: "failed", error: "`omega` might not come back" }),
+    );
   });
 
   test("a rule can be turned off, and the trace says why a tactic failed", async () => {

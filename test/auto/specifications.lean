@@ -289,3 +289,25 @@ def drain : Nat → Nat → Nat → Nat → Nat → Nat
   | n + 1, a, b, c, d => drain n b c d a + 1
 
 theorem manyArguments (n a : Nat) : drain (n * n) a a n n = (n + 2) * n + 2 * a := sorry
+
+theorem countedMeasure (prices : List Nat) (budget : Nat) (h : prices.sum ≤ budget) : affordable prices budget 0 = prices := sorry
+
+def clashes : List (Nat × Nat) → List Nat → Nat
+  | [], _ => 0
+  | (a, b) :: rest, chosen => (if chosen.contains a && chosen.contains b then 1 else 0) + clashes rest chosen
+
+def rating (pairs : List (Nat × Nat)) (chosen : List Nat) := 100 / (1 + clashes pairs chosen) + chosen.length
+
+theorem constantCalls (pairs : List (Nat × Nat)) : rating pairs [] * rating pairs [] = 10000 := sorry
+
+theorem sameSteps (f g : Nat → Nat) (n : Nat) (h : ∀ i < n, f i = g i) :
+    ((List.range n).map fun i => f i * i).foldl max 0 = ((List.range n).map fun i => i * g i).foldl max 0 := sorry
+
+def leapDays (y : Nat) := y / 4 - y / 100 + y / 400
+
+theorem nextQuotients (y : Nat) :
+    leapDays (y + 1) = leapDays y + if (y + 1) % 4 = 0 ∧ ((y + 1) % 100 ≠ 0 ∨ (y + 1) % 400 = 0) then 1 else 0 := sorry
+
+def blockStart (address bits : Nat) := address / 2 ^ bits * 2 ^ bits
+
+theorem aligned (address bits : Nat) : blockStart (blockStart address bits) bits = blockStart address bits := sorry

@@ -1,6 +1,7 @@
 import Prove.Auto.Engine.Premises
 import Prove.Auto.Lemmas.Accumulators
 import Prove.Auto.Lemmas.Equations
+import Prove.Auto.Lemmas.Fuel
 import Prove.Auto.Lemmas.Generalize
 import Prove.Auto.Lemmas.Invariant
 import Prove.Auto.Lemmas.Models
@@ -15,7 +16,7 @@ namespace Prove.Auto.Discover
 def strategy : AutoM Strategy := do
   let plain ← Auto.strategy
   let conjecturing := #[sameValues, ← contracts] ++ (← equationRules) ++ #[invariants, remainders, generalizations]
-  return { plain with rules := #[models, accumulators] ++ plain.rules ++ conjecturing }
+  return { plain with rules := #[models, spareFuel, accumulators] ++ plain.rules ++ conjecturing }
 
 def methods : List Method := [searchMethod "discover" fun request => do search (← strategy) request (long := true)]
 

@@ -34,10 +34,13 @@ private def byRecursion (tree : Tree) (goal : MVarId) : ProofM Script := do
   let some move := (← induction.moves goal).find? (·.cost ≤ 1) | failure
   thenEach goal move.text fun goal => do perhaps goal (← withoutLets) (opened · (byParts tree false ·))
 
-/-- The general search does better on a goal that has no loop, and no function over sequences to unfold. -/
+/-- The general search does better on a goal that relates two runs, or has no loop and no function over sequences to unfold. -/
 private def prove (tree : Tree) (goal : MVarId) : ProofM Script := goal.withContext do
   let formulas ← formulas goal
-  if let some call ← (subterms formulas).findM? (isProgram ·) then return ← withGuarantees tree goal (byProgram tree goal call)
+  let calls ← (subterms formulas).filterM (isProgram ·)
+  if let some call := calls[0]? then
+    guard ((distinct (calls.map headName)).size == calls.size)
+    return ← withGuarantees tree goal (byProgram tree goal call)
   let bodies ← (← definitionsIn formulas).mapM (writtenBody ·)
   guard (!(← plainDefinitions #[formulas[0]!]).isEmpty && (subterms (formulas ++ bodies)).any isSequence)
   opened goal fun goal => do

@@ -30,13 +30,22 @@ private def boundsOn (arguments : Array Expr) (x start : Expr) : MetaM (Array Ex
   let totals := arguments.flatMap fun list => #[``List.length, ``List.sum].map fun total => do mkEq x (← mkAppM total #[list])
   return own ++ (← pairs.flatMapM fun (a, b) => return #[← mkLE a b, ← mkLT a b]) ++ (← wellTyped totals)
 
-/-- The goal with an accumulator in the place of the result. -/
+/-- The goal with an accumulator in the place of the result, or of one of its elements. -/
 private def saidOfAccumulators (formulas : Array Expr) (call : Expr) (xs : Array Expr) : AutoM (Array Expr) := do
   let type ← typeOf call
   let own ← (← dataVariables).filterM fun y => return !xs.contains y && !mentions call y && formulas.any fun p => call.occurs p && mentions p y
   let claim ← mkForallFVars own (← mkArrowN ((formulas.extract 1).filter fun p => call.occurs p || own.any (mentions p)) formulas[0]!)
-  let results ← xs.filterM fun x => do isDefEq (← typeOf x) type
-  (results.map fun result => claim.replace fun t => if t == call then some result else none).filterM (isTypeCorrect ·)
+  let ofResult := (← ofType type xs).map fun result => claim.replace fun t => if t == call then some result else none
+  let elements := ((formulas.extract 1).filterMap membership?).filter fun (list, y) => list == call && own.contains y
+  let ofElements ← elements.flatMapM fun (_, y) => do
+    let ofOwnType ← ofType (← typeOf y) xs
+    return if isNumberType (← typeOf y) then #[] else ofOwnType.map (formulas[0]!.replaceFVar y)
+  (ofResult ++ ofElements).filterM (isTypeCorrect ·)
+
+/-- A claim that the accumulator need only meet when a number that `call` counts down has run out. -/
+private def atTheEnd (call claim : Expr) : MetaM (Array Expr) := do
+  let counters ← (← varyingArguments call).filterM fun y => return y.isFVar && !mentions claim y && isNatType (← typeOf y)
+  counters.mapM fun y => do mkArrow (← mkEq y (mkNatLit 0)) claim
 
 /-- The ways in which `part` may add to a value. -/
 private partial def joinedTo (value part : Expr) : MetaM (Array Expr) := do
@@ -90,9 +99,11 @@ private def invariantsFirst (call general : Expr) (xs relations : Array Expr) : 
 private abbrev Start := Nat × Expr
 
 /-- What the rest of the goal may have to say in the place of a first value, with `x` in its place. -/
-private def replacements (start x : Expr) : MetaM (Array (Expr × Expr)) := do
+private def replacements (call start x : Expr) : MetaM (Array (Expr × Expr)) := do
   if let some (.mod, whole@(.fvar _), _) := operation? start then return #[(whole, x)]
   unless start.isAppOf ``Array.size || start.isAppOf ``List.length do return if start.isApp && start.hasFVar then #[(start, x)] else #[]
+  -- The length of a list that the helper goes through is fuel, and no index.
+  if (← varyingArguments call).contains start.appArg! then return #[]
   let list ← if start.isAppOf ``Array.size then mkAppM ``Array.toList #[start.appArg!] else pure start.appArg!
   return #[(start, x), (list, ← mkAppM ``List.take #[x, list])]
 
@@ -115,8 +126,9 @@ private def generalized (formulas calls : Array Expr) (starts : Array Start) : A
     let moved := (values.zip xs).flatMap fun (start, x) =>
       ((formulas.extract 1).filter fun p => start.isFVar && isOrder p && p.appArg! == start).map (·.appFn!.app x)
     let inherited ← if calls.size > 1 then pure #[] else saidOfAccumulators formulas calls[0]! xs
+    let inherited := inherited ++ (← inherited.flatMapM (atTheEnd calls[0]! ·))
     let relations := (← inherited.filterM fun p => seemsTrue (p.replaceFVars xs values)) ++ (← (distinct (moved ++ bounds)).filterM atFirst)
-    let parts := (← (values.zip xs).flatMapM fun (start, x) => replacements start x).toList
+    let parts := (← (values.zip xs).flatMapM fun (start, x) => replacements calls[0]! start x).toList
     -- A claim that follows the recursion with all its terms is likeliest to go through an induction.
     let readings := distinct (([parts] ++ parts.reverse.map ([·]) ++ [[]]).toArray.map fun parts => formulas.map (general parts · 3))
     let accumulators := (xs.zip values).filterMap fun (x, start) => if start.isFVar then none else some x
@@ -185,7 +197,7 @@ private def extracted (call : Expr) (others : Array Expr) : AutoM (Array Conject
     return #[]
 
 /-- The calls of one helper, or the folds with one step. -/
-private def groupsIn (goal : MVarId) : AutoM (Array (Array Expr)) := do
+def groupsIn (goal : MVarId) : AutoM (Array (Array Expr)) := do
   let calls ← (← closedSubterms goal).filterM fun call =>
     pure call.hasFVar <&&> (pure (call.isAppOfArity ``List.foldl 5) <||> isRecursiveCall call) <&&> return !(← typeOf call).isForall
   let key (call : Expr) := if isListFold call then call.appFn!.appFn! else call.getAppFn

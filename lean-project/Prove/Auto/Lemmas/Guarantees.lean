@@ -160,11 +160,12 @@ private def strongest (groups : Array (Array Expr)) : AutoM (Array Expr) := do
   let arity (group : Array Expr) := group[0]?.elim 0 (·.getForallArity)
   distinct <$> (groups.insertionSort (arity · < arity ·)).filterMapM fun group => do if ← hasTime then group.findM? holds else return none
 
-/-- That a comparison gives the opposite answer the other way round. -/
-private def mirrored (inputs : Array Expr) (call : Expr) : MetaM (Array (Array Expr)) := do
+/-- That a comparison gives the opposite answer the other way round, and when it finds two values equal. -/
+private def orderLaws (inputs : Array Expr) (call : Expr) : MetaM (Array (Array Expr)) := do
   let #[a, b] := inputs | return #[]
   unless (← typeOf call).isConstOf ``Ordering && (← typeOf a) == (← typeOf b) do return #[]
-  return #[#[← mkEq call (← mkAppM ``Ordering.swap #[call.replaceFVars #[a, b] #[b, a]])]]
+  let (isTie, isSame) := (← mkEq call (mkConst ``Ordering.eq), ← mkEq a b)
+  return #[#[← mkEq call (← mkAppM ``Ordering.swap #[call.replaceFVars #[a, b] #[b, a]])], #[mkIff isTie isSame, ← mkArrow isSame isTie]]
 
 /-- That a fold which picks an element has picked one that passes its tests, or else that there is none. -/
 private def selections (fold : Expr) : MetaM (Array (Array Expr)) := do
@@ -187,6 +188,6 @@ private def selections (fold : Expr) : MetaM (Array (Array Expr)) := do
 def guarantees (inputs : Array Expr) (call : Expr) : AutoM (Array Expr) := do
   let parts := inputs ++ (← inputs.flatMapM (componentsOf ·))
   if isListFold call then return ← strongest ((← selections call) ++ (← Helper.claims ⟨parts, #[]⟩ call))
-  strongest ((← mirrored inputs call) ++ (← Helper.claims ⟨parts, ← conditionsOf (headName call) call⟩ call))
+  strongest ((← orderLaws inputs call) ++ (← Helper.claims ⟨parts, ← conditionsOf (headName call) call⟩ call))
 
 end Prove.Auto

@@ -59,7 +59,10 @@ private def gcdLaws : Array String := #["= Nat.gcd_comm", "Nat.gcd_dvd_left", "N
 /-- Hints for `grind` about the operations among the terms. -/
 def arithmeticHints (terms : Array Expr) : MetaM (Array String) := do
   let isOpen (e : Expr) := e.hasFVar || e.hasLooseBVars
-  let hasDivisors := terms.any fun t => (comparisonOn? isNatType t).any fun (relation, d, _) => relation == .dvd && isOpen d
+  let comparisons := terms.filterMap (comparisonOn? isNatType)
+  let exact := comparisons.filter fun (relation, left, right) =>
+    relation == .eq && right.nat? == some 0 && (operation? left).any fun (operator, _, d) => operator == .mod && isOpen d
+  let hasDivisors := exact.size > 1 || comparisons.any fun (relation, d, _) => relation == .dvd && isOpen d
   let hasGcd := terms.any (·.isAppOf ``Nat.gcd)
   let powers ← terms.flatMapM powerLaws
   let divisions ← ((divisionsIn terms).extract 0 4).flatMapM fun (a, b) => divisionLaws hasDivisors hasGcd a b

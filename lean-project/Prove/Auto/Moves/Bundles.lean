@@ -57,10 +57,10 @@ def reduction : Rule := .normalization `reduction fun goal => do
 def discriminants (goal : MVarId) : AutoM (Array Expr) := do
   (subterms (← formulas goal)).flatMapM fun t => return (← matchMatcherApp? t).elim #[] (·.discrs)
 
-/-- The terms that a recursion or a fold goes through. -/
+/-- The terms that a recursion, a fold or a pass that changes the length goes through. -/
 private def traversed (goal : MVarId) : AutoM (Array Expr) := do
   (subterms (← formulas goal)).flatMapM fun call => do
-    if isListFold call then return #[call.appArg!]
+    if isListFold call || [``List.flatten, ``List.flatMap, ``List.filterMap, ``List.mapM].any call.isAppOf then return call.getAppArgs.back?.toArray
     if ← isRecursiveCall call then inspectedArguments call else return #[]
 
 /-- Induction needs a variable, so a structure is taken apart if a recursion goes through one of its fields.

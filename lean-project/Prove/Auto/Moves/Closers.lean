@@ -93,7 +93,8 @@ def closersFor (goal : MVarId) (effort : Effort) : AutoM (Array Closer) := do
   let simp := if formulas.size == 1 then `simp else `simp_all
   -- A closed equation may be of a type that `decide` cannot compare.
   let isClosed := formulas[0]!.isEq && !formulas[0]!.hasFVar && !(← read).definitions.isEmpty
-  let evaluators := if isClosed then #[.plain `rfl 1000, .plain `cbv 3000] else #[]
+  let hasHidden ← pure formulas[0]!.isEq <&&> formulas[0]!.getUsedConstants.anyM (isHidden ·)
+  let evaluators := if isClosed then #[.plain `rfl 1000, .plain `cbv 3000] else if hasHidden then #[.plain `cbv 300] else #[]
   let arithmetic ← arithmeticHints terms
   if effort == .low then
     let linear := if ← overwhelmsOmega terms then #[] else #[Closer.plain `omega 1500]

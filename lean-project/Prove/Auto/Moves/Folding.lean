@@ -71,7 +71,7 @@ def foldingOf (formulas : Array Expr) : AutoM Folding := do
   let calls ← callsOf definitions
   let isGeneral := formulas.any fun p => p.hasFVar || p.isForall
   let kept ← definitions.filterM fun name => do
-    if isPrivateName name && env.isImportedConst name then return true
+    if ← isHidden name then return true
     unless ← isRecursiveDefinition name do return isGeneral && isTable (← getConstInfo name)
     let callers := calls.filter fun (caller, used) => caller != name && used.contains name
     hasMuchFuel (formulas ++ (← callers.toArray.mapM (writtenBody ·.1))) name
@@ -159,7 +159,10 @@ def twins : Rule := .normalization `twins fun goal => do
   let formulas ← formulas goal
   let used := formulas.flatMap (·.getUsedConstants)
   let sealed := (← foldingOf formulas).sealed
-  let reached ← (← definitionsIn formulas).filterM fun name => pure (sealed.contains name) <||> isRecursiveDefinition name
+  -- A function that is handed to another is not unfolded either.
+  let handed := (subterms formulas).flatMap (·.getAppArgs.filterMap (·.constName?))
+  let reached ← (← definitionsIn formulas).filterM fun name =>
+    pure (sealed.contains name) <||> isRecursiveDefinition name <||> pure (handed.contains name) <&&> return (← getConstInfo name).value!.isLambda
   let discussed ← (← read).lemmas.flatMapM fun { name, .. } => return (← getConstInfo name).type.getUsedConstants
   -- In a fixed order, so that no replacement is undone.
   let (first, last) := ((← read).definitions.filter reached.contains).partition discussed.contains

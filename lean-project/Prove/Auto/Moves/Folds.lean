@@ -8,6 +8,11 @@ open Lean Meta
 private def foldsIn (goal : MVarId) : AutoM (Array Expr) :=
   return ((← closedSubterms goal).filter fun t => isListFold t && t.hasFVar).extract 0 2
 
+/-- A fold over two lists is one after the other, and each may have an invariant of its own. -/
+def appendedFolds : Rule := .normalization `appendedFolds fun goal => do
+  let isOverTwo (t : Expr) := isListFold t && t.appArg!.isAppOf ``HAppend.hAppend && t.appArg!.appArg!.isFVar
+  return (← locationOf goal (·.find? isOverTwo |>.isSome)).toArray.map ("simp only [List.foldl_append, List.foldr_append]" ++ ·)
+
 /-- The hypotheses about a fold, with their other variables and whatever else speaks of those. -/
 private def tiedTo (fold : Expr) : MetaM (Array Expr) := do
   let about ← (← hypotheses).filterM fun h => fold.occurs <$> typeOf h
@@ -22,8 +27,11 @@ private def obligations (fold motive : Expr) : MetaM (Array Expr) := do
     let premises := #[← mkAppM ``Membership.mem #[list, x], motive.beta #[acc]]
     return #[motive.beta #[first], ← mkForallFVars #[x, acc] (← mkArrowN premises (motive.beta #[next]))]
 
-/-- The tactics that take the goal itself as the invariant of a fold, where `accepts` holds of what they leave. -/
-private def asInvariant (goal : MVarId) (accepts : Expr → AutoM Bool) : AutoM (Array String) := do
+/--
+The tactics that take the goal itself as the invariant of a fold, where `accepts` holds of what they leave. A fold is
+passed over if `isIdle` holds of the goal for any value in its place.
+-/
+private def asInvariant (goal : MVarId) (accepts isIdle : Expr → AutoM Bool) : AutoM (Array String) := do
   (← foldsIn goal).filterMapM fun fold => do
     let tied ← tiedTo fold
     -- Such as an induction hypothesis. What it says of the list does not hold of each accumulator.
@@ -40,7 +48,8 @@ private def asInvariant (goal : MVarId) (accepts : Expr → AutoM Bool) : AutoM 
     let isSlow (type : Expr) := type.isForall && (type.find? isListFold).isSome
     let context ← (← locals).filterM fun x => return !tied.contains x && !isSlow (← typeOf x)
     let statements ← (← obligations fold motive).mapM (mkForallFVars context ·)
-    unless ← statements.allM accepts do return none
+    let anyValue ← lambdaBoundedTelescope motive 1 fun acc claim => mkForallFVars (context ++ acc) claim
+    unless ← not <$> isIdle anyValue <&&> statements.allM accepts do return none
     let reverted ← if tied.isEmpty then pure "" else pure s!"revert {← termsText tied}\n"
     let text ← withOptions (·.setBool `pp.funBinderTypes true) (termText motive)
     return some s!"{reverted}refine {headName fold}RecOn (motive := {text}) _ _ ?_ ?_"
@@ -50,13 +59,13 @@ def testedInvariant : Rule := .normalization `testedInvariant fun goal => do
   let holds (statement : Expr) : AutoM Bool := do
     let hasCases := forallTelescope statement fun xs _ => return (← solutions xs #[] 120 (wanted := 4)).found.size ≥ 4
     verdictOn statement 1500 (passesTests statement 80 <&&> hasCases)
-  asInvariant goal holds
+  asInvariant goal holds holds
 
 def foldInvariant : Rule where
   name := `foldInvariant
   moves goal := do
     let isOpen (statement : Expr) := return (← bounded 1000 (counterexamples statement 40)).all (·.found.isEmpty)
-    return (← asInvariant goal isOpen).map (.plain · 0)
+    return (← asInvariant goal isOpen fun _ => pure false).map (.plain · 0)
 
 /-- Induction from the end of the list, so that a `foldl` takes one step last and its first accumulator stays. -/
 def foldInduction : Rule where

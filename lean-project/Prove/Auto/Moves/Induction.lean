@@ -11,7 +11,10 @@ private def generalizations (goal : MVarId) (fixed : Array Expr) : AutoM (Array 
   let types ← fixed.mapM (typeOf ·)
   let others := (← dataVariables).filter fun x =>
     !fixed.contains x && formulas.any (mentions · x) && !types.any (mentions · x)
-  let varying ← (subterms formulas).flatMapM (varyingArguments ·)
+  -- What a hypothesis gives as the value of a call on them changes with them.
+  let isOnFixed (call : Expr) := call.isApp && call.getAppArgs.any fixed.contains && (operation? call).isNone
+  let results := ((formulas.extract 1).filterMap (·.eq?)).filterMap fun (_, call, value) => if isOnFixed call then some value else none
+  let varying := results ++ (← (subterms formulas).flatMapM (varyingArguments ·))
   let plain ← others.filterM fun x => return !(← typeOf x).isForall
   let clause (xs : Array Expr) : MetaM String := do
     if xs.isEmpty then return "" else return s!" generalizing {← termsText xs}"
@@ -29,7 +32,7 @@ private def followsConstructors (name : Name) (type : Expr) : MetaM Bool := do
 private def functional (goal : MVarId) (call : Expr) : AutoM (Array Move) := do
   let name := headName call
   unless !call.hasLooseBVars && (← isRecursiveDefinition name) && !(← typeOf call).isForall do return #[]
-  if isPrivateName name && (← getEnv).isImportedConst name then return #[]
+  if ← isHidden name then return #[]
   let targets ← varyingArguments call
   unless !targets.isEmpty && targets.all fun x => x.isFVar && call.getAppArgs.countP (mentions · x) == 1 do return #[]
   let isStructural ← match ← inspectedArguments call with

@@ -145,7 +145,7 @@ def overwhelmsOmega (terms : Array Expr) : AutoM Bool := do
     guard ((operator == .div || operator == .mod) && a.int?.isNone)
     return (a, ← b.nat?)
   let digits := divisions.map fun (_, d) => if 2 ^ d.log2 == d then 1 else min d.log2 10
-  return !(← read).definitions.isEmpty && digits.sum > 36
+  return !(← read).definitions.isEmpty && digits.sum > 24
 
 /-- An `omega` that proves a side condition meets the hypotheses alone. -/
 private def risksOmega (goal : MVarId) (text : String) : AutoM Bool := do

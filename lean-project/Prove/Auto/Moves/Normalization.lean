@@ -160,6 +160,6 @@ def normalizations : Array Rule :=
     rule `antisymmetry antisymmetry, rule `discharge fun _ => discharge, rule `ranges boundAll,
     .normalization `guards fun _ => guards,
     rephrasing plainDifferences, { innerRemainders with fallback := .rules }, rephrasing fields, rephrasing characters, nextLayer,
-    { rule `backwards backwards with fallback := .rules }, { testedInvariant with fallback := .rules }]
+    appendedFolds, { rule `backwards backwards with fallback := .rules }, { testedInvariant with fallback := .rules }]
 
 end Prove.Auto

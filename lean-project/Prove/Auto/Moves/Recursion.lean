@@ -5,6 +5,9 @@ import Prove.Auto.Moves.Move
 namespace Prove.Auto
 open Lean Meta
 
+/-- It is private to another file, so that no tactic can be given its name. -/
+def isHidden (name : Name) : MetaM Bool := return isPrivateName name && (← getEnv).isImportedConst name
+
 def isListFold (e : Expr) : Bool := e.isAppOfArity ``List.foldl 5 || e.isAppOfArity ``List.foldr 5
 
 /-- Whether a recursion of the user's or a fold stands in the terms, or behind their names. -/

@@ -73,7 +73,9 @@ def simplifying (goal : MVarId) : AutoM String := do
   let isExistential := formulas[0]!.isAppOf ``Exists && (definitions.isEmpty || !(subterms #[formulas[0]!]).any givesWitness)
   if isExistential && places.isEmpty then return "skip"
   let location := if isExistential then s!" at {joined " " places}" else " at *"
-  let text (lemmas : Array String) := s!"simp{bracketed (equations ++ lemmas)}{location}"
+  -- `simp!` takes a step of any definition whose pattern fits, and needs no name for that.
+  let simp := if ← definitions.anyM (isHidden ·) then "simp!" else "simp"
+  let text (lemmas : Array String) := s!"{simp}{bracketed (equations ++ lemmas)}{location}"
   let rewrites ← (lemmas.filter (·.rewrites)).mapM (nameText ·.name)
   if rewrites.isEmpty then return text #[]
   let result (lemmas : Array String) := sandboxed <| bounded 2000 do

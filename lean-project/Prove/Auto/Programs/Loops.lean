@@ -20,7 +20,7 @@ partial def endsOf (env : Environment) : Expr → Array Expr
     else if let some info := getMatcherInfoCore? env (headName e) then (e.getAppArgs.extract info.getFirstAltPos).flatMap (endsOf env)
     else #[e]
 
-def isTailCall (e : Expr) : AutoM Bool := isRecursiveCall e <&&> do
+def isTailCall (e : Expr) : AutoM Bool := isRecursiveCall e <&&> not <$> isHidden (headName e) <&&> do
   let name := headName e
   let (calls, others) := (endsOf (← getEnv) (← writtenBody name)).partition (·.isAppOf name)
   return !calls.isEmpty && !others.any (·.getUsedConstants.contains name)

@@ -41,8 +41,9 @@ def survivors (loop : Loop) (given : Array Expr) (runs : Array (Array Point)) : 
   let chosen := byLength.zipIdx.filter fun (_, rank) => rank < 10 || rank % 4 == 0
   let states := shuffled (chosen.flatMap (·.1))
   if states.isEmpty then return #[]
-  -- One that is slow to test gets fewer states.
-  let holds (p : Expr) : AutoM Bool := do
+  let deadline := (← IO.monoMsNow) + (← remainingMs) / 3
+  -- One that is slow to test gets fewer states. Those that come too late are dropped, so that a proof still has time.
+  let holds (p : Expr) : AutoM Bool := (· < deadline) <$> IO.monoMsNow <&&> do
     let start ← IO.getNumHeartbeats
     states.allM fun state => (· > start + 1000 * 1000) <$> IO.getNumHeartbeats <||> holdsAt state p
   let valuesOf (e : Expr) := (states.mapM (m := OptionT AutoM) fun state => .mk (evaluate do number (← state.put e))).run
