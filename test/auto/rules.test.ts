@@ -55,10 +55,19 @@ describe.skipIf(process.env.PROVE_CHECKER === "core")("with the optional modules
     ["namedType", "equations"],
     ["manyArguments", "equations"],
     ["countedMeasure", "accumulators"],
-    ["constantCalls", "sameValues"],
+    ["sameValue", "sameValues"],
     ["sameSteps", "pointwise"],
-    ["nextQuotients", "arithmeticFacts"],
+    ["unchanged", "pointwise"],
+    ["sameContext", "commonContext"],
+    ["calendar", "grind"],
     ["aligned", "grind"],
+    ["moreFuel", "spareFuel"],
+    ["rising", "sortedLists"],
+    ["eachPart", "accumulators"],
+    ["atTheEnd", "accumulators"],
+    ["laterFold", "appendedFolds"],
+    ["eachCharacter", "characters"],
+    ["givenResult", "induction"],
   ])("%s is proved with the rule %s, and no rule breaks", async (name, rule) => {
     const { toolbox, at } = await problem(lean, SPECIFICATIONS, name);
     const trace: TraceEvent[] = [];

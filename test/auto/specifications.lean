@@ -296,18 +296,54 @@ def clashes : List (Nat × Nat) → List Nat → Nat
   | [], _ => 0
   | (a, b) :: rest, chosen => (if chosen.contains a && chosen.contains b then 1 else 0) + clashes rest chosen
 
-def rating (pairs : List (Nat × Nat)) (chosen : List Nat) := 100 / (1 + clashes pairs chosen) + chosen.length
-
-theorem constantCalls (pairs : List (Nat × Nat)) : rating pairs [] * rating pairs [] = 10000 := sorry
+theorem sameValue (pairs : List (Nat × Nat)) (chosen : List Nat) (h : ∀ p ∈ pairs, p.1 ∈ chosen ∧ p.2 ∈ chosen) :
+    100 / clashes pairs chosen ≤ 100 / pairs.length := sorry
 
 theorem sameSteps (f g : Nat → Nat) (n : Nat) (h : ∀ i < n, f i = g i) :
     ((List.range n).map fun i => f i * i).foldl max 0 = ((List.range n).map fun i => i * g i).foldl max 0 := sorry
 
-def leapDays (y : Nat) := y / 4 - y / 100 + y / 400
+def daysBefore (y : Nat) := 365 * y + y / 4 - y / 100 + y / 400
 
-theorem nextQuotients (y : Nat) :
-    leapDays (y + 1) = leapDays y + if (y + 1) % 4 = 0 ∧ ((y + 1) % 100 ≠ 0 ∨ (y + 1) % 400 = 0) then 1 else 0 := sorry
+def isLeap (y : Nat) := y % 4 == 0 && (y % 100 != 0 || y % 400 == 0)
+
+theorem calendar (y : Nat) : daysBefore (y + 1) = daysBefore y + if isLeap (y + 1) then 366 else 365 := sorry
 
 def blockStart (address bits : Nat) := address / 2 ^ bits * 2 ^ bits
 
 theorem aligned (address bits : Nat) : blockStart (blockStart address bits) bits = blockStart address bits := sorry
+
+def halvings : Nat → Nat → Nat
+  | 0, _ => 0
+  | fuel + 1, n => if n = 0 then 0 else halvings fuel (n / 2) + 1
+
+theorem moreFuel (n : Nat) (h : 0 < n) : halvings (2 * n) (2 * n) = halvings n n + 1 := sorry
+
+def enter (x : Nat) : List Nat → List Nat
+  | [] => [x]
+  | y :: ys => if x < y then x :: y :: ys else if x = y then y :: ys else y :: enter x ys
+
+theorem rising (l : List Nat) : (l.foldr enter []).Nodup := sorry
+
+theorem sameContext (l : List Nat) (c : Nat) : (l.foldr (fun x a => max (x + c) a) c).repr = (l.foldr max 0 + c).repr := sorry
+
+theorem unchanged (l : List Nat) (n : Nat) (h : ∀ x ∈ l, x < n) : (l.map (min · n)).eraseDups = l.eraseDups := sorry
+
+def fields (comma : Nat) : List Nat → List Nat → List (List Nat)
+  | [], field => [field.reverse]
+  | x :: rest, field => if x = comma then field.reverse :: fields comma rest [] else fields comma rest (x :: field)
+
+theorem eachPart (comma : Nat) (l : List Nat) : ∀ field ∈ fields comma l [], comma ∉ field := sorry
+
+def numerals (base : Nat) : Nat → Nat → List Nat → List Nat
+  | 0, _, written => written
+  | fuel + 1, n, written => if n = 0 then written else numerals base fuel (n / base) (n % base :: written)
+
+theorem atTheEnd (base n : Nat) (h : 2 ≤ base) : (numerals base n n []).head? ≠ some 0 := sorry
+
+theorem laterFold (l m : List Nat) (k : Nat) (h : k ∣ l.foldl (fun a x => a * x + k) 0) :
+    k ∣ (l ++ m).foldl (fun a x => a * x + k) 0 := sorry
+
+theorem eachCharacter (s : String) (h : ∀ c ∈ s.toList, c ≠ 'a') :
+    s.toList.flatMap (fun c => if c = 'a' then [c, c] else [c]) = s.toList := sorry
+
+theorem givenResult (l m : List Nat) (h : l.mapM (fun n => if 0 < n then some (n - 1) else none) = some m) : m.map (· + 1) = l := sorry

@@ -210,3 +210,23 @@ theorem stronger (n : Nat) (h : 2 < n) : Good n := sorry
   ]);
   expect(existsSync(space.path("runs/solved"))).toBe(false);
 });
+
+test("automation steps through helpers that are private to another file", async () => {
+  const space = workspace({
+    "lakefile.toml": lakefile(),
+    "Lib/Defs.lean": `private def count : List Nat → Nat | [] => 0 | _ :: rest => count rest + 1
+private def mix : List Nat → List Nat → List Nat
+  | [], ys => ys
+  | x :: xs, ys => x :: mix ys xs
+termination_by xs ys => xs.length + ys.length
+def size (l : List Nat) := count l
+def mixed (l m : List Nat) := mix l m
+`,
+    "Lib/Goal.lean": `import Lib.Defs
+theorem structural (l : List Nat) : size l = l.length := sorry
+theorem wellFounded (l : List Nat) : mixed [] l = l := sorry
+`,
+  });
+  const { statuses } = await space.prove(["Lib/Goal.lean", ...FREE]);
+  expect(statuses).toEqual({ structural: "proved", wellFounded: "proved" });
+});

@@ -37,9 +37,10 @@ private def byRecursion (tree : Tree) (goal : MVarId) : ProofM Script := do
 /-- The general search does better on a goal that relates two runs, or has no loop and no function over sequences to unfold. -/
 private def prove (tree : Tree) (goal : MVarId) : ProofM Script := goal.withContext do
   let formulas ← formulas goal
-  let calls ← (subterms formulas).filterM (isProgram ·)
+  let terms := subterms formulas
+  let calls ← terms.filterM (isProgram ·)
   if let some call := calls[0]? then
-    guard ((distinct (calls.map headName)).size == calls.size)
+    guard (calls.all fun call => terms.countP (·.isAppOf (headName call)) == 1)
     return ← withGuarantees tree goal (byProgram tree goal call)
   let bodies ← (← definitionsIn formulas).mapM (writtenBody ·)
   guard (!(← plainDefinitions #[formulas[0]!]).isEmpty && (subterms (formulas ++ bodies)).any isSequence)

@@ -34,6 +34,7 @@ import Prove.Auto.Moves.Induction
 import Prove.Auto.Moves.Logic
 import Prove.Auto.Moves.Nonlinear
 import Prove.Auto.Moves.Notation
+import Prove.Auto.Moves.Parts
 import Prove.Auto.Moves.Pipelines
 import Prove.Auto.Moves.Residues
 import Prove.Auto.Moves.Sorted
@@ -49,9 +50,9 @@ private def withLemmas : Array Rule := #[applications, lemmaInstances false, lem
 private def general : Array Rule := #[specialization, congruence, colouring, instantiation, products, divisibility,
   commonDivisors, conjectureInstances, signs, divisions, exactQuotients, differences, quotients, shift, forwardSteps,
   witnesses, obviousWitnesses, combinations, enumeration, wordsAsBits, wordsAsNumbers, arrangements, simpEverywhere,
-  searches, sortedLists, foldInduction, periodicInduction, induction, arithmeticFacts, connectives, branching,
-  caseAnalysis, pipelines, pointwise, foldInvariant, unsealing, extensionality, residues, higherProducts,
-  threshold (likely := true), threshold (likely := false)]
+  searches, commonContext, sortedLists, foldInduction, periodicInduction, induction, arithmeticFacts, connectives,
+  branching, caseAnalysis, pipelines, pointwise, foldInvariant, unsealing, extensionality, residues,
+  higherProducts, threshold (likely := true), threshold (likely := false)]
 
 /-- They follow the normalizations that take a statement apart. -/
 private def mathlibSteps : Array Rule :=

@@ -39,6 +39,8 @@ def sameValues : Rule where
     let (formulas, terms) := (← formulas goal, ← closedSubterms goal)
     let calls ← terms.reverse.filterM fun t =>
       pure t.hasFVar <&&> (pure (isListFold t) <||> isRecursiveCall t) <&&> isData t <&&> return !(← typeOf t).isForall
+    -- What two sides of one shape differ in is left to `commonContext`.
+    if formulas[0]!.eq?.any fun (_, a, b) => a.getAppFn == b.getAppFn && (operation? a).isNone then return #[]
     -- An equation that the goal states of a call leaves nothing to find out.
     let stated := (formulas.filterMap (·.eq?)).flatMap fun (_, a, b) => #[a, b]
     let found ← ((calls.filter (!stated.contains ·)).extract 0 4).filterMapM fun call => Option.join <$> bounded 3000 (equationFor terms call)

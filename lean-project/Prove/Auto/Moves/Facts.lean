@@ -54,20 +54,13 @@ private def powerOrder (formulas terms : Array Expr) : AutoM (Array String) := d
     return s!"have : {← termText low} ≤ {← termText high} := {proof}"
   return if lines.isEmpty then #[] else #[joined "\n" lines]
 
-/-- Writes the quotient of a successor by that of the number before, which leaves linear arithmetic fewer unknowns. -/
-private def successorQuotients (terms : Array Expr) : Array String :=
-  let quotients := (terms.filterMap (operationOn? isNatType)).filter fun (operator, _, b) => operator == .div && b.nat?.isSome
-  let isShared := quotients.any fun (_, a, b) => quotients.any fun (_, other, divisor) => divisor == b && other != a
-  let hasSuccessor := (subterms (quotients.map (·.2.1))).any fun t => (splitOffset t).2 == 1
-  if isShared && hasSuccessor then #["simp only [Nat.add_sub_cancel, Nat.succ_div] at *"] else #[]
-
 def arithmeticFacts : Rule where
   name := `arithmeticFacts
   moves goal := do
     let formulas ← formulas goal
     let terms := (subterms formulas).filter (!·.hasLooseBVars)
     let texts := (← divisorBounds formulas) ++ (← powerOrder formulas terms)
-      ++ (← terms.filterMapM (simplified formulas)) ++ successorQuotients terms
+      ++ (← terms.filterMapM (simplified formulas))
     return texts.map (.plain · 0)
 
 end Prove.Auto

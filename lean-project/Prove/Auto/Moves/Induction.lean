@@ -128,7 +128,9 @@ def induction : Rule where
       let isDoubtful ← pure (kept.contains x || isFolded x) <||> isPremature calls x
       withExtraCost (competitors + own + if isDoubtful then 2 else 0) <$> onVariable goal x kept
     let isGuarded := (← calls.filterM isRecursiveCall).any (isInBranch #[target])
-    let isUnlikely := isGuarded || target.isAppOf ``Exists || target.isConstOf ``False && !(← calls.anyM isRecursiveCall)
+    -- No induction follows two folds at once, where one goes on from the result of the other.
+    let isChained := (subterms #[target]).any fun t => isListFold t && isListFold (t.getArg! 3)
+    let isUnlikely := isGuarded || isChained || target.isAppOf ``Exists || target.isConstOf ``False && !(← calls.anyM isRecursiveCall)
     return withExtraCost isUnlikely.toNat (alongCalls ++ alongData ++ alongProofs ++ alongLibrary)
 
 end Prove.Auto

@@ -109,22 +109,4 @@ def pipelines : Rule where
   name := `pipelines
   moves goal := return (#[← asPipelines goal].erase "").map (.rewriting · 0)
 
-/-- By the function that goes through a list, the lemma that lets it take another step which agrees on the elements. -/
-private def congruences : List (Name × Name) :=
-  [(``List.map, ``List.map_congr_left), (``List.filter, ``List.filter_congr), (``List.countP, ``List.countP_congr)]
-
-/-- Two passes through one list give the same, if their steps do. -/
-def pointwise : Rule where
-  name := `pointwise
-  moves goal := do
-    let passes := (← closedSubterms goal).filter fun t => (congruences.lookup (headName t)).isSome && t.getAppNumArgs ≥ 3
-    let isAlike (a b : Expr) := a.appFn!.appFn! == b.appFn!.appFn! && a.appArg! == b.appArg!
-    let pairs := passes.zipIdx.flatMap fun (a, index) => ((passes.extract 0 index).filter (isAlike a)).map (a, ·)
-    let known ← formulas goal
-    (pairs.extract 0 3).filterMapM fun (a, b) => do
-      let claim ← mkEq b a
-      if (known.extract 1).contains claim || !(← passesTests (← mkForallFVars (← locals) claim) 20) then return none
-      let text ← withOptions (·.setBool `pp.funBinderTypes true) (termText claim)
-      return some (.plain (← statements #[s!": {text} := {(congruences.lookup (headName a)).get!} ?_"]) 0)
-
 end Prove.Auto
