@@ -53,6 +53,10 @@ private def anonymous (names : Array Name) : Script → Bool
 
 private def spaced (names : Array Name) : String := joined " " (names.map (·.toString (escape := names.all (· != `_))))
 
+/-- Whether a `<;>` after these tactics might be read as part of their last one, as after `try` or a term. -/
+private def isOpenEnded (tactics : String) : Bool :=
+  tactics.contains ':' || tactics.contains '\n' || (wordsOf tactics).any ["try", "first", "repeat", "all_goals"].contains
+
 partial def text : Script → String
   | .closed closer _ => closer.text
   | .hole => "sorry"
@@ -64,8 +68,7 @@ partial def text : Script → String
     let texts := cases.map (·.2.text)
     let uniform := cases.all fun (case, script) => script.anonymous case.names && script.text == texts[0]!
     if uniform && !texts[0]!.contains '\n' then
-      if first.contains ':' || first.contains '\n' then s!"{first}\nall_goals {texts[0]!}"
-      else s!"{first} <;> {texts[0]!}"
+      if isOpenEnded first then s!"{first}\nall_goals {texts[0]!}" else s!"{first} <;> {texts[0]!}"
     else joined "\n" <| #[first] ++ cases.map fun (case, script) =>
       if script.anonymous case.names then "· " ++ script.text.replace "\n" "\n  " else
         let opener := if let .str _ tag := case.tag then s!"case {Name.mkSimple tag}" else "next"
